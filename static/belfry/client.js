@@ -1,0 +1,940 @@
+// The Belfry client: every event of a room once and in order, over a socket or by polling.
+// It has no dependencies and runs in browsers and in Node. The manual is docs/client.md.
+
+/**
+ * @typedef {"closed" | "connecting" | "connected" | "reconnecting" | "polling" | "replaced" | "unauthorized"} State
+ * @typedef {{event: string, data: any, room?: string, seq?: number, id?: string}} Frame
+ * @typedef {(data: any, frame: Frame) => void} Listener
+ * @typedef {Record<string, number | null>} Cursors
+ */
+
+/**
+ * @typedef {object} Options
+ * @property {string | URL} [url] Where Belfry is served. By default, the page's origin.
+ * @property {string | (() => string | null | Promise<string | null>)} [token] An access token, or a function
+ *   that fetches a new one (null: signed out). Without it, the site's cookie is used.
+ * @property {string | (() => string)} [csrfToken] For cookie logins. By default, the `csrftoken` cookie.
+ * @property {Cursors} [cursors] Rooms to follow, each with the last `seq` seen (null: from now).
+ * @property {string | null} [epoch] The epoch that `cursors` belong to.
+ * @property {boolean} [ack] Whether to acknowledge notifications and messages. True by default.
+ * @property {"desktop" | "mobile" | "tablet" | "other"} [device] Shown in the user's list of devices.
+ * @property {string} [platform] Likewise.
+ * @property {Partial<typeof TIMING>} [timing]
+ * @property {(new (url: string) => any) | null} [WebSocket] By default the global one. Null: only poll.
+ * @property {typeof fetch} [fetch]
+ */
+
+/** Default times, in milliseconds. */
+export const TIMING = {
+  retry: 1000,
+  retryMax: 30_000,
+  attempt: 5000,
+  request: 15_000,
+  renewBefore: 60_000,
+  poll: 5000,
+  pollMax: 30_000,
+  socketWhilePolling: 15_000,
+  ack: 1000,
+  // A user's five devices share 20 subscribes at once and 2 a second. This is a little under a fifth.
+  subscribe: 2600,
+  // The least time between two reconnections made to join many rooms at once.
+  rejoin: 10_000,
+};
+
+const SUBSCRIBE_BURST = 4;
+const SILENT_TRIES_BEFORE_PROBE = 2;
+const TRIES_BEFORE_POLLING = 10;
+const FRAME_BYTES = 64 * 1024;
+const CURSOR_BYTES = 240 * 1024; // leaves room for the token in the 256 KB of the first frame
+const ACK_DOUBT = 60_000; // a link may have been dead for this long before it is noticed
+const LONGEST_TIMER = 2 ** 31 - 1;
+const [TOKEN_EXPIRED, FIRST_TERMINAL, REPLACED] = [4001, 4500, 4501];
+const CLIENT_EVENTS = new Set(["state", "unread", "auth:required", "replaced", "error"]);
+
+/** A refusal by the server, or a failure to reach it (then `status` is 0). */
+export class BelfryError extends Error {
+  /**
+   * @param {{code: string, message: string, status?: number, retry_after?: number, close_code?: number,
+   *   fields?: Record<string, any>}} data
+   * @param {unknown} [cause]
+   */
+  constructor(data, cause) {
+    super(data.message, { cause });
+    this.name = "BelfryError";
+    this.code = data.code;
+    this.status = data.status ?? 0;
+    /** Seconds to wait before trying again. */
+    this.retryAfter = data.retry_after;
+    this.closeCode = data.close_code;
+    this.fields = data.fields;
+  }
+
+  /** Whether the same call may succeed later. */
+  get retryable() {
+    return this.status === 0 || this.status === 429 || this.status >= 500;
+  }
+}
+
+class Emitter {
+  /** @type {Map<string, Set<Listener>>} */
+  #listeners = new Map();
+
+  /**
+   * Listens to one event, or with "*" to every frame from the server.
+   * @param {string} event
+   * @param {Listener} listener
+   * @returns {() => void} Stops listening.
+   */
+  on(event, listener) {
+    const listeners = this.#listeners.get(event) ?? new Set();
+    this.#listeners.set(event, listeners.add(listener));
+    return () => void listeners.delete(listener);
+  }
+
+  /**
+   * Calls the listeners of each name. One that throws is reported and does not stop the others.
+   * @param {Frame} frame
+   * @param {string[]} [names]
+   */
+  emit(frame, names = [frame.event, "*"]) {
+    for (const listener of names.flatMap((name) => [...(this.#listeners.get(name) ?? [])])) {
+      try {
+        listener(frame.data, frame);
+      } catch (error) {
+        (globalThis.reportError ?? console.error)(error);
+      }
+    }
+  }
+}
+
+/** One caller's view of a room, with a cursor of its own. Made by `Belfry.subscribe`. */
+export class Subscription extends Emitter {
+  /**
+   * @param {string} room
+   * @param {number | null} seq
+   * @param {() => void} close
+   */
+  constructor(room, seq, close) {
+    super();
+    this.room = room;
+    /** The last `seq` given to this subscription's listeners. */
+    this.seq = seq;
+    /** Ends the subscription. The room is left when its last one ends. */
+    this.close = close;
+  }
+}
+
+class Room {
+  /** @type {number | null} The last `seq` given to the client's own listeners. */
+  seq = null;
+  /** @type {number | null} Where the server's stream stands; null while the room is not joined. */
+  stream = null;
+  /** @type {number | null} The head when the room was last joined. */
+  head = null;
+  /** @type {{after: number | null} | null} A `subscribe:room` that is not confirmed yet. */
+  asked = null;
+  /** @type {Set<Subscription>} */
+  subscriptions = new Set();
+  pinned = false;
+  resetExpected = false;
+  ackedAt = -Infinity;
+
+  /** @param {string} name */
+  constructor(name) {
+    this.name = name;
+    /** The server joins these by itself. */
+    this.own = isOwn(name);
+  }
+
+  /** The oldest position that anyone still waits at. */
+  get cursor() {
+    let oldest = this.seq;
+    for (const { seq } of this.subscriptions) if (seq !== null) oldest = Math.min(oldest ?? seq, seq);
+    return oldest;
+  }
+
+  get wanted() {
+    return this.own || this.pinned || this.subscriptions.size > 0;
+  }
+
+  /** Whether the stream as it stands would leave someone without an event. */
+  get behind() {
+    return this.stream === null || this.stream > (this.cursor ?? Infinity);
+  }
+
+  /** Gives a position to everyone who has none. @param {number} seq */
+  start(seq) {
+    for (const reader of [this, ...this.subscriptions]) reader.seq ??= seq;
+  }
+}
+
+export class Belfry extends Emitter {
+  /** @type {string | null} */
+  userId = null;
+  /** @type {string | null} */
+  connectionId = null;
+  /** @type {string | null} */
+  epoch = null;
+  /** @type {number | null} */
+  unreadCount = null;
+
+  #options;
+  #timing;
+  #url;
+  /** @type {State} */
+  #state = "closed";
+  /** @type {Map<string, Room>} */
+  #rooms = new Map();
+  /** @type {Set<Room>} Rooms with events to acknowledge. */
+  #unacked = new Set();
+  /** @type {Map<string, ReturnType<typeof setTimeout>>} */
+  #timers = new Map();
+  /** @type {Map<string, {resolve: (data: any) => void, reject: (error: BelfryError) => void}>} */
+  #requests = new Map();
+  /** @type {{socket?: WebSocket, cursors: Cursors, heard: boolean} | null} The socket, open or being tried. */
+  #link = null;
+  /** @type {AbortController | null} The poll under way. */
+  #poll = null;
+  /** @type {AbortController | null} Set from `connect` until the client stops. */
+  #running = null;
+  /** @type {Promise<string | undefined> | null} */
+  #token = null;
+  #heartbeat = { interval: 25_000, timeout: 5000 };
+  #failures = 0;
+  #silentFailures = 0;
+  #polling = false;
+  #pollDelay = 0;
+  #lastId = 0;
+  /** When the allowance of subscribes is whole again. */
+  #restedAt = 0;
+  /** Whether new chats wait for the replay of the user's room, where `chat:added` says where they start. */
+  #holdingChats = false;
+  #hadPending = false;
+
+  /** @param {Options} [options] */
+  constructor(options = {}) {
+    super();
+    const url = new URL(options.url ?? "/", globalThis.location?.href);
+    if (!/^https?:$/.test(url.protocol)) throw new TypeError("url must start with http:// or https://.");
+    this.#url = url.origin + url.pathname.replace(/\/$/, "");
+    this.#options = { WebSocket: globalThis.WebSocket, ...options };
+    this.#timing = { ...TIMING, ...options.timing };
+    this.epoch = options.epoch ?? null;
+    for (const [name, seq] of Object.entries(options.cursors ?? {})) {
+      checkPosition(name, seq);
+      Object.assign(this.#room(name), { seq, pinned: true });
+    }
+  }
+
+  /** @returns {State} */
+  get state() {
+    return this.#state;
+  }
+
+  /** The last `seq` seen in each room. Save it with `epoch` to go on later. @returns {Cursors} */
+  get cursors() {
+    const rooms = [...this.#rooms.values()].filter((room) => room.wanted);
+    return Object.fromEntries(rooms.map((room) => [room.name, room.seq]));
+  }
+
+  /** Connects, and stays connected until `close` or a terminal code. After either, it goes on from its cursors. */
+  connect() {
+    if (this.#running) return this;
+    const { signal } = (this.#running = new AbortController());
+    for (const event of ["online", "offline", "pageshow"]) {
+      globalThis.addEventListener?.(event, () => this.wake(), { signal });
+    }
+    globalThis.document?.addEventListener("visibilitychange", () => document.hidden || this.wake(), { signal });
+    this.#failures = this.#silentFailures = 0;
+    this.#open();
+    this.#setState("connecting");
+    return this;
+  }
+
+  /** Connects again if a newer device took this one's place. Safe to call on every focus. */
+  resume() {
+    if (this.#state === "replaced") this.connect();
+  }
+
+  /** Tries at once instead of waiting, or checks that the socket is alive. Browsers call it by themselves. */
+  wake() {
+    if (!this.#running) return;
+    if (this.#state === "connected") return this.#probe();
+    if (!this.#link) this.#open();
+    if (this.#polling) this.#sync();
+  }
+
+  close() {
+    this.#sendAcks();
+    this.#stop("closed");
+  }
+
+  /**
+   * Follows a room: from now, or from `after`, even if the client is already past it.
+   * @param {string} name
+   * @param {{after?: number | null}} [options]
+   */
+  subscribe(name, { after = null } = {}) {
+    checkPosition(name, after);
+    const room = this.#room(name);
+    if (room.stream === null && room.subscriptions.size === 0) room.seq ??= after;
+    const subscription = new Subscription(name, after ?? room.seq, () => {
+      room.subscriptions.delete(subscription);
+      this.#reconcileSoon();
+    });
+    room.subscriptions.add(subscription);
+    this.#reconcileSoon();
+    return subscription;
+  }
+
+  /**
+   * Sends a command and resolves with the data of its `ok`. Rejects with a `BelfryError`: the server's, or
+   * `no_socket` (nothing was sent), `connection_lost` or `timeout` (it may have been carried out).
+   * @param {string} event
+   * @param {object} [data]
+   * @returns {Promise<any>}
+   */
+  async request(event, data = {}) {
+    if (this.#state !== "connected") {
+      throw failure("no_socket", `There is no socket (${this.#state}). Use the REST API, or try again later.`);
+    }
+    const id = String(++this.#lastId);
+    this.#write({ event, data, id });
+    return new Promise((resolve, reject) => {
+      this.#requests.set(id, { resolve, reject });
+      this.#after(id, this.#timing.request, () => reject(failure("timeout", `No answer to ${event} in time.`)));
+    }).finally(() => {
+      this.#requests.delete(id);
+      this.#cancel(id);
+    });
+  }
+
+  /**
+   * Sends a command that needs no answer, such as `typing`.
+   * @param {string} event
+   * @param {object} [data]
+   * @returns {boolean} False when there is no socket.
+   */
+  send(event, data = {}) {
+    if (this.#state !== "connected") return false;
+    this.#write({ event, data });
+    return true;
+  }
+
+  /**
+   * Calls the REST API as this user, renewing an expired token. Rejects with a `BelfryError`.
+   * @param {string} method
+   * @param {string} path A path under /api/v1, such as "/chats", or a list's `next` address.
+   * @param {object} [body] Sent as JSON, unless it is `FormData`.
+   * @param {{headers?: Record<string, string>, signal?: AbortSignal}} [options]
+   * @returns {Promise<any>}
+   */
+  async api(method, path, body, options = {}) {
+    const token = this.#credential();
+    try {
+      return await this.#fetch(await token, method, path, body, options);
+    } catch (error) {
+      if (asError(error).code !== "token_expired" || !this.#renewable) throw error;
+      if (this.#token === token) this.#token = null;
+      return this.#fetch(await this.#credential(), method, path, body, options);
+    }
+  }
+
+  // The socket
+
+  async #open() {
+    this.#cancel("retry");
+    /** @type {{socket?: WebSocket, cursors: Cursors, heard: boolean}} */
+    const link = (this.#link = { cursors: {}, heard: false });
+    const lost = (/** @type {BelfryError} */ error) => this.#link === link && this.#lost(error);
+    this.#after("silence", this.#timing.attempt, () => lost(failure("timeout", "Connecting took too long.")));
+    try {
+      const token = await this.#credential();
+      if (this.#link !== link) return;
+      const { WebSocket, device, platform } = this.#options;
+      if (!WebSocket) return this.#startPolling();
+      const socket = (link.socket = /** @type {WebSocket} */ (new WebSocket(`ws${this.#url.slice(4)}/ws`)));
+      socket.onopen = () => {
+        if (this.#link !== link) return;
+        link.cursors = this.#cursorsToSend();
+        const [epoch, replaces] = [this.epoch ?? undefined, this.connectionId ?? undefined];
+        const data = { token, cursors: link.cursors, epoch, replaces, device, platform };
+        socket.send(JSON.stringify({ event: "auth", data }));
+      };
+      socket.onmessage = ({ data }) => {
+        if (this.#link !== link) return;
+        const frame = parse(data);
+        if (typeof frame?.event !== "string") return void lost(failure("bad_frame", "The server sent no frame."));
+        link.heard = true;
+        this.#receive(frame, link.cursors);
+        if (this.#link === link && this.#state === "connected") this.#expectLife();
+      };
+      // Some implementations report a failed handshake by `error` alone. A close code, if any, follows at once.
+      socket.onerror = () => setTimeout(() => lost(failure("connection_lost", "The socket failed.")));
+      socket.onclose = ({ code }) =>
+        lost(new BelfryError({ code: "connection_lost", message: `The socket closed (${code}).`, close_code: code }));
+    } catch (error) {
+      lost(asError(error));
+    }
+  }
+
+  /** @param {Frame} frame @param {Cursors} sent */
+  #receive(frame, sent) {
+    const { event, data } = frame;
+    if (event === "ping") return this.#write({ event: "pong", data: {} });
+    if (event === "pong") return;
+    if (event === "connected") return this.#connected(frame, sent);
+    if (event !== "ok" && event !== "error") return this.#deliver(frame);
+    const request = this.#requests.get(frame.id ?? "");
+    if (event === "ok") return request?.resolve(data);
+    const error = new BelfryError(data);
+    request?.reject(error);
+    if (error.closeCode) this.#lost(error);
+    else if (!frame.id) this.#announce("error", error);
+  }
+
+  /** @param {Frame} frame @param {Cursors} sent */
+  #connected(frame, sent) {
+    const { data } = frame;
+    const link = this.#link;
+    this.connectionId = data.connection_id;
+    this.#heartbeat = { interval: data.ping_interval * 1000, timeout: data.ping_timeout * 1000 };
+    this.#failures = this.#silentFailures = 0;
+    this.#stopPolling();
+    this.#renewIn(data.expires_in);
+    this.#joined(data, sent);
+    if (this.#link === link) this.#setState("connected");
+    if (this.#link === link) this.emit(frame);
+    this.#sendAcks();
+  }
+
+  /** @param {Frame} frame */
+  #write(frame) {
+    const text = JSON.stringify(frame);
+    if (text.length > FRAME_BYTES / 3 && byteLength(text) > FRAME_BYTES) {
+      throw new BelfryError({ status: 413, code: "frame_too_large", message: "A frame holds at most 64 KB." });
+    }
+    this.#link?.socket?.send(text);
+  }
+
+  #expectLife() {
+    this.#cancel("probe");
+    this.#after("silence", this.#heartbeat.interval + this.#heartbeat.timeout, () => this.#probe());
+  }
+
+  /** Asks before giving up on a quiet link: a sleeping tab's timers fire late, and prove nothing. */
+  #probe() {
+    if (this.#timers.has("probe")) return;
+    this.send("ping");
+    this.#after("probe", this.#heartbeat.timeout, () => this.#lost(failure("timeout", "The server went silent.")));
+  }
+
+  #hangUp() {
+    const socket = this.#link?.socket;
+    this.#link = null;
+    this.#cancel("silence", "probe");
+    socket?.close();
+    const error = failure("connection_lost", "The socket closed before the answer came.");
+    for (const request of this.#requests.values()) request.reject(error);
+    if (this.#state !== "connected") return;
+    for (const room of this.#rooms.values()) {
+      room.stream = room.asked = null;
+      if (Date.now() - room.ackedAt < ACK_DOUBT) this.#unacked.add(room);
+    }
+  }
+
+  /** @param {BelfryError} error */
+  #lost(error) {
+    const code = error.closeCode ?? 0;
+    if (code === REPLACED) return this.#stop("replaced", error);
+    const spent = code === TOKEN_EXPIRED && typeof this.#options.token === "string";
+    if (spent || code >= FIRST_TERMINAL || error.code === "signed_out") return this.#stop("unauthorized", error);
+    if (code === TOKEN_EXPIRED) this.#token = null;
+
+    const wasConnected = this.#state === "connected";
+    this.#silentFailures = this.#link?.heard ? 0 : this.#silentFailures + 1;
+    this.#hangUp();
+    const { retry, retryMax, socketWhilePolling } = this.#timing;
+    // The jitter comes after the cap, so that clients stay spread out through a long outage.
+    const backoff = Math.min(retry * 2 ** this.#failures, retryMax) * (1 - Math.random() / 2);
+    const wait = (error.retryAfter ?? 0) * 1000 + (this.#polling ? socketWhilePolling : backoff);
+    this.#after("retry", wait, () => this.#open());
+    this.#failures += 1;
+    if (this.#polling) return;
+    if (this.#failures - Number(wasConnected) >= TRIES_BEFORE_POLLING) this.#startPolling();
+    // If HTTP works while sockets get no word through, they are blocked.
+    else if (this.#silentFailures >= SILENT_TRIES_BEFORE_PROBE) this.#sync();
+    this.#setState("reconnecting");
+  }
+
+  /** @param {State} state @param {BelfryError} [error] */
+  #stop(state, error) {
+    this.#hangUp();
+    this.#stopPolling();
+    this.#cancel(...this.#timers.keys());
+    this.#running?.abort();
+    this.#running = this.#token = null;
+    this.#setState(state);
+    if (error) this.#announce(state === "replaced" ? "replaced" : "auth:required", error);
+  }
+
+  // Polling
+
+  #startPolling() {
+    if (this.#polling) return;
+    this.#polling = true;
+    this.#pollDelay = this.#timing.poll;
+    if (!this.#options.WebSocket) this.#cancel("silence");
+    else if (!this.#link) this.#after("retry", this.#timing.socketWhilePolling, () => this.#open());
+    this.#sync();
+  }
+
+  #stopPolling() {
+    this.#polling = false;
+    this.#poll?.abort();
+    this.#poll = null;
+    this.#cancel("poll");
+  }
+
+  async #sync() {
+    if (this.#poll) return;
+    this.#cancel("poll");
+    const { signal } = (this.#poll = new AbortController());
+    const cursors = this.#cursorsToSend();
+    const acked = [...this.#unacked];
+    const acks = Object.fromEntries(acked.map((room) => [room.name, room.seq]));
+    let wait;
+    try {
+      const answer = await this.api("POST", "/sync", { cursors, acks, epoch: this.epoch ?? undefined }, { signal });
+      if (signal.aborted) return;
+      if (!Array.isArray(answer?.events)) throw failure("bad_answer", "The answer did not come from Belfry.");
+      // After an outage, the socket is likely to be back too.
+      if (this.#polling && this.#state === "reconnecting" && !this.#link) this.#open();
+      this.#startPolling();
+      for (const room of acked) this.#unacked.delete(room);
+      this.#joined(answer, cursors);
+      if (!signal.aborted) this.#setState("polling");
+      for (const frame of answer.events) if (!signal.aborted) this.#deliver(frame);
+      this.#pollDelay = this.#timing.poll;
+      wait = answer.has_more ? 0 : this.#pollDelay;
+    } catch (cause) {
+      if (signal.aborted) return;
+      const error = asError(cause);
+      if (error.status === 401 && !(error.code === "token_expired" && this.#renewable)) {
+        return this.#stop("unauthorized", error);
+      }
+      this.#pollDelay = Math.min(this.#pollDelay * 1.5, this.#timing.pollMax);
+      wait = Math.max(this.#pollDelay, (error.retryAfter ?? 0) * 1000);
+      this.#setState("reconnecting");
+      if (!error.retryable) this.#announce("error", error);
+    }
+    if (signal.aborted) return;
+    this.#poll = null;
+    if (this.#polling) this.#after("poll", wait, () => this.#sync());
+    this.#reconcileSoon();
+  }
+
+  // Rooms
+
+  /** @param {string} name */
+  #room(name) {
+    const room = this.#rooms.get(name) ?? new Room(name);
+    this.#rooms.set(name, room);
+    return room;
+  }
+
+  /** As many cursors as fit. Idle chats are left out first: the server joins them anyway and names their heads. */
+  #cursorsToSend() {
+    const rank = (/** @type {Room} */ room) =>
+      !room.name.startsWith("chat:") ? 0 : room.subscriptions.size || (room.head ?? 0) > (room.cursor ?? 0) ? 1 : 2;
+    const rooms = [...this.#rooms.values()].filter((room) => room.wanted).sort((a, b) => rank(a) - rank(b));
+    /** @type {Cursors} */
+    const cursors = {};
+    let bytes = 0;
+    for (const { name, cursor } of rooms) {
+      bytes += byteLength(JSON.stringify([name, cursor])) - 1;
+      if (bytes > CURSOR_BYTES) break;
+      cursors[name] = cursor;
+    }
+    return cursors;
+  }
+
+  /**
+   * Takes in the answer to `auth` or to a poll.
+   * @param {{user_id: string, epoch: string, unread_count: number, rooms: Record<string, number>,
+   *   refused: string[]}} answer
+   * @param {Cursors} sent
+   */
+  #joined(answer, sent) {
+    const restored = this.epoch !== null && this.epoch !== answer.epoch;
+    this.userId = answer.user_id;
+    this.epoch = answer.epoch;
+    const stale = [];
+    for (const [name, head] of Object.entries(answer.rooms)) {
+      const room = Object.assign(this.#room(name), { head, stream: sent[name] ?? head, resetExpected: false });
+      if (restored && room.cursor !== null) stale.push(room);
+      if (!name.startsWith("chat:")) room.start(head);
+    }
+    // Reset here and not on the server's word, or a drop before it would pair old cursors with the new epoch.
+    for (const room of stale) {
+      this.#deliver({ event: "room:reset", room: room.name, data: { room: room.name, seq: room.head } });
+      room.resetExpected = true;
+    }
+    for (const room of answer.refused) this.#refuse(room, "refused");
+    this.#holdingChats = true;
+    this.#releaseChats();
+    this.#setUnread(answer.unread_count);
+    this.#reconcileSoon();
+  }
+
+  #releaseChats() {
+    const user = this.#rooms.get(`user:${this.userId}`);
+    if (!this.#holdingChats || (user?.seq ?? 0) < (user?.head ?? 0)) return;
+    this.#holdingChats = false;
+    for (const room of this.#rooms.values()) if (room.head !== null) room.start(room.head);
+    this.#reconcileSoon();
+  }
+
+  /** @param {Frame} frame */
+  #deliver(frame) {
+    const { event, data, room: name, seq } = frame;
+    if (event === "notifications:pending") {
+      // A poll and a socket that start together both bring it.
+      if (this.#hadPending) return;
+      this.#hadPending = true;
+      this.#acknowledge(this.#room(`user:${this.userId}`));
+    }
+    if (name === undefined) return this.#publish(frame, []);
+    const room = seq !== undefined && isOwn(name) ? this.#room(name) : this.#rooms.get(name);
+    if (!room) return;
+    if (seq !== undefined) return this.#advance(room, frame, seq);
+
+    if (event === "room:subscribed") {
+      room.stream = room.asked?.after ?? data.seq;
+      room.asked = null;
+      room.start(data.seq);
+      this.#reconcileSoon();
+    } else if (event === "room:reset") {
+      const known = room.resetExpected && room.seq === data.seq;
+      Object.assign(room, { stream: data.seq, head: data.seq, asked: null, resetExpected: false });
+      if (known) return;
+      for (const reader of [room, ...room.subscriptions]) reader.seq = data.seq;
+      this.#unacked.delete(room);
+      this.#releaseChats();
+    } else if (event === "room:unsubscribed") {
+      // While not joined, this is the echo of an earlier `unsubscribe:room`.
+      if (room.stream !== null) this.#refuse(name, data.reason);
+      return;
+    }
+    this.#publish(frame, room.subscriptions);
+  }
+
+  /**
+   * Gives a stored event to exactly those who wait for its `seq`. That drops repeats, and a gap leaves the
+   * room `behind`, which restarts its stream.
+   * @param {Room} room @param {Frame} frame @param {number} seq
+   */
+  #advance(room, frame, seq) {
+    if (room.stream === null && !room.own) return;
+    room.stream = seq;
+    const readers = [...room.subscriptions].filter((subscription) => subscription.seq === seq - 1);
+    for (const reader of readers) reader.seq = seq;
+    if (room.seq === seq - 1) {
+      room.seq = seq;
+      this.#acknowledge(room);
+      if (room.name.startsWith("user:")) this.#personal(frame, seq > (room.head ?? 0));
+      this.#publish(frame, []);
+    }
+    for (const reader of readers) if (room.subscriptions.has(reader)) reader.emit(frame);
+    if (room.behind) this.#reconcileSoon();
+  }
+
+  /** @param {Frame} frame @param {boolean} live A replayed count is older than the one given on joining. */
+  #personal({ event, data }, live) {
+    if (event === "chat:added") {
+      const chat = this.#room(data.room);
+      chat.start(data.seq);
+      chat.stream ??= data.seq;
+      this.#reconcileSoon();
+    }
+    this.#releaseChats();
+    if (live && event.startsWith("notification")) this.#setUnread(data.unread_count);
+  }
+
+  /** @param {string} name @param {string} reason */
+  #refuse(name, reason) {
+    const room = this.#rooms.get(name);
+    if (!room) return;
+    this.#rooms.delete(name);
+    this.#unacked.delete(room);
+    this.#publish({ event: "room:unsubscribed", room: name, data: { room: name, reason } }, room.subscriptions);
+  }
+
+  #reconcileSoon() {
+    if (this.#running && !this.#timers.has("reconcile")) this.#after("reconcile", 0, () => this.#reconcile());
+  }
+
+  /** Brings what the server sends in line with what callers want, within this device's share of the limit. */
+  #reconcile() {
+    const work = [];
+    for (const room of this.#rooms.values()) {
+      if (room.asked) continue;
+      if (!room.wanted && (this.#state !== "connected" || room.stream === null)) this.#rooms.delete(room.name);
+      else if (!room.wanted) work.unshift(room); // leaving first frees places
+      else if (room.behind) work.push(room);
+    }
+    if (work.length === 0 || (this.#state !== "connected" && this.#state !== "polling")) return;
+
+    const { subscribe, rejoin } = this.#timing;
+    const now = Date.now();
+    const debt = Math.max(this.#restedAt - now, 0);
+    const allowed = Math.max(Math.floor(SUBSCRIBE_BURST - debt / subscribe), 0);
+    const spend = (/** @type {number} */ count) => (this.#restedAt = now + debt + count * subscribe);
+    if (this.#state === "polling") {
+      if (this.#poll || !allowed) return;
+      spend(1);
+      return void this.#sync();
+    }
+    // Cursors in `auth` are free, so a new socket is much quicker than a long queue of subscribes.
+    const joins = work.filter((room) => room.wanted).length;
+    if (joins > 0 && work.length > allowed + 1 && this.#requests.size === 0 && !this.#timers.has("rejoin")) {
+      this.#after("rejoin", rejoin, () => this.#reconcileSoon());
+      this.#hangUp();
+      this.#open();
+      return this.#setState("reconnecting");
+    }
+    const batch = work.slice(0, allowed);
+    spend(batch.length);
+    for (const room of batch) this.#change(room);
+    const wait = this.#restedAt - now - (SUBSCRIBE_BURST - 1) * subscribe;
+    if (work.length > allowed) this.#after("pace", wait, () => this.#reconcile());
+  }
+
+  /** Joins, rewinds or leaves a room. @param {Room} room */
+  async #change(room) {
+    const { name, wanted, cursor: after } = room;
+    const link = this.#link;
+    try {
+      if (wanted) {
+        room.asked = { after };
+        await this.request("subscribe:room", { room: name, after: after ?? undefined });
+      } else {
+        this.#rooms.delete(name);
+        await this.request("unsubscribe:room", { room: name });
+      }
+    } catch (cause) {
+      if (this.#link !== link) return;
+      const error = asError(cause);
+      room.asked = null;
+      // Only a refusal is final. With no answer, the server's side is unknown, and a new socket settles it.
+      if (error.code === "timeout") return this.#lost(error);
+      if (!error.retryable || (error.status === 429 && !error.retryAfter)) {
+        return wanted ? this.#refuse(name, error.code) : undefined;
+      }
+      if (!wanted && !this.#rooms.has(name)) this.#rooms.set(name, room);
+      const { subscribe } = this.#timing;
+      this.#restedAt = Date.now() + (error.retryAfter ?? 1) * 1000 + (SUBSCRIBE_BURST - 1) * subscribe;
+      this.#reconcileSoon();
+    }
+  }
+
+  /** @param {Room} room */
+  #acknowledge(room) {
+    if (!room.own || this.#options.ack === false) return;
+    this.#unacked.add(room);
+    if (!this.#timers.has("ack")) this.#after("ack", 0, () => this.#sendAcks());
+  }
+
+  #sendAcks() {
+    if (this.#state !== "connected" || this.#unacked.size === 0) return;
+    for (const room of this.#unacked) {
+      this.send("ack", { room: room.name, seq: room.seq });
+      room.ackedAt = Date.now();
+    }
+    this.#unacked.clear();
+    this.#after("ack", this.#timing.ack, () => this.#sendAcks());
+  }
+
+  // Credentials and HTTP
+
+  get #renewable() {
+    return typeof this.#options.token === "function";
+  }
+
+  /** The token, fetched once however many ask for it; undefined for a cookie login. */
+  #credential() {
+    const { token: source } = this.#options;
+    if (typeof source !== "function") return Promise.resolve(source);
+    if (this.#token) return this.#token;
+    /** @type {ReturnType<typeof setTimeout>} */
+    let timer;
+    const token = new Promise((resolve, reject) => {
+      timer = setTimeout(() => reject(new Error("no answer in time")), this.#timing.request);
+      Promise.resolve().then(source).then(resolve, reject);
+    })
+      .catch((cause) => {
+        throw failure("token_unavailable", `The token function failed: ${cause}`, cause);
+      })
+      .then((value) => {
+        if (typeof value === "string" && value) return value;
+        throw new BelfryError({ status: 401, code: "signed_out", message: "The token function gave no token." });
+      })
+      .finally(() => clearTimeout(timer));
+    token.catch((error) => {
+      if (this.#token !== token) return;
+      this.#token = null;
+      if (error.retryable) this.#announce("error", error);
+    });
+    return (this.#token = token);
+  }
+
+  /** @param {number | null | undefined} seconds How long the credential lasts. */
+  #renewIn(seconds) {
+    if (!this.#renewable || seconds == null) return;
+    const life = seconds * 1000;
+    const { renewBefore, retry } = this.#timing;
+    this.#after("renew", Math.max(life - renewBefore, life / 2, retry), () => this.#renew());
+  }
+
+  async #renew() {
+    this.#token = null;
+    if (this.#state !== "connected") return;
+    const link = this.#link;
+    try {
+      const token = await this.#credential();
+      if (this.#link === link) this.#renewIn((await this.request("auth", { token })).expires_in);
+    } catch (cause) {
+      if (this.#link !== link) return;
+      const error = asError(cause);
+      if (error.code === "signed_out") this.#stop("unauthorized", error);
+      else this.#after("renew", this.#timing.attempt, () => this.#renew());
+    }
+  }
+
+  /**
+   * @param {string | undefined} token @param {string} method @param {string} path @param {object | undefined} body
+   * @param {{headers?: Record<string, string>, signal?: AbortSignal}} options
+   */
+  async #fetch(token, method, path, body, { headers: extra, signal }) {
+    // Only the path of a full address is used, so that the token never goes to another host.
+    const url = `${this.#url}/api/v1/${path.replace(/^https?:\/\/.*?\/api\/v1\/|^\//, "")}`;
+    const upload = body instanceof FormData;
+    const { csrfToken = csrfCookie, fetch = globalThis.fetch } = this.#options;
+    /** @type {Record<string, string>} */
+    const headers = { Accept: "application/json", ...extra };
+    if (body && !upload) headers["Content-Type"] = "application/json";
+    if (token) headers.Authorization = `Bearer ${token}`;
+    else headers["X-CSRFToken"] = typeof csrfToken === "function" ? csrfToken() : csrfToken;
+
+    signal?.throwIfAborted();
+    const payload = upload ? body : JSON.stringify(body);
+    const abort = new AbortController();
+    const giveUp = () => abort.abort();
+    const timer = upload ? undefined : setTimeout(giveUp, this.#timing.request);
+    signal?.addEventListener("abort", giveUp);
+    let response, text;
+    try {
+      const credentials = token ? "omit" : "same-origin";
+      response = await fetch(url, { method, headers, body: payload, credentials, signal: abort.signal });
+      text = await response.text();
+    } catch (cause) {
+      signal?.throwIfAborted();
+      if (abort.signal.aborted) throw failure("timeout", "The server did not answer in time.");
+      throw failure("network", "The server could not be reached.", cause);
+    } finally {
+      clearTimeout(timer);
+      signal?.removeEventListener("abort", giveUp);
+    }
+    const answer = text ? parse(text) : null;
+    if (response.ok && answer !== undefined) return answer;
+    if (response.ok) throw failure("bad_answer", "The answer was not JSON.");
+    const { status } = response;
+    const retry_after = Number(response.headers.get("Retry-After")) || undefined;
+    const fallback = { code: "http_error", message: `The server answered ${status}.`, retry_after };
+    throw new BelfryError({ ...fallback, ...answer?.error, status });
+  }
+
+  // Listeners and timers
+
+  /** @param {Frame} frame @param {Iterable<Subscription>} subscriptions */
+  #publish(frame, subscriptions) {
+    const readers = [...subscriptions];
+    // A backend may name a room's event "state". It must not pass for the client's own.
+    this.emit(frame, CLIENT_EVENTS.has(frame.event) ? ["*"] : undefined);
+    for (const reader of readers) reader.emit(frame);
+  }
+
+  /** @param {string} event @param {unknown} data */
+  #announce(event, data) {
+    this.emit({ event, data }, [event]);
+  }
+
+  /** @param {State} state */
+  #setState(state) {
+    if (state !== this.#state) this.#announce("state", (this.#state = state));
+  }
+
+  /** @param {number | undefined} count */
+  #setUnread(count) {
+    if (typeof count === "number" && count !== this.unreadCount) this.#announce("unread", (this.unreadCount = count));
+  }
+
+  /** Sets the timer of that name, replacing any earlier one. @param {string} name @param {number} ms @param {() => void} action */
+  #after(name, ms, action) {
+    this.#cancel(name);
+    const fire = () => {
+      this.#timers.delete(name);
+      action();
+    };
+    this.#timers.set(name, setTimeout(fire, Math.min(ms, LONGEST_TIMER)));
+  }
+
+  /** @param {string[]} names */
+  #cancel(...names) {
+    for (const name of names) {
+      clearTimeout(this.#timers.get(name));
+      this.#timers.delete(name);
+    }
+  }
+}
+
+/** @param {string} room */
+function isOwn(room) {
+  return room.startsWith("chat:") || room.startsWith("user:");
+}
+
+/** One malformed cursor would spoil `auth` for every room. @param {string} room @param {number | null} seq */
+function checkPosition(room, seq) {
+  if (!/^[a-z][a-z0-9_]*:[^/]{1,128}$/u.test(room)) throw new TypeError(`A room is named kind:id, not "${room}".`);
+  if (seq !== null && !(Number.isSafeInteger(seq) && seq >= 0)) {
+    throw new TypeError(`A position in ${room} is a whole number or null, not ${JSON.stringify(seq)}.`);
+  }
+}
+
+/** @param {string} code @param {string} message @param {unknown} [cause] */
+function failure(code, message, cause) {
+  return new BelfryError({ code, message }, cause);
+}
+
+/** @param {unknown} cause */
+function asError(cause) {
+  return cause instanceof BelfryError ? cause : failure("network", String(cause), cause);
+}
+
+/** @param {string} text @returns {any} Undefined when the text is not JSON. */
+function parse(text) {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+/** @param {string} text */
+function byteLength(text) {
+  return new TextEncoder().encode(text).length;
+}
+
+function csrfCookie() {
+  return globalThis.document?.cookie.match(/(?:^|; )csrftoken=([^;]*)/)?.[1] ?? "";
+}
