@@ -1,0 +1,20 @@
+"""Real servers, sites and sockets, for tests, fault runs and benchmarks. See docs/development.md."""
+
+from .machine import free_port, require_program
+from .postgres import Postgres
+from .redis import Redis
+from .site import Person, Site
+from .sockets import Socket, StalledSocket
+from .waiting import eventually
+
+__all__ = [
+    "Person",
+    "Postgres",
+    "Redis",
+    "Site",
+    "Socket",
+    "StalledSocket",
+    "eventually",
+    "free_port",
+    "require_program",
+]

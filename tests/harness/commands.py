@@ -1,0 +1,83 @@
+"""`manage.py` in a child process: once, as a web server, or as a worker."""
+
+import os
+import secrets
+import subprocess
+import sys
+
+import httpx
+
+from scripts.environment import ROOT
+
+from .machine import free_port
+from .process import Process
+from .waiting import START_TIMEOUT
+
+MANAGE = [sys.executable, str(ROOT / "manage.py")]
+
+# One key for this process and its sites, so that each accepts what another signed.
+SECRET_KEY = secrets.token_urlsafe(48)
+
+
+def is_configuration(name):
+    """Whether an environment variable would carry the developer's own set-up into a test."""
+    return name.startswith(("BELFRY_", "CELERY_", "PROMETHEUS_")) or name == "EMAIL_URL"
+
+
+def child_environment(variables):
+    """This process's environment with `variables` as its only configuration. None leaves one unset."""
+    inherited = {
+        name: value
+        for name, value in os.environ.items()
+        if not (is_configuration(name) or name.startswith("DJANGO_") or name in {"DATABASE_URL", "REDIS_URL"})
+    }
+    merged = {**inherited, "PYTHONUNBUFFERED": "1", "BELFRY_SECRET_KEY": SECRET_KEY, **variables}
+    return {name: str(value) for name, value in merged.items() if value is not None}
+
+
+def manage(*arguments, env, check=True, timeout=START_TIMEOUT, **options):
+    __tracebackhide__ = True
+    command = [*MANAGE, *map(str, arguments)]
+    if "input" not in options:
+        options.setdefault("stdin", subprocess.DEVNULL)
+    result = subprocess.run(command, env=env, capture_output=True, text=True, timeout=timeout, **options)
+    if check and result.returncode:
+        raise AssertionError(
+            f"manage.py {' '.join(command[2:])} exited with {result.returncode}:\n"
+            f"{result.stdout}{result.stderr}"
+        )
+    return result
+
+
+class Web(Process):
+    def __init__(self, name, folder, env, server):
+        self.port = free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.ws_url = f"ws://127.0.0.1:{self.port}/ws"
+        command = [*MANAGE, "serve", "--port", self.port, "--server", server]
+        super().__init__(name, command, folder / f"{name}.log", env=env, cwd=folder)
+
+    def is_ready(self):
+        try:
+            with http_client(self.url) as client:
+                return client.get("/readyz").is_success
+        except httpx.TransportError:
+            return False
+
+
+class Worker(Process):
+    def __init__(self, name, folder, env):
+        super().__init__(name, [*MANAGE, "worker"], folder / f"{name}.log", env=env, cwd=folder)
+
+
+def http_client(base_url, token=None):
+    return httpx.Client(
+        base_url=base_url,
+        headers={"Authorization": f"Bearer {token}"} if token else {},
+        timeout=60,
+        # Plain HTTP on loopback: no proxy, and no time spent loading certificates.
+        trust_env=False,
+        verify=False,
+        # A kept connection would race with the server closing it, or with a restart.
+        limits=httpx.Limits(max_keepalive_connections=0),
+    )

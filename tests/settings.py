@@ -1,0 +1,30 @@
+"""The real settings, with a data folder, a database and a Redis prefix that are this process's own."""
+
+import os
+from pathlib import Path
+
+from tests.harness.commands import SECRET_KEY, is_configuration
+from tests.harness.machine import scratch_folder, unique
+
+for _name in [*filter(is_configuration, os.environ)]:
+    del os.environ[_name]
+
+_folder = scratch_folder("pytest")
+os.environ.update(
+    BELFRY_DATA_DIR=str(_folder), BELFRY_REDIS_PREFIX=unique("pytest"), BELFRY_SECRET_KEY=SECRET_KEY
+)
+
+from config.settings import *  # noqa: E402, F403
+from config.settings import BELFRY_EMBEDDED, DATABASES  # noqa: E402
+
+if BELFRY_EMBEDDED:
+    SQLITE_FILE_NAME = Path(DATABASES["default"]["NAME"]).name
+    # A file, because SQLite in memory locks whole tables between threads.
+    DATABASES["default"]["TEST"] = {"NAME": str(_folder / "test.sqlite3")}
+else:
+    DATABASES["default"]["TEST"] = {"NAME": unique("belfry_test")}
+
+PASSWORD_HASHERS = [
+    "django.contrib.auth.hashers.MD5PasswordHasher",
+    "django.contrib.auth.hashers.PBKDF2PasswordHasher",
+]
