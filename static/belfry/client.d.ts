@@ -118,6 +118,11 @@ export type Frame = {
 };
 export type Listener = (data: any, frame: Frame) => void;
 export type Cursors = Record<string, number | null>;
+export type Link = {
+    socket?: WebSocket;
+    cursors: Cursors;
+    heard: boolean;
+};
 export type Options = {
     /**
      * Where Belfry is served. By default, the page's origin.

@@ -6,6 +6,7 @@
  * @typedef {{event: string, data: any, room?: string, seq?: number, id?: string}} Frame
  * @typedef {(data: any, frame: Frame) => void} Listener
  * @typedef {Record<string, number | null>} Cursors
+ * @typedef {{socket?: WebSocket, cursors: Cursors, heard: boolean}} Link
  */
 
 /**
@@ -191,7 +192,7 @@ export class Belfry extends Emitter {
   #timers = new Map();
   /** @type {Map<string, {resolve: (data: any) => void, reject: (error: BelfryError) => void}>} */
   #requests = new Map();
-  /** @type {{socket?: WebSocket, cursors: Cursors, heard: boolean} | null} The socket, open or being tried. */
+  /** @type {Link | null} The socket, open or being tried. */
   #link = null;
   /** @type {AbortController | null} The poll under way. */
   #poll = null;
@@ -343,16 +344,16 @@ export class Belfry extends Emitter {
   // The socket
 
   async #open() {
+    const { WebSocket, device, platform } = this.#options;
+    if (!WebSocket) return this.#startPolling();
     this.#cancel("retry");
-    /** @type {{socket?: WebSocket, cursors: Cursors, heard: boolean}} */
+    /** @type {Link} */
     const link = (this.#link = { cursors: {}, heard: false });
     const lost = (/** @type {BelfryError} */ error) => this.#link === link && this.#lost(error);
     this.#after("silence", this.#timing.attempt, () => lost(failure("timeout", "Connecting took too long.")));
     try {
       const token = await this.#credential();
       if (this.#link !== link) return;
-      const { WebSocket, device, platform } = this.#options;
-      if (!WebSocket) return this.#startPolling();
       const socket = (link.socket = /** @type {WebSocket} */ (new WebSocket(`ws${this.#url.slice(4)}/ws`)));
       socket.onopen = () => {
         if (this.#link !== link) return;
@@ -484,8 +485,7 @@ export class Belfry extends Emitter {
     if (this.#polling) return;
     this.#polling = true;
     this.#pollDelay = this.#timing.poll;
-    if (!this.#options.WebSocket) this.#cancel("silence");
-    else if (!this.#link) this.#after("retry", this.#timing.socketWhilePolling, () => this.#open());
+    if (!this.#link) this.#after("retry", this.#timing.socketWhilePolling, () => this.#open());
     this.#sync();
   }
 
@@ -571,7 +571,9 @@ export class Belfry extends Emitter {
     this.epoch = answer.epoch;
     const stale = [];
     for (const [name, head] of Object.entries(answer.rooms)) {
-      const room = Object.assign(this.#room(name), { head, stream: sent[name] ?? head, resetExpected: false });
+      const room = Object.assign(this.#room(name), { stream: sent[name] ?? head, resetExpected: false });
+      // A chat that still waits for its start keeps the head it was first seen at.
+      if (room.head === null || room.seq !== null || restored) room.head = head;
       if (restored && room.cursor !== null) stale.push(room);
       if (!name.startsWith("chat:")) room.start(head);
     }
@@ -879,7 +881,10 @@ export class Belfry extends Emitter {
     if (typeof count === "number" && count !== this.unreadCount) this.#announce("unread", (this.unreadCount = count));
   }
 
-  /** Sets the timer of that name, replacing any earlier one. @param {string} name @param {number} ms @param {() => void} action */
+  /**
+   * Sets the timer of that name, replacing any earlier one.
+   * @param {string} name @param {number} ms @param {() => void} action
+   */
   #after(name, ms, action) {
     this.#cancel(name);
     const fire = () => {

@@ -1,0 +1,201 @@
+import assert from "node:assert/strict";
+import test from "node:test";
+import { ME, collect, connected, gaps, notice, seqs, stage, stored } from "./stage.js";
+
+const { deepEqual, equal, ok, throws } = assert;
+const [CHAT, POST] = ["chat:5", "post:42"];
+const run = (room, ...numbers) => numbers.map((seq) => stored(room, seq));
+const added = (seq, from) => stored(ME, seq, "chat:added", { chat_id: "5", room: CHAT, seq: from });
+
+test("repeats are dropped and a gap is fetched again", async (t) => {
+  const w = await connected(t);
+  const heard = seqs(w.client);
+  await w.say(...run(ME, 1, 1, 2, 4));
+  deepEqual(w.sent("subscribe:room"), [{ room: ME, after: 2 }]);
+  await w.confirm(ME, 2);
+  await w.say(...run(ME, 3, 4));
+  deepEqual(heard, [1, 2, 3, 4]);
+});
+
+test("a subscription from an older seq gets those events once, and nobody else gets them again", async (t) => {
+  const w = await connected(t, { rooms: { [CHAT]: 5 } });
+  const [all, present] = [seqs(w.client), seqs(w.client.subscribe(CHAT))];
+  await w.say(...run(CHAT, 6));
+  const older = seqs(w.client.subscribe(CHAT, { after: 3 }));
+  const newer = seqs(w.client.subscribe(CHAT, { after: 7 }));
+  await w.pass();
+  await w.say(...run(CHAT, 7));
+  await w.confirm(CHAT, 3);
+  await w.say(...run(CHAT, 4, 5, 6, 7, 8));
+  deepEqual({ all, present, older, newer }, { all: [6, 7, 8], present: [6, 7, 8], older: [4, 5, 6, 7, 8], newer: [8] });
+  deepEqual(w.sent("subscribe:room"), [{ room: CHAT, after: 3 }]);
+});
+
+test("a room is left with its last subscription, and a chat never", async (t) => {
+  const w = await connected(t, { rooms: { [CHAT]: 0 } });
+  const [first, second] = [w.client.subscribe(POST), w.client.subscribe(POST)];
+  await w.pass();
+  await w.confirm(POST, 9);
+  first.close();
+  w.client.subscribe(CHAT).close();
+  await w.pass();
+  deepEqual(w.sent("unsubscribe:room"), []);
+  second.close();
+  await w.pass();
+  deepEqual(w.sent("unsubscribe:room"), [{ room: POST }]);
+});
+
+test("the echo of leaving a room does not end a new subscription to it", async (t) => {
+  const w = await connected(t);
+  const first = w.client.subscribe(POST);
+  await w.pass();
+  await w.confirm(POST, 0);
+  first.close();
+  await w.pass();
+  const heard = seqs(w.client.subscribe(POST));
+  await w.pass();
+  await w.say(notice("room:unsubscribed", POST, { reason: "requested" }));
+  await w.confirm(POST, 0);
+  await w.say(...run(POST, 1));
+  deepEqual(heard, [1]);
+});
+
+test("a room that is refused or lost ends its subscription and is not asked for again", async (t) => {
+  const w = stage(t);
+  const follow = (room) => collect(w.client.subscribe(room), "room:unsubscribed");
+  const ends = [follow("post:1"), follow("post:2")];
+  w.client.connect();
+  await w.accept({ "post:2": 0 }, { refused: ["post:1"] });
+  await w.say(notice("room:unsubscribed", "post:2", { reason: "access_lost" }));
+  ends.push(follow("post:3"));
+  await w.pass();
+  await w.answer("subscribe:room", { status: 404, code: "not_found", message: "No such room." }, "error");
+  deepEqual(ends.flat().map((end) => end.reason), ["refused", "access_lost", "not_found"]);
+  deepEqual(w.client.cursors, { [ME]: 0 });
+});
+
+test("a rate-limited subscribe is repeated after retry_after, unnoticed", async (t) => {
+  const w = await connected(t);
+  const ends = collect(w.client.subscribe(POST), "room:unsubscribed");
+  await w.pass();
+  await w.answer("subscribe:room", { status: 429, code: "rate_limited", message: "Wait.", retry_after: 3 }, "error");
+  await w.pass(4000);
+  deepEqual([gaps(w.frames("subscribe:room")), ends], [[3000], []]);
+});
+
+test("subscribes keep to a fifth of the user's limit", async (t) => {
+  const w = await connected(t);
+  for (let post = 0; post < 5; post++) w.client.subscribe(`post:${post}`);
+  await w.pass(3000);
+  deepEqual(gaps(w.frames("subscribe:room")), [0, 0, 0, 2600]);
+});
+
+test("many rooms at once are joined by a new socket", async (t) => {
+  const w = await connected(t);
+  const rooms = Object.fromEntries(Array.from({ length: 30 }, (_, post) => [`post:${post}`, 3]));
+  for (const room in rooms) w.client.subscribe(room, { after: 3 });
+  await w.accept(rooms);
+  deepEqual(w.sent("auth")[0].cursors, { [ME]: 0, ...rooms });
+  deepEqual(w.sockets.flatMap((socket) => socket.sent).map((frame) => frame.event), ["auth", "auth"]);
+});
+
+test("cursors that do not fit in auth are caught up afterwards", async (t) => {
+  const chats = Array.from({ length: 6000 }, (_, index) => `chat:${String(index).padStart(36, "0")}`);
+  const rooms = Object.fromEntries(chats.map((chat) => [chat, 1]));
+  const w = await connected(t, { rooms });
+  await w.drop();
+  await w.pass(1000);
+  await w.accept({ ...rooms, [chats.at(-1)]: 4 });
+  ok(w.frames("auth")[0].bytes <= 256 * 1024);
+  ok(Object.keys(w.sent("auth")[0].cursors).length > 2000);
+  deepEqual(w.sent("subscribe:room"), [{ room: chats.at(-1), after: 1 }]);
+});
+
+test("a reset moves every cursor, also backwards", async (t) => {
+  const w = await connected(t, { rooms: { [CHAT]: 50 } });
+  const chat = w.client.subscribe(CHAT);
+  const [resets, heard] = [collect(chat, "room:reset"), seqs(chat)];
+  await w.say(notice("room:reset", CHAT, { seq: 10 }), stored(CHAT, 11));
+  deepEqual([resets, heard, w.client.cursors[CHAT]], [[{ room: CHAT, seq: 10 }], [11], 11]);
+});
+
+test("a new epoch resets each room once, even if the server's word is cut off", async (t) => {
+  const w = stage(t, { cursors: { [ME]: 3, [POST]: 3 }, epoch: "older" });
+  const resets = collect(w.client, "room:reset");
+  w.client.connect();
+  await w.accept({ [ME]: 8, [POST]: 9 });
+  await w.say(notice("room:reset", ME, { seq: 8 }));
+  deepEqual(resets, [{ room: ME, seq: 8 }, { room: POST, seq: 9 }]);
+  deepEqual(w.client.cursors, { [ME]: 8, [POST]: 9 });
+});
+
+test("a chat added live is followed without a command", async (t) => {
+  const w = await connected(t);
+  const heard = seqs(w.client, CHAT);
+  await w.say(added(1, 4), stored(CHAT, 5));
+  deepEqual([heard, w.sent("subscribe:room")], [[5], []]);
+});
+
+test("a chat added while away is heard from its start, in order", async (t) => {
+  const w = await connected(t, { cursors: { [ME]: 0 }, rooms: { [ME]: 1, [CHAT]: 2, "chat:old": 7 } });
+  const [heard, old] = [seqs(w.client, CHAT), seqs(w.client, "chat:old")];
+  await w.say(stored(CHAT, 3), added(1, 0), stored("chat:old", 8));
+  deepEqual(w.sent("subscribe:room"), [{ room: CHAT, after: 0 }]);
+  await w.confirm(CHAT, 0);
+  await w.say(...run(CHAT, 1, 2, 3));
+  deepEqual([heard, old], [[1, 2, 3], [8]]);
+});
+
+test("acknowledgements go once a second, and again after a drop", async (t) => {
+  const w = await connected(t, { cursors: { [POST]: 0 }, rooms: { [POST]: 0 } });
+  for (let seq = 1; seq <= 15; seq++) {
+    await w.say(stored(ME, seq), stored(POST, seq));
+    await w.pass(100);
+  }
+  await w.pass(5000);
+  deepEqual(w.sent("ack"), [1, 10, 15].map((seq) => ({ room: ME, seq })));
+  await w.drop();
+  await w.pass(1000);
+  await w.accept({ [ME]: 15, [POST]: 15 });
+  deepEqual(w.sent("ack"), [{ room: ME, seq: 15 }]);
+});
+
+for (const ack of [true, false]) {
+  test(`pending notifications are heard, with ack ${ack}`, async (t) => {
+    const w = await connected(t, { ack, rooms: { [ME]: 4 } });
+    const heard = collect(w.client, "notifications:pending");
+    await w.say({ event: "notifications:pending", data: { notifications: [{}], has_more: false } });
+    deepEqual([heard.length, w.sent("ack")], [1, ack ? [{ room: ME, seq: 4 }] : []]);
+  });
+}
+
+test("the unread count does not run backwards through a replay", async (t) => {
+  const w = await connected(t, { cursors: { [ME]: 0 }, rooms: { [ME]: 2 }, greeting: { unread_count: 2 } });
+  const counts = collect(w.client, "unread");
+  await w.say(...[1, 2, 3].map((seq) => stored(ME, seq, "notification", { unread_count: seq })));
+  deepEqual(counts, [3]);
+});
+
+test("a listener that throws disturbs nobody", async (t) => {
+  const report = t.mock.method(console, "error", () => {});
+  const w = await connected(t);
+  w.client.on("note", () => assert.fail("a bug in the page"));
+  const heard = seqs(w.client);
+  await w.say(...run(ME, 1, 2));
+  deepEqual([heard, report.mock.callCount()], [[1, 2], 2]);
+});
+
+test("a room's event cannot pass for one of the client's own", async (t) => {
+  const w = await connected(t);
+  const heard = collect(w.client.subscribe(ME), "state");
+  await w.say(stored(ME, 1, "state", { score: 1 }));
+  deepEqual([heard, w.states.at(-1)], [[{ score: 1 }], "connected"]);
+});
+
+test("a malformed room or position is refused at the call", (t) => {
+  const { client } = stage(t);
+  throws(() => client.subscribe("42"), /kind:id/);
+  throws(() => client.subscribe(POST, { after: "3" }), /whole number/);
+  throws(() => client.subscribe(POST, { after: NaN }), /whole number/);
+  equal(Object.keys(client.cursors).length, 0);
+});
