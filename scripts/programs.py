@@ -27,7 +27,8 @@ PROGRAMS = {
     "promtool": Program("prometheus", "the alert rule tests"),
 }
 
-# Debian starts a server as it installs it, unless policy-rc.d answers 101. One already there is respected.
+# Debian starts a server as it installs it, unless policy-rc.d answers 101, and again at every boot. The
+# tests start their own. A policy that is already there is respected.
 APT_INSTALL = """
 set -e
 policy=/usr/sbin/policy-rc.d
@@ -40,6 +41,7 @@ fi
 export DEBIAN_FRONTEND=noninteractive
 apt-get update -qq || echo "Going on with the package lists that are here."
 apt-get install -qq --yes --no-install-recommends -o DPkg::Lock::Timeout=120 "$@"
+for package; do systemctl disable "$package" >/dev/null 2>&1 || true; done
 """
 
 

@@ -1,7 +1,6 @@
 """The real settings, with a data folder, a database and a Redis prefix that are this process's own."""
 
 import os
-from pathlib import Path
 
 from tests.harness.commands import SECRET_KEY, is_configuration
 from tests.harness.machine import scratch_folder, unique
@@ -18,7 +17,6 @@ from config.settings import *  # noqa: E402, F403
 from config.settings import BELFRY_EMBEDDED, DATABASES  # noqa: E402
 
 if BELFRY_EMBEDDED:
-    SQLITE_FILE_NAME = Path(DATABASES["default"]["NAME"]).name
     # A file, because SQLite in memory locks whole tables between threads.
     DATABASES["default"]["TEST"] = {"NAME": str(_folder / "test.sqlite3")}
 else:

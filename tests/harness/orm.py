@@ -1,47 +1,54 @@
 """Points this process's Django at a running site."""
 
+import functools
+import pickle
+import subprocess
+import sys
 from contextlib import contextmanager, nullcontext
-from urllib.parse import unquote, urlsplit
 
-from django.conf import settings
 from django.db import connections
 from django.test import override_settings
 
-from .postgres import database_name
+from scripts.environment import ROOT
 
 # pytest-django forbids database access outside its own fixtures. Under pytest, this lifts the ban.
 unblock = nullcontext
 
+PRINT_SETTINGS = """
+import pickle, sys
+from django.conf import Settings
+shared = (
+    "BELFRY_", "CHANNEL_LAYERS", "DATABASES", "MEDIA_ROOT", "PASSWORD_HASHERS", "REDIS_URL", "SECRET_KEY"
+)
+settings = vars(Settings("config.settings"))
+pickle.dump({name: value for name, value in settings.items() if name.startswith(shared)}, sys.stdout.buffer)
+"""
+
 
 @contextmanager
 def use_site(site):
-    with unblock(), _database_of(site), override_settings(BELFRY_REDIS_PREFIX=site.redis_prefix):
+    """Celery keeps this process's broker, so work queued in the block waits for the site's sweeper."""
+    settings = dict(_settings_of(site))
+    with unblock(), _database(settings.pop("DATABASES")["default"]), override_settings(**settings):
         yield
 
 
+@functools.cache
+def _settings_of(site):
+    command = [sys.executable, "-c", PRINT_SETTINGS]
+    return pickle.loads(subprocess.check_output(command, cwd=ROOT, env=site.env))
+
+
 @contextmanager
-def _database_of(site):
+def _database(database):
     """Covers this thread, and threads that first use the database inside the block."""
     own_settings, own_connection = connections.settings["default"], connections["default"]
     # Django keeps one pool for each alias, and that pool leads to the test database.
-    options = {name: value for name, value in own_settings["OPTIONS"].items() if name != "pool"}
-    connections.settings["default"] = {**own_settings, **_address_of(site), "OPTIONS": options}
+    options = {name: value for name, value in database["OPTIONS"].items() if name != "pool"}
+    connections.settings["default"] = {**own_settings, **database, "OPTIONS": options}
     connection = connections["default"] = connections.create_connection("default")
     try:
         yield
     finally:
         connections.settings["default"], connections["default"] = own_settings, own_connection
         connection.close()
-
-
-def _address_of(site):
-    if site.embedded:
-        return {"NAME": str(site.data_dir / settings.SQLITE_FILE_NAME)}
-    url = urlsplit(site.database_url)
-    return {
-        "NAME": database_name(site.database_url),
-        "HOST": url.hostname or "",
-        "PORT": url.port or "",
-        "USER": unquote(url.username or ""),
-        "PASSWORD": unquote(url.password or ""),
-    }
