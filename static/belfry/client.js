@@ -47,6 +47,7 @@ const SILENT_TRIES_BEFORE_PROBE = 2;
 const TRIES_BEFORE_POLLING = 10;
 const FRAME_BYTES = 64 * 1024;
 const CURSOR_BYTES = 240 * 1024; // leaves room for the token in the 256 KB of the first frame
+const ACKS_AT_ONCE = 250; // thousands of chats catching up must not look like a flood
 const ACK_DOUBT = 60_000; // a link may have been dead for this long before it is noticed
 const LONGEST_TIMER = 2 ** 31 - 1;
 const [TOKEN_EXPIRED, FIRST_TERMINAL, REPLACED] = [4001, 4500, 4501];
@@ -501,7 +502,7 @@ export class Belfry extends Emitter {
     this.#cancel("poll");
     const { signal } = (this.#poll = new AbortController());
     const cursors = this.#cursorsToSend();
-    const acked = [...this.#unacked];
+    const acked = [...this.#unacked].slice(0, ACKS_AT_ONCE);
     const acks = Object.fromEntries(acked.map((room) => [room.name, room.seq]));
     let wait;
     try {
@@ -749,11 +750,11 @@ export class Belfry extends Emitter {
 
   #sendAcks() {
     if (this.#state !== "connected" || this.#unacked.size === 0) return;
-    for (const room of this.#unacked) {
+    for (const room of [...this.#unacked].slice(0, ACKS_AT_ONCE)) {
       this.send("ack", { room: room.name, seq: room.seq });
       room.ackedAt = Date.now();
+      this.#unacked.delete(room);
     }
-    this.#unacked.clear();
     this.#after("ack", this.#timing.ack, () => this.#sendAcks());
   }
 

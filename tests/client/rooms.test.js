@@ -160,6 +160,15 @@ test("acknowledgements go once a second, and again after a drop", async (t) => {
   deepEqual(w.sent("ack"), [{ room: ME, seq: 15 }]);
 });
 
+test("acknowledgements for very many chats are spread out", async (t) => {
+  const chats = Array.from({ length: 600 }, (_, index) => `chat:${index}`);
+  const w = await connected(t, { rooms: Object.fromEntries(chats.map((chat) => [chat, 0])) });
+  await w.say(...chats.map((chat) => stored(chat, 1)));
+  equal(w.sent("ack").length, 250);
+  await w.pass(2000);
+  deepEqual(w.sent("ack").map((ack) => ack.room), chats);
+});
+
 for (const ack of [true, false]) {
   test(`pending notifications are heard, with ack ${ack}`, async (t) => {
     const w = await connected(t, { ack, rooms: { [ME]: 4 } });
