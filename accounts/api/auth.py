@@ -1,0 +1,62 @@
+"""Logging in and out."""
+
+from datetime import UTC, datetime
+
+from django.contrib import auth
+from django.contrib.auth.signals import user_logged_in
+from drf_spectacular.utils import extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from accounts import revocation, tokens
+from accounts.api.base import ApiView, allow
+from accounts.api.serializers import LoginSerializer, LogoutSerializer, RefreshSerializer, TokensSerializer
+from accounts.credentials import Credential
+from accounts.logins import address_of
+from core import security_log
+from core.errors import Unauthenticated
+
+_UNCACHED = {"Cache-Control": "no-store"}
+
+
+class TokenView(ApiView):
+    @extend_schema(summary="Log in with a password", request=LoginSerializer, responses=TokensSerializer)
+    @allow(anyone=True)
+    def post(self, request: Request) -> Response:
+        body = LoginSerializer.parse(request.data)
+        name = body.get("username") or body["email"]
+        user = auth.authenticate(request._request, username=name, password=body["password"])
+        if user is None:
+            raise Unauthenticated("The name or the password is wrong.", code="wrong_password")
+        user_logged_in.send(type(user), request=request._request, user=user)
+        return Response(tokens.issue_tokens(user), headers=_UNCACHED)
+
+
+class RefreshView(ApiView):
+    @extend_schema(summary="Get new tokens", request=RefreshSerializer, responses=TokensSerializer)
+    @allow(anyone=True)
+    def post(self, request: Request) -> Response:
+        try:
+            fresh = tokens.refresh_tokens(RefreshSerializer.parse(request.data)["refresh"])
+        except Unauthenticated as refusal:
+            security_log.login_failed(way="refresh", reason=refusal.code, address=address_of(request))
+            raise
+        return Response(fresh, headers=_UNCACHED)
+
+
+class LogoutView(ApiView):
+    @extend_schema(
+        summary="End this login and close its sockets", request=LogoutSerializer, responses={204: None}
+    )
+    @allow(users=True, idempotent=False)
+    def post(self, request: Request) -> Response:
+        credential: object = request.auth
+        assert isinstance(credential, Credential)
+        if LogoutSerializer.parse(request.data)["everywhere"]:
+            revocation.revoke_all(user_ids=[self.user.id])
+        else:
+            lasts_until = datetime.fromtimestamp(credential.expires_at, UTC)
+            revocation.end_login(user_id=self.user.id, login_id=credential.login_id, lasts_until=lasts_until)
+        if "Authorization" not in request.headers:
+            request.session.flush()
+        return Response(status=204)

@@ -1,0 +1,101 @@
+"""The base of every REST view: who may call, how often, and `Idempotency-Key`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, TypeVar
+
+from django.conf import settings
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from accounts.credentials import Credential
+from accounts.logins import limit_address
+from accounts.models import ApiKey, Scope, User
+from core import limits
+from core.api import idempotency
+from core.errors import Forbidden, Unauthenticated
+
+Handler = TypeVar("Handler", bound=Callable[..., Any])
+
+
+@dataclass(frozen=True)
+class Access:
+    users: bool
+    key: Scope | None
+    anyone: bool
+    idempotent: bool
+
+
+def allow(
+    *, users: bool = False, key: Scope | None = None, anyone: bool = False, idempotent: bool = True
+) -> Callable[[Handler], Handler]:
+    """Says who may call a method: users, API keys with a scope, or anyone. A method without it cannot be called.
+
+    `idempotent=False` ignores Idempotency-Key, for a POST whose answer must be fresh or must not be stored.
+    """
+
+    def mark(handler: Handler) -> Handler:
+        handler.access = Access(users, key, anyone, idempotent and not anyone)  # type: ignore[attr-defined]
+        return handler
+
+    return mark
+
+
+class ApiView(APIView):
+    metadata_class = None
+
+    @property
+    def user(self) -> User:
+        """The calling user, in a method that only users may call, or when `by_key` is false."""
+        assert isinstance(self.request.user, User)
+        return self.request.user
+
+    @property
+    def by_key(self) -> bool:
+        return isinstance(self.request.auth, ApiKey)
+
+    def access_for(self, method: str) -> Access | None:
+        return getattr(getattr(self, method.lower(), None), "access", None)
+
+    def perform_authentication(self, request: Request) -> None:
+        """Left to `initial`, so that a stale header does not get in the way of logging in."""
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        access = self.access_for(request.method or "")
+        if access is None:
+            self.http_method_not_allowed(request)
+        elif access.anyone:
+            limit_address(request)
+        else:
+            caller = _admit(request, access)
+            if request.method == "POST" and access.idempotent and idempotency.HEADER in request.headers:
+                self.post: Any = partial(_post_once, self.post, caller)
+
+
+def _admit(request: Request, access: Access) -> str:
+    """Returns a name for the caller."""
+    auth: object = request.auth
+    if isinstance(auth, ApiKey):
+        if access.key is None:
+            raise Forbidden(
+                "This call is made as a user. Send a user token, not an API key.", code="user_required"
+            )
+        if not auth.allows(access.key):
+            raise Forbidden(f"This key lacks the scope {access.key}.", code="missing_scope")
+        limits.spend(limits.Limit("key", settings.BELFRY_KEY_BURST, settings.BELFRY_KEY_RATE), str(auth.id))
+        return f"key:{auth.id}"
+    if isinstance(auth, Credential):
+        if not access.users:
+            raise Forbidden("This call needs an API key.", code="key_required")
+        limits.spend(
+            limits.Limit("user", settings.BELFRY_USER_BURST, settings.BELFRY_USER_RATE), auth.user_id
+        )
+        return f"user:{auth.user_id}"
+    raise Unauthenticated
+
+
+def _post_once(post: Callable[..., Response], caller: str, request: Request, **kwargs: Any) -> Response:
+    return idempotency.answer_once(request, caller=caller, respond=partial(post, request, **kwargs))

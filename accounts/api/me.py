@@ -1,0 +1,53 @@
+"""What users do with their own account."""
+
+from drf_spectacular.utils import extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from accounts import services
+from accounts.api.base import ApiView, allow
+from accounts.api.serializers import PersonSerializer, ProfileSerializer, UserSerializer
+from accounts.selectors import describe, user_by_id
+from core.api import paging
+
+
+class MeView(ApiView):
+    @extend_schema(summary="Read your profile", responses=UserSerializer)
+    @allow(users=True)
+    def get(self, request: Request) -> Response:
+        return Response(UserSerializer(self.user).data)
+
+    @extend_schema(summary="Change your profile", request=ProfileSerializer, responses=UserSerializer)
+    @allow(users=True)
+    def patch(self, request: Request) -> Response:
+        user, _ = services.upsert_user(user_id=self.user.id, fields=ProfileSerializer.parse(request.data))
+        return Response(UserSerializer(user).data)
+
+
+class BlocksView(ApiView):
+    @extend_schema(
+        summary="List the people you block",
+        parameters=[paging.PageQuery],
+        responses=paging.page_of(PersonSerializer),
+    )
+    @allow(users=True)
+    def get(self, request: Request) -> Response:
+        query = paging.PageQuery.parse(request.query_params)
+        rows = self.user.blocks.select_related("blocked")
+        blocks, cursor = paging.page(rows, order=["-id"], limit=query["limit"], cursor=query.get("cursor"))
+        people = [describe(block.blocked) for block in blocks]
+        return Response({"results": people, "next": paging.next_url(request, cursor)})
+
+
+class BlockView(ApiView):
+    @extend_schema(summary="Block someone", request=None, responses={204: None})
+    @allow(users=True)
+    def put(self, request: Request, user_id: str) -> Response:
+        services.block(blocker=self.user, blocked=user_by_id(user_id))
+        return Response(status=204)
+
+    @extend_schema(summary="Unblock someone", responses={204: None})
+    @allow(users=True)
+    def delete(self, request: Request, user_id: str) -> Response:
+        services.unblock(blocker=self.user, blocked_id=user_id)
+        return Response(status=204)

@@ -1,0 +1,91 @@
+"""What a backend does with its users."""
+
+from collections import defaultdict
+from typing import Any
+
+from django.http import HttpRequest
+from django.http.response import HttpResponseBase
+from drf_spectacular.utils import extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from accounts import privacy, revocation, services, tokens
+from accounts.api.base import ApiView, allow
+from accounts.api.serializers import (
+    BulkResultSerializer,
+    BulkUsersSerializer,
+    TokensSerializer,
+    UserSerializer,
+)
+from accounts.models import Scope
+from accounts.selectors import user_by_id
+from core.errors import Invalid
+from core.ids import clean_id
+from core.jsontext import Json
+
+
+class UserView(ApiView):
+    @extend_schema(summary="Read a user", responses=UserSerializer)
+    @allow(key=Scope.USERS)
+    def get(self, request: Request, user_id: str) -> Response:
+        return Response(UserSerializer(user_by_id(user_id)).data)
+
+    @extend_schema(
+        summary="Create a user, or change the fields given",
+        request=UserSerializer,
+        responses={200: UserSerializer, 201: UserSerializer},
+    )
+    @allow(key=Scope.USERS)
+    def put(self, request: Request, user_id: str) -> Response:
+        try:
+            clean_id(user_id)
+        except ValueError as error:
+            raise Invalid.field("id", str(error)) from None
+        user, created = services.upsert_user(user_id=user_id, fields=UserSerializer.parse(request.data))
+        return Response(UserSerializer(user).data, status=201 if created else 200)
+
+    @extend_schema(summary="Erase a user and all that they wrote", responses={204: None})
+    @allow(key=Scope.USERS)
+    def delete(self, request: Request, user_id: str) -> Response:
+        privacy.erase_user(user=user_by_id(user_id))
+        return Response(status=204)
+
+
+class BulkUsersView(ApiView):
+    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        if request.method != "POST":
+            return UserView.as_view()(request, user_id="bulk")  # it is a valid id, too
+        return super().dispatch(request, *args, **kwargs)
+
+    @extend_schema(
+        summary="Create or change many users, all or nothing",
+        request=BulkUsersSerializer,
+        responses=BulkResultSerializer,
+    )
+    @allow(key=Scope.USERS)
+    def post(self, request: Request) -> Response:
+        users: defaultdict[str, Json] = defaultdict(dict)
+        for fields in BulkUsersSerializer.parse(request.data)["users"]:
+            users[fields.pop("id")].update(fields)
+        created = services.upsert_users(users=users)
+        return Response({"created": len(created), "updated": len(users) - len(created)})
+
+
+class UserTokensView(ApiView):
+    @extend_schema(summary="Issue tokens for a user", request=None, responses=TokensSerializer)
+    @allow(key=Scope.TOKENS, idempotent=False)
+    def post(self, request: Request, user_id: str) -> Response:
+        return Response(tokens.issue_tokens(user_by_id(user_id)), headers={"Cache-Control": "no-store"})
+
+    @extend_schema(summary="Revoke all of a user's tokens and sessions", responses={204: None})
+    @allow(key=Scope.TOKENS)
+    def delete(self, request: Request, user_id: str) -> Response:
+        revocation.revoke_all(user_ids=[user_by_id(user_id).id])
+        return Response(status=204)
+
+
+class UserExportView(ApiView):
+    @extend_schema(summary="Export all of a user's data", responses={200: dict})
+    @allow(key=Scope.USERS)
+    def get(self, request: Request, user_id: str) -> Response:
+        return Response(privacy.export_user(user=user_by_id(user_id)))

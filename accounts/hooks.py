@@ -1,0 +1,11 @@
+"""What higher apps may want to know about users. Each runs inside the change's transaction."""
+
+from collections.abc import Collection
+
+from core.hooks import Hook
+
+# These users' logins or roles are about to change. It runs before any row is written, so it may lock rooms.
+access_changing: Hook[[Collection[str]], None] = Hook()
+
+# These users now have another time zone. It runs after the commit, so it may open its own transactions.
+timezone_changed: Hook[[Collection[str]], object] = Hook()

@@ -1,0 +1,53 @@
+"""API keys. Only a digest is stored; a key is long and random, so a fast hash is enough."""
+
+import hashlib
+import secrets
+from collections.abc import Collection
+from datetime import timedelta
+
+from django.utils import timezone
+
+from accounts.credentials import BadToken
+from accounts.models import ApiKey, Scope
+from core.errors import Invalid
+
+PREFIX = "bfy_"
+
+_SHOWN_CHARACTERS = 12
+_LAST_USED_PRECISION = timedelta(minutes=5)
+_BY_DIGEST = "SELECT * FROM accounts_apikey WHERE digest = %s AND revoked_at IS NULL"
+
+
+def create_key(*, name: str, scopes: Collection[str] | None = None) -> tuple[ApiKey, str]:
+    """Returns the key's row and its secret, which cannot be read again. No scopes means all."""
+    if not 0 < len(name.strip()) <= 100:
+        raise Invalid.field("name", "Use 1 to 100 characters.")
+    if unknown := sorted(set(scopes or ()) - set(Scope.values)):
+        raise Invalid.field(
+            "scopes", f"There is no scope {unknown[0]}. Choose from {', '.join(Scope.values)}."
+        )
+    secret = PREFIX + secrets.token_hex(24)
+    key = ApiKey.objects.create(
+        name=name.strip(),
+        prefix=secret[:_SHOWN_CHARACTERS],
+        digest=_digest(secret),
+        scopes=None if scopes is None else sorted(set(scopes)),
+    )
+    return key, secret
+
+
+def revoke_key(*, key: ApiKey) -> None:
+    ApiKey.objects.filter(id=key.id, revoked_at=None).update(revoked_at=timezone.now())
+
+
+def authenticate_key(secret: str) -> ApiKey:
+    for key in ApiKey.objects.raw(_BY_DIGEST, [_digest(secret)]):
+        now = timezone.now()
+        if key.last_used_at is None or now - key.last_used_at > _LAST_USED_PRECISION:
+            ApiKey.objects.filter(id=key.id).update(last_used_at=now)
+        return key
+    raise BadToken
+
+
+def _digest(secret: str) -> str:
+    return hashlib.sha256(secret.encode()).hexdigest()

@@ -1,0 +1,104 @@
+"""Passwords and sessions."""
+
+import secrets
+import time
+from importlib import import_module
+from typing import Any
+
+from django.conf import settings
+from django.contrib import auth
+from django.contrib.auth.backends import ModelBackend
+from django.contrib.auth.hashers import make_password
+from django.contrib.sessions.backends.base import SessionBase
+from django.db.models import Value
+from django.db.models.functions import Upper
+from django.http import HttpRequest, HttpResponse
+
+from accounts.credentials import Credential, Revoked, user_for
+from accounts.models import User
+from accounts.revocation import end_login
+from core import limits, security_log
+from core.errors import RateLimited
+from core.responses import problem_response
+
+_LOGIN_ID = "login_id"
+_MAX_SHARING_AN_EMAIL = 3
+
+
+class NameOrEmailBackend(ModelBackend):
+    def authenticate(
+        self,
+        request: HttpRequest | None,
+        username: str | None = None,
+        password: str | None = None,
+        **extra: Any,
+    ) -> User | None:
+        if not username or password is None:
+            return None
+        if request is not None:
+            limit_address(request)
+        candidates = list(User.objects.filter(username=username))
+        if "@" in username:
+            by_email = User.objects.alias(folded=Upper("email")).filter(folded=Upper(Value(username)))
+            candidates += by_email.exclude(password__startswith="!").order_by("created_at")[
+                :_MAX_SHARING_AN_EMAIL
+            ]
+        candidates = [user for user in candidates if user.has_usable_password()]
+        if not candidates:
+            make_password(password)  # takes as long as a wrong password, so names cannot be told by timing
+        return next((user for user in candidates if user.check_password(password) and user.is_active), None)
+
+
+def address_of(request: HttpRequest) -> str:
+    return str(request.META.get("REMOTE_ADDR", ""))
+
+
+def limit_address(request: HttpRequest) -> None:
+    limit = limits.Limit("address", settings.BELFRY_ADDRESS_BURST, settings.BELFRY_ADDRESS_RATE)
+    limits.spend(limit, address_of(request))
+
+
+def session_credential(session: SessionBase, user: User) -> Credential:
+    login_id = session.get(_LOGIN_ID, "")
+    return Credential(user.id, login_id, user.stamp, expires_at=time.time() + session.get_expiry_age())
+
+
+def authenticate_session(session_key: str) -> tuple[User, Credential]:
+    """For a socket that brings the site's cookie."""
+    request = HttpRequest()
+    request.session = import_module(settings.SESSION_ENGINE).SessionStore(session_key)
+    user = auth.get_user(request)
+    if not isinstance(user, User):
+        raise Revoked
+    credential = session_credential(request.session, user)
+    return user_for(credential), credential
+
+
+def forget_expired_sessions() -> None:
+    import_module(settings.SESSION_ENGINE).SessionStore.clear_expired()
+
+
+def on_logged_in(request: HttpRequest, **extra: Any) -> None:
+    if auth.SESSION_KEY in request.session:  # a login for tokens starts no session
+        request.session.setdefault(_LOGIN_ID, secrets.token_hex(12))
+
+
+def on_logged_out(request: HttpRequest, user: User | None, **extra: Any) -> None:
+    if user is not None and _LOGIN_ID in request.session:
+        end_login(user_id=user.id, login_id=request.session[_LOGIN_ID])
+
+
+def on_login_failed(request: HttpRequest | None = None, **extra: Any) -> None:
+    address = address_of(request) if request else ""
+    security_log.login_failed(way="password", reason="wrong_password", address=address)
+
+
+def attempted_name(request: HttpRequest, credentials: dict[str, str] | None) -> str:
+    """For django-axes. Emails match in any case, so each spelling must not get attempts of its own."""
+    return ((credentials or {}).get("username") or request.POST.get("username", "")).lower()[:255]
+
+
+def locked_out(request: HttpRequest, *context: Any) -> HttpResponse:
+    message = "Too many wrong passwords. Wait a few minutes, then try again."
+    problem = RateLimited(message, code="too_many_logins", retry_after=settings.BELFRY_LOGIN_PAUSE)
+    return problem_response(request, problem)

@@ -1,0 +1,100 @@
+"""Export and erasure. Each app registers what it holds about a user."""
+
+import hashlib
+from collections.abc import Callable, Iterable
+from datetime import timedelta
+
+from django.utils import timezone
+
+from accounts.models import Erasure, User
+from accounts.revocation import revoke_all
+from core.db.patience import patient
+from core.db.transactions import atomic
+from core.jsontext import Json
+from core.models import IdempotencyRecord
+
+_PROFILE = (
+    "id",
+    "username",
+    "display_name",
+    "email",
+    "timezone",
+    "locale",
+    "is_active",
+    "created_at",
+    "last_login",
+)
+_ABANDONED_AFTER = timedelta(minutes=1)
+
+_exporters: dict[str, Callable[[User], object]] = {}
+_erasers: list[Callable[[User], object]] = []
+
+
+def add_export(section: str, export: Callable[[User], object]) -> None:
+    """`export` returns anything that can be written as JSON."""
+    _exporters[section] = export
+
+
+def add_eraser(erase: Callable[[User], object]) -> None:
+    """`erase` opens its own transactions and bears being run twice.
+
+    Higher apps go first, and the user's row last. By then the user is inactive and logged out.
+    """
+    _erasers.append(erase)
+
+
+def export_user(*, user: User) -> Json:
+    with patient():
+        return {
+            "user": {name: getattr(user, name) for name in _PROFILE},
+            "blocks": list(user.blocks.values("blocked_id", "created_at")),
+            **{section: export(user) for section, export in _exporters.items()},
+        }
+
+
+def erase_user(*, user: User) -> None:
+    _begin_erasure(user)
+    _finish_erasure(user.id)
+
+
+def finish_abandoned_erasures() -> None:
+    """Completes those whose process died."""
+    abandoned = Erasure.objects.filter(
+        unfinished_id__gt="", requested_at__lt=timezone.now() - _ABANDONED_AFTER
+    )
+    for user_id in abandoned.values_list("unfinished_id", flat=True):
+        _finish_erasure(user_id)
+
+
+def erased_among(user_ids: Iterable[str]) -> set[str]:
+    by_digest = {_digest(user_id): user_id for user_id in user_ids}
+    return {
+        by_digest[found] for found in Erasure.objects.filter(pk__in=by_digest).values_list("pk", flat=True)
+    }
+
+
+def being_erased(user_ids: Iterable[str]) -> list[str]:
+    return list(
+        Erasure.objects.filter(unfinished_id__in=list(user_ids)).values_list("unfinished_id", flat=True)
+    )
+
+
+@atomic
+def _begin_erasure(user: User) -> None:
+    revoke_all(user_ids=[user.id])
+    User.objects.filter(id=user.id).update(is_active=False)
+    Erasure(digest=_digest(user.id), unfinished_id=user.id).save()
+
+
+def _finish_erasure(user_id: str) -> None:
+    with patient():
+        if user := User.objects.filter(id=user_id).first():
+            for erase in _erasers:
+                erase(user)
+            IdempotencyRecord.objects.filter(caller=f"user:{user_id}").delete()
+            user.delete()
+        Erasure.objects.filter(digest=_digest(user_id)).update(unfinished_id="")
+
+
+def _digest(user_id: str) -> str:
+    return hashlib.sha256(user_id.encode()).hexdigest()

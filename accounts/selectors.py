@@ -1,0 +1,22 @@
+from django.db.models import Q
+
+from accounts.models import Block, User
+from core.errors import NotFound
+from core.jsontext import Json
+
+
+def user_by_id(user_id: str) -> User:
+    user = User.objects.filter(id=user_id).first()
+    if user is None:
+        raise NotFound("There is no such user. Create them with PUT /users/{id}.", code="unknown_user")
+    return user
+
+
+def describe(user: User) -> Json:
+    """What other people see of a user."""
+    return {"id": user.id, "username": user.username, "display_name": user.display_name}
+
+
+def either_blocks(one_id: str, other_id: str) -> bool:
+    pair = Q(blocker=one_id, blocked=other_id) | Q(blocker=other_id, blocked=one_id)
+    return Block.objects.filter(pair).exists()

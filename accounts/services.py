@@ -1,0 +1,107 @@
+"""Changes to users and their blocks."""
+
+import secrets
+from collections import defaultdict
+from collections.abc import Mapping
+from functools import partial
+from typing import Any
+
+from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX, make_password
+from django.db import IntegrityError, transaction
+
+from accounts import hooks
+from accounts.models import Block, User
+from accounts.privacy import being_erased
+from accounts.revocation import revoke_all
+from core.db.transactions import atomic
+from core.errors import Conflict, Invalid
+
+Fields = Mapping[str, Any]
+
+_ROLES = ("is_staff", "is_superuser")
+
+
+def upsert_user(*, user_id: str, fields: Fields) -> tuple[User, bool]:
+    """Creates the user, or changes the fields given. Also returns whether it was new."""
+    created = upsert_users(users={user_id: fields})
+    return User.objects.get(id=user_id), bool(created)
+
+
+def upsert_users(*, users: Mapping[str, Fields]) -> set[str]:
+    """All or nothing, by id. A `password` is plain text, or None for none. Returns the ids that were new."""
+    # Hashing is slow, so it happens before any lock is taken.
+    users = {
+        user_id: {**fields, "password": make_password(fields["password"])} if "password" in fields else fields
+        for user_id, fields in users.items()
+    }
+    try:
+        return _upsert(users)
+    except IntegrityError:
+        # A concurrent call took a username. A second look names it, or finds that it was this same user.
+        return _upsert(users)
+
+
+def block(*, blocker: User, blocked: User) -> None:
+    if blocker == blocked:
+        raise Invalid("You cannot block yourself.", code="self_block")
+    Block.objects.get_or_create(blocker=blocker, blocked=blocked)
+
+
+def unblock(*, blocker: User, blocked_id: str) -> None:
+    Block.objects.filter(blocker=blocker, blocked=blocked_id).delete()
+
+
+@atomic
+def _upsert(users: Mapping[str, Fields]) -> set[str]:
+    if erasing := being_erased(users):
+        raise Conflict(f"The user {erasing[0]} is being erased. Try again shortly.", code="being_erased")
+    existing = User.objects.in_bulk(list(users))
+
+    def changing(name: str) -> list[str]:
+        return [
+            user_id
+            for user_id, user in existing.items()
+            if users[user_id].get(name, getattr(user, name)) != getattr(user, name)
+        ]
+
+    usernames = _usernames(users, existing)
+    deactivated = [user_id for user_id in changing("is_active") if existing[user_id].is_active]
+    logged_out = {*deactivated, *changing("password")}
+    if affected := logged_out.union(*map(changing, _ROLES)):
+        hooks.access_changing(affected)
+    if logged_out:
+        revoke_all(user_ids=logged_out)
+    if moved := changing("timezone"):
+        transaction.on_commit(partial(hooks.timezone_changed, moved), robust=True)
+    if len(renamed := changing("username")) > 1:
+        # Uniqueness is checked row by row, so names that change hands within one call are freed first.
+        for user_id in renamed:
+            User.objects.filter(id=user_id).update(username=secrets.token_hex(16))
+
+    by_fields_given: defaultdict[frozenset[str], list[User]] = defaultdict(list)
+    for user_id, fields in sorted(users.items()):
+        values = {"password": UNUSABLE_PASSWORD_PREFIX, **fields, "username": usernames[user_id]}
+        by_fields_given[frozenset(fields)].append(User(id=user_id, **values))
+    for given, rows in by_fields_given.items():
+        if given:
+            User.objects.bulk_create(rows, update_conflicts=True, unique_fields=["id"], update_fields=given)
+        else:
+            User.objects.bulk_create(rows, ignore_conflicts=True)
+    return set(users) - set(existing)
+
+
+def _usernames(users: Mapping[str, Fields], existing: Mapping[str, User]) -> dict[str, str]:
+    """Each user's name after the change. A new user without one is named by their id."""
+    names = {user_id: user.username for user_id, user in existing.items()}
+    names |= {user_id: fields["username"] for user_id, fields in users.items() if "username" in fields}
+    unnamed = [user_id for user_id in users if user_id not in names]
+    holders = User.objects.filter(username__in=[*names.values(), *unnamed]).values_list("id", "username")
+    taken = {name for user_id, name in holders if user_id not in users}
+    for name in names.values():
+        if name in taken:
+            problem = f"Another user is named {name}."
+            raise Conflict(problem, code="username_taken", fields={"username": [problem]})
+        taken.add(name)
+    for user_id in unnamed:
+        names[user_id] = f"{user_id}-{secrets.token_hex(4)}" if user_id in taken else user_id
+    return names

@@ -1,0 +1,42 @@
+"""Belfry's own user tokens."""
+
+import secrets
+
+from rest_framework_simplejwt.exceptions import ExpiredTokenError, TokenError
+from rest_framework_simplejwt.tokens import AccessToken, RefreshToken, Token
+
+from accounts.credentials import BadToken, Credential, TokenExpired, user_for
+from accounts.models import User
+from core.errors import Conflict
+
+
+def issue_tokens(user: User, *, login_id: str | None = None) -> dict[str, str]:
+    if not user.is_active:
+        raise Conflict("This user is not active. Activate them first.", code="inactive_user")
+    refresh = RefreshToken.for_user(user)
+    refresh["sid"] = login_id or secrets.token_hex(12)
+    refresh["stamp"] = user.stamp
+    return {"access": str(refresh.access_token), "refresh": str(refresh)}
+
+
+def refresh_tokens(refresh: str) -> dict[str, str]:
+    credential = _read(RefreshToken, refresh)
+    return issue_tokens(user_for(credential), login_id=credential.login_id)
+
+
+def authenticate_token(access: str) -> tuple[User, Credential]:
+    """For REST and sockets alike. Raises BadToken, TokenExpired or Revoked."""
+    credential = _read(AccessToken, access)
+    return user_for(credential), credential
+
+
+def _read(kind: type[Token], encoded: str) -> Credential:
+    try:
+        token = kind(encoded)  # type: ignore[arg-type]
+        return Credential(
+            user_id=token["sub"], login_id=token["sid"], stamp=token["stamp"], expires_at=token["exp"]
+        )
+    except ExpiredTokenError:
+        raise TokenExpired from None
+    except (TokenError, KeyError, UnicodeError):
+        raise BadToken from None

@@ -1,0 +1,32 @@
+import functools
+import re
+import zoneinfo
+
+from django.core.exceptions import ValidationError
+
+from core.ids import clean_id
+
+_LANGUAGE_TAG = re.compile(r"[A-Za-z]{2,3}([-_][A-Za-z0-9]{2,8})*")
+
+
+@functools.cache
+def timezone_names() -> frozenset[str]:
+    return frozenset(zoneinfo.available_timezones() - {"localtime", "Factory"})
+
+
+def validate_id(value: str) -> None:
+    try:
+        clean_id(value)
+    except ValueError as error:
+        raise ValidationError(str(error)) from None
+
+
+def validate_timezone(value: str) -> None:
+    if value not in timezone_names():
+        raise ValidationError("Use an IANA time zone name, such as Europe/Berlin.")
+
+
+def validate_locale(value: str) -> None:
+    """Any language may be named. One that Belfry has no words for reads English."""
+    if not _LANGUAGE_TAG.fullmatch(value):
+        raise ValidationError("Use a language tag, such as en or pt-BR.")

@@ -1,0 +1,19 @@
+"""The `belfry` command, and `manage.py`."""
+
+import importlib
+import os
+import sys
+
+from django.core.management import execute_from_command_line
+
+from config.env import BadSettingError
+
+
+def main() -> None:
+    # Not setdefault: a shell that is set up for the adopter's own Django project must not redirect us.
+    os.environ["DJANGO_SETTINGS_MODULE"] = os.environ.get("BELFRY_SETTINGS_MODULE") or "config.settings"
+    try:
+        importlib.import_module(os.environ["DJANGO_SETTINGS_MODULE"])
+    except BadSettingError as error:
+        sys.exit(f"Belfry cannot start. {error}")
+    execute_from_command_line(sys.argv)

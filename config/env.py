@@ -1,0 +1,105 @@
+"""Reads settings from the environment. A bad value stops start-up and names its variable.
+
+Every read is also a declaration, from which docs/settings.md is made.
+"""
+
+import difflib
+import math
+import os
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+class BadSettingError(Exception):
+    def __init__(self, name: str, problem: str) -> None:
+        super().__init__(f"{name} {problem}")
+
+
+@dataclass(frozen=True)
+class Declaration:
+    name: str
+    default: object
+    doc: str
+    module: str
+
+
+declared: dict[str, Declaration] = {}
+
+
+class Reader:
+    """The variables of one settings module. An empty variable counts as unset."""
+
+    def __init__(self, module: str) -> None:
+        self.module = module
+
+    def parsed(self, name: str, default: T, doc: str, parse: Callable[[str], T], expected: str) -> T:
+        """`parse` raises ValueError for a bad value, which is not echoed, since it may hold a password."""
+        declared[name] = Declaration(name, default, doc, self.module)
+        raw = os.environ.get(name, "").strip()
+        if not raw:
+            return default
+        try:
+            return parse(raw)
+        except ValueError:
+            raise BadSettingError(name, f"must be {expected}.") from None
+
+    def text(self, name: str, default: str, doc: str) -> str:
+        return self.parsed(name, default, doc, str, "text")
+
+    def items(self, name: str, default: list[str], doc: str) -> list[str]:
+        return self.parsed(name, default, doc, _split, "a list with commas between its items")
+
+    def flag(self, name: str, default: bool, doc: str) -> bool:
+        return self.parsed(name, default, doc, _parse_flag, "true or false")
+
+    def choice(self, name: str, default: str, doc: str, *, among: Sequence[str]) -> str:
+        def parse(raw: str) -> str:
+            return among[[option.lower() for option in among].index(raw.lower())]
+
+        return self.parsed(name, default, doc, parse, f"one of {', '.join(among)}")
+
+    def integer(self, name: str, default: int, doc: str, *, minimum: int = 1) -> int:
+        def parse(raw: str) -> int:
+            return int(_at_least(int(raw), minimum))
+
+        return self.parsed(name, default, doc, parse, f"a whole number, at least {minimum}")
+
+    def number(self, name: str, default: float, doc: str, *, minimum: float = 0.001) -> float:
+        def parse(raw: str) -> float:
+            return _at_least(float(raw), minimum)
+
+        return self.parsed(name, default, doc, parse, f"a number, at least {minimum}")
+
+    def seconds(self, name: str, default: float, doc: str, *, minimum: float = 0.01) -> float:
+        def parse(raw: str) -> float:
+            return _at_least(float(raw), minimum)
+
+        return self.parsed(name, default, doc, parse, f"a number of seconds, at least {minimum}")
+
+
+def likely_typos() -> dict[str, str]:
+    """Variables that nothing reads, each with the setting that it nearly spells."""
+    unknown = [name for name in os.environ if name.startswith("BELFRY_") and name not in declared]
+    matches = {name: difflib.get_close_matches(name, declared, n=1, cutoff=0.9) for name in unknown}
+    return {name: found[0] for name, found in matches.items() if found}
+
+
+def _split(raw: str) -> list[str]:
+    return [item.strip() for item in raw.split(",") if item.strip()]
+
+
+def _parse_flag(raw: str) -> bool:
+    if raw.lower() in {"1", "true", "yes", "on"}:
+        return True
+    if raw.lower() in {"0", "false", "no", "off"}:
+        return False
+    raise ValueError(raw)
+
+
+def _at_least(value: float, minimum: float) -> float:
+    if not (minimum <= value < 2**53 and math.isfinite(value)):
+        raise ValueError(value)
+    return value

@@ -1,0 +1,106 @@
+"""The mode, the data folder and the secret key."""
+
+import os
+import secrets
+import tempfile
+from pathlib import Path
+
+from config.env import BadSettingError, Reader
+
+env = Reader(__name__)
+
+SECRET_KEY_MIN_LENGTH = 32
+
+_package = Path(__file__).resolve().parents[1]
+_installed = (_package / "templates").is_dir()
+# A wheel carries templates/ and static/ inside this package; a checkout has them beside it.
+BASE_DIR = _package if _installed else _package.parent
+
+DATABASE_URL = env.text("DATABASE_URL", "", "PostgreSQL, as `postgres://user:password@host:5432/name`.")
+REDIS_URL = env.text(
+    "REDIS_URL",
+    "",
+    "Redis, as `redis://host:6379/0` or `rediss://…`; with Sentinel, "
+    "`sentinel://host1:26379,host2:26379/master-name/0`.",
+)
+if bool(DATABASE_URL) != bool(REDIS_URL):
+    raise BadSettingError(
+        "REDIS_URL" if DATABASE_URL else "DATABASE_URL",
+        "is not set. Set both DATABASE_URL and REDIS_URL for production, or neither for the embedded mode.",
+    )
+BELFRY_EMBEDDED = not DATABASE_URL
+
+_data_dir = env.text(
+    "BELFRY_DATA_DIR",
+    "",
+    "Holds the embedded database, generated secrets and stored files. "
+    "Unset: `.data` in a checkout, and `belfry-data` in the working folder when installed.",
+)
+BELFRY_DATA_DIR = (
+    Path(_data_dir or ("belfry-data" if _installed else BASE_DIR / ".data")).expanduser().resolve()
+)
+
+
+def _generated_secret(path: Path) -> str:
+    """Linking a finished file into place lets processes that start together agree on one secret."""
+    try:
+        if not path.exists():
+            path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            with tempfile.NamedTemporaryFile("w", dir=path.parent) as draft:
+                draft.write(secrets.token_urlsafe(48))
+                draft.flush()
+                os.fsync(draft.fileno())
+                os.link(draft.name, path)
+    except OSError as error:
+        if not path.exists():
+            raise BadSettingError(
+                "BELFRY_DATA_DIR", f"must be a folder that can be written: {error}"
+            ) from None
+    return path.read_text().strip()
+
+
+SECRET_KEY = env.text(
+    "BELFRY_SECRET_KEY",
+    "",
+    f"Signs tokens and cookies; at least {SECRET_KEY_MIN_LENGTH} characters. Embedded mode generates one.",
+)
+if BELFRY_EMBEDDED:
+    _generated = _generated_secret(BELFRY_DATA_DIR / "secret_key")
+    SECRET_KEY = SECRET_KEY or _generated
+if len(SECRET_KEY) < SECRET_KEY_MIN_LENGTH:
+    raise BadSettingError(
+        "BELFRY_SECRET_KEY",
+        f"must be set, to at least {SECRET_KEY_MIN_LENGTH} characters. "
+        "Make one with: python3 -c 'import secrets; print(secrets.token_urlsafe(48))'",
+    )
+
+DEBUG = env.flag("BELFRY_DEBUG", False, "Django's debug pages. Never turn it on where others can reach it.")
+
+INSTALLED_APPS = [
+    "config",
+    "operations",
+    "community",
+    "chat",
+    "notifications.transports",
+    "notifications",
+    "realtime",
+    "accounts",
+    "core",
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "axes",
+    "corsheaders",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
+    "rest_framework",
+]
+
+TIME_ZONE = "UTC"
+LANGUAGE_CODE = "en"
+LANGUAGES = [("en", "English"), ("de", "Deutsch")]
+MEDIA_ROOT = BELFRY_DATA_DIR / "files"

@@ -1,0 +1,70 @@
+"""The database, and the threads that use it."""
+
+from typing import Any
+
+import environ
+
+from config.env import BadSettingError, Reader
+from config.settings.base import BELFRY_DATA_DIR, BELFRY_EMBEDDED, DATABASE_URL
+from core.db.patience import ImpatientConnection
+
+env = Reader(__name__)
+
+BELFRY_HTTP_THREADS = env.integer("BELFRY_HTTP_THREADS", 8, "Threads that answer HTTP, in each web process.")
+BELFRY_SOCKET_THREADS = env.integer(
+    "BELFRY_SOCKET_THREADS", 4, "Threads that run socket commands, in each web process."
+)
+BELFRY_DATABASE_POOL_SIZE = env.integer(
+    "BELFRY_DATABASE_POOL_SIZE",
+    16,
+    "Most PostgreSQL connections of one process. Keep it above the two thread counts together.",
+)
+BELFRY_DATABASE_TIMEOUT = env.seconds(
+    "BELFRY_DATABASE_TIMEOUT", 5, "How long a web process waits for PostgreSQL before it answers 503."
+)
+BELFRY_WORKER_DATABASE_TIMEOUT = env.seconds(
+    "BELFRY_WORKER_DATABASE_TIMEOUT", 60, "How long a worker waits for PostgreSQL before it starts over."
+)
+
+
+def _sqlite() -> dict[str, Any]:
+    return {
+        "ENGINE": "core.db.sqlite",
+        "NAME": BELFRY_DATA_DIR / "belfry.sqlite3",
+        "CONN_MAX_AGE": None,
+        "OPTIONS": {
+            "transaction_mode": "IMMEDIATE",
+            "timeout": 20,
+            # FULL: in WAL mode, NORMAL may lose the last commits when the power fails.
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA cache_size=-16000",
+        },
+    }
+
+
+def _postgresql() -> dict[str, Any]:
+    bad_url = BadSettingError("DATABASE_URL", "must look like postgres://user:password@host:5432/name.")
+    if DATABASE_URL.partition("://")[0] not in {"postgres", "postgresql"}:
+        raise bad_url
+    try:
+        database: dict[str, Any] = environ.Env.db_url_config(DATABASE_URL)
+    except ValueError:
+        raise bad_url from None
+    if not database.get("NAME"):
+        raise bad_url
+    options = {
+        "connect_timeout": 3,
+        "application_name": "belfry",
+        "pool": {
+            "connection_class": ImpatientConnection,
+            "min_size": 1,
+            "max_size": BELFRY_DATABASE_POOL_SIZE,
+            "timeout": BELFRY_DATABASE_TIMEOUT,
+            # The pool's retries back off without limit. Giving up early lets the next caller start afresh.
+            "reconnect_timeout": 3,
+        },
+    }
+    return database | {"CONN_HEALTH_CHECKS": True, "OPTIONS": options | database.get("OPTIONS", {})}
+
+
+DATABASES = {"default": _sqlite() if BELFRY_EMBEDDED else _postgresql()}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"

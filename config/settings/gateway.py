@@ -1,0 +1,114 @@
+"""Sockets and rooms."""
+
+from config.env import Reader
+
+env = Reader(__name__)
+
+BELFRY_MAX_CONNECTIONS = env.integer("BELFRY_MAX_CONNECTIONS", 10_000, "Sockets on one web process.")
+BELFRY_MAX_CONNECTIONS_PER_USER = env.integer(
+    "BELFRY_MAX_CONNECTIONS_PER_USER", 5, "Sockets of one user on all servers. One more closes the oldest."
+)
+BELFRY_OVERFLOW_CONNECTIONS = env.integer(
+    "BELFRY_OVERFLOW_CONNECTIONS",
+    100,
+    "Sockets that a full server hears out until `auth`, in case they replace one that it holds.",
+    minimum=0,
+)
+BELFRY_MAX_SUBSCRIPTIONS = env.integer(
+    "BELFRY_MAX_SUBSCRIPTIONS", 50, "Rooms on one connection, besides the user's own room and chats."
+)
+BELFRY_MAX_FRAME_BYTES = env.integer(
+    "BELFRY_MAX_FRAME_BYTES",
+    64 * 1024,
+    "Largest frame from a client. The first `auth`, with its cursors, may be four times that.",
+    minimum=1024,
+)
+
+BELFRY_AUTH_TIMEOUT = env.seconds("BELFRY_AUTH_TIMEOUT", 5, "Time for a new socket to send `auth`.")
+BELFRY_PING_INTERVAL = env.seconds("BELFRY_PING_INTERVAL", 25, "Time between the server's pings.")
+BELFRY_PING_TIMEOUT = env.seconds("BELFRY_PING_TIMEOUT", 5, "Time for a client to answer a ping.")
+BELFRY_IDLE_TIMEOUT = env.seconds(
+    "BELFRY_IDLE_TIMEOUT",
+    0,
+    "Closes a socket that has sent nothing but heartbeats for this long. 0 is off; 300 is a fair value.",
+    minimum=0,
+)
+BELFRY_CLOSE_TIMEOUT = env.seconds(
+    "BELFRY_CLOSE_TIMEOUT", 30, "Time for a client to read a close before its link is cut."
+)
+BELFRY_SWEEP_INTERVAL = env.seconds(
+    "BELFRY_SWEEP_INTERVAL", 60, "Time between sweeps for connections that cleanup missed."
+)
+BELFRY_STATS_INTERVAL = env.seconds(
+    "BELFRY_STATS_INTERVAL", 300, "Time between logged connection statistics."
+)
+BELFRY_DRAIN_TIME = env.seconds(
+    "BELFRY_DRAIN_TIME", 3, "On SIGTERM, sockets are closed over this long.", minimum=0
+)
+BELFRY_SHUTDOWN_TIMEOUT = env.seconds(
+    "BELFRY_SHUTDOWN_TIMEOUT", 5, "After that, time for requests to finish before the process exits."
+)
+BELFRY_ASK_TIMEOUT = env.seconds(
+    "BELFRY_ASK_TIMEOUT", 4.5, "How long a call about connections waits for all servers to answer."
+)
+
+BELFRY_LEASE_TIME = env.seconds(
+    "BELFRY_LEASE_TIME", 20, "How long a silent server's connections still count.", minimum=1
+)
+BELFRY_PRESENCE_GRACE = env.seconds(
+    "BELFRY_PRESENCE_GRACE", 5, "How long a user stays online after their last socket has gone.", minimum=0
+)
+BELFRY_PRESENCE_ROOM_SIZE = env.integer(
+    "BELFRY_PRESENCE_ROOM_SIZE",
+    250,
+    "Presence is pushed to those who share a room of up to this many members. In larger ones, clients ask.",
+)
+
+BELFRY_COMMAND_BURST = env.integer(
+    "BELFRY_COMMAND_BURST", 100, "Tokens in the bucket of one user and command."
+)
+BELFRY_COMMAND_RATE = env.number("BELFRY_COMMAND_RATE", 10, "Tokens that it regains a second.")
+BELFRY_SUBSCRIBE_COST = env.integer("BELFRY_SUBSCRIBE_COST", 5, "Tokens for a subscribe or an unsubscribe.")
+BELFRY_FRAME_BURST = env.integer(
+    "BELFRY_FRAME_BURST",
+    5000,
+    "Frames of any kind, `ack` and `pong` included, that one socket may send at once.",
+)
+BELFRY_FRAME_RATE = env.number("BELFRY_FRAME_RATE", 500, "The same, a second. More closes it with 4503.")
+BELFRY_ABUSE_BURST = env.integer(
+    "BELFRY_ABUSE_BURST",
+    200,
+    "Commands over the limit that one socket may send before it is closed with 4503.",
+)
+BELFRY_ABUSE_RATE = env.number("BELFRY_ABUSE_RATE", 2, "How many of those are forgiven a second.")
+BELFRY_HANDSHAKE_BURST = env.integer(
+    "BELFRY_HANDSHAKE_BURST", 20_000, "New sockets at once from one address, on one web process."
+)
+BELFRY_HANDSHAKE_RATE = env.number("BELFRY_HANDSHAKE_RATE", 500, "The same, a second.")
+
+BELFRY_QUEUE_FRAMES = env.integer(
+    "BELFRY_QUEUE_FRAMES",
+    1000,
+    "Frames that may wait for one socket. One more closes it with 4003.",
+    minimum=4,
+)
+BELFRY_QUEUE_BYTES = env.integer("BELFRY_QUEUE_BYTES", 4 * 1024 * 1024, "The same, in bytes.", minimum=1024)
+BELFRY_QUEUE_WARNING = env.number(
+    "BELFRY_QUEUE_WARNING",
+    0.75,
+    "The share of either at which the client is warned and ephemeral events drop.",
+)
+BELFRY_DIRECT_WRITE = env.flag(
+    "BELFRY_DIRECT_WRITE", True, "Write frames straight to the transport. Off, they go through ASGI's `send`."
+)
+
+BELFRY_CHECK_INTERVAL = env.seconds(
+    "BELFRY_CHECK_INTERVAL",
+    2,
+    "Time between a web process's checks for events and revocations that it missed.",
+)
+BELFRY_EVENT_RETENTION = env.seconds(
+    "BELFRY_EVENT_RETENTION", 7 * 24 * 3600, "How long events can be replayed."
+)
+BELFRY_SYNC_EVENTS = env.integer("BELFRY_SYNC_EVENTS", 500, "Most events in one answer of `POST /sync`.")
+BELFRY_MAX_ROOM_DEPTH = env.integer("BELFRY_MAX_ROOM_DEPTH", 32, "Most ancestors of one room.")

@@ -1,0 +1,87 @@
+"""HTTP and the REST API."""
+
+import ipaddress
+
+from config.env import BadSettingError, Reader
+from config.settings.base import BELFRY_EMBEDDED
+
+env = Reader(__name__)
+
+LOOPBACK_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
+
+ALLOWED_HOSTS = env.items("BELFRY_ALLOWED_HOSTS", LOOPBACK_HOSTS, "Host names that Belfry answers to.")
+BELFRY_TRUSTED_PROXIES = env.items(
+    "BELFRY_TRUSTED_PROXIES",
+    [],
+    "Addresses or networks whose `X-Forwarded-For` and `X-Forwarded-Proto` headers are believed.",
+)
+for _proxy in BELFRY_TRUSTED_PROXIES:
+    try:
+        ipaddress.ip_network(_proxy)
+    except ValueError:
+        raise BadSettingError(
+            "BELFRY_TRUSTED_PROXIES", f"holds {_proxy}, which is no address or network."
+        ) from None
+
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = not BELFRY_EMBEDDED and ALLOWED_HOSTS != LOOPBACK_HOSTS
+# Cookies ignore ports, so Django's usual names would clash with the adopter's own site on localhost.
+SESSION_COOKIE_NAME = "belfry_session"
+
+BELFRY_MAX_BODY_BYTES = env.integer("BELFRY_MAX_BODY_BYTES", 4 * 1024 * 1024, "Largest request body.")
+BELFRY_MAX_UPLOAD_BYTES = env.integer("BELFRY_MAX_UPLOAD_BYTES", 10 * 1024 * 1024, "Largest uploaded file.")
+BELFRY_MAX_DATA_BYTES = env.integer(
+    "BELFRY_MAX_DATA_BYTES", 16 * 1024, "Largest `data` of a send or a room event, as compact JSON."
+)
+BELFRY_MAX_JSON_DEPTH = env.integer("BELFRY_MAX_JSON_DEPTH", 32, "Deepest nesting in JSON.", minimum=5)
+BELFRY_IDEMPOTENCY_RETENTION = env.seconds(
+    "BELFRY_IDEMPOTENCY_RETENTION", 24 * 3600, "How long an `Idempotency-Key` is remembered."
+)
+DATA_UPLOAD_MAX_MEMORY_SIZE = BELFRY_MAX_BODY_BYTES
+
+ROOT_URLCONF = "config.urls"
+ASGI_APPLICATION = "config.asgi.application"
+
+MIDDLEWARE = [
+    "core.middleware.request_id",
+    "core.middleware.probes_from_any_host",
+    "django.middleware.security.SecurityMiddleware",
+    "corsheaders.middleware.CorsMiddleware",
+    "config.site_middleware.content_security_policy",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "core.middleware.optional_trailing_slash",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "config.site_middleware.readers_locale",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "core.middleware.BadRequestsAndOutages",
+    "axes.middleware.AxesMiddleware",
+]
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": [
+        "accounts.api.authentication.BearerAuthentication",
+        "accounts.api.authentication.CookieAuthentication",
+    ],
+    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "core.api.codec.AlwaysJson",
+    "DEFAULT_PARSER_CLASSES": ["core.api.codec.JsonParser"],
+    "DEFAULT_RENDERER_CLASSES": ["core.api.codec.JsonRenderer"],
+    "DEFAULT_SCHEMA_CLASS": "accounts.api.schema.Schema",
+    "EXCEPTION_HANDLER": "core.api.errors.handle_exception",
+    "NON_FIELD_ERRORS_KEY": "body",
+    "URL_FORMAT_OVERRIDE": None,
+}
+
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Belfry",
+    "DESCRIPTION": "Notifications, live updates and chat for community products.",
+    "VERSION": "1",
+    "SCHEMA_PATH_PREFIX": "/api/v1",
+    "COMPONENT_SPLIT_REQUEST": True,
+    "SERVE_AUTHENTICATION": [],
+    "SERVE_INCLUDE_SCHEMA": False,
+    "SWAGGER_UI_DIST": "SIDECAR",
+    "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
+}

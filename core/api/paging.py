@@ -1,0 +1,69 @@
+"""Cursor paging: a page is "the rows after this one", which costs the same at any depth."""
+
+import base64
+import functools
+from collections.abc import Sequence
+from typing import Any, TypeVar
+
+from django.core.exceptions import ValidationError
+from django.db.models import Model, Q, QuerySet
+from drf_spectacular.utils import inline_serializer
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.utils.urls import replace_query_param
+
+from core import jsontext
+from core.api.fields import Query
+from core.errors import Invalid
+
+M = TypeVar("M", bound=Model)
+
+DEFAULT_LIMIT = 50
+MAX_LIMIT = 100
+
+
+class PageQuery(Query):
+    limit = serializers.IntegerField(min_value=1, default=DEFAULT_LIMIT, help_text=f"Up to {MAX_LIMIT}.")
+    cursor = serializers.CharField(required=False, help_text="From the `next` of the page before.")
+
+    def validate_limit(self, limit: int) -> int:
+        return min(limit, MAX_LIMIT)
+
+
+def page(
+    rows: QuerySet[M], *, order: Sequence[str], limit: int, cursor: str | None
+) -> tuple[list[M], str | None]:
+    """One page, and the cursor of the next. `order` names model fields that together are unique."""
+    names = [name.removeprefix("-") for name in order]
+    if cursor:
+        rows = _after(rows, order, names, cursor)
+    found = list(rows.order_by(*order)[: limit + 1])
+    if len(found) <= limit:
+        return found, None
+    position = jsontext.dumps([getattr(found[limit - 1], name) for name in names])
+    return found[:limit], base64.urlsafe_b64encode(position).decode().rstrip("=")
+
+
+def next_url(request: Request, cursor: str | None) -> str | None:
+    return replace_query_param(request.build_absolute_uri(), "cursor", cursor) if cursor else None
+
+
+@functools.cache
+def page_of(item: type[serializers.Serializer[Any]], **extra: Any) -> Any:
+    """Describes a list's answer in the OpenAPI file."""
+    fields = {"results": item(many=True), "next": serializers.URLField(allow_null=True), **extra}
+    return inline_serializer(f"{item.__name__.removesuffix('Serializer')}Page", fields)
+
+
+def _after(rows: QuerySet[M], order: Sequence[str], names: list[str], cursor: str) -> QuerySet[M]:
+    try:
+        values = jsontext.loads(base64.urlsafe_b64decode(cursor + "=="))
+        beyond, tied = Q(), Q()
+        for direction, name, value in zip(order, names, values, strict=True):
+            beyond |= tied & Q(**{f"{name}__{'lt' if direction.startswith('-') else 'gt'}": value})
+            tied &= Q(**{name: value})
+        # The redundant bound on the first field is what lets the database start in mid-index.
+        bound = {f"{names[0]}__{'lte' if order[0].startswith('-') else 'gte'}": values[0]}
+        return rows.filter(beyond, **bound)
+    except (Invalid, ValidationError, ValueError, TypeError, LookupError, OverflowError):
+        raise Invalid.field("cursor", "This is not a cursor of this list. Follow a page's `next`.") from None

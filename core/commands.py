@@ -1,0 +1,38 @@
+from typing import Any
+
+from django.conf import settings
+from django.core.management import BaseCommand, CommandError, call_command
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+from filelock import FileLock
+
+from core.db.transactions import OUTAGES
+from core.errors import Problem
+
+
+class Command(BaseCommand):
+    """A command for operators: the database is ready when it runs, and a refusal is a line, not a traceback."""
+
+    def execute(self, *args: Any, **options: Any) -> Any:
+        try:
+            ensure_migrated()
+            return super().execute(*args, **options)
+        except Problem as problem:
+            raise CommandError(problem.message) from None
+        except OUTAGES as error:
+            raise CommandError(f"The database failed: {error}") from None
+
+
+def ensure_migrated() -> None:
+    """Embedded mode migrates by itself. In production that is the operator's own step."""
+    if not pending_migrations():
+        return
+    if not settings.BELFRY_EMBEDDED:
+        raise CommandError("The database needs migrating. Run `belfry migrate` first.")
+    with FileLock(settings.BELFRY_DATA_DIR / "migrate.lock"):
+        call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+
+
+def pending_migrations() -> list[str]:
+    executor = MigrationExecutor(connection)
+    return [str(migration) for migration, _ in executor.migration_plan(executor.loader.graph.leaf_nodes())]

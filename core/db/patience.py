@@ -1,0 +1,50 @@
+"""Bounds the wait for PostgreSQL.
+
+A frozen server still has its packets acknowledged and enforces no statement timeout, so only the client
+can give up. Servers and workers set a limit; commands such as `migrate` wait as long as it takes.
+"""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import Any
+
+import psycopg
+
+_limit: float | None = None
+_gave_up_at = 0.0
+_suspended = ContextVar("patient", default=False)
+
+
+def give_up_after(seconds: float | None) -> None:
+    global _limit
+    _limit = seconds
+
+
+def gave_up_since(moment: float) -> bool:
+    """Whether a wait in this process has timed out since then, by `time.monotonic`."""
+    return _gave_up_at > moment
+
+
+@contextmanager
+def patient() -> Iterator[None]:
+    """For work whose statements may rightly take long, such as an erasure."""
+    token = _suspended.set(True)
+    try:
+        yield
+    finally:
+        _suspended.reset(token)
+
+
+class ImpatientConnection(psycopg.Connection[Any]):
+    def wait(self, gen: Any, interval: float = 0.1, timeout: float | None = None) -> Any:
+        global _gave_up_at
+        if timeout is not None or _limit is None or _suspended.get():
+            return super().wait(gen, interval, timeout)
+        try:
+            return super().wait(gen, interval, _limit)
+        except psycopg.errors._WaitTimeout:
+            _gave_up_at = time.monotonic()
+            self.pgconn.finish()
+            raise psycopg.OperationalError(f"PostgreSQL did not answer within {_limit} s") from None

@@ -1,0 +1,98 @@
+"""Set-based SQL that runs on both databases. What differs between them lives here."""
+
+from collections.abc import Callable, Iterable, Sequence
+from datetime import UTC, datetime
+from typing import Any, Literal
+from uuid import UUID
+
+from django.db import connection
+
+from core.jsontext import dumps
+
+Kind = Literal["text", "bigint", "boolean", "uuid", "timestamptz", "jsonb"]
+
+
+def is_postgresql() -> bool:
+    return connection.vendor == "postgresql"
+
+
+def table(rows: Iterable[Sequence[Any]], /, **columns: Kind) -> tuple[str, str]:
+    """Turns rows into a subquery and its one parameter, so that a statement's size never depends on them.
+
+    source, rows = table([("post:1", 5)], key="text", seq="bigint")
+    execute(f"UPDATE room SET seq = new.seq FROM {source} AS new WHERE room.key = new.key", [rows])
+    """
+    if is_postgresql():
+        picks = [
+            f"NULLIF(item->{index}, 'null') AS \"{name}\""
+            if kind == "jsonb"
+            else f'(item->>{index})::{kind} AS "{name}"'
+            for index, (name, kind) in enumerate(columns.items())
+        ]
+        return f"(SELECT {', '.join(picks)} FROM jsonb_array_elements(%s::jsonb) AS item)", _encode(rows)
+
+    picks = [f"json_extract(value, '$[{index}]') AS \"{name}\"" for index, name in enumerate(columns)]
+    adapters = [_SQLITE_ADAPTERS.get(kind) for kind in columns.values()]
+    if any(adapters):
+        rows = (
+            [
+                adapt(cell) if adapt and cell is not None else cell
+                for adapt, cell in zip(adapters, row, strict=True)
+            ]
+            for row in rows
+        )
+    return f"(SELECT {', '.join(picks)} FROM json_each(%s))", _encode(rows)
+
+
+def column(values: Iterable[Any], kind: Kind = "text") -> tuple[str, str]:
+    """The same for `WHERE x IN …`."""
+    return table(([value] for value in values), value=kind)
+
+
+def for_update(*, skip_locked: bool = False) -> str:
+    """SQLite has no row locks: its transactions take turns."""
+    if not is_postgresql():
+        return ""
+    return "FOR NO KEY UPDATE SKIP LOCKED" if skip_locked else "FOR NO KEY UPDATE"
+
+
+def fetch(sql: str, params: Sequence[Any] = ()) -> list[tuple[Any, ...]]:
+    with connection.cursor() as cursor:
+        cursor.execute(sql, _adapted(params))
+        return cursor.fetchall()
+
+
+def execute(sql: str, params: Sequence[Any] = ()) -> int:
+    """Returns the number of rows changed."""
+    with connection.cursor() as cursor:
+        cursor.execute(sql, _adapted(params))
+        return cursor.rowcount
+
+
+def _sqlite_time(value: datetime) -> str:
+    return str(value.astimezone(UTC).replace(tzinfo=None))
+
+
+# The forms in which Django's fields store these on SQLite.
+_SQLITE_ADAPTERS: dict[Kind, Callable[[Any], str]] = {
+    "uuid": lambda value: str(value).replace("-", ""),
+    "timestamptz": _sqlite_time,
+    "jsonb": lambda value: dumps(value).decode(),
+}
+
+
+def _adapted(params: Sequence[Any]) -> Sequence[Any]:
+    if is_postgresql():
+        return params
+    return [
+        _sqlite_time(value)
+        if isinstance(value, datetime)
+        else value.hex
+        if isinstance(value, UUID)
+        else value
+        for value in params
+    ]
+
+
+def _encode(rows: Iterable[Sequence[Any]]) -> str:
+    return dumps(list(rows)).decode()

@@ -1,0 +1,64 @@
+"""Transactions that survive a deadlock, and connections that outlive neither their job nor a fork."""
+
+import functools
+import os
+import random
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import ParamSpec, TypeVar
+
+from django.db import (
+    InterfaceError,
+    OperationalError,
+    close_old_connections,
+    connection,
+    connections,
+    transaction,
+)
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+OUTAGES = (OperationalError, InterfaceError)
+
+_ATTEMPTS = 5
+_DEADLOCK = "40P01"
+
+
+def atomic(function: Callable[P, R]) -> Callable[P, R]:
+    """`transaction.atomic` that runs again after a deadlock. Only the outermost transaction can do that."""
+
+    @functools.wraps(function)
+    def run(*args: P.args, **kwargs: P.kwargs) -> R:
+        attempts_left = 1 if connection.in_atomic_block else _ATTEMPTS
+        while True:
+            try:
+                with transaction.atomic():
+                    return function(*args, **kwargs)
+            except OperationalError as error:
+                attempts_left -= 1
+                if not attempts_left or getattr(error.__cause__, "sqlstate", None) != _DEADLOCK:
+                    raise
+                time.sleep(random.uniform(0, 0.05))
+
+    return run
+
+
+@contextmanager
+def borrowed_connection() -> Iterator[None]:
+    """Around a job on a long-lived thread: afterwards its connection goes back to the pool."""
+    try:
+        yield
+    finally:
+        close_old_connections()
+
+
+def _forget_parents_connections() -> None:
+    """Closing them would close them for the parent as well."""
+    for inherited in connections.all(initialized_only=True):
+        inherited.connection = None
+    getattr(connections["default"], "_connection_pools", {}).clear()
+
+
+os.register_at_fork(after_in_child=_forget_parents_connections)

@@ -1,0 +1,32 @@
+"""The caller's ids, and our own."""
+
+import os
+import time
+import uuid
+
+from core.jsontext import is_storable
+
+MAX_ID_LENGTH = 128
+ID_RULE = f"An id is a string or an integer, of 1 to {MAX_ID_LENGTH} characters, without '/'."
+
+
+def clean_id(value: object) -> str:
+    """A caller's id for a user or an entity. Raises ValueError."""
+    if type(value) is int:
+        value = str(value)
+    if not (
+        isinstance(value, str) and 0 < len(value) <= MAX_ID_LENGTH and "/" not in value and is_storable(value)
+    ):
+        raise ValueError(ID_RULE)
+    return value
+
+
+def new_id() -> uuid.UUID:
+    """A version 7 UUID. It starts with the time, so new rows land together at the end of an index."""
+    milliseconds = time.time_ns() // 1_000_000
+    random = int.from_bytes(os.urandom(10))
+    return uuid.UUID(int=milliseconds << 80 | 7 << 76 | (random >> 68) << 64 | 2 << 62 | random & (2**62 - 1))
+
+
+def new_text_id() -> str:
+    return str(new_id())

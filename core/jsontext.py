@@ -1,0 +1,69 @@
+"""JSON in and out. Whatever `loads` accepts can be stored in either database and sent again."""
+
+import json
+import math
+import re
+from typing import Any
+
+import orjson
+from django.conf import settings
+from django.utils.functional import Promise
+
+from core.errors import Invalid
+
+Json = dict[str, Any]
+
+_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+UNSTORABLE_TEXT = "Text may not hold NUL or half of a surrogate pair."
+
+
+def dumps(value: object) -> bytes:
+    """Times come out as ISO 8601 with a Z, and UUIDs as strings."""
+    return orjson.dumps(value, default=_translated, option=orjson.OPT_UTC_Z)
+
+
+def loads(raw: str | bytes) -> Any:
+    """Parses a caller's JSON. Unlike orjson, the standard parser lets us name the field at fault."""
+    try:
+        value = json.loads(raw.decode("utf-8-sig") if isinstance(raw, bytes) else raw)
+    except RecursionError:
+        raise Invalid(_too_deep(), code="invalid_json") from None
+    except ValueError as error:
+        raise Invalid(f"This is not valid JSON in UTF-8: {error}", code="invalid_json") from None
+    check(value)
+    return value
+
+
+def is_storable(text: str) -> bool:
+    return _UNSTORABLE.search(text) is None
+
+
+def check(value: object, path: tuple[str | int, ...] = ()) -> None:
+    """Raises Invalid, naming the place, for what cannot be stored."""
+    if isinstance(value, str):
+        if not is_storable(value):
+            raise _invalid(path, UNSTORABLE_TEXT)
+    elif isinstance(value, dict | list):
+        if len(path) >= settings.BELFRY_MAX_JSON_DEPTH:
+            raise _invalid(path[:1], _too_deep())
+        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
+            check(key, path)
+            check(item, (*path, key))
+    elif isinstance(value, int) and not -(2**63) <= value < 2**64:
+        raise _invalid(path, "This number does not fit in 64 bits. Send it as a string.")
+    elif isinstance(value, float) and not math.isfinite(value):
+        raise _invalid(path, "A number must be finite.")
+
+
+def _invalid(path: tuple[str | int, ...], problem: str) -> Invalid:
+    return Invalid.field(".".join(map(str, path)) or "body", problem)
+
+
+def _too_deep() -> str:
+    return f"JSON may be nested at most {settings.BELFRY_MAX_JSON_DEPTH} deep."
+
+
+def _translated(value: object) -> str:
+    if isinstance(value, Promise):
+        return str(value)
+    raise TypeError(f"{type(value).__name__} cannot be written as JSON")

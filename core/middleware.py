@@ -1,0 +1,72 @@
+import logging
+import re
+import secrets
+from collections.abc import Callable
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
+
+from core import request_id as request_ids
+from core.db.transactions import OUTAGES
+from core.errors import Invalid, Problem, Unavailable
+from core.jsontext import UNSTORABLE_TEXT
+from core.responses import problem_response
+
+logger = logging.getLogger(__name__)
+
+Respond = Callable[[HttpRequest], HttpResponseBase]
+
+_CALLERS_REQUEST_ID = re.compile(rf"[\w.:-]{{1,{request_ids.MAX_LENGTH}}}", re.ASCII)
+_WITHOUT_SLASH = re.compile(r"(/api/.+|/readyz|/metrics)/", re.DOTALL)
+
+
+def probes_from_any_host(respond: Respond) -> Respond:
+    """A load balancer or a scraper calls a server by its address, which BELFRY_ALLOWED_HOSTS cannot list."""
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        if request.path_info.rstrip("/") in {"/readyz", "/metrics"}:
+            request.META["HTTP_HOST"] = settings.ALLOWED_HOSTS[0].lstrip(".").replace("*", "localhost")
+        return respond(request)
+
+    return middleware
+
+
+def request_id(respond: Respond) -> Respond:
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        given = request.META.get("HTTP_X_REQUEST_ID", "")
+        with request_ids.using(given if _CALLERS_REQUEST_ID.fullmatch(given) else secrets.token_hex(8)):
+            response = respond(request)
+            response["X-Request-ID"] = request_ids.current()
+        return response
+
+    return middleware
+
+
+def optional_trailing_slash(respond: Respond) -> Respond:
+    """A redirect would lose a POST's body, so the API's paths are routed as if they had no slash."""
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        if match := _WITHOUT_SLASH.fullmatch(request.path_info):
+            request.path_info = match[1]
+        return respond(request)
+
+    return middleware
+
+
+class BadRequestsAndOutages:
+    """Gives every view, pages and the admin included, the same answer to a Problem or a lost database."""
+
+    def __init__(self, respond: Respond) -> None:
+        self.respond = respond
+
+    def __call__(self, request: HttpRequest) -> HttpResponseBase:
+        if "\x00" in request.path_info or "%00" in request.META.get("QUERY_STRING", ""):
+            return problem_response(request, Invalid.field("url", UNSTORABLE_TEXT))
+        return self.respond(request)
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if isinstance(error, OUTAGES):
+            logger.warning("The database failed a request: %s", error)
+            error = Unavailable(retry_after=2)
+        return problem_response(request, error) if isinstance(error, Problem) else None

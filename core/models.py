@@ -1,0 +1,28 @@
+from django.db import models
+from django.utils import timezone
+
+
+class IdempotencyRecord(models.Model):
+    """The first success of a POST that carried an Idempotency-Key."""
+
+    digest = models.UUIDField(primary_key=True, help_text="Of the caller, the path and the key.")
+    caller = models.CharField(max_length=140)
+    body_digest = models.UUIDField()
+    status = models.PositiveSmallIntegerField(default=0)
+    answer = models.TextField(blank=True)
+    created_at = models.DateTimeField(default=timezone.now, db_index=True)
+
+    def __str__(self) -> str:
+        return str(self.digest)
+
+
+class Chore(models.Model):
+    """When a scheduled job is next due. Whichever worker moves `due_at` forward runs it."""
+
+    name = models.CharField(primary_key=True, max_length=100)
+    due_at = models.DateTimeField(default=timezone.now)
+    finished_at = models.DateTimeField(null=True, blank=True)
+    error = models.TextField(blank=True)
+
+    def __str__(self) -> str:
+        return self.name

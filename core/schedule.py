@@ -1,0 +1,84 @@
+"""Work that recurs. Apps register it in `ready()`; every worker, and the embedded server, runs the schedule."""
+
+import logging
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import timedelta
+
+from django.utils import timezone
+
+from core.db.patience import patient
+from core.db.transactions import OUTAGES, borrowed_connection
+from core.models import Chore
+
+logger = logging.getLogger(__name__)
+
+_CHORE_POLL_INTERVAL = 5
+# A chore whose worker died, or that failed, is due again after this long at the latest.
+_CHORE_RETRY = timedelta(minutes=10)
+
+
+@dataclass(frozen=True)
+class Job:
+    name: str
+    interval: float
+    run: Callable[[], object]
+
+
+sweeps: dict[str, Job] = {}
+chores: dict[str, Job] = {}
+
+
+def add_sweep(name: str, run: Callable[[], object], *, every: float) -> None:
+    """Frequent and quick. Each worker runs it on a thread of its own, so several run at once."""
+    sweeps[name] = Job(name, every, run)
+
+
+def add_chore(name: str, run: Callable[[], object], *, every: float) -> None:
+    """Rare and perhaps slow. One worker runs it each time, and it must bear being run twice."""
+    chores[name] = Job(name, every, run)
+
+
+def run_due_chores() -> None:
+    known = dict(Chore.objects.values_list("name", "due_at"))
+    if missing := [Chore(name=name) for name in chores if name not in known]:
+        Chore.objects.bulk_create(missing, ignore_conflicts=True)
+    for job in chores.values():
+        if job.name not in known or known[job.name] <= timezone.now():
+            _run_chore(job)
+
+
+def start(stop: threading.Event) -> list[threading.Thread]:
+    jobs = [*sweeps.values(), Job("chores", _CHORE_POLL_INTERVAL, run_due_chores)]
+    threads = [threading.Thread(target=_repeat, args=(job, stop), name=job.name, daemon=True) for job in jobs]
+    for thread in threads:
+        thread.start()
+    return threads
+
+
+def _run_chore(job: Job) -> None:
+    started, interval = timezone.now(), timedelta(seconds=job.interval)
+    row = Chore.objects.filter(name=job.name)
+    if not row.filter(due_at__lte=started).update(due_at=started + min(interval, _CHORE_RETRY)):
+        return
+    try:
+        with patient():
+            job.run()
+    except Exception as error:
+        logger.exception("The chore %s failed.", job.name)
+        row.update(error=type(error).__name__)
+    else:
+        row.update(due_at=started + interval, finished_at=timezone.now(), error="")
+
+
+def _repeat(job: Job, stop: threading.Event) -> None:
+    while not stop.is_set():
+        try:
+            with borrowed_connection():
+                job.run()
+        except OUTAGES as error:
+            logger.warning("The database failed the job %s: %s", job.name, error)
+        except Exception:
+            logger.exception("The job %s failed.", job.name)
+        stop.wait(job.interval)

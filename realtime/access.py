@@ -1,0 +1,104 @@
+"""Who may see a room. Pages, REST, subscribe and replay all come down to `_VISIBLE`.
+
+A hidden room and a missing one look alike.
+"""
+
+from collections.abc import Collection, Iterable
+
+from django.db.models import Q, QuerySet
+
+from accounts.models import User
+from core.db import sql
+from core.errors import NotFound
+from realtime import log
+from realtime.models import Membership, Room, Visibility
+from realtime.names import ADMIN, USER, is_room, kind_of, user_room
+from realtime.registry import Head
+
+# One statement, so that each head and version is of the very moment at which access held.
+_VISIBLE = """
+    SELECT person.id, room.key, room.seq, room.access_version
+    FROM {asked} AS asked
+    JOIN accounts_user AS person ON person.id = asked.user_id AND person.is_active
+    JOIN realtime_room AS room ON room.key = asked.room
+    LEFT JOIN realtime_room AS root ON root.key = room.root_id
+    WHERE room.key = 'user:' || person.id
+       OR (substr(room.key, 1, 6) = 'admin:' AND person.is_staff)
+       OR root.visibility = 'public'
+       OR (SELECT true FROM realtime_membership WHERE room_id = root.key AND user_id = person.id)
+"""
+_OWN_CHATS = (
+    "SELECT user_id, room_id FROM realtime_membership WHERE user_id = %s AND substr(room_id, 1, 5) = 'chat:'"
+)
+
+
+class NoSuchRoom(NotFound):
+    code = "room_not_found"
+    message = "There is no such room, or it is hidden from you."
+
+
+def visible_pairs(pairs: Iterable[tuple[str, str]]) -> dict[tuple[str, str], Head]:
+    """Those pairs of user id and room that are allowed."""
+    source, rows = sql.table(pairs, user_id="text", room="text")
+    return {(row[0], row[1]): Head(*row[1:]) for row in sql.fetch(_VISIBLE.format(asked=source), [rows])}
+
+
+def visible_rooms(user: User, rooms: Collection[str], *, with_chats: bool = False) -> dict[str, Head]:
+    """Those of the rooms that the user may see, and if asked, all of the user's chats."""
+    source, rows = sql.table(((user.id, room) for room in rooms), user_id="text", room="text")
+    params = [rows]
+    if with_chats:
+        source = f"(SELECT * FROM {source} AS named UNION {_OWN_CHATS})"
+        params.append(user.id)
+
+    def ask() -> dict[str, Head]:
+        return {row[1]: Head(*row[1:]) for row in sql.fetch(_VISIBLE.format(asked=source), params)}
+
+    heads = ask()
+    if unborn := [room for room in rooms if room not in heads and _is_implicit_for(user, room)]:
+        log.create_implicit(unborn)
+        heads = ask()
+    return heads
+
+
+def room_for(user: User, room: str) -> Head:
+    head = visible_rooms(user, [room]).get(room) if is_room(room) else None
+    if head is None:
+        raise NoSuchRoom
+    return head
+
+
+def who_may_see(room: str, user_ids: Iterable[str]) -> set[str]:
+    return {user_id for user_id, _ in visible_pairs((user_id, room) for user_id in user_ids)}
+
+
+def visible_filter(user: User, path: str) -> Q:
+    """The same rule for a queryset whose rows lead to a defined room by `path`, such as a feed."""
+    joined = Membership.objects.filter(user=user).values("room")
+    return Q(**{f"{path}__root__visibility": Visibility.PUBLIC}) | Q(**{f"{path}__root__in": joined})
+
+
+def defined_room(room: str) -> Room:
+    """For a backend, which sees every room that has been defined."""
+    found = Room.objects.filter(key=room, root__isnull=False).first() if is_room(room) else None
+    if found is None:
+        raise NoSuchRoom("There is no such room. Define it with PUT /rooms/{name}.")
+    return found
+
+
+def audience_of(room: str) -> QuerySet[Membership]:
+    """The room's members or, if it has none, its nearest ancestor's, less any who cannot see the room."""
+    nearest = defined_room(room)
+    while not nearest.member_count and nearest.parent_id is not None:
+        nearest = Room.objects.get(key=nearest.parent_id)
+    members = Membership.objects.filter(room=nearest)
+    if nearest.root is not None and nearest.parent_id and nearest.root.visibility == Visibility.MEMBERS:
+        return members.filter(user__in=Membership.objects.filter(room=nearest.root).values("user"))
+    return members
+
+
+def _is_implicit_for(user: User, room: str) -> bool:
+    kind = kind_of(room)
+    return user.is_active and (
+        (kind == USER and room == user_room(user.id)) or (kind == ADMIN and user.is_staff)
+    )

@@ -1,0 +1,19 @@
+from django.apps import AppConfig
+
+
+class RealtimeConfig(AppConfig):
+    name = "realtime"
+
+    def ready(self) -> None:
+        from accounts import hooks, privacy
+        from core import schedule
+        from realtime import replay, rooms
+        from realtime.models import Presence
+
+        hooks.access_changing.add(rooms.recheck_users)
+        privacy.add_export("rooms", lambda user: list(user.memberships.values("room", "created_at")))
+        privacy.add_export(
+            "presence", lambda user: Presence.objects.filter(user=user).values("hidden", "last_seen").first()
+        )
+        privacy.add_eraser(rooms.erase_user)
+        schedule.add_chore("prune_events", replay.prune, every=600)

@@ -1,0 +1,24 @@
+"""The epoch tells a client whether its cursors belong to this history of events.
+
+After a restore the same numbers are given out again, to other events. PostgreSQL shows a restore by itself:
+a dump makes the table anew, and point-in-time recovery or a failover starts a new timeline. For any
+other way back in time there is `belfry new_epoch`.
+"""
+
+from core.db import sql
+from realtime.models import Epoch, new_epoch
+
+_ON_POSTGRESQL = """
+    SELECT concat_ws('.', (SELECT value FROM realtime_epoch WHERE id = 1), to_hex('realtime_event'::regclass::oid::bigint),
+                     (SELECT timeline_id FROM pg_control_checkpoint()))
+"""
+_ON_SQLITE = "SELECT coalesce((SELECT value FROM realtime_epoch WHERE id = 1), '0')"
+
+
+def current() -> str:
+    return str(sql.fetch(_ON_POSTGRESQL if sql.is_postgresql() else _ON_SQLITE)[0][0])
+
+
+def renew() -> str:
+    Epoch(id=1, value=new_epoch()).save()
+    return current()

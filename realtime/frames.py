@@ -1,0 +1,43 @@
+"""Frames, encoded once however many sockets get them."""
+
+import struct
+from typing import NamedTuple
+
+from core.jsontext import Json, dumps
+
+
+class Item(NamedTuple):
+    """What a hub is told about a room."""
+
+    room: str
+    seq: int  # 0 for an ephemeral event
+    version: int  # the room's access version when it happened
+    frame: bytes | None  # None: only that the room has reached this seq and version
+    except_user: str | None = None
+
+
+def frame(event: str, data: Json, **fields: object) -> bytes:
+    return dumps({"event": event, **fields, "data": data})
+
+
+def stored_frame(event: str, room: str, seq: int, data: bytes) -> bytes:
+    return b'{"event":%b,"room":%b,"seq":%d,"data":%b}' % (dumps(event), dumps(room), seq, data)
+
+
+def opening(event: str) -> bytes:
+    """What every frame of this event starts with."""
+    return b'{"event":%b,' % dumps(event)
+
+
+def room_notice(event: str, room: str, **data: object) -> bytes:
+    return frame(event, {"room": room, **data}, room=room)
+
+
+def on_the_wire(payload: bytes) -> bytes:
+    """A whole, unmasked WebSocket text frame (RFC 6455, section 5.2)."""
+    size = len(payload)
+    if size < 126:
+        return struct.pack("!BB", 0x81, size) + payload
+    if size < 2**16:
+        return struct.pack("!BBH", 0x81, 126, size) + payload
+    return struct.pack("!BBQ", 0x81, 127, size) + payload

@@ -1,0 +1,75 @@
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from core.jsontext import Json
+
+
+class Lease(NamedTuple):
+    connection_id: str  # "server.serial"
+    user_id: str
+    connected_at: float
+    device: str
+    platform: str
+
+
+@dataclass(frozen=True)
+class Claim:
+    evicted: Sequence[str] = ()  # connection ids
+    came_online: bool = False
+
+
+@dataclass(frozen=True)
+class Beat:
+    forgotten: bool = False  # the store did not know this server, so it has none of its leases
+    went_offline: Sequence[str] = field(default=())
+
+
+def server_of(connection_id: str) -> str:
+    return connection_id.rpartition(".")[0]
+
+
+class Leases(ABC):
+    """Which server holds which of a user's sockets. A server's leases last as long as it beats.
+
+    Methods that the gateway keeps its books with raise RedisDownError; those that anyone may ask answer "nobody".
+    """
+
+    @abstractmethod
+    def servers_of(self, user_ids: Collection[str]) -> dict[str, set[str]]:
+        """Only users with a socket are in the result."""
+
+    @abstractmethod
+    def online_among(self, user_ids: Collection[str]) -> set[str]:
+        """Those with a socket, and those whose last one has only just gone."""
+
+    @abstractmethod
+    def claim(self, lease: Lease, *, replaces: str = "", restoring: bool = False) -> Claim:
+        """Atomically adds the lease and evicts the oldest beyond the limit. Only a restored one can evict itself."""
+
+    @abstractmethod
+    def release(self, connection_id: str, user_id: str) -> None: ...
+
+    @abstractmethod
+    def count(self, user_id: str) -> int: ...
+
+    @abstractmethod
+    def held_by(self, server_id: str) -> dict[str, str]:
+        """User ids by connection id."""
+
+    @abstractmethod
+    def beat(self, server_id: str) -> Beat:
+        """Renews this server's leases and frees those of dead servers. Each departure is given to one caller."""
+
+    @abstractmethod
+    def retire(self, server_id: str) -> None: ...
+
+    @abstractmethod
+    def servers(self) -> list[str]: ...
+
+    @abstractmethod
+    def answer(self, question_id: str, answer: Json) -> None: ...
+
+    @abstractmethod
+    def take_answers(self, question_id: str) -> list[Json]: ...

@@ -1,0 +1,162 @@
+"""Leases in Redis.
+
+    servers         sorted set   server id, scored by when its leases expire
+    server:ID       set          "connection-id user-id" for each of its leases
+    leases:USER     hash         connection id -> JSON
+    leaving         sorted set   users without a socket, scored by when they count as offline
+
+Only the server is renewed, never a single lease, so an idle socket costs Redis nothing.
+Times that decide anything come from Redis's clock.
+"""
+
+from collections.abc import Collection
+from typing import Any
+
+import orjson
+from django.conf import settings
+from redis.commands.core import Script
+
+from core import redis
+from core.db.batches import batched
+from core.jsontext import Json, dumps
+from realtime.leases.base import Beat, Claim, Lease, Leases, server_of
+
+_USERS_PER_CALL = 2000
+_ANSWER_LIFETIME = 30
+
+_PRELUDE = """
+local prefix, grace = ARGV[1], tonumber(ARGV[2])
+local clock = redis.call('TIME')
+local now = clock[1] + clock[2] / 1000000
+local function entry(id, user) return prefix .. 'server:' .. string.match(id, '^(.*)%.'), id .. ' ' .. user end
+local function drop(id, user)
+    redis.call('SREM', entry(id, user))
+    return redis.call('HDEL', prefix .. 'leases:' .. user, id) == 1
+end
+local function release(id, user)
+    if drop(id, user) and redis.call('EXISTS', prefix .. 'leases:' .. user) == 0 then
+        redis.call('ZADD', prefix .. 'leaving', now + grace, user)
+    end
+end
+"""
+
+_claim = redis.script(
+    _PRELUDE
+    + """
+local id, user, lease, limit, replaces, restoring = unpack(ARGV, 3)
+local held, evicted = prefix .. 'leases:' .. user, {}
+local was_online = redis.call('EXISTS', held) + redis.call('ZREM', prefix .. 'leaving', user)
+if redis.call('HEXISTS', held, replaces) == 1 then drop(replaces, user); evicted[1] = replaces end
+redis.call('HSET', held, id, lease)
+redis.call('SADD', entry(id, user))
+redis.call('ZADD', prefix .. 'servers', 'NX', 0, string.match(id, '^(.*)%.'))
+while redis.call('HLEN', held) > tonumber(limit) do
+    local all, oldest, since = redis.call('HGETALL', held), nil, math.huge
+    for i = 1, #all, 2 do
+        local at = cjson.decode(all[i + 1]).connected_at
+        if at < since and (restoring == '1' or all[i] ~= id) then oldest, since = all[i], at end
+    end
+    drop(oldest, user)
+    evicted[#evicted + 1] = oldest
+end
+return {was_online, evicted}
+"""
+)
+
+_release = redis.script(_PRELUDE + "release(ARGV[3], ARGV[4])")
+
+# A score of 0 marks a server that has claimed a lease but not beaten since Redis lost its data, or has retired.
+_beat = redis.script(
+    _PRELUDE
+    + """
+local servers, leaving = prefix .. 'servers', prefix .. 'leaving'
+local forgotten = (tonumber(redis.call('ZSCORE', servers, ARGV[3])) or 0) <= now
+redis.call('ZADD', servers, now + ARGV[4], ARGV[3])
+for _, dead in ipairs(redis.call('ZRANGEBYSCORE', servers, '-inf', now, 'LIMIT', 0, 5)) do
+    local held = redis.call('SRANDMEMBER', prefix .. 'server:' .. dead, 2000)
+    for _, each in ipairs(held) do release(string.match(each, '^(%S+) (.*)$')) end
+    if #held < 2000 then redis.call('ZREM', servers, dead) end
+end
+local gone = redis.call('ZRANGEBYSCORE', leaving, '-inf', now, 'LIMIT', 0, 2000)
+if #gone > 0 then redis.call('ZREM', leaving, unpack(gone)) end
+return {forgotten and 1 or 0, gone}
+"""
+)
+
+# Users come and go as one JSON text each way, which is far quicker in redis-py than thousands of arguments.
+_connections_of = redis.script("""
+local found = {}
+for _, user in ipairs(cjson.decode(ARGV[3])) do
+    local ids = redis.call('HKEYS', ARGV[1] .. 'leases:' .. user)
+    if #ids > 0 or (ARGV[4] == '1' and redis.call('ZSCORE', ARGV[1] .. 'leaving', user)) then found[user] = ids end
+end
+return cjson.encode(found)
+""")
+
+_servers = redis.script(_PRELUDE + "return redis.call('ZRANGEBYSCORE', prefix .. 'servers', now, '+inf')")
+
+
+def _run(script: Script, *args: str | bytes | float) -> Any:
+    with redis.connected("leases") as client:
+        return script([], [redis.key(""), settings.BELFRY_PRESENCE_GRACE, *args], client=client)
+
+
+def _connections(user_ids: Collection[str], *, with_leaving: bool) -> dict[str, Collection[str]]:
+    found: dict[str, Collection[str]] = {}
+    try:
+        for batch in batched(user_ids, _USERS_PER_CALL):
+            found |= orjson.loads(_run(_connections_of, dumps(batch), int(with_leaving)))
+    except redis.RedisDownError:
+        return {}
+    return found
+
+
+class RedisLeases(Leases):
+    def servers_of(self, user_ids: Collection[str]) -> dict[str, set[str]]:
+        return {
+            user: set(map(server_of, ids)) for user, ids in _connections(user_ids, with_leaving=False).items()
+        }
+
+    def online_among(self, user_ids: Collection[str]) -> set[str]:
+        return set(_connections(user_ids, with_leaving=True))
+
+    def claim(self, lease: Lease, *, replaces: str = "", restoring: bool = False) -> Claim:
+        limit = settings.BELFRY_MAX_CONNECTIONS_PER_USER
+        record = dumps(lease._asdict())
+        was_online, evicted = _run(
+            _claim, lease.connection_id, lease.user_id, record, limit, replaces, int(restoring)
+        )
+        return Claim(evicted, came_online=not was_online)
+
+    def release(self, connection_id: str, user_id: str) -> None:
+        _run(_release, connection_id, user_id)
+
+    def count(self, user_id: str) -> int:
+        with redis.connected("leases") as client:
+            return int(client.hlen(redis.key("leases", user_id)))
+
+    def held_by(self, server_id: str) -> dict[str, str]:
+        with redis.connected("leases") as client:
+            return dict(entry.split(" ", 1) for entry in client.smembers(redis.key("server", server_id)))
+
+    def beat(self, server_id: str) -> Beat:
+        forgotten, gone = _run(_beat, server_id, settings.BELFRY_LEASE_TIME)
+        return Beat(bool(forgotten), gone)
+
+    def retire(self, server_id: str) -> None:
+        with redis.connected("leases") as client:
+            client.zadd(redis.key("servers"), {server_id: 0})
+
+    def servers(self) -> list[str]:
+        return sorted(_run(_servers))
+
+    def answer(self, question_id: str, answer: Json) -> None:
+        answers = redis.key("answers", question_id)
+        with redis.connected("leases") as client:
+            client.pipeline().rpush(answers, dumps(answer)).expire(answers, _ANSWER_LIFETIME).execute()
+
+    def take_answers(self, question_id: str) -> list[Json]:
+        answers = redis.key("answers", question_id)
+        with redis.connected("leases") as client:
+            found, _ = client.pipeline().lrange(answers, 0, -1).delete(answers).execute()
+        return [orjson.loads(each) for each in found]

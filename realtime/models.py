@@ -1,0 +1,114 @@
+import secrets
+import time
+
+from django.db import models
+from django.utils import timezone
+
+from accounts.models import User
+from realtime.names import MAX_EVENT_LENGTH, MAX_ROOM_LENGTH
+
+
+def first_version() -> int:
+    """From the clock, so that a room made again is never taken for the one that was erased."""
+    return time.time_ns() // 1_000_000
+
+
+def new_epoch() -> str:
+    return secrets.token_hex(6)
+
+
+class Visibility(models.TextChoices):
+    PUBLIC = "public"
+    MEMBERS = "members"
+
+
+class Room(models.Model):
+    """Its row lock orders everything that happens in it."""
+
+    key = models.CharField(primary_key=True, max_length=MAX_ROOM_LENGTH)
+    seq = models.BigIntegerField(default=0, db_default=0, help_text="The number of its last event.")
+    access_version = models.BigIntegerField(
+        default=first_version, help_text="Rises when anyone may have lost access."
+    )
+    visibility = models.CharField(max_length=10, choices=Visibility, blank=True, db_default="")
+    parent = models.ForeignKey(
+        "self",
+        models.DO_NOTHING,
+        null=True,
+        blank=True,
+        related_name="children",
+        db_index=False,
+        db_constraint=False,
+    )
+    root = models.ForeignKey(
+        "self",
+        models.DO_NOTHING,
+        null=True,
+        blank=True,
+        related_name="+",
+        db_index=False,
+        db_constraint=False,
+        help_text="The room whose visibility and members decide. Empty for user, admin and deleted rooms.",
+    )
+    member_count = models.IntegerField(default=0, db_default=0)
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["parent"], name="room_by_parent", condition=models.Q(parent__isnull=False)),
+            models.Index(fields=["root"], name="room_by_root", condition=models.Q(root__isnull=False)),
+        ]
+
+    def __str__(self) -> str:
+        return self.key
+
+
+class Membership(models.Model):
+    room = models.ForeignKey(Room, models.CASCADE, related_name="memberships", db_index=False)
+    user = models.ForeignKey(User, models.CASCADE, related_name="memberships", db_index=False)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["room", "user"], name="member_once")]
+        indexes = [models.Index(fields=["user", "room"], name="membership_by_user")]
+
+    def __str__(self) -> str:
+        return f"{self.user_id} in {self.room_id}"
+
+
+class Event(models.Model):
+    # No foreign key check: the writer holds the room's lock, and a fan-out would pay for it on every row.
+    room = models.ForeignKey(
+        Room, models.DO_NOTHING, related_name="events", db_index=False, db_constraint=False
+    )
+    seq = models.BigIntegerField()
+    name = models.CharField(max_length=MAX_EVENT_LENGTH)
+    source = models.CharField(
+        max_length=20, blank=True, help_text="Names its renderer. Empty: sent as stored."
+    )
+    data = models.TextField(help_text="JSON, as text, so that a replay repeats it byte for byte.")
+    access_version = models.BigIntegerField()
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["room", "seq"], name="event_number_once")]
+
+    def __str__(self) -> str:
+        return f"{self.room_id} #{self.seq}"
+
+
+class Presence(models.Model):
+    user = models.OneToOneField(User, models.CASCADE, primary_key=True, related_name="presence")
+    hidden = models.BooleanField(default=False, db_default=False)
+    last_seen = models.DateTimeField(null=True, blank=True)
+
+    def __str__(self) -> str:
+        return self.user_id
+
+
+class Epoch(models.Model):
+    """One row, which names this history of events."""
+
+    value = models.CharField(max_length=12, default=new_epoch)
+
+    def __str__(self) -> str:
+        return self.value

@@ -1,0 +1,60 @@
+"""The names of rooms and events."""
+
+import re
+
+from core.ids import MAX_ID_LENGTH, clean_id
+
+MAX_KIND_LENGTH = 32
+MAX_ROOM_LENGTH = MAX_KIND_LENGTH + 1 + MAX_ID_LENGTH
+MAX_EVENT_LENGTH = 100
+
+USER, CHAT, ADMIN = "user", "chat", "admin"
+RESERVED_KINDS = frozenset({USER, CHAT, ADMIN})
+
+ROOM_RULE = (
+    f"A room is kind:id. The kind is up to {MAX_KIND_LENGTH} of a-z, 0-9 and _, and starts with a letter. "
+    f"The id is 1 to {MAX_ID_LENGTH} characters, without '/'."
+)
+
+_KIND = re.compile(rf"[a-z][a-z0-9_]{{0,{MAX_KIND_LENGTH - 1}}}")
+# Whole families are kept, so that the protocol can grow without taking a name that a caller uses.
+_PROTOCOL_EVENT = re.compile(
+    r"ack|auth|connected|error|noop|ok|ping|pong|presence|typing|(un)?subscribe:room"
+    r"|(message|notification)(:.*)?|(backpressure|chat|notifications|room):.*"
+)
+
+
+def clean_room(value: object) -> str:
+    """Raises ValueError."""
+    if isinstance(value, str) and _KIND.fullmatch(kind_of(value)):
+        try:
+            clean_id(id_of(value))
+        except ValueError:
+            pass
+        else:
+            return value
+    raise ValueError(ROOM_RULE)
+
+
+def is_room(value: object) -> bool:
+    try:
+        clean_room(value)
+    except ValueError:
+        return False
+    return True
+
+
+def kind_of(room: str) -> str:
+    return room.partition(":")[0]
+
+
+def id_of(room: str) -> str:
+    return room.partition(":")[2]
+
+
+def user_room(user_id: str) -> str:
+    return f"{USER}:{user_id}"
+
+
+def is_protocol_event(name: str) -> bool:
+    return _PROTOCOL_EVENT.fullmatch(name) is not None

@@ -1,0 +1,63 @@
+"""Tells the hubs: a shared room's on its group, and a user's on the servers that hold their sockets."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+
+from core.db.batches import batched
+from core.jsontext import Json
+from realtime import layer
+from realtime.frames import Item, frame
+from realtime.leases import leases
+from realtime.names import USER, id_of, kind_of, user_room
+from realtime.registry import Head
+from realtime.rendering import Appended, render
+
+_ITEMS_PER_MESSAGE = 250
+
+Routes = Mapping[str, Sequence[str]]
+
+
+def to_room(head: Head, event: str, data: Json, *, except_user: str | None = None) -> None:
+    """An ephemeral event. Pass a head that was read just now, so that a removed member does not get it."""
+    item = Item(head.room, 0, head.version, frame(event, data, room=head.room), except_user)
+    _send([item], _routes([head.room]))
+
+
+def to_users(frames: Iterable[tuple[str, bytes]]) -> None:
+    """Ephemeral frames, each with the id of the user whose sockets get it."""
+    items = [Item(user_room(user_id), 0, 0, each) for user_id, each in frames]
+    _send(items, _routes(item.room for item in items))
+
+
+def publish_stored(events: Sequence[Appended]) -> None:
+    routes = _routes(event.room for event in events)
+    # Batch by batch, so that the first sockets are served while the rest is rendered.
+    for batch in batched((event for event in events if event.room in routes), _ITEMS_PER_MESSAGE):
+        _send(render(batch), routes)
+
+
+def publish_heads(heads: Sequence[Head]) -> None:
+    _send([Item(*head, frame=None) for head in heads], _routes(head.room for head in heads))
+
+
+def _routes(rooms: Iterable[str]) -> Routes:
+    """The groups for each room. A user without a socket is left out."""
+    routes, user_ids = {}, []
+    for room in set(rooms):
+        if kind_of(room) == USER:
+            user_ids.append(id_of(room))
+        else:
+            routes[room] = [layer.room_group(room)]
+    for user_id, servers in leases().servers_of(user_ids).items():
+        routes[user_room(user_id)] = [layer.server_group(server) for server in servers]
+    return routes
+
+
+def _send(items: Iterable[Item], routes: Routes) -> None:
+    by_group: defaultdict[str, list[Item]] = defaultdict(list)
+    for item in items:
+        for group in routes.get(item.room, ()):
+            by_group[group].append(item)
+    for group, waiting in by_group.items():
+        for batch in batched(waiting, _ITEMS_PER_MESSAGE):
+            layer.send(group, {"type": "items", "items": batch})

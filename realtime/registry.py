@@ -1,0 +1,83 @@
+"""Where higher apps plug into the socket and the log, from their `ready()`.
+
+All of it is ordinary blocking code. The gateway runs it on its database threads.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+from accounts.credentials import Credential, user_for
+from accounts.models import User
+from core.hooks import Hook
+from core.jsontext import Json
+
+
+class Head(NamedTuple):
+    """A room at one moment."""
+
+    room: str
+    seq: int
+    version: int
+
+
+class StoredEvent(NamedTuple):
+    room: str
+    seq: int
+    name: str
+    data: Json
+
+
+class Ack(NamedTuple):
+    user_id: str
+    room: str
+    seq: int
+
+
+class Caller:
+    def __init__(self, credential: Credential) -> None:
+        self.credential = credential
+        self.user_id = credential.user_id
+
+    @cached_property
+    def user(self) -> User:
+        return user_for(self.credential)
+
+
+@dataclass(frozen=True)
+class Arrival:
+    """A socket that has just authenticated, or a poll."""
+
+    user: User
+    heads: Mapping[str, Head]  # every room joined
+    cursors: Mapping[str, int]  # those that the client has a cursor for
+
+
+@dataclass(frozen=True)
+class Greeting:
+    fields: Json = field(default_factory=dict)  # added to `connected`
+    frames: Sequence[bytes] = ()  # sent after it
+
+
+# Socket commands by event name. The result is the data of `ok`; a Problem becomes `error`.
+# Each call has already paid one token from the bucket of its user and command.
+commands: dict[str, Callable[[Caller, Json], Json | None]] = {}
+
+# By an event's `source`: gives the data to send for each event as things stand now, or None for a `noop`.
+renderers: dict[str, Callable[[Sequence[StoredEvent]], Sequence[Json | None]]] = {}
+
+# Events of a user's room whose data holds `room` and `seq`: the user's sockets join that room after that seq.
+joining_events: set[str] = set()
+
+# Acks of all kinds of room, in batches. Each is for a room that its user had joined, and no higher than its
+# head. One may be lower than an earlier one.
+acknowledged: Hook[[Sequence[Ack]], object] = Hook()
+
+arrived: Hook[[Arrival], Greeting] = Hook()
+
+# After an explicit `subscribe:room`, with the user's id: frames for that one socket.
+subscribed: Hook[[str, Head], Sequence[bytes]] = Hook()
+
+# With the users' ids, and whether they came online or went offline. It includes those who hide it.
+presence_changed: Hook[[Sequence[str], bool], object] = Hook()

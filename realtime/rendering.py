@@ -1,0 +1,49 @@
+"""Turns stored events into frames."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import orjson
+
+from core.jsontext import Json, dumps
+from realtime import registry
+from realtime.frames import Item, stored_frame
+
+
+class Appended(NamedTuple):
+    room: str
+    seq: int
+    version: int
+    name: str
+    source: str
+    data: str
+    shown: Callable[[], Json] | None = None
+
+
+def render(events: Sequence[Appended]) -> list[Item]:
+    """One item for each event, in order. Each renderer is called once."""
+    shown: dict[int, Json | None] = {}
+    by_source: defaultdict[str, list[int]] = defaultdict(list)
+    for index, event in enumerate(events):
+        if event.shown is not None:
+            shown[index] = event.shown()
+        elif event.source:
+            by_source[event.source].append(index)
+    for source, indexes in by_source.items():
+        stored = [
+            registry.StoredEvent(event.room, event.seq, event.name, orjson.loads(event.data))
+            for event in map(events.__getitem__, indexes)
+        ]
+        shown.update(zip(indexes, registry.renderers[source](stored), strict=True))
+
+    items = []
+    for index, event in enumerate(events):
+        if index not in shown:
+            frame = stored_frame(event.name, event.room, event.seq, event.data.encode())
+        elif (data := shown[index]) is None:
+            frame = stored_frame("noop", event.room, event.seq, b"{}")
+        else:
+            frame = stored_frame(event.name, event.room, event.seq, dumps(data))
+        items.append(Item(event.room, event.seq, event.version, frame))
+    return items
