@@ -1,11 +1,64 @@
 """Middleware for the site's pages."""
 
+from django.conf import settings
+from django.http import HttpRequest
+from django.http.response import HttpResponseBase
+from django.utils import timezone, translation
+from django.utils.cache import patch_vary_headers
+
+from accounts.models import User
+from core.db.transactions import OUTAGES
+from core.errors import Unavailable
 from core.middleware import Respond
+from core.responses import problem_response
+
+_POLICY = (
+    "default-src 'self'; img-src 'self' data: blob:; object-src 'none'; base-uri 'none'; "
+    "form-action 'self'; frame-ancestors 'none'"
+)
+# Swagger UI styles its elements inline. Its scripts are files, like everyone's.
+_API_DOCS_POLICY = f"{_POLICY}; style-src 'self' 'unsafe-inline'"
+
+_NOT_PAGES = ("/api/", "/readyz", "/metrics")
 
 
 def content_security_policy(respond: Respond) -> Respond:
-    return respond
+    """A view that sets a policy of its own keeps it."""
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        response = respond(request)
+        is_docs = request.path_info.rstrip("/") == "/api/docs"
+        response.setdefault("Content-Security-Policy", _API_DOCS_POLICY if is_docs else _POLICY)
+        return response
+
+    return middleware
 
 
 def readers_locale(respond: Respond) -> Respond:
-    return respond
+    """Pages use the language and time zone of the reader's profile, and a visitor's browser language."""
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        if request.path_info.startswith(_NOT_PAGES):
+            return respond(request)
+        try:
+            reader = request.user if isinstance(request.user, User) else None
+        except OUTAGES:
+            return problem_response(request, Unavailable(retry_after=2))
+        language = _nearest(reader.locale) if reader else translation.get_language_from_request(request)
+        with translation.override(language), timezone.override(reader.timezone if reader else None):
+            response = respond(request)
+        if reader:
+            # So that the Back button shows neither a stale count nor, after a logout, private pages.
+            response.setdefault("Cache-Control", "private, no-store")
+        else:
+            patch_vary_headers(response, ["Accept-Language"])
+        return response
+
+    return middleware
+
+
+def _nearest(locale: str) -> str:
+    try:
+        return translation.get_supported_language_variant(locale.replace("_", "-").lower())
+    except LookupError:
+        return settings.LANGUAGE_CODE

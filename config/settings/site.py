@@ -1,6 +1,44 @@
-"""The site."""
+"""The site, and pages on other origins."""
 
-from config.settings.base import BASE_DIR
+import re
+
+from corsheaders.defaults import default_headers
+
+from config.env import Reader
+from config.settings.base import BASE_DIR, BELFRY_EMBEDDED
+
+env = Reader(__name__)
+
+_ORIGIN = re.compile(r"[a-z][a-z0-9+.-]*://([a-z0-9_.-]+|\[[0-9a-f:]+\])(:\d{1,5})?")
+
+
+def _origins(raw: str) -> list[str]:
+    """As a browser writes them: lower case, with no slash and no default port."""
+    origins = [item.strip().lower().rstrip("/") for item in raw.split(",") if item.strip()]
+    if not all(map(_ORIGIN.fullmatch, origins)):
+        raise ValueError(raw)
+    return [origin.removesuffix(":443" if origin.startswith("https:") else ":80") for origin in origins]
+
+
+BELFRY_SIGNUP = env.flag(
+    "BELFRY_SIGNUP", BELFRY_EMBEDDED, "Lets visitors make an account. Unset: on only when embedded."
+)
+BELFRY_COMMUNITY = env.flag(
+    "BELFRY_COMMUNITY", BELFRY_EMBEDDED, "The built-in posts and groups. Unset: on only when embedded."
+)
+BELFRY_CORS_ORIGINS: list[str] = env.parsed(
+    "BELFRY_CORS_ORIGINS",
+    [],
+    "Origins whose pages may call the API and load the scripts, such as `https://app.example.com`.",
+    _origins,
+    "a list of origins without paths or wildcards, such as https://app.example.com,http://localhost:3000",
+)
+
+# Cookies are never allowed across origins: those pages use tokens.
+CORS_ALLOWED_ORIGINS = BELFRY_CORS_ORIGINS
+CORS_URLS_REGEX = r"^/(api|static)/"
+CORS_ALLOW_HEADERS = [*default_headers, "idempotency-key", "x-request-id"]
+CORS_EXPOSE_HEADERS = ["Content-Disposition", "Date", "Retry-After", "X-Request-ID"]
 
 TEMPLATES = [
     {
@@ -8,11 +46,13 @@ TEMPLATES = [
         "DIRS": [BASE_DIR / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
+            "builtins": ["config.site_tags", "django.templatetags.i18n", "django.templatetags.static"],
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-            ]
+                "config.site_tags.site_context",
+            ],
         },
     }
 ]
@@ -22,6 +62,9 @@ STATICFILES_DIRS = [BASE_DIR / "static"]
 # Files are served from where they lie, so there is no collectstatic step.
 WHITENOISE_USE_FINDERS = True
 WHITENOISE_AUTOREFRESH = False
+WHITENOISE_ALLOW_ALL_ORIGINS = False
 
 LOGIN_URL = "/login/"
 LOGIN_REDIRECT_URL = "/inbox/"
+LOGOUT_REDIRECT_URL = LOGIN_URL
+CSRF_FAILURE_VIEW = "accounts.pages.entry.csrf_failure"
