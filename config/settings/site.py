@@ -68,3 +68,25 @@ LOGIN_URL = "/login/"
 LOGIN_REDIRECT_URL = "/inbox/"
 LOGOUT_REDIRECT_URL = LOGIN_URL
 CSRF_FAILURE_VIEW = "accounts.pages.entry.csrf_failure"
+
+BELFRY_MAX_POST_LENGTH = env.integer(
+    "BELFRY_MAX_POST_LENGTH", 5000, "Most characters in a community post or comment."
+)
+BELFRY_MAX_MENTIONS = env.integer(
+    "BELFRY_MAX_MENTIONS", 20, "Most people mentioned in one community post or comment."
+)
+BELFRY_COMMUNITY_RATE = env.number(
+    "BELFRY_COMMUNITY_RATE", 1, "Community changes a second by one user: posts, likes, follows and the like."
+)
+BELFRY_COMMUNITY_BURST = env.integer("BELFRY_COMMUNITY_BURST", 60, "The same, at once.")
+
+BELFRY_SIGNUPS_PER_HOUR = env.integer("BELFRY_SIGNUPS_PER_HOUR", 30, "Sign-ups an hour from one address.")
+BELFRY_RESETS_PER_HOUR = env.integer(
+    "BELFRY_RESETS_PER_HOUR", 10, "Password reset emails an hour, asked from one address or for one mailbox."
+)
+BELFRY_EXPORTS_PER_HOUR = env.integer(
+    "BELFRY_EXPORTS_PER_HOUR", 10, "Downloads an hour of one user's own data."
+)
+PASSWORD_RESET_TIMEOUT = int(
+    env.seconds("BELFRY_RESET_LINK_LIFETIME", 3600, "How long a password reset link works.", minimum=1)
+)

@@ -1,7 +1,5 @@
 /** Short-lived messages, for the eye and for screen readers. */
 
-import { Refusal } from "./requests.js";
-
 const SHOWN_FOR = 6000;
 const MOST_AT_ONCE = 3;
 
@@ -33,8 +31,8 @@ export function toast(text, { href, error = false } = {}) {
  * @param {unknown} error
  */
 export function toastFailure(error) {
-  const answered = error instanceof Refusal || (error instanceof Error && "status" in error && error.status);
-  toast((answered && error.message) || (document.body.dataset.failed ?? ""), { error: true });
+  const reason = error instanceof Error && "status" in error && error.status ? error.message : "";
+  toast(reason || (document.body.dataset.failed ?? ""), { error: true });
 }
 
 /**
