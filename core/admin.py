@@ -1,0 +1,190 @@
+"""The base of every admin: lists that stay quick at millions of rows, and changes through services."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import cached_property
+from typing import Any
+
+from django.conf import settings
+from django.contrib import admin, messages
+from django.contrib.admin.utils import get_fields_from_path
+from django.contrib.auth import get_permission_codename, get_user_model
+from django.core.exceptions import ValidationError
+from django.core.paginator import Paginator
+from django.db.models import Q, QuerySet, Value
+from django.db.models.functions import Upper
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.template.response import TemplateResponse
+
+from core.errors import Invalid, Problem
+from core.models import Chore, IdempotencyRecord
+
+_MAX_TEXT_MATCHES = 1000
+_MAX_SELECTED = 1000
+
+
+class CappedPaginator(Paginator):  # type: ignore[type-arg]
+    """Stops counting at BELFRY_ADMIN_LIST_ROWS. Rows beyond are reached by a search or a filter."""
+
+    @cached_property
+    def count(self) -> int:
+        assert isinstance(self.object_list, QuerySet)
+        return self.object_list.order_by().values("pk")[: settings.BELFRY_ADMIN_LIST_ROWS].count()
+
+    @property
+    def is_capped(self) -> bool:
+        return self.count >= settings.BELFRY_ADMIN_LIST_ROWS
+
+
+def users_named(term: str) -> QuerySet[Any]:
+    """By id, username or email, each of which has an index."""
+    users = get_user_model().objects.alias(folded=Upper("email"))
+    return users.filter(Q(pk=term) | Q(username=term) | Q(folded=Upper(Value(term))))
+
+
+class LargeTableAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
+    """No full count, no dropdown of a whole table and no sorting without an index.
+
+    In `search_fields`, "=name" is an exact match on the whole table, so give it an index; a foreign key to a
+    user also takes a username or an email. Other names match any part of the text, in the first
+    BELFRY_ADMIN_SEARCH_ROWS rows. A Problem from a service is shown as a message. Actions are also buttons
+    on a row's own page.
+    """
+
+    paginator = CappedPaginator
+    show_full_result_count = False
+    show_facets = admin.ShowFacets.NEVER
+    list_per_page = 50
+    ordering: Any = ["-pk"]
+    sortable_by: Any = []
+    change_form_template: Any = "admin/belfry/change_form.html"
+
+    def __init__(self, model: Any, admin_site: admin.AdminSite) -> None:
+        super().__init__(model, admin_site)
+        relations = [field.name for field in model._meta.fields if field.is_relation]
+        self.raw_id_fields = [*self.raw_id_fields, *relations]  # type: ignore[misc]
+
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet[Any], search_term: str
+    ) -> tuple[QuerySet[Any], bool]:
+        term = search_term.strip()
+        if not term:
+            return queryset, False
+        found, in_text = Q(pk__in=[]), Q()
+        for name in self.get_search_fields(request):
+            if name.startswith("="):
+                found |= self._exactly(name[1:], term)
+            else:
+                in_text |= Q(**{f"{name}__icontains": term})
+        if in_text:
+            first = queryset.order_by(*self.get_ordering(request)).values("pk")
+            matches = self.model._default_manager.filter(
+                in_text, pk__in=first[: settings.BELFRY_ADMIN_SEARCH_ROWS]
+            )
+            found |= Q(pk__in=list(matches.values_list("pk", flat=True)[:_MAX_TEXT_MATCHES]))
+        return queryset.filter(found), False
+
+    def _exactly(self, name: str, term: str) -> Q:
+        field: Any = get_fields_from_path(self.model, name)[-1]
+        if get_user_model() is (self.model if field.primary_key else None) or (
+            field.related_model is get_user_model()
+        ):
+            return Q(**{f"{name}__in": list(users_named(term).values_list("pk", flat=True)[:100])})
+        field = field.target_field if field.is_relation else field
+        with suppress(ValidationError):
+            value = field.to_python(term)
+            field.run_validators(value)
+            return Q(**{name: value})
+        return Q(pk__in=[])
+
+    def get_actions(self, request: HttpRequest) -> dict[str, Any]:
+        """Without Django's bulk delete, which loads every related row and goes around the services."""
+        actions = super().get_actions(request)
+        actions.pop("delete_selected", None)
+        return actions
+
+    def has_operate_permission(self, request: HttpRequest) -> bool:
+        """For `@admin.action(permissions=["operate"])`: the model's change permission, form or no form."""
+        codename = get_permission_codename("change", self.opts)
+        return request.user.has_perm(f"{self.opts.app_label}.{codename}")
+
+    def render_change_form(
+        self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any
+    ) -> Any:
+        context["row_actions"] = self.get_action_choices(request, default_choices=[])
+        return super().render_change_form(request, context, *args, **kwargs)
+
+    def changelist_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        return _showing_problems(super().changelist_view, request, *args, **kwargs)
+
+    def changeform_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        return _showing_problems(super().changeform_view, request, *args, **kwargs)
+
+    def selected(self, queryset: QuerySet[Any]) -> list[Any]:
+        """An action's rows. "Select all" can mean millions."""
+        rows = list(queryset[: _MAX_SELECTED + 1])
+        if len(rows) > _MAX_SELECTED:
+            raise Invalid(f"Select at most {_MAX_SELECTED} rows at a time.")
+        return rows
+
+    def confirmation(self, request: HttpRequest, rows: Sequence[Any], warning: str) -> HttpResponse | None:
+        """The page that asks before an action goes ahead, or None once the answer was yes."""
+        if request.POST.get("confirmed"):
+            return None
+        action = request.POST["action"]
+        context = {
+            **self.admin_site.each_context(request),
+            "title": dict(self.get_action_choices(request))[action],
+            "opts": self.opts,
+            "action": action,
+            "rows": rows,
+            "warning": warning,
+        }
+        return TemplateResponse(request, "admin/belfry/confirm.html", context)
+
+    def report(self, request: HttpRequest, rows: Sequence[Any], done: str) -> None:
+        """Puts what an action did into each row's history, and tells the admin."""
+        for row in rows:
+            self.log_change(request, row, done)
+        noun = self.opts.verbose_name if len(rows) == 1 else self.opts.verbose_name_plural
+        self.message_user(request, f"{done}: {len(rows)} {noun}.")
+
+
+class ReadOnlyAdmin(LargeTableAdmin):
+    """For rows that only services may write. Give it actions that call them."""
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+
+def _showing_problems(
+    view: Callable[..., HttpResponse], request: HttpRequest, *args: Any, **kwargs: Any
+) -> HttpResponse:
+    try:
+        return view(request, *args, **kwargs)
+    except Problem as problem:
+        if request.method != "POST":
+            raise
+        messages.error(request, problem.message)
+        return HttpResponseRedirect(request.get_full_path())
+
+
+@admin.register(Chore)
+class ChoreAdmin(ReadOnlyAdmin):
+    list_display = ["name", "due_at", "finished_at", "error"]
+    search_fields = ["name"]
+    ordering = ["name"]
+
+
+@admin.register(IdempotencyRecord)
+class IdempotencyRecordAdmin(ReadOnlyAdmin):
+    list_display = ["digest", "caller", "status", "created_at"]
+    exclude = ["answer"]  # it may hold a private message
+    search_fields = ["=digest", "caller"]
+    ordering = ["-created_at"]
