@@ -6,7 +6,7 @@ import sys
 
 from django.core.management import execute_from_command_line
 
-from config.env import BadSettingError
+from config.env import BadSettingError, likely_typos
 
 
 def main() -> None:
@@ -16,4 +16,6 @@ def main() -> None:
         importlib.import_module(os.environ["DJANGO_SETTINGS_MODULE"])
     except BadSettingError as error:
         sys.exit(f"Belfry cannot start. {error}")
+    for name, meant in likely_typos().items():
+        print(f"Warning: {name} is not a setting, and is ignored. Did you mean {meant}?", file=sys.stderr)
     execute_from_command_line(sys.argv)

@@ -4,7 +4,8 @@ import secrets
 from collections.abc import Callable
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.http.request import split_domain_port
 from django.http.response import HttpResponseBase
 
 from core import request_id as request_ids
@@ -18,6 +19,8 @@ logger = logging.getLogger(__name__)
 Respond = Callable[[HttpRequest], HttpResponseBase]
 
 _CALLERS_REQUEST_ID = re.compile(rf"[\w.:-]{{1,{request_ids.MAX_LENGTH}}}", re.ASCII)
+_LOOPBACK_NAME = re.compile(r"(.+\.)?localhost|127(\.\d+){3}|\[::1\]")
+_NOT_PAGES = ("/api/v1/", "/api/schema", "/readyz", "/metrics")
 _WITHOUT_SLASH = re.compile(r"(/api/.+|/readyz|/metrics)/", re.DOTALL)
 
 
@@ -32,10 +35,37 @@ def probes_from_any_host(respond: Respond) -> Respond:
     return middleware
 
 
+def https_for_pages(respond: Respond) -> Respond:
+    """Sends browsers to HTTPS, except on loopback names, where cookies then work without it too.
+
+    Programs are never redirected: a backend would lose its POST, and a probe would fail.
+    """
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        if not settings.SECURE_SSL_REDIRECT or request.is_secure():
+            return respond(request)
+        if _LOOPBACK_NAME.fullmatch(split_domain_port(request.get_host())[0]):
+            response = respond(request)
+            for cookie in response.cookies.values():
+                cookie["secure"] = ""
+            return response
+        if request.path_info.startswith(_NOT_PAGES):
+            return respond(request)
+        if request.headers.get("X-Forwarded-Proto") == "https":
+            logger.warning(
+                "%s forwards HTTPS but is not in BELFRY_TRUSTED_PROXIES, so pages redirect in a loop.",
+                request.META.get("REMOTE_ADDR"),
+            )
+        return HttpResponseRedirect(f"https://{request.get_host()}{request.get_full_path()}", status=308)
+
+    return middleware
+
+
 def request_id(respond: Respond) -> Respond:
     def middleware(request: HttpRequest) -> HttpResponseBase:
         given = request.META.get("HTTP_X_REQUEST_ID", "")
         with request_ids.using(given if _CALLERS_REQUEST_ID.fullmatch(given) else secrets.token_hex(8)):
+            request.id = request_ids.current()  # type: ignore[attr-defined]
             response = respond(request)
             response["X-Request-ID"] = request_ids.current()
         return response

@@ -1,3 +1,5 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from operations import views
+
+urlpatterns = [path("metrics", views.MetricsView.as_view())]

@@ -22,6 +22,9 @@ if BELFRY_EMBEDDED:
 else:
     DATABASES["default"]["TEST"] = {"NAME": unique("belfry_test")}
 
+# Or this process would add its counts to whichever site `orm()` points it at.
+BELFRY_METRICS_INTERVAL = 0
+
 PASSWORD_HASHERS = [
     "django.contrib.auth.hashers.MD5PasswordHasher",
     "django.contrib.auth.hashers.PBKDF2PasswordHasher",

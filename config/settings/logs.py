@@ -1,5 +1,7 @@
 """Logging."""
 
+import os
+
 from config.env import Reader
 
 env = Reader(__name__)
@@ -7,22 +9,46 @@ env = Reader(__name__)
 BELFRY_LOG_LEVEL = env.choice(
     "BELFRY_LOG_LEVEL", "INFO", "The least severe level logged.", among=["DEBUG", "INFO", "WARNING", "ERROR"]
 )
+_format = env.choice(
+    "BELFRY_LOG_FORMAT",
+    "auto",
+    "`json`, `text`, or `auto` for text on a terminal and JSON elsewhere.",
+    among=["auto", "json", "text"],
+)
+BELFRY_LOG_FORMAT = _format if _format != "auto" else "text" if os.isatty(2) else "json"
+BELFRY_LOG_REQUESTS = env.flag(
+    "BELFRY_LOG_REQUESTS", True, "With JSON logs, a line for each request but probes and static files."
+)
+
+_OWN = [
+    "accounts",
+    "belfry",
+    "chat",
+    "community",
+    "config",
+    "core",
+    "notifications",
+    "operations",
+    "realtime",
+]
 
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
-    "root": {"handlers": ["console"], "level": BELFRY_LOG_LEVEL},
+    "formatters": {
+        "json": {"()": "operations.logs.JsonFormatter"},
+        "text": {"()": "operations.logs.TextFormatter"},
+    },
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": BELFRY_LOG_FORMAT}},
+    # Below WARNING, libraries write out frames, query strings and payloads.
+    "root": {"handlers": ["console"], "level": "ERROR" if BELFRY_LOG_LEVEL == "ERROR" else "WARNING"},
     "loggers": {
-        "django": {"handlers": [], "level": "INFO"},
+        **{name: {"level": BELFRY_LOG_LEVEL} for name in _OWN},
+        "django": {"handlers": [], "level": "WARNING"},
         "django.request": {"level": "ERROR"},
-        # Below WARNING these write a line for each task, or each connection with its query string.
-        "axes": {"level": "ERROR"},
+        "axes": {"level": "ERROR"},  # its warnings hold what was typed as a name, which may be a password
         "celery": {"level": "WARNING"},
         "daphne": {"level": "WARNING"},
-        "kombu": {"level": "WARNING"},
         "uvicorn": {"level": "WARNING"},
-        "websockets": {"level": "WARNING"},
     },
 }

@@ -23,7 +23,22 @@ for _proxy in BELFRY_TRUSTED_PROXIES:
             "BELFRY_TRUSTED_PROXIES", f"holds {_proxy}, which is no address or network."
         ) from None
 
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = not BELFRY_EMBEDDED and ALLOWED_HOSTS != LOOPBACK_HOSTS
+SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = env.flag(
+    "BELFRY_HTTPS",
+    not BELFRY_EMBEDDED,
+    "Pages and cookies need HTTPS, except on loopback names. The API and probes are never redirected.",
+)
+# Django can exempt paths but not hosts, so core.middleware.https_for_pages makes the redirect in its place.
+SECURE_REDIRECT_EXEMPT = [""]
+SECURE_HSTS_SECONDS = env.integer(
+    "BELFRY_HSTS_SECONDS",
+    0 if BELFRY_EMBEDDED else 30 * 24 * 3600,
+    "How long a browser that came by HTTPS refuses plain HTTP for this host.",
+    minimum=0,
+)
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = env.flag(
+    "BELFRY_HSTS_SUBDOMAINS", True, "That also covers the host's subdomains, and allows preloading."
+)
 # Cookies ignore ports, so Django's usual names would clash with the adopter's own site on localhost.
 SESSION_COOKIE_NAME = "belfry_session"
 
@@ -43,7 +58,10 @@ ASGI_APPLICATION = "config.asgi.application"
 
 MIDDLEWARE = [
     "core.middleware.request_id",
+    "operations.middleware.log_requests",
+    "operations.middleware.RequestMetrics",
     "core.middleware.probes_from_any_host",
+    "core.middleware.https_for_pages",
     "django.middleware.security.SecurityMiddleware",
     "corsheaders.middleware.CorsMiddleware",
     "config.site_middleware.content_security_policy",

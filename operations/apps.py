@@ -1,0 +1,15 @@
+from django.apps import AppConfig
+from django.utils.module_loading import autodiscover_modules
+
+
+class OperationsConfig(AppConfig):
+    name = "operations"
+
+    def ready(self) -> None:
+        from operations.metrics import sharing, workers
+
+        # A web process must know every metric, also those that only workers count.
+        autodiscover_modules("metrics")
+        workers.watch()
+        if sharing.is_on():
+            sharing.start()
