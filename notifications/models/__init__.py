@@ -1,0 +1,27 @@
+from notifications.models.deliveries import Channel, Delivery, DeliveryState, Reason
+from notifications.models.inbox import Acknowledgement, Inbox, Notification, State
+from notifications.models.preferences import EmailFrequency, Mute, MuteKind, Preference
+from notifications.models.sends import Content, RecipientPage, Retraction, Send, SendStatus
+from notifications.models.types import NotificationType, Priority
+
+__all__ = [
+    "Acknowledgement",
+    "Channel",
+    "Content",
+    "Delivery",
+    "DeliveryState",
+    "EmailFrequency",
+    "Inbox",
+    "Mute",
+    "MuteKind",
+    "Notification",
+    "NotificationType",
+    "Preference",
+    "Priority",
+    "Reason",
+    "RecipientPage",
+    "Retraction",
+    "Send",
+    "SendStatus",
+    "State",
+]
