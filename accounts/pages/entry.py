@@ -1,17 +1,45 @@
 """Getting in."""
 
+from django.conf import settings
+from django.contrib import auth, messages
 from django.contrib.auth import views
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
+from django.views.decorators.debug import sensitive_post_parameters
 
-from accounts.pages.forms import LoginForm
-from core.errors import Forbidden
+from accounts import services
+from accounts.logins import address_of
+from accounts.pages.base import posted, spend_hourly
+from accounts.pages.forms import NAME_TAKEN, LoginForm, SignUpForm
+from core.errors import Conflict, Forbidden, NotFound
+from core.ids import new_text_id
 from core.responses import problem_response
 
 
 class Login(views.LoginView):
     template_name = "accounts/login.html"
     form_class = LoginForm
+
+
+@sensitive_post_parameters("password")
+def sign_up(request: HttpRequest) -> HttpResponse:
+    if not settings.BELFRY_SIGNUP:
+        raise NotFound
+    form = SignUpForm(posted(request))
+    if form.is_valid():
+        spend_hourly("signup", settings.BELFRY_SIGNUPS_PER_HOUR, address_of(request))
+        fields = {**form.cleaned_data, "locale": get_language()}
+        try:
+            user, _new = services.upsert_user(user_id=new_text_id(), fields=fields)
+        except Conflict:
+            form.add_error("username", NAME_TAKEN)
+        else:
+            auth.login(request, user, backend="accounts.logins.NameOrEmailBackend")
+            messages.success(request, _("Welcome. Your account is ready."))
+            return redirect("/")
+    return render(request, "accounts/signup.html", {"form": form})
 
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:

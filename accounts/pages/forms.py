@@ -1,9 +1,41 @@
 from typing import Any
 
+from django import forms
+from django.conf import settings
+from django.contrib import auth
 from django.contrib.auth import forms as auth_forms
+from django.contrib.auth.password_validation import validate_password
+from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
+from accounts.models import User
+from accounts.pages.base import posted, reader
+from accounts.validators import timezone_names
+
+NAME_TAKEN = _("Someone already has this username. Try another.")
+PASSWORD_ADVICE = _("At least 8 characters, and not a common password.")
+
 _LONGEST_EMAIL = 254
+_LONGEST_PASSWORD = 1024
+
+
+def _password(label: Any, autocomplete: str, **options: Any) -> forms.CharField:
+    widget = forms.PasswordInput({"autocomplete": autocomplete})
+    return forms.CharField(label=label, strip=False, max_length=_LONGEST_PASSWORD, widget=widget, **options)
+
+
+def _display_name() -> forms.CharField:
+    widget = forms.TextInput({"autocomplete": "name", "dir": "auto"})
+    advice = _("What others see. Without one, they see your username.")
+    return forms.CharField(label=_("Name"), max_length=150, required=False, widget=widget, help_text=advice)
+
+
+def _email() -> forms.EmailField:
+    widget = forms.EmailInput({"autocomplete": "email"})
+    advice = _("Optional. For resetting your password, and for notifications that you miss.")
+    return forms.EmailField(
+        label=_("Email"), max_length=_LONGEST_EMAIL, required=False, widget=widget, help_text=advice
+    )
 
 
 class LoginForm(auth_forms.AuthenticationForm):
@@ -16,3 +48,107 @@ class LoginForm(auth_forms.AuthenticationForm):
         super().__init__(*args, **kwargs)
         self.fields["username"].label = _("Username or email")
         self.fields["username"].widget.attrs["maxlength"] = _LONGEST_EMAIL
+
+
+class SignUpForm(forms.Form):
+    # Plain ASCII, so that a name can be @mentioned and cannot pose as an email or as someone else's.
+    username = forms.RegexField(
+        r"^[A-Za-z0-9_]+([.-][A-Za-z0-9_]+)*\Z",
+        strip=True,
+        label=_("Username"),
+        max_length=40,
+        widget=forms.TextInput({"autocomplete": "username", "autocapitalize": "none", "autofocus": True}),
+        error_messages={"invalid": _("Use A to Z, digits and _, with . or - only between them.")},
+    )
+    display_name = _display_name()
+    email = _email()
+    password = _password(
+        _("Password"), "new-password", help_text=PASSWORD_ADVICE, validators=[validate_password]
+    )
+    timezone = forms.CharField(required=False, widget=forms.HiddenInput)
+
+    def clean_username(self) -> str:
+        username: str = self.cleaned_data["username"]
+        if User.objects.filter(username__iexact=username).exists():
+            raise forms.ValidationError(NAME_TAKEN)
+        return username
+
+    def clean_timezone(self) -> str:
+        """The browser's guess, which the visitor cannot see or mend."""
+        guess: str = self.cleaned_data["timezone"]
+        return guess if guess in timezone_names() else "UTC"
+
+
+class ProfileForm(forms.Form):
+    display_name = _display_name()
+    timezone = forms.ChoiceField(
+        label=_("Time zone"),
+        choices=lambda: [(name, name.replace("_", " ")) for name in sorted(timezone_names())],
+        help_text=_("Times and quiet hours follow it."),
+    )
+    locale = forms.ChoiceField(label=_("Language"))
+
+    def __init__(self, request: HttpRequest) -> None:
+        user = reader(request)
+        super().__init__(posted(request), initial={name: getattr(user, name) for name in self.base_fields})
+        # The API may have set a language that the site has no words for. Saving must not lose it.
+        languages = dict(settings.LANGUAGES)
+        languages.setdefault(user.locale, user.locale)
+        self.fields["locale"].choices = list(languages.items())  # type: ignore[attr-defined]
+
+
+def _check_password(request: HttpRequest, password: str) -> str:
+    """As a login, so that guesses from an unattended browser are throttled like any others."""
+    user = reader(request)
+    if auth.authenticate(request, username=user.username, password=password) != user:
+        raise forms.ValidationError(_("That is not your password."))
+    return password
+
+
+class ConfirmedForm(forms.Form):
+    """Asks for the password before a change that would let someone take or destroy the account."""
+
+    password = _password(_("Your password"), "current-password")
+
+    def __init__(self, request: HttpRequest, **kwargs: Any) -> None:
+        super().__init__(posted(request), **kwargs)
+        self.request = request
+
+    def clean_password(self) -> str:
+        return _check_password(self.request, self.cleaned_data["password"])
+
+
+class EmailForm(ConfirmedForm):
+    email = _email()
+    field_order = ["email", "password"]
+
+
+class NewPasswordForm(auth_forms.SetPasswordForm):
+    new_password1 = _password(_("New password"), "new-password", help_text=PASSWORD_ADVICE)
+    new_password2 = _password(_("New password, again"), "new-password")
+
+
+class ChangePasswordForm(NewPasswordForm):
+    old_password = _password(_("Current password"), "current-password")
+    field_order = ["old_password"]
+
+    def __init__(self, *args: Any, request: HttpRequest, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.request = request
+
+    def clean_old_password(self) -> str:
+        return _check_password(self.request, self.cleaned_data["old_password"])
+
+
+class BlockForm(forms.Form):
+    username = forms.CharField(
+        label=_("Username"), max_length=151, widget=forms.TextInput({"autocapitalize": "none"})
+    )
+
+    def clean_username(self) -> User:
+        given = self.cleaned_data["username"]
+        named = User.objects.filter
+        found = named(username=given).first() or named(username__iexact=given.removeprefix("@")).first()
+        if found is None:
+            raise forms.ValidationError(_("Nobody has this username."))
+        return found

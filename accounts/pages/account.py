@@ -1,0 +1,67 @@
+"""A user's profile, email and data."""
+
+from django.conf import settings
+from django.contrib import auth, messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, override
+from django.views.decorators.debug import sensitive_post_parameters
+from django.views.decorators.http import require_POST
+
+from accounts import privacy, services
+from accounts.pages.base import reader, spend_hourly
+from accounts.pages.forms import ConfirmedForm, EmailForm, ProfileForm
+from core.jsontext import dumps
+
+SAVED = gettext_lazy("Your changes are saved.")
+
+
+@login_required
+def profile(request: HttpRequest) -> HttpResponse:
+    form = ProfileForm(request)
+    if not form.is_valid():
+        return render(request, "settings/profile.html", {"form": form})
+    user, _new = services.upsert_user(user_id=reader(request).id, fields=form.cleaned_data)
+    with override(user.locale):
+        messages.success(request, SAVED)
+    return redirect("profile")
+
+
+@sensitive_post_parameters("password")
+@login_required
+def change_email(request: HttpRequest) -> HttpResponse:
+    user = reader(request)
+    form = EmailForm(request, initial={"email": user.email})
+    if not form.is_valid():
+        return render(request, "settings/email.html", {"form": form})
+    services.upsert_user(user_id=user.id, fields={"email": form.cleaned_data["email"]})
+    messages.success(request, SAVED)
+    return redirect("profile")
+
+
+@sensitive_post_parameters("password")
+@login_required
+def data(request: HttpRequest) -> HttpResponse:
+    """Posting it deletes the account."""
+    form = ConfirmedForm(request)
+    if not form.is_valid():
+        return render(request, "settings/data.html", {"form": form})
+    user = reader(request)
+    auth.logout(request)
+    privacy.erase_user(user=user)
+    messages.success(request, _("Your account is deleted."))
+    return redirect("login")
+
+
+@login_required
+@require_POST
+def export(request: HttpRequest) -> HttpResponse:
+    user = reader(request)
+    spend_hourly("export", settings.BELFRY_EXPORTS_PER_HOUR, user.id)
+    return HttpResponse(
+        dumps(privacy.export_user(user=user)),
+        content_type="application/json",
+        headers={"Content-Disposition": 'attachment; filename="belfry-export.json"'},
+    )

@@ -1,0 +1,50 @@
+"""Changing and resetting a password. Either one ends the user's other logins."""
+
+from typing import Any
+
+from django.conf import settings
+from django.contrib.auth import views
+from django.contrib.auth.forms import PasswordResetForm
+from django.contrib.messages.views import SuccessMessageMixin
+from django.http import HttpResponse
+from django.urls import reverse_lazy
+from django.utils.translation import gettext_lazy as _
+
+from accounts.logins import address_of
+from accounts.pages.base import spend_hourly
+from accounts.pages.forms import ChangePasswordForm, NewPasswordForm
+
+
+class Change(SuccessMessageMixin, views.PasswordChangeView):
+    template_name = "settings/password.html"
+    form_class = ChangePasswordForm
+    success_url = reverse_lazy("password")
+    success_message = _("Your password is changed, and your other devices are logged out.")
+
+    def get_form_kwargs(self) -> dict[str, Any]:
+        return {**super().get_form_kwargs(), "request": self.request}
+
+
+class AskForReset(views.PasswordResetView):
+    """Answers alike whether or not the address has an account."""
+
+    template_name = "accounts/reset_ask.html"
+    subject_template_name = "accounts/reset_subject.txt"
+    email_template_name = "accounts/reset_email.txt"
+    success_url = reverse_lazy("password-reset-sent")
+
+    def form_valid(self, form: PasswordResetForm) -> HttpResponse:
+        for who in (address_of(self.request), form.cleaned_data["email"].lower()):
+            spend_hourly("password_reset", settings.BELFRY_RESETS_PER_HOUR, who)
+        return super().form_valid(form)
+
+
+class ResetSent(views.PasswordResetDoneView):
+    template_name = "accounts/reset_sent.html"
+
+
+class Reset(SuccessMessageMixin, views.PasswordResetConfirmView):
+    template_name = "accounts/reset.html"
+    form_class = NewPasswordForm
+    success_url = reverse_lazy("login")
+    success_message = _("Your password is set. Log in with it now.")
