@@ -1,0 +1,114 @@
+"""docs/openapi.yaml and docs/settings.md, as the code has them."""
+
+import argparse
+import difflib
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+from scripts.environment import ROOT, say
+
+# Settings only read these. Nothing connects.
+PRODUCTION = {
+    "DATABASE_URL": "postgres://localhost/belfry",
+    "REDIS_URL": "redis://localhost",
+    "BELFRY_SECRET_KEY": "x" * 50,
+}
+PRINT_DECLARATIONS = """
+import json, sys
+import config.settings
+from config.env import declared
+rows = [vars(each) | {"area": sys.modules[each.module].__doc__} for each in declared.values()]
+print(json.dumps(rows, default=str))
+"""
+SETTINGS_INTRODUCTION = """# Settings
+
+<!-- Made by scripts/generate from config/settings/. Change them there. -->
+
+Every setting is an environment variable, and an empty one counts as unset. Times are in seconds, lists
+have commas between their items, and a flag is `true` or `false`. A bad value stops the start and names
+its variable. A `BELFRY_` variable that nearly spells a setting gets a warning.
+
+With nothing set, Belfry runs embedded. Production needs `DATABASE_URL`, `REDIS_URL` and
+`BELFRY_SECRET_KEY`. Give all processes of an installation the same settings.
+"""
+
+
+def run(python: Path, arguments: list[str], variables: dict[str, str] | None = None) -> str:
+    """With default settings, whatever the caller's shell holds."""
+    ours = ("BELFRY_", "DJANGO_", "DATABASE_URL", "REDIS_URL", "EMAIL_URL")
+    env = {name: value for name, value in os.environ.items() if not name.startswith(ours)}
+    with tempfile.TemporaryDirectory() as folder:
+        env |= {"BELFRY_DATA_DIR": folder, "PYTHONUTF8": "1", **(variables or {})}
+        done = subprocess.run([python, *arguments], cwd=ROOT, env=env, stdout=subprocess.PIPE)
+    if done.returncode:
+        sys.exit("Nothing was generated, because of the error above.")
+    return done.stdout.decode()
+
+
+def openapi(python: Path) -> str:
+    return run(python, ["manage.py", "spectacular", "--validate", "--fail-on-warn"])
+
+
+def settings(python: Path) -> str:
+    embedded, production = (
+        {row["name"]: row for row in json.loads(run(python, ["-c", PRINT_DECLARATIONS], variables))}
+        for variables in ({}, PRODUCTION)
+    )
+    rows = sorted(
+        (embedded | production).values(), key=lambda r: (not r["module"].endswith(".base"), r["module"])
+    )
+    lines = [SETTINGS_INTRODUCTION]
+    for area, members in groupby(rows, key=lambda row: row["area"]):
+        lines += [
+            f"## {area.splitlines()[0].rstrip('.')}\n",
+            "| Variable | Default | Meaning |",
+            "|---|---|---|",
+        ]
+        for row in members:
+            default = shown(row["default"])
+            if (other := shown(embedded.get(row["name"], row)["default"])) != default:
+                default = f"{default}; embedded: {other}"
+            meaning = row["doc"].replace("|", "\\|")
+            lines.append(f"| `{row['name']}` | {default} | {meaning} |")
+        lines.append("")
+    return "\n".join(lines)
+
+
+def shown(default: Any) -> str:
+    if default in (None, "", [], {}):
+        return "unset"
+    if isinstance(default, list):
+        return f"`{','.join(map(str, default))}`"
+    return f"`{default if isinstance(default, str) else json.dumps(default)}`"
+
+
+FILES = {"docs/openapi.yaml": openapi, "docs/settings.md": settings}
+
+
+def bring_up_to_date(path: Path, text: str, *, check: bool) -> bool:
+    """Returns whether the file now holds the text."""
+    committed = path.read_text(encoding="utf-8") if path.exists() else ""
+    if committed == text:
+        return True
+    if check:
+        changes = difflib.unified_diff(committed.splitlines(), text.splitlines(), lineterm="", n=1)
+        say("\n".join([*list(changes)[2:40], f"{path.name} is stale. Run scripts/generate."]))
+        return False
+    path.write_text(text, encoding="utf-8")
+    say(f"Wrote {path.name}.")
+    return True
+
+
+def main(arguments: list[str], find_python: Callable[[], Path]) -> int:
+    parser = argparse.ArgumentParser(prog="scripts/generate", description=f"Remakes {__doc__}")
+    parser.add_argument("--check", action="store_true", help="change nothing, and fail if a file is stale")
+    check, python = parser.parse_args(arguments).check, find_python()
+    current = [bring_up_to_date(ROOT / name, make(python), check=check) for name, make in FILES.items()]
+    return 0 if all(current) else 1
