@@ -1,4 +1,7 @@
+from pathlib import Path
+
 from django.apps import AppConfig
+from django.conf import settings
 from django.utils.module_loading import autodiscover_modules
 
 
@@ -6,6 +9,7 @@ class OperationsConfig(AppConfig):
     name = "operations"
 
     def ready(self) -> None:
+        from core import schedule
         from operations.metrics import sharing, workers
 
         # A web process must know every metric, also those that only workers count.
@@ -13,3 +17,5 @@ class OperationsConfig(AppConfig):
         workers.watch()
         if sharing.is_on():
             sharing.start()
+        if settings.BELFRY_HEARTBEAT_FILE:
+            schedule.add_sweep("heartbeat", Path(settings.BELFRY_HEARTBEAT_FILE).touch, every=5)

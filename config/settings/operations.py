@@ -1,4 +1,4 @@
-"""The admin and metrics."""
+"""The admin, metrics and health checks."""
 
 from config.env import Reader
 
@@ -23,3 +23,7 @@ BELFRY_METRICS_INTERVAL = env.seconds(
     minimum=0,
 )
 PROMETHEUS_LATENCY_BUCKETS = (0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10, float("inf"))
+
+BELFRY_HEARTBEAT_FILE = env.text(
+    "BELFRY_HEARTBEAT_FILE", "", "A file that a worker touches every five seconds, for a health check."
+)
