@@ -7,6 +7,8 @@ from typing import Any
 
 from django.conf import settings
 from django.contrib import admin, messages
+from django.contrib.admin.models import CHANGE, LogEntry
+from django.contrib.admin.options import get_content_type_for_model
 from django.contrib.admin.utils import get_fields_from_path
 from django.contrib.auth import get_permission_codename, get_user_model
 from django.core.exceptions import ValidationError
@@ -16,8 +18,11 @@ from django.db.models.functions import Upper
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.template.response import TemplateResponse
 
+from core import security_log
 from core.errors import Invalid, Problem
 from core.models import Chore, IdempotencyRecord
+
+PRIVATE_READ = "Read private content"
 
 _MAX_TEXT_MATCHES = 1000
 _MAX_SELECTED = 1000
@@ -86,9 +91,7 @@ class LargeTableAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
 
     def _exactly(self, name: str, term: str) -> Q:
         field: Any = get_fields_from_path(self.model, name)[-1]
-        if get_user_model() is (self.model if field.primary_key else None) or (
-            field.related_model is get_user_model()
-        ):
+        if get_user_model() in (field.related_model, field.model if field.primary_key else None):
             return Q(**{f"{name}__in": list(users_named(term).values_list("pk", flat=True)[:100])})
         field = field.target_field if field.is_relation else field
         with suppress(ValidationError):
@@ -148,6 +151,29 @@ class LargeTableAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
             self.log_change(request, row, done)
         noun = self.opts.verbose_name if len(rows) == 1 else self.opts.verbose_name_plural
         self.message_user(request, f"{done}: {len(rows)} {noun}.")
+
+    def log_private_read(self, request: HttpRequest, rows: Sequence[Any]) -> None:
+        """Records that staff saw what a user wrote in private: in the admin's log, and in the security log."""
+        if not rows:
+            return
+        entries = [
+            LogEntry(
+                user_id=request.user.pk,
+                content_type=get_content_type_for_model(row),
+                object_id=str(row.pk),
+                object_repr=f"{row._meta.verbose_name} {row.pk}"[:200],
+                action_flag=CHANGE,
+                change_message=PRIVATE_READ,
+            )
+            for row in rows
+        ]
+        LogEntry.objects.bulk_create(entries)
+        security_log.logger.warning(
+            "Staff read private content: staff=%r model=%s ids=%r",
+            request.user.pk,
+            rows[0]._meta.label,
+            [entry.object_id for entry in entries],
+        )
 
 
 class ReadOnlyAdmin(LargeTableAdmin):

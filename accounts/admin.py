@@ -1,0 +1,228 @@
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.contrib.auth import admin as auth_admin
+from django.contrib.auth import forms as auth_forms
+from django.contrib.auth.password_validation import validate_password
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.template.response import TemplateResponse
+
+from accounts import keys, privacy, revocation, services
+from accounts.models import ApiKey, Block, EndedLogin, Erasure, Scope, User
+from core.admin import LargeTableAdmin, ReadOnlyAdmin
+from core.errors import Forbidden, Invalid
+from core.jsontext import dumps
+
+_PROFILE = ["username", "display_name", "email", "timezone", "locale"]
+_ROLES = ["is_staff", "is_superuser", "groups", "user_permissions"]
+
+
+class NewUserForm(forms.ModelForm):  # type: ignore[type-arg]
+    new_password = forms.CharField(
+        label="Password",
+        required=False,
+        strip=False,
+        widget=forms.PasswordInput({"autocomplete": "new-password"}),
+        validators=[validate_password],
+        help_text="Only for someone who logs in to Belfry's own site.",
+    )
+
+
+class UserForm(forms.ModelForm):  # type: ignore[type-arg]
+    password = auth_forms.ReadOnlyPasswordHashField(label="Password")
+
+
+@admin.register(User)
+class UserAdmin(LargeTableAdmin, auth_admin.UserAdmin):  # type: ignore[type-arg]
+    """Only a superuser may touch staff or roles: for anyone else that would be a way to become one."""
+
+    form = UserForm  # type: ignore[assignment]
+    add_form = NewUserForm
+    add_form_template = None
+    change_form_template = "admin/belfry/user_form.html"
+    fieldsets = [
+        (None, {"fields": ["id", *_PROFILE, "password", "is_active"]}),
+        ("Roles", {"fields": _ROLES}),
+        ("Times", {"fields": ["created_at", "last_login", "revoked_at"]}),
+    ]
+    add_fieldsets = [(None, {"fields": ["id", *_PROFILE, "new_password"]})]
+    list_display = ["username", "id", "display_name", "email", "is_active", "is_staff", "created_at"]
+    list_filter = ["is_active", "is_staff"]
+    search_fields = ["=id", "username", "display_name", "email"]
+    search_help_text = "An id, a username or an email, or a part of a name."
+    ordering = ["username"]
+    sortable_by = ["username", "id"]
+    actions = ["deactivate", "activate", "log_out", "export", "erase"]
+
+    def get_readonly_fields(self, request: HttpRequest, obj: User | None = None) -> list[str]:
+        fixed = ["id", "created_at", "last_login", "revoked_at"] if obj else []
+        return fixed if _is_superuser(request) else [*fixed, *_ROLES]
+
+    def has_change_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
+        return super().has_change_permission(request, obj) and (obj is None or _may_touch(request, obj))
+
+    def has_delete_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
+        return False
+
+    def has_erase_permission(self, request: HttpRequest) -> bool:
+        return request.user.has_perm("accounts.delete_user")
+
+    def has_export_permission(self, request: HttpRequest) -> bool:
+        return _is_superuser(request)
+
+    def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
+        columns = [*_PROFILE, "is_active", "is_staff", "is_superuser"]
+        fields = {name: form.cleaned_data[name] for name in form.changed_data if name in columns}
+        if obj == request.user and not (obj.is_active and obj.is_staff):
+            raise Invalid("You would lock yourself out. Ask another admin to do this.")
+        if password := form.cleaned_data.get("new_password"):
+            fields["password"] = password
+        services.upsert_user(user_id=obj.id, fields=fields)
+        obj.refresh_from_db()
+
+    @admin.action(description="Deactivate", permissions=["operate"])
+    def deactivate(self, request: HttpRequest, queryset: QuerySet[User]) -> None:
+        users = self._others(request, queryset)
+        services.upsert_users(users={user.id: {"is_active": False} for user in users})
+        self.report(request, users, "Deactivated")
+
+    @admin.action(description="Activate", permissions=["operate"])
+    def activate(self, request: HttpRequest, queryset: QuerySet[User]) -> None:
+        users = self._others(request, queryset)
+        services.upsert_users(users={user.id: {"is_active": True} for user in users})
+        self.report(request, users, "Activated")
+
+    @admin.action(description="Log out everywhere", permissions=["operate"])
+    def log_out(self, request: HttpRequest, queryset: QuerySet[User]) -> None:
+        users = self._others(request, queryset)
+        revocation.revoke_all(user_ids=[user.id for user in users])
+        self.report(request, users, "Logged out everywhere")
+
+    @admin.action(description="Export data", permissions=["export"])
+    def export(self, request: HttpRequest, queryset: QuerySet[User]) -> HttpResponse:
+        users = self.selected(queryset)
+        if len(users) != 1:
+            raise Invalid("Select one user to export.")
+        self.log_private_read(request, users)
+        headers = {"Content-Disposition": 'attachment; filename="export.json"'}
+        return HttpResponse(dumps(privacy.export_user(user=users[0])), "application/json", headers=headers)
+
+    @admin.action(description="Erase", permissions=["erase"])
+    def erase(self, request: HttpRequest, queryset: QuerySet[User]) -> HttpResponse | None:
+        users = self._others(request, queryset)
+        warning = "These users and all that they wrote will be erased. It cannot be undone."
+        if page := self.confirmation(request, users, warning):
+            return page
+        for user in users:
+            privacy.erase_user(user=user)
+            # Under the id's digest, so that the admin's log does not keep the name.
+            self.log_addition(request, Erasure(digest=privacy._digest(user.id)), "Erased")
+        self.message_user(request, f"Erased: {len(users)}.")
+        return None
+
+    def _others(self, request: HttpRequest, queryset: QuerySet[User]) -> list[User]:
+        users = self.selected(queryset)
+        if request.user in users:
+            raise Invalid("You are among the selected users. Leave yourself out.")
+        if not all(_may_touch(request, user) for user in users):
+            raise Forbidden("Only a superuser may change staff.")
+        return users
+
+
+def _is_superuser(request: HttpRequest) -> bool:
+    return isinstance(request.user, User) and request.user.is_superuser
+
+
+def _may_touch(request: HttpRequest, user: User) -> bool:
+    return _is_superuser(request) or not (user.is_staff or user.is_superuser)
+
+
+class ApiKeyForm(forms.ModelForm):  # type: ignore[type-arg]
+    scopes = forms.MultipleChoiceField(
+        choices=[(scope.value, f"{scope.value}: {scope.label}") for scope in Scope],
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+        help_text="With none ticked it has all scopes, later ones included.",
+    )
+
+    def clean_scopes(self) -> list[str] | None:
+        return sorted(self.cleaned_data["scopes"]) or None
+
+
+@admin.register(ApiKey)
+class ApiKeyAdmin(LargeTableAdmin):
+    form = ApiKeyForm
+    list_display = ["name", "prefix", "allowed", "created_at", "last_used_at", "revoked_at"]
+    list_filter = [("revoked_at", admin.EmptyFieldListFilter)]
+    search_fields = ["name", "prefix"]
+    ordering = ["-created_at"]
+    actions = ["revoke"]
+
+    def get_readonly_fields(self, request: HttpRequest, obj: ApiKey | None = None) -> list[str]:
+        return ["prefix", "created_at", "last_used_at", "revoked_at"] if obj else []
+
+    def has_delete_permission(self, request: HttpRequest, obj: ApiKey | None = None) -> bool:
+        return False
+
+    @admin.display(description="Scopes")
+    def allowed(self, key: ApiKey) -> str:
+        return "all" if key.scopes is None else ", ".join(key.scopes)
+
+    def save_model(self, request: HttpRequest, obj: ApiKey, form: Any, change: bool) -> None:
+        if change:
+            obj.save(update_fields=["name", "scopes"])  # and not `revoked_at`, which may have just been set
+            return
+        key, obj.secret = keys.create_key(name=obj.name, scopes=obj.scopes)  # type: ignore[attr-defined]
+        obj.pk = key.pk
+        obj.refresh_from_db()
+
+    def response_add(self, request: HttpRequest, obj: Any, post_url_continue: Any = None) -> HttpResponse:
+        """On a page and not in a message, which would travel in a cookie."""
+        context = {**self.admin_site.each_context(request), "title": f"New key: {obj.name}", "key": obj}
+        return TemplateResponse(request, "admin/belfry/new_key.html", context)
+
+    @admin.action(description="Revoke", permissions=["operate"])
+    def revoke(self, request: HttpRequest, queryset: QuerySet[ApiKey]) -> HttpResponse | None:
+        chosen = self.selected(queryset)
+        if page := self.confirmation(request, chosen, "These keys will stop working at once, for good."):
+            return page
+        for key in chosen:
+            keys.revoke_key(key=key)
+        self.report(request, chosen, "Revoked")
+        return None
+
+
+@admin.register(Block)
+class BlockAdmin(ReadOnlyAdmin):
+    list_display = ["id", "blocker", "blocked", "created_at"]
+    search_fields = ["=blocker", "=blocked"]
+    actions = ["lift"]
+
+    @admin.action(description="Lift the block", permissions=["operate"])
+    def lift(self, request: HttpRequest, queryset: QuerySet[Block]) -> None:
+        blocks = self.selected(queryset)
+        for block in blocks:
+            services.unblock(blocker=block.blocker, blocked_id=block.blocked_id)
+        self.report(request, blocks, "Lifted")
+
+
+@admin.register(EndedLogin)
+class EndedLoginAdmin(ReadOnlyAdmin):
+    list_display = ["id", "expires_at"]
+    search_fields = ["=id"]
+    ordering = ["-expires_at"]
+
+
+@admin.register(Erasure)
+class ErasureAdmin(ReadOnlyAdmin):
+    list_display = ["digest", "requested_at", "unfinished_id"]
+    search_fields = ["=digest"]
+    search_help_text = "The id of an erased user."
+
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet[Erasure], search_term: str
+    ) -> tuple[QuerySet[Erasure], bool]:
+        term = search_term.strip()
+        return (queryset.filter(pk__in=[term, privacy._digest(term)]) if term else queryset), False
