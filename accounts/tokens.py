@@ -5,6 +5,7 @@ import secrets
 from rest_framework_simplejwt.exceptions import ExpiredTokenError, TokenError
 from rest_framework_simplejwt.tokens import AccessToken, RefreshToken, Token
 
+from accounts import outside_tokens
 from accounts.credentials import BadToken, Credential, TokenExpired, user_for
 from accounts.models import User
 from core.errors import Conflict
@@ -25,7 +26,12 @@ def refresh_tokens(refresh: str) -> dict[str, str]:
 
 
 def authenticate_token(access: str) -> tuple[User, Credential]:
-    """For REST and sockets alike. Raises BadToken, TokenExpired or Revoked."""
+    """For REST and sockets alike. Raises BadToken, TokenExpired or Revoked.
+
+    An adopter's token may need their keys fetched, which blocks, and raises Unavailable when it fails.
+    """
+    if outside_tokens.is_outside(access):
+        return outside_tokens.authenticate(access)
     credential = _read(AccessToken, access)
     return user_for(credential), credential
 

@@ -1,8 +1,10 @@
 """Logins, tokens and request limits."""
 
 from datetime import timedelta
+from urllib.parse import urlsplit
 
-from config.env import Reader
+from config.env import BadSettingError, Reader
+from config.settings.base import SECRET_KEY_MIN_LENGTH
 
 env = Reader(__name__)
 
@@ -51,3 +53,84 @@ SIMPLE_JWT = {
     "AUDIENCE": BELFRY_TOKEN_AUDIENCE,
     "USER_ID_CLAIM": "sub",
 }
+
+_SECRET_ALGORITHMS = ["HS256", "HS384", "HS512"]
+_KEY_ALGORITHMS = [f"{family}{bits}" for family in ("RS", "PS", "ES") for bits in (256, 384, 512)] + ["EdDSA"]
+
+
+def _jwks_url(raw: str) -> str:
+    """Whoever can change the keys on their way can log in as anyone."""
+    url = urlsplit(raw)
+    local = url.hostname in {"localhost", "127.0.0.1", "::1"}
+    if not url.hostname or not (url.scheme == "https" or (url.scheme == "http" and local)):
+        raise ValueError(raw)
+    return raw
+
+
+BELFRY_JWT_SECRET = env.text("BELFRY_JWT_SECRET", "", "Accept your own JWTs, signed with this shared secret.")
+BELFRY_JWT_PREVIOUS_SECRET = env.text(
+    "BELFRY_JWT_PREVIOUS_SECRET", "", "Also accepted, while you change to a new secret."
+)
+BELFRY_JWT_JWKS_URL = env.parsed(
+    "BELFRY_JWT_JWKS_URL",
+    "",
+    "Accept your own JWTs, signed with a key that is published here.",
+    _jwks_url,
+    "an https:// address, or an http:// one on localhost",
+)
+BELFRY_JWT_ISSUER = env.text("BELFRY_JWT_ISSUER", "", "The `iss` that your JWTs must have.")
+BELFRY_JWT_AUDIENCE = env.text("BELFRY_JWT_AUDIENCE", "", "The `aud` that your JWTs must have.")
+BELFRY_JWT_ALGORITHMS = env.items(
+    "BELFRY_JWT_ALGORITHMS", [], "How your JWTs may be signed. Unset: HS256 with a secret, RS256 with JWKS."
+) or ["RS256" if BELFRY_JWT_JWKS_URL else "HS256"]
+BELFRY_JWT_USER_CLAIM = env.text("BELFRY_JWT_USER_CLAIM", "sub", "The claim that holds the user's id.")
+BELFRY_JWT_CREATE_USERS = env.flag(
+    "BELFRY_JWT_CREATE_USERS", False, "Create a user when a JWT of yours first names them."
+)
+BELFRY_JWT_LEEWAY = env.seconds(
+    "BELFRY_JWT_LEEWAY", 30, "How far ahead of Belfry's clock your issuer's may be.", minimum=0
+)
+BELFRY_JWT_JWKS_LIFETIME = env.seconds("BELFRY_JWT_JWKS_LIFETIME", 300, "How often your keys are fetched.")
+BELFRY_JWT_JWKS_GRACE = env.seconds(
+    "BELFRY_JWT_JWKS_GRACE", 24 * 3600, "How much longer they serve while they cannot be fetched.", minimum=0
+)
+BELFRY_JWT_JWKS_PAUSE = env.seconds(
+    "BELFRY_JWT_JWKS_PAUSE", 5, "The wait after a fetch that failed, or that an unknown key id caused."
+)
+BELFRY_JWT_JWKS_TIMEOUT = env.seconds("BELFRY_JWT_JWKS_TIMEOUT", 3, "How long a fetch waits for an answer.")
+
+
+def _check_own_tokens() -> None:
+    if not (BELFRY_JWT_SECRET or BELFRY_JWT_JWKS_URL):
+        if BELFRY_JWT_ISSUER or BELFRY_JWT_PREVIOUS_SECRET or BELFRY_JWT_CREATE_USERS:
+            raise BadSettingError(
+                "BELFRY_JWT_SECRET", "or BELFRY_JWT_JWKS_URL must be set to accept your JWTs."
+            )
+        return
+    if BELFRY_JWT_SECRET and BELFRY_JWT_JWKS_URL:
+        raise BadSettingError("BELFRY_JWT_SECRET", "and BELFRY_JWT_JWKS_URL are both set. Choose one.")
+    for name, value in (
+        ("BELFRY_JWT_ISSUER", BELFRY_JWT_ISSUER),
+        ("BELFRY_JWT_AUDIENCE", BELFRY_JWT_AUDIENCE),
+    ):
+        if not value:
+            raise BadSettingError(name, "must be set, so that tokens meant for another service are refused.")
+    if BELFRY_JWT_ISSUER == BELFRY_TOKEN_ISSUER:
+        raise BadSettingError(
+            "BELFRY_JWT_ISSUER", "must differ from BELFRY_TOKEN_ISSUER, which is Belfry's own."
+        )
+    allowed = _SECRET_ALGORITHMS if BELFRY_JWT_SECRET else _KEY_ALGORITHMS
+    if not set(BELFRY_JWT_ALGORITHMS) <= set(allowed):
+        raise BadSettingError("BELFRY_JWT_ALGORITHMS", f"must be among {', '.join(allowed)}.")
+    secrets = {
+        "BELFRY_JWT_SECRET": BELFRY_JWT_SECRET,
+        "BELFRY_JWT_PREVIOUS_SECRET": BELFRY_JWT_PREVIOUS_SECRET,
+    }
+    for name, secret in secrets.items():
+        if secret and len(secret) < SECRET_KEY_MIN_LENGTH:
+            raise BadSettingError(name, f"must have at least {SECRET_KEY_MIN_LENGTH} characters.")
+        if secret.startswith(("-----BEGIN", "ssh-")):
+            raise BadSettingError(name, "holds a key, not a shared secret. Use BELFRY_JWT_JWKS_URL for keys.")
+
+
+_check_own_tokens()

@@ -1,0 +1,141 @@
+"""The adopter's own JWTs."""
+
+import hashlib
+import time
+from typing import Any
+
+import jwt
+from django.conf import settings
+from django.core.exceptions import ValidationError
+
+from accounts.credentials import BadToken, Credential, Revoked, TokenExpired, user_for
+from accounts.jwks import key_set
+from accounts.models import User
+from accounts.privacy import erased_among
+from accounts.services import upsert_user
+from core.errors import Conflict
+from core.ids import clean_id
+from core.jsontext import Json, is_storable
+
+# OpenID Connect's names for the fields of a new user.
+_PROFILE_CLAIMS = {
+    "preferred_username": "username",
+    "name": "display_name",
+    "email": "email",
+    "zoneinfo": "timezone",
+    "locale": "locale",
+}
+_LATEST_EXPIRY = 2**35  # in the year 3058. A time in milliseconds is far beyond it.
+
+
+def is_outside(token: str) -> bool:
+    """Only chooses who checks the token. Nothing in it is believed yet."""
+    if not settings.BELFRY_JWT_ISSUER:
+        return False
+    try:
+        return bool(
+            jwt.decode(token, options={"verify_signature": False})["iss"] == settings.BELFRY_JWT_ISSUER
+        )
+    except (jwt.PyJWTError, KeyError, UnicodeError):
+        return False
+
+
+def authenticate(token: str) -> tuple[User, Credential]:
+    claims = _verified(token)
+    try:
+        user_id = clean_id(claims.get(settings.BELFRY_JWT_USER_CLAIM))
+    except ValueError as error:
+        raise BadToken(f"The claim {settings.BELFRY_JWT_USER_CLAIM} must hold a user's id. {error}") from None
+    user = User.objects.filter(id=user_id).first() or _first_sight(user_id, claims)
+    _check_age(user, claims.get("iat"))
+    # Without the signature, which can be spelled in several ways: a logout must end them all.
+    login_id = hashlib.sha256(token.rpartition(".")[0].encode()).hexdigest()
+    # The token borrows the user's present stamp, so a later revocation ends its sockets like any other.
+    credential = Credential(user.id, login_id, user.stamp, expires_at=claims["exp"])
+    return user_for(credential), credential
+
+
+def _verified(token: str) -> Json:
+    try:
+        claims = _decode(token)
+    except jwt.ExpiredSignatureError:
+        raise TokenExpired from None
+    except jwt.PyJWTError as error:
+        raise BadToken(f"This token is not valid: {error}") from None
+    except (TypeError, OverflowError):  # PyJWT, on a time that is no number
+        raise BadToken from None
+    for name in ("exp", "iat"):
+        if type(value := claims.get(name, 0)) not in (int, float) or not value < _LATEST_EXPIRY:
+            raise BadToken(f"The claim {name} must be a number of seconds since 1970.")
+    if claims["exp"] <= time.time():  # the leeway is not for this: a socket ends at `exp` exactly
+        raise TokenExpired
+    if "refresh" in (claims.get("token_type"), str(claims.get("typ")).lower()):
+        raise BadToken("This is a refresh token. Send the access token.")
+    return claims
+
+
+def _decode(token: str) -> Json:
+    for key in _keys_for(jwt.get_unverified_header(token)):
+        try:
+            return jwt.decode(
+                token,
+                key,
+                algorithms=settings.BELFRY_JWT_ALGORITHMS,
+                issuer=settings.BELFRY_JWT_ISSUER,
+                audience=settings.BELFRY_JWT_AUDIENCE,
+                leeway=settings.BELFRY_JWT_LEEWAY,
+                options={
+                    "require": ["exp"],
+                    "verify_sub": False,
+                    "verify_jti": False,
+                },  # both may be integers
+            )
+        except jwt.InvalidSignatureError:
+            continue
+    raise BadToken("This token is not signed with a key that Belfry accepts.")
+
+
+def _keys_for(header: Json) -> list[Any]:
+    if header.get("alg") not in settings.BELFRY_JWT_ALGORITHMS:
+        raise BadToken("This token's algorithm is not among BELFRY_JWT_ALGORITHMS.")
+    if settings.BELFRY_JWT_JWKS_URL:
+        return key_set(settings.BELFRY_JWT_JWKS_URL).find(header.get("kid"), header["alg"])
+    return [secret for secret in (settings.BELFRY_JWT_SECRET, settings.BELFRY_JWT_PREVIOUS_SECRET) if secret]
+
+
+def _check_age(user: User, issued_at: float | None) -> None:
+    if user.revoked_at and issued_at is None:
+        raise Revoked("This user's logins have been ended once, so their tokens need an iat claim.")
+    if user.revoked_at and (issued_at or 0) < user.revoked_at.timestamp():
+        raise Revoked
+    # An id that was erased and made again does not inherit the earlier tokens.
+    if (issued_at or 0) < int(user.created_at.timestamp()) and erased_among([user.id]):
+        raise Revoked
+
+
+def _first_sight(user_id: str, claims: Json) -> User:
+    if erased_among([user_id]):
+        raise Revoked
+    if not settings.BELFRY_JWT_CREATE_USERS:
+        raise BadToken("This token's user is unknown. Create them with PUT /users/{id}.", code="unknown_user")
+    profile = _profile(claims)
+    try:
+        return upsert_user(user_id=user_id, fields=profile)[0]
+    except Conflict:
+        profile.pop("username", None)
+        return upsert_user(user_id=user_id, fields=profile)[0]
+
+
+def _profile(claims: Json) -> Json:
+    """A claim that does not fit is left out: it is no reason to keep someone from their inbox."""
+    profile = {}
+    for claim, name in _PROFILE_CLAIMS.items():
+        value = claims.get(claim)
+        if isinstance(value, str) and is_storable(value):
+            try:
+                profile[name] = User._meta.get_field(name).clean(value.strip(), None)  # type: ignore[union-attr]
+            except ValidationError:
+                continue
+    if claims.get("email_verified") in (False, "false"):
+        profile.pop("email", None)
+    return profile
