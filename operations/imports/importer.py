@@ -1,0 +1,89 @@
+"""The course of every import: read the file once to see that it can be read, then store it in batches."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Generic, TypeVar
+
+from core.db.batches import batched
+from core.db.transactions import atomic
+from operations.imports.records import BadFile, BadRow, Layout, Record
+from operations.imports.scratch import Scratch
+from operations.imports.times import Times
+
+Row = TypeVar("Row")
+
+
+class Done(StrEnum):
+    IMPORTED = "imported"
+    UPDATED = "updated"
+    PRESENT = "already there"
+    ERASED = "left out for an erased user"
+    DELETED = "left out as deleted"
+
+
+Outcome = Done | BadRow
+
+
+@dataclass
+class Run:
+    times: Times
+    scratch: Scratch
+    dry: bool
+    batch_size: int
+
+
+class Importer(ABC, Generic[Row]):
+    noun: str
+    layout: Layout
+
+    def __init__(self, run: Run) -> None:
+        self.run = run
+        self.notes: list[str] = []
+
+    @abstractmethod
+    def parse(self, record: Record) -> Row | Done:
+        """Raises BadRow. It does not ask the database."""
+
+    @abstractmethod
+    def store(self, rows: list[Row]) -> list[Outcome]:
+        """One transaction, with an outcome for each row. In a dry run it only reads."""
+
+    def survey(self, records: Iterable[Record]) -> int:
+        """Raises BadFile while nothing has been stored yet. Returns the number of rows."""
+        count = unreadable = 0
+        unseen = set(self.layout.required)
+        for record in records:
+            count += 1
+            unreadable += bool(record.problem)
+            if unseen:
+                unseen -= record.values.keys()
+            for name in self.layout.times:
+                self.run.times.observe(record.line, record.values.get(name))
+        if count > unreadable and unseen == set(self.layout.required):
+            raise BadFile(f"No row has {' or '.join(self.layout.required)}. Does this file hold {self.noun}?")
+        self.run.times.settle()
+        return count
+
+    def outcomes(self, records: Iterable[Record]) -> Iterator[tuple[Record, Outcome]]:
+        return self.stored((record, self.parsed(record)) for record in records)
+
+    def parsed(self, record: Record) -> Row | Outcome:
+        if record.problem:
+            return BadRow(record.problem)
+        for name in self.layout.required:
+            if name not in record.values:
+                return BadRow(f"{name}: this is missing.")
+        try:
+            return self.parse(record)
+        except BadRow as problem:
+            return problem.with_traceback(None)
+
+    def stored(self, parsed: Iterable[tuple[Record, Row | Outcome]]) -> Iterator[tuple[Record, Outcome]]:
+        store = self.store if self.run.dry else atomic(self.store)
+        for batch in batched(parsed, self.run.batch_size):
+            rows = [row for _, row in batch if not isinstance(row, Done | BadRow)]
+            outcomes = iter(store(rows) if rows else ())
+            for record, row in batch:
+                yield record, row if isinstance(row, Done | BadRow) else next(outcomes)

@@ -1,0 +1,69 @@
+from collections import defaultdict
+from typing import NamedTuple
+
+from core.db import sql
+from operations.imports import people, values
+from operations.imports.importer import Done, Importer, Outcome, Run
+from operations.imports.records import BadRow, Layout, Record, quoted
+from realtime import rooms
+from realtime.models import Room, Visibility
+from realtime.names import RESERVED_KINDS, clean_room, kind_of
+
+
+class MemberRow(NamedTuple):
+    room: str
+    user: str
+
+
+class MemberImporter(Importer[MemberRow]):
+    noun = "room members"
+    layout = Layout(
+        required=["room", "user"], aliases={"user_id": "user", "member": "user", "member_id": "user"}
+    )
+
+    def __init__(self, run: Run, *, visibility: str = Visibility.MEMBERS) -> None:
+        super().__init__(run)
+        self._visibility = visibility
+
+    def parse(self, record: Record) -> MemberRow:
+        name = (values.text(record.values, "room") or "").strip()
+        try:
+            room = clean_room(name)
+        except ValueError as error:
+            raise BadRow(f"room: {quoted(name)} is not a room. {error}") from None
+        if kind_of(room) in RESERVED_KINDS:
+            raise BadRow(f"room: rooms of the kind {kind_of(room)} cannot be given members.")
+        return MemberRow(room, values.as_id("user", record.values["user"]))
+
+    def store(self, rows: list[MemberRow]) -> list[Outcome]:
+        named = {row.room for row in rows}
+        users = people.look_up(self.run, {row.user for row in rows}, also_lock=named)
+        defined = set(Room.objects.filter(key__in=named, root__isnull=False).values_list("key", flat=True))
+        source, pairs = sql.table(rows, room="text", member="text")
+        present = set(
+            sql.fetch(
+                f"""SELECT room_id, user_id FROM {source} AS new
+                    JOIN realtime_membership ON room_id = new.room AND user_id = new.member""",
+                [pairs],
+            )
+        )
+        joining: defaultdict[str, list[str]] = defaultdict(list)
+
+        def decide(row: MemberRow) -> Outcome:
+            if row.user in users.erased:
+                return Done.ERASED
+            if row.user not in users.known:
+                return people.unknown("user", row.user)
+            if row in present or (self.run.dry and not self.run.scratch.is_first(row.room, row.user)):
+                return Done.PRESENT
+            present.add(row)
+            joining[row.room].append(row.user)
+            return Done.IMPORTED
+
+        outcomes = [decide(row) for row in rows]
+        if not self.run.dry:
+            for room, user_ids in sorted(joining.items()):
+                if room not in defined:
+                    rooms.define_room(room=room, visibility=self._visibility)
+                rooms.change_members(room=room, add=user_ids)
+        return outcomes

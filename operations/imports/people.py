@@ -1,0 +1,36 @@
+"""Whether the users that rows name are here."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from accounts.privacy import erased_among
+from core.db import sql
+from operations.imports.importer import Run
+from operations.imports.records import BadRow, quoted
+from realtime import log
+from realtime.names import user_room
+
+# In a dry run, the users that the same file would have created by now.
+WOULD_EXIST = "user"
+
+
+@dataclass
+class People:
+    known: set[str]
+    erased: set[str]
+
+
+def look_up(run: Run, user_ids: set[str], *, also_lock: Collection[str] = ()) -> People:
+    """Holds their rooms, as the start of an erasure does: so it either shows here, or finds our rows."""
+    source, ids = sql.column(user_ids)
+    known = {user_id for (user_id,) in sql.fetch(f"SELECT id FROM accounts_user WHERE id IN {source}", [ids])}
+    if run.dry:
+        known.update(each for each in user_ids - known if run.scratch.get(WOULD_EXIST, each) is not None)
+    else:
+        log.lock([*map(user_room, known), *also_lock])
+    erased = erased_among(user_ids)
+    return People(known - erased, erased)
+
+
+def unknown(name: str, user_id: str) -> BadRow:
+    return BadRow(f"{name}: there is no user {quoted(user_id)}. Import the users first.")

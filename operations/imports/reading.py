@@ -1,0 +1,13 @@
+"""The way into a file: its format goes by its content, never by its name."""
+
+from operations.imports.documents import JsonReader, is_json
+from operations.imports.records import BadFile, Layout, Reader
+from operations.imports.source import CHUNK, Source
+from operations.imports.tables import TableReader
+
+
+def reader_for(source: Source, layout: Layout) -> Reader:
+    with source.text() as text:
+        if not text.read(CHUNK).strip():
+            raise BadFile("This file is empty.")
+    return JsonReader(source, layout) if is_json(source) else TableReader(source, layout)

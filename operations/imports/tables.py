@@ -1,0 +1,157 @@
+"""CSV as spreadsheets and people write it."""
+
+import csv
+import re
+from collections import deque
+from collections.abc import Iterator
+from itertools import islice
+
+from operations.imports.records import REASON, BadFile, Layout, Record, quoted, repeated
+from operations.imports.source import MAX_ROW_LENGTH, Source, lines_of
+
+_DELIMITERS = ",;\t|"
+_HEADER_WITHIN = 50  # lines
+_NULLS = {"", "NULL", "\\N"}  # as database exports write them
+_ONE_TEXT_FORMULA = re.compile(r'="([^"]*)"')  # how exports keep a spreadsheet from turning 007 into 7
+_FORMULA_START = ("=", "+", "-", "@", "\t", "\r", "'")
+
+
+class TableReader:
+    def __init__(self, source: Source, layout: Layout) -> None:
+        csv.field_size_limit(MAX_ROW_LENGTH)
+        self._source, self._layout = source, layout
+        self._header_line, self._delimiter, headings = self._find_header()
+        self._names = layout.fields_for(headings)
+        if twice := repeated(self._names):
+            raise BadFile(f"Line {self._header_line}: two columns stand for {twice}. Remove one.")
+        self._headings = headings
+        self._width = max(index for index, heading in enumerate(headings) if heading.strip()) + 1
+        self._reason_at = self._names.index(REASON) if REASON in self._names else None
+        self.header: list[str] | None = self._as_first_written(headings)
+        self.ignored = {
+            heading.strip()
+            for heading, name in zip(headings, self._names, strict=True)
+            if heading.strip() and not name
+        }
+        if self._reason_at is not None:
+            del self._names[self._reason_at]
+            self._width -= 1
+        self._columns = [(at, name, name in layout.prose) for at, name in enumerate(self._names) if name]
+
+    def __iter__(self) -> Iterator[Record]:
+        first_heading = self._headings[0]
+        for line, cells, problem in self._rows():
+            if not "".join(cells).strip():
+                continue
+            if cells[0].lstrip("\ufeff") == first_heading and cells[1:] == self._headings[1:]:
+                continue  # files joined end to end
+            if self._reason_at is not None:
+                cells = self._as_first_written(cells)
+            if not problem and len(cells) > self._width and "".join(cells[self._width :]).strip():
+                problem = (
+                    f"This row has {len(cells)} cells, and the header {self._width}. "
+                    f"Put quotes around text that holds {quoted(self._delimiter)}."
+                )
+            yield Record(line, self._values(cells), cells, problem)
+
+    def _values(self, cells: list[str]) -> dict[str, str]:
+        values = {}
+        for at, name, is_prose in self._columns:
+            if at >= len(cells):
+                break
+            cell = cells[at].strip()
+            if is_prose:
+                if cell and (cell not in _NULLS or name in self._layout.required):
+                    values[name] = cells[at]
+            elif cell not in _NULLS:
+                formula = cell[0] == "=" and _ONE_TEXT_FORMULA.fullmatch(cell)
+                values[name] = formula[1] if formula else cell
+        return values
+
+    def _as_first_written(self, cells: list[str]) -> list[str]:
+        """Undoes what a rejects file adds."""
+        if self._reason_at is None:
+            return cells
+        return [_unguarded(cell) for at, cell in enumerate(cells) if at != self._reason_at]
+
+    def _rows(self) -> Iterator[tuple[int, list[str], str]]:
+        """A stray quote costs its own line: the lines that it swallowed are read again."""
+        with self._source.text() as text:
+            lines = islice(lines_of(text), self._header_line, None)
+            again: deque[str] = deque()
+            taken: list[str] = []
+
+            def feed() -> Iterator[str]:
+                while line := again.popleft() if again else next(lines, ""):
+                    taken.append(line)
+                    yield line
+
+            number = self._header_line + 1
+            while True:
+                try:
+                    for cells in csv.reader(
+                        feed(), delimiter=self._delimiter, skipinitialspace=True, strict=True
+                    ):
+                        yield number, cells, ""
+                        number += len(taken)
+                        taken.clear()
+                    return
+                except csv.Error:
+                    problem = (
+                        "A quote is not closed, or has text after it. Within quotes, write a quote twice."
+                    )
+                    if _is_only_padded("".join(taken), self._delimiter):
+                        problem = ""
+                    else:
+                        again.extendleft(reversed(taken[1:]))
+                        del taken[1:]
+                    yield number, _split("".join(taken), self._delimiter), problem
+                    number += len(taken)
+                    taken.clear()
+
+    def _find_header(self) -> tuple[int, str, list[str]]:
+        """The first line that names every required field, unless the next says more: a title may be 'ID'."""
+        with self._source.text() as text:
+            lines = list(islice(lines_of(text), _HEADER_WITHIN))
+        required = set(self._layout.required)
+        best: tuple[tuple[bool, int], int, str, list[str]] = ((False, 0), 0, "", [])
+        for number, line in enumerate(lines, 1):
+            for delimiter in _DELIMITERS:
+                headings = _split(line, delimiter)
+                known = set(self._layout.fields_for(headings)) - {None}
+                if (score := (required <= known, len(known))) > best[0]:
+                    best = (score, number, delimiter, headings)
+            if best[0] > (True, 1):
+                break
+        (complete, _), number, delimiter, headings = best
+        if not complete:
+            missing = [
+                name for name in self._layout.required if name not in self._layout.fields_for(headings)
+            ]
+            place = f"The header on line {number} lacks" if number else "There is no header row that names"
+            raise BadFile(
+                f"{place} {', '.join(missing)}. Columns are separated by commas, semicolons, tabs or bars."
+            )
+        if len(headings) == 1:
+            delimiter = _DELIMITERS[0]
+        return number, delimiter, headings
+
+
+def guarded(cell: str) -> str:
+    """Keeps a spreadsheet from running the cell as a formula."""
+    return f"'{cell}" if cell.lstrip(" ").startswith(_FORMULA_START) else cell
+
+
+def _unguarded(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and guarded(cell[1:]) == cell else cell
+
+
+def _split(row: str, delimiter: str) -> list[str]:
+    return next(csv.reader([row.rstrip("\r\n")], delimiter=delimiter, skipinitialspace=True), [])
+
+
+def _is_only_padded(row: str, delimiter: str) -> bool:
+    """Whether spaces after a closing quote are all that is wrong."""
+    between = re.escape(delimiter)
+    cell = rf' *+(?:"(?:[^"]|"")*+"[ ]*|[^"\r\n{between}]*+)'
+    return re.fullmatch(rf"{cell}(?:{between}{cell})*+\s*", row) is not None

@@ -1,0 +1,100 @@
+"""A row's fields as ids, flags and text. Each function gives None for an empty field, or raises BadRow."""
+
+import json
+import re
+from typing import Any
+
+from django.conf import settings
+
+from core import jsontext
+from core.errors import Invalid
+from core.ids import clean_id
+from core.jsontext import Json
+from operations.imports.records import BadRow, quoted
+from operations.imports.source import UNDECODABLE
+
+_FLAGS = {
+    **dict.fromkeys(["1", "1.0", "true", "t", "yes", "y", "on", "x", "wahr", "ja", "vrai", "oui"], True),
+    **dict.fromkeys(["0", "0.0", "false", "f", "no", "n", "off", "falsch", "nein", "faux", "non"], False),
+}
+_ROUNDED_NUMBER = re.compile(r"\d(?:[.,]\d+)?E\+\d\d")
+_SEPARATORS = re.compile(r"[,;|\n]")
+
+
+def identifier(values: Json, name: str) -> str | None:
+    value = values.get(name)
+    return None if value is None else as_id(name, value)
+
+
+def as_id(name: str, value: object) -> str:
+    if isinstance(value, str):
+        if "E+" in value and _ROUNDED_NUMBER.fullmatch(value):
+            raise BadRow(f"{name}: a spreadsheet has rounded this id to {value}. Export the column as text.")
+        value = value.strip()
+    try:
+        return clean_id(value)
+    except ValueError as error:
+        _check_storable(name, str(value))
+        raise BadRow(f"{name}: {quoted(value)} is not an id. {error}") from None
+
+
+def identifiers(values: Json, name: str) -> list[str]:
+    """A JSON list, a PostgreSQL array, or text with commas, semicolons or bars between the ids."""
+    value = values.get(name, [])
+    if isinstance(value, str):
+        text = value.strip()
+        if text[:1] + text[-1:] in ("[]", "{}"):
+            try:
+                value = json.loads(f"[{text[1:-1]}]")
+            except (ValueError, RecursionError):
+                value = [part.strip(" '\"") for part in text[1:-1].split(",")]
+        else:
+            value = [part for part in _SEPARATORS.split(text) if part.strip()]
+    return list(dict.fromkeys(as_id(name, each) for each in (value if isinstance(value, list) else [value])))
+
+
+def flag(values: Json, name: str) -> bool | None:
+    value = values.get(name)
+    if value is None or isinstance(value, bool):
+        return value
+    found = _FLAGS.get(str(value).strip().lower())
+    if found is None:
+        raise BadRow(f"{name}: {quoted(value)} is neither yes nor no.")
+    return found
+
+
+def text(values: Json, name: str, *, longest: int | None = None) -> str | None:
+    value = values.get(name)
+    if value is None:
+        return None
+    if type(value) not in (str, int, float):
+        raise BadRow(f"{name}: this must be text.")
+    found = str(value).replace("\r\n", "\n")
+    _check_storable(name, found)
+    if longest and len(found) > longest:
+        raise BadRow(f"{name}: this has {len(found):,} characters, and the limit is {longest:,}.")
+    return found
+
+
+def json_object(values: Json, name: str) -> Json | None:
+    """An object, or the text of one."""
+    value: Any = values.get(name)
+    try:
+        value = jsontext.loads(value) if isinstance(value, str) else value
+        jsontext.check(value)
+    except Invalid as problem:
+        raise BadRow(f"{name}: {problem.message}") from None
+    if value is None:
+        return None
+    if not isinstance(value, dict):
+        raise BadRow(f"{name}: this must be a JSON object.")
+    if len(jsontext.dumps(value)) > settings.BELFRY_MAX_DATA_BYTES:
+        raise BadRow(f"{name}: this is larger than BELFRY_MAX_DATA_BYTES.")
+    return value
+
+
+def _check_storable(name: str, value: str) -> None:
+    if not jsontext.is_storable(value):
+        if UNDECODABLE in value:
+            raise BadRow(f"{name}: this is in another encoding than the file. Retype it, or use --encoding.")
+        raise BadRow(f"{name}: {jsontext.UNSTORABLE_TEXT}")

@@ -1,0 +1,25 @@
+from typing import Any
+
+from django.core.management import CommandParser
+
+from operations.imports.command import ImportCommand
+from operations.imports.importer import Run
+from operations.imports.members import MemberImporter
+from operations.imports.source import Source
+from realtime.models import Visibility
+
+
+class Command(ImportCommand):
+    help = "Adds users to rooms from a file: room, user."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        super().add_arguments(parser)
+        parser.add_argument(
+            "--visibility",
+            choices=Visibility.values,
+            default=Visibility.MEMBERS.value,
+            help="For rooms that are not defined yet. Default: members.",
+        )
+
+    def importer_for(self, run: Run, source: Source, options: dict[str, Any]) -> MemberImporter:
+        return MemberImporter(run, visibility=options["visibility"])

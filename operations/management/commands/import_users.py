@@ -1,0 +1,13 @@
+from typing import Any
+
+from operations.imports.command import ImportCommand
+from operations.imports.importer import Run
+from operations.imports.source import Source
+from operations.imports.users import UserImporter
+
+
+class Command(ImportCommand):
+    help = "Creates or updates users from a file: id, and any of the fields of PUT /users."
+
+    def importer_for(self, run: Run, source: Source, options: dict[str, Any]) -> UserImporter:
+        return UserImporter(run)
