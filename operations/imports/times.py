@@ -17,17 +17,14 @@ _WEEKDAY = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? ")
 _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th|\.)?"
 _MONTH = r"(?P<month>[a-z]{3,9})\.?"
 _YEAR = r"(?P<year>\d{4}|\d\d)"
-    r"(?P<day>\d\d?)(?:st|nd|rd|th|\.)?",
-    r"(?P<month>[a-z]{3,9})\.?",
-    r"(?P<year>\d{4}|\d\d)",
-)
 _NAMED_DATES = [
     re.compile(rf"{_DAY}[-/ ]?{_MONTH},?[-/ ]?{_YEAR}(?![\d:])"),
     re.compile(rf"{_MONTH}[- ]{_DAY},?[- ]{_YEAR}(?![\d:])"),
     re.compile(rf"(?P<year>\d{{4}})[-/ ]{_MONTH}[-/ ]{_DAY}"),
 ]
 _CLOCK = re.compile(
-    r"(?:,? (?:at )?|t)(?P<hour>\d\d?)(?:[:.](?P<minute>\d\d)(?:[:.](?P<second>\d\d)(?:[.,](?P<part>\d+))?)?)?"
+    r"(?:,? (?:at )?|t)(?P<hour>\d\d?)"
+    r"(?:[:.](?P<minute>\d\d)(?:[:.](?P<second>\d\d)(?:[.,](?P<part>\d+))?)?)?"
     r" ?(?:(?P<half>[ap])\.?m\.?)? ?(?P<utc>z|utc|gmt)?"
     r" ?(?:(?P<sign>[+-])(?P<hours>\d\d?)(?::?(?P<minutes>[0-5]\d))?)?(?: utc)?"
 )
