@@ -1,0 +1,25 @@
+import pytest
+from django.test import Client
+
+from accounts.services import upsert_user
+from tests.harness.machine import unique
+from tests.site.people import PASSWORD
+
+
+@pytest.fixture
+def visitor(db):
+    """From an address of its own, since limits outlive a test."""
+    return Client(REMOTE_ADDR=f"2001:db8::{unique('a')[-4:]}")
+
+
+@pytest.fixture
+def ada(db):
+    fields = {"username": "ada", "display_name": "Ada", "email": "ada@example.com", "password": PASSWORD}
+    return upsert_user(user_id=unique("ada"), fields=fields)[0]
+
+
+@pytest.fixture
+def as_ada(ada):
+    client = Client()
+    client.force_login(ada)
+    return client
