@@ -32,7 +32,8 @@ class Revoked(Unauthenticated):
 
 _USER_FOR = """
     SELECT * FROM accounts_user
-    WHERE id = %s AND stamp = %s AND is_active AND NOT EXISTS (SELECT 1 FROM accounts_endedlogin WHERE id = %s)
+    WHERE id = %s AND stamp = %s AND is_active
+      AND NOT EXISTS (SELECT 1 FROM accounts_endedlogin WHERE id = %s)
 """
 
 

@@ -1,5 +1,6 @@
 """What makes a process a web server, whichever server program runs it."""
 
+import functools
 import gc
 import logging
 from contextlib import suppress
@@ -17,25 +18,31 @@ from config.celery import start_embedded_worker
 from config.http import ThreadedHandler
 from core.commands import ensure_migrated
 from core.db import patience
+from realtime.gateway.consumer import GatewayConsumer
+from realtime.gateway.process import gateway
 
 logger = logging.getLogger(__name__)
+
+ONE_PROCESS_ONLY = (
+    "The embedded mode passes events in memory, so it runs one web process. "
+    "For more, set DATABASE_URL and REDIS_URL."
+)
 
 _FILES_BESIDES_SOCKETS = 1024
 
 _embedded_lock = FileLock(settings.BELFRY_DATA_DIR / "server.lock", thread_local=False)
 
 
+@functools.cache
 def prepare() -> None:
     """Raises CommandError if this process cannot serve."""
-    if settings.BELFRY_EMBEDDED and not _embedded_lock.is_locked:
+    if settings.BELFRY_EMBEDDED:
         try:
             _embedded_lock.acquire(timeout=1)
         except Timeout:
             raise CommandError(
-                f"Another Belfry server is using {settings.BELFRY_DATA_DIR}. The embedded mode passes events in "
-                "memory, so it runs one web process. For more, set DATABASE_URL and REDIS_URL."
+                f"Another server is using {settings.BELFRY_DATA_DIR}. {ONE_PROCESS_ONLY}"
             ) from None
-    if settings.BELFRY_EMBEDDED:
         ensure_migrated()
     _raise_open_file_limit()
 
@@ -46,7 +53,12 @@ def start() -> Any:
     close_old_connections()
     if settings.BELFRY_EMBEDDED:
         start_embedded_worker()
-    application = ProtocolTypeRouter({"http": ThreadedHandler()})
+    router = ProtocolTypeRouter({"http": ThreadedHandler(), "websocket": GatewayConsumer.as_asgi()})
+
+    async def application(scope: Any, receive: Any, send: Any) -> None:
+        gateway()
+        await router(scope, receive, send)
+
     _ = get_resolver().url_patterns  # imports every view now, and not during the first request
     _calm_garbage_collector()
     if settings.BELFRY_TRUSTED_PROXIES:
@@ -69,7 +81,7 @@ def _raise_open_file_limit() -> None:
         soft = wanted
     if soft < needed:
         logger.warning(
-            "The open-file limit is %d, too low for BELFRY_MAX_CONNECTIONS=%d. Raise it to %d with `ulimit -n`.",
+            "The open-file limit of %d is too low for BELFRY_MAX_CONNECTIONS=%d. Use `ulimit -n %d`.",
             soft,
             settings.BELFRY_MAX_CONNECTIONS,
             needed,

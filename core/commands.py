@@ -11,7 +11,7 @@ from core.errors import Problem
 
 
 class Command(BaseCommand):
-    """A command for operators: the database is ready when it runs, and a refusal is a line, not a traceback."""
+    """For operators: the database is ready when it runs, and a refusal is a line, not a traceback."""
 
     def execute(self, *args: Any, **options: Any) -> Any:
         try:

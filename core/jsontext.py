@@ -19,19 +19,23 @@ UNSTORABLE_TEXT = "Text may not hold NUL or half of a surrogate pair."
 
 def dumps(value: object) -> bytes:
     """Times come out as ISO 8601 with a Z, and UUIDs as strings."""
-    return orjson.dumps(value, default=_translated, option=orjson.OPT_UTC_Z)
+    return orjson.dumps(value, default=_plain, option=orjson.OPT_UTC_Z)
 
 
 def loads(raw: str | bytes) -> Any:
-    """Parses a caller's JSON. Unlike orjson, the standard parser lets us name the field at fault."""
+    value = parse(raw)
+    check(value)
+    return value
+
+
+def parse(raw: str | bytes) -> Any:
+    """Unlike orjson, the standard parser lets through what `check` then refuses with the field's name."""
     try:
-        value = json.loads(raw.decode("utf-8-sig") if isinstance(raw, bytes) else raw)
+        return json.loads(raw.decode("utf-8-sig") if isinstance(raw, bytes) else raw)
     except RecursionError:
         raise Invalid(_too_deep(), code="invalid_json") from None
     except ValueError as error:
         raise Invalid(f"This is not valid JSON in UTF-8: {error}", code="invalid_json") from None
-    check(value)
-    return value
 
 
 def is_storable(text: str) -> bool:
@@ -63,7 +67,9 @@ def _too_deep() -> str:
     return f"JSON may be nested at most {settings.BELFRY_MAX_JSON_DEPTH} deep."
 
 
-def _translated(value: object) -> str:
+def _plain(value: object) -> object:
+    if isinstance(value, tuple):  # a named one
+        return list(value)
     if isinstance(value, Promise):
         return str(value)
     raise TypeError(f"{type(value).__name__} cannot be written as JSON")

@@ -1,4 +1,4 @@
-"""Work that recurs. Apps register it in `ready()`; every worker, and the embedded server, runs the schedule."""
+"""Work that recurs. Apps register it in `ready()`; workers and the embedded server run it."""
 
 import logging
 import threading

@@ -71,7 +71,7 @@ _starting = threading.Lock()
 
 
 def wake(task: Any, *, priority: int = 0) -> None:
-    """Queues the task once the current transaction has committed. 0 is the highest priority, and 3 the lowest.
+    """Queues the task after the current transaction commits. Priority 0 is the highest, and 3 the lowest.
 
     It never blocks and never fails. Calls that come faster than the broker takes them count once.
     """

@@ -9,7 +9,8 @@ from core.db import sql
 from realtime.models import Epoch, new_epoch
 
 _ON_POSTGRESQL = """
-    SELECT concat_ws('.', (SELECT value FROM realtime_epoch WHERE id = 1), to_hex('realtime_event'::regclass::oid::bigint),
+    SELECT concat_ws('.', (SELECT value FROM realtime_epoch WHERE id = 1),
+                     to_hex('realtime_event'::regclass::oid::bigint),
                      (SELECT timeline_id FROM pg_control_checkpoint()))
 """
 _ON_SQLITE = "SELECT coalesce((SELECT value FROM realtime_epoch WHERE id = 1), '0')"

@@ -107,7 +107,8 @@ def raise_access_version(rooms: Collection[str]) -> None:
 def _lock(rooms: Collection[str]) -> dict[str, Head]:
     source, keys = sql.column(rooms)
     found = sql.fetch(
-        f"SELECT key, seq, access_version FROM realtime_room WHERE key IN {source} ORDER BY key {sql.for_update()}",
+        f"""SELECT key, seq, access_version FROM realtime_room
+            WHERE key IN {source} ORDER BY key {sql.for_update()}""",
         [keys],
     )
     return {row[0]: Head(*row) for row in found}

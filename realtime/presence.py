@@ -21,7 +21,9 @@ _SHARED_ROOMS = """
     FROM realtime_membership AS mine
     JOIN realtime_room AS room ON room.key = mine.room_id AND room.visibility = 'members'
     JOIN realtime_membership AS theirs ON theirs.room_id = mine.room_id AND theirs.user_id <> mine.user_id
-    WHERE NOT EXISTS (SELECT 1 FROM accounts_block WHERE blocker_id = mine.user_id AND blocked_id = theirs.user_id)
+    WHERE NOT EXISTS (
+        SELECT 1 FROM accounts_block WHERE blocker_id = mine.user_id AND blocked_id = theirs.user_id
+    )
 """
 
 
@@ -36,7 +38,8 @@ def presence_of(user_ids: Collection[str], *, viewer: User | None) -> list[Json]
     if viewer is not None:
         source, ids = sql.column(user_ids)
         sharing = sql.fetch(
-            f"SELECT DISTINCT mine.user_id {_SHARED_ROOMS} AND theirs.user_id = %s AND mine.user_id IN {source}",
+            f"""SELECT DISTINCT mine.user_id {_SHARED_ROOMS}
+                AND theirs.user_id = %s AND mine.user_id IN {source}""",
             [viewer.id, ids],
         )
         shown = {each for (each,) in sharing if each not in stored or not stored[each].hidden} | {viewer.id}

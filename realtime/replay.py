@@ -53,7 +53,7 @@ def read(spans: Mapping[str, tuple[int, int]], *, limit: int) -> dict[str, list[
     }
 
 
-def moved(known: Collection[Head]) -> dict[str, Head | None]:
+def moved(known: Collection[tuple[str, int, int]]) -> dict[str, Head | None]:
     """Those of the rooms that are no longer as given. One query, whose answer is as small as the change."""
     source, rows = sql.table(known, room="text", seq="bigint", version="bigint")
     found = sql.fetch(

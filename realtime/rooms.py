@@ -21,13 +21,16 @@ from realtime.replay import head_of
 _FAMILY = """
     WITH RECURSIVE family (key, depth) AS (
         SELECT key, 0 FROM realtime_room WHERE key = %s
-        UNION ALL SELECT room.key, depth + 1 FROM realtime_room AS room JOIN family ON room.parent_id = family.key
+        UNION ALL
+        SELECT room.key, depth + 1 FROM realtime_room AS room JOIN family ON room.parent_id = family.key
     ) SELECT key, depth FROM family
 """
 _LINEAGE = """
     WITH RECURSIVE lineage (key, parent_id) AS (
         SELECT key, parent_id FROM realtime_room WHERE key = %s
-        UNION SELECT room.key, room.parent_id FROM realtime_room AS room JOIN lineage ON room.key = lineage.parent_id
+        UNION
+        SELECT room.key, room.parent_id FROM realtime_room AS room JOIN lineage
+            ON room.key = lineage.parent_id
     ) SELECT key FROM lineage
 """
 
@@ -43,7 +46,7 @@ class MemberChanges:
 def define_room(*, room: str, visibility: str = "", parent: str | None = None) -> bool:
     """Makes a room public, members-only, or follow a parent. Returns whether it is new."""
     assert bool(visibility) != bool(parent)
-    # Holding the new ancestors keeps their root as read, and stops two calls from closing a cycle between them.
+    # Holding the new ancestors keeps their root as read, and stops two calls from closing a cycle.
     _lock_growing(lambda: {*_family(room), *_lineage(parent)})
     family = _family(room)
     root = _root_under(parent, room, height=max(family.values(), default=0)) if parent else room
@@ -61,7 +64,7 @@ def define_room(*, room: str, visibility: str = "", parent: str | None = None) -
 
 @atomic
 def delete_room(*, room: str) -> None:
-    """Deletes a room and those under it. Their rows stay, so that a name used again does not reuse numbers."""
+    """Deletes a room and those under it. Their rows stay, so that a reused name does not reuse numbers."""
     family = _lock_growing(lambda: set(_family(room)))
     defined_room(room)
     source, keys = sql.column(family)
@@ -77,7 +80,7 @@ def delete_room(*, room: str) -> None:
 
 @atomic
 def change_members(*, room: str, add: Collection[str] = (), remove: Collection[str] = ()) -> MemberChanges:
-    """Adding a member again, or removing a stranger, changes nothing. Unknown users are reported, and left out."""
+    """Adding a member or removing a stranger changes nothing. Unknown users are reported, and left out."""
     if both := set(add) & set(remove):
         raise Invalid.field("remove", f"{min(both)} is also in add.")
     affected = _lock_growing(lambda: set(_family(room))) if remove else set(log.lock([room]))
@@ -121,7 +124,10 @@ def publish_event(
 
 def recheck_users(user_ids: Collection[str]) -> None:
     """Makes every hub check these users' sockets again: their logins, and their admin rooms."""
-    log.raise_access_version(log.lock([user_room(user_id) for user_id in user_ids]))
+    rooms = [user_room(user_id) for user_id in user_ids]
+    if User.objects.filter(id__in=user_ids, is_staff=True).exists():
+        rooms += Room.objects.filter(key__startswith=f"{ADMIN}:").values_list("key", flat=True)
+    log.raise_access_version(log.lock(rooms))
 
 
 def erase_user(user: User) -> None:

@@ -11,7 +11,6 @@ from rest_framework.response import Response
 from accounts import revocation, tokens
 from accounts.api.base import ApiView, allow
 from accounts.api.serializers import LoginSerializer, LogoutSerializer, RefreshSerializer, TokensSerializer
-from accounts.credentials import Credential
 from accounts.logins import address_of
 from core import security_log
 from core.errors import Unauthenticated
@@ -50,8 +49,7 @@ class LogoutView(ApiView):
     )
     @allow(users=True, idempotent=False)
     def post(self, request: Request) -> Response:
-        credential: object = request.auth
-        assert isinstance(credential, Credential)
+        credential = self.credential
         if LogoutSerializer.parse(request.data)["everywhere"]:
             revocation.revoke_all(user_ids=[self.user.id])
         else:

@@ -31,7 +31,7 @@ class Access:
 def allow(
     *, users: bool = False, key: Scope | None = None, anyone: bool = False, idempotent: bool = True
 ) -> Callable[[Handler], Handler]:
-    """Says who may call a method: users, API keys with a scope, or anyone. A method without it cannot be called.
+    """Says who may call a method: users, API keys with a scope, or anyone. Without it, nobody may.
 
     `idempotent=False` ignores Idempotency-Key, for a POST whose answer must be fresh or must not be stored.
     """
@@ -51,6 +51,12 @@ class ApiView(APIView):
         """The calling user, in a method that only users may call, or when `by_key` is false."""
         assert isinstance(self.request.user, User)
         return self.request.user
+
+    @property
+    def credential(self) -> Credential:
+        auth: object = self.request.auth
+        assert isinstance(auth, Credential)
+        return auth
 
     @property
     def by_key(self) -> bool:

@@ -99,7 +99,7 @@ BELFRY_QUEUE_WARNING = env.number(
     "The share of either at which the client is warned and ephemeral events drop.",
 )
 BELFRY_DIRECT_WRITE = env.flag(
-    "BELFRY_DIRECT_WRITE", True, "Write frames straight to the transport. Off, they go through ASGI's `send`."
+    "BELFRY_DIRECT_WRITE", True, "On uvicorn, write frames straight to the transport, not by ASGI's `send`."
 )
 
 BELFRY_CHECK_INTERVAL = env.seconds(

@@ -33,7 +33,7 @@ def server_of(connection_id: str) -> str:
 class Leases(ABC):
     """Which server holds which of a user's sockets. A server's leases last as long as it beats.
 
-    Methods that the gateway keeps its books with raise RedisDownError; those that anyone may ask answer "nobody".
+    While Redis is down, the first two methods answer "nobody", and the others raise RedisDownError.
     """
 
     @abstractmethod
@@ -46,7 +46,7 @@ class Leases(ABC):
 
     @abstractmethod
     def claim(self, lease: Lease, *, replaces: str = "", restoring: bool = False) -> Claim:
-        """Atomically adds the lease and evicts the oldest beyond the limit. Only a restored one can evict itself."""
+        """Atomically adds it and evicts the oldest beyond the limit, which may be itself if `restoring`."""
 
     @abstractmethod
     def release(self, connection_id: str, user_id: str) -> None: ...
@@ -60,7 +60,7 @@ class Leases(ABC):
 
     @abstractmethod
     def beat(self, server_id: str) -> Beat:
-        """Renews this server's leases and frees those of dead servers. Each departure is given to one caller."""
+        """Renews this server's leases and frees dead servers'. Each departure is given to one caller."""
 
     @abstractmethod
     def retire(self, server_id: str) -> None: ...

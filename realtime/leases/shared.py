@@ -28,7 +28,9 @@ _PRELUDE = """
 local prefix, grace = ARGV[1], tonumber(ARGV[2])
 local clock = redis.call('TIME')
 local now = clock[1] + clock[2] / 1000000
-local function entry(id, user) return prefix .. 'server:' .. string.match(id, '^(.*)%.'), id .. ' ' .. user end
+local function entry(id, user)
+    return prefix .. 'server:' .. string.match(id, '^(.*)%.'), id .. ' ' .. user
+end
 local function drop(id, user)
     redis.call('SREM', entry(id, user))
     return redis.call('HDEL', prefix .. 'leases:' .. user, id) == 1
@@ -65,7 +67,7 @@ return {was_online, evicted}
 
 _release = redis.script(_PRELUDE + "release(ARGV[3], ARGV[4])")
 
-# A score of 0 marks a server that has claimed a lease but not beaten since Redis lost its data, or has retired.
+# A score of 0 marks a server that has retired, or has not beaten since Redis lost its data.
 _beat = redis.script(
     _PRELUDE
     + """
@@ -88,7 +90,9 @@ _connections_of = redis.script("""
 local found = {}
 for _, user in ipairs(cjson.decode(ARGV[3])) do
     local ids = redis.call('HKEYS', ARGV[1] .. 'leases:' .. user)
-    if #ids > 0 or (ARGV[4] == '1' and redis.call('ZSCORE', ARGV[1] .. 'leaving', user)) then found[user] = ids end
+    if #ids > 0 or (ARGV[4] == '1' and redis.call('ZSCORE', ARGV[1] .. 'leaving', user)) then
+        found[user] = ids
+    end
 end
 return cjson.encode(found)
 """)

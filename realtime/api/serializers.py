@@ -1,0 +1,110 @@
+from typing import Any
+
+from rest_framework import serializers
+
+from core.api.fields import Data, Flag, Id, Ids, Query, Shape, Text
+from core.api.paging import MAX_LIMIT
+from realtime.api.fields import Cursors, RoomName
+from realtime.models import Visibility
+from realtime.names import MAX_EVENT_LENGTH
+
+MAX_MEMBERS_PER_CALL = 10_000
+
+
+class RoomSerializer(Shape):
+    name = RoomName(read_only=True)
+    visibility = serializers.ChoiceField(Visibility.choices, required=False, allow_null=True)
+    parent = RoomName(required=False, allow_null=True)  # type: ignore[assignment]
+    seq = serializers.IntegerField(read_only=True)
+    member_count = serializers.IntegerField(read_only=True)
+
+    def validate(self, attrs: Any) -> Any:
+        if bool(attrs.get("visibility")) == bool(attrs.get("parent")):
+            raise serializers.ValidationError({"visibility": "Give either a visibility or a parent."})
+        return attrs
+
+
+class MemberChangesSerializer(Shape):
+    add = Ids(default=list, max_length=MAX_MEMBERS_PER_CALL)
+    remove = Ids(default=list, max_length=MAX_MEMBERS_PER_CALL)
+
+
+class MembersChangedSerializer(Shape):
+    added = Ids()
+    removed = Ids()
+    unknown = Ids(help_text="Not added, because there is no such user.")
+
+
+class RoomEventSerializer(Shape):
+    event = Text(max_length=MAX_EVENT_LENGTH)
+    data = Data(default=dict)  # type: ignore[assignment]
+    ephemeral = Flag(default=False, help_text="Not stored and not numbered: only for those connected now.")
+
+
+class PublishedSerializer(Shape):
+    seq = serializers.IntegerField(allow_null=True)
+
+
+class SyncSerializer(Shape):
+    cursors = Cursors(default=dict, allow_null=True)
+    epoch = Text(default=None, allow_null=True, allow_blank=True)
+    acks = Cursors(default=dict, allow_null=True)
+
+
+class SyncedSerializer(Shape):
+    events = serializers.ListField(child=serializers.DictField())
+    rooms = serializers.DictField(child=serializers.IntegerField())
+    refused = serializers.ListField(child=serializers.CharField(allow_blank=True))
+    epoch = Text()
+    has_more = Flag()
+    user_id = Id()
+    unread_count = serializers.IntegerField(required=False)
+
+
+class PresenceSerializer(Shape):
+    user_id = Id()
+    online = Flag()
+    last_seen = serializers.DateTimeField(allow_null=True)
+
+
+class PresenceQuery(Shape):
+    user = Ids(max_length=MAX_LIMIT, help_text="Repeat it for each user.")
+
+
+class ConnectionSerializer(Shape):
+    id = Text()
+    server = Text()
+    user_id = Id()
+    device = Text()
+    platform = Text(allow_blank=True)
+    connected_at = serializers.DateTimeField()
+    last_activity = serializers.DateTimeField()
+    rooms = serializers.ListField(child=RoomName())
+
+
+class SurveySerializer(Shape):
+    unanswered = serializers.ListField(child=Text(), help_text="Servers that did not answer in time.")
+    complete = Flag(help_text="False if one did not, or if Redis is down and the others are unknown.")
+
+
+class ConnectionsSerializer(SurveySerializer):
+    total_connections = serializers.IntegerField()
+    active_users = serializers.IntegerField()
+    max_connections = serializers.IntegerField(help_text="For each server.")
+    max_connections_per_user = serializers.IntegerField()
+    by_server = serializers.DictField(child=serializers.IntegerField())
+    by_user = serializers.DictField(child=serializers.IntegerField())
+
+
+class UserConnectionsSerializer(SurveySerializer):
+    connections = ConnectionSerializer(many=True)
+
+
+class DisconnectQuery(Query):
+    reconnect = serializers.BooleanField(
+        default=False, help_text="Close with 4005, not 4502, so that it comes back."
+    )
+
+
+class DisconnectedSerializer(SurveySerializer):
+    disconnected = serializers.IntegerField()

@@ -1,0 +1,183 @@
+"""The commands that the gateway itself answers. Each one sends its own `ok`, in its place in the stream."""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable, Sequence
+
+from django.conf import settings
+
+from accounts.credentials import BadToken, Credential, user_for
+from core import security_log
+from core.errors import Conflict, Invalid
+from core.jsontext import Json
+from realtime import metrics, registry
+from realtime.access import NoSuchRoom, room_for
+from realtime.frames import frame, room_notice
+from realtime.gateway import closes
+from realtime.gateway.connection import Connection
+from realtime.gateway.handshake import DEVICES, Auth, Handshake
+from realtime.gateway.outbox import writes
+from realtime.gateway.process import Gateway
+from realtime.gateway.shapes import Command, room_in, seq_in
+from realtime.joining import is_own
+from realtime.names import user_room
+from realtime.registry import Head
+
+_PONG = frame("pong", {})
+_MAX_PLATFORM_LENGTH = 50
+
+
+def confirm(connection: Connection, command: Command, data: Json | None = None) -> None:
+    if command.reply_to:
+        connection.outbox.send(frame("ok", data or {}, **command.reply_to))
+
+
+async def log_in(gateway: Gateway, connection: Connection, command: Command, handshake: Handshake) -> None:
+    started = time.monotonic()
+    auth = Auth.parse(command.data)
+    credential, joined = await gateway.threads.query(handshake.arrive, auth)
+    replaces = auth.get("replaces") or ""
+    if connection.closed:
+        return
+    if connection.overflow and not await gateway.roster.make_room(connection, credential.user_id, replaces):
+        connection.close(closes.AT_CAPACITY, **command.reply_to)
+        return
+    connection.device = auth["device"] if auth.get("device") in DEVICES else handshake.device
+    connection.platform = (auth.get("platform") or handshake.platform)[:_MAX_PLATFORM_LENGTH]
+    connection.epoch = joined.epoch
+    connection.log_in(credential)
+
+    hub = gateway.hub
+    attached = [
+        hub.attach(connection, head, joined.cursors.get(room, head.seq))
+        for room, head in joined.heads.items()
+    ]
+    await gateway.roster.enrol(connection, replaces)
+    hub.verify([user_room(credential.user_id)])
+    await gateway.listener.settled()
+
+    rooms = connection.subscriptions  # fewer, if access was lost in the meantime
+    greeting = {
+        **joined.fields,
+        "connection_id": connection.id,
+        "user_id": credential.user_id,
+        "epoch": joined.epoch,
+        "rooms": {room: joined.heads[room].seq for room in rooms},
+        "refused": joined.refused + [room for room in joined.heads if room not in rooms],
+        "ping_interval": settings.BELFRY_PING_INTERVAL,
+        "ping_timeout": settings.BELFRY_PING_TIMEOUT,
+        "expires_in": _expires_in(credential),
+    }
+    connection.outbox.send(frame("connected", greeting))
+    confirm(connection, command, {"expires_in": greeting["expires_in"]})
+    resets = [
+        room_notice("room:reset", room, seq=joined.heads[room].seq) for room in joined.reset if room in rooms
+    ]
+    await _send_paced(connection, resets + joined.frames)
+    hub.confirm(connection, [each for each in attached if each.current])
+    metrics.handshake.observe(time.monotonic() - started)
+
+
+async def renew(gateway: Gateway, connection: Connection, command: Command, handshake: Handshake) -> None:
+    _, credential = await gateway.threads.query(handshake.authenticate, Auth.parse(command.data).get("token"))
+    if credential.user_id != connection.user_id:
+        raise BadToken
+    if not connection.closed:
+        connection.log_in(credential)
+        # It may have been revoked since it was read, while the hub still looked at the old one.
+        gateway.hub.check_again(connection.subscriptions[user_room(connection.user_id)])
+        confirm(connection, command, {"expires_in": _expires_in(credential)})
+
+
+async def subscribe(gateway: Gateway, connection: Connection, command: Command) -> None:
+    room = room_in(command.data)
+    after = None if command.data.get("after") is None else seq_in(command.data, "after")
+    assert connection.credential is not None
+    head, extras = await gateway.threads.query(_look_into, connection.credential, room)
+    if connection.closed:
+        return
+    earlier = connection.subscriptions.get(room)
+    limit = settings.BELFRY_MAX_SUBSCRIPTIONS
+    if not (earlier or is_own(room)) and sum(not is_own(each) for each in connection.subscriptions) >= limit:
+        raise Conflict(f"At most {limit} rooms on one socket. Leave one.", code="too_many_subscriptions")
+
+    if earlier and after is None:
+        subscription, position = earlier, earlier.cursor
+    else:
+        subscription = gateway.hub.attach(
+            connection, head, head.seq if after is None else min(after, head.seq)
+        )
+        position = head.seq
+        await gateway.listener.settled()
+        if not subscription.current:
+            raise NoSuchRoom
+    connection.outbox.send(room_notice("room:subscribed", room, seq=position))
+    confirm(connection, command, {"room": room, "seq": position})
+    if after is not None and after > head.seq:
+        connection.outbox.send(room_notice("room:reset", room, seq=head.seq))
+    connection.outbox.send(*extras)
+    if subscription is not earlier and subscription.current:
+        gateway.hub.confirm(connection, [subscription])
+
+
+async def unsubscribe(gateway: Gateway, connection: Connection, command: Command) -> None:
+    room = room_in(command.data)
+    if room == user_room(connection.user_id):
+        raise Invalid.field("room", "Your own room cannot be left.")
+    if subscription := connection.subscriptions.get(room):
+        gateway.hub.detach(subscription)
+    connection.outbox.send(room_notice("room:unsubscribed", room, reason="requested"))
+    confirm(connection, command, {"room": room})
+
+
+async def ack(gateway: Gateway, connection: Connection, command: Command) -> None:
+    room, seq = room_in(command.data), seq_in(command.data, "seq")
+    if subscription := connection.subscriptions.get(room):
+        gateway.acks.add(connection.user_id, room, min(seq, subscription.feed.latest_seq))
+        if command.reply_to:
+            await gateway.acks.stored()
+        confirm(connection, command)
+    elif command.reply_to:  # without an id it is most likely a late one, for a room just left
+        raise NoSuchRoom("This socket has not joined that room.")
+
+
+async def ping(gateway: Gateway, connection: Connection, command: Command) -> None:
+    connection.outbox.send(_PONG)
+    confirm(connection, command)
+
+
+async def pong(gateway: Gateway, connection: Connection, command: Command) -> None:
+    confirm(connection, command)
+
+
+BUILT_IN: dict[str, Callable[[Gateway, Connection, Command], Awaitable[None]]] = {
+    "subscribe:room": subscribe,
+    "unsubscribe:room": unsubscribe,
+    "ack": ack,
+    "ping": ping,
+    "pong": pong,
+}
+
+
+async def _send_paced(connection: Connection, frames: Sequence[bytes]) -> None:
+    """There may be a frame for each of thousands of chats, which must not overflow the queue."""
+    try:
+        for run in writes(frames):
+            async with asyncio.timeout(settings.BELFRY_CLOSE_TIMEOUT):
+                await connection.outbox.drained()
+            connection.outbox.send(*run)
+    except TimeoutError:
+        connection.close(closes.TOO_SLOW)
+
+
+def _look_into(credential: Credential, room: str) -> tuple[Head, list[bytes]]:
+    try:
+        head = room_for(user_for(credential), room)
+    except NoSuchRoom:
+        security_log.rooms_refused(user_id=credential.user_id, rooms=[room])
+        raise
+    return head, [each for frames in registry.subscribed(credential.user_id, head) for each in frames]
+
+
+def _expires_in(credential: Credential) -> float:
+    return round(max(0, credential.expires_at - time.time()), 1)

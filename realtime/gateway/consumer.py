@@ -1,0 +1,149 @@
+"""The one Channels consumer. It reads a socket's commands, one at a time; the hub does the writing."""
+
+import time
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+
+from channels.consumer import AsyncConsumer
+from django.conf import settings
+
+from core import limits
+from core.db.transactions import OUTAGES
+from core.errors import Invalid, Problem, RateLimited, ServerFault, TooLarge, Unauthenticated, Unavailable
+from core.jsontext import Json
+from realtime import lifecycle, registry
+from realtime.frames import frame
+from realtime.gateway import closes, commands, shapes
+from realtime.gateway.handshake import Handshake, close_for
+from realtime.gateway.process import gateway
+from realtime.gateway.shapes import Command
+from realtime.gateway.threads import log_failure
+from realtime.gateway.wire import EXTENSION, AsgiWire
+
+PATHS = ("/ws", "/ws/")
+FIRST_FRAME_FACTOR = 4  # times BELFRY_MAX_FRAME_BYTES; the servers refuse anything larger with 1009
+
+_FREE = frozenset({"ack", "pong"})
+_HEARTBEATS = frozenset({"ping", "pong"})
+_COSTLY = frozenset({"subscribe:room", "unsubscribe:room"})
+
+
+class GatewayConsumer(AsyncConsumer):
+    async def __call__(
+        self, scope: Json, receive: Callable[[], Awaitable[Json]], send: Callable[[Json], Awaitable[None]]
+    ) -> None:
+        """Unlike the base class: no channel for each socket, no shared thread, and cleanup always runs."""
+        await receive()
+        if scope["path"].removeprefix(scope.get("root_path", "")) not in PATHS:
+            await send({"type": "websocket.close"})
+            return
+        wire = scope.get("extensions", {}).pop(EXTENSION, None) or AsgiWire(send)
+        self.gateway, self.handshake = gateway(), Handshake.of(scope)
+        self.frames, self.refusals = limits.Bucket(), limits.Bucket()
+        await send({"type": "websocket.accept"})
+        wire.opened()
+        self.connection = self.gateway.roster.admit(wire)
+        try:
+            self._turn_away_if_needed()
+            while (message := await receive())["type"] == "websocket.receive":
+                if not self.connection.closed:
+                    await self.dispatch(message)
+        except Exception as error:
+            log_failure("serving a socket", error)
+            self.connection.close(closes.SERVER_FAULT)
+        finally:
+            self.connection.end("client")
+        await wire.finished()
+
+    async def dispatch(self, message: Json) -> None:
+        connection = self.connection
+        if self.frames.take(settings.BELFRY_FRAME_BURST, settings.BELFRY_FRAME_RATE):
+            connection.close(closes.ABUSE)
+            return
+        command = self._read(message.get("text"))
+        connection.heard(pong=command.event == "pong")
+        if command.event not in _HEARTBEATS:
+            connection.active_at = time.time()
+        connection.busy = True
+        try:
+            await self._run(command)
+        except Problem as problem:
+            self._refuse(command, problem)
+        except Exception as error:
+            log_failure("running a socket command", error)
+            if command.event == "auth":
+                connection.close(closes.SERVER_FAULT, **command.reply_to)
+            else:
+                self._refuse(
+                    command, Unavailable(retry_after=2) if isinstance(error, OUTAGES) else ServerFault()
+                )
+        finally:
+            connection.busy = False
+
+    def _turn_away_if_needed(self) -> None:
+        if lifecycle.stopping.is_set():
+            self.connection.close(closes.RESTARTING)
+        limit = limits.Limit("handshake", settings.BELFRY_HANDSHAKE_BURST, settings.BELFRY_HANDSHAKE_RATE)
+        with suppress(RateLimited):
+            limits.spend_locally(limit, self.handshake.address)
+            return
+        self.connection.close(closes.TOO_MANY_HANDSHAKES)
+
+    def _read(self, text: str | None) -> Command:
+        command = shapes.parse(text)
+        limit = settings.BELFRY_MAX_FRAME_BYTES
+        if command.event == "auth" and self.connection.credential is None:
+            limit *= FIRST_FRAME_FACTOR
+        if text is not None and 4 * len(text) > limit and len(text.encode()) > limit:
+            return Command(
+                "",
+                {},
+                command.reply_to,
+                TooLarge(f"A frame is at most {limit} bytes.", code="frame_too_large"),
+            )
+        return command
+
+    async def _run(self, command: Command) -> None:
+        connection, event = self.connection, command.event
+        if connection.credential is None:
+            if event != "auth":
+                self._count_refusal()
+                raise command.problem or Unauthenticated("Send `auth` first.")
+            await commands.log_in(self.gateway, connection, command, self.handshake)
+            return
+        known = event == "auth" or event in commands.BUILT_IN or event in registry.commands
+        if event not in _FREE:
+            await self._pay(event if known else "invalid")
+        if not known:
+            raise command.problem or Invalid(f"There is no command {event}.", code="unknown_event")
+        if event == "auth":
+            await commands.renew(self.gateway, connection, command, self.handshake)
+        elif event in commands.BUILT_IN:
+            await commands.BUILT_IN[event](self.gateway, connection, command)
+        else:
+            caller = registry.Caller(connection.credential)
+            result = await self.gateway.threads.query(registry.commands[event], caller, command.data)
+            commands.confirm(connection, command, result)
+
+    async def _pay(self, bucket: str) -> None:
+        limit = limits.Limit(bucket, settings.BELFRY_COMMAND_BURST, settings.BELFRY_COMMAND_RATE)
+        cost = settings.BELFRY_SUBSCRIBE_COST if bucket in _COSTLY else 1
+        if settings.BELFRY_EMBEDDED:
+            limits.spend_locally(limit, self.connection.user_id, cost)
+        else:
+            await self.gateway.redis_threads.run(limits.spend, limit, self.connection.user_id, cost)
+
+    def _refuse(self, command: Command, problem: Problem) -> None:
+        if isinstance(problem, Unauthenticated) and (command.event == "auth" or self.connection.credential):
+            self.connection.close(close_for(problem), **command.reply_to)
+            return
+        error: Json = {"status": problem.status, **problem.describe()}
+        if problem.retry_after is not None:
+            error["retry_after"] = problem.retry_after
+        self.connection.outbox.send(frame("error", error, **command.reply_to))
+        if isinstance(problem, RateLimited):
+            self._count_refusal()
+
+    def _count_refusal(self) -> None:
+        if self.refusals.take(settings.BELFRY_ABUSE_BURST, settings.BELFRY_ABUSE_RATE):
+            self.connection.close(closes.ABUSE)

@@ -1,0 +1,134 @@
+"""One room on one server: puts its events in order, and writes them to its subscribers."""
+
+import time
+from collections.abc import Sequence
+
+import orjson
+
+from realtime import metrics, registry
+from realtime.frames import opening
+from realtime.gateway.connection import Connection
+from realtime.gateway.outbox import encode, writes
+from realtime.names import USER, kind_of
+from realtime.registry import Head
+
+# While a gap is being filled, later events are kept up to here. The database has the rest.
+_MAX_AHEAD = 1000
+_MAX_HELD_EPHEMERAL = 1000
+
+
+class Subscription:
+    """It is unconfirmed at first, then catches up from the database, and then is live."""
+
+    __slots__ = ("confirmed", "connection", "cursor", "feed", "live", "version")
+
+    def __init__(self, connection: Connection, feed: "Feed", cursor: int, version: int) -> None:
+        self.connection = connection
+        self.feed = feed
+        self.cursor = cursor  # the last seq given to the socket
+        self.version = version  # the room's access version when access last held
+        self.confirmed = self.live = False
+
+    @property
+    def current(self) -> bool:
+        return self.feed.subscriptions.get(self.connection) is self
+
+    def note_joins(self, frames: Sequence[bytes]) -> None:
+        """Looks among a user's own events for those that add them to a room."""
+        if self.feed.personal:
+            openings = tuple(map(opening, registry.joining_events))
+            for data in (orjson.loads(frame)["data"] for frame in frames if frame.startswith(openings)):
+                self.connection.joins.setdefault(data["room"], data["seq"])
+
+
+class Feed:
+    __slots__ = (
+        "ahead", "ephemeral", "latest_seq", "latest_version", "personal", "room", "seq", "subscriptions",
+        "version",
+    )  # fmt: skip
+
+    def __init__(self, head: Head) -> None:
+        self.room = head.room
+        self.personal = kind_of(head.room) == USER
+        self.subscriptions: dict[Connection, Subscription] = {}
+        self.seq = head.seq  # no live subscriber's cursor is below this
+        self.version = head.version  # nor any subscriber's version below this
+        self.latest_seq, self.latest_version = head.seq, head.version  # the highest heard of
+        self.ahead: dict[int, bytes] = {}
+        self.ephemeral: list[tuple[bytes, str | None]] = []
+
+    @property
+    def unchecked(self) -> bool:
+        """Someone may have lost access, so nothing is forwarded until the hub has asked the database."""
+        return self.version < self.latest_version
+
+    @property
+    def has_gap(self) -> bool:
+        return self.seq < self.latest_seq and self.seq + 1 not in self.ahead
+
+    def hear(
+        self, seq: int, version: int, frame: bytes | None = None, except_user: str | None = None
+    ) -> None:
+        """In any order, any number of times."""
+        self.latest_seq = max(self.latest_seq, seq)
+        self.latest_version = max(self.latest_version, version)
+        if frame is None:
+            return
+        if self.seq < seq <= self.seq + _MAX_AHEAD:
+            self.ahead[seq] = frame
+        elif not seq and len(self.ephemeral) < _MAX_HELD_EPHEMERAL:
+            self.ephemeral.append((frame, except_user))
+
+    def skip_to(self, seq: int) -> None:
+        self.seq = max(self.seq, seq)
+        self.ahead = {number: frame for number, frame in self.ahead.items() if number > self.seq}
+
+    def forward(self, *, paced: bool) -> None:
+        """Writes whatever is next in order.
+
+        `paced` is for a backlog that is the server's own fault: a socket that cannot take it at once
+        stops being live and catches up at its own speed, instead of being closed as too slow.
+        """
+        if self.unchecked:
+            return
+        frames = []
+        while (frame := self.ahead.pop(self.seq + len(frames) + 1, None)) is not None:
+            frames.append(frame)
+        for run in writes(frames):
+            self._write(run, paced)
+        if self.ephemeral:
+            self._write_ephemeral()
+
+    def _write(self, frames: Sequence[bytes], paced: bool) -> None:
+        started = time.perf_counter()
+        before, encoded = self.seq, encode(frames)
+        last = self.seq = before + len(frames)
+        # A copy, since a socket that overflows leaves at once.
+        subscriptions = list(self.subscriptions.values())
+        for subscription in subscriptions:
+            if not subscription.live:
+                continue
+            outbox, cursor = subscription.connection.outbox, subscription.cursor
+            if paced and outbox.congested:
+                subscription.live = False
+            elif cursor == before:
+                subscription.cursor = last
+                outbox.push(frames, encoded)
+            elif cursor < last:  # it joined at a head that this feed had not reached
+                subscription.cursor = last
+                outbox.send(*frames[cursor - before :])
+        if self.personal:
+            for subscription in subscriptions:
+                subscription.note_joins(frames)
+        else:
+            metrics.broadcast.observe(time.perf_counter() - started)
+            metrics.broadcast_recipients.observe(len(subscriptions))
+
+    def _write_ephemeral(self) -> None:
+        held, self.ephemeral = self.ephemeral, []
+        for frame, except_user in held:
+            frames = (frame,)
+            encoded = encode(frames)
+            for connection, subscription in list(self.subscriptions.items()):
+                if subscription.live and connection.user_id != except_user:
+                    connection.outbox.push_ephemeral(frames, encoded)

@@ -1,0 +1,109 @@
+"""Finds out who a socket belongs to: by the token in `auth`, by a header, or by the site's cookie."""
+
+from dataclasses import dataclass
+from urllib.parse import urlsplit
+
+from django.conf import settings
+from django.http import parse_cookie
+from django.http.request import split_domain_port, validate_host
+from rest_framework import serializers
+
+from accounts import logins, tokens
+from accounts.api.authentication import bearer_token
+from accounts.credentials import BadToken, Credential, Revoked, TokenExpired
+from accounts.models import User
+from core import security_log
+from core.api.fields import Text
+from core.errors import Unauthenticated
+from core.jsontext import Json
+from realtime.api.fields import Cursors
+from realtime.gateway import closes
+from realtime.gateway.closes import Close
+from realtime.gateway.shapes import FrameData
+from realtime.joining import Joined, join
+
+DEVICES = ("desktop", "mobile", "tablet", "other")
+
+
+class BadOrigin(Unauthenticated):
+    code = "bad_origin"
+
+
+class Auth(FrameData):
+    token = Text(required=False, allow_null=True, allow_blank=True)
+    cursors = Cursors(required=False, allow_null=True)
+    epoch = Text(required=False, allow_null=True, allow_blank=True)
+    device = serializers.CharField(required=False, allow_null=True, allow_blank=True)
+    platform = serializers.CharField(required=False, allow_null=True, allow_blank=True)
+    replaces = Text(required=False, allow_null=True, allow_blank=True, max_length=100)
+
+
+@dataclass(frozen=True, slots=True)
+class Handshake:
+    """What is worth keeping of the HTTP request."""
+
+    address: str
+    authorization: str
+    session_key: str
+    same_origin: bool
+    device: str
+    platform: str
+
+    @classmethod
+    def of(cls, scope: Json) -> "Handshake":
+        headers = {
+            name: value.decode("latin-1") for name, value in ((n.lower(), v) for n, v in scope["headers"])
+        }
+        agent = headers.get(b"user-agent", "")
+        return cls(
+            address=scope["client"][0] if scope.get("client") else "",
+            authorization=headers.get(b"authorization", ""),
+            session_key=parse_cookie(headers.get(b"cookie", "")).get(settings.SESSION_COOKIE_NAME, ""),
+            same_origin=_same_origin(headers.get(b"origin", ""), headers.get(b"host", "")),
+            device=_first_in(agent, iPad="tablet", Tablet="tablet", Mobi="mobile", Mozilla="desktop")
+            or "other",
+            platform=_first_in(
+                agent,
+                iPhone="iOS",
+                iPad="iOS",
+                Android="Android",
+                Windows="Windows",
+                Mac="macOS",
+                Linux="Linux",
+            ),
+        )
+
+    def authenticate(self, token: str | None) -> tuple[User, Credential]:
+        try:
+            if token or self.authorization:
+                return tokens.authenticate_token(token or bearer_token(self.authorization))
+            if not self.session_key:
+                raise BadToken
+            # A browser sends the cookie whichever site opens the socket.
+            if not self.same_origin:
+                raise BadOrigin
+            return logins.authenticate_session(self.session_key)
+        except Unauthenticated as refusal:
+            security_log.login_failed(way="socket", reason=refusal.code, address=self.address)
+            raise
+
+    def arrive(self, auth: Json) -> tuple[Credential, Joined]:
+        user, credential = self.authenticate(auth.get("token"))
+        return credential, join(user, credential, auth.get("cursors") or {}, auth.get("epoch"))
+
+
+def close_for(refusal: Unauthenticated) -> Close:
+    kinds = {TokenExpired: closes.EXPIRED, Revoked: closes.REVOKED, BadOrigin: closes.BAD_ORIGIN}
+    return next((why for kind, why in kinds.items() if isinstance(refusal, kind)), closes.BAD_TOKEN)
+
+
+def _same_origin(origin: str, host: str) -> bool:
+    try:
+        matches = bool(host) and urlsplit(origin).netloc.lower() == host.lower()
+    except ValueError:
+        return False
+    return matches and validate_host(split_domain_port(host)[0], settings.ALLOWED_HOSTS)
+
+
+def _first_in(agent: str, **names: str) -> str:
+    return next((name for mark, name in names.items() if mark in agent), "")

@@ -1,0 +1,120 @@
+"""A socket's outgoing queue. It is empty, and costs nothing, while the client keeps up."""
+
+import asyncio
+from collections.abc import Callable, Iterator, Sequence
+
+from django.conf import settings
+
+from realtime import metrics
+from realtime.frames import frame, on_the_wire
+from realtime.gateway.wire import Wire
+
+# One write passes the transport's high-water mark by no more than this and one frame.
+_WRITE_BYTES = 32 * 1024
+
+
+def encode(frames: Sequence[bytes]) -> bytes:
+    return b"".join(map(on_the_wire, frames))
+
+
+def writes(frames: Sequence[bytes]) -> Iterator[Sequence[bytes]]:
+    """Splits frames into runs that are each fit for one write."""
+    start = size = 0
+    for end, each in enumerate(frames, 1):
+        size += len(each)
+        if size >= _WRITE_BYTES or end == len(frames):
+            yield frames[start:end]
+            start, size = end, 0
+
+
+class Outbox:
+    __slots__ = ("_bytes", "_closed", "_drained", "_on_overflow", "_queue", "_warned", "_wire")
+
+    def __init__(self, wire: Wire, on_overflow: Callable[[], None]) -> None:
+        self._wire = wire
+        self._on_overflow = on_overflow
+        self._queue: list[bytes] = []
+        self._bytes = 0
+        self._warned = self._closed = False
+        self._drained: asyncio.Future[None] | None = None
+        wire.on_writable = self._flush
+
+    @property
+    def congested(self) -> bool:
+        return bool(self._queue) or not self._wire.writable
+
+    def send(self, *frames: bytes) -> None:
+        for run in writes(frames):
+            self.push(run, encode(run))
+
+    def push(self, frames: Sequence[bytes], encoded: bytes) -> None:
+        """The hot path of a fan-out."""
+        if self._closed:
+            return
+        if self._wire.writable and not self._queue:
+            self._wire.write(frames, encoded)
+            return
+        self._queue += frames
+        self._bytes += sum(map(len, frames))
+        utilization = self._utilization()
+        if utilization >= settings.BELFRY_QUEUE_WARNING and not self._warned:
+            self._warned = True
+            self.jump_queue(frame("backpressure:warning", {"utilization": round(min(utilization, 1), 2)}))
+        if utilization > 1:
+            metrics.dropped_frames.labels("queued").inc(len(self._queue))
+            self._queue.clear()
+            self.jump_queue(frame("backpressure:critical", {"utilization": 1.0}))
+            self._on_overflow()
+
+    def push_ephemeral(self, frames: Sequence[bytes], encoded: bytes) -> None:
+        if self._queue and self._utilization() >= settings.BELFRY_QUEUE_WARNING:
+            metrics.dropped_frames.labels("ephemeral").inc(len(frames))
+        else:
+            self.push(frames, encoded)
+
+    def jump_queue(self, urgent: bytes) -> None:
+        """For the few frames that are about the connection itself."""
+        if not self._closed:
+            self._wire.write((urgent,), on_the_wire(urgent))
+
+    async def drained(self) -> None:
+        """Waits until the client has caught up, or gone. One task at a time may wait."""
+        while self.congested and not self._closed:
+            self._drained = asyncio.get_running_loop().create_future()
+            await self._drained
+
+    def close(self, last: bytes, code: int, reason: str) -> None:
+        frames = [*self._queue, last]
+        self._wire.write(frames, encode(frames))
+        self._wire.close(code, reason)
+        self.abandon()
+
+    def abandon(self) -> None:
+        self._closed = True
+        self._queue = []
+        self._wire.on_writable = None
+        self._on_overflow = (
+            _nothing  # it refers to the connection, which should not need the garbage collector
+        )
+        self._wake()
+
+    def _utilization(self) -> float:
+        return max(len(self._queue) / settings.BELFRY_QUEUE_FRAMES, self._bytes / settings.BELFRY_QUEUE_BYTES)
+
+    def _flush(self) -> None:
+        while self._queue and self._wire.writable:
+            run = next(writes(self._queue))
+            del self._queue[: len(run)]
+            self._bytes -= sum(map(len, run))
+            self._wire.write(run, encode(run))
+        if not self._queue:
+            self._warned = False
+            self._wake()
+
+    def _wake(self) -> None:
+        if self._drained is not None and not self._drained.done():
+            self._drained.set_result(None)
+
+
+def _nothing() -> None:
+    pass

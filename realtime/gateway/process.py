@@ -1,0 +1,116 @@
+"""The gateway of this web process: its parts, its background work, and its orderly end."""
+
+import asyncio
+import re
+import secrets
+import socket
+from contextlib import suppress
+
+from django.conf import settings
+
+from core.errors import Unavailable
+from core.jsontext import Json
+from core.redis import RedisDownError
+from realtime import lifecycle
+from realtime.gateway import acks, closes
+from realtime.gateway.connection import Connection
+from realtime.gateway.hub import Hub
+from realtime.gateway.listener import Listener
+from realtime.gateway.roster import Roster
+from realtime.gateway.threads import Threads, repeat, spawn
+from realtime.leases import leases
+
+_BEAT_INTERVAL = 1
+_DRAIN_STEP = 0.05
+
+
+class Gateway:
+    def __init__(self) -> None:
+        host = re.sub(r"[^A-Za-z0-9-]", "-", socket.gethostname())[:40]
+        self.server_id = f"{host}-{secrets.token_hex(4)}"
+        self.loop = asyncio.get_running_loop()
+        self.threads = Threads("socket", settings.BELFRY_SOCKET_THREADS)
+        self.redis_threads = Threads("redis", 2)  # so that a slow database does not hold up a ping
+        self.listener = Listener(self.server_id, self._receive, lambda rooms: self.hub.verify(rooms))
+        self.hub = Hub(self.listener, self.threads)
+        self.roster = Roster(self.server_id, self._leave_rooms)
+        self.acks = acks.Acks(self.threads)
+        beat_interval = min(_BEAT_INTERVAL, settings.BELFRY_LEASE_TIME / 4)
+        self._tasks = [
+            spawn(self.listener.run()),
+            *self.hub.start(),
+            spawn(repeat("storing acks", self.acks.store_batch, pause=acks.PAUSE_BETWEEN_BATCHES)),
+            spawn(repeat("renewing leases", self.roster.beat, pause=beat_interval)),
+            spawn(repeat("announcing presence", self.roster.announce_presence, pause=0.05)),
+            spawn(repeat("sweeping", self.roster.sweep, pause=settings.BELFRY_SWEEP_INTERVAL)),
+            spawn(
+                repeat("logging statistics", self.roster.log_statistics, pause=settings.BELFRY_STATS_INTERVAL)
+            ),
+        ]
+
+    async def drain(self) -> None:
+        """Sends the clients away a few at a time, so that they do not all reach the other servers at once."""
+        lifecycle.stopping.set()
+        ends_at = self.loop.time() + settings.BELFRY_DRAIN_TIME
+        total = len(self.roster.connections)
+        while self.roster.connections:
+            share_left = max(0, ends_at - self.loop.time()) / (settings.BELFRY_DRAIN_TIME or 1)
+            for connection in list(self.roster.connections.values())[int(total * share_left) :]:
+                connection.close(closes.RESTARTING)
+            await asyncio.sleep(_DRAIN_STEP)
+        with suppress(Unavailable):
+            await self.acks.stored()
+        self.stop()
+        await self.roster.retire()
+
+    def stop(self) -> None:
+        for task in self._tasks:
+            task.cancel()
+
+    def answer(self, question: Json) -> Json:
+        """This server's part of a call in `realtime.directory`."""
+        if question["about"] == "all":
+            users = {user_id: len(own) for user_id, own in self.roster.by_user.items()}
+            return {"server": self.server_id, "sockets": len(self.roster.connections), "users": users}
+        if question["about"] == "room":
+            feed = self.hub.feeds.get(question["room"])
+            return {
+                "server": self.server_id,
+                "users": [each.user_id for each in feed.subscriptions] if feed else [],
+            }
+        user_id, connection_id = question["user_id"], question["connection_id"]
+        among = self.roster.connections.values() if user_id is None else self.roster.by_user.get(user_id, [])
+        found = [each for each in among if connection_id in (None, each.id)]
+        described = [each.describe() for each in found]
+        if question["about"] == "disconnect":
+            for connection in found:
+                connection.close(closes.ASKED_TO_RECONNECT if question["reconnect"] else closes.DISCONNECTED)
+        return {"server": self.server_id, "connections": described}
+
+    def _receive(self, message: Json) -> None:
+        if message["type"] == "items":
+            self.hub.hear(message["items"])
+        elif message["type"] == "evict":
+            self.roster.evict(message["ids"])
+        elif message["type"] == "question":
+            self.redis_threads.run(_leave_answer, message["id"], self.answer(message))
+
+    def _leave_rooms(self, connection: Connection) -> None:
+        for subscription in list(connection.subscriptions.values()):
+            self.hub.detach(subscription)
+
+
+running: Gateway | None = None
+
+
+def gateway() -> Gateway:
+    """Starts it on first use, since Daphne has no start-up event."""
+    global running
+    if running is None or running.loop is not asyncio.get_running_loop():
+        running = Gateway()
+    return running
+
+
+def _leave_answer(question_id: str, answer: Json) -> None:
+    with suppress(RedisDownError):
+        leases().answer(question_id, answer)

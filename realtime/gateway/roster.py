@@ -1,0 +1,197 @@
+"""This server's connections, their leases, and the presence that follows from them."""
+
+import asyncio
+import itertools
+import logging
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+
+from django.conf import settings
+
+from core.db.batches import batched
+from core.redis import RedisDownError
+from realtime import layer, metrics, presence
+from realtime.gateway import closes
+from realtime.gateway.connection import Connection
+from realtime.gateway.threads import Threads
+from realtime.gateway.wire import Wire
+from realtime.leases import leases
+from realtime.leases.base import Claim, server_of
+
+logger = logging.getLogger(__name__)
+
+_ANNOUNCED_AT_ONCE = 200
+
+
+class Roster:
+    def __init__(self, server_id: str, on_end: Callable[[Connection], None]) -> None:
+        self.server_id = server_id
+        self.connections: dict[str, Connection] = {}
+        self.by_user: dict[str, list[Connection]] = {}
+        self._on_end = on_end
+        self._serials = itertools.count(1)
+        self._overflow = 0
+        self._lease_thread = Threads("leases", 1)  # one, so that a claim and its release keep their order
+        self._presence_thread = Threads("presence", 1)
+        self._leases_in_doubt = False
+        self._unannounced: set[str] = set()  # connections whose claim never reached Redis
+        self._presence: dict[str, bool] = {}
+        self._presence_changed = asyncio.Event()
+
+    def admit(self, wire: Wire) -> Connection:
+        """The connection comes back closed if there is no room for it."""
+        full = self._is_full()
+        connection = Connection(f"{self.server_id}.{next(self._serials)}", wire, self._ended)
+        self.connections[connection.id] = connection
+        metrics.connections.set(len(self.connections))
+        if full:
+            connection.overflow = True
+            self._overflow += 1
+            if self._overflow > settings.BELFRY_OVERFLOW_CONNECTIONS or not self.by_user:
+                connection.close(closes.AT_CAPACITY)
+        return connection
+
+    async def make_room(self, connection: Connection, user_id: str, replaces: str) -> bool:
+        """For one let in above capacity: whether it may stay, in a free place or in one of its user's own."""
+        if self._is_full():
+            held = len(self.by_user.get(user_id, ()))
+            with suppress(RedisDownError):
+                held = await self._lease_thread.run(leases().count, user_id)
+            own = self.by_user.get(user_id, [])
+            giving_way = [each for each in own if each.id == replaces]
+            if held >= settings.BELFRY_MAX_CONNECTIONS_PER_USER:
+                giving_way += own
+            if connection.closed or not giving_way:
+                return False
+            giving_way[0].close(closes.REPLACED)
+        connection.overflow = False
+        self._overflow -= 1
+        return True
+
+    async def enrol(self, connection: Connection, replaces: str) -> None:
+        own = self.by_user.setdefault(connection.user_id, [])
+        own.append(connection)
+        try:
+            claim = await self._lease_thread.run(leases().claim, connection.lease(), replaces=replaces)
+        except RedisDownError:
+            # The limit holds for this server alone until the leases are restored.
+            self._leases_in_doubt = True
+            self._unannounced.add(connection.id)
+            staying = [each.id for each in own if each.id != replaces][
+                -settings.BELFRY_MAX_CONNECTIONS_PER_USER :
+            ]
+            claim = Claim(evicted=[each.id for each in own if each.id not in staying])
+        self._apply(connection.user_id, claim)
+
+    def evict(self, connection_ids: Iterable[str]) -> None:
+        for connection_id in connection_ids:
+            if server_of(connection_id) != self.server_id:
+                layer.send(
+                    layer.server_group(server_of(connection_id)), {"type": "evict", "ids": [connection_id]}
+                )
+            elif connection := self.connections.get(connection_id):
+                connection.close(closes.REPLACED)
+
+    async def beat(self) -> None:
+        metrics.subscriptions.set(sum(len(each.subscriptions) for each in self.connections.values()))
+        try:
+            beat = await self._lease_thread.run(leases().beat, self.server_id)
+        except RedisDownError:
+            return
+        for user_id in beat.went_offline:
+            self._note_presence(user_id, online=False)
+        if beat.forgotten or self._leases_in_doubt:
+            await self._reconcile()
+
+    async def sweep(self) -> None:
+        for connection in list(self.connections.values()):
+            if connection.task is not None and connection.task.done():
+                metrics.swept.labels("dead_handler").inc()
+                connection.close(closes.SERVER_FAULT)
+        await self._reconcile()
+
+    async def announce_presence(self) -> None:
+        await self._presence_changed.wait()
+        self._presence_changed.clear()
+        changes, self._presence = self._presence, {}
+        try:
+            for online in (True, False):
+                for user_ids in batched(
+                    [each for each in changes if changes[each] is online], _ANNOUNCED_AT_ONCE
+                ):
+                    await self._presence_thread.query(presence.announce, user_ids, online=online)
+                    for user_id in user_ids:
+                        del changes[user_id]
+        finally:
+            if changes:
+                self._presence = changes | self._presence
+                self._presence_changed.set()
+
+    async def retire(self) -> None:
+        with suppress(RedisDownError):
+            await self._lease_thread.run(leases().retire, self.server_id)
+
+    async def log_statistics(self) -> None:
+        if self.connections:
+            logger.info(
+                "Connections: sockets=%d users=%d subscriptions=%d slow=%d limit=%d",
+                len(self.connections),
+                len(self.by_user),
+                sum(len(each.subscriptions) for each in self.connections.values()),
+                sum(each.outbox.congested for each in self.connections.values()),
+                settings.BELFRY_MAX_CONNECTIONS,
+            )
+
+    def _is_full(self) -> bool:
+        return len(self.connections) - self._overflow >= settings.BELFRY_MAX_CONNECTIONS
+
+    def _ended(self, connection: Connection) -> None:
+        del self.connections[connection.id]
+        metrics.connections.set(len(self.connections))
+        self._overflow -= connection.overflow
+        self._unannounced.discard(connection.id)
+        own = self.by_user.get(connection.user_id, [])
+        if connection in own:
+            own.remove(connection)
+            if not own:
+                del self.by_user[connection.user_id]
+            self._release(connection.id, connection.user_id)
+        self._on_end(connection)
+
+    def _release(self, connection_id: str, user_id: str) -> None:
+        def release() -> None:
+            try:
+                leases().release(connection_id, user_id)
+            except RedisDownError:
+                self._leases_in_doubt = True
+
+        self._lease_thread.run(release)
+
+    def _apply(self, user_id: str, claim: Claim) -> None:
+        self.evict(claim.evicted)
+        if claim.came_online:
+            self._note_presence(user_id, online=True)
+
+    def _note_presence(self, user_id: str, *, online: bool) -> None:
+        self._presence[user_id] = online
+        self._presence_changed.set()
+
+    async def _reconcile(self) -> None:
+        """Makes the store agree with this process, after data, a release or an eviction was lost."""
+        self._leases_in_doubt = False
+        enrolled = [connection for own in self.by_user.values() for connection in own]
+        try:
+            held = await self._lease_thread.run(leases().held_by, self.server_id)
+            for connection_id in held.keys() - self.connections.keys():
+                metrics.swept.labels("stale_lease").inc()
+                self._release(connection_id, held[connection_id])
+            for connection in enrolled:
+                if connection.id not in held and not connection.closed:
+                    metrics.swept.labels("missing_lease").inc()
+                    claim = await self._lease_thread.run(leases().claim, connection.lease(), restoring=True)
+                    # Peers heard long ago of those whose leases were merely lost.
+                    news = claim.came_online and connection.id in self._unannounced
+                    self._unannounced.discard(connection.id)
+                    self._apply(connection.user_id, Claim(claim.evicted, news))
+        except RedisDownError:
+            self._leases_in_doubt = True

@@ -1,0 +1,65 @@
+"""Keeps blocking work off the event loop, on threads that are bounded and do not wait for one another."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Awaitable, Callable, Coroutine
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from typing import Any, ParamSpec, TypeVar
+
+from django.db import OperationalError
+
+from core.db import patience
+from core.db.transactions import OUTAGES, borrowed_connection
+
+logger = logging.getLogger(__name__)
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+_running: set[asyncio.Task[Any]] = set()  # the loop holds tasks only weakly
+
+
+class Threads:
+    def __init__(self, name: str, count: int) -> None:
+        self._pool = ThreadPoolExecutor(count, thread_name_prefix=name)
+
+    def run(self, function: Callable[P, R], *args: P.args, **kwargs: P.kwargs) -> Awaitable[R]:
+        return asyncio.get_running_loop().run_in_executor(self._pool, partial(function, *args, **kwargs))
+
+    def query(self, function: Callable[P, R], *args: P.args, **kwargs: P.kwargs) -> Awaitable[R]:
+        """For work that uses the database."""
+        return self.run(_with_connection, partial(function, *args, **kwargs), time.monotonic())
+
+
+def spawn(work: Coroutine[Any, Any, R]) -> asyncio.Task[R]:
+    task = asyncio.get_running_loop().create_task(work)
+    _running.add(task)
+    task.add_done_callback(_running.discard)
+    return task
+
+
+def log_failure(doing: str, error: Exception) -> None:
+    if isinstance(error, OUTAGES):
+        logger.warning("The database failed while %s: %s", doing, error)
+    else:
+        logger.error("A fault while %s.", doing, exc_info=error)
+
+
+async def repeat(doing: str, step: Callable[[], Awaitable[object]], *, pause: float) -> None:
+    """For as long as the process lives, whatever a step raises."""
+    while True:
+        try:
+            await step()
+        except Exception as error:
+            log_failure(doing, error)
+            await asyncio.sleep(0.5)
+        await asyncio.sleep(pause)
+
+
+def _with_connection(work: Callable[[], R], queued_at: float) -> R:
+    if patience.gave_up_since(queued_at):
+        raise OperationalError("PostgreSQL did not answer the work ahead of this")
+    with borrowed_connection():
+        return work()

@@ -1,0 +1,96 @@
+"""Daphne, with a bound on what it buffers for a socket, and sockets drained before it stops.
+
+Importing this installs Twisted's reactor, so import it only in the process that will serve.
+"""
+
+import asyncio
+import math
+import signal
+import socket
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from daphne import server as daphne
+from django.conf import settings
+
+from realtime.gateway.consumer import FIRST_FRAME_FACTOR
+from realtime.gateway.process import gateway
+from realtime.gateway.threads import spawn
+from realtime.gateway.wire import EXTENSION, Wire
+
+
+class DirectWire(Wire):
+    """It is also the transport's producer, which is how Twisted says that its buffer is full."""
+
+    __slots__ = ("_protocol",)
+
+    def __init__(self, protocol: Any) -> None:
+        super().__init__()
+        self._protocol = protocol
+
+    def opened(self) -> None:
+        self._protocol.closeHandshakeTimeout = settings.BELFRY_CLOSE_TIMEOUT
+        transport = self._protocol.transport
+        if transport is not None:
+            transport.unregisterProducer()  # still the HTTP channel that made the upgrade
+            transport.registerProducer(self, streaming=True)
+
+    def write(self, frames: Sequence[bytes], encoded: bytes) -> None:
+        if self._protocol.state == self._protocol.STATE_OPEN:
+            self._protocol.transport.write(encoded)
+
+    def close(self, code: int, reason: str) -> None:
+        if self._protocol.state == self._protocol.STATE_OPEN:
+            self._protocol.transport.unregisterProducer()
+            self._protocol.sendClose(code=code, reason=reason)
+
+    def pauseProducing(self) -> None:
+        self.pause()
+
+    def resumeProducing(self) -> None:
+        self.resume()
+
+    def stopProducing(self) -> None:
+        pass
+
+
+class Server(daphne.Server):
+    def __init__(self, application: Any, **options: Any) -> None:
+        largest = FIRST_FRAME_FACTOR * settings.BELFRY_MAX_FRAME_BYTES
+        ours = {
+            "websocket_max_message_size": largest,
+            "websocket_max_frame_size": largest,
+            "websocket_timeout": -1,
+            "ping_interval": math.inf,  # the gateway has its own heartbeat
+        }
+        super().__init__(application, **options | ours)
+
+    def create_application(self, protocol: Any, scope: dict[str, Any]) -> Any:
+        if scope["type"] == "websocket":
+            scope["extensions"] = {EXTENSION: DirectWire(protocol)}
+        return super().create_application(protocol, scope)
+
+
+def run(application: Any, listening: socket.socket, on_ready: Callable[[], None]) -> None:
+    loop = daphne.twisted_loop
+
+    async def shut_down() -> None:
+        await gateway().drain()
+        deadline = loop.time() + settings.BELFRY_SHUTDOWN_TIMEOUT
+        while any("disconnected" not in each for each in server.connections.values()):
+            if loop.time() > deadline:
+                break
+            await asyncio.sleep(0.05)
+        server.stop()
+
+    def start() -> None:
+        listening.setblocking(False)
+        daphne.reactor.adoptStreamPort(listening.fileno(), listening.family, server.http_factory)
+        for number in (signal.SIGTERM, signal.SIGINT):
+            loop.add_signal_handler(number, lambda: spawn(shut_down()))
+        loop.call_soon(gateway)
+        loop.call_soon(on_ready)
+
+    server = Server(application, endpoints=["adopted"], signal_handlers=False, ready_callable=start)
+    server.endpoints = []  # Daphne insists on one, and the socket is already bound
+    server.run()

@@ -1,0 +1,125 @@
+"""uvicorn, with frames written straight to the transport, and sockets drained before it stops."""
+
+import asyncio
+import socket
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import Any
+
+import uvicorn
+from django.conf import settings
+from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
+from websockets.http11 import Request
+from websockets.protocol import State
+
+from realtime.gateway.consumer import FIRST_FRAME_FACTOR
+from realtime.gateway.process import gateway
+from realtime.gateway.wire import EXTENSION, Wire
+
+# Longer than the idle time of common proxies and clients, so that it is they who close an idle connection.
+_KEEP_ALIVE = 75
+
+
+class DirectWire(Wire):
+    __slots__ = ("_protocol",)
+
+    def __init__(self, protocol: WebSocketsSansIOProtocol) -> None:
+        super().__init__()
+        self._protocol = protocol
+
+    def write(self, frames: Sequence[bytes], encoded: bytes) -> None:
+        protocol = self._protocol
+        if not (protocol.close_sent or protocol.transport.is_closing()):
+            protocol.transport.write(encoded)
+
+    def close(self, code: int, reason: str) -> None:
+        """What uvicorn's `send` does for a close, without first waiting for a reader that has stalled."""
+        protocol = self._protocol
+        if protocol.close_sent or protocol.transport.is_closing() or protocol.conn.state is not State.OPEN:
+            return
+        protocol.conn.send_close(code, reason)
+        protocol.transport.write(b"".join(protocol.conn.data_to_send()))
+        protocol.close_sent = True
+        protocol.queue.put_nowait({"type": "websocket.disconnect", "code": code, "reason": reason})
+        protocol.close_timer = protocol.loop.call_later(
+            settings.BELFRY_CLOSE_TIMEOUT, protocol.transport.abort
+        )
+
+
+class DirectProtocol(WebSocketsSansIOProtocol):
+    wire: DirectWire | None = None
+
+    def handle_connect(self, event: Request) -> None:
+        super().handle_connect(event)
+        if not self.close_sent:
+            self.wire = DirectWire(self)
+            self.scope["extensions"][EXTENSION] = self.wire  # type: ignore[assignment]
+
+    def pause_writing(self) -> None:
+        super().pause_writing()
+        if self.wire is not None:
+            self.wire.pause()
+
+    def resume_writing(self) -> None:
+        super().resume_writing()
+        if self.wire is not None:
+            self.wire.resume()
+
+    def handle_ping(self) -> None:
+        # A client that sends protocol pings and reads nothing would fill the buffer with our pongs.
+        if self.writable.is_set():
+            super().handle_ping()
+        else:
+            self.conn.data_to_send()
+
+    async def run_asgi(self) -> None:
+        await super().run_asgi()
+        if not self.disconnected and self.close_timer is None and self.transport.get_write_buffer_size():
+            # `transport.close` waits for the buffer to empty, which it may never do.
+            self.close_timer = self.loop.call_later(settings.BELFRY_CLOSE_TIMEOUT, self.transport.abort)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        super().connection_lost(exc)
+        # Both refer back to the protocol. Without them it is freed at once, not by a full garbage collection.
+        self.wire = None
+        self.conn.parser.close()
+
+
+class _Server(uvicorn.Server):
+    on_ready: Callable[[], None]
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        with suppress(TimeoutError):
+            await asyncio.wait_for(gateway().listener.listening.wait(), settings.BELFRY_REDIS_TIMEOUT)
+        await super().startup(sockets)
+        self.on_ready()
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        await gateway().drain()
+        await super().shutdown(sockets)
+
+    def handle_exit(self, sig: int, frame: Any) -> None:
+        """Unlike the base class, it does not raise the signal again, so an orderly stop exits with 0."""
+        self.should_exit = True
+
+
+def run(application: Any, listening: socket.socket, on_ready: Callable[[], None]) -> None:
+    config = uvicorn.Config(
+        application,
+        interface="asgi3",
+        lifespan="off",
+        log_config=None,
+        access_log=False,
+        server_header=False,
+        proxy_headers=False,
+        backlog=socket.SOMAXCONN,
+        timeout_keep_alive=_KEEP_ALIVE,
+        timeout_graceful_shutdown=max(1, round(settings.BELFRY_SHUTDOWN_TIMEOUT)),
+        ws=DirectProtocol if settings.BELFRY_DIRECT_WRITE else WebSocketsSansIOProtocol,
+        ws_max_size=FIRST_FRAME_FACTOR * settings.BELFRY_MAX_FRAME_BYTES,
+        ws_per_message_deflate=False,
+        ws_ping_interval=None,
+    )
+    server = _Server(config)
+    server.on_ready = on_ready
+    server.run([listening])
