@@ -52,6 +52,8 @@ class TableReader:
                     f"This row has {len(cells)} cells, and the header {self._width}. "
                     f"Put quotes around text that holds {quoted(self._delimiter)}."
                 )
+            elif not problem and len(cells) == 1 < self._width:  # a footer such as "(3 rows)" is not an id
+                problem = f"This line has one cell, and the header {self._width}."
             yield Record(line, self._values(cells), cells, problem)
 
     def _values(self, cells: list[str]) -> dict[str, str]:
@@ -130,7 +132,8 @@ class TableReader:
             ]
             place = f"The header on line {number} lacks" if number else "There is no header row that names"
             raise BadFile(
-                f"{place} {', '.join(missing)}. Columns are separated by commas, semicolons, tabs or bars."
+                f"{place} {', '.join(missing)}. "
+                "A table has commas, semicolons, tabs or bars between its columns, and JSON starts with [ or {."
             )
         if len(headings) == 1:
             delimiter = _DELIMITERS[0]
