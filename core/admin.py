@@ -63,11 +63,16 @@ class LargeTableAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     ordering: Any = ["-pk"]
     sortable_by: Any = []
     change_form_template: Any = "admin/belfry/change_form.html"
+    # A row's page shows what a user wrote in private, so opening it is logged. Keep that out of the list.
+    private = False
 
     def __init__(self, model: Any, admin_site: admin.AdminSite) -> None:
         super().__init__(model, admin_site)
         relations = [field.name for field in model._meta.fields if field.is_relation]
         self.raw_id_fields = [*self.raw_id_fields, *relations]  # type: ignore[misc]
+        # Django would join every table that the model leads to.
+        shown = [name for name in relations if name in self.list_display]
+        self.list_select_related = self.list_select_related or shown  # type: ignore[misc]
 
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Any], search_term: str
@@ -115,6 +120,8 @@ class LargeTableAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
         self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any
     ) -> Any:
         context["row_actions"] = self.get_action_choices(request, default_choices=[])
+        if self.private and context["original"]:
+            self.log_private_read(request, [context["original"]])
         return super().render_change_form(request, context, *args, **kwargs)
 
     def changelist_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:

@@ -1,0 +1,121 @@
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+
+from core.admin import LargeTableAdmin, ReadOnlyAdmin
+from core.errors import Invalid
+from realtime import rooms
+from realtime.models import Epoch, Event, Membership, Presence, Room
+from realtime.names import RESERVED_KINDS, ROOM_RULE, is_room, kind_of
+
+_RESERVED = "Belfry manages user, chat and admin rooms itself."
+
+
+def _is_reserved(room: str) -> bool:
+    return kind_of(room) in RESERVED_KINDS
+
+
+def _refuse_reserved(names: list[str]) -> None:
+    if any(map(_is_reserved, names)):
+        raise Invalid(_RESERVED)
+
+
+class RoomForm(forms.ModelForm):  # type: ignore[type-arg]
+    def clean_key(self) -> str:
+        key: str = self.cleaned_data["key"]
+        if not is_room(key) or _is_reserved(key):
+            raise forms.ValidationError(_RESERVED if is_room(key) else ROOM_RULE)
+        return key
+
+    def clean(self) -> None:
+        parent = self.cleaned_data.get("parent")
+        if not self.errors and bool(self.cleaned_data["visibility"]) == bool(parent):
+            raise forms.ValidationError("Give a visibility or a parent, and not both.")
+        if parent and _is_reserved(parent.key):
+            self.add_error("parent", _RESERVED)
+
+
+@admin.register(Room)
+class RoomAdmin(LargeTableAdmin):
+    form = RoomForm
+    list_display = ["key", "visibility", "parent_id", "member_count", "seq"]
+    list_filter = ["visibility"]
+    search_fields = ["=key", "key"]
+    ordering = ["key"]
+    actions = ["remove"]
+
+    def get_fields(self, request: HttpRequest, obj: Room | None = None) -> list[Any]:
+        return ["key", "visibility", "parent", *self.get_readonly_fields(request, obj)[1:]]
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Room | None = None) -> list[str]:
+        return ["key", "root", "member_count", "seq", "access_version"] if obj else []
+
+    def has_change_permission(self, request: HttpRequest, obj: Room | None = None) -> bool:
+        return super().has_change_permission(request, obj) and not (obj and _is_reserved(obj.key))
+
+    def has_delete_permission(self, request: HttpRequest, obj: Room | None = None) -> bool:
+        return False
+
+    def save_model(self, request: HttpRequest, obj: Room, form: Any, change: bool) -> None:
+        rooms.define_room(room=obj.key, visibility=obj.visibility, parent=obj.parent_id)
+
+    @admin.action(description="Delete", permissions=["operate"])
+    def remove(self, request: HttpRequest, queryset: QuerySet[Room]) -> HttpResponse | None:
+        chosen = self.selected(queryset)
+        _refuse_reserved([room.key for room in chosen])
+        warning = "These rooms and all under them will lose their members and their events."
+        if page := self.confirmation(request, chosen, warning):
+            return page
+        for room in chosen:
+            if Room.objects.filter(key=room.key, root__isnull=False).exists():  # or it went with its parent
+                rooms.delete_room(room=room.key)
+        self.report(request, chosen, "Deleted")
+        return None
+
+
+@admin.register(Membership)
+class MembershipAdmin(LargeTableAdmin):
+    fields = ["room", "user"]
+    list_display = ["id", "room_id", "user", "created_at"]
+    search_fields = ["=room", "=user"]
+    actions = ["remove"]
+
+    def has_change_permission(self, request: HttpRequest, obj: Membership | None = None) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Membership | None = None) -> bool:
+        return False
+
+    def save_model(self, request: HttpRequest, obj: Membership, form: Any, change: bool) -> None:
+        _refuse_reserved([obj.room_id])
+        rooms.change_members(room=obj.room_id, add=[obj.user_id])
+        obj.pk = Membership.objects.get(room=obj.room_id, user=obj.user_id).pk
+
+    @admin.action(description="Remove from the room", permissions=["operate"])
+    def remove(self, request: HttpRequest, queryset: QuerySet[Membership]) -> None:
+        chosen = self.selected(queryset)
+        _refuse_reserved([each.room_id for each in chosen])
+        for each in chosen:
+            rooms.change_members(room=each.room_id, remove=[each.user_id])
+        self.report(request, chosen, "Removed")
+
+
+@admin.register(Event)
+class EventAdmin(ReadOnlyAdmin):
+    private = True
+    list_display = ["id", "room_id", "seq", "name", "created_at"]
+    search_fields = ["=room", "name"]
+
+
+@admin.register(Presence)
+class PresenceAdmin(ReadOnlyAdmin):
+    list_display = ["user", "last_seen", "hidden"]
+    search_fields = ["=user"]
+
+
+@admin.register(Epoch)
+class EpochAdmin(ReadOnlyAdmin):
+    search_fields = ["value"]
