@@ -1,1 +1,52 @@
 """Chat."""
+
+from config.env import Reader
+
+env = Reader(__name__)
+
+BELFRY_CHAT_MAX_MEMBERS = env.integer("BELFRY_CHAT_MAX_MEMBERS", 10_000, "Members of one group.", minimum=2)
+BELFRY_CHAT_MAX_LENGTH = env.integer("BELFRY_CHAT_MAX_LENGTH", 10_000, "Characters in one message.")
+BELFRY_CHAT_MAX_ATTACHMENTS = env.integer(
+    "BELFRY_CHAT_MAX_ATTACHMENTS", 10, "Files on one message. 0 turns uploads off.", minimum=0
+)
+BELFRY_CHAT_MAX_UNSENT_FILES = env.integer(
+    "BELFRY_CHAT_MAX_UNSENT_FILES", 50, "Files that one user has uploaded and not yet sent."
+)
+BELFRY_CHAT_MAX_REACTIONS = env.integer("BELFRY_CHAT_MAX_REACTIONS", 20, "Different emoji on one message.")
+BELFRY_CHAT_MAX_MENTIONS = env.integer(
+    "BELFRY_CHAT_MAX_MENTIONS", 50, "Members that one message notifies by @mention."
+)
+BELFRY_CHAT_MAX_EDITS = env.integer("BELFRY_CHAT_MAX_EDITS", 100, "Edits of one message.")
+BELFRY_CHAT_CONTENT_POLICY = env.text(
+    "BELFRY_CHAT_CONTENT_POLICY", "", "The dotted path of a function that may refuse a message or an edit."
+)
+
+BELFRY_CHAT_EDIT_WINDOW = env.seconds(
+    "BELFRY_CHAT_EDIT_WINDOW", 15 * 60, "How long a sender can edit a message.", minimum=0
+)
+BELFRY_CHAT_DELETE_WINDOW = env.seconds(
+    "BELFRY_CHAT_DELETE_WINDOW", 3600, "How long a sender can delete a message for everyone.", minimum=0
+)
+BELFRY_CHAT_DELETED_RETENTION = env.seconds(
+    "BELFRY_CHAT_DELETED_RETENTION", 90 * 24 * 3600, "How long staff can read a deleted message.", minimum=0
+)
+BELFRY_CHAT_UNSENT_RETENTION = env.seconds(
+    "BELFRY_CHAT_UNSENT_RETENTION", 24 * 3600, "How long an uploaded file waits for its message."
+)
+
+BELFRY_CHAT_TYPING_INTERVAL = env.seconds(
+    "BELFRY_CHAT_TYPING_INTERVAL", 0.5, "Least time between one member's `typing` frames in a chat."
+)
+BELFRY_CHAT_RECEIPT_INTERVAL = env.seconds(
+    "BELFRY_CHAT_RECEIPT_INTERVAL", 1, "Least time between a chat's receipt frames of one kind."
+)
+BELFRY_CHAT_RECEIPT_GROUP_SIZE = env.integer(
+    "BELFRY_CHAT_RECEIPT_GROUP_SIZE",
+    2000,
+    "Receipts are pushed in chats of up to this many members. In larger ones, clients ask.",
+)
+BELFRY_CHAT_RECEIPTS_ON_CONNECT = env.integer(
+    "BELFRY_CHAT_RECEIPTS_ON_CONNECT",
+    100,
+    "Chats whose receipts a returning device gets unasked: those with the latest ones.",
+)

@@ -1,0 +1,144 @@
+"""Chats and their members."""
+
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from accounts.api.base import allow
+from accounts.models import Scope
+from chat import operations, selectors
+from chat.api import inputs
+from chat.api.base import ChatApiView
+from chat.api.outputs import ChatMemberChangesSerializer, ChatMemberSerializer, ChatSerializer
+from chat.describing import describe_chat, describe_chats, describe_members
+from core.api.paging import PageQuery, next_url, page, page_of
+from realtime.access import room_for
+from realtime.names import user_room
+
+
+class ChatsView(ChatApiView):
+    @extend_schema(
+        summary="List your chats, the most recently active first",
+        operation_id="chats_list",
+        parameters=[PageQuery],
+        responses=page_of(
+            ChatSerializer,
+            seq=serializers.IntegerField(help_text="Of the user's room."),
+            unread_chats=serializers.IntegerField(help_text="Chats with unread messages, muted ones aside."),
+        ),
+    )
+    @allow(users=True)
+    def get(self, request: Request) -> Response:
+        query = PageQuery.parse(request.query_params)
+        seq = room_for(self.user, user_room(self.user.id)).seq
+        rows, cursor = page(
+            selectors.chats_of(self.user),
+            order=selectors.CHAT_ORDER,
+            limit=query["limit"],
+            cursor=query.get("cursor"),
+        )
+        return Response(
+            {
+                "results": describe_chats(rows),
+                "next": next_url(request, cursor),
+                "seq": seq,
+                "unread_chats": selectors.unread_chat_count(self.user),
+            }
+        )
+
+    @extend_schema(
+        summary="Start a chat, or find the pair's direct chat",
+        request=inputs.NewChatSerializer,
+        responses={200: ChatSerializer, 201: ChatSerializer},
+    )
+    @allow(users=True, key=Scope.CHAT)
+    def post(self, request: Request) -> Response:
+        chat, created = operations.create_chat(self.actor, request.data)
+        return Response(chat, status=201 if created else 200)
+
+
+class ChatView(ChatApiView):
+    @extend_schema(summary="Read a chat", responses=ChatSerializer)
+    @allow(users=True, key=Scope.CHAT)
+    def get(self, request: Request, chat_id: str) -> Response:
+        return Response(describe_chat(self.chat, self.actor))
+
+    @extend_schema(
+        summary="Rename or mute a chat", request=inputs.ChatChangeSerializer, responses=ChatSerializer
+    )
+    @allow(users=True, key=Scope.CHAT)
+    def patch(self, request: Request, chat_id: str) -> Response:
+        self.spend("chat:update")
+        return Response(operations.update_chat(self.actor, self.chat, request.data))
+
+
+class MembersView(ChatApiView):
+    @extend_schema(
+        summary="List the members, with their positions and presence",
+        parameters=[PageQuery],
+        responses=page_of(ChatMemberSerializer),
+    )
+    @allow(users=True, key=Scope.CHAT)
+    def get(self, request: Request, chat_id: str) -> Response:
+        members = self.chat.members.select_related("user")
+        query = PageQuery.parse(request.query_params)
+        rows, cursor = page(members, order=["-id"], limit=query["limit"], cursor=query.get("cursor"))
+        return Response({"results": describe_members(rows, self.actor), "next": next_url(request, cursor)})
+
+    @extend_schema(
+        summary="Add and remove members",
+        request=inputs.ChatMembersSerializer,
+        responses=ChatMemberChangesSerializer,
+    )
+    @allow(users=True, key=Scope.CHAT)
+    def post(self, request: Request, chat_id: str) -> Response:
+        self.spend("chat:members")
+        return Response(operations.change_members(self.actor, self.chat, request.data))
+
+
+class MemberView(ChatApiView):
+    @extend_schema(summary="Change a member's role", request=inputs.RoleSerializer, responses={204: None})
+    @allow(users=True, key=Scope.CHAT)
+    def patch(self, request: Request, chat_id: str, user_id: str) -> Response:
+        self.spend("chat:role")
+        operations.set_role(self.actor, self.chat, {**request.data, "user_id": user_id})
+        return Response(status=204)
+
+    @extend_schema(summary="Remove a member", responses={204: None})
+    @allow(users=True, key=Scope.CHAT)
+    def delete(self, request: Request, chat_id: str, user_id: str) -> Response:
+        self.spend("chat:members")
+        operations.change_members(self.actor, self.chat, {"remove": [user_id]})
+        return Response(status=204)
+
+
+class LeaveView(ChatApiView):
+    @extend_schema(summary="Leave a group", request=None, responses={204: None})
+    @allow(users=True)
+    def post(self, request: Request, chat_id: str) -> Response:
+        operations.leave(self.user, self.chat, {})
+        return Response(status=204)
+
+
+class ReadView(ChatApiView):
+    @extend_schema(
+        summary="Mark a chat read up to a message",
+        request=inputs.ChatReadSerializer,
+        responses=ChatSerializer,
+    )
+    @allow(users=True)
+    def post(self, request: Request, chat_id: str) -> Response:
+        return Response(operations.read(self.user, self.chat, request.data))
+
+
+class TypingView(ChatApiView):
+    @extend_schema(
+        summary="Say that you are typing, or have stopped",
+        request=inputs.TypingSerializer,
+        responses={204: None},
+    )
+    @allow(users=True, idempotent=False)
+    def post(self, request: Request, chat_id: str) -> Response:
+        operations.set_typing(self.user, self.chat, request.data)
+        return Response(status=204)

@@ -1,0 +1,89 @@
+"""What callers send."""
+
+from typing import Any
+
+from rest_framework import serializers
+
+from chat.models import Role
+from core.api.fields import MAX_SEQ, Flag, Id, Ids, Shape, Text
+from core.api.paging import PageQuery
+
+
+class NewChatSerializer(Shape):
+    members = Ids(help_text="One other member and no title is the pair's direct chat.")
+    title = Text(default="", allow_blank=True, allow_null=True)
+    creator = Id(required=False, help_text="With an API key: a group's owner. By default the first member.")
+
+
+class ChatChangeSerializer(Shape):
+    title = Text(required=False, allow_blank=True)
+    muted = Flag(required=False)
+
+
+class ChatMembersSerializer(Shape):
+    add = Ids(default=list)
+    remove = Ids(default=list)
+
+
+class RoleSerializer(Shape):
+    role = serializers.ChoiceField(Role.choices)
+
+
+class MemberRoleSerializer(RoleSerializer):
+    user_id = Id()
+
+
+class ChatReadSerializer(Shape):
+    message_id = Id()
+
+
+class TypingSerializer(Shape):
+    active = Flag(default=True)
+
+
+class NewMessageSerializer(Shape):
+    content = Text(default="", allow_blank=True, trim_whitespace=False, help_text="Light Markdown.")
+    request_id = Id(default=None, allow_null=True, help_text="A repeat returns the first message.")
+    reply_to = Id(default=None, allow_null=True, help_text="The id of the message to quote.")
+    attachments = Ids(default=list, help_text="The ids of uploaded files.")
+    sender = Id(required=False, help_text="With an API key: the member on whose behalf it posts.")
+
+
+class MessageChangeSerializer(Shape):
+    content = Text(allow_blank=True, trim_whitespace=False)
+
+
+class DeletionSerializer(Shape):
+    """Any other field is refused: it may have been meant to limit who loses the message."""
+
+    content = Text(required=False, allow_blank=True, allow_null=True)
+
+
+class ReactSerializer(Shape):
+    emoji = Text()
+    active = Flag(default=True)
+
+
+class UploadSerializer(Shape):
+    file = serializers.FileField()
+
+
+class HistoryQuery(PageQuery):
+    cursor = None  # type: ignore[assignment]
+    before = serializers.IntegerField(
+        required=False, min_value=-MAX_SEQ, max_value=MAX_SEQ, help_text="A seq."
+    )
+    after = serializers.IntegerField(
+        required=False, min_value=-MAX_SEQ, max_value=MAX_SEQ, help_text="A seq."
+    )
+    around = serializers.CharField(required=False, help_text="A message's id, or `unread`.")
+
+    def validate(self, attrs: Any) -> Any:
+        if len(given := [name for name in ("before", "after", "around") if name in attrs]) > 1:
+            raise serializers.ValidationError({given[1]: "Give only one of before, after and around."})
+        return attrs
+
+
+class SearchQuery(PageQuery):
+    q = serializers.CharField(max_length=200, help_text="Words that must all occur.")
+    chat = serializers.CharField(required=False, help_text="The id of one chat to search.")

@@ -1,0 +1,123 @@
+"""Messages: history, sending, changes and search."""
+
+from drf_spectacular.utils import extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from accounts.api.base import allow
+from accounts.models import Scope
+from chat import operations
+from chat.api import inputs
+from chat.api.base import ChatApiView
+from chat.api.outputs import HistorySerializer, MessageSerializer, RevisionSerializer
+from chat.describing import describe_message, describe_messages, describe_revisions
+from chat.history import history
+from chat.search import SEARCH_ORDER, search
+from chat.selectors import chat_for
+from core.api.paging import next_url, page, page_of
+
+
+class MessagesView(ChatApiView):
+    @extend_schema(
+        summary="Read a chat's messages, newest first",
+        parameters=[inputs.HistoryQuery],
+        responses=HistorySerializer,
+    )
+    @allow(users=True)
+    def get(self, request: Request, chat_id: str) -> Response:
+        chat, query = self.chat, inputs.HistoryQuery.parse(request.query_params)
+        found = history(user=self.user, chat=chat, **query)
+
+        def link(name: str, seq: int | None) -> str | None:
+            return (
+                None if seq is None else request.build_absolute_uri(f"?limit={query['limit']}&{name}={seq}")
+            )
+
+        return Response(
+            {
+                "results": found.messages,
+                "next": link("before", found.older),
+                "previous": link("after", found.newer),
+                "seq": found.seq,
+            }
+        )
+
+    @extend_schema(
+        summary="Send a message",
+        request=inputs.NewMessageSerializer,
+        responses={200: MessageSerializer, 201: MessageSerializer},
+    )
+    @allow(users=True, key=Scope.CHAT)
+    def post(self, request: Request, chat_id: str) -> Response:
+        self.spend("message:send")
+        sent = operations.send(self.actor, self.chat, request.data)
+        return Response(sent.shown, status=201 if sent.created else 200)
+
+
+class MessageView(ChatApiView):
+    @extend_schema(summary="Read a message", responses=MessageSerializer)
+    @allow(users=True)
+    def get(self, request: Request, message_id: str) -> Response:
+        return Response(describe_message(self.message))
+
+    @extend_schema(
+        summary="Edit your message", request=inputs.MessageChangeSerializer, responses=MessageSerializer
+    )
+    @allow(users=True)
+    def patch(self, request: Request, message_id: str) -> Response:
+        self.spend("message:edit")
+        return Response(operations.edit(self.user, self.message, request.data))
+
+    @extend_schema(summary="Delete a message for everyone", responses={200: MessageSerializer})
+    @allow(users=True, key=Scope.CHAT)
+    def delete(self, request: Request, message_id: str) -> Response:
+        self.spend("message:delete")
+        return Response(
+            operations.delete(self.actor, self.message, {**request.query_params.dict(), **request.data})
+        )
+
+
+class HideView(ChatApiView):
+    @extend_schema(summary="Delete a message for yourself", request=None, responses={204: None})
+    @allow(users=True)
+    def post(self, request: Request, message_id: str) -> Response:
+        operations.hide(self.user, self.message, {})
+        return Response(status=204)
+
+
+class RevisionsView(ChatApiView):
+    @extend_schema(summary="Read a message's edit history", responses=page_of(RevisionSerializer))
+    @allow(users=True)
+    def get(self, request: Request, message_id: str) -> Response:
+        return Response({"results": describe_revisions(self.message), "next": None})
+
+
+class ReactionView(ChatApiView):
+    @extend_schema(summary="React to a message", request=None, responses=MessageSerializer)
+    @allow(users=True)
+    def put(self, request: Request, message_id: str, emoji: str) -> Response:
+        return self._react(emoji, active=True)
+
+    @extend_schema(summary="Take a reaction back", responses={200: MessageSerializer})
+    @allow(users=True)
+    def delete(self, request: Request, message_id: str, emoji: str) -> Response:
+        return self._react(emoji, active=False)
+
+    def _react(self, emoji: str, *, active: bool) -> Response:
+        self.spend("message:react")
+        return Response(operations.react(self.user, self.message, {"emoji": emoji, "active": active}))
+
+
+class SearchView(ChatApiView):
+    @extend_schema(
+        summary="Search your chats", parameters=[inputs.SearchQuery], responses=page_of(MessageSerializer)
+    )
+    @allow(users=True)
+    def get(self, request: Request) -> Response:
+        query = inputs.SearchQuery.parse(request.query_params)
+        chat = chat_for(self.user, query["chat"]) if "chat" in query else None
+        found = search(user=self.user, query=query["q"], chat=chat).only("created_at")
+        rows, cursor = page(found, order=SEARCH_ORDER, limit=query["limit"], cursor=query.get("cursor"))
+        return Response(
+            {"results": describe_messages([row.id for row in rows]), "next": next_url(request, cursor)}
+        )

@@ -1,0 +1,86 @@
+"""What `chat.describing` makes, for the OpenAPI file."""
+
+from rest_framework import serializers
+
+from accounts.api.serializers import PersonSerializer
+from chat.models import Kind, Role
+from core.api.fields import Id, Ids, Shape, Text
+
+
+class AttachmentSerializer(Shape):
+    id = serializers.UUIDField()
+    name = Text()
+    size = serializers.IntegerField()
+    content_type = Text()
+    is_image = serializers.BooleanField()
+    url = Text(help_text="A path on this server. It needs a member's token or cookie.")
+
+
+class ReactionSerializer(Shape):
+    emoji = Text()
+    user_ids = Ids()
+
+
+class QuoteSerializer(Shape):
+    id = serializers.UUIDField()
+    seq = serializers.IntegerField(help_text="Negative for imported history.")
+    sender = PersonSerializer(allow_null=True, help_text="Null once erased.")
+    content = Text(allow_blank=True)
+    deleted = serializers.BooleanField()
+
+
+class MessageSerializer(QuoteSerializer):
+    chat_id = serializers.UUIDField()
+    html = Text(allow_blank=True, help_text="The content as HTML that is safe to insert.")
+    request_id = Text(allow_null=True)
+    created_at = serializers.DateTimeField()
+    edited_at = serializers.DateTimeField(allow_null=True)
+    deleted_by = Id(allow_null=True)
+    reply_to = QuoteSerializer(allow_null=True)
+    attachments = AttachmentSerializer(many=True)
+    reactions = ReactionSerializer(many=True)
+
+
+class HistorySerializer(Shape):
+    results = MessageSerializer(many=True)
+    next = serializers.URLField(allow_null=True, help_text="Older messages.")
+    previous = serializers.URLField(allow_null=True, help_text="Newer messages.")
+    seq = serializers.IntegerField(help_text="Subscribe after it to keep the page up to date.")
+
+
+class RevisionSerializer(Shape):
+    content = Text(allow_blank=True)
+    written_at = serializers.DateTimeField()
+
+
+class ChatSerializer(Shape):
+    """The optional fields are a member's own view, which an API key does not get."""
+
+    id = serializers.UUIDField()
+    room = Text()
+    seq = serializers.IntegerField()
+    kind = serializers.ChoiceField(Kind.choices)
+    title = Text(allow_blank=True)
+    member_count = serializers.IntegerField()
+    created_at = serializers.DateTimeField()
+    active_at = serializers.DateTimeField()
+    peer = PersonSerializer(required=False, allow_null=True)
+    role = serializers.ChoiceField(Role.choices, required=False)
+    muted = serializers.BooleanField(required=False)
+    read_seq = serializers.IntegerField(required=False)
+    unread_count = serializers.IntegerField(required=False)
+    last_message = MessageSerializer(required=False, allow_null=True)
+
+
+class ChatMemberSerializer(PersonSerializer):
+    role = serializers.ChoiceField(Role.choices)
+    joined_at = serializers.DateTimeField()
+    delivered_seq = serializers.IntegerField()
+    read_seq = serializers.IntegerField()
+    online = serializers.BooleanField()
+    last_seen = serializers.DateTimeField(allow_null=True)
+
+
+class ChatMemberChangesSerializer(Shape):
+    added = Ids()
+    removed = Ids()

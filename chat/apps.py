@@ -1,0 +1,24 @@
+from django.apps import AppConfig
+
+
+class ChatConfig(AppConfig):
+    name = "chat"
+
+    def ready(self) -> None:
+        from accounts.privacy import add_eraser, add_export
+        from chat import commands, events, policy, privacy, receipts, retention
+        from chat.services import positions
+        from core import schedule
+        from realtime import registry
+
+        policy.content_policy()  # a wrong path stops start-up, not the first message
+        registry.commands.update(commands.COMMANDS)
+        registry.renderers.update(events.RENDERERS)
+        registry.joining_events.add(events.ADDED)
+        registry.acknowledged.add(positions.record_acks)
+        registry.subscribed.add(receipts.on_subscribing)
+        registry.arrived.add(receipts.on_arriving)
+        add_export("chat", privacy.export)
+        add_eraser(privacy.erase)
+        schedule.add_sweep("chat_receipts", receipts.tell, every=receipts.SWEEP_INTERVAL)
+        schedule.add_chore("purge_chat", retention.purge, every=3600)

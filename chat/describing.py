@@ -1,0 +1,152 @@
+"""Chats, members and messages as REST, sockets and pages show them. No query count grows with the rows."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from typing import Any
+from uuid import UUID
+
+from accounts.models import User
+from accounts.selectors import describe
+from chat import markup, selectors
+from chat.models import Attachment, Chat, Member, Message, Reaction
+from core.jsontext import Json
+from realtime.presence import presence_of
+
+
+def messages_by_id(ids: Collection[Any]) -> dict[str, Json]:
+    """The same for every member. Ids are strings here, as in events."""
+    messages = list(Message.objects.filter(id__in=ids).select_related("sender", "reply_to__sender"))
+    kept = [message.id for message in messages if not message.deleted_at]
+    files: defaultdict[UUID | None, list[Attachment]] = defaultdict(list)
+    for attachment in Attachment.objects.filter(message__in=kept).order_by("id"):
+        files[attachment.message_id].append(attachment)
+    reactions: defaultdict[UUID, defaultdict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+    active = Reaction.objects.filter(message__in=kept, active=True).order_by("id")
+    for message_id, emoji, user_id in active.values_list("message", "emoji", "user"):
+        reactions[message_id][emoji].append(user_id)
+    return {str(each.id): message_shape(each, files[each.id], reactions[each.id]) for each in messages}
+
+
+def describe_messages(ids: Sequence[Any]) -> list[Json]:
+    described = messages_by_id(ids)
+    return [described[str(each)] for each in ids]
+
+
+def describe_message(message: Message) -> Json:
+    """As it is now, whatever the instance holds."""
+    return describe_messages([message.id])[0]
+
+
+def message_shape(message: Message, files: Sequence[Attachment], reactions: dict[str, list[str]]) -> Json:
+    quoted = None if message.deleted_at else message.reply_to
+    return {
+        "id": str(message.id),
+        "seq": message.seq,
+        "chat_id": str(message.chat_id),
+        "sender": _person(message.sender),
+        "content": message.content,
+        "html": message.html or (message.content and markup.to_html(message.content)),
+        "request_id": message.request_id or None,
+        "created_at": message.created_at,
+        "edited_at": message.edited_at,
+        "deleted": message.deleted_at is not None,
+        "deleted_by": message.deleted_by_id,
+        "reply_to": _quote(quoted) if quoted else None,
+        "attachments": [describe_attachment(each) for each in files],
+        "reactions": [{"emoji": emoji, "user_ids": user_ids} for emoji, user_ids in reactions.items()],
+    }
+
+
+def describe_attachment(attachment: Attachment) -> Json:
+    return {
+        "id": str(attachment.id),
+        "name": attachment.name,
+        "size": attachment.size,
+        "content_type": attachment.content_type,
+        "is_image": attachment.is_image,
+        "url": f"/api/v1/attachments/{attachment.id}",
+    }
+
+
+def describe_revisions(message: Message) -> list[Json]:
+    """Newest first, starting with the present text. A deleted message has none."""
+    earlier = list(message.revisions.filter(deleted_at=None).order_by("-id").values("content", "written_at"))
+    if message.deleted_at:
+        return []
+    return [{"content": message.content, "written_at": message.edited_at or message.created_at}, *earlier]  # type: ignore[list-item]
+
+
+def describe_chats(views: Sequence[Any]) -> list[Json]:
+    """Takes rows of `selectors.views()`."""
+    latest = messages_by_id({view.last_message_id for view in views} - {None})
+    pairs: defaultdict[UUID, list[User]] = defaultdict(list)
+    direct = [view.chat_id for view in views if view.chat.is_direct]
+    for member in Member.objects.filter(chat__in=direct).select_related("user"):
+        pairs[member.chat_id].append(member.user)
+    return [
+        {
+            **_chat_shape(view.chat),
+            "peer": _person(next((user for user in pairs[view.chat_id] if user.id != view.user_id), None)),
+            "role": view.role,
+            "muted": view.muted,
+            "read_seq": view.read_seq,
+            "unread_count": view.unread_count,
+            "last_message": latest.get(str(view.last_message_id)),
+        }
+        for view in views
+    ]
+
+
+def describe_chat(chat: Chat, viewer: User | None) -> Json:
+    """A backend, with no viewer, gets what is the same for every member."""
+    if viewer is None:
+        return _chat_shape(Chat.objects.select_related("room").get(id=chat.id))
+    view = selectors.chats_of(viewer).filter(chat=chat).first()
+    if view is None:
+        raise selectors.NoSuchChat
+    return describe_chats([view])[0]
+
+
+def describe_members(members: Sequence[Member], viewer: User | None) -> list[Json]:
+    """Takes members with their users selected."""
+    known = presence_of([member.user_id for member in members], viewer=viewer)
+    presence = {each["user_id"]: each for each in known}
+    return [
+        {
+            **describe(member.user),
+            "role": member.role,
+            "joined_at": member.joined_at,
+            "delivered_seq": member.delivered_seq,
+            "read_seq": member.seen_seq,
+            "online": presence.get(member.user_id, {}).get("online", False),
+            "last_seen": presence.get(member.user_id, {}).get("last_seen"),
+        }
+        for member in members
+    ]
+
+
+def _chat_shape(chat: Chat) -> Json:
+    return {
+        "id": str(chat.id),
+        "room": chat.room_id,
+        "seq": chat.room.seq,
+        "kind": chat.kind,
+        "title": chat.title,
+        "member_count": chat.room.member_count,
+        "created_at": chat.created_at,
+        "active_at": chat.active_at,
+    }
+
+
+def _quote(message: Message) -> Json:
+    return {
+        "id": str(message.id),
+        "seq": message.seq,
+        "sender": _person(message.sender),
+        "content": markup.excerpt(message.content),
+        "deleted": message.deleted_at is not None,
+    }
+
+
+def _person(user: User | None) -> Json | None:
+    return describe(user) if user else None

@@ -1,0 +1,209 @@
+from django.db import models
+from django.db.models import F, Q
+from django.utils import timezone
+
+from accounts.models import User
+from core.ids import MAX_ID_LENGTH, new_id
+from realtime.models import Room
+
+MAX_TITLE_LENGTH = 200
+MAX_EMOJI_LENGTH = 32
+MAX_FILE_NAME_LENGTH = 255
+
+
+class Kind(models.TextChoices):
+    DIRECT = "direct"
+    GROUP = "group"
+
+
+class Role(models.TextChoices):
+    OWNER = "owner"
+    MEMBER = "member"
+
+
+class Chat(models.Model):
+    id = models.UUIDField(primary_key=True, default=new_id, editable=False)
+    room = models.OneToOneField(Room, models.PROTECT, related_name="chat", editable=False)
+    kind = models.CharField(max_length=10, choices=Kind, editable=False)
+    title = models.CharField(max_length=MAX_TITLE_LENGTH, blank=True)
+    pair = models.CharField(
+        max_length=64, blank=True, editable=False, help_text="A digest of a direct chat's two user ids."
+    )
+    created_at = models.DateTimeField(default=timezone.now, editable=False)
+    active_at = models.DateTimeField(default=timezone.now, editable=False, help_text="Its last message.")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["pair"], condition=~Q(pair=""), name="one_chat_a_pair")
+        ]
+
+    def __str__(self) -> str:
+        return self.title or f"{self.get_kind_display()} chat {self.id}"
+
+    @property
+    def is_direct(self) -> bool:
+        return self.kind == Kind.DIRECT
+
+
+class Member(models.Model):
+    """A role and positions. Access itself is the room's membership, which changes in the same transaction."""
+
+    chat = models.ForeignKey(Chat, models.CASCADE, related_name="members", db_index=False)
+    user = models.ForeignKey(User, models.CASCADE, related_name="chat_memberships")
+    role = models.CharField(max_length=10, choices=Role, default=Role.MEMBER)
+    muted = models.BooleanField(default=False)
+    joined_at = models.DateTimeField(default=timezone.now)
+    read_seq = models.BigIntegerField(default=0, help_text="Later messages are unread. Private.")
+    delivered_seq = models.BigIntegerField(default=0)
+    seen_seq = models.BigIntegerField(
+        default=0, help_text="The read position that others see. It stands still while read receipts are off."
+    )
+    told_delivered_seq = models.BigIntegerField(default=0, help_text="As last sent to the chat.")
+    told_seen_seq = models.BigIntegerField(default=0, help_text="As last sent to the chat.")
+    moved_at = models.DateTimeField(null=True, blank=True, help_text="When a position last moved.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["chat", "user"], name="chat_member_once")]
+        indexes = [
+            models.Index(
+                fields=["chat"],
+                name="untold_delivered",
+                condition=Q(delivered_seq__gt=F("told_delivered_seq")),
+            ),
+            models.Index(fields=["chat"], name="untold_seen", condition=Q(seen_seq__gt=F("told_seen_seq"))),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.user_id} in {self.chat_id}"
+
+
+class ReceiptClock(models.Model):
+    """When a chat last got a receipt frame of one kind. Its row lock lets one process send the next."""
+
+    chat = models.ForeignKey(Chat, models.CASCADE, related_name="+", db_index=False)
+    event = models.CharField(max_length=20)
+    told_at = models.DateTimeField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["chat", "event"], name="one_clock_an_event")]
+
+    def __str__(self) -> str:
+        return f"{self.event} in {self.chat_id}"
+
+
+class Message(models.Model):
+    """Deleting moves its text into a Revision, so nothing that reads messages can show it."""
+
+    id = models.UUIDField(primary_key=True, default=new_id, editable=False)
+    chat = models.ForeignKey(Chat, models.CASCADE, related_name="messages", db_index=False)
+    seq = models.BigIntegerField(help_text="Its event's number. Negative, and in date order, if imported.")
+    sender = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="chat_messages")
+    content = models.TextField(blank=True)
+    html = models.TextField(blank=True, db_default="", help_text="Empty: rendered when it is shown.")
+    request_id = models.CharField(max_length=MAX_ID_LENGTH, blank=True, db_default="")
+    reply_to = models.ForeignKey(
+        "self",
+        models.DO_NOTHING,
+        null=True,
+        blank=True,
+        related_name="+",
+        db_index=False,
+        db_constraint=False,
+    )
+    created_at = models.DateTimeField(default=timezone.now)
+    edited_at = models.DateTimeField(null=True, blank=True)
+    deleted_at = models.DateTimeField(null=True, blank=True)
+    deleted_by = models.ForeignKey(
+        User, models.SET_NULL, null=True, blank=True, related_name="+", db_index=False
+    )
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["chat", "seq"], name="message_number_once"),
+            models.UniqueConstraint(
+                fields=["chat", "sender", "request_id"], condition=~Q(request_id=""), name="request_once"
+            ),
+            models.CheckConstraint(
+                condition=Q(deleted_at=None) | Q(content="", html=""), name="deleted_message_is_empty"
+            ),
+        ]
+        indexes = [
+            models.Index(
+                fields=["deleted_by"], name="message_by_deleter", condition=Q(deleted_by__isnull=False)
+            )
+        ]
+        permissions = [("read_deleted_message", "Can read the text of deleted messages")]
+
+    def __str__(self) -> str:
+        return f"Message {self.id}"
+
+
+class Revision(models.Model):
+    """Text that a message had before an edit or its deletion."""
+
+    message = models.ForeignKey(Message, models.CASCADE, related_name="revisions")
+    content = models.TextField(blank=True)
+    written_at = models.DateTimeField()
+    deleted_at = models.DateTimeField(null=True, blank=True, help_text="Its message's, for the purge.")
+
+    class Meta:
+        indexes = [
+            models.Index(
+                fields=["deleted_at"], name="revision_to_purge", condition=Q(deleted_at__isnull=False)
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"Revision of {self.message_id}"
+
+
+class HiddenMessage(models.Model):
+    """Deleted for one member."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="+", db_index=False)
+    message = models.ForeignKey(Message, models.CASCADE, related_name="hidden")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["user", "message"], name="hidden_once")]
+
+    def __str__(self) -> str:
+        return f"{self.message_id} hidden from {self.user_id}"
+
+
+class Reaction(models.Model):
+    """One that is taken back keeps its row, to which its events refer."""
+
+    message = models.ForeignKey(Message, models.CASCADE, related_name="reactions", db_index=False)
+    user = models.ForeignKey(User, models.CASCADE, related_name="+")
+    emoji = models.CharField(max_length=MAX_EMOJI_LENGTH)
+    active = models.BooleanField(default=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["message", "user", "emoji"], name="reaction_once")]
+
+    def __str__(self) -> str:
+        return self.emoji
+
+
+def stored_name(attachment: "Attachment", filename: str) -> str:
+    """Nothing of the uploader's file name, not even its extension, reaches the storage."""
+    return f"chat/{attachment.id.hex[-2:]}/{attachment.id.hex}"
+
+
+class Attachment(models.Model):
+    id = models.UUIDField(primary_key=True, default=new_id, editable=False)
+    chat = models.ForeignKey(Chat, models.PROTECT, related_name="attachments")
+    uploader = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="+")
+    message = models.ForeignKey(Message, models.PROTECT, null=True, blank=True, related_name="attachments")
+    file = models.FileField(upload_to=stored_name)
+    name = models.CharField(max_length=MAX_FILE_NAME_LENGTH)
+    content_type = models.CharField(max_length=50, help_text="From the file's first bytes.")
+    size = models.BigIntegerField()
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"Attachment {self.id}"
+
+    @property
+    def is_image(self) -> bool:
+        return self.content_type.startswith("image/")

@@ -1,0 +1,38 @@
+"""What a message may say."""
+
+import unicodedata
+from collections.abc import Callable
+
+from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
+from django.utils.module_loading import import_string
+
+from accounts.models import User
+from chat.models import Chat, Message
+from core.errors import Invalid
+from core.jsontext import UNSTORABLE_TEXT, is_storable
+
+
+def check_content(content: str, *, may_be_empty: bool = False) -> None:
+    if len(content) > settings.BELFRY_CHAT_MAX_LENGTH:
+        problem = f"At most {settings.BELFRY_CHAT_MAX_LENGTH} characters. Split the message."
+        raise Invalid.field("content", problem, code="message_too_long")
+    if not is_storable(content):
+        raise Invalid.field("content", UNSTORABLE_TEXT)
+    if not may_be_empty and all(each.isspace() or unicodedata.category(each) == "Cf" for each in content):
+        raise Invalid.field("content", "Write something, or attach a file.", code="empty_message")
+
+
+def content_policy() -> Callable[..., str | None] | None:
+    path = settings.BELFRY_CHAT_CONTENT_POLICY
+    try:
+        return import_string(path) if path else None
+    except ImportError as error:
+        raise ImproperlyConfigured(f"BELFRY_CHAT_CONTENT_POLICY must name a function: {error}") from error
+
+
+def ask_policy(*, sender: User, chat: Chat, content: str, editing: Message | None = None) -> None:
+    """Call it before taking a lock: the adopter's function may be slow."""
+    policy = content_policy()
+    if policy and (reason := policy(sender=sender, chat=chat, content=content, editing=editing)):
+        raise Invalid(str(reason), code="content_refused", fields={"content": [str(reason)]})

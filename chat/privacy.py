@@ -1,0 +1,84 @@
+"""A user's share of chat, exported and erased."""
+
+from django.db.models import F
+from django.db.models.functions import Coalesce, Now
+
+from accounts.models import User
+from chat import events
+from chat.models import Attachment, Chat, HiddenMessage, Member, Message, Reaction, Revision
+from chat.services import attachments, guards, members
+from core.db.transactions import atomic
+from core.jsontext import Json
+from realtime import log
+
+_BATCH = 500
+
+
+def export(user: User) -> Json:
+    memberships = Member.objects.filter(user=user).order_by("id")
+    messages = Message.objects.filter(sender=user).order_by("created_at")
+    revisions = Revision.objects.filter(message__sender=user, deleted_at=None).order_by("id")
+    files = Attachment.objects.filter(uploader=user, message__deleted_at=None).order_by("id")
+    return {
+        "chats": list(
+            memberships.values(
+                "chat_id",
+                "role",
+                "muted",
+                "joined_at",
+                "read_seq",
+                kind=F("chat__kind"),
+                title=F("chat__title"),
+            )
+        ),
+        "messages": list(
+            messages.values(
+                "id", "chat_id", "content", "reply_to_id", "created_at", "edited_at", "deleted_at"
+            )
+        ),
+        "revisions": list(revisions.values("message_id", "content", "written_at")),
+        "attachments": list(files.values("id", "message_id", "name", "size", "created_at")),
+        "reactions": list(Reaction.objects.filter(user=user, active=True).values("message_id", "emoji")),
+        "hidden_messages": list(HiddenMessage.objects.filter(user=user).values_list("message", flat=True)),
+    }
+
+
+def erase(user: User) -> None:
+    """Their messages become markers with no sender, and nothing is kept for staff."""
+    # Leaving comes first, so that nothing more of theirs can be written.
+    for chat in Chat.objects.filter(members__user=user):
+        _leave(chat, user)
+    attachments.destroy(Attachment.objects.filter(uploader=user))
+    for chat in Chat.objects.filter(id__in=user.chat_messages.values("chat")):
+        while _blank_some(chat, user):
+            pass
+
+
+@atomic
+def _leave(chat: Chat, user: User) -> None:
+    pair = list(chat.members.values_list("user", flat=True)) if chat.is_direct else []
+    guards.lock(chat, [user.id, *pair])
+    members.dismiss(chat, [user.id])
+    members.keep_an_owner(chat)
+    Chat.objects.filter(id=chat.id).update(pair="")
+    log.append(
+        [events.members_changed(chat), *(events.updated(chat, each) for each in pair if each != user.id)]
+    )
+
+
+@atomic
+def _blank_some(chat: Chat, user: User) -> bool:
+    guards.lock(chat)
+    batch = list(chat.messages.filter(sender=user).only("id", "chat")[:_BATCH])
+    Revision.objects.filter(message__in=batch).delete()
+    Reaction.objects.filter(message__in=batch).delete()
+    Message.objects.filter(id__in=[each.id for each in batch]).update(
+        sender=None,
+        content="",
+        html="",
+        request_id="",
+        deleted_at=Coalesce("deleted_at", Now()),
+        deleted_by=None,
+    )
+    log.append([events.about_message(events.DELETED, each) for each in batch])
+    return bool(batch)

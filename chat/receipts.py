@@ -1,0 +1,128 @@
+"""Receipt frames. Positions that moved wait on their rows, and leave together once a second."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from datetime import timedelta
+from functools import partial
+from typing import Any, NamedTuple
+from uuid import UUID
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import F, QuerySet
+from django.utils import timezone
+
+from chat import metrics
+from chat.models import Member, ReceiptClock
+from core.db import sql
+from core.db.batches import batched
+from core.db.transactions import atomic
+from realtime import publishing
+from realtime.frames import frame
+from realtime.models import Room
+from realtime.names import CHAT, id_of, kind_of
+from realtime.registry import Arrival, Greeting, Head
+
+SWEEP_INTERVAL = 0.25
+_CHATS_AT_ONCE = 200
+# At 140 bytes for the longest id, both kinds together stay well inside a socket's queue.
+_POSITIONS_ON_CONNECT = 5000
+
+
+class Receipt(NamedTuple):
+    event: str
+    position: str
+    told: str
+
+
+_RECEIPTS = (
+    Receipt("chat:delivered", "delivered_seq", "told_delivered_seq"),
+    Receipt("chat:read", "seen_seq", "told_seen_seq"),
+)
+
+_CLAIM_CLOCKS = """
+    INSERT INTO chat_receiptclock AS clock (chat_id, event, told_at)
+    SELECT value, %s, %s FROM {chats} AS chats WHERE true ORDER BY value
+    ON CONFLICT (chat_id, event) DO UPDATE SET told_at = excluded.told_at WHERE clock.told_at <= %s
+    RETURNING chat_id
+"""
+# A row that is being written is skipped: it is still untold afterwards, so the sweep finds it.
+_TAKE_POSITIONS = """
+    UPDATE chat_member SET {told} = {position}
+    WHERE id IN (SELECT id FROM chat_member WHERE chat_id IN {chats} AND {position} > {told} {lock})
+    RETURNING chat_id, user_id, {position}
+"""
+
+
+def tell(chat_ids: Collection[UUID] | None = None) -> None:
+    """Sends what has moved in those of the chats that have been quiet. As a sweep: in all chats."""
+    for receipt in _RECEIPTS:
+        untold = Member.objects.filter(**{f"{receipt.position}__gt": F(receipt.told)})
+        if chat_ids is not None:
+            untold = untold.filter(chat__in=chat_ids)
+        if waiting := set(untold.values_list("chat", flat=True).distinct()):
+            recent = ReceiptClock.objects.filter(
+                event=receipt.event, told_at__gt=timezone.now() - _interval()
+            )
+            for batch in batched(waiting, _CHATS_AT_ONCE):
+                if quiet := set(batch) - set(recent.filter(chat__in=batch).values_list("chat", flat=True)):
+                    _tell(receipt, quiet)
+
+
+def on_subscribing(user_id: str, head: Head) -> list[bytes]:
+    if kind_of(head.room) != CHAT:
+        return []
+    return list(_frames(_positions(Member.objects.filter(chat=id_of(head.room))), chats=1))
+
+
+def on_arriving(arrival: Arrival) -> Greeting:
+    """A cursor does not say which receipts its device has missed, so it gets the latest: one bounded query."""
+    chat_ids = [id_of(room) for room in arrival.cursors if kind_of(room) == CHAT and room in arrival.heads]
+    if not chat_ids:
+        return Greeting()
+    since = timezone.now() - timedelta(seconds=settings.BELFRY_EVENT_RETENTION)
+    moved = Member.objects.filter(chat__in=chat_ids, moved_at__gte=since).exclude(user=arrival.user)
+    latest = _positions(moved).order_by("-moved_at")[:_POSITIONS_ON_CONNECT]
+    return Greeting(frames=list(_frames(latest, chats=settings.BELFRY_CHAT_RECEIPTS_ON_CONNECT)))
+
+
+@atomic
+def _tell(receipt: Receipt, chat_ids: Collection[UUID]) -> None:
+    now = timezone.now()
+    source, ids = sql.column(chat_ids, "uuid")
+    claimed = sql.fetch(_CLAIM_CLOCKS.format(chats=source), [receipt.event, now, ids, now - _interval()])
+    source, ids = sql.column((each for (each,) in claimed), "uuid")
+    take = _TAKE_POSITIONS.format(**receipt._asdict(), chats=source, lock=sql.for_update(skip_locked=True))
+    by_room: defaultdict[str, dict[str, int]] = defaultdict(dict)
+    for chat_id, user_id, seq in sql.fetch(take, [ids]):
+        by_room[f"{CHAT}:{UUID(str(chat_id))}"][user_id] = seq
+    transaction.on_commit(partial(_publish, receipt.event, by_room), robust=True)
+
+
+def _publish(event: str, by_room: dict[str, dict[str, int]]) -> None:
+    rooms = Room.objects.filter(key__in=by_room, member_count__lte=settings.BELFRY_CHAT_RECEIPT_GROUP_SIZE)
+    for room, seq, version in rooms.values_list("key", "seq", "access_version"):
+        publishing.to_room(
+            Head(room, seq, version), event, {"chat_id": id_of(room), "positions": by_room[room]}
+        )
+        metrics.receipt_frames.labels(event).inc()
+
+
+def _positions(members: QuerySet[Member]) -> QuerySet[Member, Any]:
+    return members.filter(
+        delivered_seq__gt=0, chat__room__member_count__lte=settings.BELFRY_CHAT_RECEIPT_GROUP_SIZE
+    ).values("chat", "user", *(receipt.position for receipt in _RECEIPTS))
+
+
+def _frames(rows: Iterable[Any], *, chats: int) -> Iterator[bytes]:
+    by_chat = defaultdict(list)
+    for row in rows:
+        by_chat[row["chat"]].append(row)
+    for chat_id, members in list(by_chat.items())[:chats]:
+        for event, position, _ in _RECEIPTS:
+            if positions := {member["user"]: member[position] for member in members if member[position]}:
+                yield frame(event, {"chat_id": chat_id, "positions": positions}, room=f"{CHAT}:{chat_id}")
+
+
+def _interval() -> timedelta:
+    return timedelta(seconds=settings.BELFRY_CHAT_RECEIPT_INTERVAL)

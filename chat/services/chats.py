@@ -1,0 +1,94 @@
+"""Starting, renaming and muting chats."""
+
+import hashlib
+from collections.abc import Collection, Sequence
+from datetime import datetime
+from uuid import UUID
+
+from django.utils import timezone
+
+from accounts.models import User
+from accounts.selectors import either_blocks
+from chat import events
+from chat.models import MAX_TITLE_LENGTH, Chat, Kind
+from chat.selectors import member_of
+from chat.services import guards, members
+from core.db.transactions import atomic
+from core.errors import Invalid
+from core.ids import new_id
+from core.jsontext import dumps
+from realtime import log
+from realtime.models import Visibility
+from realtime.names import CHAT, user_room
+from realtime.rooms import define_room
+
+
+@atomic
+def create_chat(*, creator: User, member_ids: Sequence[str], title: str = "") -> tuple[Chat, bool]:
+    """One other member and no title is the pair's direct chat. Also returns whether the chat is new."""
+    title = clean_title(title)
+    user_ids = list(dict.fromkeys([creator.id, *member_ids]))
+    if len(user_ids) == 1 and not title:
+        raise Invalid.field("members", "Name someone else, or give a title to start a group.")
+    pair = pair_of(user_ids) if len(user_ids) == 2 and not title else ""
+    members.check_size(len(user_ids), field="members")
+    # The pair's own rooms make two people who start their chat at the same moment take turns.
+    log.lock([user_room(each) for each in user_ids])
+    if pair and either_blocks(*user_ids):
+        raise guards.Blocked
+    if pair and (existing := Chat.objects.exclude(pair="").filter(pair=pair).first()):
+        return existing, False
+    members.check_addable(creator, user_ids, field="members")
+    chat = new_chat(new_id(), title=title, pair=pair, created_at=timezone.now())
+    members.admit(chat, user_ids, seq=0, owner_id=None if pair else creator.id)
+    log.append([events.added(chat, each, 0) for each in user_ids])
+    return chat, True
+
+
+@atomic
+def rename_chat(*, actor: User | None, chat: Chat, title: str) -> None:
+    title = clean_title(title)
+    user_ids = chat.members.values_list("user", flat=True)
+    guards.lock(chat, expected := set(user_ids))
+    guards.require_owner(chat, actor)
+    if Chat.objects.filter(id=chat.id).exclude(title=title).update(title=title):
+        present = set(user_ids.all())
+        guards.lock(chat, present - expected)
+        log.append([events.updated(chat, each) for each in present])
+    chat.title = title
+
+
+@atomic
+def mute_chat(*, user: User, chat: Chat, muted: bool) -> None:
+    log.lock([user_room(user.id)])
+    member = member_of(chat, user)
+    if member.muted != muted:
+        member.muted = muted
+        member.save(update_fields=["muted"])
+        log.append([events.updated(chat, user.id)])
+
+
+def new_chat(chat_id: UUID, *, title: str, pair: str, created_at: datetime) -> Chat:
+    room = f"{CHAT}:{chat_id}"
+    define_room(room=room, visibility=Visibility.MEMBERS)
+    kind = Kind.DIRECT if pair else Kind.GROUP
+    return Chat.objects.create(
+        id=chat_id,
+        room_id=room,
+        kind=kind,
+        title=title,
+        pair=pair,
+        created_at=created_at,
+        active_at=created_at,
+    )
+
+
+def pair_of(user_ids: Collection[str]) -> str:
+    return hashlib.sha256(dumps(sorted(user_ids))).hexdigest()
+
+
+def clean_title(title: str) -> str:
+    title = " ".join(title.split())
+    if len(title) > MAX_TITLE_LENGTH:
+        raise Invalid.field("title", f"At most {MAX_TITLE_LENGTH} characters.")
+    return title

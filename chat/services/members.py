@@ -1,0 +1,110 @@
+"""Who is in a group, and who owns it."""
+
+from collections.abc import Collection, Sequence
+
+from django.conf import settings
+
+from accounts.models import Block, User
+from chat import events
+from chat.models import Chat, Member, Role
+from chat.selectors import member_of
+from chat.services import guards
+from core.db.transactions import atomic
+from core.errors import Conflict, Invalid, NotFound
+from realtime import log, rooms
+
+
+@atomic
+def change_members(
+    *, actor: User | None, chat: Chat, add: Sequence[str] = (), remove: Sequence[str] = ()
+) -> rooms.MemberChanges:
+    """All or nothing. Adding a member again, or removing a stranger, changes nothing."""
+    if both := set(add) & set(remove):
+        raise Invalid.field("remove", f"{min(both)} is also in add.")
+    seq = guards.lock(chat, [*add, *remove])
+    if actor and not add and set(remove) == {actor.id}:
+        member_of(chat, actor)
+        guards.require_group(chat)
+    else:
+        guards.require_owner(chat, actor)
+    present = set(chat.members.filter(user__in=[*add, *remove]).values_list("user", flat=True))
+    joining = [each for each in dict.fromkeys(add) if each not in present]
+    leaving = [each for each in dict.fromkeys(remove) if each in present]
+    if joining:
+        check_size(chat.members.count() + len(joining) - len(leaving), field="add")
+        check_addable(actor, joining, field="add")
+        admit(chat, joining, seq=seq)
+        log.append([events.added(chat, each, seq) for each in joining])
+    if leaving:
+        dismiss(chat, leaving)
+    if joining or leaving:
+        keep_an_owner(chat)
+        log.append([events.members_changed(chat)])
+    return rooms.MemberChanges(added=joining, removed=leaving, unknown=[])
+
+
+def leave_chat(*, user: User, chat: Chat) -> None:
+    change_members(actor=user, chat=chat, remove=[user.id])
+
+
+@atomic
+def set_role(*, actor: User | None, chat: Chat, user_id: str, role: str) -> None:
+    guards.lock(chat, [user_id])
+    guards.require_owner(chat, actor)
+    member = chat.members.filter(user=user_id).first()
+    if member is None:
+        raise NotFound("This user is not in the chat. Add them first.", code="member_not_found")
+    if member.role == role:
+        return
+    if role != Role.OWNER and chat.members.filter(role=Role.OWNER).count() == 1:
+        raise Conflict("A group needs an owner. Make someone else one first.", code="last_owner")
+    member.role = role
+    member.save(update_fields=["role"])
+    log.append([events.updated(chat, user_id), events.members_changed(chat)])
+
+
+def check_size(size: int, *, field: str) -> None:
+    if size > settings.BELFRY_CHAT_MAX_MEMBERS:
+        problem = f"A group has at most {settings.BELFRY_CHAT_MAX_MEMBERS} members."
+        raise Invalid.field(field, problem, code="too_many_members")
+
+
+def check_addable(actor: User | None, user_ids: Collection[str], *, field: str) -> None:
+    known = set(User.objects.filter(id__in=user_ids, is_active=True).values_list("id", flat=True))
+    if unknown := [each for each in user_ids if each not in known]:
+        raise Invalid.field(field, f"There is no active user {', '.join(unknown[:10])}.", code="unknown_user")
+    # Otherwise a group of two would be a way around a block.
+    if actor and (block := Block.objects.filter(blocked=actor, blocker__in=user_ids).first()):
+        raise guards.Blocked(f"You cannot add {block.blocker} to a chat.")
+
+
+def admit(chat: Chat, user_ids: Sequence[str], *, seq: int, owner_id: str | None = None) -> None:
+    """Under the chat's lock. What was said up to `seq` is theirs to read, but is not unread."""
+    rooms.change_members(room=chat.room_id, add=user_ids)
+    Member.objects.bulk_create(
+        [
+            Member(
+                chat=chat, user_id=each, read_seq=seq, role=Role.OWNER if each == owner_id else Role.MEMBER
+            )
+            for each in user_ids
+        ],
+        batch_size=2000,
+    )
+
+
+def dismiss(chat: Chat, user_ids: Sequence[str]) -> None:
+    """Under the locks of the chat and of these users."""
+    rooms.change_members(room=chat.room_id, remove=user_ids)
+    chat.members.filter(user__in=user_ids).delete()
+    log.append([events.removed(chat, each) for each in user_ids])
+
+
+def keep_an_owner(chat: Chat) -> None:
+    """A group whose last owner has gone passes to its longest-standing member."""
+    if chat.is_direct or chat.members.filter(role=Role.OWNER).exists():
+        return
+    if heir := chat.members.order_by("-user__is_active", "id").first():
+        guards.lock(chat, [heir.user_id])  # out of order, since only now is it known; a deadlock is retried
+        heir.role = Role.OWNER
+        heir.save(update_fields=["role"])
+        log.append([events.updated(chat, heir.user_id)])

@@ -1,0 +1,91 @@
+import orjson
+import pytest
+
+from core import limits
+from realtime import replay
+
+
+class Caller:
+    """Calls the API, checks the status and returns the JSON."""
+
+    def __init__(self, client):
+        self.client = client
+
+    def __call__(self, method, path, body=None, *, status=None, **options):
+        url = path if "/api/v1" in path else f"/api/v1{path}"
+        response = getattr(self.client, method)(url, body, **options)
+        assert response.status_code in ([status] if status else [200, 201, 204]), response.content
+        return response.json() if response.content else None
+
+    def refusal(self, method, path, body=None, **options):
+        response = getattr(self.client, method)(f"/api/v1{path}", body, **options)
+        assert response.status_code >= 400, response.content
+        return response.status_code, response.json()["error"]["code"]
+
+    def say(self, chat, content="Hello", **fields):
+        return self("post", f"/chats/{chat['id']}/messages", {"content": content, **fields})
+
+    def history(self, chat, **query):
+        return self("get", f"/chats/{chat['id']}/messages", query)["results"]
+
+    def view(self, chat):
+        return self("get", f"/chats/{chat['id']}")
+
+    def read(self, message):
+        return self("post", f"/chats/{message['chat_id']}/read", {"message_id": message["id"]})
+
+    def members(self, chat):
+        return {each["id"]: each for each in self("get", f"/chats/{chat['id']}/members")["results"]}
+
+
+@pytest.fixture
+def fresh_limits(settings, request):
+    """The cast is the same in every test, and so would its buckets be."""
+    limits._buckets.clear()
+    settings.BELFRY_COMMAND_BURST = settings.BELFRY_USER_BURST = 100_000
+
+
+@pytest.fixture
+def as_user(client_for, fresh_limits):
+    return lambda user: Caller(client_for(user))
+
+
+@pytest.fixture
+def as_owner(as_user, owner):
+    return as_user(owner)
+
+
+@pytest.fixture
+def as_member(as_user, member):
+    return as_user(member)
+
+
+@pytest.fixture
+def as_outsider(as_user, outsider):
+    return as_user(outsider)
+
+
+@pytest.fixture
+def as_backend(key_client):
+    return Caller(key_client)
+
+
+@pytest.fixture
+def group(as_owner, member):
+    return as_owner("post", "/chats", {"members": [member.id], "title": "Bell ringers"})
+
+
+@pytest.fixture
+def direct(as_owner, member):
+    return as_owner("post", "/chats", {"members": [member.id]})
+
+
+@pytest.fixture
+def replayed():
+    """The frames that a device with this cursor would get now."""
+
+    def frames(room, after=0):
+        items = replay.read({room: (after, replay.head_of(room).seq)}, limit=10_000).get(room, [])
+        return [orjson.loads(item.frame) for item in items]
+
+    return frames

@@ -1,0 +1,219 @@
+from datetime import UTC, datetime, timedelta
+
+import pytest
+import time_machine
+from django.contrib.auth.models import Permission
+from django.core.exceptions import ImproperlyConfigured
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from accounts.models import User
+from accounts.services import upsert_users
+from chat import policy, retention
+from chat.models import Message, Revision
+from core.errors import Forbidden
+from tests.harness.fixtures.cast import make_user
+from tests.harness.machine import unique
+
+
+def no_spam(*, sender, chat, content, editing):
+    return f"No spam, {sender.username}." if "spam" in content else None
+
+
+@pytest.fixture
+def clock():
+    with time_machine.travel(datetime.now(UTC), tick=False) as traveller:
+        yield traveller
+
+
+def test_repeated_request_returns_the_first_message(group, direct, as_owner, as_member):
+    first = as_owner.say(group, "One", request_id="r")
+    body = {"content": "Two", "request_id": "r"}
+
+    assert as_owner("post", f"/chats/{group['id']}/messages", body, status=200) == first
+    assert as_member.say(group, **body)["seq"] == 2
+    assert as_owner.say(direct, **body)["content"] == "Two"
+
+
+@pytest.mark.parametrize(
+    ("content", "code"),
+    [
+        ("", "empty_message"),
+        (" \n\u200b", "empty_message"),
+        ("é" * 10_001, "message_too_long"),
+        (7, "invalid"),
+    ],
+    ids=["empty", "invisible", "long", "number"],
+)
+def test_bad_content_is_refused(group, as_owner, content, code):
+    message = as_owner.say(group, "🔔" * 10_000)
+    assert as_owner.refusal("post", f"/chats/{group['id']}/messages", {"content": content}) == (400, code)
+    assert as_owner.refusal("patch", f"/messages/{message['id']}", {"content": content}) == (400, code)
+    assert as_owner.history(group) == [message]
+
+
+def test_sending_is_rate_limited(as_user, settings, db):
+    caller = as_user(make_user(unique("quick")))
+    chat = caller("post", "/chats", {"members": [], "title": "Notes"})
+    settings.BELFRY_COMMAND_BURST, settings.BELFRY_COMMAND_RATE = 2, 0.01
+    caller.say(chat), caller.say(chat)
+    assert caller.refusal("post", f"/chats/{chat['id']}/messages", {"content": "3"}) == (429, "rate_limited")
+
+
+def test_policy_refuses_messages_and_edits_but_not_a_repeat(group, as_owner, settings):
+    message = as_owner.say(group, "spam", request_id="r")
+    settings.BELFRY_CHAT_CONTENT_POLICY = f"{__name__}.no_spam"
+
+    for method, path in [("post", f"/chats/{group['id']}/messages"), ("patch", f"/messages/{message['id']}")]:
+        error = as_owner(method, path, {"content": "more spam"}, status=400)["error"]
+        assert (error["code"], error["message"]) == ("content_refused", "No spam, owner.")
+    assert as_owner.say(group, "spam", request_id="r") == message
+    assert as_owner.say(group, "eggs")["seq"] == 2
+
+
+def test_misspelt_policy_names_its_setting(settings):
+    settings.BELFRY_CHAT_CONTENT_POLICY = "chat.policy.nothing"
+    with pytest.raises(ImproperlyConfigured, match="BELFRY_CHAT_CONTENT_POLICY"):
+        policy.content_policy()
+
+
+def test_sending_to_two_and_to_two_hundred_takes_the_same_queries(group, as_owner):
+    crowd = {f"u{number}": {} for number in range(200)}
+    upsert_users(users=crowd)
+    counts = []
+    for chat in [group, as_owner("post", "/chats", {"members": list(crowd)})]:
+        with CaptureQueriesContext(connection) as queries:
+            as_owner.say(chat)
+        counts.append(len(queries))
+    assert counts[0] == counts[1]
+    assert Message.objects.count() == 2
+
+
+def test_edit_works_for_fifteen_minutes_and_keeps_its_history(clock, group, as_owner, as_member):
+    path = f"/messages/{as_owner.say(group, 'One')['id']}"
+    assert as_member.refusal("patch", path, {"content": "Mine"}) == (403, "sender_required")
+    clock.shift(timedelta(minutes=15))
+    edited = as_owner("patch", path, {"content": "*Two*"})
+    clock.shift(timedelta(milliseconds=1))
+
+    assert as_owner.refusal("patch", path, {"content": "Three"}) == (403, "edit_window_closed")
+    assert as_owner("patch", path, {"content": "*Two*"}) == edited
+    assert edited["html"] == "<p><em>Two</em></p>"
+    assert as_member("get", f"{path}/revisions")["results"] == [
+        {"content": "*Two*", "written_at": edited["edited_at"]},
+        {"content": "One", "written_at": edited["created_at"]},
+    ]
+
+
+def test_edits_are_limited(group, as_owner, settings):
+    settings.BELFRY_CHAT_MAX_EDITS = 1
+    path = f"/messages/{as_owner.say(group)['id']}"
+    as_owner("patch", path, {"content": "Two"})
+    assert as_owner.refusal("patch", path, {"content": "Three"}) == (403, "too_many_edits")
+
+
+def test_sender_deletes_for_an_hour_and_an_owner_at_any_time(clock, group, as_user, owner, member):
+    first, second = (f"/messages/{as_user(member).say(group)['id']}" for _ in range(2))
+    owners = f"/messages/{as_user(owner).say(group)['id']}"
+    assert as_user(member).refusal("delete", owners) == (403, "sender_required")
+    clock.shift(timedelta(hours=1))
+    marker = as_user(member)("delete", first)
+    clock.shift(timedelta(milliseconds=1))
+
+    assert (marker["deleted"], marker["content"], marker["deleted_by"]) == (True, "", "member")
+    assert as_user(member).refusal("delete", second) == (403, "delete_window_closed")
+    assert as_user(member)("delete", first) == marker
+    assert as_user(owner)("delete", second)["deleted_by"] == "owner"
+
+
+def test_nobody_owns_a_direct_chat(direct, as_owner, as_member):
+    assert as_owner.refusal("delete", f"/messages/{as_member.say(direct)['id']}") == (403, "sender_required")
+
+
+def test_delete_with_a_stray_option_deletes_nothing(group, as_owner):
+    message = as_owner.say(group)
+    assert as_owner.refusal("delete", f"/messages/{message['id']}?for=me") == (400, "invalid")
+    assert as_owner.history(group) == [message]
+
+
+def test_deleted_text_vanishes_everywhere(group, as_owner, as_member, replayed):
+    message = as_owner.say(group, "secret one", request_id="r")
+    path = f"/messages/{message['id']}"
+    as_owner("patch", path, {"content": "secret two"})
+    as_member("put", f"{path}/reactions/👍")
+    assert as_member.say(group, "Really?", reply_to=message["id"])["reply_to"]["content"] == "secret two"
+    as_owner("delete", path)
+
+    everything = [
+        as_member.history(group),
+        as_member("get", "/chats"),
+        as_member("get", path),
+        as_member("get", f"{path}/revisions"),
+        as_member("get", "/messages/search", {"q": "secret"}),
+        as_owner.say(group, "again", request_id="r"),
+        replayed(group["room"]),
+        replayed("user:member"),
+    ]
+    assert "secret" not in str(everything)
+    assert [each["event"] for each in replayed(group["room"])] == [
+        *["noop"] * 3,
+        "message",
+        "message:deleted",
+    ]
+    assert as_owner.refusal("patch", path, {"content": "Back"}) == (409, "message_deleted")
+
+
+def test_permitted_staff_read_deleted_text_for_ninety_days(clock, group, as_owner):
+    gone, kept = as_owner.say(group, "One"), as_owner.say(group, "One")
+    for each in (gone, kept):
+        as_owner("patch", f"/messages/{each['id']}", {"content": "Two"})
+    as_owner("delete", f"/messages/{gone['id']}")
+    message, staff = Message.objects.get(id=gone["id"]), User.objects.create_user("staff", is_staff=True)
+    with pytest.raises(Forbidden):
+        retention.deleted_text(staff=staff, message=message)
+    staff.user_permissions.add(Permission.objects.get(codename="read_deleted_message"))
+    staff = User.objects.get(id=staff.id)
+
+    clock.shift(timedelta(days=90, seconds=-1))
+    retention.purge()
+    assert [each.content for each in retention.deleted_text(staff=staff, message=message)] == ["Two", "One"]
+    clock.shift(timedelta(seconds=1))
+    assert not retention.deleted_text(staff=staff, message=message)
+    retention.purge()
+    assert [str(each.message_id) for each in Revision.objects.all()] == [kept["id"]]
+
+
+def test_delete_for_me_affects_nobody_else(group, as_owner, as_member, replayed):
+    first, second = as_owner.say(group, "One"), as_owner.say(group, "Two")
+    for _ in range(2):
+        as_member("post", f"/messages/{second['id']}/hide")
+
+    view = as_member.view(group)
+    assert (as_member.history(group), view["last_message"], view["unread_count"]) == ([first], first, 1)
+    assert as_member("get", "/messages/search", {"q": "two"})["results"] == []
+    assert (as_owner.history(group), as_owner.view(group)["last_message"]) == ([second, first], second)
+    assert [each["event"] for each in replayed("user:member", 1)] == ["message:hidden", "chat:updated"]
+
+
+def test_reply_cannot_quote_another_chat(group, direct, as_owner):
+    body = {"content": "Look", "reply_to": as_owner.say(direct)["id"]}
+    assert as_owner.refusal("post", f"/chats/{group['id']}/messages", body) == (400, "invalid")
+
+
+def test_reactions_are_added_once_and_taken_back(group, as_owner, as_member, settings):
+    settings.BELFRY_CHAT_MAX_REACTIONS = 1
+    path = f"/messages/{as_owner.say(group)['id']}/reactions"
+    for caller in (as_owner, as_member, as_member):
+        shown = caller("put", f"{path}/👍")
+
+    assert shown["reactions"] == [{"emoji": "👍", "user_ids": ["owner", "member"]}]
+    assert as_owner.refusal("put", f"{path}/🎉") == (409, "too_many_reactions")
+    assert as_owner("delete", f"{path}/👍")["reactions"] == [{"emoji": "👍", "user_ids": ["member"]}]
+
+
+def test_reaction_is_one_emoji(group, as_owner):
+    path = f"/messages/{as_owner.say(group)['id']}/reactions"
+    for emoji in ["❤️", "👍🏽", "🇩🇪", "1️⃣", "👩‍👩‍👧", "🏳️‍🌈"]:
+        assert as_owner("put", f"{path}/{emoji}")["reactions"][-1]["emoji"] == emoji
+    for text in ["a", "<b>", "👍👍", "1"]:
+        assert as_owner.refusal("put", f"{path}/{text}") == (400, "invalid")
