@@ -49,7 +49,8 @@ class ImportCommand(commands.Command):
         self.stderr.style_func = None  # type: ignore[assignment]  # progress and notes are not errors
         times = Times(order=options.get("date_order"), zone=options.get("timezone"))
         with open_source(str(file), options["encoding"]) as source, closing(Scratch()) as scratch:
-            importer = self.importer_for(Run(times, scratch, dry_run, options["batch_size"]), source, options)
+            run = Run(times, scratch, dry_run, options["batch_size"], options.get("source", ""))
+            importer = self.importer_for(run, source, options)
             reader = reader_for(source, importer.layout)
             rejects = Rejects(source=str(file), header=reader.header, path=options["rejects"])
             try:

@@ -32,6 +32,7 @@ class Run:
     scratch: Scratch
     dry: bool
     batch_size: int
+    source: str = ""  # the system that the rows' ids belong to
 
 
 class Importer(ABC, Generic[Row]):
@@ -50,6 +51,11 @@ class Importer(ABC, Generic[Row]):
     def store(self, rows: list[Row]) -> list[Outcome]:
         """One transaction, with an outcome for each row. In a dry run it only reads."""
 
+    def observe(self, record: Record) -> None:
+        """Sees every row before any is parsed."""
+        for name in self.layout.times:
+            self.run.times.observe(record.line, record.values.get(name))
+
     def survey(self, records: Iterable[Record]) -> int:
         """Raises BadFile while nothing has been stored yet. Returns the number of rows."""
         count = unreadable = 0
@@ -59,17 +65,22 @@ class Importer(ABC, Generic[Row]):
             unreadable += bool(record.problem)
             if unseen:
                 unseen -= record.values.keys()
-            for name in self.layout.times:
-                self.run.times.observe(record.line, record.values.get(name))
+            self.observe(record)
         if count > unreadable and unseen == set(self.layout.required):
             raise BadFile(f"No row has {' or '.join(self.layout.required)}. Does this file hold {self.noun}?")
         self.run.times.settle()
         return count
 
     def outcomes(self, records: Iterable[Record]) -> Iterator[tuple[Record, Outcome]]:
-        return self.stored((record, self.parsed(record)) for record in records)
+        store = self.store if self.run.dry else atomic(self.store)
+        for batch in batched(records, self.run.batch_size):
+            parsed = [self._parsed(record) for record in batch]
+            rows = [row for row in parsed if not isinstance(row, Done | BadRow)]
+            outcomes = iter(store(rows) if rows else ())
+            for record, row in zip(batch, parsed, strict=True):
+                yield record, row if isinstance(row, Done | BadRow) else next(outcomes)
 
-    def parsed(self, record: Record) -> Row | Outcome:
+    def _parsed(self, record: Record) -> Row | Outcome:
         if record.problem:
             return BadRow(record.problem)
         for name in self.layout.required:
@@ -79,11 +90,3 @@ class Importer(ABC, Generic[Row]):
             return self.parse(record)
         except BadRow as problem:
             return problem.with_traceback(None)
-
-    def stored(self, parsed: Iterable[tuple[Record, Row | Outcome]]) -> Iterator[tuple[Record, Outcome]]:
-        store = self.store if self.run.dry else atomic(self.store)
-        for batch in batched(parsed, self.run.batch_size):
-            rows = [row for _, row in batch if not isinstance(row, Done | BadRow)]
-            outcomes = iter(store(rows) if rows else ())
-            for record, row in batch:
-                yield record, row if isinstance(row, Done | BadRow) else next(outcomes)

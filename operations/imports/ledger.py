@@ -13,14 +13,16 @@ def digest(*identity: object) -> str:
     return hashlib.blake2b(dumps(identity), digest_size=16).hexdigest()
 
 
+def known(digests: Collection[str]) -> set[str]:
+    source, values = sql.column(digests, "uuid")
+    return _texts(sql.fetch(f"SELECT digest FROM operations_importedrow WHERE digest IN {source}", [values]))
+
+
 def claim(run: Run, digests: Collection[str]) -> set[str]:
     """Returns those that are new."""
-    source, values = sql.column(digests, "uuid")
     if run.dry:
-        old = _texts(
-            sql.fetch(f"SELECT digest FROM operations_importedrow WHERE digest IN {source}", [values])
-        )
-        return {each for each in digests if each not in old and run.scratch.is_first("row", each)}
+        return {each for each in set(digests) - known(digests) if run.scratch.count("row", each) == 1}
+    source, values = sql.column(digests, "uuid")
     return _texts(
         sql.fetch(
             f"""INSERT INTO operations_importedrow (digest) SELECT value FROM {source} AS new

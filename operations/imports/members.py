@@ -54,7 +54,7 @@ class MemberImporter(Importer[MemberRow]):
                 return Done.ERASED
             if row.user not in users.known:
                 return people.unknown("user", row.user)
-            if row in present or (self.run.dry and not self.run.scratch.is_first(row.room, row.user)):
+            if row in present or (self.run.dry and self.run.scratch.count(row.room, row.user) > 1):
                 return Done.PRESENT
             present.add(row)
             joining[row.room].append(row.user)

@@ -1,10 +1,11 @@
 """Whether the users that rows name are here."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 from accounts.privacy import erased_among
 from core.db import sql
+from core.db.batches import batched
 from operations.imports.importer import Run
 from operations.imports.records import BadRow, quoted
 from realtime import log
@@ -19,6 +20,9 @@ class People:
     known: set[str]
     erased: set[str]
 
+    def unknown_among(self, user_ids: Iterable[str]) -> list[str]:
+        return [each for each in user_ids if each not in self.known and each not in self.erased]
+
 
 def look_up(run: Run, user_ids: set[str], *, also_lock: Collection[str] = ()) -> People:
     """Holds their rooms, as the start of an erasure does: so it either shows here, or finds our rows."""
@@ -28,7 +32,7 @@ def look_up(run: Run, user_ids: set[str], *, also_lock: Collection[str] = ()) ->
         known.update(each for each in user_ids - known if run.scratch.get(WOULD_EXIST, each) is not None)
     else:
         log.lock([*map(user_room, known), *also_lock])
-    erased = erased_among(user_ids)
+    erased = {each for batch in batched(user_ids, 10_000) for each in erased_among(batch)}
     return People(known - erased, erased)
 
 

@@ -133,7 +133,7 @@ class TableReader:
             place = f"The header on line {number} lacks" if number else "There is no header row that names"
             raise BadFile(
                 f"{place} {', '.join(missing)}. "
-                "A table has commas, semicolons, tabs or bars between its columns, and JSON starts with [ or {."
+                "Columns are separated by commas, semicolons, tabs or bars, and JSON starts with [ or {."
             )
         if len(headings) == 1:
             delimiter = _DELIMITERS[0]

@@ -1,0 +1,14 @@
+from typing import Any
+
+from operations.imports.command import ImportCommand
+from operations.imports.importer import Run
+from operations.imports.messages import MessageImporter
+from operations.imports.source import Source
+
+
+class Command(ImportCommand):
+    help = "Imports chat history: chat, sender, content, created_at, and optionally id, members, title."
+    has_times = True
+
+    def importer_for(self, run: Run, source: Source, options: dict[str, Any]) -> MessageImporter:
+        return MessageImporter(run)
