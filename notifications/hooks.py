@@ -1,4 +1,4 @@
-"""What transports may want to know. Each runs inside the change's transaction, with the users' rooms locked."""
+"""What transports may want to know. Each runs in the change's transaction, with the users' rooms locked."""
 
 from collections.abc import Collection, Sequence
 from typing import NamedTuple

@@ -1,3 +1,22 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from notifications.api import inbox, preferences, sends
+
+urlpatterns = [
+    path("notifications", inbox.NotificationsView.as_view()),
+    path("notifications/batch", sends.BatchView.as_view()),
+    path("notifications/retract", sends.RetractView.as_view()),
+    path("notifications/unread_count", inbox.UnreadCountView.as_view()),
+    *(path(f"notifications/{name}", view.as_view()) for name, view in inbox.ACTIONS.items()),
+    path("notifications/<uuid:notification_id>", inbox.NotificationView.as_view()),
+    path("sends", sends.SendsView.as_view()),
+    path("sends/<str:send_id>", sends.SendView.as_view()),
+    path("sends/<str:send_id>/cancel", sends.CancelView.as_view()),
+    path("sends/<str:send_id>/replay", sends.ReplayView.as_view()),
+    path("deliveries", sends.DeliveriesView.as_view()),
+    path("preferences", preferences.PreferencesView.as_view()),
+    path("mutes", preferences.MutesView.as_view()),
+    path("mutes/<path:target>", preferences.MuteView.as_view()),
+    path("types", preferences.TypesView.as_view()),
+    path("types/<str:key>", preferences.TypeView.as_view()),
+]

@@ -96,7 +96,7 @@ class Inbox(models.Model):
 
 
 class Acknowledgement(models.Model):
-    """How far any device has confirmed the user's room. Apart from Inbox, so that acks wait for no fan-out."""
+    """How far any device has confirmed the user's room. Not in Inbox, so that acks wait for no fan-out."""
 
     user = models.OneToOneField(User, models.CASCADE, primary_key=True, related_name="+", db_constraint=False)
     seq = models.BigIntegerField(default=0)

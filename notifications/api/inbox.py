@@ -1,0 +1,111 @@
+"""A user's inbox, and the call that fills it."""
+
+from collections.abc import Callable
+from typing import Any
+
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from accounts.api.base import ApiView, allow
+from accounts.models import Scope
+from core.api import paging
+from core.api.fields import Shape
+from notifications import selectors, services
+from notifications.api.serializers.inbox import (
+    ChoiceOrAllSerializer,
+    ChoiceSerializer,
+    InboxQuery,
+    NotificationSerializer,
+    SnoozeSerializer,
+    UnreadCountSerializer,
+)
+from notifications.api.serializers.sends import AcceptedSerializer, DryRunSerializer, NewSendSerializer
+
+
+class NotificationsView(ApiView):
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        if request.method == "POST" and request.data.get("dry_run") is True:
+            self.post = self._dry_run  # type: ignore[method-assign]  # it must not use up an Idempotency-Key
+
+    @extend_schema(
+        summary="List the inbox",
+        operation_id="notifications_list",
+        parameters=[InboxQuery],
+        responses=paging.page_of(
+            NotificationSerializer, unread_count=serializers.IntegerField(), seq=serializers.IntegerField()
+        ),
+    )
+    @allow(users=True)
+    def get(self, request: Request) -> Response:
+        page = selectors.inbox_page(self.user, **InboxQuery.parse(request.query_params))
+        return Response(
+            {
+                "results": page.results,
+                "next": paging.next_url(request, page.cursor),
+                "unread_count": page.unread_count,
+                "seq": page.seq,
+            }
+        )
+
+    @extend_schema(
+        summary="Send a notification",
+        request=NewSendSerializer,
+        responses={202: AcceptedSerializer, 200: DryRunSerializer},
+    )
+    @allow(key=Scope.NOTIFICATIONS)
+    def post(self, request: Request) -> Response:
+        return Response({"id": services.notify(**request.data)}, status=202)
+
+    def _dry_run(self, request: Request) -> Response:
+        return Response(services.dry_run(**request.data))
+
+
+class NotificationView(ApiView):
+    @extend_schema(summary="Read one notification", responses=NotificationSerializer)
+    @allow(users=True)
+    def get(self, request: Request, notification_id: str) -> Response:
+        notification = selectors.notification_for(self.user, notification_id)
+        return Response(selectors.describe(notification, locale=self.user.locale))
+
+    @extend_schema(summary="Delete one notification", responses={204: None})
+    @allow(users=True)
+    def delete(self, request: Request, notification_id: str) -> Response:
+        services.delete(user=self.user, ids=[selectors.notification_for(self.user, notification_id).id])
+        return Response(status=204)
+
+
+class UnreadCountView(ApiView):
+    @extend_schema(summary="Count what is unread", responses=UnreadCountSerializer)
+    @allow(users=True)
+    def get(self, request: Request) -> Response:
+        return Response({"unread_count": selectors.unread_count(self.user.id)})
+
+
+def _action(
+    summary: str, shape: type[Shape], some: Callable[..., int], everything: Callable[..., int] | None = None
+) -> type[ApiView]:
+    class InboxActionView(ApiView):
+        @extend_schema(summary=summary, request=shape, responses=UnreadCountSerializer)
+        @allow(users=True)
+        def post(self, request: Request) -> Response:
+            chosen = shape.parse(request.data)
+            change = everything if everything and chosen.pop("all", False) else some
+            return Response({"unread_count": change(user=self.user, **chosen)})
+
+    return InboxActionView
+
+
+ACTIONS = {
+    "read": _action("Mark as read", ChoiceOrAllSerializer, services.mark_read, services.mark_all_read),
+    "seen": _action("Mark as seen", ChoiceOrAllSerializer, services.mark_seen, services.mark_seen),
+    "unread": _action("Mark as unread", ChoiceSerializer, services.mark_unread),
+    "archive": _action("Archive", ChoiceSerializer, services.archive),
+    "unarchive": _action(
+        "Bring back from the archive, or from a snooze", ChoiceSerializer, services.unarchive
+    ),
+    "snooze": _action("Snooze", SnoozeSerializer, services.snooze),
+    "delete": _action("Delete", ChoiceSerializer, services.delete),
+}

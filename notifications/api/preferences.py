@@ -1,0 +1,108 @@
+"""A user's choices, and the types that they choose among."""
+
+from django.conf import settings
+from django.utils import translation
+from drf_spectacular.utils import extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from accounts.api.base import ApiView, allow
+from accounts.models import Scope
+from core.api import paging
+from core.errors import NotFound
+from notifications import catalog, selectors, services
+from notifications.api.serializers.preferences import (
+    KnownTypeSerializer,
+    MuteSerializer,
+    PreferencesSerializer,
+    TypeSerializer,
+)
+from notifications.describing import language_for
+
+
+class PreferencesView(ApiView):
+    @extend_schema(summary="Read the preferences", responses=PreferencesSerializer)
+    @allow(users=True)
+    def get(self, request: Request) -> Response:
+        return Response(selectors.describe_preferences(self.user))
+
+    @extend_schema(
+        summary="Change the preferences given", request=PreferencesSerializer, responses=PreferencesSerializer
+    )
+    @allow(users=True)
+    def patch(self, request: Request) -> Response:
+        services.update_preferences(
+            user=self.user, changes=PreferencesSerializer.parse(request.data, partial=True)
+        )
+        return Response(selectors.describe_preferences(self.user))
+
+
+class MutesView(ApiView):
+    @extend_schema(
+        summary="List muted entities and rooms",
+        parameters=[paging.PageQuery],
+        responses=paging.page_of(MuteSerializer),
+    )
+    @allow(users=True)
+    def get(self, request: Request) -> Response:
+        query = paging.PageQuery.parse(request.query_params)
+        mutes, cursor = paging.page(
+            selectors.mutes_of(self.user), order=["-id"], limit=query["limit"], cursor=query.get("cursor")
+        )
+        return Response(
+            {"results": [*map(selectors.describe_mute, mutes)], "next": paging.next_url(request, cursor)}
+        )
+
+    @extend_schema(summary="Mute an entity or a room", request=MuteSerializer, responses=MuteSerializer)
+    @allow(users=True)
+    def post(self, request: Request) -> Response:
+        return Response(
+            selectors.describe_mute(services.mute(user=self.user, **MuteSerializer.parse(request.data)))
+        )
+
+
+class MuteView(ApiView):
+    @extend_schema(summary="Unmute", responses={204: None})
+    @allow(users=True)
+    def delete(self, request: Request, target: str) -> Response:
+        services.unmute(user=self.user, target=target)
+        return Response(status=204)
+
+
+class TypesView(ApiView):
+    @extend_schema(
+        summary="List all types", operation_id="types_list", responses=paging.page_of(KnownTypeSerializer)
+    )
+    @allow(users=True, key=Scope.NOTIFICATIONS)
+    def get(self, request: Request) -> Response:
+        with translation.override(settings.LANGUAGE_CODE if self.by_key else language_for(self.user.locale)):
+            return Response(
+                {"results": [*map(selectors.describe_type, catalog.all_types().values())], "next": None}
+            )
+
+
+class TypeView(ApiView):
+    @extend_schema(summary="Read a type", responses=KnownTypeSerializer)
+    @allow(key=Scope.NOTIFICATIONS)
+    def get(self, request: Request, key: str) -> Response:
+        if not (found := catalog.defined_among([key])):
+            raise NotFound("There is no such type.", code="unknown_type")
+        return Response(selectors.describe_type(found[key]))
+
+    @extend_schema(
+        summary="Add or replace a type",
+        request=TypeSerializer,
+        responses={200: KnownTypeSerializer, 201: KnownTypeSerializer},
+    )
+    @allow(key=Scope.NOTIFICATIONS)
+    def put(self, request: Request, key: str) -> Response:
+        _, created = services.define_type(key=key, **TypeSerializer.parse(request.data))
+        return Response(
+            selectors.describe_type(catalog.types_for([key])[key]), status=201 if created else 200
+        )
+
+    @extend_schema(summary="Delete a type; its notifications stay", responses={204: None})
+    @allow(key=Scope.NOTIFICATIONS)
+    def delete(self, request: Request, key: str) -> Response:
+        services.delete_type(key=key)
+        return Response(status=204)

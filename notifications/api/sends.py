@@ -1,0 +1,109 @@
+"""What a backend does: send, take back, and ask what happened."""
+
+from typing import Any
+
+from drf_spectacular.utils import extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from accounts.api.base import ApiView, allow
+from accounts.models import Scope
+from core.api import paging
+from core.errors import Invalid
+from notifications import drafts, selectors, services
+from notifications.api.serializers.sends import (
+    BatchAcceptedSerializer,
+    BatchSerializer,
+    DeliveryQuery,
+    DeliverySerializer,
+    RetractionSerializer,
+    SendQuery,
+    SendSerializer,
+)
+from notifications.models import Send
+
+
+class BatchView(ApiView):
+    @extend_schema(
+        summary="Send many, all or nothing", request=BatchSerializer, responses={202: BatchAcceptedSerializer}
+    )
+    @allow(key=Scope.NOTIFICATIONS)
+    def post(self, request: Request) -> Response:
+        if unknown := request.data.keys() - {"sends"}:
+            raise Invalid.field(min(unknown), "There is no such field.")
+        if not isinstance(sends := request.data.get("sends"), list):
+            raise Invalid.field("sends", "Send a list of sends.")
+        return Response({"ids": services.notify_many(sends)}, status=202)
+
+
+class RetractView(ApiView):
+    @extend_schema(
+        summary="Take back the notifications about an entity",
+        request=RetractionSerializer,
+        responses={202: dict},
+    )
+    @allow(key=Scope.NOTIFICATIONS)
+    def post(self, request: Request) -> Response:
+        services.retract(**drafts.parse_retraction(request.data))
+        return Response({}, status=202)
+
+
+class SendsView(ApiView):
+    @extend_schema(
+        summary="List sends",
+        operation_id="sends_list",
+        parameters=[SendQuery],
+        responses=paging.page_of(SendSerializer),
+    )
+    @allow(key=Scope.NOTIFICATIONS)
+    def get(self, request: Request) -> Response:
+        query = SendQuery.parse(request.query_params)
+        place = _place(query)
+        sends, cursor = paging.page(Send.objects.filter(**query), order=["-number"], **place)
+        return Response(
+            {"results": [*map(selectors.describe_send, sends)], "next": paging.next_url(request, cursor)}
+        )
+
+
+class SendView(ApiView):
+    @extend_schema(summary="Read a send's status and totals", responses=SendSerializer)
+    @allow(key=Scope.NOTIFICATIONS)
+    def get(self, request: Request, send_id: str) -> Response:
+        return Response(selectors.describe_send(selectors.send_by_id(send_id)))
+
+
+class CancelView(ApiView):
+    @extend_schema(summary="Cancel a send, even midway", request=None, responses=SendSerializer)
+    @allow(key=Scope.NOTIFICATIONS)
+    def post(self, request: Request, send_id: str) -> Response:
+        return Response(selectors.describe_send(services.cancel_send(send_id=send_id)))
+
+
+class ReplayView(ApiView):
+    @extend_schema(summary="Try a failed send again", request=None, responses={202: SendSerializer})
+    @allow(key=Scope.NOTIFICATIONS)
+    def post(self, request: Request, send_id: str) -> Response:
+        return Response(selectors.describe_send(services.replay_send(send_id=send_id)), status=202)
+
+
+class DeliveriesView(ApiView):
+    @extend_schema(
+        summary="List what became of each recipient, by channel",
+        parameters=[DeliveryQuery],
+        responses=paging.page_of(DeliverySerializer),
+    )
+    @allow(key=Scope.NOTIFICATIONS)
+    def get(self, request: Request) -> Response:
+        query = DeliveryQuery.parse(request.query_params)
+        place = _place(query)
+        if "state" in query:
+            query["outcome"] = query.pop("state")
+        rows, cursor = paging.page(selectors.deliveries(**query), order=["-id"], **place)
+        return Response(
+            {"results": [*map(selectors.describe_delivery, rows)], "next": paging.next_url(request, cursor)}
+        )
+
+
+def _place(query: dict[str, Any]) -> dict[str, Any]:
+    """Takes the paging out of a query, which leaves its filters."""
+    return {"limit": query.pop("limit"), "cursor": query.pop("cursor", None)}

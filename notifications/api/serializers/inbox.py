@@ -1,0 +1,90 @@
+from django.conf import settings
+from rest_framework import serializers
+
+from accounts.api.serializers import PersonSerializer
+from core.api.fields import Data, Flag, Ids, Shape, Text, Whole
+from core.api.paging import PageQuery
+from core.jsontext import Json
+from notifications.api.serializers.fields import EntitySerializer, Moment
+from notifications.models import State
+
+
+class InboxQuery(PageQuery):
+    unread = serializers.BooleanField(required=False, help_text="False gives those that were read.")
+    type = serializers.CharField(required=False, max_length=2000, help_text="One, or several with commas.")
+    since = Moment(required=False, help_text="Only what became visible after this time.")
+    held = serializers.BooleanField(required=False, help_text="What waits for the quiet to end, instead.")
+    archived = serializers.BooleanField(required=False)
+    snoozed = serializers.BooleanField(required=False)
+    grouped = serializers.BooleanField(required=False, help_text="One result for each group.")
+    group = serializers.UUIDField(required=False, help_text="Only this group.")
+
+    def validate(self, attrs: Json) -> Json:
+        states = [state for state in (State.HELD, State.ARCHIVED, State.SNOOZED) if attrs.pop(state, False)]
+        if len(states) > 1:
+            raise serializers.ValidationError({states[1]: "Choose one of held, archived and snoozed."})
+        types = [each.strip() for each in attrs.pop("type", "").split(",") if each.strip()]
+        return attrs | {"state": states[0] if states else State.VISIBLE, "types": types}
+
+
+class NotificationSerializer(Shape):
+    id = serializers.UUIDField()
+    type = Text()
+    actor = PersonSerializer(allow_null=True)
+    entity = EntitySerializer(allow_null=True)
+    message = Text(allow_blank=True, help_text="Plain text, in the reader's language.")
+    url = Text(allow_null=True)
+    data = Data()  # type: ignore[assignment]
+    read = Flag()
+    read_at = Moment(allow_null=True)
+    seen = Flag()
+    state = Text(help_text="visible, held, snoozed or archived; unlisted if in-app was off for it.")
+    until = Moment(allow_null=True, help_text="When its hold or snooze ends.")
+    group = serializers.UUIDField(allow_null=True)
+    seq = Whole(help_text="Of the event that made it visible, or 0.")
+    created_at = Moment()
+    visible_at = Moment()
+    count = Whole(required=False, help_text="In the grouped view: how many it stands for.")
+    unread = Whole(required=False)
+    actors = PersonSerializer(many=True, required=False)
+    actor_count = Whole(required=False)
+
+
+class UnreadCountSerializer(Shape):
+    unread_count = Whole()
+
+
+class ChoiceSerializer(Shape):
+    ids = Ids(required=False)
+    groups = Ids(required=False, help_text="The `group` of each whole group meant.")
+
+    def validate(self, attrs: Json) -> Json:
+        if not attrs.keys() & {"ids", "groups"}:
+            raise serializers.ValidationError({"ids": "Say which notifications are meant."})
+        for name in ("ids", "groups"):
+            if len(attrs.get(name, ())) > settings.BELFRY_MAX_INBOX_IDS:
+                raise serializers.ValidationError(
+                    {name: f"At most {settings.BELFRY_MAX_INBOX_IDS} in one call."}
+                )
+        return attrs
+
+
+class ChoiceOrAllSerializer(ChoiceSerializer):
+    all = Flag(required=False)
+    up_to_seq = Whole(
+        required=False, allow_null=True, help_text="With `all`: the `seq` of the list on screen."
+    )
+
+    def validate(self, attrs: Json) -> Json:
+        if not attrs.get("all"):
+            attrs.pop("all", None)
+            if attrs.pop("up_to_seq", None) is not None:
+                raise serializers.ValidationError({"up_to_seq": "This goes with all."})
+            return super().validate(attrs)
+        if attrs.keys() & {"ids", "groups"}:
+            raise serializers.ValidationError({"all": "Give either all, or ids and groups."})
+        return attrs
+
+
+class SnoozeSerializer(ChoiceSerializer):
+    until = Moment()

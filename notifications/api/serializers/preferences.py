@@ -1,0 +1,54 @@
+from rest_framework import serializers
+
+from accounts.validators import validate_timezone
+from core.api.fields import Flag, List, Shape, Text, Whole
+from notifications.api.serializers.fields import Clock, EntityKeySerializer, Moment
+from notifications.models import Channel, EmailFrequency, Priority
+from notifications.models.types import MAX_TEMPLATE_LENGTH, MAX_TYPE_LENGTH
+from realtime.api.fields import RoomName
+
+
+class PreferencesSerializer(Shape):
+    muted_types = List(child=Text(max_length=MAX_TYPE_LENGTH), max_length=1000)
+    in_app_enabled = Flag()
+    channels = serializers.DictField(
+        child=serializers.DictField(child=Flag(allow_null=True)),
+        help_text='As in {"like": {"push": true}}. Cells left out stay, and null restores the default.',
+    )
+    quiet_hours_start = Clock(allow_null=True)
+    quiet_hours_end = Clock(allow_null=True)
+    paused_until = Moment(allow_null=True)
+    timezone = Text(validators=[validate_timezone])
+    email_frequency = serializers.ChoiceField(EmailFrequency.values)
+    digest_time = Clock()
+    digest_weekday = Whole(max_value=6, help_text="0 is Monday.")
+    push_content = Flag()
+    sound = Flag()
+    read_receipts = Flag()
+    show_presence = Flag()
+
+
+class MuteSerializer(Shape):
+    target = Text(read_only=True)
+    entity = EntityKeySerializer(required=False, allow_null=True)
+    room = RoomName(required=False, allow_null=True)
+    until = Moment(required=False, allow_null=True)
+    created_at = Moment(read_only=True)
+
+
+class TypeSerializer(Shape):
+    key = Text(read_only=True)
+    label = Text(max_length=100, required=False, allow_blank=True)  # type: ignore[assignment]
+    template = Text(max_length=MAX_TEMPLATE_LENGTH, help_text="Such as: {actor} shipped {data.order}")
+    translations = serializers.DictField(child=Text(), required=False, help_text="A template by language.")
+    priority = serializers.ChoiceField([name.lower() for name in Priority.names], required=False)
+    grouped = Flag(required=False)
+    channels = List(child=serializers.ChoiceField(Channel.values), required=False, max_length=10)
+    built_in = Flag(read_only=True)
+
+    def validate_priority(self, name: str) -> int:
+        return Priority[name.upper()]
+
+
+class KnownTypeSerializer(TypeSerializer):
+    template = Text(allow_null=True, help_text="Null for a built-in type.")

@@ -1,0 +1,44 @@
+from typing import Any
+
+from django.apps import AppConfig
+from django.conf import settings
+from django.db.models.signals import post_migrate
+
+
+class NotificationsConfig(AppConfig):
+    name = "notifications"
+
+    def ready(self) -> None:
+        from accounts import hooks as account_hooks
+        from accounts.privacy import add_eraser, add_export
+        from core import schedule
+        from notifications import events, live, partitions, privacy, retention, tasks
+        from notifications.services.preferences import reschedule
+        from realtime import registry
+
+        registry.renderers[events.SOURCE] = live.render
+        registry.arrived.add(live.greet)
+        registry.acknowledged.add(live.acknowledge)
+        account_hooks.timezone_changed.add(reschedule)
+
+        add_export("notifications", privacy.export_notifications)
+        add_export("preferences", privacy.export_preferences)
+        add_export("deliveries", privacy.export_deliveries)
+        add_export("sends", privacy.export_sends)
+        add_eraser(privacy.erase)
+
+        every = settings.BELFRY_SWEEP_INTERVAL
+        schedule.add_sweep("sends", tasks.sweep_sends, every=every)
+        schedule.add_sweep("retractions", tasks.sweep_retractions, every=every)
+        schedule.add_sweep("releases", tasks.sweep_releases, every=every)
+        schedule.add_sweep("overload", tasks.watch_overload, every=every)
+        schedule.add_chore("partitions", partitions.make_ahead, every=3600)
+        schedule.add_chore("retention", retention.apply, every=24 * 3600)
+        post_migrate.connect(_make_partitions, sender=self)
+
+
+def _make_partitions(**details: Any) -> None:
+    from notifications import partitions
+
+    if partitions.is_partitioned():
+        partitions.make_ahead()

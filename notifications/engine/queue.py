@@ -1,0 +1,238 @@
+"""Takes due sends, most urgent first, and moves them on by one chunk.
+
+A claim is the row lock of the chunk's own transaction. So a worker that dies gives its sends back at once,
+and a chunk is stored together with the send's progress or not at all.
+"""
+
+import logging
+from collections import Counter
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from functools import partial
+from typing import NamedTuple
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from core import request_id
+from core.db import sql
+from core.db.transactions import OUTAGES, atomic
+from notifications import metrics
+from notifications.engine import audience, fanout
+from notifications.models import Channel, Delivery, DeliveryState, Priority, Reason, Send, SendStatus
+
+logger = logging.getLogger(__name__)
+
+LANES = range(2 * len(Priority))
+
+_OUTCOMES = ("online", "offline", "deduplicated", "skipped", "held")
+_PROGRESS: dict[str, sql.Kind] = {
+    **dict.fromkeys(("number", "total", "lane", *_OUTCOMES), "bigint"),
+    "status": "text",
+    "reached": "text",
+    "recipients": "jsonb",
+    "due_at": "timestamptz",
+    "finished_at": "timestamptz",
+}
+# Classes of SQLSTATE that say nothing against the send: connection, rollback, resources, locks, shutdown.
+_PASSING = ("08", "25", "40", "53", "55", "57", "58")
+
+
+class Step(NamedTuple):
+    sends: int = 0
+    full: bool = False  # it claimed as many as it may
+
+
+def lane(priority: int, *, running: bool = False) -> int:
+    """After its first chunk a fan-out follows new sends of its own priority, and always mentions and replies."""
+    return 2 * max(priority, Priority.HIGH) + 1 if running else 2 * priority
+
+
+def due(now: datetime | None = None) -> QuerySet[Send]:
+    return Send.objects.filter(lane__in=LANES, due_at__lte=now or timezone.now())
+
+
+def step(*, claim_size: int | None = None, fair: bool = False) -> Step:
+    """A fair step serves the lane that has waited longest, whatever its priority."""
+    claimed: list[int] = []
+    try:
+        return _advance(
+            _longest_waiting() if fair else due(), claim_size or settings.BELFRY_CLAIM_SIZE, claimed
+        )
+    except Exception as error:
+        if _is_outage(error) or not claimed:
+            raise
+        _isolate(claimed, error)
+        return Step(len(claimed))
+
+
+def record_undelivered(sends: Sequence[Send], state: str, reason: str) -> None:
+    """For those who were next on each send's list. For the others, the send's own status is the record."""
+    Delivery.objects.bulk_create(
+        (
+            Delivery(
+                user_id=user_id,
+                send_id=send.id,
+                type=send.type,
+                channel=Channel.IN_APP,
+                state=state,
+                reason=reason,
+                attempts=send.attempts,
+            )
+            for send in sends
+            for user_id in send.recipients
+        ),
+        batch_size=1000,
+    )
+
+
+@atomic
+def _advance(waiting: QuerySet[Send], claim_size: int, claimed: list[int]) -> Step:
+    """Fills `claimed`, so that the caller knows the suspects if this raises."""
+    claimed.clear()
+    sends = _claim(waiting, claim_size)
+    if not sends:
+        return Step()
+    if sql.is_postgresql():  # a worker that hangs, or whose host is gone, must not keep its locks
+        timeout = str(int(settings.BELFRY_CHUNK_TIMEOUT * 1000))
+        sql.fetch("SELECT set_config('idle_in_transaction_session_timeout', %s, true)", [timeout])
+
+    parts, finished, room = [], set(), settings.BELFRY_CHUNK_SIZE
+    for send in sends:
+        claimed.append(send.number)
+        user_ids, is_last = audience.take(send, room)
+        parts.append((send, user_ids))
+        if is_last:
+            finished.add(send.number)
+        elif send.status == SendStatus.QUEUED and (send.room or send.everyone):
+            send.total = send.processed + len(user_ids) + audience.count_remaining(send)
+        if not (room := room - len(user_ids)):
+            break
+    taken = [send for send, _ in parts]
+    started = [send for send in taken if not send.processed]
+
+    with request_id.using(taken[0].request_id if len(taken) == 1 else ""):
+        plans = fanout.deliver(parts)
+    outcomes = Counter((each.send.number, each.outcome) for each in plans)
+    _save_progress(taken, finished, outcomes)
+    transaction.on_commit(partial(_report, taken, started, outcomes), robust=True)
+    return Step(len(taken), len(taken) == claim_size)
+
+
+def _claim(waiting: QuerySet[Send], size: int) -> list[Send]:
+    """From one lane, so that nothing more urgent is kept from another worker."""
+    free = waiting.select_for_update(skip_locked=True, no_key=True).order_by("lane", "due_at", "number")
+    first = list(free[:1])
+    if not first or size == 1 or first[0].everyone or first[0].total >= settings.BELFRY_CHUNK_SIZE:
+        return first
+    fitting = settings.BELFRY_CHUNK_SIZE // max(first[0].total, 1)
+    return first + list(
+        free.filter(lane=first[0].lane).exclude(number=first[0].number)[: min(size - 1, fitting)]
+    )
+
+
+def _longest_waiting() -> QuerySet[Send]:
+    first = "(SELECT min(due_at) FROM notifications_send WHERE lane = lanes.value AND due_at <= %s)"
+    source, lanes = sql.column(LANES, "bigint")
+    found = sql.fetch(f"SELECT {first}, value FROM {source} AS lanes", [timezone.now(), lanes])
+    waiting = [row for row in found if row[0] is not None]
+    return due().filter(lane=min(waiting)[1]) if waiting else due()
+
+
+def _save_progress(sends: Sequence[Send], finished: set[int], outcomes: Counter[tuple[int, str]]) -> None:
+    now = timezone.now()
+    for send in sends:
+        for name in _OUTCOMES:
+            setattr(send, name, getattr(send, name) + outcomes[send.number, name])
+        if send.number in finished:
+            send.status, send.total, send.due_at, send.finished_at = (
+                SendStatus.DONE,
+                send.processed,
+                None,
+                now,
+            )
+            send.reached = ""
+        else:
+            send.status, send.lane, send.due_at = SendStatus.RUNNING, lane(send.priority, running=True), now
+            send.total = max(send.total, send.processed)
+    source, rows = sql.table(([getattr(send, name) for name in _PROGRESS] for send in sends), **_PROGRESS)
+    changes = ", ".join(f"{name} = new.{name}" for name in _PROGRESS if name != "number")
+    sql.execute(
+        f"""UPDATE notifications_send AS send SET {changes}, attempts = 0, reason = ''
+            FROM {source} AS new WHERE send.number = new.number""",
+        [rows],
+    )
+
+
+def _report(sends: Sequence[Send], started: Sequence[Send], outcomes: Counter[tuple[int, str]]) -> None:
+    now = timezone.now()
+    labels = {send.number: metrics.type_label(send.type) for send in sends}
+    for (number, outcome), count in outcomes.items():
+        metrics.outcomes.labels(labels[number], outcome).inc(count)
+    for send in started:
+        metrics.latency.observe(_waited(send, now))
+    for send in sends:
+        if send.status == SendStatus.DONE:
+            metrics.duration.observe(_waited(send, now))
+            metrics.recipients.observe(send.total)
+            with request_id.using(send.request_id):
+                logger.info(
+                    "A %s send created %d of %d.",
+                    send.type,
+                    send.created,
+                    send.total,
+                    extra={"send_id": str(send.id)},
+                )
+
+
+def _waited(send: Send, now: datetime) -> float:
+    return (now - max(send.created_at, send.send_at or send.created_at)).total_seconds()
+
+
+def _isolate(numbers: Sequence[int], error: Exception) -> None:
+    """Halves a batch that failed until the send at fault stands alone. The others go through."""
+    if len(numbers) == 1:
+        _count_failure(numbers[0], error)
+        return
+    middle = len(numbers) // 2
+    for half in (numbers[:middle], numbers[middle:]):
+        claimed: list[int] = []
+        try:
+            _advance(due().filter(number__in=half), len(half), claimed)
+        except Exception as again:
+            if _is_outage(again) or not claimed:
+                raise
+            _isolate(claimed, again)
+
+
+@atomic
+def _count_failure(number: int, error: Exception) -> None:
+    send = due().select_for_update(skip_locked=True, no_key=True).filter(number=number).first()
+    if send is None:
+        return
+    send.attempts += 1
+    send.reason = type(error).__name__  # its message may quote a user's text
+    is_final = send.attempts >= settings.BELFRY_SEND_ATTEMPTS
+    if is_final:
+        send.status, send.due_at, send.finished_at = SendStatus.FAILED, None, timezone.now()
+        send.failed = audience.count_remaining(send)
+        send.total = send.processed + send.failed
+        record_undelivered([send], DeliveryState.FAILED, Reason.ERROR)
+        metrics.outcomes.labels(metrics.type_label(send.type), "failed").inc(send.failed)
+    else:
+        send.due_at = timezone.now() + timedelta(
+            seconds=settings.BELFRY_SEND_BACKOFF * 2 ** (send.attempts - 1)
+        )
+    send.save()
+    metrics.failures.labels(str(is_final).lower()).inc()
+    with request_id.using(send.request_id):
+        logger.error(
+            "Attempt %d at a send failed.", send.attempts, exc_info=error, extra={"send_id": str(send.id)}
+        )
+
+
+def _is_outage(error: Exception) -> bool:
+    state = getattr(error.__cause__, "sqlstate", None)
+    return state.startswith(_PASSING) if state else isinstance(error, OUTAGES)

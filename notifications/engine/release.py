@@ -1,0 +1,126 @@
+"""Ends holds and snoozes. The rules are asked again, since much may have changed overnight."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from datetime import datetime
+
+from django.conf import settings
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from core.db import sql
+from core.db.transactions import atomic
+from notifications import events, hooks, removal
+from notifications.engine.retraction import retracted_among
+from notifications.models import Channel, DeliveryState, Notification, Reason, State
+from notifications.rules import Ask, Ruling, among, judge
+from realtime import presence
+
+
+def due(now: datetime | None = None) -> QuerySet[Notification]:
+    return Notification.objects.filter(due_at__lte=now or timezone.now())
+
+
+@atomic
+def step() -> bool:
+    found = dict(
+        due().order_by("due_at", "user_id", "id").values_list("id", "user_id")[: settings.BELFRY_CHUNK_SIZE]
+    )
+    if not found:
+        return False
+    online = presence.connected_among(set(found.values()))
+    events.lock(found.values())
+    now = timezone.now()
+    rows = list(due(now).filter(id__in=among(found, "uuid")).defer("message", "data").order_by("id"))
+    rulings = judge([Ask.about(each, each.user_id) for each in rows], now=now)
+    retracted = retracted_among(found)
+
+    refused: defaultdict[str, list[Notification]] = defaultdict(list)
+    kept, alerting = [], []
+    for each, ruling in zip(rows, rulings, strict=True):
+        snoozed = each.state == State.SNOOZED  # the user asked for it back, so no mute applies
+        if each.id in retracted:
+            refused[Reason.RETRACTED].append(each)
+        elif not ruling.channels and not snoozed:
+            refused[ruling.on(Channel.IN_APP).reason].append(each)
+        else:
+            kept.append((each, ruling))
+            _move_on(each, ruling, now)
+            if not snoozed and each.due_at is None:
+                alerting.append((each, ruling))
+    for reason, theirs in refused.items():
+        removal.remove(theirs, reason)
+
+    listed = [each for each, _ in kept if each.state == State.VISIBLE]
+    seqs = events.emit([events.Change(each.user_id, events.CREATED, {"id": each.id}, 1) for each in listed])
+    for each, seq in zip(listed, seqs, strict=True):
+        each.seq = seq
+    _save([each for each, _ in kept])
+    if alerting:
+        _record(alerting, online, now)
+        hooks.alerted([_alert(each, ruling, online) for each, ruling in alerting])
+    return True
+
+
+def _move_on(notification: Notification, ruling: Ruling, now: datetime) -> None:
+    notification.due_at = ruling.hold.until
+    if notification.due_at:
+        return
+    if notification.state == State.SNOOZED or Channel.IN_APP in ruling.channels:
+        notification.state, notification.visible_at = State.VISIBLE, now
+    else:
+        notification.state = State.UNLISTED
+
+
+def _save(notifications: Sequence[Notification]) -> None:
+    source, rows = sql.table(
+        ((each.id, each.state, each.seq, each.visible_at, each.due_at) for each in notifications),
+        id="uuid",
+        state="text",
+        seq="bigint",
+        visible_at="timestamptz",
+        due_at="timestamptz",
+    )
+    sql.execute(
+        f"""UPDATE notifications_notification AS old
+            SET state = new.state, seq = new.seq, visible_at = new.visible_at, due_at = new.due_at,
+                read_at = NULL, seen_at = NULL
+            FROM {source} AS new WHERE old.id = new.id""",
+        [rows],
+    )
+
+
+def _record(released: Sequence[tuple[Notification, Ruling]], online: set[str], now: datetime) -> None:
+    def outcome(each: Notification, ruling: Ruling) -> tuple[str, str, int | None]:
+        if each.state != State.VISIBLE:
+            return DeliveryState.SKIPPED, ruling.on(Channel.IN_APP).reason, None
+        return DeliveryState.SENT if each.user_id in online else DeliveryState.STORED, "", each.seq
+
+    source, rows = sql.table(
+        ((each.id, *outcome(each, ruling)) for each, ruling in released),
+        id="uuid",
+        state="text",
+        reason="text",
+        seq="bigint",
+    )
+    sql.execute(
+        f"""UPDATE notifications_delivery AS old
+            SET state = new.state, reason = new.reason, seq = new.seq, updated_at = %s FROM {source} AS new
+            WHERE old.notification_id = new.id AND old.channel = 'in_app' AND old.reason <> 'duplicate'""",
+        [now, rows],
+    )
+
+
+def _alert(each: Notification, ruling: Ruling, online: set[str]) -> hooks.Alert:
+    seq = each.seq if each.state == State.VISIBLE else None
+    return hooks.Alert(
+        each.user_id,
+        each.id,
+        each.send_id,
+        each.type,
+        ruling.channels,
+        each.user_id in online,
+        seq,
+        True,
+        each.urgent,
+    )

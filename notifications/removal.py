@@ -1,0 +1,47 @@
+"""The one way in which notifications are deleted."""
+
+from collections.abc import Sequence
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from core.db import sql
+from core.db.transactions import atomic
+from notifications import events, hooks
+from notifications.models import Channel, Delivery, DeliveryState, Notification, Reason, State
+from notifications.rules import among
+
+# All that reading, hiding or deleting a notification needs to know of it.
+BARE = ("user_id", "state", "read_at", "group")
+
+
+@atomic
+def remove_some(rows: QuerySet[Notification], reason: str, *, limit: int) -> int:
+    """Locks the rooms itself. Returns how many it found, so that 0 means that none is left."""
+    found = dict(rows.values_list("id", "user_id")[:limit])
+    if found:
+        events.lock(found.values())
+        remove(list(rows.filter(id__in=among(found, "uuid")).only(*BARE)), reason)
+    return len(found)
+
+
+def remove(notifications: Sequence[Notification], reason: str) -> None:
+    """They must have been read under their users' room locks."""
+    if not notifications:
+        return
+    source, ids = sql.column((each.id for each in notifications), "uuid")
+    sql.execute(f"DELETE FROM notifications_notification WHERE id IN {source}", [ids])
+    if held := [each.id for each in notifications if each.state == State.HELD]:
+        Delivery.objects.filter(
+            notification__in=among(held, "uuid"), channel=Channel.IN_APP, state=DeliveryState.HELD
+        ).update(state=DeliveryState.SKIPPED, reason=reason, updated_at=timezone.now())
+    if reason == Reason.EXPIRED:  # a year on, only the count can be on anyone's screen
+        known = [each for each in notifications if each.counts_as_unread]
+    else:
+        known = [each for each in notifications if each.state not in {State.HELD, State.UNLISTED}]
+    events.emit(events.leaving_the_count(events.REMOVED, known, reason=reason))
+    hooks.removed(refs(notifications), reason)
+
+
+def refs(notifications: Sequence[Notification]) -> list[hooks.Ref]:
+    return [hooks.Ref(each.user_id, each.id) for each in notifications]

@@ -1,0 +1,30 @@
+"""Every read of notifications, for the REST API, the pages and the admin alike."""
+
+from notifications.describing import describe, describe_all
+from notifications.selectors.inbox import InboxPage, inbox_page, notification_for, unread_count
+from notifications.selectors.preferences import (
+    describe_mute,
+    describe_preferences,
+    describe_type,
+    mutes_of,
+    preference_of,
+)
+from notifications.selectors.sends import deliveries, describe_delivery, describe_send, send_by_id
+
+__all__ = [
+    "InboxPage",
+    "deliveries",
+    "describe",
+    "describe_all",
+    "describe_delivery",
+    "describe_mute",
+    "describe_preferences",
+    "describe_send",
+    "describe_type",
+    "inbox_page",
+    "mutes_of",
+    "notification_for",
+    "preference_of",
+    "send_by_id",
+    "unread_count",
+]

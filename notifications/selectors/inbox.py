@@ -1,0 +1,110 @@
+"""A user's inbox."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from datetime import datetime
+from typing import NamedTuple
+from uuid import UUID
+
+from django.core.exceptions import ValidationError
+from django.db import connection
+from django.db.models import QuerySet
+
+from accounts.models import User
+from core.api import paging
+from core.db import sql
+from core.errors import NotFound
+from core.jsontext import Json
+from notifications.describing import Describer, describe_all
+from notifications.models import Notification, State
+from notifications.selectors import groups
+from realtime.names import user_room
+
+ORDER = ("-visible_at", "-id")
+
+_COUNT = "coalesce((SELECT unread_count FROM notifications_inbox WHERE user_id = %s), 0)"
+
+
+class InboxPage(NamedTuple):
+    results: list[Json]
+    cursor: str | None  # of the next page
+    unread_count: int
+    seq: int
+
+
+def unread_count(user_id: str) -> int:
+    return int(sql.fetch(f"SELECT {_COUNT}", [user_id])[0][0])
+
+
+def notification_for(user: User, notification_id: UUID | str) -> Notification:
+    try:
+        found = Notification.objects.filter(id=notification_id).first()
+    except ValidationError:
+        found = None
+    if found is None or found.user_id != user.id:
+        raise NotFound("There is no such notification.")
+    return found
+
+
+def inbox_page(
+    user: User,
+    *,
+    state: str = State.VISIBLE,
+    unread: bool | None = None,
+    types: Sequence[str] = (),
+    since: datetime | None = None,
+    group: UUID | None = None,
+    grouped: bool = False,
+    limit: int = paging.DEFAULT_LIMIT,
+    cursor: str | None = None,
+) -> InboxPage:
+    """Newest first. The rows, the count and the seq are of one moment, so events after that seq apply to them.
+
+    Grouped, each result is the newest of those that pass the filters, and stands for all of them.
+    """
+    rows = Notification.objects.filter(user=user, state=state)
+    if unread is not None:
+        rows = rows.filter(read_at__isnull=unread)
+    if types:
+        rows = rows.filter(type__in=types)
+    if since:
+        rows = rows.filter(visible_at__gt=since)
+    if group:
+        rows = rows.filter(group=group)
+    with _one_moment():
+        [(count, seq)] = sql.fetch(
+            f"SELECT {_COUNT}, coalesce((SELECT seq FROM realtime_room WHERE key = %s), 0)",
+            [user.id, user_room(user.id)],
+        )
+        if grouped:
+            results, cursor = _grouped_page(user, rows, limit, cursor)
+        else:
+            found, cursor = paging.page(rows, order=ORDER, limit=limit, cursor=cursor)
+            results = describe_all(found, locale=user.locale)
+    return InboxPage(results, cursor, count, seq)
+
+
+def _grouped_page(
+    user: User, rows: QuerySet[Notification], limit: int, cursor: str | None
+) -> tuple[list[Json], str | None]:
+    found, cursor = paging.page(groups.newest_of_each(rows), order=ORDER, limit=limit, cursor=cursor)
+    summaries = groups.summarize(found, among=rows)
+    describer = Describer(found, [each for summary in summaries for each in summary.actor_ids])
+    return [
+        describer.one(each, user.locale, summary) for each, summary in zip(found, summaries, strict=True)
+    ], cursor
+
+
+@contextmanager
+def _one_moment() -> Iterator[None]:
+    """A snapshot that holds up no writer. `atomic` would take SQLite's write lock."""
+    if connection.in_atomic_block:
+        yield
+        return
+    sql.execute(
+        "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY" if sql.is_postgresql() else "BEGIN DEFERRED"
+    )
+    try:
+        yield
+    finally:
+        sql.execute("ROLLBACK")

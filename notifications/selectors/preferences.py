@@ -1,0 +1,71 @@
+from datetime import time
+
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from accounts.models import User
+from core.jsontext import Json
+from notifications import catalog
+from notifications.models import Channel, Mute, MuteKind, Preference, Priority
+from notifications.rules import chosen_channels
+from realtime import presence
+
+
+def preference_of(user: User) -> Preference:
+    """Unsaved, if the user has changed nothing."""
+    return Preference.objects.filter(user=user).first() or Preference(user_id=user.id)
+
+
+def mutes_of(user: User) -> QuerySet[Mute]:
+    return Mute.objects.filter(Q(until=None) | Q(until__gt=timezone.now()), user=user)
+
+
+def describe_preferences(user: User) -> Json:
+    """`channels` is the whole matrix, with the defaults filled in."""
+    preference = preference_of(user)
+    chosen = {key: chosen_channels(preference, kind) for key, kind in catalog.all_types().items()}
+    paused_until = preference.paused_until
+    return {
+        "muted_types": preference.muted_types,
+        "in_app_enabled": preference.in_app_enabled,
+        "channels": {key: {each: each in on for each in Channel.values} for key, on in chosen.items()},
+        "quiet_hours_start": _clock(preference.quiet_hours_start),
+        "quiet_hours_end": _clock(preference.quiet_hours_end),
+        "paused_until": paused_until if paused_until and paused_until > timezone.now() else None,
+        "timezone": user.timezone,
+        "email_frequency": preference.email_frequency,
+        "digest_time": _clock(preference.digest_time),
+        "digest_weekday": preference.digest_weekday,
+        "push_content": preference.push_content,
+        "sound": preference.sound,
+        "read_receipts": preference.read_receipts,
+        "show_presence": not presence.is_hidden(user),
+    }
+
+
+def describe_mute(mute: Mute) -> Json:
+    entity_type, _, entity_id = mute.target.partition(":")
+    return {
+        "target": mute.target,
+        "entity": {"type": entity_type, "id": entity_id} if mute.kind == MuteKind.ENTITY else None,
+        "room": mute.target if mute.kind == MuteKind.ROOM else None,
+        "until": mute.until,
+        "created_at": mute.created_at,
+    }
+
+
+def describe_type(kind: catalog.Type) -> Json:
+    return {
+        "key": kind.key,
+        "label": str(kind.label),
+        "template": kind.template or None,
+        "translations": kind.translations,
+        "priority": Priority(kind.priority).name.lower(),
+        "grouped": kind.grouped,
+        "channels": [channel for channel in Channel.values if channel in kind.channels],
+        "built_in": kind.built_in,
+    }
+
+
+def _clock(value: time | None) -> str | None:
+    return None if value is None else f"{value:%H:%M}"

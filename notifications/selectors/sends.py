@@ -1,0 +1,61 @@
+"""What became of a send, and of each recipient."""
+
+from typing import Any
+from uuid import UUID
+
+from django.core.exceptions import ValidationError
+from django.db.models import Case, Exists, F, OuterRef, QuerySet, Value, When
+
+from core.errors import NotFound
+from core.jsontext import Json
+from notifications.describing import describe_entity
+from notifications.models import Acknowledgement, Channel, Delivery, DeliveryState, Send
+
+_COUNTS = ("total", "created", "deduplicated", "skipped", "held", "failed", "online", "offline")
+
+
+def send_by_id(send_id: UUID | str) -> Send:
+    try:
+        return Send.objects.get(id=send_id)
+    except (Send.DoesNotExist, ValidationError):
+        raise NotFound("There is no such send, or it is older than sends are kept.") from None
+
+
+def describe_send(send: Send) -> Json:
+    return {
+        "id": send.id,
+        "type": send.type,
+        "actor": send.actor_id,
+        "entity": describe_entity(send),
+        "status": send.status,
+        "reason": send.reason or None,
+        **{name: getattr(send, name) for name in _COUNTS},
+        "attempts": send.attempts,
+        "send_at": send.send_at,
+        "created_at": send.created_at,
+        "finished_at": send.finished_at,
+    }
+
+
+def deliveries(**filters: Any) -> QuerySet[Delivery]:
+    """Each has an `outcome`: its state, or `acknowledged` once a device has confirmed its event."""
+    confirmed = Exists(Acknowledgement.objects.filter(user=OuterRef("user_id"), seq__gte=OuterRef("seq")))
+    acknowledged = When(confirmed, channel=Channel.IN_APP, then=Value(DeliveryState.ACKNOWLEDGED.value))
+    return Delivery.objects.annotate(outcome=Case(acknowledged, default=F("state"))).filter(**filters)
+
+
+def describe_delivery(delivery: Delivery) -> Json:
+    return {
+        "id": str(delivery.id),
+        "user": delivery.user_id,
+        "send": delivery.send_id,
+        "notification": delivery.notification_id,
+        "type": delivery.type,
+        "channel": delivery.channel,
+        "state": getattr(delivery, "outcome", delivery.state),
+        "reason": delivery.reason or None,
+        "detail": delivery.detail or None,
+        "attempts": delivery.attempts,
+        "created_at": delivery.created_at,
+        "updated_at": delivery.updated_at,
+    }

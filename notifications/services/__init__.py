@@ -1,0 +1,43 @@
+"""Every change to notifications. The REST API, the pages, the admin and the commands all call these."""
+
+from notifications.services.backfill import Imported, import_notifications, miscounted, recount
+from notifications.services.inbox import (
+    archive,
+    delete,
+    mark_all_read,
+    mark_read,
+    mark_seen,
+    mark_unread,
+    snooze,
+    unarchive,
+)
+from notifications.services.preferences import mute, unmute, update_preferences
+from notifications.services.previews import dry_run
+from notifications.services.sending import cancel_send, notify, notify_many, replay_send, retract
+from notifications.services.types import define_type, delete_type
+
+__all__ = [
+    "Imported",
+    "archive",
+    "cancel_send",
+    "define_type",
+    "delete",
+    "delete_type",
+    "dry_run",
+    "import_notifications",
+    "mark_all_read",
+    "mark_read",
+    "mark_seen",
+    "mark_unread",
+    "miscounted",
+    "mute",
+    "notify",
+    "notify_many",
+    "recount",
+    "replay_send",
+    "retract",
+    "snooze",
+    "unarchive",
+    "unmute",
+    "update_preferences",
+]

@@ -1,0 +1,126 @@
+"""A user's choices."""
+
+from collections.abc import Collection, Mapping
+from datetime import datetime
+from typing import Any
+
+from django.conf import settings
+from django.utils import timezone
+
+from accounts.models import User
+from accounts.services import upsert_user
+from core.db import sql
+from core.db.transactions import atomic
+from core.errors import Conflict, Invalid
+from core.tasks import wake
+from notifications import catalog, events, hooks, quiet, tasks
+from notifications.models import Channel, Mute, MuteKind, Notification, Preference, State
+from notifications.rules import among
+from notifications.selectors import mutes_of, preference_of
+from realtime import presence
+
+_QUIET = frozenset({"quiet_hours_start", "quiet_hours_end", "paused_until"})
+
+
+@atomic
+def update_preferences(*, user: User, changes: Mapping[str, Any]) -> Preference:
+    """Changes the fields given, which are Preference's, `timezone` and `show_presence`.
+
+    `channels` is merged cell by cell, and None puts a cell back to its type's default.
+    """
+    events.lock([user.id])
+    preference, changes = preference_of(user), dict(changes)
+    if "timezone" in changes:
+        user.timezone = changes.pop("timezone")
+        upsert_user(user_id=user.id, fields={"timezone": user.timezone})
+    if "show_presence" in changes:
+        presence.set_hidden(user=user, hidden=not changes.pop("show_presence"))
+    if "muted_types" in changes:
+        _check_types("muted_types", set(changes["muted_types"]) - set(preference.muted_types))
+        changes["muted_types"] = list(dict.fromkeys(changes["muted_types"]))
+    if "channels" in changes:
+        changes["channels"] = _merged(preference.channels, changes["channels"])
+    for name, value in changes.items():
+        setattr(preference, name, value)
+    if (
+        preference.quiet_hours_start is not None
+        and preference.quiet_hours_start == preference.quiet_hours_end
+    ):
+        raise Invalid.field("quiet_hours_end", "Quiet hours must end at another time than they start.")
+    preference.save()
+    if _QUIET & changes.keys():
+        reschedule([user.id])
+    else:
+        hooks.preferences_changed([user.id])
+    return preference
+
+
+@atomic
+def reschedule(user_ids: Collection[str]) -> None:
+    """Moves what is held for these users to the end of their quiet, as that now stands."""
+    events.lock(user_ids)
+    now = timezone.now()
+    preferences = Preference.objects.filter(user__in=among(user_ids)).select_related("user")
+    source, rows = sql.table(
+        ((each.user_id, quiet.hold(each, each.user.timezone, now)[1] or now) for each in preferences),
+        user_id="text",
+        due_at="timestamptz",
+    )
+    moved = sql.execute(
+        f"""UPDATE {Notification._meta.db_table} AS old SET due_at = new.due_at FROM {source} AS new
+            WHERE old.user_id = new.user_id AND old.state IN (%s, %s) AND old.due_at IS NOT NULL AND NOT old.urgent""",
+        [rows, State.HELD, State.UNLISTED],
+    )
+    if moved:
+        wake(tasks.process_releases)
+    hooks.preferences_changed(user_ids)
+
+
+@atomic
+def mute(
+    *,
+    user: User,
+    entity: Mapping[str, str] | None = None,
+    room: str | None = None,
+    until: datetime | None = None,
+) -> Mute:
+    """Any name may be muted, so that the answer says nothing of what exists. Muting again changes `until`."""
+    if (entity is None) == (room is None):
+        raise Invalid.field("entity", "Give exactly one of entity and room.")
+    if until and until <= timezone.now():
+        raise Invalid.field("until", "Choose a time in the future.")
+    kind, target = (MuteKind.ENTITY, f"{entity['type']}:{entity['id']}") if entity else (MuteKind.ROOM, room)
+    events.lock([user.id])
+    user.mutes.filter(until__lte=timezone.now()).delete()
+    if mutes_of(user).exclude(target=target).count() >= settings.BELFRY_MAX_MUTES:
+        raise Conflict(
+            f"You can mute at most {settings.BELFRY_MAX_MUTES} things. Unmute one first.",
+            code="too_many_mutes",
+        )
+    return Mute.objects.update_or_create(user=user, target=target, defaults={"kind": kind, "until": until})[0]
+
+
+def unmute(*, user: User, target: str) -> None:
+    """`target` is a room's name, or an entity as type:id."""
+    user.mutes.filter(target=target).delete()
+
+
+def _check_types(field: str, keys: set[str]) -> None:
+    if unknown := keys - catalog.defined_among(keys).keys():
+        raise Invalid.field(field, f"There is no type {min(unknown)}. GET /types lists them.")
+
+
+def _merged(
+    stored: Mapping[str, Mapping[str, bool]], given: Mapping[str, Mapping[str, bool | None]]
+) -> dict[str, dict[str, bool]]:
+    _check_types("channels", set(given))
+    merged = {}
+    for key in {*stored, *given}:
+        if unknown := set(given.get(key, ())) - set(Channel.values):
+            raise Invalid.field(
+                f"channels.{key}.{min(unknown)}", f"A channel is one of {', '.join(Channel.values)}."
+            )
+        cells = {**stored.get(key, {}), **given.get(key, {})}
+        if row := {channel: wanted for channel, wanted in cells.items() if wanted is not None}:
+            merged[key] = row
+    return merged

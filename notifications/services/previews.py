@@ -1,0 +1,62 @@
+"""What a send would do."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+
+from django.conf import settings
+from django.utils import timezone
+
+from core.db.batches import batched
+from core.jsontext import Json
+from notifications.describing import describe
+from notifications.drafts import parse_send
+from notifications.engine import audience
+from notifications.engine.fanout import CONTENT
+from notifications.engine.planning import Plan, plan
+from notifications.models import Channel, Notification, Send
+from notifications.services.sending import check_references
+from realtime import presence
+
+
+def dry_run(**fields: Any) -> Json:
+    """Takes the fields of `notify`, and stores nothing. The rules are applied as at `send_at`, or now."""
+    draft = parse_send(fields)
+    check_references({"": draft})
+    send = Send(**{name: value for name, value in draft._asdict().items() if name != "dry_run"})
+    now = max(timezone.now(), draft.send_at or timezone.now())
+    counts: Counter[str] = Counter()
+    results: list[Json] = []
+    for user_ids in _parts(send):
+        plans = plan([(send, user_ids)], online=presence.connected_among(user_ids), now=now)
+        counts.update(each.outcome for each in plans)
+        results += map(_describe, plans[: settings.BELFRY_DRY_RUN_RESULTS - len(results)])
+    sample = Notification(send_id=send.id, **{name: getattr(send, name) for name in CONTENT})
+    return {
+        "dry_run": True,
+        "message": describe(sample, locale=settings.LANGUAGE_CODE)["message"],
+        "total": counts.total(),
+        "created": counts["online"] + counts["offline"],
+        **{name: counts[name] for name in ("deduplicated", "skipped", "held", "online", "offline")},
+        "results": results,
+        "truncated": len(results) < counts.total(),
+    }
+
+
+def _parts(send: Send) -> Iterator[list[str]]:
+    yield from batched(send.recipients, settings.BELFRY_CHUNK_SIZE)
+    finished = not (send.room or send.everyone)
+    while not finished:
+        user_ids, finished = audience.take(send, settings.BELFRY_CHUNK_SIZE)
+        yield user_ids
+
+
+def _describe(each: Plan) -> Json:
+    allowed = () if each.is_duplicate else each.ruling.channels
+    return {
+        "user": each.user_id,
+        "state": each.delivery_state,
+        "reason": each.reason or None,
+        "until": each.ruling.hold.until if allowed else None,
+        "channels": [channel for channel in Channel.values if channel in allowed],
+    }

@@ -1,0 +1,140 @@
+"""A notification's words, in the active language. The result is plain text: whoever shows it escapes it."""
+
+import re
+from collections.abc import Callable, Sequence
+from urllib.parse import quote
+
+from django.conf import settings
+from django.utils import translation
+from django.utils.translation import gettext, gettext_lazy, ngettext, pgettext_lazy
+
+from core.jsontext import dumps
+from notifications.catalog import Type
+from notifications.models import Notification
+
+# The whole template language: a name in braces. It reaches no attribute, filter or format.
+PLACEHOLDER = re.compile(r"\{(actor|title|entity_type|entity_id|message|data\.[\w-]+)\}")
+
+# An imported row's wording may start with this, so that it follows a rename.
+_IMPORTED_ACTOR = "{actor} "
+
+_THINGS = {
+    "post": pgettext_lazy("direct object", "your post"),
+    "comment": pgettext_lazy("direct object", "your comment"),
+    "reply": pgettext_lazy("direct object", "your reply"),
+    "thread": pgettext_lazy("direct object", "your thread"),
+    "message": pgettext_lazy("direct object", "your message"),
+    "photo": pgettext_lazy("direct object", "your photo"),
+    "video": pgettext_lazy("direct object", "your video"),
+    "article": pgettext_lazy("direct object", "your article"),
+    "group": pgettext_lazy("direct object", "your group"),
+}
+_MENTIONS = {
+    "post": gettext_lazy("%(actor)s mentioned you in a post"),
+    "comment": gettext_lazy("%(actor)s mentioned you in a comment"),
+    "reply": gettext_lazy("%(actor)s mentioned you in a reply"),
+}
+
+
+def words(notification: Notification, kind: Type, names: Sequence[str], people: int = 1) -> str:
+    """`names` are those of the latest actors, and `people` is how many there are in all."""
+    actor = _list(names, people)
+    if kind.template and (not notification.message or people > 1 or "{message}" in kind.template):
+        language = translation.get_language() or ""
+        return _fill(kind.translations.get(language, kind.template), notification, actor).strip()
+    if notification.message and people == 1:
+        if notification.send_id is None and notification.message.startswith(_IMPORTED_ACTOR):
+            return f"{actor} {notification.message.removeprefix(_IMPORTED_ACTOR)}"
+        return notification.message
+    return _built_in(notification, actor, people)
+
+
+def link(notification: Notification) -> str | None:
+    if notification.entity_url:
+        return notification.entity_url
+    if notification.entity_id and settings.BELFRY_ENTITY_LINK:
+        return _fill(settings.BELFRY_ENTITY_LINK, notification, "", lambda value: quote(value, safe=""))
+    return None
+
+
+def _list(names: Sequence[str], people: int) -> str:
+    first, second, *_ = (name or gettext("Someone") for name in (*names, "", ""))
+    values = {"first": first, "second": second, "count": people - 2}
+    if people == 1:
+        return first
+    if people == 2:
+        return gettext("%(first)s and %(second)s") % values
+    return (
+        ngettext(
+            "%(first)s, %(second)s and %(count)d other",
+            "%(first)s, %(second)s and %(count)d others",
+            people - 2,
+        )
+        % values
+    )
+
+
+def _built_in(notification: Notification, actor: str, people: int) -> str:
+    about, title = notification.entity_type, notification.entity_title
+    values = {"actor": actor, "title": title, "thing": _thing(about, title)}
+    names_group = bool(title) and about != "post"
+    match notification.type:
+        case "like":
+            text = ngettext("%(actor)s liked %(thing)s", "%(actor)s liked %(thing)s", people)
+        case "comment":
+            if about == "comment":  # the entity is the new comment, and not what it is on
+                return _then(gettext("%(actor)s left you a comment") % values, title)
+            text = gettext("%(actor)s commented on %(thing)s")
+        case "reply":
+            if about in {"", "reply"}:
+                return _then(gettext("%(actor)s replied to you") % values, title)
+            text = gettext("%(actor)s replied to %(thing)s")
+        case "mention":
+            return _then(str(_MENTIONS.get(about, gettext("%(actor)s mentioned you"))) % values, title)
+        case "follow":
+            text = ngettext("%(actor)s started following you", "%(actor)s started following you", people)
+        case "group_invite" if title:
+            text = gettext("%(actor)s invited you to join %(title)s")
+        case "group_invite":
+            text = gettext("%(actor)s invited you to join a group")
+        case "group_join" if title:
+            text = ngettext("%(actor)s joined %(title)s", "%(actor)s joined %(title)s", people)
+        case "group_join":
+            text = ngettext("%(actor)s joined your group", "%(actor)s joined your group", people)
+        case "group_post" if names_group:
+            text = gettext("%(actor)s posted in %(title)s")
+        case "group_post":
+            return _then(gettext("%(actor)s posted in your group") % values, title)
+        case _:
+            return _then(gettext("You have a notification from %(actor)s") % values, title)
+    return text % values
+
+
+def _thing(entity_type: str, title: str) -> str:
+    # Translators: the adopter's own word for a kind of thing, which is likely to be English.
+    other = gettext("your %(kind)s") % {"kind": entity_type.replace("_", " ")}
+    thing = str(_THINGS.get(entity_type or "post", other))
+    return gettext("%(thing)s “%(title)s”") % {"thing": thing, "title": title} if title else thing
+
+
+def _then(sentence: str, title: str) -> str:
+    return (
+        gettext("%(sentence)s: “%(title)s”") % {"sentence": sentence, "title": title} if title else sentence
+    )
+
+
+def _fill(template: str, notification: Notification, actor: str, escape: Callable[[str], str] = str) -> str:
+    values = {
+        "actor": actor,
+        "title": notification.entity_title,
+        "entity_type": notification.entity_type,
+        "entity_id": notification.entity_id,
+        "message": notification.message,
+    }
+
+    def substitute(match: re.Match[str]) -> str:
+        name = match[1]
+        value = values[name] if name in values else notification.data.get(name.removeprefix("data."))
+        return escape("" if value is None else value if isinstance(value, str) else dumps(value).decode())
+
+    return PLACEHOLDER.sub(substitute, template)
