@@ -27,7 +27,7 @@ class NotificationsConfig(AppConfig):
         add_export("sends", privacy.export_sends)
         add_eraser(privacy.erase)
 
-        every = settings.BELFRY_SWEEP_INTERVAL
+        every = settings.BELFRY_SEND_SWEEP_INTERVAL
         schedule.add_sweep("sends", tasks.sweep_sends, every=every)
         schedule.add_sweep("retractions", tasks.sweep_retractions, every=every)
         schedule.add_sweep("releases", tasks.sweep_releases, every=every)

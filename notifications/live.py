@@ -23,7 +23,7 @@ _POSITION = """
 
 
 def render(events: Sequence[StoredEvent]) -> list[Json | None]:
-    """Each notification as it is now, with the count as it was then. One that has left the inbox is a noop."""
+    """Each notification as it is now, with the count as it was then. One that is not listed is a noop."""
     rows = Notification.objects.filter(id__in=among({event.data["id"] for event in events}, "uuid"))
     found = {str(each.id): each for each in rows if each.state == State.VISIBLE}
     readers = User.objects.filter(id__in=among({each.user_id for each in found.values()}))
@@ -73,7 +73,8 @@ def _raise_positions(positions: dict[str, int]) -> None:
     source, rows = sql.table(positions.items(), user_id="text", seq="bigint")
     sql.execute(
         f"""INSERT INTO notifications_acknowledgement AS known (user_id, seq)
-            SELECT user_id, seq FROM {source} AS new JOIN accounts_user ON id = user_id WHERE true ORDER BY user_id
+            SELECT user_id, seq FROM {source} AS new JOIN accounts_user ON id = user_id
+            WHERE true ORDER BY user_id
             ON CONFLICT (user_id) DO UPDATE SET seq = excluded.seq WHERE known.seq < excluded.seq""",
         [rows],
     )

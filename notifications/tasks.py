@@ -61,7 +61,7 @@ def _sweep(due: Callable[..., Any], task: Any, work: Callable[[], bool]) -> None
     if not due().exists():
         return
     wake(task)
-    patience = timedelta(seconds=settings.BELFRY_SWEEP_INTERVAL)
+    patience = timedelta(seconds=settings.BELFRY_SEND_SWEEP_INTERVAL)
     while due(timezone.now() - patience).exists() and work():
         pass
 

@@ -40,8 +40,8 @@ BELFRY_SEND_ATTEMPTS = env.integer("BELFRY_SEND_ATTEMPTS", 3, "Attempts before a
 BELFRY_SEND_BACKOFF = env.seconds(
     "BELFRY_SEND_BACKOFF", 1, "The wait after a send's first failed attempt. It doubles each time."
 )
-BELFRY_SWEEP_INTERVAL = env.seconds(
-    "BELFRY_SWEEP_INTERVAL", 1, "How often to look for scheduled work, and work that the broker lost."
+BELFRY_SEND_SWEEP_INTERVAL = env.seconds(
+    "BELFRY_SEND_SWEEP_INTERVAL", 1, "How often to look for scheduled work, and work that the broker lost."
 )
 BELFRY_WORKER_PROCESSES = env.integer(
     "BELFRY_WORKER_PROCESSES", 2, "Processes with which each `worker` serves the inbox queue."

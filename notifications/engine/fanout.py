@@ -23,7 +23,8 @@ _KEYS: dict[str, sql.Kind] = {"id": "uuid", "send": "bigint", "group": "uuid"}
 # The content comes from the send's own row, so it crosses the wire once however many get it.
 _INSERT = f"""
     INSERT INTO notifications_notification (
-        id, user_id, send_id, fingerprint, "group", state, seq, due_at, created_at, visible_at, {", ".join(CONTENT)}
+        id, user_id, send_id, fingerprint, "group", state, seq, due_at, created_at, visible_at,
+        {", ".join(CONTENT)}
     )
     SELECT new.id, new.user_id, send.id, new.fingerprint, new."group", new.state, new.seq, new.due_at, %s, %s,
            {", ".join(f"send.{name}" for name in CONTENT)}

@@ -51,7 +51,7 @@ def admit(priorities: Collection[int]) -> None:
     if level() >= (Level.CRITICAL if lowest == Priority.HIGH else Level.SHED):
         metrics.refused.inc()
         raise RateLimited(
-            "Too many sends are waiting, so only more urgent types are accepted. Nothing was stored; try again.",
+            "Too many sends are waiting, so only more urgent types are accepted. Try again later.",
             code="overloaded",
             retry_after=settings.BELFRY_OVERLOAD_RETRY_AFTER,
         )

@@ -18,7 +18,8 @@ Part = tuple[Send, list[str]]
 _RECENT = """
     SELECT old.user_id, old.fingerprint, old.id, old.state
     FROM {asked} AS asked
-    JOIN notifications_notification AS old ON old.fingerprint = asked.fingerprint AND old.user_id = asked.user_id
+    JOIN notifications_notification AS old
+      ON old.fingerprint = asked.fingerprint AND old.user_id = asked.user_id
     WHERE old.created_at > %s
 """
 

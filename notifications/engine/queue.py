@@ -46,7 +46,7 @@ class Step(NamedTuple):
 
 
 def lane(priority: int, *, running: bool = False) -> int:
-    """After its first chunk a fan-out follows new sends of its own priority, and always mentions and replies."""
+    """After its first chunk a fan-out yields to new sends of its priority, and always to mentions."""
     return 2 * max(priority, Priority.HIGH) + 1 if running else 2 * priority
 
 
@@ -101,6 +101,8 @@ def _advance(waiting: QuerySet[Send], claim_size: int, claimed: list[int]) -> St
 
     parts, finished, room = [], set(), settings.BELFRY_CHUNK_SIZE
     for send in sends:
+        if parts and send.total - send.processed > room:
+            break  # it is next, and has a whole chunk then
         claimed.append(send.number)
         user_ids, is_last = audience.take(send, room)
         parts.append((send, user_ids))

@@ -19,7 +19,8 @@ _RETRACTED = """
       ON retraction.entity_id = old.entity_id AND retraction.entity_type = old.entity_type
      AND retraction.type IN ('', old.type) AND retraction.actor_id IN ('', old.actor_id)
     WHERE old.id IN {ids} AND NOT EXISTS (
-        SELECT 1 FROM notifications_send AS send WHERE send.id = old.send_id AND send.number > retraction.last_send
+        SELECT 1 FROM notifications_send AS send
+        WHERE send.id = old.send_id AND send.number > retraction.last_send
     )
 """
 

@@ -120,6 +120,7 @@ class Migration(migrations.Migration):
                             ("immediate", "Right away"),
                             ("daily", "Daily digest"),
                             ("weekly", "Weekly digest"),
+                            ("never", "Never"),
                         ],
                         default="immediate",
                         max_length=10,

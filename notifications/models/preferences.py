@@ -11,6 +11,7 @@ class EmailFrequency(models.TextChoices):
     IMMEDIATE = "immediate", _("Right away")
     DAILY = "daily", _("Daily digest")
     WEEKLY = "weekly", _("Weekly digest")
+    NEVER = "never", _("Never")
 
 
 class Preference(models.Model):

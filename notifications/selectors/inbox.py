@@ -58,7 +58,7 @@ def inbox_page(
     limit: int = paging.DEFAULT_LIMIT,
     cursor: str | None = None,
 ) -> InboxPage:
-    """Newest first. The rows, the count and the seq are of one moment, so events after that seq apply to them.
+    """Newest first. The rows, the count and the seq are of one moment, so later events apply to them.
 
     Grouped, each result is the newest of those that pass the filters, and stands for all of them.
     """

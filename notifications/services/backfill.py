@@ -25,13 +25,15 @@ _COLUMNS: dict[str, sql.Kind] = {
     "read_at": "timestamptz",
 }
 _INSERT = f"""
-    INSERT INTO notifications_notification ({", ".join(f'"{name}"' for name in _COLUMNS)}, visible_at, seq, room, urgent)
+    INSERT INTO notifications_notification
+        ({", ".join(f'"{name}"' for name in _COLUMNS)}, visible_at, seq, room, urgent)
     SELECT new.*, new.created_at, 0, '', false FROM {{new}} AS new
 """
 # One statement, so that both numbers are of one moment.
 _MISCOUNTED = """
     SELECT id, stored, actual FROM (
-        SELECT id, coalesce((SELECT unread_count FROM notifications_inbox WHERE user_id = person.id), 0) AS stored,
+        SELECT id,
+               coalesce((SELECT unread_count FROM notifications_inbox WHERE user_id = person.id), 0) AS stored,
                (SELECT count(*) FROM notifications_notification
                 WHERE user_id = person.id AND state = 'visible' AND read_at IS NULL) AS actual
         FROM accounts_user AS person WHERE id IN {ids}

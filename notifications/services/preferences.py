@@ -14,7 +14,7 @@ from core.db.transactions import atomic
 from core.errors import Conflict, Invalid
 from core.tasks import wake
 from notifications import catalog, events, hooks, quiet, tasks
-from notifications.models import Channel, Mute, MuteKind, Notification, Preference, State
+from notifications.models import Channel, Mute, MuteKind, Preference, State
 from notifications.rules import among
 from notifications.selectors import mutes_of, preference_of
 from realtime import presence
@@ -67,8 +67,9 @@ def reschedule(user_ids: Collection[str]) -> None:
         due_at="timestamptz",
     )
     moved = sql.execute(
-        f"""UPDATE {Notification._meta.db_table} AS old SET due_at = new.due_at FROM {source} AS new
-            WHERE old.user_id = new.user_id AND old.state IN (%s, %s) AND old.due_at IS NOT NULL AND NOT old.urgent""",
+        f"""UPDATE notifications_notification AS old SET due_at = new.due_at FROM {source} AS new
+            WHERE old.user_id = new.user_id AND old.state IN (%s, %s)
+              AND old.due_at IS NOT NULL AND NOT old.urgent""",
         [rows, State.HELD, State.UNLISTED],
     )
     if moved:
