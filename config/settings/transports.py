@@ -1,1 +1,249 @@
 """Push, email and webhooks."""
+
+import ipaddress
+from email.utils import parseaddr
+from typing import Any
+from urllib.parse import urlsplit
+
+import environ
+
+from config.env import BadSettingError, Reader
+from config.settings.base import BELFRY_DATA_DIR, BELFRY_EMBEDDED
+from config.settings.web import ALLOWED_HOSTS, LOOPBACK_HOSTS
+
+env = Reader(__name__)
+
+_DAY = 24 * 3600
+_NETWORKS = "addresses or networks, such as 10.1.0.0/16, with commas between them"
+
+
+def _origin(raw: str) -> str:
+    url = urlsplit(raw)
+    if url.scheme not in {"http", "https"} or not url.hostname or url.port == 0 or url.username:
+        raise ValueError(raw)
+    if url.path.strip("/") or url.query or url.fragment or not raw.isascii():
+        raise ValueError(raw)
+    return f"{url.scheme}://{url.netloc}"
+
+
+def _page(raw: str) -> str:
+    url = urlsplit(raw)
+    _origin(f"{url.scheme}://{url.netloc}")
+    return raw
+
+
+def _networks(raw: str) -> list[str]:
+    return [str(ipaddress.ip_network(item.strip())) for item in raw.split(",") if item.strip()]
+
+
+def _sender(raw: str) -> str:
+    if "@" not in parseaddr(raw)[1] or not raw.isprintable():
+        raise ValueError(raw)
+    return raw
+
+
+def _contact(raw: str) -> str:
+    if not raw.startswith(("mailto:", "https://")):
+        raise ValueError(raw)
+    return raw
+
+
+def _mail_server(raw: str) -> dict[str, Any]:
+    scheme = urlsplit(raw).scheme
+    if scheme not in environ.Env.EMAIL_SCHEMES:
+        raise ValueError(raw)
+    server: dict[str, Any] = environ.Env.email_url_config(raw)
+    if scheme.startswith("smtp") and not server["EMAIL_HOST"]:
+        raise ValueError(raw)
+    if scheme == "filemail":
+        server["EMAIL_BACKEND"] = _FOLDER_BACKEND
+        server["EMAIL_FILE_PATH"] = urlsplit(raw).path
+    return server
+
+
+_public_hosts = [host.lstrip(".") for host in ALLOWED_HOSTS if host not in {*LOOPBACK_HOSTS, "*"}]
+BELFRY_PUBLIC_URL = env.parsed(
+    "BELFRY_PUBLIC_URL",
+    "",
+    "Where people reach Belfry, for links in email and push. Unset: `https://` and the first of "
+    "`BELFRY_ALLOWED_HOSTS` that is not loopback, or else `http://127.0.0.1:8000`.",
+    _origin,
+    "a scheme and a host, such as https://belfry.example.com",
+) or (f"https://{_public_hosts[0]}" if _public_hosts else "http://127.0.0.1:8000")
+BELFRY_LINK_BASE_URL = env.parsed(
+    "BELFRY_LINK_BASE_URL",
+    "",
+    "What an entity's relative `url` is joined to in email and push. Unset: `BELFRY_PUBLIC_URL`.",
+    _origin,
+    "a scheme and a host, such as https://www.example.com",
+)
+BELFRY_INBOX_URL = env.parsed(
+    "BELFRY_INBOX_URL",
+    "",
+    "The page that a summary, or a notification without a link, opens. Unset: Belfry's own inbox.",
+    _page,
+    "a full URL, such as https://www.example.com/notifications",
+)
+
+BELFRY_OUTBOUND = env.flag(
+    "BELFRY_OUTBOUND", True, "Turn it off on a staging system: no push, email or webhook then leaves."
+)
+BELFRY_TRANSPORTS = env.items(
+    "BELFRY_TRANSPORTS",
+    [],
+    "Dotted paths of further `Transport` classes. One replaces a built-in of its name.",
+)
+BELFRY_OUTBOUND_TIMEOUT = env.seconds(
+    "BELFRY_OUTBOUND_TIMEOUT", 10, "How long a provider or a webhook may take to connect, and to answer."
+)
+BELFRY_OUTBOUND_THREADS = env.integer(
+    "BELFRY_OUTBOUND_THREADS", 8, "Calls at once to one provider or webhook, by each worker."
+)
+BELFRY_OUTBOUND_LEASE = env.seconds(
+    "BELFRY_OUTBOUND_LEASE", 30, "How soon another worker takes over the calls of one that died.", minimum=1
+)
+BELFRY_MAX_RETRY_AFTER = env.seconds(
+    "BELFRY_MAX_RETRY_AFTER", _DAY, "The longest `Retry-After` that is honoured in full."
+)
+
+BELFRY_PUSH_DELAY = env.seconds(
+    "BELFRY_PUSH_DELAY", 10, "How long a connected user has to acknowledge before a push.", minimum=0
+)
+BELFRY_EMAIL_DELAY = env.seconds(
+    "BELFRY_EMAIL_DELAY", 120, "How long something stays unread before an email.", minimum=0
+)
+BELFRY_SUMMARY_THRESHOLD = env.integer(
+    "BELFRY_SUMMARY_THRESHOLD", 10, "Unseen pushes that go one by one. More become one summary."
+)
+BELFRY_SUMMARY_INTERVAL = env.seconds(
+    "BELFRY_SUMMARY_INTERVAL",
+    300,
+    "How long an unseen push counts towards a summary, and how long after an unseen summary the next comes.",
+)
+BELFRY_ALERT_ATTEMPTS = env.integer("BELFRY_ALERT_ATTEMPTS", 8, "Attempts at one push or email.")
+BELFRY_ALERT_BACKOFF = env.seconds(
+    "BELFRY_ALERT_BACKOFF", 5, "The wait before the second attempt. Each later wait is four times as long."
+)
+BELFRY_TEST_INTERVAL = env.seconds(
+    "BELFRY_TEST_INTERVAL", 60, "After a burst, one user may send one test push or email in this time."
+)
+BELFRY_TEST_BURST = env.integer("BELFRY_TEST_BURST", 5, "Tests at once by one user on one channel.")
+
+BELFRY_MAX_PUSH_DEVICES = env.integer(
+    "BELFRY_MAX_PUSH_DEVICES", 20, "Push devices of one user. A further one replaces the longest unused."
+)
+BELFRY_PUSH_TTL = env.seconds(
+    "BELFRY_PUSH_TTL", _DAY, "How long a provider keeps a push for a device that is off.", minimum=1
+)
+BELFRY_PUSH_CONTENT = env.flag(
+    "BELFRY_PUSH_CONTENT",
+    True,
+    "Turn it off to leave names and text out of every push, whatever users choose.",
+)
+BELFRY_WEB_PUSH_HOSTS = env.items(
+    "BELFRY_WEB_PUSH_HOSTS",
+    [
+        "fcm.googleapis.com",
+        "jmt17.google.com",
+        "push.services.mozilla.com",
+        "notify.windows.com",
+        "push.apple.com",
+    ],
+    "Push services that browsers may name, each with its subdomains, as `host` or `host:port`.",
+)
+BELFRY_WEB_PUSH_PRIVATE_NETWORKS = env.parsed(
+    "BELFRY_WEB_PUSH_PRIVATE_NETWORKS",
+    list[str](),
+    "Private addresses or networks at which a push service of your own may be reached.",
+    _networks,
+    _NETWORKS,
+)
+BELFRY_FCM_CREDENTIALS_FILE = env.text(
+    "BELFRY_FCM_CREDENTIALS_FILE", "", "A Firebase service account's JSON file. It turns FCM on."
+)
+BELFRY_APNS_KEY_FILE = env.text("BELFRY_APNS_KEY_FILE", "", "An APNs signing key (`.p8`). It turns APNs on.")
+BELFRY_APNS_KEY_ID = env.text("BELFRY_APNS_KEY_ID", "", "That key's id.")
+BELFRY_APNS_TEAM_ID = env.text("BELFRY_APNS_TEAM_ID", "", "The Apple developer team's id.")
+BELFRY_APNS_TOPIC = env.text("BELFRY_APNS_TOPIC", "", "The app's bundle id.")
+BELFRY_APNS_SANDBOX = env.flag("BELFRY_APNS_SANDBOX", False, "Use Apple's development servers.")
+if BELFRY_APNS_KEY_FILE and not (BELFRY_APNS_KEY_ID and BELFRY_APNS_TEAM_ID and BELFRY_APNS_TOPIC):
+    raise BadSettingError(
+        "BELFRY_APNS_KEY_FILE", "needs BELFRY_APNS_KEY_ID, BELFRY_APNS_TEAM_ID and BELFRY_APNS_TOPIC as well."
+    )
+
+_FOLDER_BACKEND = "notifications.transports.providers.mail_folder.FolderBackend"
+_mail: dict[str, Any] = (
+    env.parsed(
+        "EMAIL_URL",
+        None,
+        "The mail server: `smtp://host:25`, `smtp+tls://user:password@host:587` or `smtp+ssl://…:465`. "
+        "Unset: the embedded mode writes to `mail/` in the data folder, and production sends no email.",
+        _mail_server,
+        "like smtp://host:25, smtp+tls://user:password@host:587 or smtp+ssl://user:password@host:465",
+    )
+    or {}
+)
+_backend = env.text(
+    "BELFRY_EMAIL_BACKEND", "", "The dotted path of a Django mail backend, to use in place of `EMAIL_URL`'s."
+) or _mail.get("EMAIL_BACKEND", _FOLDER_BACKEND if BELFRY_EMBEDDED else "")
+BELFRY_EMAIL_CONFIGURED = bool(_backend)
+EMAIL_BACKEND = _backend if _backend and BELFRY_OUTBOUND else "django.core.mail.backends.dummy.EmailBackend"
+EMAIL_FILE_PATH = _mail.get("EMAIL_FILE_PATH") or BELFRY_DATA_DIR / "mail"
+EMAIL_USE_TLS = bool(_mail.get("EMAIL_USE_TLS"))
+EMAIL_USE_SSL = bool(_mail.get("EMAIL_USE_SSL"))
+EMAIL_HOST = _mail.get("EMAIL_HOST") or ""
+EMAIL_PORT = _mail.get("EMAIL_PORT") or (465 if EMAIL_USE_SSL else 587 if EMAIL_USE_TLS else 25)
+EMAIL_HOST_USER = _mail.get("EMAIL_HOST_USER") or ""
+EMAIL_HOST_PASSWORD = _mail.get("EMAIL_HOST_PASSWORD") or ""
+EMAIL_TIMEOUT = BELFRY_OUTBOUND_TIMEOUT
+
+_domain = urlsplit(BELFRY_PUBLIC_URL).hostname or ""
+DEFAULT_FROM_EMAIL = SERVER_EMAIL = (
+    env.parsed(
+        "BELFRY_EMAIL_FROM",
+        "",
+        "The sender of email. Unset: `Belfry <belfry@HOST>`, with the host of `BELFRY_PUBLIC_URL`.",
+        _sender,
+        "an address, such as Belfry <belfry@example.com>",
+    )
+    or f"Belfry <belfry@{_domain if _domain[-1].isalpha() and ':' not in _domain else 'localhost'}>"
+)
+BELFRY_MAIL_FOLDER_RETENTION = env.seconds(
+    "BELFRY_MAIL_FOLDER_RETENTION", 7 * _DAY, "How long email that was written to a folder is kept."
+)
+BELFRY_EMAIL_ITEMS = env.integer("BELFRY_EMAIL_ITEMS", 10, "Items listed in one email. The rest are counted.")
+BELFRY_DIGEST_ITEMS = env.integer("BELFRY_DIGEST_ITEMS", 50, "The same for a daily or weekly digest.")
+BELFRY_VAPID_SUBJECT = env.parsed(
+    "BELFRY_VAPID_SUBJECT",
+    "",
+    "How a push service can reach you, as `mailto:` or `https:`. Unset: the address of `BELFRY_EMAIL_FROM`.",
+    _contact,
+    "a mailto: or https: address",
+) or ("mailto:" + parseaddr(DEFAULT_FROM_EMAIL)[1])
+
+BELFRY_MAX_WEBHOOKS = env.integer("BELFRY_MAX_WEBHOOKS", 20, "Webhooks that may exist.")
+BELFRY_WEBHOOK_PRIVATE_NETWORKS = env.parsed(
+    "BELFRY_WEBHOOK_PRIVATE_NETWORKS",
+    list[str](),
+    "Private addresses or networks that webhooks may call. Only these may be called over plain HTTP.",
+    _networks,
+    _NETWORKS,
+)
+BELFRY_WEBHOOK_ATTEMPTS = env.integer("BELFRY_WEBHOOK_ATTEMPTS", 12, "Attempts at one webhook call.")
+BELFRY_WEBHOOK_BACKOFF = env.seconds(
+    "BELFRY_WEBHOOK_BACKOFF", 5, "The wait before the second attempt. Each later wait is four times as long."
+)
+BELFRY_MAX_BACKOFF = env.seconds(
+    "BELFRY_MAX_BACKOFF",
+    12 * 3600,
+    "The longest wait between attempts at a push, an email or a webhook call.",
+)
+BELFRY_WEBHOOK_DISABLE_AFTER = env.seconds(
+    "BELFRY_WEBHOOK_DISABLE_AFTER", 2 * _DAY, "A webhook that only fails for this long is disabled."
+)
+BELFRY_WEBHOOK_SECRET_OVERLAP = env.seconds(
+    "BELFRY_WEBHOOK_SECRET_OVERLAP", _DAY, "How long the old secret signs too, after a rotation.", minimum=0
+)
+BELFRY_WEBHOOK_RETENTION = env.seconds(
+    "BELFRY_WEBHOOK_RETENTION", 14 * _DAY, "How long a webhook's calls stay in its log."
+)

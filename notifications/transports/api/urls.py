@@ -1,3 +1,22 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from notifications.transports.api import devices, webhooks
+
+urlpatterns = [
+    path("push/key", devices.PushKeyView.as_view()),
+    path("devices", devices.DevicesView.as_view()),
+    path("devices/<uuid:device_id>", devices.DeviceView.as_view()),
+    path("channels", devices.ChannelsView.as_view()),
+    path("channels/<str:channel>/test", devices.ChannelTestView.as_view()),
+    path("users/<str:user_id>/devices", devices.UserDevicesView.as_view()),
+    path("users/<str:user_id>/devices/<uuid:device_id>", devices.UserDeviceView.as_view()),
+    path("users/<str:user_id>/channels", devices.UserChannelsView.as_view()),
+    path("webhooks", webhooks.WebhooksView.as_view()),
+    path("webhooks/<uuid:webhook_id>", webhooks.WebhookView.as_view()),
+    path("webhooks/<uuid:webhook_id>/rotate", webhooks.RotateView.as_view()),
+    path("webhooks/<uuid:webhook_id>/test", webhooks.WebhookTestView.as_view()),
+    path("webhooks/<uuid:webhook_id>/replay", webhooks.ReplayFailedView.as_view()),
+    path("webhooks/<uuid:webhook_id>/calls", webhooks.CallsView.as_view()),
+    path("webhooks/<uuid:webhook_id>/calls/<uuid:call_id>", webhooks.CallView.as_view()),
+    path("webhooks/<uuid:webhook_id>/calls/<uuid:call_id>/replay", webhooks.ReplayCallView.as_view()),
+]

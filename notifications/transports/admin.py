@@ -1,0 +1,139 @@
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.template.response import TemplateResponse
+
+from core.admin import LargeTableAdmin, ReadOnlyAdmin
+from core.errors import Problem
+from notifications.transports import devices
+from notifications.transports.models import Alert, Device, LastOutcome, VapidKey, Webhook, WebhookCall
+from notifications.transports.providers import vapid
+from notifications.transports.webhooks import services
+from notifications.transports.webhooks.events import EVENTS
+
+
+class WebhookForm(forms.ModelForm):  # type: ignore[type-arg]
+    events = forms.MultipleChoiceField(
+        choices=[(event, event) for event in EVENTS],
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+        help_text="With none ticked it gets all events, later ones included.",
+    )
+
+    def clean_events(self) -> list[str] | None:
+        return self.cleaned_data["events"] or None
+
+    def clean_url(self) -> str:
+        try:
+            if "url" in self.changed_data:
+                services.check_url(self.cleaned_data["url"])
+        except Problem as problem:
+            raise forms.ValidationError(problem.message.removeprefix("url: ")) from None
+        return self.cleaned_data["url"]
+
+
+@admin.register(Webhook)
+class WebhookAdmin(LargeTableAdmin):
+    form = WebhookForm
+    fields = ["url", "description", "events", "enabled", "disabled_reason", "failing_since", "paused_until"]
+    readonly_fields = ["disabled_reason", "failing_since", "paused_until"]
+    list_display = ["url", "description", "enabled", "disabled_reason", "failing_since"]
+    search_fields = ["=id", "url", "description"]
+    actions = ["send_test", "replay_failed", "rotate_secret"]
+
+    def save_model(self, request: HttpRequest, obj: Webhook, form: Any, change: bool) -> None:
+        if change:
+            fields = {name: form.cleaned_data[name] for name in form.changed_data}
+            services.change_webhook(webhook=services.webhook_by_id(obj.id), fields=fields)
+        else:
+            obj.pk = services.create_webhook(**form.cleaned_data).pk
+            obj.refresh_from_db()
+
+    def delete_model(self, request: HttpRequest, obj: Webhook) -> None:
+        services.delete_webhook(webhook=obj)
+
+    def response_add(self, request: HttpRequest, obj: Any, post_url_continue: Any = None) -> HttpResponse:
+        return self._secrets(request, [obj])
+
+    @admin.action(description="Send a test", permissions=["operate"])
+    def send_test(self, request: HttpRequest, queryset: QuerySet[Webhook]) -> None:
+        webhooks = self.selected(queryset)
+        for webhook in webhooks:
+            services.send_test(webhook=webhook)
+        self.report(request, webhooks, "Test queued; its outcome is under Webhook calls")
+
+    @admin.action(description="Replay failed calls", permissions=["operate"])
+    def replay_failed(self, request: HttpRequest, queryset: QuerySet[Webhook]) -> None:
+        webhooks = self.selected(queryset)
+        count = sum(services.replay_failed(webhook=webhook) for webhook in webhooks)
+        self.report(request, webhooks, f"Replayed {count} failed")
+
+    @admin.action(description="Rotate the secret", permissions=["operate"])
+    def rotate_secret(self, request: HttpRequest, queryset: QuerySet[Webhook]) -> HttpResponse:
+        webhooks = self.selected(queryset)
+        warning = "The old secret signs too for BELFRY_WEBHOOK_SECRET_OVERLAP, and then stops working."
+        if page := self.confirmation(request, webhooks, warning):
+            return page
+        rotated = [services.rotate_secret(webhook=webhook) for webhook in webhooks]
+        self.report(request, rotated, "Secret rotated")
+        return self._secrets(request, rotated)
+
+    def _secrets(self, request: HttpRequest, webhooks: list[Webhook]) -> HttpResponse:
+        context = {**self.admin_site.each_context(request), "title": "Webhook secret", "webhooks": webhooks}
+        return TemplateResponse(request, "transports/admin_secrets.html", context)
+
+
+@admin.register(WebhookCall)
+class WebhookCallAdmin(ReadOnlyAdmin):
+    list_display = ["id", "webhook", "event", "state", "reason", "attempts", "created_at", "due_at"]
+    list_filter = ["state", "webhook"]
+    list_select_related = ["webhook"]
+    search_fields = ["=id", "=user_id", "=webhook", "event"]
+    actions = ["replay"]
+
+    @admin.action(description="Replay", permissions=["operate"])
+    def replay(self, request: HttpRequest, queryset: QuerySet[WebhookCall]) -> None:
+        calls = self.selected(queryset)
+        chosen = WebhookCall.objects.filter(id__in=[call.id for call in calls])
+        for webhook in Webhook.objects.filter(id__in={call.webhook_id for call in calls}):
+            services.replay(webhook=webhook, calls=chosen)
+        self.report(request, calls, "Replayed")
+
+
+@admin.register(Device)
+class DeviceAdmin(ReadOnlyAdmin):
+    list_display = ["id", "user", "provider", "name", "registered_at"]
+    fields = ["user", "transport", "provider", "name", "created_at", "registered_at"]
+    search_fields = ["=id", "=user"]
+    actions = ["remove"]
+
+    @admin.action(description="Remove", permissions=["operate"])
+    def remove(self, request: HttpRequest, queryset: QuerySet[Device]) -> None:
+        chosen = self.selected(queryset.select_related("user"))
+        for device in chosen:
+            devices.remove_device(user=device.user, device_id=device.id)
+        self.report(request, chosen, "Removed")
+
+
+@admin.register(Alert)
+class AlertAdmin(ReadOnlyAdmin):
+    list_display = ["id", "user_id", "provider", "type", "attempts", "due_at", "sent_at"]
+    search_fields = ["=user_id"]
+
+
+@admin.register(LastOutcome)
+class LastOutcomeAdmin(ReadOnlyAdmin):
+    list_display = ["user_id", "channel", "state", "reason", "at"]
+    search_fields = ["=user_id"]
+
+
+@admin.register(VapidKey)
+class VapidKeyAdmin(ReadOnlyAdmin):
+    list_display = fields = ["id", "public_key"]
+    search_fields = ["=id"]
+
+    def public_key(self, key: VapidKey) -> str:
+        return vapid.public_key(key.private_pem)

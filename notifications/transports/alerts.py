@@ -1,0 +1,206 @@
+"""How anything asks for a push and an email. It says who and about what; the text is asked for when due."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import timedelta
+from typing import NamedTuple
+from uuid import UUID
+
+from django.conf import settings
+from django.utils import timezone
+
+from accounts.models import User
+from core.db import sql
+from core.db.transactions import atomic
+from notifications import rules
+from notifications.models import Channel, DeliveryState
+from notifications.transports import registry, waking
+from realtime import presence
+
+CHANNELS = (Channel.PUSH.value, Channel.EMAIL.value)
+INBOX = "notification"  # the source whose refs are notifications
+TEST = "test"  # the source that no preference stops
+
+_ALERT_COLUMNS: dict[str, sql.Kind] = {
+    "delivery_id": "bigint",
+    "user_id": "text",
+    "channel": "text",
+    "provider": "text",
+    "device_id": "uuid",
+    "source": "text",
+    "ref": "text",
+    "type": "text",
+    "room": "text",
+    "seq": "bigint",
+    "urgent": "boolean",
+    "held": "boolean",
+    "due_at": "timestamptz",
+}
+
+
+class Waiting(NamedTuple):
+    user: User
+    ref: str
+    room: str
+    seq: int
+
+
+@dataclass(frozen=True)
+class Content:
+    title: str
+    body: str = ""
+    url: str = ""  # absolute, or a path of Belfry's
+    acknowledged: bool = False  # a device has it, so it needs no push
+    data: Mapping[str, str] = field(default_factory=dict)  # ids for an app's deep link
+    actor_id: str | None = None  # so that a block stops it
+    entity: str = ""  # as type:id, so that a mute stops it
+
+
+# By source. Just before sending it gives each alert's content, or the reason why it is no longer wanted, such
+# as "read" or "deleted". The readers' language is active.
+sources: dict[str, Callable[[Sequence[Waiting]], Sequence[Content | str]]] = {}
+
+
+class Request(NamedTuple):
+    user_id: str
+    source: str
+    ref: str
+    type: str
+    channels: Collection[str]
+    online: bool = False
+    room: str = ""
+    seq: int = 0
+    send_id: UUID | None = None
+    urgent: bool = False
+    held: bool = False  # it has waited for the quiet to end
+
+
+class _Route(NamedTuple):
+    provider: str  # empty when the channel has no transport
+    device_id: object = None
+
+
+_Routes = Mapping[tuple[str, str], Sequence[_Route]]  # by user and channel
+
+
+def raise_alerts(
+    *,
+    source: str,
+    type: str,  # noqa: A002
+    ref: str,
+    user_ids: Collection[str],
+    room: str = "",
+    seq: int = 0,
+    channels: Collection[str] = CHANNELS,
+) -> None:
+    """Alerts those who turn out to be away. Call it once, in the transaction of what it is about.
+
+    Preferences, mutes and quiet hours apply. Those with no device and no address cost one query in all.
+    """
+    routes = _routes(user_ids, channels)
+    reachable = sorted({user_id for user_id, _ in routes})
+    rulings = rules.judge([rules.Ask(each, type, room=room) for each in reachable], now=timezone.now())
+    pushed = [user_id for user_id, channel in routes if channel == Channel.PUSH]
+    online = presence.connected_among(pushed) if pushed else set()
+    requests = [
+        Request(user_id, source, ref, type, ruling.channels & {*channels}, user_id in online, room, seq)
+        for user_id, ruling in zip(reachable, rulings, strict=True)
+    ]
+    _store(requests, routes)
+
+
+def enqueue(requests: Sequence[Request]) -> None:
+    """For a caller that has already applied the users' preferences."""
+    channels = {channel for request in requests for channel in request.channels}
+    _store(requests, _routes({request.user_id for request in requests}, channels))
+
+
+def _routes(user_ids: Collection[str], channels: Collection[str]) -> _Routes:
+    queries = {
+        Channel.PUSH.value: "SELECT user_id, 'push', provider, id FROM transports_device WHERE user_id IN {}",
+        Channel.EMAIL.value: "SELECT id, 'email', '', NULL FROM accounts_user WHERE email <> '' AND id IN {}",
+    }
+    wanted = [query for channel, query in queries.items() if channel in channels]
+    if not (wanted and user_ids):
+        return {}
+    source, ids = sql.column(user_ids)
+    mail = registry.mail_transport()
+    routes = defaultdict(list)
+    for user_id, channel, provider, device_id in sql.fetch(
+        " UNION ALL ".join(query.format(source) for query in wanted), [ids] * len(wanted)
+    ):
+        routes[user_id, channel].append(_Route(provider or (mail.name if mail else ""), device_id))
+    return routes
+
+
+def _store(requests: Sequence[Request], routes: _Routes) -> None:
+    wanted = {
+        (request.user_id, channel, request.ref): request
+        for request in requests
+        for channel in request.channels
+        if (request.user_id, channel) in routes
+    }
+    if wanted:
+        _insert(wanted, routes)
+
+
+@atomic
+def _insert(wanted: Mapping[tuple[str, str, str], Request], routes: _Routes) -> None:
+    now = timezone.now()
+    deliveries = []
+    for (user_id, channel, ref), request in wanted.items():
+        reason = "" if routes[user_id, channel][0].provider else "not_configured"
+        reason = reason if settings.BELFRY_OUTBOUND else "outbound_off"
+        state = DeliveryState.SKIPPED.value if reason else DeliveryState.STORED.value
+        about = (ref, "") if request.source == INBOX else (None, ref)
+        deliveries.append((user_id, channel, request.send_id, *about, request.type, state, reason))
+    source, rows = sql.table(
+        deliveries,
+        user_id="text",
+        channel="text",
+        send_id="uuid",
+        notification_id="uuid",
+        reference="text",
+        type="text",
+        state="text",
+        reason="text",
+    )
+    stored = sql.fetch(
+        f"""INSERT INTO notifications_delivery
+                (user_id, channel, send_id, notification_id, reference, type, state, reason,
+                 created_at, updated_at)
+            SELECT new.*, %s, %s FROM {source} AS new
+            RETURNING id, user_id, channel, CAST(notification_id AS text), reference, reason""",
+        [now, now, rows],
+    )
+    alerts = []
+    for delivery_id, user_id, channel, notification_id, reference, reason in stored:
+        if reason:
+            continue
+        request = wanted[user_id, channel, reference or str(UUID(notification_id))]
+        due_at = now + timedelta(seconds=_delay(request, channel))
+        held = request.held and channel == Channel.PUSH
+        subject = (request.source, request.ref, request.type, request.room, request.seq, request.urgent)
+        alerts += [
+            (delivery_id, user_id, channel, *route, *subject, held, due_at)
+            for route in routes[user_id, channel]
+        ]
+    if not alerts:
+        return
+    source, rows = sql.table(alerts, **_ALERT_COLUMNS)
+    sql.execute(
+        f"""INSERT INTO transports_alert ({", ".join(_ALERT_COLUMNS)}, created_at)
+            SELECT new.*, %s FROM {source} AS new""",
+        [now, rows],
+    )
+    if any(alert[-1] <= now for alert in alerts):
+        waking.wake()
+
+
+def _delay(request: Request, channel: str) -> float:
+    if request.source == TEST:
+        return 0
+    if channel == Channel.EMAIL:
+        return settings.BELFRY_EMAIL_DELAY
+    return settings.BELFRY_PUSH_DELAY if request.online else 0

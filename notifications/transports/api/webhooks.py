@@ -1,0 +1,141 @@
+from uuid import UUID
+
+from drf_spectacular.utils import extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from accounts.api.base import ApiView, allow
+from accounts.models import Scope
+from core.api import paging
+from notifications.transports.api.serializers import (
+    CallQuery,
+    ReplayedCallsSerializer,
+    ReplayFailedSerializer,
+    RotationSerializer,
+    WebhookCallSerializer,
+    WebhookCallWithPayloadSerializer,
+    WebhookSerializer,
+    WebhookWithSecretSerializer,
+)
+from notifications.transports.models import Webhook
+from notifications.transports.webhooks import sending, services
+from notifications.transports.webhooks.services import call_of, webhook_by_id
+
+_PRIVATE = {"Cache-Control": "no-store"}
+
+
+class WebhooksView(ApiView):
+    @extend_schema(
+        summary="List webhooks",
+        operation_id="webhooks_list",
+        parameters=[paging.PageQuery],
+        responses=paging.page_of(WebhookSerializer),
+    )
+    @allow(key=Scope.WEBHOOKS)
+    def get(self, request: Request) -> Response:
+        query = paging.PageQuery.parse(request.query_params)
+        rows, cursor = paging.page(
+            Webhook.objects.all(), order=["-id"], limit=query["limit"], cursor=query.get("cursor")
+        )
+        shown = WebhookSerializer(rows, many=True).data
+        return Response({"results": shown, "next": paging.next_url(request, cursor)})
+
+    @extend_schema(
+        summary="Add a webhook", request=WebhookSerializer, responses={201: WebhookWithSecretSerializer}
+    )
+    @allow(key=Scope.WEBHOOKS)
+    def post(self, request: Request) -> Response:
+        webhook = services.create_webhook(**WebhookSerializer.parse(request.data))
+        return Response(WebhookWithSecretSerializer(webhook).data, status=201, headers=_PRIVATE)
+
+
+class WebhookView(ApiView):
+    @extend_schema(summary="Read a webhook", responses=WebhookSerializer)
+    @allow(key=Scope.WEBHOOKS)
+    def get(self, request: Request, webhook_id: UUID) -> Response:
+        return Response(WebhookSerializer(webhook_by_id(webhook_id)).data)
+
+    @extend_schema(
+        summary="Change, enable or disable a webhook", request=WebhookSerializer, responses=WebhookSerializer
+    )
+    @allow(key=Scope.WEBHOOKS)
+    def patch(self, request: Request, webhook_id: UUID) -> Response:
+        webhook = webhook_by_id(webhook_id)
+        fields = WebhookSerializer.parse(request.data, partial=True)
+        return Response(WebhookSerializer(services.change_webhook(webhook=webhook, fields=fields)).data)
+
+    @extend_schema(summary="Delete a webhook and its log", responses={204: None})
+    @allow(key=Scope.WEBHOOKS)
+    def delete(self, request: Request, webhook_id: UUID) -> Response:
+        services.delete_webhook(webhook=webhook_by_id(webhook_id))
+        return Response(status=204)
+
+
+class RotateView(ApiView):
+    @extend_schema(
+        summary="Give a webhook a new secret",
+        request=RotationSerializer,
+        responses=WebhookWithSecretSerializer,
+    )
+    @allow(key=Scope.WEBHOOKS)
+    def post(self, request: Request, webhook_id: UUID) -> Response:
+        webhook = services.rotate_secret(
+            webhook=webhook_by_id(webhook_id), **RotationSerializer.parse(request.data)
+        )
+        return Response(WebhookWithSecretSerializer(webhook).data, headers=_PRIVATE)
+
+
+class WebhookTestView(ApiView):
+    @extend_schema(summary="Send a webhook a test", request=None, responses={202: WebhookCallSerializer})
+    @allow(key=Scope.WEBHOOKS)
+    def post(self, request: Request, webhook_id: UUID) -> Response:
+        return Response(
+            WebhookCallSerializer(services.send_test(webhook=webhook_by_id(webhook_id))).data, status=202
+        )
+
+
+class ReplayFailedView(ApiView):
+    @extend_schema(
+        summary="Replay a webhook's failed calls",
+        request=ReplayFailedSerializer,
+        responses={202: ReplayedCallsSerializer},
+    )
+    @allow(key=Scope.WEBHOOKS)
+    def post(self, request: Request, webhook_id: UUID) -> Response:
+        webhook = webhook_by_id(webhook_id)
+        count = services.replay_failed(webhook=webhook, **ReplayFailedSerializer.parse(request.data))
+        return Response({"replayed": count}, status=202)
+
+
+class CallsView(ApiView):
+    @extend_schema(
+        summary="Read a webhook's log",
+        operation_id="webhooks_calls_list",
+        parameters=[CallQuery],
+        responses=paging.page_of(WebhookCallSerializer),
+    )
+    @allow(key=Scope.WEBHOOKS)
+    def get(self, request: Request, webhook_id: UUID) -> Response:
+        filters = CallQuery.parse(request.query_params)
+        limit, cursor = filters.pop("limit"), filters.pop("cursor", None)
+        calls = webhook_by_id(webhook_id).calls.filter(**filters)
+        rows, cursor = paging.page(calls, order=["-id"], limit=limit, cursor=cursor)
+        shown = WebhookCallSerializer(rows, many=True).data
+        return Response({"results": shown, "next": paging.next_url(request, cursor)})
+
+
+class CallView(ApiView):
+    @extend_schema(summary="Read one call, with its payload", responses=WebhookCallWithPayloadSerializer)
+    @allow(key=Scope.WEBHOOKS)
+    def get(self, request: Request, webhook_id: UUID, call_id: UUID) -> Response:
+        call = call_of(webhook_by_id(webhook_id), call_id)
+        return Response({**WebhookCallSerializer(call).data, "payload": sending.payloads_of([call])[call.id]})
+
+
+class ReplayCallView(ApiView):
+    @extend_schema(summary="Replay one call", request=None, responses={202: ReplayedCallsSerializer})
+    @allow(key=Scope.WEBHOOKS)
+    def post(self, request: Request, webhook_id: UUID, call_id: UUID) -> Response:
+        webhook = webhook_by_id(webhook_id)
+        calls = webhook.calls.filter(id=call_of(webhook, call_id).id)
+        return Response({"replayed": services.replay(webhook=webhook, calls=calls)}, status=202)

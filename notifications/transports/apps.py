@@ -1,0 +1,23 @@
+from django.apps import AppConfig
+from django.core import checks
+
+
+class TransportsConfig(AppConfig):
+    name = "notifications.transports"
+    label = "transports"
+    verbose_name = "Push, email and webhooks"
+
+    def ready(self) -> None:
+        from accounts import privacy
+        from core import schedule
+        from notifications.transports import alerts, channels, registry, tasks, upkeep
+        from notifications.transports.webhooks import events
+        from realtime.registry import presence_changed
+
+        alerts.sources[alerts.TEST] = channels.describe_tests
+        presence_changed.add(events.on_presence_changed)
+        privacy.add_export("push_email_and_webhooks", upkeep.export)
+        privacy.add_eraser(upkeep.erase)
+        schedule.add_sweep("outbound", tasks.sweep, every=1)
+        schedule.add_chore("prune_outbound", upkeep.prune, every=600)
+        checks.register(registry.check_transports)

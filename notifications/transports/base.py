@@ -1,0 +1,135 @@
+"""What a transport is given, and how it says that it failed. See docs/push-and-email.md."""
+
+import base64
+import hashlib
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+
+from accounts.models import User
+from core.jsontext import Json
+
+
+class TransportError(Exception):
+    """`reason` is stored and shown, so it is a short code and never holds a provider's own text."""
+
+    outcome = "failed"
+
+    def __init__(self, reason: str) -> None:
+        super().__init__(reason)
+        self.reason = reason[:64]
+
+
+class Retry(TransportError):
+    """It may work later: with backoff, and no sooner than `after` seconds."""
+
+    outcome = "retry"
+
+    def __init__(self, reason: str, *, after: float | None = None) -> None:
+        super().__init__(reason)
+        self.after = after
+
+
+class GiveUp(TransportError):
+    """This message will never be accepted. The device stays."""
+
+
+class DropDevice(TransportError):
+    """The provider says that the device is gone for good."""
+
+    outcome = "dropped"
+
+
+@dataclass(frozen=True)
+class Address:
+    user: User
+    token: str  # a device's token, a subscription's endpoint, or an email address
+    keys: Json = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Item:
+    title: str
+    body: str
+    url: str
+    at: datetime
+
+
+@dataclass(frozen=True)
+class Notice:
+    """One push or one email, in its reader's language."""
+
+    id: str  # the same at every attempt
+    title: str
+    body: str
+    url: str
+    data: Mapping[str, str] = field(default_factory=dict)  # for an app's deep link
+    badge: int = 0
+    urgent: bool = False
+    topic: str = ""  # a later push with the same topic replaces this one
+    items: Sequence[Item] = ()  # what an email lists
+    more: int = 0  # and how many it leaves out
+
+
+class Transport(ABC):
+    """One instance serves a whole process, and `send` runs on several threads at once."""
+
+    name: str
+    channel = "push"
+
+    def is_configured(self) -> bool:
+        return True
+
+    def check(self) -> None:
+        """Raises ImproperlyConfigured when it is configured but cannot work. It connects to nothing."""
+        return
+
+    def clean(self, token: str, keys: Json) -> tuple[str, Json]:
+        """What to store for a device that is being registered. Raises `core.errors.Invalid`."""
+        return token, {}
+
+    def provider_of(self, token: str) -> str:
+        """Each provider has threads of its own. There must be few, and each starts with `name`."""
+        return self.name
+
+    def prepare(self) -> None:
+        """Runs before each batch of sends, on the one thread that may use the database."""
+        return
+
+    @abstractmethod
+    def send(self, to: Address, notice: Notice) -> None:
+        """Returns when the provider has accepted it, or raises Retry, GiveUp or DropDevice.
+
+        It gives up after BELFRY_OUTBOUND_TIMEOUT, and does not use the database.
+        """
+
+
+def topic_for(*parts: str) -> str:
+    """32 characters of URL-safe base64, which is what a Web Push `Topic` may hold."""
+    return base64.urlsafe_b64encode(hashlib.sha256("\n".join(parts).encode()).digest()[:24]).decode()
+
+
+def fit(notice: Notice, size: Callable[[Notice], int], limit: int) -> Notice:
+    """Shortens the body, and then the title, until `size`, in bytes on the wire, is within the limit."""
+    for name in ("body", "title"):
+        if size(notice) <= limit:
+            return notice
+        text = getattr(notice, name)
+        fits, too_long = 0, len(text)
+        while too_long - fits > 1:
+            middle = (fits + too_long) // 2
+            if size(_cut(notice, name, middle)) <= limit:
+                fits = middle
+            else:
+                too_long = middle
+        notice = _cut(notice, name, fits)
+    if size(notice) > limit:
+        raise GiveUp("too_large")
+    return notice
+
+
+def _cut(notice: Notice, name: str, length: int) -> Notice:
+    text = getattr(notice, name)[:length]
+    changes: Json = {name: text and text + "…"}
+    return replace(notice, **changes)

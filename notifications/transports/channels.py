@@ -1,0 +1,88 @@
+"""Whether push and email work for a user, and a way for them to try."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from django.conf import settings
+from django.utils.translation import gettext as _
+
+from accounts.models import User
+from core import limits
+from core.db.transactions import atomic
+from core.errors import Conflict, NotFound
+from core.ids import new_text_id
+from notifications.models import Channel
+from notifications.transports import alerts, devices, outcomes, reasons, registry
+from notifications.transports.models import LastOutcome, State
+
+
+@dataclass(frozen=True)
+class Last:
+    state: str  # queued, sent, skipped or failed
+    reason: str
+    at: datetime
+
+    @property
+    def sentence(self) -> str:
+        states: dict[str, str] = {
+            State.QUEUED: _("Will be tried again") if self.reason else _("On its way"),
+            State.SENT: _("Sent"),
+            State.SKIPPED: _("Not sent"),
+            State.FAILED: _("Failed"),
+        }
+        why = "" if self.state == State.SENT else reasons.sentence(self.reason)
+        return ": ".join(filter(None, (states[self.state], why)))
+
+
+@dataclass(frozen=True)
+class ChannelStatus:
+    channel: str
+    reason: str  # why nothing can be sent on it; empty when something can
+    last: Last | None
+
+    @property
+    def label(self) -> str:
+        return str(Channel(self.channel).label)
+
+    @property
+    def problem(self) -> str:
+        return reasons.sentence(self.reason)
+
+
+def status_of(user: User) -> list[ChannelStatus]:
+    rows = LastOutcome.objects.filter(user_id=user.id)
+    last = {row.channel: Last(row.state, row.reason, row.at) for row in rows}
+    return [ChannelStatus(each, _obstacle(user, each), last.get(each)) for each in alerts.CHANNELS]
+
+
+def send_test(*, user: User, channel: str) -> None:
+    """One attempt, at once, whatever the preferences say. `status_of` then shows how it went."""
+    if channel not in alerts.CHANNELS:
+        raise NotFound("The channels are push and email.")
+    if reason := _obstacle(user, channel):
+        raise Conflict(f"{reasons.sentence(reason)}.", code=reason)
+    limit = limits.Limit(f"test_{channel}", settings.BELFRY_TEST_BURST, 1 / settings.BELFRY_TEST_INTERVAL)
+    limits.spend(limit, user.id)
+    _queue_test(user, channel)
+
+
+def describe_tests(waiting: Sequence[alerts.Waiting]) -> list[alerts.Content | str]:
+    content = alerts.Content(_("This is a test"), _("Notifications can reach you here."), "/settings/")
+    return [content if each.user.is_active else "inactive" for each in waiting]
+
+
+@atomic
+def _queue_test(user: User, channel: str) -> None:
+    alerts.enqueue([alerts.Request(user.id, alerts.TEST, new_text_id(), alerts.TEST, [channel], urgent=True)])
+    outcomes.note_last([(user.id, channel, State.QUEUED, "")])
+
+
+def _obstacle(user: User, channel: str) -> str:
+    if not settings.BELFRY_OUTBOUND:
+        return "outbound_off"
+    if channel == Channel.PUSH:
+        return "" if devices.devices_of(user).exists() else "no_device"
+    if registry.mail_transport() is None:
+        return "not_configured"
+    return "" if user.email else "no_address"

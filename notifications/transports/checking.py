@@ -1,0 +1,108 @@
+"""The last look before sending: is each alert still wanted, and what does it say by now?"""
+
+import logging
+from collections import defaultdict
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from django.conf import settings
+from django.utils import translation
+
+from accounts.models import User
+from core.db.transactions import OUTAGES
+from notifications import rules
+from notifications.models import Channel, Preference, Reason
+from notifications.transports import alerts, digests
+from notifications.transports.alerts import Content
+from notifications.transports.languages import language_of
+from notifications.transports.models import Alert
+
+logger = logging.getLogger(__name__)
+
+# Time for the inbox to release what it held, so that all that waited goes as one summary.
+RELEASE_GRACE = timedelta(seconds=5)
+
+
+class Reader(NamedTuple):
+    user: User
+    preference: Preference
+
+
+class Checked(NamedTuple):
+    """To be sent if it has no reason; later if it has an `until`; otherwise not at all."""
+
+    alert: Alert
+    content: Content = Content("")
+    reason: str = ""
+    until: datetime | None = None
+
+
+def readers_of(rows: Sequence[Alert]) -> dict[str, Reader]:
+    users = User.objects.filter(id__in={row.user_id for row in rows}).select_related("preference")
+    return {user.id: Reader(user, getattr(user, "preference", None) or Preference()) for user in users}
+
+
+def check(rows: Sequence[Alert], readers: dict[str, Reader], now: datetime) -> list[Checked]:
+    described = describe(rows, readers)
+    wanted = [each for each in described if not each.reason and each.alert.source != alerts.TEST]
+    asks = [
+        rules.Ask(alert.user_id, alert.type, content.actor_id, content.entity, alert.room, alert.urgent)
+        for alert, content, _, _ in wanted
+    ]
+    judged = {
+        each.alert.id: _judged(each, ruling.on(each.alert.channel), readers[each.alert.user_id], now)
+        for each, ruling in zip(wanted, rules.judge(asks, now=now), strict=True)
+    }
+    return [judged.get(each.alert.id, each) for each in described]
+
+
+def describe(rows: Sequence[Alert], readers: dict[str, Reader]) -> list[Checked]:
+    """Asks the sources, once for each language. The order is kept."""
+    groups = defaultdict(list)
+    answers: dict[int, Content | str] = {}
+    for row in rows:
+        if row.user_id in readers:
+            groups[row.source, readers[row.user_id].user.locale].append(row)
+    for (source, locale), group in groups.items():
+        waiting = [alerts.Waiting(readers[row.user_id].user, row.ref, row.room, row.seq) for row in group]
+        with translation.override(language_of(locale)):
+            answers.update(zip([row.id for row in group], _ask(source, waiting), strict=True))
+    return [_described(row, answers.get(row.id, Reason.UNKNOWN_USER)) for row in rows]
+
+
+def _ask(source: str, waiting: Sequence[alerts.Waiting]) -> Sequence[Content | str]:
+    """One alert that its source chokes on must not hold up the rest."""
+    try:
+        return alerts.sources[source](waiting)
+    except OUTAGES:
+        raise
+    except Exception:
+        if len(waiting) > 1:
+            return [answer for each in waiting for answer in _ask(source, [each])]
+        logger.exception("The source %s could not describe %s.", source, waiting[0].ref)
+        return [Reason.ERROR]
+
+
+def _described(row: Alert, answer: Content | str) -> Checked:
+    if isinstance(answer, str):
+        return Checked(row, reason=answer)
+    if answer.acknowledged and row.channel == Channel.PUSH:
+        return Checked(row, reason="acknowledged")
+    return Checked(row, answer)
+
+
+def _judged(checked: Checked, verdict: rules.Verdict, reader: Reader, now: datetime) -> Checked:
+    alert, grace = checked.alert, RELEASE_GRACE
+    if verdict.reason and not verdict.until:
+        return checked._replace(reason=verdict.reason)
+    if alert.channel == Channel.EMAIL:
+        if reader.preference.email_frequency == "never":
+            return checked._replace(reason="unsubscribed")
+        digest_at = digests.due_at(reader.preference, reader.user.timezone, alert.created_at)
+        if digest_at and digest_at > now and not alert.urgent:
+            return checked._replace(reason="digest", until=digest_at)
+        grace = max(grace, timedelta(seconds=settings.BELFRY_EMAIL_DELAY))
+    if verdict.until:
+        return checked._replace(reason=verdict.reason, until=verdict.until + grace)
+    return checked

@@ -1,0 +1,80 @@
+"""The browsers and apps that a user's pushes go to."""
+
+import hashlib
+from uuid import UUID
+
+from django.conf import settings
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.utils import timezone
+
+from accounts.credentials import Credential
+from accounts.models import EndedLogin, User
+from core.db.batches import delete_in_batches
+from core.db.transactions import atomic
+from core.errors import Invalid, NotFound
+from core.jsontext import Json
+from notifications.transports import registry
+from notifications.transports.models import Device
+
+
+def logged_in() -> QuerySet[Device]:
+    """Without those whose login has ended: whoever uses that browser next must not see its pushes."""
+    return Device.objects.exclude(_logged_out())
+
+
+def devices_of(user: User) -> QuerySet[Device]:
+    return logged_in().filter(user=user).order_by("-id")
+
+
+@atomic
+def register_device(
+    *,
+    user: User,
+    transport: str,
+    token: str,
+    keys: Json | None = None,
+    name: str = "",
+    login: Credential | None = None,
+) -> tuple[Device, bool]:
+    """A token belongs to whoever registered it last. Also returns whether it is new to this user."""
+    available = registry.push_transports()
+    if transport not in available:
+        problem = f"This server is set up for: {', '.join(available)}."
+        raise Invalid.field("transport", problem, code="not_configured")
+    token, keys = available[transport].clean(token, keys or {})
+    digest = hashlib.sha256(f"{transport}:{token}".encode()).hexdigest()
+    Device.objects.filter(digest=digest).exclude(user=user).delete()
+    fields = {
+        "user": user,
+        "transport": transport,
+        "provider": available[transport].provider_of(token),
+        "token": token,
+        "keys": keys,
+        "login_id": login.login_id if login else "",
+        "stamp": login.stamp if login else "",
+        "registered_at": timezone.now(),
+        **({"name": name} if name else {}),
+    }
+    device, created = Device.objects.update_or_create(digest=digest, defaults=fields)
+    newest_first = user.push_devices.order_by("-registered_at").values_list("id", flat=True)
+    Device.objects.filter(id__in=list(newest_first[settings.BELFRY_MAX_PUSH_DEVICES :])).delete()
+    return device, created
+
+
+def remove_device(*, user: User, device_id: UUID | str) -> None:
+    try:
+        deleted, _ = user.push_devices.filter(id=UUID(str(device_id))).delete()
+    except ValueError:
+        deleted = 0
+    if not deleted:
+        raise NotFound("There is no such device.")
+
+
+def forget_logged_out() -> int:
+    """Runs long before the record of a logout expires."""
+    return delete_in_batches(Device.objects.filter(_logged_out()))
+
+
+def _logged_out() -> Q:
+    ended = Exists(EndedLogin.objects.filter(id=OuterRef("login_id")))
+    return ~Q(stamp="") & (~Q(stamp=F("user__stamp")) | Q(ended))

@@ -1,0 +1,139 @@
+"""POSTs to URLs that others chose: guarded, bounded in time and size, and never redirected."""
+
+import functools
+import socket
+import ssl
+import threading
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from typing import Any, NamedTuple
+
+import urllib3
+from django.conf import settings
+from requests.utils import DEFAULT_CA_BUNDLE_PATH
+from urllib3 import exceptions
+from urllib3.connection import HTTPConnection, HTTPSConnection
+from urllib3.util.connection import create_connection
+
+from notifications.transports.addresses import Guard
+from notifications.transports.base import Retry
+from notifications.transports.retries import parse_retry_after
+
+_MAX_ANSWER_BYTES = 16 * 1024
+
+
+class Answer(NamedTuple):
+    status: int
+    retry_after: float | None
+
+
+class _Connection(HTTPConnection):
+    def __init__(self, *args: Any, guard: Guard, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self._guard = guard
+
+    def _new_conn(self) -> socket.socket:
+        """Connects to the very addresses that were checked, so that DNS cannot change its mind."""
+        found = socket.getaddrinfo(self._dns_host, self.port, type=socket.SOCK_STREAM)
+        *others, last = addresses = [str(entry[4][0]) for entry in found]
+        self._guard.check_addresses(addresses, secure=isinstance(self, HTTPSConnection))
+        timeout = settings.BELFRY_OUTBOUND_TIMEOUT / len(addresses)
+        for address in others:
+            with suppress(OSError):
+                return self._open(address, timeout)
+        return self._open(last, timeout)
+
+    def _open(self, address: str, timeout: float) -> socket.socket:
+        opened = create_connection((address, self.port), timeout, socket_options=self.socket_options)
+        opened.settimeout(settings.BELFRY_OUTBOUND_TIMEOUT)
+        return opened
+
+    def getresponse(self) -> Any:  # type: ignore[override]
+        with _deadline(self.sock):
+            return super().getresponse()
+
+
+class _SecureConnection(_Connection, HTTPSConnection):
+    pass
+
+
+def post(url: str, *, body: bytes, headers: Mapping[str, str], guard: Guard) -> Answer:
+    """Raises Retry when there is no answer, and GiveUp when the guard refuses the address."""
+    try:
+        response = _pools(guard).urlopen(
+            "POST",
+            url,
+            body=body,
+            headers={"User-Agent": "Belfry", **headers},
+            timeout=settings.BELFRY_OUTBOUND_TIMEOUT,
+            redirect=False,
+            retries=False,
+            preload_content=False,
+            decode_content=False,
+        )
+    except (exceptions.HTTPError, OSError) as error:
+        raise Retry(_reason(error)) from None
+    _discard_body(response)
+    return Answer(response.status, parse_retry_after(response.headers.get("Retry-After")))
+
+
+def _discard_body(response: urllib3.BaseHTTPResponse) -> None:
+    """A connection serves again only once its answer has been read. A long one is not worth it."""
+    with (
+        suppress(exceptions.HTTPError, OSError),
+        _deadline(getattr(response.connection, "sock", None)) as read,
+    ):
+        if read:
+            response.read(_MAX_ANSWER_BYTES)
+    response.close()
+    response.release_conn()
+
+
+@contextmanager
+def _deadline(sock: socket.socket | None) -> Iterator[bool]:
+    """A socket's own timeout starts afresh with every byte, so it never ends an answer that trickles."""
+    if sock is None:
+        yield False
+        return
+    expired = threading.Event()
+
+    def cut() -> None:
+        expired.set()
+        with suppress(OSError):
+            socket.socket.shutdown(sock, socket.SHUT_RDWR)
+
+    timer = threading.Timer(settings.BELFRY_OUTBOUND_TIMEOUT, cut)
+    timer.daemon = True
+    timer.start()
+    try:
+        yield True
+    finally:
+        timer.cancel()
+        if expired.is_set():
+            raise TimeoutError
+
+
+def _reason(error: Exception) -> str:
+    causes = (error, *error.args)
+    if any(isinstance(cause, TimeoutError | exceptions.TimeoutError) for cause in causes):
+        return "timeout"
+    return "tls_error" if isinstance(error, exceptions.SSLError) else "unreachable"
+
+
+@functools.cache
+def _pools(guard: Guard) -> urllib3.PoolManager:
+    trust = ssl.create_default_context()
+    trust.load_verify_locations(DEFAULT_CA_BUNDLE_PATH)  # for systems whose Python has no certificates
+
+    class Plain(urllib3.HTTPConnectionPool):
+        ConnectionCls = _Connection  # type: ignore[assignment]
+
+    class Secure(urllib3.HTTPSConnectionPool):
+        ConnectionCls = _SecureConnection  # type: ignore[assignment]
+
+    pools = urllib3.PoolManager(num_pools=100, maxsize=settings.BELFRY_OUTBOUND_THREADS, ssl_context=trust)
+    pools.pool_classes_by_scheme = {
+        "http": functools.partial(Plain, guard=guard),
+        "https": functools.partial(Secure, guard=guard),
+    }
+    return pools

@@ -1,0 +1,149 @@
+"""Queued work holds ids and never text, so what is deleted or erased cannot linger here."""
+
+from django.db import models
+from django.db.models import Q
+from django.utils.timezone import now
+
+from accounts.models import User
+from core.ids import MAX_ID_LENGTH, new_id
+
+
+class State(models.TextChoices):
+    QUEUED = "queued"
+    SENT = "sent"
+    SKIPPED = "skipped"
+    FAILED = "failed"
+
+
+class Device(models.Model):
+    """A browser's subscription, or an app's token."""
+
+    id = models.UUIDField(primary_key=True, default=new_id, editable=False)
+    user = models.ForeignKey(User, models.CASCADE, related_name="push_devices")
+    transport = models.CharField(max_length=32)
+    provider = models.CharField(max_length=300, help_text="Whom a push goes to. Each has threads of its own.")
+    token = models.TextField(help_text="For Web Push, the endpoint.")
+    keys = models.JSONField(default=dict, blank=True)
+    digest = models.CharField(max_length=64, unique=True, help_text="SHA-256 of the transport and the token.")
+    name = models.CharField(max_length=100, blank=True)
+    login_id = models.CharField(max_length=64, blank=True, help_text="Logging out of it removes the device.")
+    stamp = models.CharField(max_length=16, blank=True, help_text="The user's, when a login registered it.")
+    created_at = models.DateTimeField(default=now)
+    registered_at = models.DateTimeField(default=now, help_text="When it was last registered.")
+
+    def __str__(self) -> str:
+        return self.name or self.transport
+
+
+class VapidKey(models.Model):
+    """The one key that signs Web Push. Every subscription is bound to it, so it is backed up with them."""
+
+    id = models.PositiveSmallIntegerField(primary_key=True, default=1)
+    private_pem = models.TextField()
+
+    class Meta:
+        verbose_name = "VAPID key"
+        constraints = [models.CheckConstraint(condition=Q(id=1), name="one_vapid_key")]
+
+    def __str__(self) -> str:
+        return "VAPID key"
+
+
+class Alert(models.Model):
+    """One thing to tell one person, on one device or by email.
+
+    A push that was sent stays for a while, without a due time, to count towards a summary.
+    """
+
+    user_id = models.CharField(max_length=MAX_ID_LENGTH)
+    channel = models.CharField(max_length=16)
+    provider = models.CharField(max_length=300)
+    device_id = models.UUIDField(null=True)
+    source = models.CharField(max_length=32, help_text="Who says, when it is due, what it reads.")
+    ref = models.CharField(max_length=200, help_text="The source's id for it.")
+    type = models.CharField(max_length=64)
+    room = models.CharField(max_length=200, blank=True)
+    seq = models.BigIntegerField(default=0)
+    delivery_id = models.BigIntegerField()
+    urgent = models.BooleanField(default=False)
+    created_at = models.DateTimeField(default=now)
+    due_at = models.DateTimeField(null=True)
+    busy_until = models.DateTimeField(
+        null=True,
+        help_text="Until then nothing else goes to this device or address: a lease, or Retry-After.",
+    )
+    attempts = models.PositiveSmallIntegerField(db_default=0)
+    held = models.BooleanField(default=False, help_text="It was kept for a summary or a digest.")
+    sent_at = models.DateTimeField(null=True)
+    summary = models.BooleanField(db_default=False, help_text="It stands for the summary of a flood.")
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["provider", "due_at"], name="alert_due", condition=Q(due_at__isnull=False)),
+            models.Index(fields=["user_id", "provider"], name="alert_by_user"),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.channel} to {self.user_id}"
+
+
+class LastOutcome(models.Model):
+    """How the latest attempt to reach a user on a channel went."""
+
+    user_id = models.CharField(max_length=MAX_ID_LENGTH)
+    channel = models.CharField(max_length=16)
+    state = models.CharField(max_length=16, choices=State)
+    reason = models.CharField(max_length=64, blank=True)
+    at = models.DateTimeField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["user_id", "channel"], name="one_last_outcome")]
+
+    def __str__(self) -> str:
+        return f"{self.channel} to {self.user_id}: {self.state}"
+
+
+class Webhook(models.Model):
+    id = models.UUIDField(primary_key=True, default=new_id, editable=False)
+    url = models.CharField("URL", max_length=2000)
+    description = models.CharField(max_length=200, blank=True)
+    events = models.JSONField(null=True, blank=True, help_text="Empty for all events, later ones included.")
+    enabled = models.BooleanField(default=True)
+    disabled_reason = models.CharField(max_length=64, blank=True)
+    secret = models.CharField(max_length=100)
+    old_secret = models.CharField(max_length=100, blank=True)
+    old_secret_until = models.DateTimeField(null=True)
+    failing_since = models.DateTimeField(null=True, help_text="The first failure since the last success.")
+    paused_until = models.DateTimeField(null=True, help_text="From its last Retry-After.")
+    created_at = models.DateTimeField(default=now, editable=False)
+
+    def __str__(self) -> str:
+        return self.description or str(self.id)
+
+
+class WebhookCall(models.Model):
+    """One event for one webhook: first a piece of work, then a line of its log."""
+
+    id = models.UUIDField(primary_key=True, default=new_id, editable=False)
+    # No constraint: deleting a webhook must not fail a transaction that is emitting to it.
+    webhook = models.ForeignKey(
+        Webhook, models.DO_NOTHING, related_name="calls", db_constraint=False, db_index=False
+    )
+    event = models.CharField(max_length=64)
+    user_id = models.CharField(max_length=MAX_ID_LENGTH, blank=True, db_index=True)
+    ref = models.JSONField(help_text="The ids from which the payload is made at each attempt.")
+    state = models.CharField(max_length=16, choices=State, default=State.QUEUED)
+    reason = models.CharField(max_length=64, blank=True, db_default="")
+    attempts = models.PositiveSmallIntegerField(db_default=0, help_text="Since it was last replayed.")
+    history = models.JSONField(null=True, help_text="The latest attempts.")
+    created_at = models.DateTimeField(default=now, db_index=True)
+    due_at = models.DateTimeField(null=True)
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["webhook", "due_at"], name="call_due", condition=Q(due_at__isnull=False)),
+            models.Index(fields=["webhook", "id"], name="call_log"),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.event} {self.id}"

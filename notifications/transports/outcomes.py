@@ -1,0 +1,219 @@
+"""Writes down what became of alerts: in the queue, in `Delivery`, and as each channel's last outcome."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+from typing import NamedTuple
+
+from django.conf import settings
+from django.utils import timezone
+
+from core.db import sql
+from core.db.transactions import atomic
+from notifications.models import Channel, Delivery, DeliveryState, Reason
+from notifications.rules import among
+from notifications.transports import alerts, retries
+from notifications.transports.base import DropDevice, Retry
+from notifications.transports.checking import Checked
+from notifications.transports.dispatcher import Call
+from notifications.transports.models import Alert, Device, LastOutcome, State
+from notifications.transports.summaries import Bundle
+from notifications.transports.webhooks import events
+
+# A user's devices share one Delivery, which shows the best of what happened to them.
+_BEST_LAST = [
+    DeliveryState.SKIPPED,
+    DeliveryState.FAILED,
+    DeliveryState.HELD,
+    DeliveryState.STORED,
+    DeliveryState.SENT,
+]
+_MAX_REASON = 40
+
+
+class Outcome(NamedTuple):
+    alert: Alert
+    state: DeliveryState
+    reason: str = ""
+    due_at: datetime | None = None  # with one, it stays in the queue
+    attempted: bool = False
+    busy_until: datetime | None = None
+    remember: bool = False  # a push that counts towards a summary
+    summary: bool = False
+
+
+@atomic
+def set_aside(unsent: Sequence[Checked]) -> None:
+    """For those that are held, or no longer wanted."""
+
+    def state(each: Checked) -> DeliveryState:
+        if each.until:
+            return DeliveryState.HELD
+        return DeliveryState.FAILED if each.reason == Reason.ERROR else DeliveryState.SKIPPED
+
+    _apply([Outcome(each.alert, state(each), each.reason, each.until) for each in unsent])
+
+
+@atomic
+def record(calls: Sequence[Call[Bundle]]) -> None:
+    gone = [call.subject.members[0].alert for call in calls if isinstance(call.error, DropDevice)]
+    # One that has been registered again since is known to work.
+    for alert in gone:
+        Device.objects.filter(id=alert.device_id, registered_at__lte=alert.created_at).delete()
+    _apply([outcome for call in calls for outcome in _outcomes(call)])
+
+
+def note_last(entries: Iterable[tuple[str, str, str, str]]) -> None:
+    """Each is a user's id, a channel, a state and a reason. Of several for one channel the last counts."""
+    now = timezone.now()
+    latest = {(user_id, channel): (state, reason) for user_id, channel, state, reason in entries}
+    LastOutcome.objects.bulk_create(
+        [
+            LastOutcome(user_id=user_id, channel=channel, state=state, reason=reason, at=now)
+            for (user_id, channel), (state, reason) in sorted(latest.items())
+        ],
+        update_conflicts=True,
+        unique_fields=["user_id", "channel"],
+        update_fields=["state", "reason", "at"],
+    )
+
+
+def _outcomes(call: Call[Bundle]) -> list[Outcome]:
+    rows, error = [each.alert for each in call.subject.members], call.error
+    if not call.attempted:
+        return [Outcome(row, DeliveryState.STORED, due_at=row.due_at) for row in rows]
+    if error is None:
+        reason = "summary" if call.subject.total > 1 and rows[0].channel == Channel.PUSH else ""
+        flood = call.subject.total > settings.BELFRY_SUMMARY_THRESHOLD
+        newest = {row.source: row for row in rows}
+        return [
+            Outcome(
+                row,
+                DeliveryState.SENT,
+                reason,
+                attempted=True,
+                remember=row.channel == Channel.PUSH and row is newest[row.source] and not row.urgent,
+                summary=flood,
+            )
+            for row in rows
+        ]
+    failed = [Outcome(row, DeliveryState.FAILED, error.reason, attempted=True) for row in rows]
+    if not isinstance(error, Retry):
+        return failed
+    attempts = min(row.attempts for row in rows) + 1
+    again = {
+        "state": DeliveryState.STORED,
+        "due_at": retries.next_attempt(error, attempts=attempts, first_wait=settings.BELFRY_ALERT_BACKOFF),
+        "busy_until": retries.asked_to_wait_until(error),
+    }
+    return [each._replace(**again) if _may_retry(each.alert) else each for each in failed]  # type: ignore[arg-type]
+
+
+def _may_retry(alert: Alert) -> bool:
+    """Whoever sends a test is waiting for its result."""
+    return alert.attempts + 1 < settings.BELFRY_ALERT_ATTEMPTS and alert.source != alerts.TEST
+
+
+def _apply(outcomes: Sequence[Outcome]) -> None:
+    if not outcomes:
+        return
+    present = _update_queue(outcomes)
+    # An alert that was cancelled during its call keeps that reason, unless the call went through.
+    outcomes = [each for each in outcomes if each.alert.id in present or each.state == DeliveryState.SENT]
+    outcomes.sort(key=lambda each: _BEST_LAST.index(each.state))
+    _update_deliveries([each for each in outcomes if each.attempted or each.state != DeliveryState.STORED])
+    states = {DeliveryState.STORED: State.QUEUED}
+    note_last(
+        (each.alert.user_id, each.alert.channel, states.get(each.state, each.state), each.reason)
+        for each in outcomes
+        if each.attempted or (each.alert.source == alerts.TEST and not each.due_at)
+    )
+    if failures := [each.alert for each in outcomes if each.state == DeliveryState.FAILED]:
+        _announce(failures)
+
+
+def _update_queue(outcomes: Sequence[Outcome]) -> set[int]:
+    """Returns the ids of those that were still there."""
+    now = timezone.now()
+    source, ids = sql.column(
+        [each.alert.id for each in outcomes if not (each.due_at or each.remember)], "bigint"
+    )
+    found = sql.fetch(f"DELETE FROM transports_alert WHERE id IN {source} RETURNING id", [ids])
+    kept = [
+        (
+            each.alert.id,
+            each.due_at,
+            each.busy_until,
+            each.alert.attempts + each.attempted,
+            each.alert.held or each.state == DeliveryState.HELD,
+            now if each.remember else None,
+            each.summary,
+        )
+        for each in outcomes
+        if each.due_at or each.remember
+    ]
+    if kept:
+        source, rows = sql.table(
+            kept,
+            alert_id="bigint",
+            due_at="timestamptz",
+            busy_until="timestamptz",
+            attempts="bigint",
+            held="boolean",
+            sent_at="timestamptz",
+            summary="boolean",
+        )
+        found += sql.fetch(
+            f"""UPDATE transports_alert SET due_at = new.due_at, busy_until = new.busy_until,
+                    attempts = new.attempts, held = new.held, sent_at = new.sent_at, summary = new.summary
+                FROM {source} AS new WHERE id = new.alert_id RETURNING id""",
+            [rows],
+        )
+    return {alert_id for (alert_id,) in found}
+
+
+def _update_deliveries(outcomes: Sequence[Outcome]) -> None:
+    if not outcomes:
+        return
+    best = {each.alert.delivery_id: each for each in outcomes}
+    attempts = Counter(each.alert.delivery_id for each in outcomes if each.attempted)
+    source, rows = sql.table(
+        [
+            (
+                key,
+                each.state.value,
+                str(each.reason)[:_MAX_REASON],
+                each.alert.provider[:200],
+                each.due_at,
+                attempts[key],
+            )
+            for key, each in best.items()
+        ],
+        id="bigint",
+        state="text",
+        reason="text",
+        detail="text",
+        due_at="timestamptz",
+        attempts="bigint",
+    )
+    stays = "(old.state = 'sent' OR (old.state = 'failed' AND new.state = 'skipped'))"
+    changes = ", ".join(
+        f"{name} = CASE WHEN {stays} THEN old.{name} ELSE new.{name} END"
+        for name in ("state", "reason", "detail", "due_at")
+    )
+    sql.execute(
+        f"""UPDATE notifications_delivery AS old
+            SET {changes}, attempts = old.attempts + new.attempts, updated_at = %s
+            FROM {source} AS new WHERE old.id = new.id""",
+        [timezone.now(), rows],
+    )
+
+
+def _announce(failures: Sequence[Alert]) -> None:
+    """A delivery has failed once no device has it, and none is still being tried."""
+    waiting = Alert.objects.filter(user_id__in={each.user_id for each in failures}, due_at__isnull=False)
+    failed = Delivery.objects.filter(
+        id__in=among({each.delivery_id for each in failures}, "bigint"), state=DeliveryState.FAILED
+    ).exclude(id__in=waiting.values("delivery_id"))
+    fields = ("user_id", "channel", "type", "reason", "attempts", "send_id", "notification_id", "reference")
+    events.emit("delivery.failed", ((row["user_id"], dict(row)) for row in failed.values(*fields)))

@@ -1,0 +1,115 @@
+"""The Apple Push Notification service, through aioapns, which lives on an event loop of its own."""
+
+import asyncio
+import json
+import re
+import threading
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from cryptography.hazmat.primitives.serialization import load_pem_private_key
+from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
+
+from core.errors import Invalid
+from core.jsontext import Json
+from notifications.transports.base import Address, DropDevice, GiveUp, Notice, Retry, Transport, fit
+from notifications.transports.providers.extras import require
+
+MAX_PAYLOAD_BYTES = 4096
+_PASSING = {"ExpiredProviderToken", "IdleTimeout"}  # a new connection mends these
+
+
+class Apns(Transport):
+    name = "apns"
+    _client: Any = None  # only the loop's thread touches it
+
+    def is_configured(self) -> bool:
+        return bool(settings.BELFRY_APNS_KEY_FILE)
+
+    def check(self) -> None:
+        require("aioapns", extra="apns")
+        _signing_key()
+
+    def clean(self, token: str, keys: Json) -> tuple[str, Json]:
+        if not re.fullmatch(r"([0-9a-fA-F]{2}){16,200}", token):
+            raise Invalid.field("token", "Give the device token in hexadecimal, without spaces.")
+        return token.lower(), {}
+
+    def prepare(self) -> None:
+        self._loop  # noqa: B018  # made here, so that threads do not race to make it
+
+    def send(self, to: Address, notice: Notice) -> None:
+        aioapns = require("aioapns", extra="apns")
+        request = aioapns.NotificationRequest(
+            device_token=to.token,
+            message=_payload(fit(notice, _size, MAX_PAYLOAD_BYTES)),
+            time_to_live=int(settings.BELFRY_PUSH_TTL),
+            priority=10,
+            collapse_key=notice.topic,
+            push_type=aioapns.PushType.ALERT,
+        )
+        result = asyncio.run_coroutine_threadsafe(self._send(aioapns, request), self._loop).result()
+        if result.is_successful:
+            return
+        status = int(result.status)
+        if status == 410:
+            raise DropDevice("unregistered")
+        reason = re.sub(r"(?<!^)(?=[A-Z])", "_", re.sub(r"[^A-Za-z]", "", result.description)).lower()
+        raise (Retry if status == 429 or status >= 500 or result.description in _PASSING else GiveUp)(reason)
+
+    async def _send(self, aioapns: Any, request: Any) -> Any:
+        client = self._client = self._client or aioapns.APNs(
+            key=_signing_key(),
+            key_id=settings.BELFRY_APNS_KEY_ID,
+            team_id=settings.BELFRY_APNS_TEAM_ID,
+            topic=settings.BELFRY_APNS_TOPIC,
+            use_sandbox=settings.BELFRY_APNS_SANDBOX,
+            max_connection_attempts=1,
+        )
+        try:
+            result = await asyncio.wait_for(
+                client.pool.send_notification(request), settings.BELFRY_OUTBOUND_TIMEOUT
+            )
+        except TimeoutError:
+            self._abandon(client)
+            raise Retry("timeout") from None
+        except aioapns.exceptions.MaxAttemptsExceeded:
+            raise Retry("unreachable") from None
+        if result.description in _PASSING:
+            self._abandon(client)
+        return result
+
+    def _abandon(self, client: Any) -> None:
+        """Later calls get new connections. The old ones close once the calls on them have had their time."""
+        if self._client is client:
+            self._client = None
+            self._loop.call_later(settings.BELFRY_OUTBOUND_TIMEOUT, client.pool.close)
+        for connection in client.pool.connections:
+            # aioapns would raise when it came to settle a request that has been cancelled.
+            connection.requests = {key: each for key, each in connection.requests.items() if not each.done()}
+
+    @cached_property
+    def _loop(self) -> asyncio.AbstractEventLoop:
+        loop = asyncio.new_event_loop()
+        threading.Thread(target=loop.run_forever, name="apns", daemon=True).start()
+        return loop
+
+
+def _signing_key() -> str:
+    try:
+        pem = Path(settings.BELFRY_APNS_KEY_FILE).read_text()
+        load_pem_private_key(pem.encode(), password=None)
+    except (OSError, ValueError, TypeError):
+        raise ImproperlyConfigured("BELFRY_APNS_KEY_FILE must name a .p8 key that can be read.") from None
+    return pem
+
+
+def _payload(notice: Notice) -> Json:
+    aps = {"alert": {"title": notice.title, "body": notice.body}, "badge": notice.badge, "sound": "default"}
+    return {**notice.data, "url": notice.url, "aps": aps}
+
+
+def _size(notice: Notice) -> int:
+    return len(json.dumps(_payload(notice), ensure_ascii=False).encode())  # as aioapns writes it

@@ -1,0 +1,79 @@
+"""Email, as text and HTML, through Django's mail backend."""
+
+import smtplib
+import ssl
+from contextlib import suppress
+from email.utils import parseaddr
+from unicodedata import category
+
+from django.conf import settings
+from django.core.mail import EmailMultiAlternatives
+from django.template.loader import render_to_string
+from django.utils import timezone, translation
+from django.utils.text import Truncator
+
+from notifications.transports import links
+from notifications.transports.base import Address, GiveUp, Notice, Retry, Transport, TransportError
+from notifications.transports.languages import language_of
+
+_MAX_SUBJECT = 150
+
+
+class Email(Transport):
+    name = channel = "email"
+
+    def is_configured(self) -> bool:
+        return settings.BELFRY_EMAIL_CONFIGURED
+
+    def send(self, to: Address, notice: Notice) -> None:
+        message = compose(to, notice)
+        backend = message.get_connection()
+        try:
+            backend.open()
+            backend.send_messages([message])
+        except OSError as error:  # which SMTP's errors are too
+            raise _failure(error) from None
+        except ValueError:
+            raise GiveUp("bad_address") from None
+        finally:
+            # The message is accepted or not by now. A fault in saying goodbye must not send it again.
+            with suppress(OSError):
+                backend.close()
+
+
+def compose(to: Address, notice: Notice) -> EmailMultiAlternatives:
+    unsubscribe = links.unsubscribe_url(to.user)
+    context = {"notice": notice, "unsubscribe_url": unsubscribe}
+    with translation.override(language_of(to.user.locale)), timezone.override(to.user.timezone):
+        text = render_to_string("transports/email.txt", context)
+        html = render_to_string("transports/email.html", context)
+    domain = parseaddr(settings.DEFAULT_FROM_EMAIL)[1].rpartition("@")[2].encode("idna").decode()
+    headers = {
+        # The same at every attempt, so that a mailbox can tell a repeat.
+        "Message-ID": f"<{notice.id}@{domain}>",
+        "List-Unsubscribe": f"<{unsubscribe}>",
+        "List-Unsubscribe-Post": "List-Unsubscribe=One-Click",
+        "Auto-Submitted": "auto-generated",
+    }
+    message = EmailMultiAlternatives(_subject(notice.title), text, to=[to.token], headers=headers)
+    message.attach_alternative(html, "text/html")
+    return message
+
+
+def _subject(title: str) -> str:
+    """One line. A mail program would decode `=?…?=` in it, line breaks included."""
+    line = " ".join("".join(" " if category(each) == "Cc" else each for each in title).split())
+    return Truncator(line.replace("=?", "= ?")).chars(_MAX_SUBJECT)
+
+
+def _failure(error: Exception) -> TransportError:
+    """Only a lasting refusal of this recipient or this message is final. An operator can mend the rest."""
+    if isinstance(error, smtplib.SMTPRecipientsRefused):
+        code = next(iter(error.recipients.values()))[0]
+        return (GiveUp if code >= 500 else Retry)(f"smtp_{code}")
+    if isinstance(error, smtplib.SMTPResponseException):
+        final = isinstance(error, smtplib.SMTPDataError) and error.smtp_code >= 500
+        return (GiveUp if final else Retry)(f"smtp_{error.smtp_code}")
+    if isinstance(error, TimeoutError) or isinstance(error.__context__, TimeoutError):
+        return Retry("timeout")
+    return Retry("tls_error" if isinstance(error, ssl.SSLError) else "unreachable")

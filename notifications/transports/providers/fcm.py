@@ -1,0 +1,105 @@
+"""Firebase Cloud Messaging, HTTP v1, through firebase-admin."""
+
+import json
+from functools import cached_property
+from typing import Any
+
+from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
+from requests.adapters import HTTPAdapter
+
+from core.errors import Invalid
+from core.ids import new_text_id
+from core.jsontext import Json
+from notifications.transports.base import Address, DropDevice, GiveUp, Notice, Retry, Transport, fit
+from notifications.transports.providers.extras import require
+from notifications.transports.retries import parse_retry_after
+
+MAX_PAYLOAD_BYTES = 4096 - 400  # leaves room for what FCM adds on the way to APNs
+_MAX_TTL = 28 * 24 * 3600
+_QUOTA_WAIT = 60  # Google asks for a minute when a 429 names no time
+
+
+class Fcm(Transport):
+    name = "fcm"
+
+    def is_configured(self) -> bool:
+        return bool(settings.BELFRY_FCM_CREDENTIALS_FILE)
+
+    def check(self) -> None:
+        self._credentials()
+
+    def clean(self, token: str, keys: Json) -> tuple[str, Json]:
+        if not (token.isascii() and token.isprintable()) or " " in token:
+            raise Invalid.field("token", "Give the registration token as Firebase gave it to the app.")
+        return token, {}
+
+    def prepare(self) -> None:
+        self._app  # noqa: B018  # made here, so that threads do not race to make it
+
+    def send(self, to: Address, notice: Notice) -> None:
+        messaging = _library("firebase_admin.messaging")
+        message = _message(messaging, to, fit(notice, _size, MAX_PAYLOAD_BYTES))
+        try:
+            messaging.send(message, app=self._app)
+        except messaging.UnregisteredError:
+            raise DropDevice("unregistered") from None
+        except _library("google.auth.exceptions").GoogleAuthError:
+            raise Retry("provider_login_failed") from None
+        except _library("firebase_admin.exceptions").FirebaseError as error:
+            response = error.http_response
+            if response is None:
+                raise Retry("timeout" if error.code == "DEADLINE_EXCEEDED" else "unreachable") from None
+            status, after = response.status_code, parse_retry_after(response.headers.get("Retry-After"))
+            if status == 429 or status >= 500:
+                raise Retry(
+                    f"http_{status}", after=after or (_QUOTA_WAIT if status == 429 else None)
+                ) from None
+            raise GiveUp(f"http_{status}") from None
+
+    @cached_property
+    def _app(self) -> Any:
+        options = {"httpTimeout": settings.BELFRY_OUTBOUND_TIMEOUT}
+        app = _library("firebase_admin").initialize_app(self._credentials(), options, name=new_text_id())
+        # The library's own retries sleep through any Retry-After on the calling thread, and have no switch.
+        session = _library("firebase_admin.messaging")._get_messaging_service(app)._client.session
+        for prefix in list(session.adapters):
+            session.mount(prefix, HTTPAdapter(pool_maxsize=settings.BELFRY_OUTBOUND_THREADS))
+        return app
+
+    def _credentials(self) -> Any:
+        try:
+            return _library("firebase_admin.credentials").Certificate(settings.BELFRY_FCM_CREDENTIALS_FILE)
+        except (OSError, ValueError):
+            raise ImproperlyConfigured(
+                "BELFRY_FCM_CREDENTIALS_FILE must name a service account's JSON file that can be read."
+            ) from None
+
+
+def _library(module: str) -> Any:
+    return require(module, extra="fcm")
+
+
+def _data(notice: Notice) -> dict[str, str]:
+    return {**notice.data, "url": notice.url, "badge": str(notice.badge)}
+
+
+def _size(notice: Notice) -> int:
+    return len(json.dumps([notice.title, notice.body, _data(notice)], ensure_ascii=False).encode())
+
+
+def _message(messaging: Any, to: Address, notice: Notice) -> Any:
+    return messaging.Message(
+        token=to.token,
+        notification=messaging.Notification(title=notice.title, body=notice.body or None),
+        data=_data(notice),
+        android=messaging.AndroidConfig(
+            priority="high",  # at normal priority a dozing phone would show it late
+            ttl=int(min(settings.BELFRY_PUSH_TTL, _MAX_TTL)),
+            notification=messaging.AndroidNotification(tag=notice.topic, notification_count=notice.badge),
+        ),
+        apns=messaging.APNSConfig(
+            headers={"apns-collapse-id": notice.topic},
+            payload=messaging.APNSPayload(messaging.Aps(badge=notice.badge, sound="default")),
+        ),
+    )

@@ -1,0 +1,40 @@
+"""Where email goes in the embedded mode when there is no mail server."""
+
+import time
+from collections.abc import Sequence
+from email import message_from_bytes
+from email.utils import getaddresses
+from pathlib import Path
+
+from django.conf import settings
+from django.core.mail import EmailMessage
+from django.core.mail.backends.base import BaseEmailBackend
+
+from core.ids import new_id
+
+
+class FolderBackend(BaseEmailBackend):
+    """One `.eml` file for each message, which any mail program opens. Their names sort by time."""
+
+    def send_messages(self, email_messages: Sequence[EmailMessage]) -> int:
+        folder = Path(settings.EMAIL_FILE_PATH)
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        for message in email_messages:
+            draft = folder / f".{new_id()}"
+            draft.write_bytes(message.message().as_bytes())
+            draft.rename(folder / f"{draft.name[1:]}.eml")
+        return len(email_messages)
+
+
+def erase_mail_to(address: str) -> None:
+    for path in Path(settings.EMAIL_FILE_PATH).glob("*.eml"):
+        headers = message_from_bytes(path.read_bytes().partition(b"\n\n")[0])
+        if address.lower() in {found.lower() for _, found in getaddresses(headers.get_all("To", []))}:
+            path.unlink(missing_ok=True)
+
+
+def prune() -> None:
+    oldest = time.time() - settings.BELFRY_MAIL_FOLDER_RETENTION
+    for path in Path(settings.EMAIL_FILE_PATH).glob("*.eml"):
+        if path.stat().st_mtime < oldest:
+            path.unlink(missing_ok=True)

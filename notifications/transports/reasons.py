@@ -1,0 +1,37 @@
+"""Why a push or an email did not go, in words for its reader."""
+
+from django.utils.translation import gettext_lazy as _
+
+from notifications.models import Reason
+
+_REFUSED = _("The provider did not accept it")
+_SENTENCES = {
+    **dict(Reason.choices),
+    "acknowledged": _("It had already reached one of your devices"),
+    "archived": _("You archived it"),
+    "bad_address": _("Your email address cannot be used"),
+    "digest": _("It waits for your digest"),
+    "no_address": _("Your account has no email address"),
+    "no_device": _("No device is set up for push"),
+    "not_configured": _("This server is not set up for it"),
+    "outbound_off": _("This server sends nothing outward"),
+    "read": _("You had already read it"),
+    "removed": _("It was removed"),
+    "snoozed": _("You snoozed it"),
+    "summary": _("It is part of a summary"),
+    "timeout": _("The provider did not answer in time"),
+    "unreachable": _("The provider could not be reached"),
+    "unregistered": _("The device no longer accepts push"),
+    "unsubscribed": _("You turned email off"),
+}
+
+
+def sentence(reason: str) -> str:
+    """Any other code, such as http_503 or smtp_550, is shown as it is."""
+    if not reason or reason in _SENTENCES:
+        return str(_SENTENCES.get(reason, ""))
+    return (
+        f"{_REFUSED} ({reason})"
+        if reason.startswith(("http_", "smtp_"))
+        else reason.replace("_", " ").capitalize()
+    )

@@ -1,0 +1,63 @@
+"""The transports of this process."""
+
+import functools
+from typing import Any
+
+from django.conf import settings
+from django.core import checks
+from django.core.exceptions import ImproperlyConfigured
+from django.utils.module_loading import import_string
+
+from notifications.transports.base import Transport
+
+_BUILT_IN = [
+    "notifications.transports.providers.webpush.WebPush",
+    "notifications.transports.providers.fcm.Fcm",
+    "notifications.transports.providers.apns.Apns",
+    "notifications.transports.providers.email.Email",
+]
+
+
+def transports() -> dict[str, Transport]:
+    return {each.name: each for each in map(_instance, [*_BUILT_IN, *settings.BELFRY_TRANSPORTS])}
+
+
+def transport_of(provider: str) -> Transport | None:
+    """None when it is no longer configured."""
+    transport = transports().get(provider.partition(":")[0])
+    return transport if transport and transport.is_configured() else None
+
+
+def mail_transport() -> Transport | None:
+    """The last one listed, so that an adopter's comes before the built-in one."""
+    mailers = [each for each in transports().values() if each.channel == "email" and each.is_configured()]
+    return mailers[-1] if mailers else None
+
+
+def push_transports() -> dict[str, Transport]:
+    return {
+        name: each for name, each in transports().items() if each.channel == "push" and each.is_configured()
+    }
+
+
+def check_transports(**options: Any) -> list[checks.Error]:
+    try:
+        for transport in transports().values():
+            if transport.is_configured():
+                transport.check()
+    except ImproperlyConfigured as error:
+        return [checks.Error(str(error), id="transports.E001")]
+    return []
+
+
+@functools.cache
+def _instance(path: str) -> Transport:
+    try:
+        found = import_string(path)
+    except ImportError as error:
+        raise ImproperlyConfigured(
+            f"BELFRY_TRANSPORTS names {path}, which cannot be imported: {error}"
+        ) from None
+    if not (isinstance(found, type) and issubclass(found, Transport) and hasattr(found, "name")):
+        raise ImproperlyConfigured(f"BELFRY_TRANSPORTS names {path}, which is not a Transport with a name.")
+    return found()

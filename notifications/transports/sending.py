@@ -1,0 +1,163 @@
+"""The queue of pushes and emails. All that is due for one device or address is claimed together."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from functools import partial
+
+from django.conf import settings
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils import timezone, translation
+
+from core.db.transactions import atomic
+from notifications.models import Channel, Inbox
+from notifications.rules import among
+from notifications.transports import checking, devices, notices, outcomes, registry, summaries
+from notifications.transports.base import Address, Transport
+from notifications.transports.checking import Checked, Reader
+from notifications.transports.dispatcher import Call, lease_end
+from notifications.transports.languages import language_of
+from notifications.transports.models import Alert
+from notifications.transports.summaries import Bundle
+
+record = outcomes.record
+
+
+def due_lanes() -> list[str]:
+    """One step along the index for each provider, however much waits."""
+    now, due, provider = timezone.now(), [], ""
+    heads = Alert.objects.filter(due_at__isnull=False).order_by("provider", "due_at")
+    while head := heads.filter(provider__gt=provider).values_list("provider", "due_at").first():
+        provider, due_at = head
+        if due_at and due_at <= now:
+            due.append(provider)
+    return due
+
+
+def claim(lane: str, limit: int) -> list[list[Call[Bundle]]] | None:
+    now = timezone.now()
+    rows = _lease(lane, limit, now)
+    if not rows:
+        return None
+    waiting = [row for row in rows if row.due_at]
+    transport = registry.transport_of(lane)
+    if not (transport and settings.BELFRY_OUTBOUND):
+        reason = "not_configured" if settings.BELFRY_OUTBOUND else "outbound_off"
+        outcomes.set_aside([Checked(row, reason=reason) for row in waiting])
+        return []
+    readers = checking.readers_of(rows)
+    addresses = _addresses(waiting, readers)
+    wanted: defaultdict[object, list[Checked]] = defaultdict(list)
+    unsent = []
+    for each in checking.check(waiting, readers, now):
+        if each.reason:
+            unsent.append(each)
+        elif _target(each.alert) in addresses:
+            wanted[_target(each.alert)].append(each)
+        else:
+            unsent.append(each._replace(reason="no_device" if each.alert.device_id else "no_address"))
+    if transport.channel == Channel.EMAIL:
+        plans = {target: summaries.Plan([Bundle(group, len(group))]) for target, group in wanted.items()}
+    else:
+        unseen = _unseen([row for row in rows if not row.due_at], wanted, readers)
+        plans = {target: summaries.plan(group, unseen[target]) for target, group in wanted.items()}
+    outcomes.set_aside([*unsent, *(each for plan in plans.values() for each in plan.postponed)])
+    jobs = {target: plan.bundles for target, plan in plans.items() if plan.bundles}
+    return _calls(transport, jobs, addresses, readers) if jobs else []
+
+
+def renew(calls: Sequence[Call[Bundle]]) -> None:
+    _extend_lease([each.alert for call in calls for each in call.subject.members])
+
+
+@atomic
+def _lease(provider: str, limit: int, now: datetime) -> list[Alert]:
+    """Waiting rows, as they were before the lease, and recent pushes to the same users."""
+    lane = Alert.objects.filter(provider=provider)
+    busy = Exists(lane.filter(user_id=OuterRef("user_id"), busy_until__gt=now))
+    user_ids = set(
+        lane.filter(~busy, due_at__lte=now).order_by("due_at").values_list("user_id", flat=True)[:limit]
+    )
+    if not user_ids:
+        return []
+    rows = list(_worth_a_look(lane, now).filter(user_id__in=user_ids).order_by("id").select_for_update())
+    # Another worker may have had the lock first.
+    taken = {row.user_id for row in rows if row.busy_until and row.busy_until > now}
+    due = {_target(row) for row in rows if row.due_at and row.due_at <= now and row.user_id not in taken}
+    rows = [row for row in rows if _target(row) in due]
+    _extend_lease([row for row in rows if row.due_at])
+    return rows
+
+
+def _worth_a_look(rows: QuerySet[Alert], now: datetime) -> QuerySet[Alert]:
+    """An email takes along what would soon follow it, and a push what the same quiet hours held."""
+    return rows.filter(
+        Q(due_at__lte=now)
+        | Q(busy_until__gt=now)
+        | Q(sent_at__gt=now - timedelta(seconds=settings.BELFRY_SUMMARY_INTERVAL))
+        | Q(channel=Channel.EMAIL, held=False)
+        | Q(held=True, attempts=0, due_at__lte=now + checking.RELEASE_GRACE)
+    )
+
+
+def _extend_lease(rows: Sequence[Alert]) -> None:
+    until = lease_end()
+    leased = Alert.objects.filter(id__in=among([row.id for row in rows], "bigint"), sent_at=None)
+    leased.update(due_at=until, busy_until=until)
+
+
+def _target(row: Alert) -> object:
+    return row.user_id, row.device_id
+
+
+def _addresses(rows: Sequence[Alert], readers: dict[str, Reader]) -> dict[object, Address]:
+    """By target, so that a device which has moved to another account gets nothing of the first's."""
+    users = {user_id: reader.user for user_id, reader in readers.items()}
+    found: dict[object, Address] = {
+        (user.id, None): Address(user, user.email) for user in users.values() if user.email
+    }
+    if device_ids := {row.device_id for row in rows if row.device_id}:
+        for device in devices.logged_in().filter(id__in=device_ids, user__in=users):
+            found[device.user_id, device.id] = Address(users[device.user_id], device.token, device.keys)
+    return found
+
+
+def _unseen(
+    sent: Sequence[Alert], wanted: dict[object, list[Checked]], readers: dict[str, Reader]
+) -> defaultdict[object, list[Alert]]:
+    """Looks only at devices for which the answer could matter."""
+    counts = Counter(map(_target, sent)) + Counter({target: len(group) for target, group in wanted.items()})
+    flooded = {target for target, count in counts.items() if count > settings.BELFRY_SUMMARY_THRESHOLD}
+    flooded |= {_target(row) for row in sent if row.summary}
+    unseen, seen = defaultdict(list), []
+    for each in checking.describe([row for row in sent if _target(row) in flooded], readers):
+        if each.reason:
+            seen.append(each.alert.id)
+        else:
+            unseen[_target(each.alert)].append(each.alert)
+    Alert.objects.filter(id__in=seen).delete()
+    return unseen
+
+
+def _calls(
+    transport: Transport,
+    jobs: dict[object, list[Bundle]],
+    addresses: dict[object, Address],
+    readers: dict[str, Reader],
+) -> list[list[Call[Bundle]]]:
+    transport.prepare()
+    by_email = transport.channel == Channel.EMAIL
+    badges = (
+        {} if by_email else dict(Inbox.objects.filter(user__in=readers).values_list("user", "unread_count"))
+    )
+
+    def call(to: Address, bundle: Bundle) -> Call[Bundle]:
+        reader = readers[to.user.id]
+        with translation.override(language_of(to.user.locale)):
+            if by_email:
+                notice = notices.email(bundle, reader)
+            else:
+                notice = notices.push(bundle, reader, badge=badges.get(to.user.id, 0))
+        return Call(transport.name, partial(transport.send, to, notice), bundle)
+
+    return [[call(addresses[target], bundle) for bundle in bundles] for target, bundles in jobs.items()]

@@ -1,0 +1,45 @@
+"""Export, erasure and pruning."""
+
+from datetime import timedelta
+
+from django.conf import settings
+from django.utils import timezone
+
+from accounts.models import User
+from core.db.batches import delete_in_batches
+from core.jsontext import Json
+from notifications.transports import devices
+from notifications.transports.models import Alert, LastOutcome, WebhookCall
+from notifications.transports.providers import mail_folder
+from notifications.transports.webhooks import services
+
+
+def export(user: User) -> Json:
+    """Without the devices' keys, with which a reader of the file could write to them."""
+    waiting = Alert.objects.filter(user_id=user.id, due_at__isnull=False)
+    return {
+        "devices": list(user.push_devices.values("id", "transport", "token", "name", "created_at")),
+        "last_outcomes": list(
+            LastOutcome.objects.filter(user_id=user.id).values("channel", "state", "reason", "at")
+        ),
+        "waiting": list(waiting.values("channel", "type", "source", "ref", "due_at")),
+        "webhook_calls": list(
+            WebhookCall.objects.filter(user_id=user.id).values("event", "state", "created_at")
+        ),
+    }
+
+
+def erase(user: User) -> None:
+    user.push_devices.all().delete()
+    for model in (Alert, LastOutcome, WebhookCall):
+        delete_in_batches(model.objects.filter(user_id=user.id))
+    if user.email:
+        mail_folder.erase_mail_to(user.email)
+
+
+def prune() -> None:
+    counted_from = timezone.now() - timedelta(seconds=settings.BELFRY_SUMMARY_INTERVAL)
+    delete_in_batches(Alert.objects.filter(sent_at__lt=counted_from))
+    devices.forget_logged_out()
+    services.prune_log()
+    mail_folder.prune()

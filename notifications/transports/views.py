@@ -1,0 +1,41 @@
+from pathlib import Path
+
+from django.contrib.staticfiles import finders
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils import translation
+from django.views.decorators.cache import cache_control, never_cache
+from django.views.decorators.csrf import csrf_exempt
+from django.views.decorators.http import require_http_methods, require_safe
+
+from notifications.models import EmailFrequency, Preference
+from notifications.transports import links
+from notifications.transports.languages import language_of
+
+
+@csrf_exempt  # a mailbox posts here with no cookie (RFC 8058), so the link itself is the proof
+@never_cache
+@require_http_methods(["GET", "HEAD", "POST"])
+def unsubscribe(request: HttpRequest, token: str) -> HttpResponse:
+    """A GET only asks, because mail scanners follow every link."""
+    user = links.user_to_unsubscribe(token)
+    before = frequency = (Preference.objects.filter(user=user).first() or Preference()).email_frequency
+    if request.method == "POST":
+        undo = request.POST.get("undo")
+        frequency = undo if undo in EmailFrequency.values else "never"
+        Preference.objects.update_or_create(user=user, defaults={"email_frequency": frequency})
+    context = {
+        "address": user.email,
+        "unsubscribed": frequency == "never",
+        "undo": EmailFrequency.IMMEDIATE if before == "never" else before,
+    }
+    with translation.override(language_of(user.locale)):
+        return render(request, "transports/unsubscribe.html", context)
+
+
+@cache_control(no_cache=True)
+@require_safe
+def service_worker(request: HttpRequest) -> HttpResponse:
+    """At the same path as on an adopter's site, and never stale."""
+    script = Path(str(finders.find("belfry/service-worker.js"))).read_bytes()
+    return HttpResponse(script, content_type="text/javascript; charset=utf-8")

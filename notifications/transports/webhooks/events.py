@@ -1,0 +1,54 @@
+"""How something becomes a webhook call."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+from django.utils import timezone
+
+from core.db import sql
+from core.ids import new_id
+from core.jsontext import Json
+from notifications.transports import waking
+from notifications.transports.models import State, Webhook
+
+EVENTS = (
+    "notification.created",
+    "notification.read",
+    "message.sent",
+    "delivery.failed",
+    "user.online",
+    "user.offline",
+)
+TEST_EVENT = "webhook.test"
+
+# By event: turns stored refs into `data` as things stand now, or into None for what has been removed since.
+# An event without a renderer sends its ref.
+renderers: dict[str, Callable[[Sequence[Json]], Sequence[Json | None]]] = {}
+
+
+def emit(event: str, about: Iterable[tuple[str, Json]]) -> None:
+    """Call it in the change's transaction, with a user's id and a ref for each occurrence.
+
+    A ref holds ids and codes, never text, and goes when its user is erased. When no webhook wants the
+    event, this costs one query and `about` is not even read.
+    """
+    # A disabled webhook gets nothing, so that one that was forgotten costs nothing.
+    listening = Webhook.objects.filter(enabled=True).values_list("id", "events")
+    webhook_ids = [webhook_id for webhook_id, events in listening if events is None or event in events]
+    if not webhook_ids:
+        return
+    calls = [(new_id(), webhook_id, user_id, ref) for user_id, ref in about for webhook_id in webhook_ids]
+    if not calls:
+        return
+    source, rows = sql.table(calls, id="uuid", webhook_id="uuid", user_id="text", ref="jsonb")
+    now = timezone.now()
+    sql.execute(
+        f"""INSERT INTO transports_webhookcall
+                (id, webhook_id, user_id, ref, event, state, created_at, due_at)
+            SELECT id, webhook_id, user_id, ref, %s, %s, %s, %s FROM {source} AS new""",
+        [event, State.QUEUED.value, now, now, rows],
+    )
+    waking.wake()
+
+
+def on_presence_changed(user_ids: Sequence[str], online: bool) -> None:
+    emit("user.online" if online else "user.offline", ((each, {"user_id": each}) for each in user_ids))
