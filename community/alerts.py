@@ -1,0 +1,111 @@
+"""Every notification that the community sends or takes back. `notify` and `retract` are also REST calls.
+
+Preferences, blocks, duplicates, grouping and not telling people of their own actions are Belfry's work.
+"""
+
+from collections.abc import Iterable
+
+from django.db.models import Q, QuerySet
+from django.urls import reverse
+
+from accounts.models import User
+from community.models import Comment, Group, Invitation, Post
+from notifications.services import notify, retract
+from realtime.access import who_may_see
+
+Entity = dict[str, str]
+
+
+def posted(post: Post, mentioned: Iterable[User]) -> None:
+    entity = _entity("post", post)
+    _send("mention", post.author, entity, [user.id for user in mentioned], within=post.room_id)
+    if post.group:
+        notify(type="group_post", actor=post.author_id, entity=entity, room=post.group.room_id)
+
+
+def post_deleted(post: Post) -> None:
+    retract(entity=_key("post", post))
+    for thread in post.comments.filter(parent=None, replies__isnull=False).distinct():
+        retract(entity=_key("thread", thread))
+    _retract_mentions(post.comments.all())
+
+
+def commented(comment: Comment, mentioned: Iterable[User]) -> None:
+    """Each person hears once, in the most personal way that applies."""
+    post, thread, author, room = comment.post, comment.parent, comment.author, comment.room_id
+    answered = {thread.author_id} if thread else set()
+    named = {user.id for user in mentioned} - answered
+    if thread:
+        _send("reply", author, _entity("thread", thread, comment.get_absolute_url()), answered, within=room)
+    _send("mention", author, _entity("comment", comment), named, within=room)
+    on_post = _entity("post", post, f"{post.get_absolute_url()}#comment-{comment.id}")
+    _send("comment", author, on_post, {post.author_id} - answered - named, within=room)
+
+
+def comment_deleted(comment: Comment) -> None:
+    """That someone commented or replied stays in the inbox for as long as it is true."""
+    gone = comment.post.comments.filter(Q(id=comment.id) | Q(parent=comment))
+    staying = comment.post.comments.exclude(id__in=gone)
+    _retract_mentions(gone)
+    if comment.parent is None:
+        retract(entity=_key("thread", comment))
+    elif not staying.filter(parent=comment.parent, author=comment.author_id).exists():
+        retract(entity=_key("thread", comment.parent), type="reply", actor=comment.author_id)
+    for author_id in set(gone.exclude(author__in=staying.values("author")).values_list("author", flat=True)):
+        retract(entity=_key("post", comment.post), type="comment", actor=author_id)
+
+
+def liked(user: User, post: Post) -> None:
+    _send("like", user, _entity("post", post), [post.author_id], within=post.room_id)
+
+
+def unliked(user: User, post: Post) -> None:
+    retract(entity=_key("post", post), type="like", actor=user.id)
+
+
+def followed(follower: User, user: User) -> None:
+    entity = {**_key("user", user), "url": reverse("community:person", args=[follower.id])}
+    notify(type="follow", actor=follower.id, entity=entity, recipients=[user.id])
+
+
+def unfollowed(follower: User, user: User) -> None:
+    retract(entity=_key("user", user), type="follow", actor=follower.id)
+
+
+def invited(inviter: User, group: Group, invitee: User) -> None:
+    # A private group's own page is not theirs to see until they accept.
+    entity = _entity("group", group, reverse("community:groups"))
+    notify(type="group_invite", actor=inviter.id, entity=entity, recipients=[invitee.id])
+
+
+def joined(user: User, group: Group, invitation: Invitation | None) -> None:
+    hosts = [group.founder_id, invitation.inviter_id if invitation else None]
+    _send("group_join", user, _entity("group", group), filter(None, hosts), within=group.room_id)
+
+
+def left(user: User, group: Group) -> None:
+    retract(entity=_key("group", group), type="group_join", actor=user.id)
+
+
+def group_deleted(group: Group) -> None:
+    retract(entity=_key("group", group))
+
+
+def _send(kind: str, actor: User, entity: Entity, user_ids: Iterable[str], *, within: str) -> None:
+    """A notification quotes its entity, so it goes only to those who may see the room."""
+    if recipients := who_may_see(within, user_ids):
+        notify(type=kind, actor=actor.id, entity=entity, recipients=sorted(recipients))
+
+
+def _retract_mentions(comments: QuerySet[Comment]) -> None:
+    for comment in comments.filter(mentioned__isnull=False).distinct():
+        retract(entity=_key("comment", comment))
+
+
+def _key(kind: str, thing: Post | Comment | Group | User) -> Entity:
+    """Entities are named like their rooms, so that muting a group or a post covers what is under it."""
+    return {"type": kind, "id": str(thing.id)}
+
+
+def _entity(kind: str, thing: Post | Comment | Group, url: str = "") -> Entity:
+    return {**_key(kind, thing), "title": str(thing), "url": url or thing.get_absolute_url()}

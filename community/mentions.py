@@ -1,0 +1,39 @@
+"""@mentions in a text."""
+
+import re
+from collections.abc import Iterable
+
+from django.conf import settings
+from django.utils.translation import gettext as _
+
+from accounts.models import User
+from core.errors import Invalid
+from core.jsontext import is_storable
+
+# Not inside an email address or a link, and without the full stop that ends a sentence.
+MENTION = re.compile(r"(?<![\w@/])@(\w(?:[\w.+@-]*\w)?)")
+
+
+def mentioned_in(text: str) -> list[User]:
+    people = _users_named(set(MENTION.findall(text)))
+    if len(people) > settings.BELFRY_MAX_MENTIONS:
+        raise Invalid(_("Mention at most %(limit)d people.") % {"limit": settings.BELFRY_MAX_MENTIONS})
+    return people
+
+
+def user_named(name: str) -> User:
+    name = name.strip().removeprefix("@")
+    if not (is_storable(name) and (people := _users_named({name}))):
+        raise Invalid(_("Nobody has the username %(name)s.") % {"name": name[:150]})
+    return people[0]
+
+
+def named_by(name: str, people: Iterable[User]) -> User | None:
+    """A name counts as typed or, if nobody has it, in lower case, since phones capitalise."""
+    by_name = {user.username: user for user in people}
+    return by_name.get(name) or by_name.get(name.lower())
+
+
+def _users_named(names: set[str]) -> list[User]:
+    people = list(User.objects.filter(is_active=True, username__in=names | {name.lower() for name in names}))
+    return list({user for name in names if (user := named_by(name, people))})

@@ -1,0 +1,85 @@
+"""Groups. Their members are the members of their rooms, so leaving one ends access everywhere at once."""
+
+from uuid import UUID
+
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
+from accounts.models import User
+from accounts.selectors import either_blocks
+from community import alerts
+from community.models import Group, Invitation
+from community.selectors import found, groups_for, is_member
+from community.services.posts import remove_post
+from core.db.transactions import atomic
+from core.errors import Forbidden, Invalid
+from core.ids import new_id
+from realtime.rooms import change_members, define_room, delete_room, publish_event
+
+
+@atomic
+def create_group(*, founder: User, name: str, description: str = "", private: bool = False) -> Group:
+    room = f"group:{(group_id := new_id())}"
+    define_room(room=room, visibility="members" if private else "public")
+    change_members(room=room, add=[founder.id])
+    return Group.objects.create(
+        id=group_id, room_id=room, name=name, description=description, founder=founder
+    )
+
+
+@atomic
+def invite(*, inviter: User, group: Group, invitee: User) -> None:
+    if not is_member(inviter, found(_lock(group.id))):
+        raise Forbidden(_("Join the group to invite others."))
+    if is_member(invitee, group):
+        raise Invalid(_("%(name)s is already a member.") % {"name": invitee})
+    if either_blocks(inviter.id, invitee.id):
+        raise Forbidden(_("You cannot invite this person."), code="blocked")
+    if Invitation.objects.get_or_create(group=group, invitee=invitee, defaults={"inviter": inviter})[1]:
+        alerts.invited(inviter, group, invitee)
+
+
+@atomic
+def join(*, user: User, group_id: UUID) -> Group:
+    """A private group is found only by its members and those whom they have invited."""
+    group = found(_lock(group_id))
+    invitation = group.invitations.filter(invitee=user).first()
+    if invitation is None:
+        found(groups_for(user).filter(id=group_id))
+    if change_members(room=group.room_id, add=[user.id]).added:
+        publish_event(room=group.room_id, event="group:joined", data={"id": str(group.id)})
+        alerts.joined(user, group, invitation)
+    decline(user=user, group_id=group_id)
+    return group
+
+
+def decline(*, user: User, group_id: UUID) -> None:
+    user.invitations.filter(group=group_id).delete()
+
+
+@atomic
+def leave(*, user: User, group: Group) -> None:
+    if _lock(group.id) and change_members(room=group.room_id, remove=[user.id]).removed:
+        publish_event(room=group.room_id, event="group:left", data={"id": str(group.id)})
+        alerts.left(user, group)
+
+
+def delete_group(*, user: User, group: Group) -> None:
+    if group.founder_id != user.id:
+        raise Forbidden(_("Only its founder can delete a group."))
+    remove_group(group=group)
+
+
+@atomic
+def remove_group(*, group: Group) -> None:
+    if not _lock(group.id):
+        return
+    for post in group.posts.all():
+        remove_post(post=post)
+    delete_room(room=group.room_id)
+    alerts.group_deleted(group)
+    Group.objects.filter(id=group.id).delete()
+
+
+def _lock(group_id: UUID) -> QuerySet[Group]:
+    return Group.objects.select_for_update().filter(id=group_id)

@@ -1,0 +1,102 @@
+"""What all the community's views share."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, NamedTuple
+from uuid import UUID
+
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.contrib.auth.views import redirect_to_login
+from django.db.models import QuerySet
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.views.decorators.http import require_POST, require_safe
+
+from accounts.models import User
+from core.errors import Invalid, Problem
+from core.limits import Limit, spend
+
+View = Callable[..., HttpResponse]
+
+PAGE_SIZE = 20
+
+
+class Request(HttpRequest):
+    user: User
+
+
+class Page(NamedTuple):
+    rows: list[Any]
+    older: UUID | None
+
+
+def page(view: View) -> View:
+    return _when_on(require_safe(login_required(view)))
+
+
+def action(change: Callable[..., str | HttpResponse | None]) -> View:
+    """A form's target. `change` returns where to go next, or nothing to stay. A refusal loses no text."""
+
+    @wraps(change)
+    def view(request: Request, **ids: Any) -> HttpResponse:
+        by_script = "X-Fragment" in request.headers
+        try:
+            limit = Limit("community", settings.BELFRY_COMMUNITY_BURST, settings.BELFRY_COMMUNITY_RATE)
+            spend(limit, request.user.id)
+            destination = change(request, **ids)
+        except Problem as problem:
+            if by_script:
+                raise
+            if "text" in request.POST:
+                context = {"problem": problem, "text": request.POST["text"], "back": _back(request)}
+                return render(request, "community/try_again.html", context, status=problem.status)
+            if problem.status == 404:
+                raise
+            messages.error(request, problem.message)
+            destination = None
+        if isinstance(destination, HttpResponse):
+            return destination
+        return HttpResponse(status=204) if by_script else redirect(destination or _back(request))
+
+    return _when_on(require_POST(_back_after_login(view)))
+
+
+def newest(request: Request, rows: QuerySet[Any]) -> Page:
+    """Ids begin with the time, so they order rows, and stay good as a cursor when their row is deleted."""
+    if before := request.GET.get("before"):
+        try:
+            rows = rows.filter(id__lt=UUID(before))
+        except ValueError:
+            raise Invalid.field("before", "This is not an id.") from None
+    fetched = list(rows.order_by("-id")[: PAGE_SIZE + 1])
+    return Page(fetched[:PAGE_SIZE], fetched[PAGE_SIZE - 1].id if len(fetched) > PAGE_SIZE else None)
+
+
+def _back(request: HttpRequest) -> str:
+    back = request.POST.get("next", "")
+    return back if back.startswith("/") and url_has_allowed_host_and_scheme(back, None) else "/"
+
+
+def _back_after_login(view: View) -> View:
+    """Logging in leads to the form's page, because its target answers only a POST."""
+
+    @wraps(view)
+    def checked(request: HttpRequest, **ids: Any) -> HttpResponse:
+        return view(request, **ids) if request.user.is_authenticated else redirect_to_login(_back(request))
+
+    return checked
+
+
+def _when_on(view: View) -> View:
+    @wraps(view)
+    def checked(request: HttpRequest, **ids: Any) -> HttpResponse:
+        if settings.BELFRY_COMMUNITY:
+            return view(request, **ids)
+        if request.path_info == "/":
+            return redirect("/inbox/")
+        raise Http404
+
+    return checked

@@ -1,0 +1,90 @@
+from uuid import UUID
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from accounts.models import User
+from community import selectors
+from community.mentions import user_named
+from community.services import groups
+from community.views.base import PAGE_SIZE, Request, action, newest, page
+from realtime.access import visible_rooms
+
+
+class GroupForm(forms.Form):
+    name = forms.CharField(label=gettext_lazy("Name"), max_length=80)
+    description = forms.CharField(label=gettext_lazy("Description"), max_length=300, required=False)
+    private = forms.BooleanField(label=gettext_lazy("Private: only invited people see it"), required=False)
+
+
+@page
+def index(request: Request) -> HttpResponse:
+    return _index(request, GroupForm())
+
+
+@page
+def group(request: Request, group_id: UUID) -> HttpResponse:
+    context = {
+        "rooms": visible_rooms(request.user, [f"group:{group_id}"]),
+        "group": (shown := selectors.group_for(request.user, group_id)),
+        "page": newest(request, selectors.posts_for(request.user).filter(group=shown)),
+        "members": User.objects.filter(memberships__room=shown.room_id).order_by("username")[:PAGE_SIZE],
+    }
+    return render(request, "community/group.html", context)
+
+
+@action
+def create(request: Request) -> str | HttpResponse:
+    form = GroupForm(request.POST)
+    if not form.is_valid():
+        return _index(request, form, status=400)
+    return groups.create_group(founder=request.user, **form.cleaned_data).get_absolute_url()
+
+
+@action
+def invite(request: Request, group_id: UUID) -> None:
+    into = selectors.group_for(request.user, group_id)
+    invitee = user_named(request.POST.get("username", ""))
+    groups.invite(inviter=request.user, group=into, invitee=invitee)
+    messages.success(request, _("%(name)s is invited.") % {"name": invitee})
+
+
+@action
+def join(request: Request, group_id: UUID) -> str:
+    return groups.join(user=request.user, group_id=group_id).get_absolute_url()
+
+
+@action
+def decline(request: Request, group_id: UUID) -> None:
+    groups.decline(user=request.user, group_id=group_id)
+
+
+@action
+def leave(request: Request, group_id: UUID) -> str:
+    left = selectors.group_for(request.user, group_id)
+    groups.leave(user=request.user, group=left)
+    messages.success(request, _("You left %(name)s.") % {"name": left})
+    return reverse("community:groups")
+
+
+@action
+def delete(request: Request, group_id: UUID) -> str:
+    groups.delete_group(user=request.user, group=selectors.group_for(request.user, group_id))
+    messages.success(request, _("The group was deleted."))
+    return reverse("community:groups")
+
+
+def _index(request: Request, form: GroupForm, status: int = 200) -> HttpResponse:
+    context = {
+        "invitations": request.user.invitations.select_related("group", "inviter").order_by("-id")[
+            :PAGE_SIZE
+        ],
+        "page": newest(request, selectors.groups_for(request.user)),
+        "form": form,
+    }
+    return render(request, "community/groups.html", context, status=status)
