@@ -14,6 +14,8 @@ from operations.imports.times import Times
 
 Row = TypeVar("Row")
 
+_MAX_NOTES = 50
+
 
 class Done(StrEnum):
     IMPORTED = "imported"
@@ -51,6 +53,14 @@ class Importer(ABC, Generic[Row]):
     def store(self, rows: list[Row]) -> list[Outcome]:
         """One transaction, with an outcome for each row. In a dry run it only reads."""
 
+    def note(self, text: str) -> None:
+        """Something for the operator to know. It is said once, at the end."""
+        if text not in self.notes and len(self.notes) < _MAX_NOTES:
+            self.notes.append(text)
+
+    def prepare(self, rows: list[Row]) -> None:
+        """Runs before their transaction, and not in a dry run."""
+
     def observe(self, record: Record) -> None:
         """Sees every row before any is parsed."""
         for name in self.layout.times:
@@ -76,6 +86,8 @@ class Importer(ABC, Generic[Row]):
         for batch in batched(records, self.run.batch_size):
             parsed = [self._parsed(record) for record in batch]
             rows = [row for row in parsed if not isinstance(row, Done | BadRow)]
+            if not self.run.dry:
+                self.prepare(rows)
             outcomes = iter(store(rows) if rows else ())
             for record, row in zip(batch, parsed, strict=True):
                 yield record, row if isinstance(row, Done | BadRow) else next(outcomes)

@@ -79,6 +79,8 @@ def text(values: Json, name: str, *, longest: int | None = None) -> str | None:
 def json_object(values: Json, name: str) -> Json | None:
     """An object, or the text of one."""
     value: Any = values.get(name)
+    if value is None:
+        return None
     try:
         value = jsontext.loads(value) if isinstance(value, str) else value
         jsontext.check(value)

@@ -1,0 +1,179 @@
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import NamedTuple
+from uuid import UUID
+
+from django.conf import settings
+
+from core.errors import Invalid
+from core.ids import new_id
+from core.jsontext import Json
+from notifications import catalog, drafts, partitions, retention
+from notifications.models import Notification
+from notifications.models.sends import MAX_TITLE_LENGTH
+from notifications.models.types import MAX_TYPE_LENGTH
+from notifications.rules import among
+from notifications.services import Imported, import_notifications
+from operations.imports import ledger, people, values
+from operations.imports.importer import Done, Importer, Outcome, Run
+from operations.imports.records import BadRow, Layout, Record, quoted
+
+_ARCHIVE_KEYS = {"id", "entity_title", "entity_url", "data", "read_at", "archived"}
+
+
+class NotificationRow(NamedTuple):
+    digest: str
+    content: Imported
+    # A row of Belfry's own archive keeps its id, and may come back as often as it is archived.
+    restored: bool = False
+
+
+class NotificationImporter(Importer[NotificationRow]):
+    noun = "notifications"
+    layout = Layout(
+        required=["recipient", "type", "created_at"],
+        optional=[
+            *("id", "actor", "message", "data", "read", "unread", "read_at", "archived"),
+            *("entity", "entity_type", "entity_id", "entity_title", "entity_url"),
+        ],
+        aliases={
+            "recipient_id": "recipient",
+            "actor_id": "actor",
+            "is_read": "read",
+            "timestamp": "created_at",
+        },
+        times=["created_at", "read_at"],
+        prose=["message"],
+    )
+
+    def __init__(self, run: Run, *, types: Mapping[str, str]) -> None:
+        super().__init__(run)
+        self._types = {_folded(key): key for key in catalog.all_types() if key != catalog.MESSAGE}
+        if undefined := [key for key in types.values() if key not in self._types.values()]:
+            raise Invalid(
+                f"There is no type {quoted(undefined[0])}. Choose from: {', '.join(self._types.values())}."
+            )
+        self._mapping = {_folded(theirs): ours for theirs, ours in types.items()}
+        self._cutoff = retention.cutoff()
+
+    def mapped(self, theirs: str) -> str | None:
+        return self._mapping.get(_folded(theirs))
+
+    def parse(self, record: Record) -> NotificationRow | Done:
+        given = record.values
+        written = values.text(given, "type", longest=MAX_TYPE_LENGTH) or ""
+        if archived_id := _archived_id(record):  # its type may have been deleted since
+            content = self.row(given, self.mapped(written) or written).content
+            return NotificationRow(archived_id.hex, content._replace(id=archived_id), restored=True)
+        if not (kind := self.mapped(written) or self._types.get(_folded(written))):
+            raise BadRow(
+                f"type: there is no type {quoted(written)}. Define it, or map it with --map OLD=NEW."
+            )
+        if "entity" in given:
+            entity = values.json_object(given, "entity") or {}
+            given = {f"entity_{name}": value for name, value in entity.items() if value != ""} | given
+        return self.row(given, kind)
+
+    def row(self, given: Json, kind: str) -> NotificationRow:
+        created_at = self.run.times.read("created_at", given["created_at"])
+        read_at = self.run.times.read("read_at", given["read_at"]) if "read_at" in given else None
+        read = values.flag(given, "read")
+        if read is None:
+            read = values.flag(given, "unread") is False or read_at is not None
+        message = values.text(given, "message", longest=settings.BELFRY_MAX_NOTIFICATION_LENGTH) or ""
+        if kind == catalog.SYSTEM and not message.strip():
+            raise BadRow("message: a system notification needs one.")
+        entity_type = (values.text(given, "entity_type", longest=MAX_TYPE_LENGTH) or "").strip()
+        entity_id = values.identifier(given, "entity_id")
+        if entity_id and not entity_type:
+            raise BadRow("entity_type: this is missing, though there is an entity_id.")
+        content = Imported(
+            id=new_id(),
+            recipient=values.as_id("recipient", given["recipient"]),
+            type=kind,
+            created_at=created_at,
+            actor=values.identifier(given, "actor"),
+            entity_type=entity_type,
+            entity_id=entity_id,
+            entity_title=values.text(given, "entity_title", longest=MAX_TITLE_LENGTH) or "",
+            entity_url=_link(given),
+            message=message,
+            data=values.json_object(given, "data") or {},
+            read_at=(read_at or created_at) if read else None,
+            archived=bool(values.flag(given, "archived")),
+        )
+        # Not the read state, which changes between one export and the next.
+        identity = values.identifier(given, "id") or (
+            *(kind, created_at, content.actor, entity_type, entity_id, message.strip()),
+            *(content.entity_title, content.entity_url, sorted(content.data.items())),
+        )
+        return NotificationRow(
+            ledger.digest("notification", self.run.source, content.recipient, identity), content
+        )
+
+    def prepare(self, rows: list[NotificationRow]) -> None:
+        """Made inside a batch's transaction, a partition would keep every inbox waiting until it ends."""
+        partitions.ensure({partitions.month_of(row.content.created_at) for row in rows})
+
+    def store(self, rows: list[NotificationRow]) -> list[Outcome]:
+        users = people.look_up(self.run, {each for row in rows for each in _named(row.content)})
+
+        def obstacle(content: Imported) -> Outcome | None:
+            if not users.erased.isdisjoint(_named(content)):
+                return Done.ERASED
+            return (
+                None if content.recipient in users.known else people.unknown("recipient", content.recipient)
+            )
+
+        obstacles = [obstacle(row.content) for row in rows]
+        new = self._new_among([row for row, found in zip(rows, obstacles, strict=True) if found is None])
+        fresh: list[Imported] = []
+        outcomes: list[Outcome] = []
+        for row, found in zip(rows, obstacles, strict=True):
+            if found is None and row.digest in new:
+                new.remove(row.digest)
+                fresh.append(row.content)
+                found = Done.IMPORTED
+            outcomes.append(found or Done.PRESENT)
+        if any(each.actor and each.actor not in users.known for each in fresh):
+            self.note("Some actors are not among the users. They read as Someone until they are.")
+        if any(each.created_at < self._cutoff for each in fresh):
+            self.note(
+                f"Notifications from before {self._cutoff:%Y-%m-%d} leave the inbox for the archive when "
+                "retention next runs. To keep them, raise BELFRY_NOTIFICATION_RETENTION_MONTHS."
+            )
+        if fresh and not self.run.dry:
+            import_notifications(fresh)
+        return outcomes
+
+    def _new_among(self, rows: list[NotificationRow]) -> set[str]:
+        new = ledger.claim(self.run, [row.digest for row in rows if not row.restored])
+        if restored := {row.content.id for row in rows if row.restored}:
+            here = Notification.objects.filter(id__in=among(restored, "uuid")).values_list("id", flat=True)
+            new.update(each.hex for each in restored.difference(here))
+        return new
+
+
+def _named(content: Imported) -> list[str]:
+    about = content.entity_id if content.entity_type == "user" else None
+    return [each for each in (content.recipient, content.actor, about) if each]
+
+
+def _archived_id(record: Record) -> UUID | None:
+    if isinstance(record.raw, dict) and record.raw.keys() >= _ARCHIVE_KEYS:
+        with suppress(ValueError):
+            own_id = UUID(str(record.raw["id"]))
+            return own_id if own_id.version == 7 else None
+    return None
+
+
+def _link(given: Json) -> str:
+    url = values.text(given, "entity_url")
+    try:
+        return drafts.clean_url(url.strip()) if url else ""
+    except ValueError as error:
+        raise BadRow(f"entity_url: {error}") from None
+
+
+def _folded(name: str) -> str:
+    return " ".join(name.casefold().split())
