@@ -6,16 +6,14 @@ from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy, override
+from django.utils.translation import override
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 
 from accounts import privacy, services
-from accounts.pages.base import reader, spend_hourly
+from accounts.pages.base import SAVED, reader, spend_hourly
 from accounts.pages.forms import ConfirmedForm, EmailForm, ProfileForm
 from core.jsontext import dumps
-
-SAVED = gettext_lazy("Your changes are saved.")
 
 
 @login_required

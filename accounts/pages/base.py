@@ -1,11 +1,22 @@
 """What the site's views share."""
 
+from typing import TypeVar
+
+from django.db.models import Model, QuerySet
 from django.http import HttpRequest, HttpResponseRedirect, QueryDict
 from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
+from django.utils.translation import gettext_lazy
 
 from accounts.models import User
 from core import limits
+from core.api import paging
+from core.errors import Invalid
+from core.jsontext import is_storable
+
+M = TypeVar("M", bound=Model)
+
+SAVED = gettext_lazy("Your changes are saved.")
 
 
 def reader(request: HttpRequest) -> User:
@@ -17,6 +28,23 @@ def reader(request: HttpRequest) -> User:
 def posted(request: HttpRequest) -> QueryDict | None:
     """Binds a form only when it was sent."""
     return request.POST if request.method == "POST" else None
+
+
+def posted_text(request: HttpRequest, name: str) -> str:
+    """The value of a button, which needs no form of its own."""
+    value = request.POST.get(name, "")
+    if not (value and is_storable(value)):
+        raise Invalid.field(name, "Give it as text.")
+    return value
+
+
+def newest_page(request: HttpRequest, rows: QuerySet[M]) -> tuple[list[M], str | None]:
+    return paging.page(rows, order=["-id"], limit=paging.DEFAULT_LIMIT, cursor=request.GET.get("cursor"))
+
+
+def wants_fragment(request: HttpRequest) -> bool:
+    """The page's script asked, and wants only the part that changes."""
+    return "X-Fragment" in request.headers
 
 
 def go_back(request: HttpRequest, otherwise: str) -> HttpResponseRedirect:

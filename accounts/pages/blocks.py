@@ -6,9 +6,8 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from accounts import services
-from accounts.pages.base import go_back, posted, reader
+from accounts.pages.base import go_back, newest_page, posted, reader
 from accounts.pages.forms import BlockForm
-from core.api import paging
 from core.errors import Invalid
 
 
@@ -25,10 +24,7 @@ def blocked(request: HttpRequest) -> HttpResponse:
         else:
             messages.success(request, _("%(name)s is blocked.") % {"name": person})
             return go_back(request, "block")
-    rows = user.blocks.select_related("blocked")
-    blocks, cursor = paging.page(
-        rows, order=["-id"], limit=paging.DEFAULT_LIMIT, cursor=request.GET.get("cursor")
-    )
+    blocks, cursor = newest_page(request, user.blocks.select_related("blocked"))
     return render(request, "settings/blocked.html", {"form": form, "blocks": blocks, "cursor": cursor})
 
 

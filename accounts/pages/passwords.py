@@ -34,6 +34,13 @@ class AskForReset(views.PasswordResetView):
     success_url = reverse_lazy("password-reset-sent")
 
     def form_valid(self, form: PasswordResetForm) -> HttpResponse:
+        if not settings.BELFRY_EMAIL_CONFIGURED:
+            form.add_error(None, _("This site cannot send email. Ask whoever runs it for a new password."))
+            return self.form_invalid(form)
+        # Where any Host header is believed, the asker could choose where the link leads.
+        any_host = any(host.startswith(("*", ".")) for host in settings.ALLOWED_HOSTS)
+        origin = settings.BELFRY_PUBLIC_URL if any_host else self.request.build_absolute_uri("/")
+        self.extra_email_context = {"origin": origin.rstrip("/")}
         for who in (address_of(self.request), form.cleaned_data["email"].lower()):
             spend_hourly("password_reset", settings.BELFRY_RESETS_PER_HOUR, who)
         return super().form_valid(form)

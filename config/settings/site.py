@@ -52,6 +52,7 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
                 "config.site_tags.site_context",
+                "notifications.pages.bell.bell_context",
             ],
         },
     }

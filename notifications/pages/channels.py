@@ -1,0 +1,83 @@
+"""Each channel's last outcome, and a test of it."""
+
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+
+from accounts.models import User
+from accounts.pages.base import reader, wants_fragment
+from core import limits
+from core.errors import Conflict
+from core.ids import new_text_id
+from core.jsontext import Json
+from notifications import catalog, selectors, services
+from notifications.models import Channel, DeliveryState
+from notifications.transports import channels, reasons
+from notifications.transports.models import State
+
+
+@login_required
+def try_out(request: HttpRequest) -> HttpResponse:
+    """A POST sends a test. The page's script then asks until the outcome is known."""
+    user, sent = reader(request), request.method == "POST"
+    if sent:
+        try:
+            _send_test(user, request.POST.get("channel", ""))
+        except Conflict as obstacle:
+            if wants_fragment(request):
+                raise
+            messages.error(request, obstacle.message)
+            return redirect("settings")
+    if wants_fragment(request):
+        return render(request, "settings/channels.html", {"channels": statuses(user)})
+    if sent:
+        messages.success(request, _("A test is on its way."))
+    return redirect("settings")
+
+
+def statuses(user: User) -> list[Json]:
+    outward = [
+        {
+            "channel": each.channel,
+            "label": each.label,
+            "problem": each.problem,
+            "outcome": each.last.sentence if each.last else "",
+            "at": each.last.at if each.last else None,
+            "waiting": each.last is not None and each.last.state == State.QUEUED,
+        }
+        for each in channels.status_of(user)
+    ]
+    return [_in_app(user), *outward]
+
+
+def _in_app(user: User) -> Json:
+    is_on = selectors.preference_of(user).in_app_enabled
+    status = {
+        "channel": Channel.IN_APP.value,
+        "label": Channel.IN_APP.label,
+        "problem": "" if is_on else reasons.sentence("in_app_disabled"),
+    }
+    last = selectors.deliveries(user=user, channel=Channel.IN_APP).order_by("-id").first()
+    if last is None:
+        return status
+    state = DeliveryState(selectors.describe_delivery(last)["state"])
+    outcome = ": ".join(filter(None, (str(state.label), reasons.sentence(last.reason))))
+    return status | {"outcome": outcome, "at": last.updated_at}
+
+
+def _send_test(user: User, channel: str) -> None:
+    if channel != Channel.IN_APP:
+        channels.send_test(user=user, channel=channel)
+        return
+    limit = limits.Limit("test_in_app", settings.BELFRY_TEST_BURST, 1 / settings.BELFRY_TEST_INTERVAL)
+    limits.spend(limit, user.id)
+    services.notify(
+        type=catalog.SYSTEM,
+        message=_("This is a test. Notifications can reach you here."),
+        recipients=[user.id],
+        urgent=True,
+        dedupe_key=new_text_id(),
+    )

@@ -1,0 +1,54 @@
+"""Where a user is connected, and where their pushes go."""
+
+from contextlib import suppress
+
+from django.contrib import auth, messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from accounts.pages.base import posted_text, reader
+from accounts.revocation import revoke_all
+from core.errors import NotFound
+from notifications.transports import devices
+from realtime import directory
+
+
+@login_required
+def page(request: HttpRequest) -> HttpResponse:
+    user = reader(request)
+    context = {**directory.connections_of(user.id), "push_devices": devices.devices_of(user)}
+    return render(request, "settings/devices.html", context)
+
+
+@login_required
+@require_POST
+def disconnect(request: HttpRequest) -> HttpResponse:
+    answer = directory.disconnect(user_id=reader(request).id, connection_id=posted_text(request, "connection"))
+    if answer["disconnected"] or answer["complete"]:
+        messages.success(request, _("The device is disconnected."))
+    else:
+        messages.error(request, _("A server did not answer. Try again shortly."))
+    return redirect("devices")
+
+
+@login_required
+@require_POST
+def remove_push(request: HttpRequest) -> HttpResponse:
+    with suppress(NotFound):
+        devices.remove_device(user=reader(request), device_id=posted_text(request, "device"))
+    messages.success(request, _("The device gets no more push notifications."))
+    return redirect("devices")
+
+
+@login_required
+@require_POST
+def log_out_others(request: HttpRequest) -> HttpResponse:
+    user = reader(request)
+    revoke_all(user_ids=[user.id])
+    user.refresh_from_db()
+    auth.update_session_auth_hash(request, user)
+    messages.success(request, _("Your other devices are logged out."))
+    return redirect("devices")

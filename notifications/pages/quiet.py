@@ -1,0 +1,61 @@
+"""Pause, quiet hours and mutes."""
+
+from collections.abc import Sequence
+
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils import timezone
+from django.views.decorators.http import require_POST
+
+from accounts.models import User
+from accounts.pages.base import newest_page, posted_text, reader
+from core.errors import Invalid
+from notifications import selectors, services
+from notifications.models import Mute, Notification
+from notifications.pages import spans
+from notifications.pages.forms import QuietHoursForm
+from notifications.pages.preferences import edit
+
+
+@login_required
+def page(request: HttpRequest) -> HttpResponse:
+    user = reader(request)
+    mutes, cursor = newest_page(request, selectors.mutes_of(user))
+    titles = _titles(user, mutes)
+    paused_until = selectors.preference_of(user).paused_until
+    context = {
+        "spans": spans.LABELS,
+        "paused_until": paused_until if paused_until and paused_until > timezone.now() else None,
+        "mutes": [(mute, titles.get(mute.target, mute.target)) for mute in mutes],
+        "cursor": cursor,
+    }
+    return edit(request, QuietHoursForm, "settings/quiet.html", context)
+
+
+@login_required
+@require_POST
+def pause(request: HttpRequest) -> HttpResponse:
+    """Without a span, it resumes."""
+    span = request.POST.get("span", "")
+    if span and span not in spans.LABELS:
+        raise Invalid.field("span", f"Choose one of {', '.join(spans.LABELS)}.")
+    until = spans.end_of(span) if span else None
+    services.update_preferences(user=reader(request), changes={"paused_until": until})
+    return redirect("quiet")
+
+
+@login_required
+@require_POST
+def unmute(request: HttpRequest) -> HttpResponse:
+    services.unmute(user=reader(request), target=posted_text(request, "target"))
+    return redirect("quiet")
+
+
+def _titles(user: User, mutes: Sequence[Mute]) -> dict[str, str]:
+    """A mute knows only `type:id`. The user's own notifications know what that is called."""
+    about = Notification.objects.filter(
+        user=user, entity_id__in=[mute.target.partition(":")[2] for mute in mutes]
+    ).exclude(entity_title="")
+    named = about.values_list("entity_type", "entity_id", "entity_title").distinct()
+    return {f"{kind}:{entity_id}": title for kind, entity_id, title in named}

@@ -1,0 +1,93 @@
+"""A row of the inbox: what it shows, and what can be done with it."""
+
+import hashlib
+from typing import TYPE_CHECKING, NamedTuple
+from uuid import UUID
+
+from django.utils.translation import gettext_lazy as _
+
+from accounts.models import User
+from core.errors import Invalid
+from core.jsontext import Json, dumps
+from notifications import services
+from notifications.models import Notification, State
+from notifications.pages import spans
+
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
+
+
+class Choice(NamedTuple):
+    name: str
+    symbol: str
+    label: "StrOrPromise"
+
+
+_SNOOZES = [
+    Choice("snooze-hour", "clock", _("Snooze for an hour")),
+    Choice("snooze-morning", "clock", _("Snooze until the morning")),
+    Choice("snooze-week", "clock", _("Snooze for a week")),
+]
+_RESTORE = Choice("restore", "inbox", _("Move to the inbox"))
+_ARCHIVE = Choice("archive", "archive", _("Archive"))
+_MUTE = Choice("mute", "bell-off", _("Mute this subject"))
+_DELETE = Choice("delete", "trash", _("Delete"))
+_CHOICES: dict[str, list[Choice]] = {
+    State.VISIBLE: [_ARCHIVE, *_SNOOZES],
+    State.SNOOZED: [_RESTORE, _ARCHIVE],
+    State.ARCHIVED: [_RESTORE],
+    State.HELD: [],
+}
+_SYMBOLS = {
+    "like": "heart",
+    "comment": "chat",
+    "reply": "reply",
+    "mention": "at",
+    "follow": "user-plus",
+    "group_invite": "mail",
+    "group_join": "users",
+    "group_post": "users",
+}
+_SERVICES = {
+    "read": services.mark_read,
+    "archive": services.archive,
+    "restore": services.unarchive,
+    "delete": services.delete,
+}
+
+
+def row(described: Json, *, only_unread: bool) -> Json:
+    """`key` finds the row again in a later list, and `version` tells whether it has changed."""
+    is_group = described.get("count", 1) > 1
+    return described | {
+        "key": ("count" in described and described["group"]) or described["id"],
+        "version": hashlib.sha256(dumps(described | {"seen": None})).hexdigest()[:12],
+        "scope": f"?members={'unread' if only_unread else 'all'}" if is_group else "",
+        "symbol": _SYMBOLS.get(described["type"], "bell"),
+        "choices": [*_CHOICES[described["state"]], *([_MUTE] if described["entity"] else []), _DELETE],
+    }
+
+
+def perform(*, user: User, notification: Notification, members: str, action: str) -> None:
+    ids = _stood_for(notification, members)
+    if action in _SERVICES:
+        _SERVICES[action](user=user, ids=ids)
+    elif action == "unread":
+        # One is enough to show the row as unread, and the count rises by one as the reader expects.
+        services.mark_unread(user=user, ids=[notification.id])
+    elif action in {choice.name for choice in _SNOOZES}:
+        services.snooze(user=user, ids=ids, until=spans.end_of(action.removeprefix("snooze-")))
+    elif action == "mute" and notification.entity_id:
+        services.mute(user=user, entity={"type": notification.entity_type, "id": notification.entity_id})
+    else:
+        raise Invalid.field("action", "This notification has no such action.")
+
+
+def _stood_for(newest: Notification, members: str) -> list[UUID]:
+    """Those that the row showed: not later arrivals, nor members of its group that are in another view."""
+    if not (members and newest.group):
+        return [newest.id]
+    shown = Notification.objects.filter(
+        user=newest.user_id, group=newest.group, state=newest.state, visible_at__lte=newest.visible_at
+    )
+    return list((shown.filter(read_at=None) if members == "unread" else shown).values_list("id", flat=True))
