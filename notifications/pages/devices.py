@@ -26,7 +26,9 @@ def page(request: HttpRequest) -> HttpResponse:
 @login_required
 @require_POST
 def disconnect(request: HttpRequest) -> HttpResponse:
-    answer = directory.disconnect(user_id=reader(request).id, connection_id=posted_text(request, "connection"))
+    answer = directory.disconnect(
+        user_id=reader(request).id, connection_id=posted_text(request, "connection")
+    )
     if answer["disconnected"] or answer["complete"]:
         messages.success(request, _("The device is disconnected."))
     else:

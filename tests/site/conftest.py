@@ -2,6 +2,8 @@ import pytest
 from django.test import Client
 
 from accounts.services import upsert_user
+from notifications.services import notify
+from notifications.tasks import drain
 from tests.harness.machine import unique
 from tests.site.people import PASSWORD
 
@@ -14,8 +16,9 @@ def visitor(db):
 
 @pytest.fixture
 def ada(db):
-    fields = {"username": "ada", "display_name": "Ada", "email": "ada@example.com", "password": PASSWORD}
-    return upsert_user(user_id=unique("ada"), fields=fields)[0]
+    name = unique("ada")
+    fields = {"username": "ada", "display_name": "Ada", "email": f"{name}@example.com", "password": PASSWORD}
+    return upsert_user(user_id=name, fields=fields)[0]
 
 
 @pytest.fixture
@@ -23,3 +26,14 @@ def as_ada(ada):
     client = Client()
     client.force_login(ada)
     return client
+
+
+@pytest.fixture
+def tell(ada):
+    """Delivers a notification to Ada."""
+
+    def tell(message=None, **fields):
+        notify(**{"type": "system", "message": message, "recipients": [ada.id], **fields})
+        drain()
+
+    return tell

@@ -28,15 +28,17 @@ def test_bad_time_zone_keeps_what_was_typed_and_stores_nothing(as_ada, ada):
     assert User.objects.get(id=ada.id).display_name == "Ada"
 
 
-@pytest.mark.parametrize(("password", "email"), [(PASSWORD, "new@example.com"), ("no", "ada@example.com")])
-def test_changing_the_email_takes_the_password(as_ada, ada, password, email):
+@pytest.mark.parametrize(("password", "changed"), [(PASSWORD, True), ("wrong", False)])
+def test_changing_the_email_takes_the_password(as_ada, ada, password, changed):
     as_ada.post("/settings/email/", {"email": "new@example.com", "password": password})
-    assert User.objects.get(id=ada.id).email == email
+    assert User.objects.get(id=ada.id).email == ("new@example.com" if changed else ada.email)
 
 
 def change_password(client, old):
     new = "a bell at midnight"
-    return client.post("/settings/password/", {"old_password": old, "new_password1": new, "new_password2": new})
+    return client.post(
+        "/settings/password/", {"old_password": old, "new_password1": new, "new_password2": new}
+    )
 
 
 def test_changing_the_password_keeps_this_login_and_ends_the_others(as_ada, ada):

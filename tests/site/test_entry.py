@@ -11,10 +11,15 @@ from tests.site.people import PASSWORD, is_logged_in
 NEW_PASSWORD = "a bell at midnight"
 
 
-@pytest.mark.parametrize("name", ["ada", "ADA@example.com"])
+@pytest.fixture(autouse=True)
+def _email(settings):
+    settings.BELFRY_EMAIL_CONFIGURED = True
+
+
+@pytest.mark.parametrize("name", ["ada", "{id}@EXAMPLE.com"])
 def test_login_by_name_or_email_leads_to_the_page_that_was_asked_for(visitor, ada, name):
     asked = visitor.get("/settings/profile/")
-    answer = visitor.post(asked.url, {"username": name, "password": PASSWORD})
+    answer = visitor.post(asked.url, {"username": name.format(id=ada.id), "password": PASSWORD})
     assert answer.url == "/settings/profile/"
     assert is_logged_in(visitor)
 
@@ -132,3 +137,14 @@ def test_resets_are_limited_by_address_and_by_mailbox(visitor, settings):
     assert ask_for_reset(visitor, first).status_code == 302
     assert ask_for_reset(visitor, second).status_code == 429
     assert ask_for_reset(Client(REMOTE_ADDR="192.0.2.7"), first.upper()).status_code == 429
+
+
+def test_reset_says_so_when_the_site_cannot_send_email(visitor, ada, settings):
+    settings.BELFRY_EMAIL_CONFIGURED = False
+    assert "cannot send email" in ask_for_reset(visitor, ada.email).text
+
+
+def test_reset_link_ignores_the_host_header_where_any_is_allowed(visitor, ada, settings):
+    settings.ALLOWED_HOSTS, settings.BELFRY_PUBLIC_URL = ["*"], "https://belfry.example.com"
+    ask_for_reset(visitor, ada.email)
+    assert "\nhttps://belfry.example.com/password-reset/" in mail.outbox[0].body
