@@ -6,6 +6,7 @@ import signal
 import pytest
 
 from tests.harness import Postgres, Redis, eventually
+from tests.harness.sentinel import sentinel_cluster
 from tests.realtime.stage import connections_of, new_room, publish, seqs
 
 
@@ -93,3 +94,26 @@ def test_lost_database_is_503_and_sockets_wait_for_it(start_site, fault, cure):
         eventually(lambda: site.api.post(f"/rooms/{room}/events", json={"event": "changed"}).is_success)
         assert socket.next()["seq"] == 1
         site.stop()
+
+
+@pytest.mark.production
+def test_layer_leases_and_broker_follow_a_sentinel_failover(start_site):
+    with sentinel_cluster() as cluster:
+        # With no sweep and no periodic check, only the broker and the layer can bring a notification.
+        env = {"REDIS_URL": cluster.url, "BELFRY_CHECK_INTERVAL": 3600, "BELFRY_SEND_SWEEP_INTERVAL": 3600}
+        site = start_site(web=2, env=env)
+        ada = site.new_user()
+        socket = site.connect(ada, web=1)
+
+        def notified(message):
+            send = {"type": "system", "message": message, "recipients": [ada.id]}
+            site.api.post("/notifications", json=send).raise_for_status()
+            return socket.expect("notification", message=message, timeout=2)
+
+        eventually(lambda: notified("before"))
+
+        cluster.fail_over()
+
+        eventually(lambda: layer_works(site, socket, ada.room), timeout=60, interval=0.5)
+        eventually(lambda: notified("after"), timeout=60)
+        assert len(connections_of(site, ada)) == 1

@@ -1,0 +1,53 @@
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
+
+import pytest
+import time_machine
+from django.db import connection
+from django.utils import timezone
+
+from core import schedule
+from core.db.transactions import atomic
+from core.models import Chore
+from realtime import log
+
+
+@pytest.mark.django_db
+def test_chore_runs_when_due_and_a_failed_one_is_tried_again_sooner(monkeypatch):
+    runs = []
+    monkeypatch.setattr(schedule, "chores", {})
+    schedule.add_chore("broken", lambda: runs.append("broken") or 1 / 0, every=86400)
+    schedule.add_chore("sound", lambda: runs.append("sound"), every=86400)
+
+    for minutes in (0, 1, 11):
+        with time_machine.travel(timezone.now() + timedelta(minutes=minutes)):
+            schedule.run_due_chores()
+
+    assert runs == ["broken", "sound", "broken"]
+    assert dict(Chore.objects.values_list("name", "error")) == {"broken": "ZeroDivisionError", "sound": ""}
+
+
+@pytest.mark.production
+@pytest.mark.django_db(transaction=True)
+def test_deadlock_is_retried():
+    log.create_implicit(["user:a", "user:b"])
+    both_hold_one, attempts = threading.Barrier(2), []
+
+    @atomic
+    def cross(first, second):
+        log.lock([first])
+        attempts.append(first)
+        if len(attempts) <= 2:
+            both_hold_one.wait(20)
+        return log.append([log.NewEvent(second, "changed", {})])
+
+    def run(pair):
+        try:
+            return cross(*pair)
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(2) as pool:
+        assert list(pool.map(run, [("user:a", "user:b"), ("user:b", "user:a")])) == [[1], [1]]
+    assert len(attempts) == 3
