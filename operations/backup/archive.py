@@ -1,0 +1,162 @@
+"""A backup is a gzipped tar file of a manifest, the database, the generated secret and the stored files."""
+
+import gzip
+import json
+import os
+import shutil
+import sqlite3
+import tarfile
+import tempfile
+import zlib
+from contextlib import closing
+from pathlib import Path
+
+from django.conf import settings
+from django.core.management import call_command
+from django.db import connection
+from django.db.migrations.loader import MigrationLoader
+from django.db.migrations.recorder import MigrationRecorder
+from django.utils import timezone
+from django.utils.crypto import salted_hmac
+
+from core.errors import Conflict, Invalid
+from core.jsontext import Json, dumps
+from operations.backup import folder, postgresql
+from realtime import epoch
+from realtime.models import new_epoch
+
+FORMAT = 1
+_MANIFEST = "manifest.json"
+_DATABASE = "database"
+
+
+def create(target: Path) -> None:
+    """Safe while Belfry runs. The file appears under its name only when it is complete and on disk."""
+    if target.exists():
+        raise Conflict(f"{target} exists already. Choose another name.")
+    if not target.parent.is_dir():
+        raise Invalid(f"There is no folder {target.parent}.")
+    data = settings.BELFRY_DATA_DIR
+    if (settings.BELFRY_EMBEDDED and not (data / folder.DATABASE).exists()) or not _has_tables():
+        raise Invalid("There is no Belfry database to back up. Check BELFRY_DATA_DIR or DATABASE_URL.")
+    manifest = {
+        "format": FORMAT,
+        "database": connection.vendor,
+        "created_at": timezone.now(),
+        "migrations": sorted(MigrationRecorder(connection).applied_migrations()),
+        "secret": _fingerprint(settings.SECRET_KEY),
+    }
+    with tempfile.TemporaryDirectory(dir=target.parent, prefix=".belfry-backup-") as name:
+        work = Path(name)
+        (work / _MANIFEST).write_bytes(dumps(manifest))
+        # The database goes first: rows leave it only after their archive file is written.
+        if settings.BELFRY_EMBEDDED:
+            _snapshot(data / folder.DATABASE, work / _DATABASE)
+        else:
+            postgresql.dump(work / _DATABASE)
+        parts = [work / _MANIFEST, work / _DATABASE, data / folder.SECRET, data / folder.FILES]
+        draft = work / "draft"
+        draft.touch(0o600)
+        with draft.open("wb") as file:
+            with tarfile.open("backup", "w:gz", file, compresslevel=3, dereference=True) as tar:
+                for part in filter(Path.exists, parts):
+                    tar.add(part, part.name)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(target)
+
+
+def restore(source: Path) -> Json:
+    """Only into an empty place, so that a slip destroys nothing. Returns the manifest."""
+    data = settings.BELFRY_DATA_DIR
+    data.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with folder.without_server(data), tempfile.TemporaryDirectory(dir=data, prefix=".restore-") as name:
+        if _has_tables():
+            place = (
+                "BELFRY_DATA_DIR to a new folder" if settings.BELFRY_EMBEDDED else "DATABASE_URL to a new one"
+            )
+            raise Conflict(f"There is a database here already, and a restore replaces none. Set {place}.")
+        work = Path(name)
+        _unpack(source, work)
+        manifest = _checked_manifest(work)
+        folder.copy_files(work, data)
+        if settings.BELFRY_EMBEDDED:
+            _install_embedded(work, data)
+        else:
+            postgresql.restore(work / _DATABASE)
+            epoch.renew()
+        call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+    return manifest
+
+
+def has_same_secret(manifest: Json) -> bool:
+    secret = settings.SECRET_KEY
+    if settings.BELFRY_EMBEDDED and not os.environ.get("BELFRY_SECRET_KEY"):
+        secret = (settings.BELFRY_DATA_DIR / folder.SECRET).read_text().strip()  # it has just been replaced
+    return bool(manifest["secret"] == _fingerprint(secret))
+
+
+def _has_tables() -> bool:
+    return bool(connection.introspection.table_names())
+
+
+def _fingerprint(secret: str) -> str:
+    return salted_hmac("operations.backup", "", secret=secret, algorithm="sha256").hexdigest()[:16]
+
+
+def _snapshot(source: Path, target: Path) -> None:
+    with folder.open_database(source) as live, closing(sqlite3.connect(target)) as copy:
+        live.backup(copy)
+        if (verdict := copy.execute("PRAGMA quick_check").fetchone()[0]) != "ok":
+            raise Invalid(f"The database is damaged, so no backup was made: {verdict}")
+
+
+def _unpack(source: Path, work: Path) -> None:
+    try:
+        with gzip.open(source) as stream, tarfile.open(fileobj=stream, mode="r|") as tar:
+            for member in tar:
+                path = (work / member.name).resolve()
+                if not (path.is_relative_to(work) and (member.isfile() or member.isdir())):
+                    raise tarfile.TarError(f"it holds {member.name!r}")
+                if content := tar.extractfile(member):
+                    path.parent.mkdir(parents=True, exist_ok=True)
+                    path.touch(0o600)
+                    with path.open("wb") as file:
+                        shutil.copyfileobj(content, file)
+            while stream.read(2**16):  # gzip's checksum comes last
+                pass
+    except (tarfile.TarError, gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise Invalid(f"{source} is damaged, or is no backup: {error}. Nothing was restored.") from None
+
+
+def _checked_manifest(work: Path) -> Json:
+    try:
+        manifest: Json = json.loads((work / _MANIFEST).read_bytes())
+        version = manifest["format"]
+    except (OSError, ValueError, KeyError, TypeError):
+        raise Invalid("This file was not made by `belfry backup`.") from None
+    known = MigrationLoader(None, replace_migrations=False).graph.nodes
+    if version != FORMAT or any(tuple(each) not in known for each in manifest["migrations"]):
+        raise Invalid("This backup is from a newer Belfry. Upgrade, then restore it.")
+    if manifest["database"] != connection.vendor:
+        raise Invalid(
+            "This backup is of PostgreSQL. Set DATABASE_URL and REDIS_URL to restore it."
+            if settings.BELFRY_EMBEDDED
+            else "This backup is of the embedded mode. Restore it without DATABASE_URL and REDIS_URL, "
+            "then use `belfry move_to_postgresql`."
+        )
+    return manifest
+
+
+def _install_embedded(work: Path, data: Path) -> None:
+    # The new epoch goes in before the file is in place, so no crash can leave it with the old one.
+    with folder.open_database(work / _DATABASE) as database:
+        database.execute("INSERT OR REPLACE INTO realtime_epoch (id, value) VALUES (1, ?)", [new_epoch()])
+    connection.close()
+    for leftover in ("-wal", "-shm"):
+        (data / f"{folder.DATABASE}{leftover}").unlink(missing_ok=True)
+    if (work / folder.SECRET).exists():
+        (work / folder.SECRET).replace(data / folder.SECRET)
+    with (work / _DATABASE).open("rb+") as file:
+        os.fsync(file.fileno())
+    (work / _DATABASE).replace(data / folder.DATABASE)

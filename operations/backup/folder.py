@@ -1,0 +1,45 @@
+"""The data folder: the embedded database, the generated secret and stored files."""
+
+import shutil
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from core.errors import Conflict
+
+DATABASE = "belfry.sqlite3"
+SECRET = "secret_key"
+FILES = "files"
+
+
+@contextmanager
+def without_server(folder: Path) -> Iterator[None]:
+    """Holds the embedded server's own lock, so that none starts meanwhile."""
+    lock = FileLock(folder / "server.lock")
+    try:
+        lock.acquire(timeout=1)
+    except Timeout:
+        raise Conflict(f"A Belfry server is using {folder}. Stop it first.") from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def open_database(path: Path) -> closing[sqlite3.Connection]:
+    """Never creates one."""
+    return closing(
+        sqlite3.connect(f"{path.resolve().as_uri()}?mode=rw", uri=True, isolation_level=None, timeout=20)
+    )
+
+
+def applied_migrations(database: sqlite3.Connection) -> set[tuple[str, str]]:
+    return set(database.execute("SELECT app, name FROM django_migrations"))
+
+
+def copy_files(source: Path, target: Path) -> None:
+    if (source / FILES).is_dir() and source.resolve() != target.resolve():
+        shutil.copytree(source / FILES, target / FILES, dirs_exist_ok=True)

@@ -1,0 +1,23 @@
+from pathlib import Path
+from typing import Any
+
+from django.core.management import CommandParser
+
+from operations.backup import archive
+from operations.backup.command import UnmigratedCommand
+
+
+class Command(UnmigratedCommand):
+    help = "Restores a backup into a new data folder or an empty PostgreSQL database."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("file", type=Path, help="What `backup` wrote.")
+
+    def handle(self, *, file: Path, **options: Any) -> None:
+        manifest = archive.restore(file)
+        self.stdout.write(
+            f"Restored the backup of {manifest['created_at']}. Clients will reload their rooms."
+        )
+        self.stdout.write("Repeat any erasure or revocation that was made after that time.")
+        if not archive.has_same_secret(manifest):
+            self.stderr.write("BELFRY_SECRET_KEY is not the backup's. Set it to that, or all logins end.")

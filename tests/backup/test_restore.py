@@ -1,0 +1,72 @@
+import io
+import json
+import stat
+import tarfile
+
+import pytest
+
+from tests.backup import life
+from tests.harness import Site, require_program
+
+
+@pytest.fixture(scope="module")
+def backed_up(tmp_path_factory):
+    """A backup made while its site ran. Embedded, that site signs with the secret that it generated."""
+    path = tmp_path_factory.mktemp("backup") / "belfry.tar.gz"
+    with Site(env=life.OWN_SECRET) as site:
+        if not site.embedded:
+            require_program("pg_dump")
+        ada, chat, file = life.fill(site)
+        before = life.view(site, ada, chat, file)
+        epoch = site.connect(ada).connected["epoch"]
+        site.manage("backup", path)
+        life.notify(site.api, ada.api, ada.id, "Too late")
+        assert "exists already" in site.manage("backup", path, check=False).stderr
+        refusal = site.manage("restore", path, check=False).stderr
+        assert ("Stop it first" if site.embedded else "database here already") in refusal
+    return path, site.key, ada, chat, file, before, epoch
+
+
+def test_a_restored_site_is_as_it_was_in_a_new_epoch(backed_up, new_place):
+    path, key, ada, chat, file, before, epoch = backed_up
+    assert before["file"]
+    assert stat.S_IMODE(path.stat().st_mode) == 0o600
+    site = new_place(**life.OWN_SECRET)
+
+    assert site.manage("restore", path).stderr == ""
+
+    assert "database here already" in site.manage("restore", path, check=False).stderr
+    site.start()
+    assert life.view(site, ada, chat, file) == before
+    life.assert_carries_on(site, key, ada, chat, epoch)
+
+
+def tar_of(**files):
+    content = io.BytesIO()
+    with tarfile.open(fileobj=content, mode="w:gz") as tar:
+        for name, text in files.items():
+            member = tarfile.TarInfo(name)
+            member.size = len(text)
+            tar.addfile(member, io.BytesIO(text.encode()))
+    return content.getvalue()
+
+
+@pytest.mark.once
+def test_a_bad_backup_is_refused_and_leaves_the_place_empty(backed_up, new_place, tmp_path):
+    whole = backed_up[0].read_bytes()
+    site = new_place()
+
+    def manifest(**fields):
+        return tar_of(**{"manifest.json": json.dumps({"format": 1, "migrations": [], **fields})})
+
+    for content, message in [
+        (whole[: len(whole) // 2], "damaged"),
+        (whole[:-8] + bytes(8), "damaged"),
+        (tar_of(**{"../stray": "x"}), "no backup"),
+        (manifest(migrations=[["chat", "9999_later"]]), "newer Belfry"),
+        (manifest(database="other"), "DATABASE_URL"),
+    ]:
+        (tmp_path / "bad").write_bytes(content)
+        assert message in site.manage("restore", tmp_path / "bad", check=False).stderr
+
+    assert "no Belfry database" in site.manage("backup", tmp_path / "nothing", check=False).stderr
