@@ -1,6 +1,7 @@
 """Celery's workers: processes in production, and threads of the one process when embedded."""
 
 import threading
+from typing import Any
 
 from django.apps import apps
 
@@ -10,17 +11,22 @@ from core.tasks import INBOX_QUEUE, OUTBOUND_QUEUE, app
 app.autodiscover_tasks(lambda: [config.name for config in apps.get_app_configs()])
 
 
+def worker_options(queue: str, *, hostname: str) -> dict[str, Any]:
+    """One task at a time, and no talk between workers: the database is all that they share."""
+    return {
+        "hostname": hostname,
+        "queues": [queue],
+        "pool": "solo",
+        "concurrency": 1,
+        "without_gossip": True,
+        "without_heartbeat": True,
+        "without_mingle": True,
+    }
+
+
 def start_embedded_worker() -> None:
     app.loader.import_default_modules()
     for queue in (INBOX_QUEUE, OUTBOUND_QUEUE):
-        worker = app.WorkController(  # type: ignore[attr-defined]
-            hostname=f"{queue}@embedded",
-            queues=[queue],
-            pool="solo",
-            concurrency=1,
-            without_gossip=True,
-            without_heartbeat=True,
-            without_mingle=True,
-        )
+        worker = app.WorkController(**worker_options(queue, hostname=f"{queue}@embedded"))  # type: ignore[attr-defined]
         threading.Thread(target=worker.start, name=queue, daemon=True).start()
     schedule.start(threading.Event())

@@ -31,13 +31,13 @@ _INSERT = f"""
 """
 # One statement, so that both numbers are of one moment.
 _MISCOUNTED = """
-    SELECT id, stored, actual FROM (
+    SELECT id, kept, actual FROM (
         SELECT id,
-               coalesce((SELECT unread_count FROM notifications_inbox WHERE user_id = person.id), 0) AS stored,
+               coalesce((SELECT unread_count FROM notifications_inbox WHERE user_id = person.id), 0) AS kept,
                (SELECT count(*) FROM notifications_notification
                 WHERE user_id = person.id AND state = 'visible' AND read_at IS NULL) AS actual
         FROM accounts_user AS person WHERE id IN {ids}
-    ) AS counted WHERE stored <> actual
+    ) AS counted WHERE kept <> actual
 """
 
 

@@ -69,6 +69,9 @@ class Worker(Process):
     def __init__(self, name, folder, env):
         super().__init__(name, [*MANAGE, "worker"], folder / f"{name}.log", env=env, cwd=folder)
 
+    def is_ready(self):
+        return "The worker is running." in self.log(self._log_start)
+
 
 def http_client(base_url, token=None):
     return httpx.Client(
