@@ -8,6 +8,8 @@ from django.apps import apps
 from core import schedule
 from core.tasks import INBOX_QUEUE, OUTBOUND_QUEUE, app
 
+_START_TIMEOUT = 30
+
 app.autodiscover_tasks(lambda: [config.name for config in apps.get_app_configs()])
 
 
@@ -27,6 +29,16 @@ def worker_options(queue: str, *, hostname: str) -> dict[str, Any]:
 def start_embedded_worker() -> None:
     app.loader.import_default_modules()
     for queue in (INBOX_QUEUE, OUTBOUND_QUEUE):
-        worker = app.WorkController(**worker_options(queue, hostname=f"{queue}@embedded"))  # type: ignore[attr-defined]
-        threading.Thread(target=worker.start, name=queue, daemon=True).start()
+        _start_thread(queue)
     schedule.start(threading.Event())
+
+
+def _start_thread(queue: str) -> None:
+    """Celery keeps the choice of queues on the app, so each worker must consume before the next is made."""
+    consuming = threading.Event()
+    worker = app.WorkController(  # type: ignore[attr-defined]
+        ready_callback=lambda consumer: consuming.set(), **worker_options(queue, hostname=f"{queue}@embedded")
+    )
+    threading.Thread(target=worker.start, name=queue, daemon=True).start()
+    if not consuming.wait(_START_TIMEOUT):
+        raise RuntimeError(f"The worker for the {queue} queue did not start.")
