@@ -76,9 +76,9 @@ def on_subscribing(user_id: str, head: Head) -> list[bytes]:
 
 
 def on_arriving(arrival: Arrival) -> Greeting:
-    """A cursor does not say which receipts its device has missed, so it gets the latest: one bounded query."""
-    chat_ids = [id_of(room) for room in arrival.cursors if kind_of(room) == CHAT and room in arrival.heads]
-    if not chat_ids:
+    """A cursor does not say which receipts its device has missed, so it gets the latest, up to a bound."""
+    chat_ids = [id_of(room) for room in arrival.heads if kind_of(room) == CHAT]
+    if not (chat_ids and arrival.cursors):
         return Greeting()
     since = timezone.now() - timedelta(seconds=settings.BELFRY_EVENT_RETENTION)
     moved = Member.objects.filter(chat__in=chat_ids, moved_at__gte=since).exclude(user=arrival.user)

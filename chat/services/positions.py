@@ -15,6 +15,7 @@ from chat.selectors import NoSuchMessage, member_of
 from core.db import sql
 from core.db.transactions import atomic
 from core.jsontext import Json
+from notifications.models import Preference
 from realtime import log
 from realtime.names import CHAT, id_of, kind_of, user_room
 from realtime.registry import Ack
@@ -49,7 +50,7 @@ def mark_read(*, user: User, chat: Chat, message: Message) -> None:
     changes: Json = {}
     if seq > member.read_seq:
         changes["read_seq"] = seq
-    if seq > member.seen_seq and _sends_read_receipts(user):
+    if seq > member.seen_seq and not Preference.objects.filter(user=user, read_receipts=False).exists():
         changes["seen_seq"] = seq
     if not changes:
         return
@@ -76,7 +77,3 @@ def _deliver(acks: list[tuple[str, str, int]]) -> None:
     source, rows = sql.table(acks, chat_id="uuid", user_id="text", seq="bigint")
     if moved := sql.fetch(_DELIVER.format(acks=source), [rows, timezone.now()]):
         transaction.on_commit(partial(receipts.tell, {UUID(str(each)) for (each,) in moved}), robust=True)
-
-
-def _sends_read_receipts(user: User) -> bool:
-    return True

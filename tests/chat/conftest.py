@@ -1,7 +1,9 @@
+from datetime import UTC, datetime
+
 import orjson
 import pytest
+import time_machine
 
-from core import limits
 from realtime import replay
 
 
@@ -39,14 +41,19 @@ class Caller:
 
 
 @pytest.fixture
-def fresh_limits(settings, request):
+def clock():
+    with time_machine.travel(datetime.now(UTC), tick=False) as traveller:
+        yield traveller
+
+
+@pytest.fixture
+def roomy_limits(settings):
     """The cast is the same in every test, and so would its buckets be."""
-    limits._buckets.clear()
     settings.BELFRY_COMMAND_BURST = settings.BELFRY_USER_BURST = 100_000
 
 
 @pytest.fixture
-def as_user(client_for, fresh_limits):
+def as_user(client_for, roomy_limits):
     return lambda user: Caller(client_for(user))
 
 

@@ -1,7 +1,6 @@
-from datetime import UTC, datetime, timedelta
+from datetime import timedelta
 
 import pytest
-import time_machine
 from django.contrib.auth.models import Permission
 from django.core.exceptions import ImproperlyConfigured
 from django.db import connection
@@ -18,12 +17,6 @@ from tests.harness.machine import unique
 
 def no_spam(*, sender, chat, content, editing):
     return f"No spam, {sender.username}." if "spam" in content else None
-
-
-@pytest.fixture
-def clock():
-    with time_machine.travel(datetime.now(UTC), tick=False) as traveller:
-        yield traveller
 
 
 def test_repeated_request_returns_the_first_message(group, direct, as_owner, as_member):
