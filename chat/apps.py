@@ -7,8 +7,11 @@ class ChatConfig(AppConfig):
     def ready(self) -> None:
         from accounts.privacy import add_eraser, add_export
         from chat import commands, events, policy, privacy, receipts, retention
+        from chat.alerts import content, jobs
         from chat.services import positions
         from core import schedule
+        from notifications.transports import alerts
+        from notifications.transports.webhooks import events as webhooks
         from realtime import registry
 
         policy.content_policy()  # a wrong path stops start-up, not the first message
@@ -18,7 +21,10 @@ class ChatConfig(AppConfig):
         registry.acknowledged.add(positions.record_acks)
         registry.subscribed.add(receipts.on_subscribing)
         registry.arrived.add(receipts.on_arriving)
+        alerts.sources[content.SOURCE] = content.describe_alerts
+        webhooks.renderers[content.WEBHOOK] = content.describe_webhooks
         add_export("chat", privacy.export)
         add_eraser(privacy.erase)
         schedule.add_sweep("chat_receipts", receipts.tell, every=receipts.SWEEP_INTERVAL)
+        schedule.add_sweep("chat_alerts", jobs.sweep, every=jobs.SWEEP_INTERVAL)
         schedule.add_chore("purge_chat", retention.purge, every=3600)

@@ -207,3 +207,16 @@ class Attachment(models.Model):
     @property
     def is_image(self) -> bool:
         return self.content_type.startswith("image/")
+
+
+class AlertJob(models.Model):
+    """Alerts that a message still owes. It commits with the message, and a worker does the rest."""
+
+    message = models.ForeignKey(Message, models.CASCADE, related_name="alert_jobs")
+    is_mention = models.BooleanField(default=False)
+    mentioned = models.JSONField(default=list, blank=True, help_text="Their user ids.")
+    reached = models.CharField(max_length=MAX_ID_LENGTH, blank=True, help_text="The last user dealt with.")
+    due_at = models.DateTimeField(default=timezone.now, db_index=True)
+
+    def __str__(self) -> str:
+        return f"Alerts for {self.message_id}"

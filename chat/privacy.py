@@ -5,7 +5,7 @@ from django.db.models.functions import Coalesce, Now
 
 from accounts.models import User
 from chat import events
-from chat.models import Attachment, Chat, HiddenMessage, Member, Message, Reaction, Revision
+from chat.models import AlertJob, Attachment, Chat, HiddenMessage, Member, Message, Reaction, Revision
 from chat.services import attachments, guards, members
 from core.db.transactions import atomic
 from core.jsontext import Json
@@ -70,6 +70,7 @@ def _leave(chat: Chat, user: User) -> None:
 def _blank_some(chat: Chat, user: User) -> bool:
     guards.lock(chat)
     batch = list(chat.messages.filter(sender=user).only("id", "chat")[:_BATCH])
+    AlertJob.objects.filter(message__in=batch).delete()
     Revision.objects.filter(message__in=batch).delete()
     Reaction.objects.filter(message__in=batch).delete()
     Message.objects.filter(id__in=[each.id for each in batch]).update(

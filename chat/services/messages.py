@@ -10,6 +10,8 @@ from django.utils import timezone
 
 from accounts.models import User
 from chat import events, markup, metrics, policy
+from chat.alerts import jobs, mentions
+from chat.alerts.content import WEBHOOK
 from chat.describing import describe_message, message_shape
 from chat.models import Chat, HiddenMessage, Message, Revision, Role
 from chat.selectors import as_uuid, member_of
@@ -17,6 +19,7 @@ from chat.services import attachments, guards
 from core.db.transactions import atomic
 from core.errors import Conflict, Forbidden, Invalid
 from core.jsontext import Json
+from notifications.transports.webhooks import events as webhooks
 from realtime import log
 from realtime.names import user_room
 
@@ -42,7 +45,8 @@ def send_message(
     if policy.content_policy() and not _first_of(message):
         policy.ask_policy(sender=sender, chat=chat, content=content)
     message.html = markup.to_html(content)
-    return _store(message, reply_to, attachment_ids)
+    mentioned = mentions.members_named(mentions.names_in(content), message)
+    return _store(message, reply_to, attachment_ids, mentioned)
 
 
 def edit_message(*, user: User, message: Message, content: str) -> None:
@@ -50,7 +54,7 @@ def edit_message(*, user: User, message: Message, content: str) -> None:
         raise Forbidden("Only its sender may edit a message.", code="sender_required")
     policy.check_content(content, may_be_empty=message.attachments.exists())
     policy.ask_policy(sender=user, chat=message.chat, content=content, editing=message)
-    _edit(user, message, content, markup.to_html(content))
+    _edit(user, message, content, markup.to_html(content), mentions.newly_named(message, content))
 
 
 @atomic
@@ -75,6 +79,7 @@ def delete_message(*, actor: User | None, message: Message, staff: User | None =
     message.revisions.update(deleted_at=message.deleted_at)
     message.reactions.all().delete()
     log.append([events.about_message(events.DELETED, message)])
+    mentions.retract(message)
     transaction.on_commit(metrics.messages.labels("deleted").inc)
 
 
@@ -99,7 +104,9 @@ def require_not_deleted(message: Message) -> None:
 
 
 @atomic
-def _store(message: Message, reply_to: str | None, attachment_ids: Sequence[str]) -> Sent:
+def _store(
+    message: Message, reply_to: str | None, attachment_ids: Sequence[str], mentioned: Sequence[str]
+) -> Sent:
     chat, sender = message.chat, message.sender
     assert sender is not None
     message.seq = guards.lock(chat) + 1
@@ -116,12 +123,14 @@ def _store(message: Message, reply_to: str | None, attachment_ids: Sequence[str]
     shown = message_shape(message, attachments.attach(message, attachment_ids), {})
     Chat.objects.filter(id=chat.id).update(active_at=message.created_at)
     log.append([events.about_message("message", message, lambda: shown)])
+    jobs.queue(message, mentioned=mentioned)
+    webhooks.emit(WEBHOOK, [(sender.id, {"id": str(message.id)})])
     transaction.on_commit(metrics.messages.labels("sent").inc)
     return Sent(message, shown, created=True)
 
 
 @atomic
-def _edit(user: User, message: Message, content: str, html: str) -> None:
+def _edit(user: User, message: Message, content: str, html: str, mentioned: Sequence[str]) -> None:
     guards.lock(message.chat)
     guards.require_voice(message.chat, user)
     reload(message)
@@ -136,6 +145,7 @@ def _edit(user: User, message: Message, content: str, html: str) -> None:
     message.content, message.html, message.edited_at = content, html, timezone.now()
     message.save(update_fields=["content", "html", "edited_at"])
     log.append([events.about_message("message:edited", message)])
+    jobs.queue(message, mentioned=mentioned, edited=True)
     transaction.on_commit(metrics.messages.labels("edited").inc)
 
 

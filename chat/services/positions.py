@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from accounts.models import User
 from chat import events, receipts
+from chat.alerts import mentions
 from chat.models import Chat, Member, Message
 from chat.selectors import NoSuchMessage, member_of
 from core.db import sql
@@ -59,6 +60,7 @@ def mark_read(*, user: User, chat: Chat, message: Message) -> None:
     )
     if "read_seq" in changes:
         log.append([events.updated(chat, user.id)])
+        mentions.mark_read(user, chat, seq)
     transaction.on_commit(partial(receipts.tell, [chat.id]), robust=True)
 
 

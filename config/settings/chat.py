@@ -50,3 +50,9 @@ BELFRY_CHAT_RECEIPTS_ON_CONNECT = env.integer(
     100,
     "Chats whose receipts a returning device gets unasked: those with the latest ones.",
 )
+BELFRY_CHAT_EMAIL_GROUP_SIZE = env.integer(
+    "BELFRY_CHAT_EMAIL_GROUP_SIZE",
+    100,
+    "Unread messages are emailed in chats of up to this many members. Larger ones alert by push alone.",
+    minimum=0,
+)

@@ -1,13 +1,13 @@
 """Chat on real servers and sockets."""
 
 from concurrent.futures import ThreadPoolExecutor
-from datetime import UTC, datetime
 from threading import Barrier
 from uuid import uuid4
 
 import pytest
 
-from chat.importing import import_chat
+from chat.models import Chat, Member
+from realtime.models import Membership, Room
 
 
 def ok(socket, event, **data):
@@ -28,6 +28,21 @@ def together(*jobs):
     start = Barrier(len(jobs))
     with ThreadPoolExecutor(len(jobs)) as pool:
         return list(pool.map(lambda job: (start.wait(), job())[1], jobs))
+
+
+def many_chats(count, user_ids):
+    """In bulk: through the service they would take longer than all the other tests here."""
+    chats = [Chat(id=each, room_id=f"chat:{each}", kind="group") for each in (uuid4() for _ in range(count))]
+    Room.objects.bulk_create(
+        Room(key=each.room_id, root_id=each.room_id, visibility="members", member_count=len(user_ids))
+        for each in chats
+    )
+    Chat.objects.bulk_create(chats)
+    Membership.objects.bulk_create(
+        Membership(room_id=each.room_id, user_id=user) for each in chats for user in user_ids
+    )
+    Member.objects.bulk_create(Member(chat=each, user_id=user) for each in chats for user in user_ids)
+    return chats
 
 
 @pytest.fixture
@@ -144,6 +159,8 @@ def test_returning_device_gets_what_it_missed_in_order(site, ada, ben, chat):
     socket = site.connect(ben, cursors, web=1)
 
     socket.expect("message", content="Three")
+    added = socket.expect("chat:added", chat_id=started["id"])["data"]
+    ok(socket, "subscribe:room", room=added["room"], after=added["seq"])
     socket.expect("message", content="Started while away")
     socket.expect("chat:read", positions={ada.id: bens["seq"]})
     replay = [each["event"] for each in socket.frames if each.get("room") == chat["room"] and "seq" in each]
@@ -153,15 +170,7 @@ def test_returning_device_gets_what_it_missed_in_order(site, ada, ben, chat):
 
 def test_member_of_two_thousand_chats_misses_nothing(site, ada, ben):
     with site.orm():
-        chats = [
-            import_chat(
-                chat_id=uuid4(),
-                member_ids=[ada.id, ben.id],
-                title="One of many",
-                created_at=datetime.now(UTC),
-            )
-            for _ in range(2000)
-        ]
+        chats = many_chats(2000, [ada.id, ben.id])
     socket = site.connect(ben)
     cursors = socket.connected["rooms"]
     socket.close()

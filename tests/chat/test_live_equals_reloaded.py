@@ -10,12 +10,13 @@ from tests.harness import eventually
 class Screen:
     def __init__(self, page):
         self.messages = {each["id"]: each for each in page["results"]}
-        self.hidden = set()
+        self.seq, self.hidden = page["seq"], set()
 
     def apply(self, frame):
         event, data = frame["event"], frame["data"]
         if event in {"message", "message:edited", "message:deleted"}:
-            self.messages[data["id"]] = data
+            if data["id"] in self.messages or data["seq"] > self.seq:
+                self.messages[data["id"]] = data
             for message in self.messages.values():
                 if (quote := message["reply_to"]) and quote["id"] == data["id"]:
                     quote.update(content=data["content"], deleted=data["deleted"])
@@ -33,6 +34,10 @@ class Screen:
 
 def reactions(message):
     return {(each["emoji"], user_id) for each in message["reactions"] for user_id in each["user_ids"]}
+
+
+def wait_for(socket, room, seq):
+    eventually(lambda: any((each.get("room"), each.get("seq")) == (room, seq) for each in socket.frames))
 
 
 def act(chance, sockets, chat_id, standing):
@@ -80,9 +85,7 @@ def test_live_and_replayed_events_equal_a_reload(site, seed):
     for screen, socket in [(live, watching), (replayed, returning)]:
         for room, cursor in cursors.items():
             if (head := returning.connected["rooms"][room]) > cursor:
-                eventually(
-                    lambda: any((each.get("room"), each.get("seq")) == (room, head) for each in socket.frames)
-                )  # noqa: B023
+                wait_for(socket, room, head)
         for frame in socket.drain():
             screen.apply(frame)
         assert screen.shown() == Screen(fetch()).shown()

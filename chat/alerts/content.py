@@ -1,0 +1,64 @@
+"""What a push, an email or a webhook says about a message. It is asked for just before sending."""
+
+from collections.abc import Sequence
+
+from django.utils.translation import gettext as _
+
+from chat import describing, markup
+from chat.models import HiddenMessage, Member, Message
+from core.jsontext import Json
+from notifications.transports.alerts import Content, Waiting
+
+SOURCE = "message"
+WEBHOOK = "message.sent"
+
+
+def link_to(message: Message) -> str:
+    return f"/chat/{message.chat_id}/?message={message.id}"
+
+
+def describe_alerts(waiting: Sequence[Waiting]) -> list[Content | str]:
+    """Each alert's content, or the reason why it is no longer wanted."""
+    users = {each.user.id for each in waiting}
+    kept = Message.objects.filter(id__in={each.ref for each in waiting}, deleted_at=None)
+    messages = {str(each.id): each for each in kept.select_related("chat", "sender")}
+    chats = {each.chat_id for each in messages.values()}
+    members = {
+        (each.chat_id, each.user_id): each for each in Member.objects.filter(chat__in=chats, user__in=users)
+    }
+    hidden = set(
+        HiddenMessage.objects.filter(user__in=users, message__in=messages).values_list("message", "user")
+    )
+
+    def describe(message: Message | None, user_id: str) -> Content | str:
+        if message is None:
+            return "removed"
+        if (member := members.get((message.chat_id, user_id))) is None:
+            return "left_chat"
+        if (message.id, user_id) in hidden:
+            return "deleted"
+        if member.read_seq >= message.seq:
+            return "read"
+        if member.muted:
+            return "muted_room"
+        return _content(message, acknowledged=member.delivered_seq >= message.seq)
+
+    return [describe(messages.get(each.ref), each.user.id) for each in waiting]
+
+
+def describe_webhooks(refs: Sequence[Json]) -> list[Json | None]:
+    messages = describing.messages_by_id({ref["id"] for ref in refs})
+    found = (messages.get(ref["id"]) for ref in refs)
+    return [message if message and not message["deleted"] else None for message in found]
+
+
+def _content(message: Message, *, acknowledged: bool) -> Content:
+    names = {"sender": str(message.sender), "chat": message.chat.title}
+    return Content(
+        title=_("%(sender)s in %(chat)s") % names if names["chat"] else names["sender"],
+        body=markup.excerpt(message.content, 500) or _("Sent a file"),
+        url=link_to(message),
+        acknowledged=acknowledged,
+        data={"chat_id": str(message.chat_id), "message_id": str(message.id)},
+        actor_id=message.sender_id,
+    )

@@ -1,0 +1,68 @@
+"""An @mention of a member is a `mention` notification. It holds none of the message's text."""
+
+import re
+from collections.abc import Sequence
+
+from django.conf import settings
+from django.db.models import Q
+from django.db.models.functions import Lower
+
+from accounts.models import User
+from chat import markup
+from chat.alerts.content import link_to
+from chat.models import Chat, Message
+from notifications import services
+from notifications.models import Notification
+from notifications.models.inbox import State
+
+TYPE = "mention"
+_ENTITY = "message"
+_MENTION = re.compile(r"(?<![\w@])@([\w.+@-]+)")
+
+
+def names_in(content: str) -> set[str]:
+    """Both with and without a last full stop, which may end the name or the sentence."""
+    found = _MENTION.findall(markup.prose_of(content)) if "@" in content else []
+    return {name for each in found for name in (each, each.rstrip(".+@-"))}
+
+
+def members_named(names: set[str], message: Message) -> list[str]:
+    if not names:
+        return []
+    members = message.chat.members.exclude(user=message.sender).alias(name=Lower("user__username"))
+    named = members.filter(Q(user__username__in=names) | Q(name__in={each.lower() for each in names}))
+    return list(named.order_by("id").values_list("user", flat=True)[: settings.BELFRY_CHAT_MAX_MENTIONS])
+
+
+def newly_named(message: Message, content: str) -> list[str]:
+    """Members whom an edit mentions, and the text before it did not."""
+    before = members_named(names_in(message.content), message)
+    return [each for each in members_named(names_in(content), message) if each not in before]
+
+
+def notify(message: Message, user_ids: Sequence[str]) -> None:
+    if recipients := list(message.chat.members.filter(user__in=user_ids).values_list("user", flat=True)):
+        title = {"title": message.chat.title} if message.chat.title else {}
+        services.notify(
+            type=TYPE,
+            actor=message.sender_id,
+            entity={"type": _ENTITY, "id": str(message.id), "url": link_to(message), **title},
+            data={"chat_id": str(message.chat_id), "seq": message.seq},
+            recipients=recipients,
+        )
+
+
+def retract(message: Message) -> None:
+    """In the transaction that deletes the message."""
+    if message.revisions.filter(content__contains="@").exists():
+        # This waits for a worker that is notifying right now, whose send is then taken back too.
+        message.alert_jobs.filter(is_mention=True).delete()
+        services.retract(entity={"type": _ENTITY, "id": str(message.id)}, type=TYPE)
+
+
+def mark_read(user: User, chat: Chat, seq: int) -> None:
+    """A mention that has been read in its chat need not be read again in the inbox, or emailed."""
+    unread = Notification.objects.filter(user=user, state=State.VISIBLE, type=TYPE, read_at=None)
+    seen = unread.filter(entity_type=_ENTITY, data__chat_id=str(chat.id), data__seq__lte=seq)
+    if ids := list(seen.values_list("id", flat=True)):
+        services.mark_read(user=user, ids=ids)
