@@ -12,7 +12,7 @@ from chat.alerts import content, mentions
 from chat.models import AlertJob, Message
 from core.db.transactions import OUTAGES, atomic
 from core.errors import RateLimited
-from core.tasks import INBOX_QUEUE, app, wake
+from core.tasks import app, wake
 from notifications import catalog, rules
 from notifications.models import Channel, Priority
 from notifications.transports import alerts
@@ -34,7 +34,7 @@ def queue(message: Message, *, mentioned: Sequence[str], edited: bool = False) -
         wake(alert_members, priority=Priority.HIGH)
 
 
-@app.task(queue=INBOX_QUEUE)
+@app.task
 def alert_members() -> None:
     if step():
         wake(alert_members, priority=Priority.NORMAL)  # behind whatever else has come meanwhile
