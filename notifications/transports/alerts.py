@@ -55,6 +55,7 @@ class Content:
     data: Mapping[str, str] = field(default_factory=dict)  # ids for an app's deep link
     actor_id: str | None = None  # so that a block stops it
     entity: str = ""  # as type:id, so that a mute stops it
+    room: str = ""  # likewise, if it is not the alert's own
 
 
 # By source. Just before sending it gives each alert's content, or the reason why it is no longer wanted, such
@@ -112,7 +113,7 @@ def raise_alerts(
 
 def enqueue(requests: Sequence[Request]) -> None:
     """For a caller that has already applied the users' preferences."""
-    channels = {channel for request in requests for channel in request.channels}
+    channels = set().union(*(request.channels for request in requests))
     _store(requests, _routes({request.user_id for request in requests}, channels))
 
 

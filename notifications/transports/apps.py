@@ -10,10 +10,18 @@ class TransportsConfig(AppConfig):
     def ready(self) -> None:
         from accounts import privacy
         from core import schedule
-        from notifications.transports import alerts, channels, registry, tasks, upkeep
+        from notifications import hooks
+        from notifications.transports import alerts, channels, inbox, registry, tasks, upkeep
         from notifications.transports.webhooks import events
         from realtime.registry import presence_changed
 
+        hooks.alerted.add(inbox.on_alerted)
+        hooks.read.add(inbox.on_read)
+        hooks.removed.add(inbox.on_removed)
+        hooks.preferences_changed.add(inbox.on_preferences_changed)
+        events.renderers["notification.created"] = inbox.render_for_webhooks
+        events.renderers["notification.read"] = inbox.render_for_webhooks
+        alerts.sources[alerts.INBOX] = inbox.describe
         alerts.sources[alerts.TEST] = channels.describe_tests
         presence_changed.add(events.on_presence_changed)
         privacy.add_export("push_email_and_webhooks", upkeep.export)

@@ -12,10 +12,10 @@ from django.utils import translation
 from accounts.models import User
 from core.db.transactions import OUTAGES
 from notifications import rules
+from notifications.describing import language_for
 from notifications.models import Channel, Preference, Reason
 from notifications.transports import alerts, digests
 from notifications.transports.alerts import Content
-from notifications.transports.languages import language_of
 from notifications.transports.models import Alert
 
 logger = logging.getLogger(__name__)
@@ -47,7 +47,14 @@ def check(rows: Sequence[Alert], readers: dict[str, Reader], now: datetime) -> l
     described = describe(rows, readers)
     wanted = [each for each in described if not each.reason and each.alert.source != alerts.TEST]
     asks = [
-        rules.Ask(alert.user_id, alert.type, content.actor_id, content.entity, alert.room, alert.urgent)
+        rules.Ask(
+            alert.user_id,
+            alert.type,
+            content.actor_id,
+            content.entity,
+            content.room or alert.room,
+            alert.urgent,
+        )
         for alert, content, _, _ in wanted
     ]
     judged = {
@@ -66,7 +73,7 @@ def describe(rows: Sequence[Alert], readers: dict[str, Reader]) -> list[Checked]
             groups[row.source, readers[row.user_id].user.locale].append(row)
     for (source, locale), group in groups.items():
         waiting = [alerts.Waiting(readers[row.user_id].user, row.ref, row.room, row.seq) for row in group]
-        with translation.override(language_of(locale)):
+        with translation.override(language_for(locale)):
             answers.update(zip([row.id for row in group], _ask(source, waiting), strict=True))
     return [_described(row, answers.get(row.id, Reason.UNKNOWN_USER)) for row in rows]
 

@@ -10,13 +10,13 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone, translation
 
 from core.db.transactions import atomic
+from notifications.describing import language_for
 from notifications.models import Channel, Inbox
 from notifications.rules import among
 from notifications.transports import checking, devices, notices, outcomes, registry, summaries
 from notifications.transports.base import Address, Transport
 from notifications.transports.checking import Checked, Reader
 from notifications.transports.dispatcher import Call, lease_end
-from notifications.transports.languages import language_of
 from notifications.transports.models import Alert
 from notifications.transports.summaries import Bundle
 
@@ -153,7 +153,7 @@ def _calls(
 
     def call(to: Address, bundle: Bundle) -> Call[Bundle]:
         reader = readers[to.user.id]
-        with translation.override(language_of(to.user.locale)):
+        with translation.override(language_for(to.user.locale)):
             if by_email:
                 notice = notices.email(bundle, reader)
             else:

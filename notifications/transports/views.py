@@ -8,9 +8,11 @@ from django.views.decorators.cache import cache_control, never_cache
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_http_methods, require_safe
 
-from notifications.models import EmailFrequency, Preference
+from notifications.describing import language_for
+from notifications.models import EmailFrequency
+from notifications.selectors import preference_of
+from notifications.services import update_preferences
 from notifications.transports import links
-from notifications.transports.languages import language_of
 
 
 @csrf_exempt  # a mailbox posts here with no cookie (RFC 8058), so the link itself is the proof
@@ -19,17 +21,17 @@ from notifications.transports.languages import language_of
 def unsubscribe(request: HttpRequest, token: str) -> HttpResponse:
     """A GET only asks, because mail scanners follow every link."""
     user = links.user_to_unsubscribe(token)
-    before = frequency = (Preference.objects.filter(user=user).first() or Preference()).email_frequency
+    before = frequency = preference_of(user).email_frequency
     if request.method == "POST":
         undo = request.POST.get("undo")
         frequency = undo if undo in EmailFrequency.values else "never"
-        Preference.objects.update_or_create(user=user, defaults={"email_frequency": frequency})
+        update_preferences(user=user, changes={"email_frequency": frequency})
     context = {
         "address": user.email,
         "unsubscribed": frequency == "never",
         "undo": EmailFrequency.IMMEDIATE if before == "never" else before,
     }
-    with translation.override(language_of(user.locale)):
+    with translation.override(language_for(user.locale)):
         return render(request, "transports/unsubscribe.html", context)
 
 

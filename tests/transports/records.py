@@ -1,4 +1,6 @@
-from notifications.models import Delivery, Preference
+from notifications.models import Delivery
+from notifications.services import notify, update_preferences
+from notifications.tasks import drain
 
 
 def deliveries(channel, user=None):
@@ -8,4 +10,16 @@ def deliveries(channel, user=None):
 
 
 def prefer(user, **fields):
-    Preference.objects.update_or_create(user=user, defaults=fields)
+    update_preferences(user=user, changes=fields)
+
+
+def send(*users, type="mention", actor="owner", entity="1", **fields):  # noqa: A002
+    """Sends about a post, and runs the inbox's queue."""
+    about = (
+        {"type": "post", "id": str(entity), "url": f"/posts/{entity}/"}
+        if not isinstance(entity, dict)
+        else entity
+    )
+    send_id = notify(type=type, actor=actor, entity=about, recipients=[each.id for each in users], **fields)
+    drain()
+    return send_id

@@ -4,6 +4,7 @@ import smtplib
 import ssl
 from contextlib import suppress
 from email.utils import parseaddr
+from typing import Any
 from unicodedata import category
 
 from django.conf import settings
@@ -12,11 +13,12 @@ from django.template.loader import render_to_string
 from django.utils import timezone, translation
 from django.utils.text import Truncator
 
+from notifications.describing import language_for
 from notifications.transports import links
 from notifications.transports.base import Address, GiveUp, Notice, Retry, Transport, TransportError
-from notifications.transports.languages import language_of
 
 _MAX_SUBJECT = 150
+_MAX_LINE = 998  # RFC 5322
 
 
 class Email(Transport):
@@ -44,7 +46,7 @@ class Email(Transport):
 def compose(to: Address, notice: Notice) -> EmailMultiAlternatives:
     unsubscribe = links.unsubscribe_url(to.user)
     context = {"notice": notice, "unsubscribe_url": unsubscribe}
-    with translation.override(language_of(to.user.locale)), timezone.override(to.user.timezone):
+    with translation.override(language_for(to.user.locale)), timezone.override(to.user.timezone):
         text = render_to_string("transports/email.txt", context)
         html = render_to_string("transports/email.html", context)
     domain = parseaddr(settings.DEFAULT_FROM_EMAIL)[1].rpartition("@")[2].encode("idna").decode()
@@ -55,9 +57,17 @@ def compose(to: Address, notice: Notice) -> EmailMultiAlternatives:
         "List-Unsubscribe-Post": "List-Unsubscribe=One-Click",
         "Auto-Submitted": "auto-generated",
     }
-    message = EmailMultiAlternatives(_subject(notice.title), text, to=[to.token], headers=headers)
+    message = _Unfolded(_subject(notice.title), text, to=[to.token], headers=headers)
     message.attach_alternative(html, "text/html")
     return message
+
+
+class _Unfolded(EmailMultiAlternatives):
+    def message(self) -> Any:
+        """Python would fold the unsubscribe link onto a line of its own, where simple readers miss it."""
+        built: Any = super().message()
+        built.policy = built.policy.clone(max_line_length=_MAX_LINE)
+        return built
 
 
 def _subject(title: str) -> str:

@@ -2,6 +2,10 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
+from datetime import timedelta
+
+from django.conf import settings
+from django.db.models import Q
 from django.utils import timezone
 
 from core.db import sql
@@ -31,8 +35,11 @@ def emit(event: str, about: Iterable[tuple[str, Json]]) -> None:
     A ref holds ids and codes, never text, and goes when its user is erased. When no webhook wants the
     event, this costs one query and `about` is not even read.
     """
-    # A disabled webhook gets nothing, so that one that was forgotten costs nothing.
-    listening = Webhook.objects.filter(enabled=True).values_list("id", "events")
+    now = timezone.now()
+    # One that was disabled for failing still logs its calls for a while, so that they can be replayed.
+    lately = now - timedelta(seconds=settings.BELFRY_WEBHOOK_RETENTION)
+    wanted = Q(enabled=True) | Q(disabled_reason="failing", failing_since__gt=lately)
+    listening = Webhook.objects.filter(wanted).values_list("id", "events")
     webhook_ids = [webhook_id for webhook_id, events in listening if events is None or event in events]
     if not webhook_ids:
         return
@@ -40,7 +47,6 @@ def emit(event: str, about: Iterable[tuple[str, Json]]) -> None:
     if not calls:
         return
     source, rows = sql.table(calls, id="uuid", webhook_id="uuid", user_id="text", ref="jsonb")
-    now = timezone.now()
     sql.execute(
         f"""INSERT INTO transports_webhookcall
                 (id, webhook_id, user_id, ref, event, state, created_at, due_at)

@@ -1,0 +1,126 @@
+"""What the inbox's changes mean for push, email and webhooks."""
+
+from collections.abc import Collection, Sequence
+from uuid import UUID
+
+from django.conf import settings
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from core.jsontext import Json
+from notifications import catalog, hooks
+from notifications.describing import Describer
+from notifications.engine.retraction import retracted_among
+from notifications.models import Acknowledgement, Channel, Notification, Reason, State
+from notifications.rules import among
+from notifications.transports import alerts, checking, links, outcomes
+from notifications.transports.models import Alert
+from notifications.transports.webhooks import events
+
+_IN_WEBHOOKS = ("id", "type", "actor", "entity", "message", "url", "data", "read", "read_at", "created_at")
+
+
+def on_alerted(alerted: Sequence[hooks.Alert]) -> None:
+    alerts.enqueue(
+        [
+            alerts.Request(
+                each.user_id,
+                alerts.INBOX,
+                str(each.notification_id),
+                each.type,
+                each.channels,
+                online=each.online and each.seq is not None,
+                seq=each.seq or 0,
+                send_id=each.send_id,
+                urgent=each.urgent,
+                held=each.released,
+            )
+            for each in alerted
+            if Channel.PUSH in each.channels or Channel.EMAIL in each.channels
+        ]
+    )
+    events.emit("notification.created", ((each.user_id, {"id": each.notification_id}) for each in alerted))
+
+
+def on_read(refs: Sequence[hooks.Ref]) -> None:
+    events.emit("notification.read", ((each.user_id, {"id": each.notification_id}) for each in refs))
+
+
+def on_removed(refs: Sequence[hooks.Ref], reason: str) -> None:
+    """The last look before sending would stop these too, but could no longer say why."""
+    waiting = Alert.objects.filter(
+        user_id__in=among({each.user_id for each in refs}),
+        ref__in=among([str(each.notification_id) for each in refs]),
+        source=alerts.INBOX,
+        due_at__isnull=False,
+    )
+    if cancelled := [checking.Checked(row, reason=reason) for row in waiting]:
+        outcomes.set_aside(cancelled)
+
+
+def on_preferences_changed(user_ids: Collection[str]) -> None:
+    """Whatever is held gets another look, which holds it again if it must."""
+    soon = timezone.now() + checking.RELEASE_GRACE
+    held = Alert.objects.filter(user_id__in=among(user_ids), held=True, attempts=0, busy_until=None)
+    held.filter(due_at__gt=soon).update(due_at=soon)
+
+
+def describe(waiting: Sequence[alerts.Waiting]) -> list[alerts.Content | str]:
+    found, retracted = _load([each.ref for each in waiting])
+    positions = Acknowledgement.objects.filter(user__in={each.user.id for each in waiting})
+    acknowledged = dict(positions.values_list("user", "seq"))
+    describer = Describer(found.values())
+
+    def answer(each: alerts.Waiting) -> alerts.Content | str:
+        notification = found.get(each.ref)
+        if notification is None:
+            return "removed"
+        if notification.id in retracted:
+            return Reason.RETRACTED
+        if notification.read_at:
+            return "read"
+        if notification.state in {State.ARCHIVED, State.SNOOZED}:
+            return notification.state
+        shown = describer.one(notification, each.user.locale)
+        return _content(notification, shown, acknowledged=0 < each.seq <= acknowledged.get(each.user.id, 0))
+
+    return [answer(each) for each in waiting]
+
+
+def render_for_webhooks(refs: Sequence[Json]) -> list[Json | None]:
+    found, retracted = _load([ref["id"] for ref in refs])
+    describer = Describer(found.values())
+
+    def render(notification: Notification | None) -> Json | None:
+        if notification is None or notification.id in retracted:
+            return None
+        shown = describer.one(notification, settings.LANGUAGE_CODE)
+        origin = {"user_id": notification.user_id, "send_id": notification.send_id}
+        return {name: shown[name] for name in _IN_WEBHOOKS} | origin
+
+    return [render(found.get(ref["id"])) for ref in refs]
+
+
+def _load(ids: Sequence[str]) -> tuple[dict[str, Notification], set[UUID]]:
+    """Retractions are read first: one that finishes in between has then removed its rows."""
+    retracted = retracted_among([UUID(each) for each in ids])
+    return {str(each.id): each for each in Notification.objects.filter(id__in=among(ids, "uuid"))}, retracted
+
+
+def _content(notification: Notification, shown: Json, *, acknowledged: bool) -> alerts.Content:
+    title, body = shown["message"], ""
+    if notification.type == catalog.SYSTEM:
+        title, body = notification.entity_title or _("Announcement"), title
+    entity = {"entity_type": notification.entity_type, "entity_id": notification.entity_id or ""}
+    return alerts.Content(
+        title=title,
+        body=body,
+        url=links.absolute(
+            shown["url"] or "", base=settings.BELFRY_LINK_BASE_URL or settings.BELFRY_PUBLIC_URL
+        ),
+        acknowledged=acknowledged,
+        data={"notification_id": str(notification.id), **(entity if notification.entity_id else {})},
+        actor_id=notification.actor_id,
+        entity=notification.entity_key,
+        room=notification.room,
+    )

@@ -1,0 +1,183 @@
+"""The real libraries, pointed at stand-ins."""
+
+import json
+
+import pytest
+from aioapns.connection import APNsProductionClientProtocol
+from firebase_admin import messaging
+
+from notifications.transports import registry
+from notifications.transports.models import Device
+from tests.transports import standins
+from tests.transports.records import deliveries, send
+
+pytestmark = pytest.mark.filterwarnings("ignore:Message.token is deprecated")
+
+APPLE_TOKEN = "ab" * 32
+
+
+@pytest.fixture
+def firebase(running, settings, tmp_path, monkeypatch, owner, member, client_for):
+    server = running(standins.Firebase())
+    monkeypatch.setattr(messaging._MessagingService, "FCM_URL", server.url + "/v1/projects/{0}/messages:send")
+    settings.BELFRY_FCM_CREDENTIALS_FILE = str(tmp_path / "account.json")
+    (tmp_path / "account.json").write_text(json.dumps(server.service_account()))
+    assert client_for(member).post("/api/v1/devices", {"transport": "fcm", "token": "a:b"}).status_code == 201
+    return server
+
+
+@pytest.fixture
+def apple(running, trusted, settings, tmp_path, monkeypatch, owner, member, key_client):
+    server = running(standins.Apple(trusted))
+    monkeypatch.setattr(APNsProductionClientProtocol, "APNS_SERVER", standins.HOST)
+    monkeypatch.setattr(APNsProductionClientProtocol, "APNS_PORT", server.port)
+    (tmp_path / "key.p8").write_text(standins.pem_of(server.key))
+    settings.BELFRY_APNS_KEY_FILE = str(tmp_path / "key.p8")
+    settings.BELFRY_APNS_KEY_ID, settings.BELFRY_APNS_TEAM_ID, settings.BELFRY_APNS_TOPIC = (
+        "KEY",
+        "TEAM",
+        "app",
+    )
+    device = {"transport": "apns", "token": APPLE_TOKEN.upper()}
+    assert key_client.post("/api/v1/users/member/devices", device).status_code == 201
+    return server
+
+
+def test_fcm_message_has_a_deep_link_and_a_badge(member, firebase, deliver):
+    send(member, type="like", entity=2)
+    send(member)
+
+    deliver()
+
+    [message] = firebase.received
+    assert message["token"] == "a:b"
+    assert message["notification"]["title"].startswith("Owner mentioned you")
+    assert (message["data"]["entity_id"], message["data"]["url"]) == ("1", "http://127.0.0.1:8000/posts/1/")
+    assert message["android"]["notification"]["notification_count"] == 2
+    assert message["apns"]["payload"]["aps"]["badge"] == 2
+    assert deliveries("push") == [("sent", "", 1)]
+
+
+@pytest.mark.parametrize(
+    ("refusal", "state", "reason"),
+    [
+        ((404, "NOT_FOUND", "UNREGISTERED"), "failed", "unregistered"),
+        ((404, "NOT_FOUND"), "failed", "http_404"),  # a wrong project, which says nothing of the token
+        ((400, "INVALID_ARGUMENT", "INVALID_ARGUMENT"), "failed", "http_400"),
+        ((403, "PERMISSION_DENIED", "SENDER_ID_MISMATCH"), "failed", "http_403"),
+        ((429, "RESOURCE_EXHAUSTED", "QUOTA_EXCEEDED"), "stored", "http_429"),
+        ((500, "INTERNAL", "INTERNAL"), "stored", "http_500"),
+    ],
+)
+def test_fcm_refusals(member, firebase, deliver, refusal, state, reason):
+    firebase.refuse(*refusal)
+    send(member)
+
+    deliver()
+
+    assert deliveries("push") == [(state, reason, 1)]
+    assert Device.objects.exists() == (reason != "unregistered")
+
+
+def test_fcm_retry_after_is_waited_in_the_queue(member, firebase, deliver):
+    firebase.refuse(503, "UNAVAILABLE", "UNAVAILABLE", {"Retry-After": "100"})
+    send(member)
+
+    deliver()
+    deliver(after=70)
+    assert len(firebase.received) == 1
+    deliver(after=31)
+
+    assert deliveries("push") == [("sent", "", 2)]
+
+
+def test_fcm_login_failure_keeps_the_token(member, firebase, deliver):
+    firebase.refuses_login = True
+    send(member)
+
+    deliver()
+
+    assert deliveries("push") == [("stored", "provider_login_failed", 1)]
+    assert Device.objects.exists()
+
+
+def test_apns_message_has_a_deep_link_and_a_badge(member, apple, deliver):
+    send(member)
+
+    deliver()
+
+    [message] = apple.received
+    assert message["aps"]["alert"]["title"].startswith("Owner mentioned you")
+    assert (message["aps"]["badge"], message["entity_id"]) == (1, "1")
+    assert message["url"] == "http://127.0.0.1:8000/posts/1/"
+    headers = [message["headers"][name] for name in (":path", "apns-topic", "apns-push-type")]
+    assert headers == [f"/3/device/{APPLE_TOKEN}", "app", "alert"]
+    assert deliveries("push") == [("sent", "", 1)]
+
+
+@pytest.mark.parametrize(
+    ("status", "answer", "state", "reason"),
+    [
+        (410, "Unregistered", "failed", "unregistered"),
+        (400, "BadDeviceToken", "failed", "bad_device_token"),  # also what the wrong environment answers
+        (403, "InvalidProviderToken", "failed", "invalid_provider_token"),
+        (403, "ExpiredProviderToken", "stored", "expired_provider_token"),
+        (429, "TooManyRequests", "stored", "too_many_requests"),
+        (503, "ServiceUnavailable", "stored", "service_unavailable"),
+    ],
+)
+def test_apns_refusals(member, apple, deliver, status, answer, state, reason):
+    apple.answer(status, body={"reason": answer})
+    send(member)
+
+    deliver()
+
+    assert deliveries("push") == [(state, reason, 1)]
+    assert Device.objects.exists() == (reason != "unregistered")
+
+
+@pytest.mark.parametrize("provider", ["firebase", "apple"])
+def test_long_text_fits(member, source, deliver, request, provider):
+    server = request.getfixturevalue(provider)
+    source.alert(member, body="😀" * 10_000)
+
+    deliver()
+
+    assert "😀" * 800 in str(server.received)
+    assert deliveries("push") == [("sent", "", 1)]
+
+
+@pytest.mark.parametrize("provider", ["firebase", "apple"])
+def test_silent_provider_times_out_and_is_tried_again(member, deliver, settings, request, provider):
+    settings.BELFRY_OUTBOUND_TIMEOUT = 1.5
+    request.getfixturevalue(provider).hang()
+    send(member)
+
+    deliver()
+    assert deliveries("push") == [("stored", "timeout", 1)]
+    deliver(after=6)
+
+    assert deliveries("push") == [("sent", "", 2)]
+
+
+def test_token_that_moves_stops_notifying_the_first_account(member, outsider, firebase, client_for, deliver):
+    send(member)
+    client_for(outsider).post("/api/v1/devices", {"transport": "fcm", "token": "a:b"})
+    send(member, outsider, entity=2)
+
+    deliver()
+
+    assert [each["data"]["notification_id"] for each in firebase.received] == [
+        str(outsider.notifications.get().id)
+    ]
+    assert deliveries("push", member) == [("skipped", "no_device", 0)]
+
+
+@pytest.mark.parametrize("setting", ["BELFRY_FCM_CREDENTIALS_FILE", "BELFRY_APNS_KEY_FILE"])
+def test_unreadable_key_stops_start_up(settings, tmp_path, setting):
+    assert registry.check_transports() == []
+    setattr(settings, setting, str(tmp_path / "missing"))
+
+    [error] = registry.check_transports()
+
+    assert setting in error.msg
