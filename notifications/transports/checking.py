@@ -13,7 +13,7 @@ from accounts.models import User
 from core.db.transactions import OUTAGES
 from notifications import rules
 from notifications.describing import language_for
-from notifications.models import Channel, Preference, Reason
+from notifications.models import Channel, EmailFrequency, Preference, Reason
 from notifications.transports import alerts, digests
 from notifications.transports.alerts import Content
 from notifications.transports.models import Alert
@@ -104,7 +104,7 @@ def _judged(checked: Checked, verdict: rules.Verdict, reader: Reader, now: datet
     if verdict.reason and not verdict.until:
         return checked._replace(reason=verdict.reason)
     if alert.channel == Channel.EMAIL:
-        if reader.preference.email_frequency == "never":
+        if reader.preference.email_frequency == EmailFrequency.NEVER:
             return checked._replace(reason="unsubscribed")
         digest_at = digests.due_at(reader.preference, reader.user.timezone, alert.created_at)
         if digest_at and digest_at > now and not alert.urgent:

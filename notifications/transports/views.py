@@ -24,12 +24,12 @@ def unsubscribe(request: HttpRequest, token: str) -> HttpResponse:
     before = frequency = preference_of(user).email_frequency
     if request.method == "POST":
         undo = request.POST.get("undo")
-        frequency = undo if undo in EmailFrequency.values else "never"
+        frequency = undo if undo in EmailFrequency.values else EmailFrequency.NEVER
         update_preferences(user=user, changes={"email_frequency": frequency})
     context = {
         "address": user.email,
-        "unsubscribed": frequency == "never",
-        "undo": EmailFrequency.IMMEDIATE if before == "never" else before,
+        "unsubscribed": frequency == EmailFrequency.NEVER,
+        "undo": EmailFrequency.IMMEDIATE if before == EmailFrequency.NEVER else before,
     }
     with translation.override(language_for(user.locale)):
         return render(request, "transports/unsubscribe.html", context)

@@ -1,7 +1,6 @@
 """How something becomes a webhook call."""
 
 from collections.abc import Callable, Iterable, Sequence
-
 from datetime import timedelta
 
 from django.conf import settings
