@@ -140,6 +140,7 @@ def test_opt_in_then_a_push_shows_and_opens_its_entity(world, new_page):
 
     page.get_by_role("button", name="Turn on push in this browser").click()
     expect(page.get_by_text("This browser gets push notifications.")).to_be_visible()
+    page.goto("/service-worker.js")  # away from any page that would acknowledge it
     announce(site, ada, message="<b>Lunch</b>", entity={"type": "post", "id": "1", "url": f"{site.url}/p/1"})
     [sent] = eventually(lambda: [each for each in world.push.received if each["body"] == "<b>Lunch</b>"])
     payload = json.dumps({name: value for name, value in sent.items() if name != "headers"})
@@ -151,7 +152,7 @@ def test_opt_in_then_a_push_shows_and_opens_its_entity(world, new_page):
     assert eventually(lambda: worker.evaluate(shown)) == ["<b>Lunch</b>"]
     assert worker.evaluate(CLICK) == f"{site.url}/p/1"
 
-    page.reload()
+    page.goto("/settings/")
     page.get_by_role("button", name="Turn off push in this browser").click()
     expect(page.get_by_role("button", name="Turn on push in this browser")).to_be_visible()
     assert ada.api.get("/devices").json()["results"] == []
