@@ -1,0 +1,78 @@
+"""What the messenger's views share."""
+
+from collections.abc import Callable
+from functools import wraps
+from uuid import UUID
+
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.shortcuts import render
+from django.views.decorators.http import require_POST
+
+from accounts.models import User
+from accounts.pages.base import reader
+from chat import selectors
+from chat.pages.chat_rows import chat_page
+from core import limits
+from core.api.paging import MAX_LIMIT
+from core.errors import Invalid, Problem
+from core.jsontext import Json
+
+View = Callable[..., HttpResponse]
+
+
+def render_pane(request: HttpRequest, name: str, context: Json, *, status: int = 200) -> HttpResponse:
+    """A page with the list of chats on one side and this template on the other."""
+    listed = chat_page(reader(request), cursor=request.GET.get("chats"))
+    return render(request, f"messenger/{name}.html", {**listed, **context}, status=status)
+
+
+def asked_ids(request: HttpRequest) -> list[UUID]:
+    given = request.GET.getlist("id")
+    if len(given) > MAX_LIMIT:
+        raise Invalid.field("id", f"At most {MAX_LIMIT} at once.")
+    return [each for each in map(selectors.as_uuid, given) if each]
+
+
+def reason(problem: Problem) -> str:
+    """Without the name of the API's field, which means nothing on a page."""
+    return str(next(iter(problem.fields.values()))[0]) if problem.fields else problem.message
+
+
+def spend(user: User, command: str) -> None:
+    """From the bucket of the socket command that does the same."""
+    limits.spend(limits.Limit(command, settings.BELFRY_COMMAND_BURST, settings.BELFRY_COMMAND_RATE), user.id)
+
+
+def action(command: str, *, back: Callable[..., str]) -> Callable[[Callable[..., str | None]], View]:
+    """Makes a button's view. It leads `back`, with any refusal, or on success to where the function says.
+
+    Both functions get the chat or the message that the address names.
+    """
+
+    def decorate(act: Callable[..., str | None]) -> View:
+        @login_required
+        @require_POST
+        @wraps(act)
+        def view(
+            request: HttpRequest, chat_id: UUID | None = None, message_id: UUID | None = None
+        ) -> HttpResponse:
+            user = reader(request)
+            subject = (
+                selectors.chat_for(user, chat_id) if chat_id else selectors.message_for(user, message_id)
+            )
+            by_script, target = "X-Fragment" in request.headers, None
+            try:
+                spend(user, command)
+                target = act(request, subject)
+            except Problem as problem:
+                if by_script or isinstance(problem, selectors.NoSuchChat):
+                    raise
+                messages.error(request, reason(problem))
+            return HttpResponse() if by_script else HttpResponseRedirect(target or back(subject))
+
+        return view
+
+    return decorate

@@ -1,0 +1,80 @@
+"""Chats as the list and the header show them."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from html import unescape
+
+from django.db.models import Window
+from django.db.models.functions import RowNumber
+from django.utils import timezone
+from django.utils.html import strip_tags
+from django.utils.translation import gettext as _
+
+from accounts.models import User
+from chat import markup, selectors
+from chat.describing import describe_chats
+from chat.models import Chat, Kind, Member
+from core.api import paging
+from core.jsontext import Json
+from realtime.presence import presence_of
+
+CHATS_A_PAGE = 30
+_NAMES_IN_A_TITLE = 3
+
+
+def chat_page(user: User, *, cursor: str | None = None) -> Json:
+    views, more = paging.page(
+        selectors.chats_of(user), order=selectors.CHAT_ORDER, limit=CHATS_A_PAGE, cursor=cursor
+    )
+    return {"chats": chat_rows(user, views), "more_chats": more}
+
+
+def chat_row(user: User, chat: Chat) -> Json:
+    views = list(selectors.chats_of(user).filter(chat=chat))
+    if not views:
+        raise selectors.NoSuchChat
+    return chat_rows(user, views)[0]
+
+
+def chat_rows(user: User, views: Sequence[Member]) -> list[Json]:
+    """The API's description of each, with its name, its preview and its peer's presence."""
+    chats = describe_chats(views)
+    names = _first_names(user, [each["id"] for each in chats if not each["peer"] and not each["title"]])
+    known = presence_of([each["peer"]["id"] for each in chats if each["peer"]], viewer=user)
+    presence = {each["user_id"]: each for each in known}
+    today = timezone.localdate()
+    return [
+        {
+            **chat,
+            "name": _name(chat, names[chat["id"]]),
+            "is_group": chat["kind"] == Kind.GROUP,
+            "presence": presence.get(chat["peer"]["id"]) if chat["peer"] else None,
+            "preview": plain_text(chat["last_message"]) if chat["last_message"] else "",
+            "days_old": (today - timezone.localdate(chat["active_at"])).days,
+        }
+        for chat in chats
+    ]
+
+
+def plain_text(message: Json, length: int = 120) -> str:
+    """One line, without Markdown's marks. It is text, to be escaped like any other."""
+    text = unescape(strip_tags(message["html"])) or ", ".join(each["name"] for each in message["attachments"])
+    return markup.excerpt(text, length)
+
+
+def _name(chat: Json, members: list[str]) -> str:
+    if peer := chat["peer"]:
+        return str(peer["display_name"] or peer["username"])
+    if chat["kind"] == Kind.DIRECT:
+        return _("Deleted account")
+    more = ", …" if chat["member_count"] > len(members) + 1 else ""
+    return chat["title"] or ", ".join(members) + more or _("Only you")
+
+
+def _first_names(user: User, chat_ids: Sequence[str]) -> defaultdict[str, list[str]]:
+    others = Member.objects.filter(chat__in=chat_ids).exclude(user=user).select_related("user")
+    placed = others.annotate(place=Window(RowNumber(), partition_by="chat", order_by="id"))
+    names = defaultdict(list)
+    for member in placed.filter(place__lte=_NAMES_IN_A_TITLE).order_by("id"):
+        names[str(member.chat_id)].append(str(member.user))
+    return names

@@ -1,0 +1,67 @@
+"""A chat's members and settings."""
+
+from uuid import UUID
+
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
+
+from accounts.pages.base import reader
+from chat import operations, selectors
+from chat.describing import describe_members
+from chat.models import MAX_TITLE_LENGTH, Chat
+from chat.pages.base import action, render_pane
+from chat.pages.chat_rows import chat_row
+from core.api import paging
+
+
+def details_url(chat: Chat) -> str:
+    return reverse("chat:details", args=[chat.id])
+
+
+@login_required
+def show(request: HttpRequest, chat_id: UUID) -> HttpResponse:
+    user = reader(request)
+    chat = selectors.chat_for(user, chat_id)
+    row = chat_row(user, chat)
+    members, cursor = paging.page(
+        chat.members.select_related("user"),
+        order=["id"],
+        limit=paging.DEFAULT_LIMIT,
+        cursor=request.GET.get("cursor"),
+    )
+    context = {
+        "chat": row,
+        "members": describe_members(members, user),
+        "cursor": cursor,
+        "blocking": row["peer"] and user.blocks.filter(blocked=row["peer"]["id"]).exists(),
+        "max_title": MAX_TITLE_LENGTH,
+    }
+    return render_pane(request, "details", context)
+
+
+@action("chat:update", back=details_url)
+def rename(request: HttpRequest, chat: Chat) -> None:
+    operations.update_chat(reader(request), chat, {"title": request.POST.get("title")})
+
+
+@action("chat:update", back=details_url)
+def mute(request: HttpRequest, chat: Chat) -> None:
+    operations.update_chat(reader(request), chat, {"muted": request.POST.get("muted") == "on"})
+
+
+@action("chat:members", back=details_url)
+def remove(request: HttpRequest, chat: Chat) -> None:
+    operations.change_members(reader(request), chat, {"remove": request.POST.getlist("user")})
+
+
+@action("chat:role", back=details_url)
+def set_role(request: HttpRequest, chat: Chat) -> None:
+    body = {"user_id": request.POST.get("user"), "role": request.POST.get("role")}
+    operations.set_role(reader(request), chat, body)
+
+
+@action("chat:leave", back=details_url)
+def leave(request: HttpRequest, chat: Chat) -> str:
+    operations.leave(reader(request), chat, {})
+    return reverse("chat:home")

@@ -1,0 +1,34 @@
+"""The list of chats."""
+
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from accounts.models import User
+from accounts.pages.base import reader
+from chat import selectors
+from chat.pages.base import asked_ids, render_pane
+from chat.pages.chat_rows import chat_page, chat_rows
+from chat.services.chats import pair_of
+
+
+@login_required
+def home(request: HttpRequest) -> HttpResponse:
+    """With `?with=`, the direct chat with that user. A link alone starts none: it offers to."""
+    user = reader(request)
+    other_id = request.GET.get("with")
+    if not other_id or other_id == user.id:
+        return render_pane(request, "home", {})
+    if member := user.chat_memberships.filter(chat__pair=pair_of([user.id, other_id])).first():
+        return redirect("chat:chat", member.chat_id)
+    return render_pane(request, "greet", {"person": get_object_or_404(User, id=other_id, is_active=True)})
+
+
+@login_required
+def rows(request: HttpRequest) -> HttpResponse:
+    """For the script: a page of the list, or the chats named by `id`."""
+    user = reader(request)
+    if "id" in request.GET:
+        views = list(selectors.chats_of(user).filter(chat__in=asked_ids(request)))
+        return render(request, "messenger/chats.html", {"chats": chat_rows(user, views)})
+    return render(request, "messenger/chats.html", chat_page(user, cursor=request.GET.get("chats")))

@@ -1,0 +1,72 @@
+"""Messages as one member sees them."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+
+from django.conf import settings
+from django.db.models import Max
+from django.utils import timezone
+
+from accounts.models import User
+from chat.models import Chat, Role
+from chat.selectors import member_of
+from core.jsontext import Json
+
+QUICK_REACTIONS = ("👍", "❤️", "😂", "😮", "😢", "🙏")
+RUN = timedelta(minutes=5)  # one author's messages this close together share a header
+
+# The script makes a message that is on its way from this one, so that both have the same markup.
+BLANK = {
+    "mine": True,
+    "pending": True,
+    "state": "sending",
+    "reply_to": {"id": ""},
+    "attachments": [{"name": ""}],
+}
+
+
+def furthest_receipts(user: User, chat: Chat) -> Json:
+    """A tick shows as soon as anyone else has got that far. A message's own page says who."""
+    others = chat.members.exclude(user=user)
+    return others.aggregate(delivered=Max("delivered_seq", default=0), read=Max("seen_seq", default=0))
+
+
+def message_rows(user: User, chat: Chat, messages: Sequence[Json]) -> Json:
+    """The context of messenger/messages.html, from the API's descriptions in any order."""
+    member, receipts = member_of(chat, user), furthest_receipts(user, chat)
+    rows: list[Json] = []
+    for message in sorted(messages, key=lambda each: each["seq"]):
+        row = _row(message, user.id, is_owner=member.role == Role.OWNER)
+        row["state"] = next((name for name in ("read", "delivered") if receipts[name] >= row["seq"]), "sent")
+        row["unread"] = row["seq"] > member.read_seq and not row["mine"] and not row["deleted"]
+        row["starts_day"] = not rows or rows[-1]["day"] != row["day"]
+        row["starts_run"] = row["starts_day"] or not _continues(rows[-1], row)
+        rows.append(row)
+    today = timezone.localdate()
+    return {
+        "rows": rows,
+        "today": today,
+        "yesterday": today - timedelta(days=1),
+        "quick_reactions": QUICK_REACTIONS,
+    }
+
+
+def _row(message: Json, user_id: str, *, is_owner: bool) -> Json:
+    sender_id = message["sender"]["id"] if message["sender"] else ""
+    mine, sent_at, now = sender_id == user_id, message["created_at"], timezone.now()
+    edit_until = sent_at + timedelta(seconds=settings.BELFRY_CHAT_EDIT_WINDOW)
+    delete_until = sent_at + timedelta(seconds=settings.BELFRY_CHAT_DELETE_WINDOW)
+    return {
+        **message,
+        "sender_id": sender_id,
+        "mine": mine,
+        "day": timezone.localdate(sent_at),
+        "edit_until": edit_until if mine and now <= edit_until else None,
+        "can_delete": is_owner or (mine and now <= delete_until),
+        "delete_until": None if is_owner else delete_until,
+        "my_reactions": [each["emoji"] for each in message["reactions"] if user_id in each["user_ids"]],
+    }
+
+
+def _continues(earlier: Json, row: Json) -> bool:
+    return bool(earlier["sender_id"] == row["sender_id"] and row["created_at"] - earlier["created_at"] <= RUN)

@@ -1,0 +1,142 @@
+"""Sending a message, what its menu does, and its own page."""
+
+from uuid import UUID
+
+from django.conf import settings
+from django.contrib.auth.decorators import login_required
+from django.db.models import Count, Q
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from accounts.pages.base import reader
+from chat import operations, selectors
+from chat.describing import describe_message, describe_revisions
+from chat.models import Attachment, Chat, Message
+from chat.pages.base import action, reason, render_pane, spend
+from chat.pages.chat_rows import chat_row
+from chat.pages.conversation import render_chat
+from chat.services import attachments, positions
+from core.errors import Invalid, Problem
+
+_MOST_NAMES = 100
+
+
+def chat_url(chat_id: UUID) -> str:
+    return reverse("chat:chat", args=[chat_id])
+
+
+def _at(message: Message) -> str:
+    return f"{chat_url(message.chat_id)}?message={message.id}"
+
+
+@login_required
+@require_POST
+def send(request: HttpRequest, chat_id: UUID) -> HttpResponse:
+    user = reader(request)
+    chat = selectors.chat_for(user, chat_id)
+    content, reply_to = _content(request), request.POST.get("reply_to") or None
+    uploaded: list[Attachment] = []
+    try:
+        spend(user, "message:send")
+        _upload(request, chat, uploaded)
+        body = {
+            "content": content,
+            "request_id": request.POST.get("request_id") or None,
+            "reply_to": reply_to,
+            "attachments": [str(each.id) for each in uploaded],
+        }
+        operations.send(user, chat, body)
+    except Problem as problem:
+        error = reason(problem) + (" " + _("Choose the files again.") if request.FILES else "")
+        return render_chat(request, chat, reply=reply_to, draft=content, error=error, status=problem.status)
+    finally:
+        # Those of a refused message, or of a form that was sent twice.
+        attachments.destroy(Attachment.objects.filter(id__in=[each.id for each in uploaded], message=None))
+    seen = selectors.as_uuid(request.POST.get("seen"))
+    if seen and (last_seen := chat.messages.filter(id=seen).first()):
+        positions.mark_read(user=user, chat=chat, message=last_seen)
+    return HttpResponseRedirect(f"{chat_url(chat.id)}?latest")
+
+
+@login_required
+@require_POST
+def edit(request: HttpRequest, message_id: UUID) -> HttpResponse:
+    user, content = reader(request), _content(request)
+    message = selectors.message_for(user, message_id)
+    try:
+        spend(user, "message:edit")
+        operations.edit(user, message, {"content": content})
+    except Problem as problem:
+        error, status = reason(problem), problem.status
+        return render_chat(
+            request, message.chat, edit=str(message.id), draft=content, error=error, status=status
+        )
+    return HttpResponseRedirect(_at(message))
+
+
+@action("message:react", back=_at)
+def react(request: HttpRequest, message: Message) -> None:
+    active = "remove" not in request.POST
+    emoji = request.POST.get("add" if active else "remove", "")
+    operations.react(reader(request), message, {"emoji": emoji, "active": active})
+
+
+@action("message:delete", back=_at)
+def delete(request: HttpRequest, message: Message) -> None:
+    operations.delete(reader(request), message, {})
+
+
+@action("message:hide", back=_at)
+def hide(request: HttpRequest, message: Message) -> None:
+    operations.hide(reader(request), message, {})
+
+
+@action("chat:read", back=lambda message: chat_url(message.chat_id))
+def read(request: HttpRequest, message: Message) -> None:
+    positions.mark_read(user=reader(request), chat=message.chat, message=message)
+
+
+@login_required
+def info(request: HttpRequest, message_id: UUID) -> HttpResponse:
+    """Who has it, who reacted, and what it said before."""
+    user = reader(request)
+    message = selectors.message_for(user, message_id)
+    if not selectors.messages_seen_by(user).filter(id=message.id).exists():
+        raise selectors.NoSuchMessage
+    others = message.chat.members.exclude(user=message.sender_id).select_related("user").order_by("id")
+    states = {
+        "read": Q(seen_seq__gte=message.seq),
+        "delivered": Q(seen_seq__lt=message.seq, delivered_seq__gte=message.seq),
+        "waiting": Q(seen_seq__lt=message.seq, delivered_seq__lt=message.seq),
+    }
+    counts = others.aggregate(**{name: Count("id", filter=state) for name, state in states.items()})
+    context = {
+        "chat": chat_row(user, message.chat),
+        "message": describe_message(message),
+        "revisions": describe_revisions(message),
+        "reactions": message.reactions.filter(active=True)
+        .select_related("user")
+        .order_by("id")[:_MOST_NAMES],
+        "receipts": [
+            {"state": name, "count": counts[name], "members": others.filter(state)[:_MOST_NAMES]}
+            for name, state in states.items()
+            if counts[name]
+        ],
+    }
+    return render_pane(request, "info", context)
+
+
+def _content(request: HttpRequest) -> str:
+    """A form sends each line break as two characters."""
+    return request.POST.get("content", "").replace("\r\n", "\n")
+
+
+def _upload(request: HttpRequest, chat: Chat, uploaded: list[Attachment]) -> None:
+    """Adds to `uploaded` one by one, so that the caller can clean up after a refusal."""
+    files = request.FILES.getlist("files")
+    if len(files) > settings.BELFRY_CHAT_MAX_ATTACHMENTS:
+        raise Invalid(_("At most %(count)s files.") % {"count": settings.BELFRY_CHAT_MAX_ATTACHMENTS})
+    for file in files:
+        uploaded.append(attachments.upload(user=reader(request), chat=chat, file=file))

@@ -1,0 +1,98 @@
+"""Choosing people: for a new chat, or to add to a group."""
+
+from collections.abc import Callable
+from uuid import UUID
+
+from django.conf import settings
+from django.contrib.auth.decorators import login_required
+from django.db.models import Q
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.shortcuts import render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from accounts.models import User
+from accounts.pages.base import reader
+from chat import operations, selectors
+from chat.models import MAX_TITLE_LENGTH, Chat, Member
+from chat.pages.base import reason, render_pane, spend
+from chat.pages.chat_rows import chat_row
+from chat.pages.details import details_url
+from chat.services import guards
+from core.errors import Invalid, Problem
+from core.jsontext import UNSTORABLE_TEXT, Json, is_storable
+
+_MOST_OFFERED = 30
+
+
+@login_required
+def new_chat(request: HttpRequest) -> HttpResponse:
+    user, title = reader(request), request.POST.get("title", "")
+
+    def start(user_ids: list[str]) -> str:
+        spend(user, "chat:create")
+        chat, _created = operations.create_chat(user, {"members": user_ids, "title": title})
+        return reverse("chat:chat", args=[chat["id"]])
+
+    return _choose(request, "new", start, None, {"title": title, "max_title": MAX_TITLE_LENGTH})
+
+
+@login_required
+def add_members(request: HttpRequest, chat_id: UUID) -> HttpResponse:
+    user = reader(request)
+    chat = selectors.chat_for(user, chat_id)
+    guards.require_owner(chat, user)
+
+    def add(user_ids: list[str]) -> str:
+        spend(user, "chat:members")
+        operations.change_members(user, chat, {"add": user_ids})
+        return details_url(chat)
+
+    return _choose(request, "add", add, chat, {"chat": chat_row(user, chat)})
+
+
+@login_required
+def people(request: HttpRequest) -> HttpResponse:
+    """For the script, as someone types a name."""
+    user, query = reader(request), request.GET.get("q", "")
+    chat = selectors.chat_for(user, request.GET["chat"]) if request.GET.get("chat") else None
+    return render(
+        request, "messenger/people.html", {"people": find_people(user, query, chat), "query": query}
+    )
+
+
+def find_people(user: User, query: str, outside: Chat | None) -> list[User]:
+    """Without the community, users are no public directory: a stranger takes their exact username."""
+    query = query.strip().removeprefix("@")
+    others = User.objects.filter(is_active=True).exclude(id=user.id)
+    if outside:
+        others = others.exclude(chat_memberships__chat=outside)
+    exact = list(others.filter(username__iexact=query)[:_MOST_OFFERED]) if query else []
+    named = others.filter(Q(username__icontains=query) | Q(display_name__icontains=query)).order_by(
+        "username"
+    )
+    companions = Member.objects.filter(chat__in=user.chat_memberships.values("chat")).values("user")
+    known = named.filter(id__in=companions)[:_MOST_OFFERED]
+    strangers = named[:_MOST_OFFERED] if settings.BELFRY_COMMUNITY else []
+    return list(dict.fromkeys([*exact, *known, *strangers]))[:_MOST_OFFERED]
+
+
+def _choose(
+    request: HttpRequest, page: str, finish: Callable[[list[str]], str], chat: Chat | None, context: Json
+) -> HttpResponse:
+    """The form's Find button shows it again with other people, and keeps those who are ticked."""
+    user_ids, query = request.POST.getlist("user"), request.POST.get("q", "")
+    if not all(map(is_storable, [query, *user_ids])):
+        raise Invalid(UNSTORABLE_TEXT)
+    error, status = "", 200
+    if request.method == "POST" and "find" not in request.POST:
+        try:
+            if not user_ids:
+                raise Invalid(_("Choose at least one person."))
+            return HttpResponseRedirect(finish(user_ids))
+        except Problem as problem:
+            error, status = reason(problem), problem.status
+    chosen = list(User.objects.filter(id__in=user_ids, is_active=True).order_by("username"))
+    offered = list(dict.fromkeys([*chosen, *find_people(reader(request), query, chat)]))
+    context = {**context, "people": offered, "chosen": chosen, "query": query, "error": error}
+    return render_pane(request, page, context, status=status)

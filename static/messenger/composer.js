@@ -1,0 +1,148 @@
+/** Writing, answering and editing. */
+
+import { belfry } from "../site/page.js";
+import { chatId, serverTime, summaryOf } from "./chat.js";
+import { isTouch, one } from "./dom.js";
+import { ChosenFiles } from "./files.js";
+import { post, reasonOf } from "./outbox.js";
+import { Shelf } from "./storage.js";
+import { hasEnd, messages, refresh, showEnd } from "./thread.js";
+import { toBottom } from "./view.js";
+
+const TYPING_EVERY = 1500; // well inside the 3 s for which others show it
+const COMPOSING = 229; // Safari's only sign that an Enter ended a composition
+
+const drafts = new Shelf("sessionStorage", "drafts");
+
+export class Composer {
+  #form;
+  #field;
+  #files;
+  /** @type {{id: string, author: string, text: string} | null} What is being answered or edited. */
+  #subject = null;
+  #typedAt = 0;
+
+  /** @param {HTMLElement} form */
+  constructor(form) {
+    this.#form = form;
+    this.#field = /** @type {HTMLTextAreaElement} */ (one("textarea", form));
+    this.#files = new ChosenFiles(form, (problem) => this.#complain(problem));
+    if (form.dataset.mode) {
+      const id = one("[name=reply_to]", form).getAttribute("value") ?? "";
+      this.#subject = { id, author: one(".if-reply bdi", form).textContent ?? "", text: one(".quoted", form).textContent ?? "" };
+    }
+    if (!this.#field.value) this.#write(drafts.get(chatId) ?? "");
+    if (!isTouch()) this.#field.focus();
+
+    this.#field.addEventListener("input", () => this.#typed());
+    this.#field.addEventListener("keydown", (event) => this.#pressed(event));
+    form.addEventListener("submit", (event) => {
+      event.preventDefault();
+      this.#submit();
+    });
+    // Keeps a phone's keyboard open.
+    one(".primary", form).addEventListener("mousedown", (event) => event.preventDefault());
+    one(".subject a", form).addEventListener("click", (event) => {
+      event.preventDefault();
+      this.#begin("", null);
+    });
+    belfry.on("message:deleted", ({ id }) => id === this.#subject?.id && this.#show("", null));
+  }
+
+  /** @param {HTMLElement} message */
+  reply(message) {
+    this.#begin("reply", summaryOf(message));
+  }
+
+  /** @param {HTMLElement} message */
+  edit(message) {
+    const link = /** @type {HTMLElement | null} */ (message.querySelector("[data-action=edit]"));
+    if (!link || Number(link.dataset.until) * 1000 < serverTime()) return;
+    this.#begin("edit", summaryOf(message));
+    this.#write(link.dataset.content ?? "");
+  }
+
+  get #editing() {
+    return this.#form.dataset.mode === "edit";
+  }
+
+  /** The draft is put aside during an edit, and comes back after it. */
+  #begin(/** @type {string} */ mode, /** @type {ReturnType<summaryOf> | null} */ subject) {
+    if (this.#editing) this.#write(drafts.get(chatId) ?? "");
+    this.#show(mode, subject);
+    this.#complain("");
+    this.#field.focus();
+  }
+
+  #show(/** @type {string} */ mode, /** @type {ReturnType<summaryOf> | null} */ subject) {
+    this.#form.dataset.mode = mode;
+    this.#subject = subject;
+    one(".if-reply bdi", this.#form).textContent = subject?.author ?? "";
+    one(".quoted", this.#form).textContent = subject?.text ?? "";
+  }
+
+  /** @param {string} text */
+  #write(text) {
+    this.#field.value = text;
+    this.#fit();
+  }
+
+  #fit() {
+    if (CSS.supports("field-sizing", "content")) return;
+    this.#field.style.height = "auto";
+    this.#field.style.height = `${this.#field.scrollHeight + 2}px`;
+  }
+
+  /** @param {string} problem */
+  #complain(problem) {
+    Object.assign(one("#composer-error"), { textContent: problem, hidden: !problem });
+  }
+
+  #typed() {
+    this.#fit();
+    if (this.#editing) return;
+    drafts.set(chatId, this.#field.value || null);
+    const active = this.#field.value !== "";
+    if (active ? Date.now() - this.#typedAt < TYPING_EVERY : !this.#typedAt) return;
+    this.#typedAt = active ? Date.now() : 0;
+    belfry.send("typing", { chat_id: chatId, active });
+  }
+
+  /** @param {KeyboardEvent} event */
+  #pressed(event) {
+    if (event.isComposing || event.keyCode === COMPOSING) return;
+    const last = event.key === "ArrowUp" && !this.#field.value && messages().findLast((each) => each.matches(".mine"));
+    if (event.key === "Enter" && !event.shiftKey && !isTouch()) this.#submit();
+    else if (event.key === "Escape" && this.#subject) this.#begin("", null);
+    else if (last) this.edit(last);
+    else return;
+    event.preventDefault();
+  }
+
+  #submit() {
+    const content = this.#field.value.trim();
+    const { maxLength, tooLong } = this.#form.dataset;
+    if ([...content].length > Number(maxLength)) return this.#complain(tooLong ?? "");
+    if (this.#editing) return this.#save(content);
+    if (!content && !this.#files.count) return;
+    const files = this.#files.take().map((file) => ({ name: file.name, file }));
+    post({ chat: chatId, content, quote: this.#subject, files });
+    this.#write("");
+    this.#typed();
+    this.#begin("", null);
+    if (hasEnd()) toBottom();
+    else showEnd();
+  }
+
+  /** @param {string} content */
+  async #save(content) {
+    const subject = this.#subject;
+    try {
+      await belfry.api("PATCH", `/messages/${subject?.id}`, { content });
+    } catch (/** @type {any} */ error) {
+      return this.#complain(error.status ? reasonOf(error) : (document.body.dataset.failed ?? ""));
+    }
+    refresh(subject?.id ?? "");
+    if (this.#subject === subject) this.#begin("", null);
+  }
+}

@@ -1,0 +1,19 @@
+/** For every page: keeps the bar's count of unread chats, and sends what was written offline. */
+
+import { belfry, userId } from "../site/page.js";
+import { Errands, onLive } from "./errands.js";
+import "./outbox.js";
+
+const badge = document.getElementById("chat-count");
+const errands = new Errands(1000);
+
+async function count() {
+  const { unread_chats: unread } = await belfry.api("GET", "/chats?limit=1");
+  if (badge) Object.assign(badge, { textContent: unread > 99 ? "99+" : unread, hidden: !unread });
+}
+
+const recount = () => errands.add(count);
+
+onLive(recount);
+belfry.on("message", (message) => message.sender?.id !== userId && recount());
+for (const event of ["message:deleted", "chat:updated", "chat:removed", "room:reset"]) belfry.on(event, recount);

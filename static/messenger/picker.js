@@ -1,0 +1,28 @@
+/** Finds people as their name is typed. Those who are ticked stay in the list. */
+
+import { fetchHtml } from "../site/page.js";
+import { all, one } from "./dom.js";
+import { Errands } from "./errands.js";
+
+const field = /** @type {HTMLInputElement} */ (one("#find-people"));
+const list = one("#people");
+const errands = new Errands(200);
+
+async function find() {
+  const found = await fetchHtml(`${field.dataset.url}&${new URLSearchParams({ q: field.value })}`);
+  const focused = /** @type {HTMLElement} */ (document.activeElement);
+  const present = new Map(all("li[data-id]", list).map((row) => [row.dataset.id, row]));
+  const offered = all("li", found).map((row) => present.get(row.dataset.id) ?? row);
+  list.replaceChildren(...new Set([...offered, ...all("li:has(:checked)", list)]));
+  if (list.contains(focused)) focused.focus();
+}
+
+field.addEventListener("input", () => errands.add(find));
+
+// Enter would press the form's first button, which is the Find of a page without this script.
+field.form?.querySelector("[name=find]")?.remove();
+field.addEventListener("keydown", (event) => {
+  if (event.isComposing || (event.key !== "Enter" && event.key !== "ArrowDown")) return;
+  event.preventDefault();
+  list.querySelector("input")?.focus();
+});

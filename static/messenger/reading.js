@@ -1,0 +1,82 @@
+/** A message is read after two seconds in view in a visible tab. The jump button counts those that are not. */
+
+import { belfry } from "../site/page.js";
+import { chatId, isIncoming, root, seqOf } from "./chat.js";
+import { one } from "./dom.js";
+import { Errands } from "./errands.js";
+import { following, hasEnd, messages, showEnd, thread } from "./thread.js";
+import { scroller, toBottom } from "./view.js";
+
+const READ_AFTER = 2000;
+
+const jump = one("#jump");
+const errands = new Errands(500);
+/** @type {Map<Element, number>} The messages in view, each with its timer. */
+const inView = new Map();
+let readSeq = Number(root.dataset.readSeq);
+let readId = "";
+
+const unread = () => messages().filter((message) => seqOf(message) > readSeq && !message.matches(".mine"));
+
+const watcher = new IntersectionObserver(
+  (changes) => {
+    for (const { target, isIntersecting } of changes) {
+      clearTimeout(inView.get(target));
+      if (isIntersecting) inView.set(target, startTimer(target));
+      else inView.delete(target);
+    }
+    showJump();
+  },
+  // A sliver at the edge is not in view.
+  { root: scroller, rootMargin: "-16px 0px" },
+);
+
+/** @param {Element} message */
+const startTimer = (message) => (document.hidden ? 0 : setTimeout(markRead, READ_AFTER, message));
+
+/** @param {HTMLElement} message */
+function markRead(message) {
+  watcher.unobserve(message);
+  inView.delete(message);
+  if (!message.isConnected || seqOf(message) <= readSeq) return;
+  [readSeq, readId] = [seqOf(message), message.dataset.id ?? ""];
+  errands.add(tell);
+  showJump();
+}
+
+const tell = () => belfry.api("POST", `/chats/${chatId}/read`, { message_id: readId });
+
+function watch() {
+  for (const message of unread()) watcher.observe(message);
+  requestAnimationFrame(showJump);
+}
+
+function showJump() {
+  jump.hidden = following();
+  const { bottom } = scroller.getBoundingClientRect();
+  const below = unread().filter((each) => isIncoming(each) && each.getBoundingClientRect().top >= bottom).length;
+  Object.assign(one(".badge", jump), { textContent: `${below}${hasEnd() ? "" : "+"}`, hidden: !below });
+}
+
+document.addEventListener("visibilitychange", () => {
+  for (const [message, timer] of inView) {
+    clearTimeout(timer);
+    inView.set(message, startTimer(message));
+  }
+});
+
+belfry.on("chat:updated", (chat) => {
+  if (chat.chat_id === chatId) readSeq = Math.max(readSeq, chat.read_seq);
+  showJump();
+});
+
+jump.addEventListener("click", (event) => {
+  event.preventDefault();
+  if (hasEnd()) toBottom();
+  else showEnd();
+  scroller.focus({ preventScroll: true });
+});
+
+scroller.addEventListener("scroll", showJump, { passive: true });
+thread.addEventListener("change", watch);
+watch();

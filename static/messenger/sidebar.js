@@ -1,0 +1,83 @@
+/** Keeps the list of chats live: an event names the row to fetch again. */
+
+import { belfry, fetchHtml } from "../site/page.js";
+import { all, arrowKeys, morph, one } from "./dom.js";
+import { Errands, idQuery, onLive, Stale } from "./errands.js";
+import { Shelf } from "./storage.js";
+import { typists, typistsIn } from "./typists.js";
+
+const CHANGES = "message message:edited message:deleted chat:added chat:updated chat:removed chat:members".split(" ");
+
+const sidebar = one("#sidebar");
+const list = one(".chats", sidebar);
+const scroller = one(".chat-scroll", sidebar);
+const more = /** @type {HTMLAnchorElement} */ (one(".more-chats", sidebar));
+const place = new Shelf("sessionStorage", "list");
+const errands = new Errands(250);
+
+const rows = () => all("li", list);
+const idOf = (/** @type {HTMLElement} */ row) => row.dataset.id ?? "";
+
+const stale = new Stale(errands, async (ids) => {
+  show(await fetchHtml(`${sidebar.dataset.url}?${idQuery(ids)}`), ids);
+});
+
+/** Whatever happened between the page's making and the connection, or while there was none. */
+async function reload() {
+  showPage(await fetchHtml(`${sidebar.dataset.url}`), rows().map(idOf));
+}
+
+async function loadMore() {
+  if (!more.hidden) showPage(await fetchHtml(`${sidebar.dataset.url}${more.search}`), []);
+}
+
+/** @param {DocumentFragment} page @param {string[]} asked */
+function showPage(page, asked) {
+  morph(more, one(".more-chats", page));
+  show(page, asked);
+  watcher.unobserve(more);
+  watcher.observe(more);
+}
+
+/** @param {DocumentFragment} fetched @param {string[]} asked Those that did not come are gone. */
+function show(fetched, asked) {
+  const focused = /** @type {HTMLElement} */ (document.activeElement);
+  const present = new Map(rows().map((row) => [idOf(row), row]));
+  for (const fresh of all("li", fetched)) {
+    if (idOf(fresh) === sidebar.dataset.open) one("a", fresh).setAttribute("aria-current", "true");
+    const old = present.get(idOf(fresh));
+    present.delete(idOf(fresh));
+    if (old) morph(old, fresh);
+    else list.append(fresh);
+  }
+  for (const id of asked) present.get(id)?.remove();
+  rows()
+    .sort((a, b) => Number(b.dataset.active) - Number(a.dataset.active))
+    .forEach((row, index) => list.children[index] === row || list.children[index].before(row));
+  if (list.contains(focused)) focused.focus({ preventScroll: true });
+  showTyping();
+}
+
+function showTyping() {
+  for (const row of rows()) row.toggleAttribute("data-typing", typistsIn(idOf(row)).length > 0);
+}
+
+const watcher = new IntersectionObserver((seen) => seen.at(-1)?.isIntersecting && errands.add(loadMore));
+watcher.observe(more);
+more.addEventListener("click", (event) => {
+  event.preventDefault();
+  errands.add(loadMore);
+});
+
+for (const event of CHANGES) belfry.on(event, (data) => stale.add(data.chat_id));
+belfry.on("room:reset", () => errands.add(reload));
+onLive(() => errands.add(reload));
+typists.addEventListener("change", showTyping);
+
+belfry.on("presence", ({ user_id: id, online }) => {
+  for (const each of all("[data-person]")) if (each.dataset.person === id) each.toggleAttribute("data-online", online);
+});
+
+arrowKeys(list, ".chat-row");
+scroller.scrollTop = place.get("top") ?? 0;
+list.addEventListener("click", () => place.set("top", scroller.scrollTop));
