@@ -45,7 +45,7 @@ class DumpImporter(NotificationImporter):
         if _is_notification(record):
             self._has_notifications = True
             self.run.times.observe(record.line, fields.get("timestamp"))
-            if type(actor_type := fields.get("actor_content_type")) is int:
+            if isinstance(actor_type := fields.get("actor_content_type"), int | str) and actor_type != "":
                 self._actor_types.add(str(actor_type))
         elif _is_user(record):
             self._has_users = True

@@ -55,6 +55,7 @@ class NotificationImporter(Importer[NotificationRow]):
             )
         self._mapping = {_folded(theirs): ours for theirs, ours in types.items()}
         self._cutoff = retention.cutoff()
+        self._stranger = ""
 
     def mapped(self, theirs: str) -> str | None:
         return self._mapping.get(_folded(theirs))
@@ -135,8 +136,9 @@ class NotificationImporter(Importer[NotificationRow]):
                 fresh.append(row.content)
                 found = Done.IMPORTED
             outcomes.append(found or Done.PRESENT)
-        if any(each.actor and each.actor not in users.known for each in fresh):
-            self.note("Some actors are not among the users. They read as Someone until they are.")
+        if strangers := users.unknown_among(each.actor for each in fresh if each.actor):
+            self._stranger = self._stranger or strangers[0]
+            self.note(f"Some actors, such as {quoted(self._stranger)}, are not users. They read as Someone.")
         if any(each.created_at < self._cutoff for each in fresh):
             self.note(
                 f"Notifications from before {self._cutoff:%Y-%m-%d} leave the inbox for the archive when "

@@ -31,6 +31,8 @@ def as_id(name: str, value: object) -> str:
         if "E+" in value and _ROUNDED_NUMBER.fullmatch(value):
             raise BadRow(f"{name}: a spreadsheet has rounded this id to {value}. Export the column as text.")
         value = value.strip()
+    elif isinstance(value, float) and value.is_integer() and abs(value) < 2**53:
+        value = int(value)  # pandas writes a column of integers so when it has a gap
     try:
         return clean_id(value)
     except ValueError as error:

@@ -87,7 +87,7 @@ def test_unnamed_content_types_are_assumed_only_when_all_actors_share_one(load):
     assert "--content-type NUMBER=auth.user" in load("notifications", mixed).error
 
     load("notifications", mixed, "--content-type", "9=auth.User")
-    assert "taken for users" in load("notifications", [notice(3)]).err
+    assert "taken for users" in load("notifications", [notice(3, actor_content_type="9")]).err
     assert list(Notification.objects.order_by("created_at").values_list("actor", flat=True)) == [
         "10",
         None,

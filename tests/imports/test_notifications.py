@@ -102,6 +102,12 @@ def test_a_bad_row_is_named_and_the_good_one_goes_in(load, owner, fault, reason)
     assert f"line 2: {reason}" in result.err
 
 
+def test_an_actor_who_is_gone_is_kept_and_pointed_out(load, owner):
+    rows = [{"recipient": "owner", "type": "follow", "actor": 7.0, "created_at": "2025-01-01"}]
+    assert "such as '7', are not users" in load("notifications", rows).err
+    assert Notification.objects.get().actor_id == "7"
+
+
 def test_the_files_types_can_be_mapped(load, owner):
     content = many(1).replace("like", "Thumbs Up")
     assert "no type 'lkie'" in load("notifications", content, "--map", "thumbs up=lkie").error
