@@ -1,0 +1,127 @@
+"""Lists and searches never touch what people wrote. A row's page shows it, and opening that is logged."""
+
+from datetime import timedelta
+from typing import Any
+
+from django.conf import settings
+from django.contrib import admin
+from django.db.models import Q, QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.html import format_html_join
+from django.utils.http import urlencode
+
+from accounts.models import User
+from chat.models import Attachment, Chat, HiddenMessage, Member, Message, Reaction, ReceiptClock, Revision
+from chat.services import members, messages
+from core.admin import ReadOnlyAdmin
+
+
+def _links(pk: object, **lists: str) -> str:
+    query = urlencode({"q": pk})
+    links = ((reverse(f"admin:chat_{model}_changelist"), query, label) for model, label in lists.items())
+    return format_html_join(" · ", '<a href="{}?{}">{}</a>', links)
+
+
+@admin.register(Chat)
+class ChatAdmin(ReadOnlyAdmin):
+    list_display = ["id", "kind", "title", "created_at", "active_at"]
+    fields = ["id", "kind", "title", "room", "created_at", "active_at", "contents"]
+    list_filter = ["kind"]
+    search_fields = ["=id", "=room", "title"]
+
+    def contents(self, chat: Chat) -> str:
+        return _links(chat.id, member="Members", message="Messages", attachment="Attachments")
+
+
+@admin.register(Member)
+class MemberAdmin(ReadOnlyAdmin):
+    list_display = ["id", "chat", "user", "role", "joined_at"]
+    search_fields = ["=chat", "=user"]
+    actions = ["remove"]
+
+    @admin.action(description="Remove from the chat", permissions=["operate"])
+    def remove(self, request: HttpRequest, queryset: QuerySet[Member]) -> None:
+        chosen = self.selected(queryset)
+        for member in chosen:
+            members.change_members(actor=None, chat=member.chat, remove=[member.user_id])
+        self.report(request, chosen, "Removed")
+
+
+@admin.register(Message)
+class MessageAdmin(ReadOnlyAdmin):
+    private = True
+    list_display = ["id", "chat_id", "seq", "sender", "created_at", "edited_at", "deleted_at"]
+    fields = [
+        "chat",
+        "seq",
+        "sender",
+        "content",
+        "created_at",
+        "edited_at",
+        "deleted_at",
+        "deleted_by",
+        "more",
+    ]
+    search_fields = ["=id", "=chat", "=sender"]
+    search_help_text = "The id of a message or a chat, or a sender."
+    actions = ["remove"]
+
+    def more(self, message: Message) -> str:
+        return _links(message.id, revision="Earlier text", attachment="Attachments", reaction="Reactions")
+
+    @admin.action(description="Delete for everyone", permissions=["operate"])
+    def remove(self, request: HttpRequest, queryset: QuerySet[Message]) -> HttpResponse | None:
+        chosen = self.selected(queryset)
+        if page := self.confirmation(request, chosen, "Nobody in their chats will see these again."):
+            return page
+        assert isinstance(request.user, User)
+        for message in chosen:
+            messages.delete_message(actor=None, message=message, staff=request.user)
+        self.report(request, chosen, "Deleted")
+        return None
+
+
+@admin.register(Revision)
+class RevisionAdmin(ReadOnlyAdmin):
+    private = True
+    list_display = ["id", "message_id", "written_at", "deleted_at"]
+    search_fields = ["=message"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
+        revisions = super().get_queryset(request)
+        readable = Q(deleted_at=None)
+        if request.user.has_perm("chat.read_deleted_message"):
+            kept_since = timezone.now() - timedelta(seconds=settings.BELFRY_CHAT_DELETED_RETENTION)
+            readable |= Q(deleted_at__gt=kept_since)
+        return revisions.filter(readable)
+
+
+@admin.register(Attachment)
+class AttachmentAdmin(ReadOnlyAdmin):
+    private = True
+    list_display = ["id", "chat_id", "uploader", "content_type", "size", "created_at"]
+    fields = ["chat", "message", "uploader", "name", "stored_as", "content_type", "size", "created_at"]
+    search_fields = ["=id", "=chat", "=message", "=uploader"]
+
+    def stored_as(self, attachment: Attachment) -> str:
+        return str(attachment.file.name)
+
+
+@admin.register(Reaction)
+class ReactionAdmin(ReadOnlyAdmin):
+    list_display = ["id", "message_id", "user", "active"]
+    search_fields = ["=message", "=user"]
+
+
+@admin.register(HiddenMessage)
+class HiddenMessageAdmin(ReadOnlyAdmin):
+    list_display = ["id", "message_id", "user"]
+    search_fields = ["=message", "=user"]
+
+
+@admin.register(ReceiptClock)
+class ReceiptClockAdmin(ReadOnlyAdmin):
+    list_display = ["id", "chat_id", "event", "told_at"]
+    search_fields = ["=chat"]
