@@ -27,3 +27,4 @@ PROMETHEUS_LATENCY_BUCKETS = (0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 
 BELFRY_HEARTBEAT_FILE = env.text(
     "BELFRY_HEARTBEAT_FILE", "", "A file that a worker touches every five seconds, for a health check."
 )
+BELFRY_STUCK_AFTER = env.seconds("BELFRY_STUCK_AFTER", 300, "How overdue work must be for `doctor` to fail.")

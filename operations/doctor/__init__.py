@@ -1,0 +1,1 @@
+"""`belfry doctor`. A check yields what it finds wrong, each with what to do about it."""
