@@ -41,7 +41,6 @@ class UserAdmin(LargeTableAdmin, auth_admin.UserAdmin):  # type: ignore[type-arg
     form = UserForm  # type: ignore[assignment]
     add_form = NewUserForm
     add_form_template = None
-    change_form_template = "admin/belfry/user_form.html"
     fieldsets = [
         (None, {"fields": ["id", *_PROFILE, "password", "is_active"]}),
         ("Roles", {"fields": _ROLES}),

@@ -13,7 +13,17 @@ from django.utils.html import format_html_join
 from django.utils.http import urlencode
 
 from accounts.models import User
-from chat.models import Attachment, Chat, HiddenMessage, Member, Message, Reaction, ReceiptClock, Revision
+from chat.models import (
+    AlertJob,
+    Attachment,
+    Chat,
+    HiddenMessage,
+    Member,
+    Message,
+    Reaction,
+    ReceiptClock,
+    Revision,
+)
 from chat.services import members, messages
 from core.admin import ReadOnlyAdmin
 
@@ -125,3 +135,8 @@ class HiddenMessageAdmin(ReadOnlyAdmin):
 class ReceiptClockAdmin(ReadOnlyAdmin):
     list_display = ["id", "chat_id", "event", "told_at"]
     search_fields = ["=chat"]
+
+
+@admin.register(AlertJob)
+class AlertJobAdmin(ReadOnlyAdmin):
+    search_fields = ["=message"]

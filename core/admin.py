@@ -97,7 +97,8 @@ class LargeTableAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     def _exactly(self, name: str, term: str) -> Q:
         field: Any = get_fields_from_path(self.model, name)[-1]
         if get_user_model() in (field.related_model, field.model if field.primary_key else None):
-            return Q(**{f"{name}__in": list(users_named(term).values_list("pk", flat=True)[:100])})
+            # The term itself too, since a delivery may name a user who never existed.
+            return Q(**{f"{name}__in": [term, *users_named(term).values_list("pk", flat=True)[:100]]})
         field = field.target_field if field.is_relation else field
         with suppress(ValidationError):
             value = field.to_python(term)
@@ -160,7 +161,7 @@ class LargeTableAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
         self.message_user(request, f"{done}: {len(rows)} {noun}.")
 
     def log_private_read(self, request: HttpRequest, rows: Sequence[Any]) -> None:
-        """Records that staff saw what a user wrote in private: in the admin's log, and in the security log."""
+        """Records in the admin's log and the security log that staff saw what a user wrote in private."""
         if not rows:
             return
         entries = [

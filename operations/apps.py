@@ -9,12 +9,15 @@ class OperationsConfig(AppConfig):
     name = "operations"
 
     def ready(self) -> None:
+        from accounts import privacy
         from core import schedule
+        from operations import staff_log
         from operations.metrics import sharing, workers
 
         # A web process must know every metric, also those that only workers count.
         autodiscover_modules("metrics")
         workers.watch()
+        privacy.add_eraser(staff_log.forget_name)
         if sharing.is_on():
             sharing.start()
         if settings.BELFRY_HEARTBEAT_FILE:

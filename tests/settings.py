@@ -24,6 +24,8 @@ else:
 
 # Or this process would add its counts to whichever site `orm()` points it at.
 BELFRY_METRICS_INTERVAL = 0
+# Django's test client speaks plain HTTP to a name that is not loopback.
+SECURE_SSL_REDIRECT = False
 
 PASSWORD_HASHERS = [
     "django.contrib.auth.hashers.MD5PasswordHasher",

@@ -86,7 +86,7 @@ INSTALLED_APPS = [
     "realtime",
     "accounts",
     "core",
-    "django.contrib.admin",
+    "operations.admin_config.BelfryAdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.humanize",

@@ -7,11 +7,12 @@ from prometheus_client import Gauge, Metric, generate_latest
 from prometheus_client.metrics import MetricWrapperBase
 from prometheus_client.samples import Sample
 
-from operations.metrics import sharing
+from operations.metrics import sharing, state
 
 
 class _Installation:
     def collect(self) -> Iterator[Metric]:
+        yield from state.read()
         families, modes = {}, {}
         for collector in sharing.collectors():
             if not isinstance(collector, MetricWrapperBase):

@@ -1,0 +1,3 @@
+from notifications.admin import inboxes, sends, types
+
+__all__ = ["inboxes", "sends", "types"]

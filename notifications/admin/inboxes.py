@@ -1,0 +1,74 @@
+from collections.abc import Callable
+
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+
+from accounts.models import User
+from core.admin import ReadOnlyAdmin
+from notifications import services
+from notifications.models import Acknowledgement, Inbox, Mute, Notification, Preference
+
+
+@admin.register(Notification)
+class NotificationAdmin(ReadOnlyAdmin):
+    private = True
+    list_display = ["id", "user_id", "type", "actor_id", "entity_key", "state", "created_at", "read_at"]
+    list_filter = ["state"]
+    search_fields = ["=id", "=user", "=entity_id", "type"]
+    search_help_text = "A recipient, the id of a notification or an entity, or a type."
+    actions = ["mark_read", "mark_unread", "remove"]
+
+    @admin.action(description="Mark as read", permissions=["operate"])
+    def mark_read(self, request: HttpRequest, queryset: QuerySet[Notification]) -> None:
+        self._for_each_user(request, self.selected(queryset), services.mark_read, "Marked as read")
+
+    @admin.action(description="Mark as unread", permissions=["operate"])
+    def mark_unread(self, request: HttpRequest, queryset: QuerySet[Notification]) -> None:
+        self._for_each_user(request, self.selected(queryset), services.mark_unread, "Marked as unread")
+
+    @admin.action(description="Delete", permissions=["operate"])
+    def remove(self, request: HttpRequest, queryset: QuerySet[Notification]) -> HttpResponse | None:
+        chosen = self.selected(queryset)
+        if page := self.confirmation(request, chosen, "These will leave their inboxes for good."):
+            return page
+        self._for_each_user(request, chosen, services.delete, "Deleted")
+        return None
+
+    def _for_each_user(
+        self, request: HttpRequest, chosen: list[Notification], change: Callable[..., int], done: str
+    ) -> None:
+        for user in User.objects.filter(id__in={each.user_id for each in chosen}):
+            change(user=user, ids=[each.id for each in chosen if each.user_id == user.id])
+        self.report(request, chosen, done)
+
+
+@admin.register(Inbox)
+class InboxAdmin(ReadOnlyAdmin):
+    list_display = ["user", "unread_count"]
+    search_fields = ["=user"]
+    actions = ["recount"]
+
+    @admin.action(description="Recount", permissions=["operate"])
+    def recount(self, request: HttpRequest, queryset: QuerySet[Inbox]) -> None:
+        chosen = self.selected(queryset)
+        services.recount([inbox.user_id for inbox in chosen])
+        self.report(request, chosen, "Recounted")
+
+
+@admin.register(Acknowledgement)
+class AcknowledgementAdmin(ReadOnlyAdmin):
+    list_display = ["user", "seq"]
+    search_fields = ["=user"]
+
+
+@admin.register(Preference)
+class PreferenceAdmin(ReadOnlyAdmin):
+    list_display = ["user", "in_app_enabled", "quiet_hours_start", "quiet_hours_end", "paused_until"]
+    search_fields = ["=user"]
+
+
+@admin.register(Mute)
+class MuteAdmin(ReadOnlyAdmin):
+    list_display = ["id", "user", "kind", "target", "until"]
+    search_fields = ["=user", "target"]

@@ -1,0 +1,120 @@
+from typing import Any
+
+from django.contrib import admin
+from django.core.exceptions import PermissionDenied
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.template.response import TemplateResponse
+
+from core.admin import ReadOnlyAdmin
+from core.charts import bars
+from core.errors import Conflict, Problem
+from notifications import selectors, services
+from notifications.admin.broadcast import BroadcastForm
+from notifications.models import Channel, Delivery, RecipientPage, Retraction, Send, SendStatus
+
+_COUNTS = ["online", "offline", "deduplicated", "skipped", "held", "failed"]
+
+
+@admin.register(Send)
+class SendAdmin(ReadOnlyAdmin):
+    change_form_template = "admin/belfry/send.html"
+    list_display = ["id", "type", "audience", "status", "total", "created", "failed", "created_at"]
+    list_filter = ["status", "priority"]
+    exclude = [
+        *_COUNTS,
+        "total",
+        "status",
+        "reason",
+        "recipients",
+        "reached",
+        "lane",
+        "due_at",
+        "finished_at",
+    ]
+    search_fields = ["=id", "=actor", "=entity_id", "type", "room", "request_id", "message"]
+    actions = ["cancel", "replay"]
+
+    def audience(self, send: Send) -> str:
+        return "everyone" if send.everyone else send.room or "listed users"
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return request.user.has_perm("notifications.add_send")
+
+    def render_change_form(self, request: HttpRequest, context: Any, *args: Any, **kwargs: Any) -> Any:
+        send = context["original"]
+        context["bars"] = bars({name: getattr(send, name) for name in _COUNTS}, whole=send.total)
+        return super().render_change_form(request, context, *args, **kwargs)
+
+    def add_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        if not self.has_add_permission(request):
+            raise PermissionDenied
+        form, preview = BroadcastForm(request.POST if request.method == "POST" else None), None
+        try:
+            if form.is_valid() and request.POST.get("send") == form.digest:
+                send = selectors.send_by_id(services.notify(**form.send))
+                self.log_addition(request, send, "Broadcast")
+                return redirect("admin:notifications_send_change", send.pk)
+            preview = form.preview() if form.is_valid() else None
+        except Problem as problem:
+            form.add_error(None, problem.message)
+        context = {**self.admin_site.each_context(request), "form": form, "preview": preview}
+        return TemplateResponse(request, "admin/belfry/broadcast.html", context | {"title": "Broadcast"})
+
+    @admin.action(description="Cancel", permissions=["operate"])
+    def cancel(self, request: HttpRequest, queryset: QuerySet[Send]) -> HttpResponse | None:
+        unfinished = self.selected(queryset.exclude(status__in=[SendStatus.DONE, SendStatus.CANCELLED]))
+        if not unfinished:
+            raise Conflict("There is nothing to cancel: that is done, or already cancelled.")
+        self.report(request, [services.cancel_send(send_id=send.id) for send in unfinished], "Cancelled")
+        return self.back_to(unfinished)
+
+    @admin.action(description="Replay if failed", permissions=["operate"])
+    def replay(self, request: HttpRequest, queryset: QuerySet[Send]) -> HttpResponse | None:
+        failed = self.selected(queryset.filter(status=SendStatus.FAILED))
+        if not failed:
+            raise Conflict("There is nothing to replay: only a failed send can be.")
+        self.report(request, [services.replay_send(send_id=send.id) for send in failed], "Replayed")
+        return self.back_to(failed)
+
+    def back_to(self, sends: list[Send]) -> HttpResponse | None:
+        return redirect("admin:notifications_send_change", sends[0].pk) if len(sends) == 1 else None
+
+
+class ChannelFilter(admin.SimpleListFilter):
+    """Django's own would read the whole table for its choices."""
+
+    title = parameter_name = "channel"
+
+    def lookups(self, request: HttpRequest, model_admin: object) -> list[tuple[str, Any]]:
+        return list(Channel.choices)
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Delivery]) -> QuerySet[Delivery]:
+        return queryset.filter(channel=self.value()) if self.value() else queryset
+
+
+@admin.register(Delivery)
+class DeliveryAdmin(ReadOnlyAdmin):
+    list_display = ["id", "user_id", "type", "channel", "outcome", "reason", "attempts", "created_at"]
+    list_filter = ["state", ChannelFilter]
+    search_fields = ["=user", "=send", "=notification", "reason"]
+    search_help_text = "A user, the id of a send or a notification, or a reason."
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Delivery]:
+        return selectors.deliveries()
+
+    def outcome(self, delivery: Any) -> str:
+        return str(delivery.outcome)
+
+
+@admin.register(RecipientPage)
+class RecipientPageAdmin(ReadOnlyAdmin):
+    list_display = ["id", "send_id"]
+    search_fields = ["=send"]
+
+
+@admin.register(Retraction)
+class RetractionAdmin(ReadOnlyAdmin):
+    list_display = ["id", "entity_type", "entity_id", "type", "actor_id", "due_at"]
+    search_fields = ["=entity_id"]

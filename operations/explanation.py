@@ -1,0 +1,89 @@
+"""Why didn't this person get it? What stands in the way now, and what became of each delivery."""
+
+from collections.abc import Iterator
+
+from django.utils import timezone
+
+from accounts.models import User
+from core.errors import NotFound
+from core.jsontext import Json
+from notifications import catalog, quiet, rules, selectors
+from notifications.models import Channel, Delivery, DeliveryState, Send, SendStatus
+from notifications.transports import channels, reasons
+from realtime import directory
+
+_SHOWN = 50
+_IN_APP = {
+    DeliveryState.STORED.value: "In their inbox. They were offline, and no device has confirmed it since",
+    DeliveryState.SENT.value: "In their inbox, and sent to an open socket. No device has confirmed it",
+    DeliveryState.ACKNOWLEDGED.value: "A device confirmed it",
+}
+
+
+def explain(user: User, send_id: str = "") -> Json:
+    """With a send's id, the deliveries are those of that send alone."""
+    rows, verdict = selectors.deliveries(user=user).order_by("-id"), ""
+    if send_id:
+        try:
+            send = selectors.send_by_id(send_id)
+        except NotFound as missing:
+            rows, verdict = rows.none(), missing.message
+        else:
+            rows = rows.filter(send=send)
+            verdict = "" if rows.exists() else _why_no_delivery(send)
+    preference = selectors.preference_of(user)
+    return {
+        "verdict": verdict,
+        "deliveries": [(row, _why(row)) for row in rows[:_SHOWN]],
+        "obstacles": list(_obstacles(user)),
+        "channels": channels.status_of(user),
+        "matrix": [
+            (kind.key, [channel in rules.chosen_channels(preference, kind) for channel in Channel.values])
+            for kind in catalog.all_types().values()
+        ],
+        "channel_names": Channel.labels,
+        "sockets": directory.connections_of(user.id),
+        "unread_count": selectors.unread_count(user.id),
+    }
+
+
+def _why(delivery: Delivery) -> str:
+    if delivery.reason:
+        return f"{delivery.reason}: “{reasons.sentence(delivery.reason)}”"
+    return _IN_APP.get(delivery.outcome, "") if delivery.channel == Channel.IN_APP else ""  # type: ignore[attr-defined]
+
+
+def _why_no_delivery(send: Send) -> str:
+    if send.status in {SendStatus.QUEUED, SendStatus.RUNNING}:
+        if send.send_at and send.send_at > timezone.now():
+            return f"This send is scheduled for {send.send_at:%Y-%m-%d %H:%M} UTC."
+        return f"This send is {send.status}, and has not come to them. If that lasts, run `belfry doctor`."
+    if send.status != SendStatus.DONE:
+        return f"This send ended as {send.status} ({send.reason}) before it came to them."
+    if send.everyone:
+        return "Their account did not exist when this send went out."
+    if send.room:
+        return f"They were not a member of {send.room} when this send went out."
+    return "They were not among this send's recipients."
+
+
+def _obstacles(user: User) -> Iterator[str]:
+    preference = selectors.preference_of(user)
+    if not user.is_active:
+        yield "The account is deactivated."
+    if not preference.in_app_enabled:
+        yield "In-app notifications are off."
+    reason, until = quiet.hold(preference, user.timezone, timezone.now())
+    if until:
+        yield f"Notifications are held until {until:%Y-%m-%d %H:%M} UTC ({reason})."
+    elif preference.quiet_hours_start is not None and preference.quiet_hours_end is not None:
+        hours = f"{preference.quiet_hours_start:%H:%M} to {preference.quiet_hours_end:%H:%M}"
+        yield f"Quiet hours are from {hours}, {user.timezone} time. It is not quiet now."
+    listed = {
+        "Muted types": preference.muted_types,
+        "Muted entities and rooms": selectors.mutes_of(user).values_list("target", flat=True)[:_SHOWN],
+        "Blocked users": user.blocks.values_list("blocked", flat=True)[:_SHOWN],
+    }
+    for label, names in listed.items():
+        if names:
+            yield f"{label}: {', '.join(names)}."

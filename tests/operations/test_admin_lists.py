@@ -1,0 +1,88 @@
+"""What holds for every model's admin."""
+
+import re
+
+import pytest
+from django.apps import apps
+from django.contrib import admin
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from accounts.models import User
+from core.admin import LargeTableAdmin
+from notifications.models import Delivery
+from tests.operations.admin_pages import act, found, url
+
+OURS = [
+    model
+    for model in apps.get_models()
+    if not model._meta.app_config.name.startswith(("django.", "axes")) and not model._meta.proxy
+]
+
+
+def test_every_model_has_a_searchable_admin_for_large_tables():
+    admins = {model: admin.site._registry.get(model) for model in OURS}
+
+    assert len(admins) > 30
+    lacking = [
+        m for m, each in admins.items() if not (isinstance(each, LargeTableAdmin) and each.search_fields)
+    ]
+    assert lacking == []
+
+
+def test_every_page_opens_with_no_full_count_and_no_dropdown_of_users(staff, world, outsider):
+    browser = staff()
+    for model in OURS:
+        row = model.objects.first()
+        pages = [url(model), *([url(model, "change", row.pk)] if row else [])]
+        with CaptureQueriesContext(connection) as queries:
+            responses = [browser.get(page) for page in pages]
+        assert [response.status_code for response in responses] == [200] * len(pages), model
+        responses.append(browser.get(url(model, "add")))
+        assert responses[-1].status_code in (200, 403), model
+        assert not any(f'<option value="{outsider.id}"' in response.text for response in responses), model
+        full_count = re.compile(r'SELECT COUNT\(\*\) AS "__count" FROM "\w+"')
+        assert not [query for query in queries if full_count.fullmatch(query["sql"])], model
+
+
+@pytest.mark.parametrize("term", ["owner", "9" * 30, "%_\\'\"<b>", "0199c8a0-0000-7000-8000-000000000000"])
+def test_any_search_term_is_answered(staff, world, term):
+    browser = staff()
+
+    assert [model for model in OURS if browser.get(url(model), {"q": term}).status_code != 200] == []
+
+
+def test_staff_without_permissions_see_no_list(staff, world):
+    browser = staff("view_chore")
+
+    assert [model._meta.model_name for model in OURS if browser.get(url(model)).status_code != 403] == [
+        "chore"
+    ]
+
+
+def test_rows_are_found_by_a_users_id_username_or_email(staff, world):
+    User.objects.filter(id="owner").update(username="olive")
+    expected = list(Delivery.objects.filter(user="owner").order_by("-id").values_list("id", flat=True))
+
+    assert expected
+    for term in ("owner", "olive", "OWNER@example.com"):
+        assert found(staff(), Delivery, term) == expected
+    assert found(staff(), Delivery, "member") == []
+
+
+def test_counting_and_text_search_stop_at_their_limits_and_exact_search_does_not(staff, settings):
+    settings.BELFRY_ADMIN_LIST_ROWS, settings.BELFRY_ADMIN_SEARCH_ROWS = 250, 100
+    User.objects.bulk_create(
+        User(id=f"{n}", username=f"a{n:04}", display_name=f"Name {n}.") for n in range(1001)
+    )
+    browser = staff()
+
+    page = browser.get(url(User))
+
+    assert page.context["cl"].result_count == 250
+    assert "Counting stops here" in page.text
+    assert found(browser, User, "name 99.") == ["99"]
+    assert found(browser, User, "name 900.") == []
+    assert found(browser, User, "a0900") == ["900"]
+    assert "Select at most 1000" in act(browser, User, "deactivate", "1", select_across="1", index="0")
+    assert not User.objects.filter(is_active=False).exists()

@@ -1,0 +1,165 @@
+import re
+from datetime import timedelta
+
+import pytest
+from django.contrib.admin.models import LogEntry
+from django.utils import timezone
+
+from accounts.models import ApiKey, User
+from accounts.services import block, upsert_user
+from chat.models import Member, Message, Revision
+from core.admin import PRIVATE_READ
+from notifications import services, tasks
+from realtime.access import who_may_see
+from realtime.models import Membership, Room
+from tests.operations.admin_pages import act, found, url
+
+PROFILE = {"username": "owner", "timezone": "UTC", "locale": "en"}
+
+
+@pytest.mark.parametrize("way", ["action", "form"])
+def test_deactivating_ends_a_users_tokens_for_good(staff, owner, client_for, way):
+    api, browser = client_for(owner), staff()
+
+    if way == "action":
+        act(browser, User, "deactivate", owner.id)
+    else:
+        browser.post(url(User, "change", owner.id), PROFILE)
+    assert not User.objects.get(id=owner.id).is_active
+    act(browser, User, "activate", owner.id)
+
+    assert User.objects.get(id=owner.id).is_active
+    assert api.get("/api/v1/me").status_code == 401
+
+
+def test_a_user_is_added_under_the_given_id(staff):
+    form = {**PROFILE, "id": "a_1?", "new_password": "a long enough phrase"}
+
+    page = staff().post(url(User, "add"), form, follow=True)
+
+    assert User.objects.get(id="a_1?").check_password("a long enough phrase")
+    assert page.context["original"].id == "a_1?"
+    assert "already exists" in staff().post(url(User, "add"), form | {"username": "other"}).text
+
+
+def test_staff_cannot_raise_themselves_or_touch_other_staff(staff, owner):
+    browser, boss = staff("change_user", "view_user"), staff().user
+
+    browser.post(url(User, "change", owner.id), PROFILE | {"is_active": "on", "is_superuser": "on"})
+
+    assert not User.objects.get(id=owner.id).is_superuser
+    assert browser.get(f"{url(User)}{boss.id}/password/").status_code == 403
+    assert "Only a superuser" in act(browser, User, "deactivate", boss.id)
+    assert "Leave yourself out" in act(browser, User, "deactivate", browser.user.id)
+
+
+def test_erasing_asks_first_and_leaves_no_name_in_the_staff_log(staff, world, owner):
+    browser = staff()
+    act(browser, User, "log_out", owner.id)
+
+    assert "cannot be undone" in act(browser, User, "erase", owner.id)
+    assert User.objects.filter(id=owner.id).exists()
+    act(browser, User, "erase", owner.id, confirmed="yes")
+
+    assert not User.objects.filter(id=owner.id).exists()
+    assert LogEntry.objects.count() == 2
+    assert "owner" not in str(list(LogEntry.objects.values())).lower()
+
+
+def test_a_key_is_shown_once_and_works_until_it_is_revoked(staff, client):
+    browser = staff()
+
+    page = browser.post(url(ApiKey, "add"), {"name": "scraper", "scopes": ["metrics"]})
+
+    secret, key = re.search(r"bfy_\w{48}", page.text)[0], ApiKey.objects.get()
+    header = {"Authorization": f"Bearer {secret}"}
+    assert secret not in browser.get(url(ApiKey, "change", key.pk)).text
+    assert client.get("/metrics", headers=header).status_code == 200
+    assert client.get("/api/v1/connections", headers=header).status_code == 403
+    act(browser, ApiKey, "revoke", key.pk, confirmed="yes")
+    assert client.get("/metrics", headers=header).status_code == 401
+
+
+def test_rooms_and_members_keep_their_counts_and_access(staff, owner):
+    browser = staff()
+    browser.post(url(Room, "add"), {"key": "group:9", "visibility": "members"})
+    browser.post(url(Room, "add"), {"key": "post:9", "parent": "group:9"})
+
+    browser.post(url(Membership, "add"), {"room": "group:9", "user": owner.id})
+    assert (Room.objects.get(key="group:9").member_count, who_may_see("post:9", [owner.id])) == (
+        1,
+        {owner.id},
+    )
+
+    cycle = browser.post(url(Room, "change", "group:9"), {"parent": "post:9"}, follow=True)
+    assert "its own ancestor" in cycle.text
+    version = Room.objects.get(key="post:9").access_version
+    act(browser, Membership, "remove", Membership.objects.get().pk)
+    assert (Room.objects.get(key="group:9").member_count, who_may_see("post:9", [owner.id])) == (0, set())
+    assert Room.objects.get(key="post:9").access_version > version
+
+
+def test_a_chat_cannot_be_entered_or_opened_through_its_room(staff, world, outsider):
+    browser, room = staff(), world.chat.room_id
+
+    browser.post(url(Membership, "add"), {"room": room, "user": outsider.id})
+    browser.post(url(Room, "change", room), {"visibility": "public"})
+
+    assert who_may_see(room, [outsider.id]) == set()
+
+
+def test_removing_a_chat_member_ends_their_access(staff, world, member):
+    act(staff(), Member, "remove", Member.objects.get(user=member).pk)
+
+    assert who_may_see(world.chat.room_id, [member.id]) == set()
+
+
+def test_reading_a_message_is_logged_and_no_list_or_search_gives_it_away(staff, world, caplog):
+    browser = staff()
+
+    assert world.private_text not in browser.get(url(Message)).text
+    assert found(browser, Message, "spare key") == []
+    assert not LogEntry.objects.exists()
+    assert world.private_text in browser.get(url(Message, "change", world.message_id)).text
+
+    entry = LogEntry.objects.get()
+    assert (entry.user, entry.object_id, entry.change_message) == (
+        browser.user,
+        world.message_id,
+        PRIVATE_READ,
+    )
+    assert "Staff read private content" in caplog.text
+    assert world.private_text not in caplog.text
+    assert list(browser.get(url(LogEntry), {"kind": "read"}).context["cl"].result_list) == [entry]
+
+
+def test_deleted_text_needs_its_own_permission(staff, world):
+    act(staff(), Message, "remove", world.message_id, confirmed="yes")
+    page = url(Revision, "change", Revision.objects.get().pk)
+
+    assert world.private_text not in staff("view_revision").get(page, follow=True).text
+    assert world.private_text in staff("view_revision", "read_deleted_message").get(page).text
+
+
+def test_the_users_page_says_why_each_send_did_not_arrive(staff, owner, member, outsider):
+    upsert_user(user_id=outsider.id, fields={"display_name": "<script>"})
+    block(blocker=owner, blocked=outsider)
+    services.update_preferences(user=owner, changes={"muted_types": ["like"]})
+    sends = {
+        "muted_type": {"type": "like", "actor": member.id},
+        "blocked:": {"type": "follow", "actor": outsider.id},
+        "They were offline": {"type": "follow", "actor": member.id},
+        "not among": {"type": "follow", "recipients": [member.id]},
+        "is scheduled for": {"type": "follow", "send_at": timezone.now() + timedelta(days=1)},
+    }
+    ids = {why: services.notify(**{"recipients": [owner.id], **send}) for why, send in sends.items()}
+    tasks.drain()
+    browser, page = staff(), url(User, "why", owner.id)
+
+    for why, send_id in ids.items():
+        text = browser.get(page, {"send": send_id}).text
+        assert [each for each in sends if each in text] == [why]
+    assert "Muted types: like." in text
+    assert "no such send" in browser.get(page, {"send": "nonsense"}).text
+    assert "<script>" not in browser.get(url(User, "why", outsider.id)).text
+    assert staff("view_user").get(page).status_code == 403
