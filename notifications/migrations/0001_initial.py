@@ -487,6 +487,10 @@ class Migration(migrations.Migration):
                     "target",
                     models.CharField(help_text="A room's name, or an entity as type:id.", max_length=200),
                 ),
+                (
+                    "entity_type",
+                    models.CharField(blank=True, help_text="It may hold a colon.", max_length=64),
+                ),
                 ("until", models.DateTimeField(blank=True, null=True)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (

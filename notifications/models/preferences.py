@@ -5,6 +5,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
+from notifications.models.types import MAX_TYPE_LENGTH
 
 
 class EmailFrequency(models.TextChoices):
@@ -48,6 +49,7 @@ class Mute(models.Model):
     user = models.ForeignKey(User, models.CASCADE, related_name="mutes", db_index=False)
     kind = models.CharField(max_length=6, choices=MuteKind)
     target = models.CharField(max_length=200, help_text="A room's name, or an entity as type:id.")
+    entity_type = models.CharField(max_length=MAX_TYPE_LENGTH, blank=True, help_text="It may hold a colon.")
     until = models.DateTimeField(null=True, blank=True)
     created_at = models.DateTimeField(default=timezone.now)
 

@@ -44,10 +44,10 @@ def describe_preferences(user: User) -> Json:
 
 
 def describe_mute(mute: Mute) -> Json:
-    entity_type, _, entity_id = mute.target.partition(":")
+    entity = {"type": mute.entity_type, "id": mute.target.removeprefix(f"{mute.entity_type}:")}
     return {
         "target": mute.target,
-        "entity": {"type": entity_type, "id": entity_id} if mute.kind == MuteKind.ENTITY else None,
+        "entity": entity if mute.kind == MuteKind.ENTITY else None,
         "room": mute.target if mute.kind == MuteKind.ROOM else None,
         "until": mute.until,
         "created_at": mute.created_at,

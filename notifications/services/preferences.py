@@ -98,7 +98,8 @@ def mute(
             f"You can mute at most {settings.BELFRY_MAX_MUTES} things. Unmute one first.",
             code="too_many_mutes",
         )
-    return Mute.objects.update_or_create(user=user, target=target, defaults={"kind": kind, "until": until})[0]
+    fields = {"kind": kind, "entity_type": entity["type"] if entity else "", "until": until}
+    return Mute.objects.update_or_create(user=user, target=target, defaults=fields)[0]
 
 
 def unmute(*, user: User, target: str) -> None:

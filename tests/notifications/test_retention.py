@@ -1,0 +1,132 @@
+import gzip
+import io
+from datetime import UTC, datetime
+from uuid import UUID
+
+import orjson
+import pytest
+from django.core.files.base import ContentFile
+from django.core.files.storage import FileSystemStorage
+from django.core.management import CommandError, call_command
+
+from core.db import sql
+from core.ids import new_id
+from notifications import partitions, services
+from notifications.models import Delivery, Inbox, Notification, Send
+from notifications.services import Imported
+from realtime.models import Event
+
+pytestmark = pytest.mark.usefixtures("owner", "member", "clock")
+
+
+@pytest.fixture(autouse=True)
+def folder(settings, tmp_path):
+    settings.MEDIA_ROOT = tmp_path
+    return tmp_path / "archive/notifications"
+
+
+def old(day, **fields):
+    created_at = datetime.fromisoformat(day).replace(tzinfo=UTC)
+    return Imported(
+        **{"id": new_id(), "recipient": "owner", "type": "system", "message": day, **fields},
+        created_at=created_at,
+    )
+
+
+def retention(*arguments):
+    call_command("retention", *arguments, stdout=(output := io.StringIO()))
+    return output.getvalue()
+
+
+def homes():
+    found = sql.fetch("SELECT message, tableoid::regclass::text FROM notifications_notification")
+    return {message: table.removeprefix("notifications_notification_") for message, table in found}
+
+
+def test_an_import_is_silent_placed_by_date_and_safe_to_repeat(backend, reader):
+    backend.announce("Now")
+    read = old("2031-02-01", read_at=datetime(2031, 2, 2, tzinfo=UTC))
+    worded = old("2031-03-01", type="starred", actor="member", message="{actor} starred your rope")
+    rows = [worded, read, read, old("2031-01-01"), old("2031-01-01", recipient="nobody")]
+    assert [services.import_notifications(rows) for _ in range(2)] == [3, 0]
+    assert reader.messages() == ["Now", "Member starred your rope", "2031-02-01", "2031-01-01"]
+    assert (reader.count, reader.events()) == (3, ["notification"])
+    assert reader.do("read", all=True) == 0
+
+
+def test_a_recount_repairs_and_tells_the_devices(backend, reader):
+    backend.announce()
+    Inbox.objects.update(unread_count=9)
+    assert services.miscounted() == services.recount() == {"owner": (9, 1)}
+    assert (reader.count, reader.frames()[-1]["data"]["unread_count"], services.recount()) == (1, 1, {})
+
+
+def test_old_months_are_archived_then_dropped_and_can_be_imported_again(reader, folder, settings):
+    settings.BELFRY_ARCHIVE_FILE_ROWS = 2
+    read = old("2030-05-02", read_at=datetime(2030, 5, 3, tzinfo=UTC), data={"ü": [1]})
+    liked = old(
+        "2030-05-31T23:59:59", type="like", actor="member", entity_type="post", entity_id="007", message=""
+    )
+    services.import_notifications([old("1999-01-01"), old("2030-05-01"), read, liked, old("2030-06-01")])
+    before = reader.items()
+
+    assert "Would archive notifications: 4" in retention("--dry-run")
+    assert (reader.items(), folder.exists()) == (before, False)
+    assert "Archived notifications: 4" in retention()
+
+    assert (reader.messages(), reader.count, reader.frames()[-1]["data"]["unread_count"]) == (
+        ["2030-06-01"],
+        1,
+        1,
+    )
+    assert sorted(path.name[:7] for path in folder.iterdir()) == ["1999-01", "2030-05", "2030-05"]
+    assert datetime(2030, 5, 1, tzinfo=UTC) not in partitions.existing()
+    for path in folder.iterdir():
+        call_command("import_notifications", path, stdout=io.StringIO(), stderr=io.StringIO())
+    assert (reader.items(), reader.count) == (before, 4)
+
+
+def test_an_archive_holds_one_json_object_a_line(folder):
+    services.import_notifications([row := old("2029-01-01")])
+    retention()
+    [line] = gzip.decompress(next(folder.iterdir()).read_bytes()).splitlines()
+    assert (UUID(orjson.loads(line)["id"]), orjson.loads(line)["recipient"]) == (row.id, "owner")
+
+
+def test_nothing_is_dropped_when_the_archive_does_not_read_back(reader, folder, monkeypatch):
+    save = FileSystemStorage._save
+    monkeypatch.setattr(
+        FileSystemStorage, "_save", lambda self, name, file: save(self, name, ContentFile(file.read()[:-9]))
+    )
+    services.import_notifications([old("2029-01-01")])
+    with pytest.raises(CommandError, match="did not read back"):
+        retention()
+    assert (reader.count, Notification.objects.count(), list(folder.iterdir())) == (1, 1, [])
+
+
+def test_each_kind_has_its_own_period_and_waiting_work_stays(backend, reader, clock, settings):
+    settings.BELFRY_SEND_RETENTION = 40 * 86400
+    settings.BELFRY_NOTIFICATION_RETENTION_MONTHS = 1
+    backend.send()
+    backend.accept(send_at="2040-01-01T00:00:00Z")
+    left = []
+    for days in (6, 2, 23, 10, 10):
+        clock.shift(days * 86400)
+        retention()
+        left.append([model.objects.count() for model in (Event, Delivery, Send, Notification)])
+    assert left == [[1, 1, 2, 1], [0, 1, 2, 1], [0, 0, 2, 1], [0, 0, 1, 1], [1, 0, 1, 0]]
+
+
+@pytest.mark.production
+def test_a_row_for_any_date_is_accepted_and_moves_to_its_month(backend, reader, clock):
+    backend.announce("Now")
+    services.import_notifications([old("2030-01-31T23:59:59"), old("1970-01-01"), old("2999-01-01")])
+    assert homes()["Now"] == "default"
+    partitions.make_ahead()
+    assert homes() == {
+        "Now": "2031_06",
+        "2030-01-31T23:59:59": "2030_01",
+        "1970-01-01": "default",
+        "2999-01-01": "default",
+    }
+    assert (partitions.missing(), len(reader.items())) == ([], 4)
