@@ -33,7 +33,7 @@ def test_erasure_removes_it_and_leaves_the_group_to_the_others(owner, member, cl
 
     assert list(Post.objects.all()) == [busy]
     assert [model.objects.count() for model in (Comment, Like, Follow, Invitation)] == [0, 0, 0, 0]
-    assert inbox(member) == [("group_invite", None)]
+    assert inbox(member) == []
     assert "Stays" in visit(member).get(club.get_absolute_url()).text
 
 

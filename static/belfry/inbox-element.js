@@ -1,0 +1,420 @@
+/** `<belfry-inbox>`: a bell with a live count, and the inbox behind it, for a page on any origin. */
+
+import { Belfry } from "./client.js";
+
+/**
+ * @typedef {object} Item
+ * @property {string} id
+ * @property {string} message
+ * @property {boolean} read
+ * @property {string} created_at
+ * @property {{url?: string | null} | null} entity
+ * @typedef {import("./client.js").Options["token"]} Token
+ */
+
+const PAGE = 20;
+const BETWEEN_LOADS = 300;
+const BLIP = 3000;
+const LONGEST_WAIT_TO_LEAVE = 1000;
+const EDGE = 8;
+
+const ENGLISH = {
+  title: "Notifications",
+  bell: "Notifications, {count} unread",
+  all: "All",
+  unread: "Unread",
+  readAll: "Mark all read",
+  read: "Mark read",
+  more: "Show older",
+  loading: "Loading…",
+  empty: "No notifications yet. New ones appear here by themselves.",
+  emptyUnread: "Nothing unread. Choose All to see earlier ones.",
+  failed: "That did not work.",
+  retry: "Try again",
+  reconnecting: "Reconnecting…",
+  replaced: "Paused, because a newer tab or device took over.",
+  unauthorized: "Sign in to see your notifications.",
+};
+
+/** @type {typeof ENGLISH} */
+const GERMAN = {
+  title: "Benachrichtigungen",
+  bell: "Benachrichtigungen, {count} ungelesen",
+  all: "Alle",
+  unread: "Ungelesen",
+  readAll: "Alle gelesen",
+  read: "Als gelesen markieren",
+  more: "Ältere anzeigen",
+  loading: "Wird geladen…",
+  empty: "Noch keine Benachrichtigungen. Neue erscheinen hier von selbst.",
+  emptyUnread: "Nichts Ungelesenes. Frühere stehen unter „Alle“.",
+  failed: "Das hat nicht geklappt.",
+  retry: "Erneut versuchen",
+  reconnecting: "Verbindung wird wiederhergestellt…",
+  replaced: "Pausiert, weil ein neuerer Tab oder ein neueres Gerät übernommen hat.",
+  unauthorized: "Melde dich an, um deine Benachrichtigungen zu sehen.",
+};
+
+/**
+ * Builds an element without parsing markup, so text stays text and a host's Trusted Types policy is met.
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Partial<HTMLElementTagNameMap[Tag]>} properties
+ * @param {(Node | string)[]} children
+ */
+function make(tag, properties, ...children) {
+  const element = Object.assign(document.createElement(tag), properties);
+  element.append(...children);
+  return element;
+}
+
+/** @param {string} stamp @param {string | undefined} language */
+function ago(stamp, language) {
+  const minutes = Math.max(0, Math.floor((Date.now() - Date.parse(stamp)) / 60_000));
+  const relative = new Intl.RelativeTimeFormat(language, { numeric: minutes ? "always" : "auto" });
+  if (minutes < 60) return relative.format(-minutes, minutes ? "minute" : "second");
+  if (minutes < 24 * 60) return relative.format(-Math.floor(minutes / 60), "hour");
+  if (minutes < 7 * 24 * 60) return relative.format(-Math.floor(minutes / 24 / 60), "day");
+  return new Date(stamp).toLocaleDateString(language, { dateStyle: "medium" });
+}
+
+export class BelfryInbox extends HTMLElement {
+  static observedAttributes = ["token-url"];
+
+  /** The connection, for following rooms on it too. Null until there is a token. @type {Belfry | null} */
+  client = null;
+
+  /** @type {Token} */
+  #token;
+  /** @type {Partial<typeof ENGLISH>} */
+  #labels = {};
+  /** @type {Item[]} */
+  #items = [];
+  /** @type {Map<string, HTMLLIElement>} */
+  #rows = new Map();
+  /** The `seq` that the list reflects. Null until it has loaded. @type {number | null} */
+  #seq = null;
+  #wanted = PAGE;
+  #unreadOnly = false;
+  #hasMore = false;
+  #failed = false;
+  #stale = false;
+  #loading = false;
+  #blipOver = false;
+  #blip = 0;
+  #listening = new AbortController();
+
+  #count = make("span", { className: "count", hidden: true });
+  #bell = make("button", { className: "bell" }, make("span", { className: "icon" }), this.#count);
+  #title = make("h2", { id: "title" });
+  #readAll = make("button", { className: "link", onclick: () => this.#markRead({ all: true, up_to_seq: this.#seq }) });
+  #all = make("button", { onclick: () => this.#filter(false) });
+  #unread = make("button", { onclick: () => this.#filter(true) });
+  #status = make("p", { className: "status", role: "status" });
+  #list = make("ul", {});
+  #more = make("button", { className: "link more", onclick: () => this.#reload(this.#failed ? 0 : PAGE) });
+  #announcer = make("span", { className: "unseen", ariaLive: "polite" });
+  #panel = make(
+    "div",
+    { className: "panel", popover: "auto", role: "dialog", tabIndex: -1 },
+    make("header", {}, this.#title, this.#readAll),
+    make("div", { className: "filters" }, this.#all, this.#unread),
+    this.#status,
+    this.#list,
+    this.#more,
+  );
+
+  constructor() {
+    super();
+    const frame = make("span", { className: "frame", hidden: true }, this.#bell, this.#panel, this.#announcer);
+    const href = new URL("inbox-element.css", import.meta.url).href;
+    const reveal = () => (frame.hidden = false);
+    this.attachShadow({ mode: "open" }).append(make("link", { rel: "stylesheet", href, onload: reveal, onerror: reveal }), frame);
+    this.#bell.part.add("bell");
+    this.#count.part.add("count");
+    this.#panel.part.add("panel");
+    this.#panel.setAttribute("aria-labelledby", "title");
+    this.#bell.popoverTargetElement = this.#panel;
+    this.#panel.addEventListener("beforetoggle", () => {
+      if (this.#panel.matches(":focus-within")) this.#bell.focus();
+      this.#place();
+    });
+    this.#panel.addEventListener("toggle", () => this.#toggled());
+    frame.addEventListener("keydown", (event) => this.#move(event));
+
+    // A page may have set these before this module loaded, which hides the accessors.
+    for (const name of /** @type {const} */ (["token", "labels"])) {
+      if (!Object.hasOwn(this, name)) continue;
+      const early = { [name]: this[name] };
+      Reflect.deleteProperty(this, name);
+      Object.assign(this, early);
+    }
+  }
+
+  /** A function that fetches an access token, or null when signed out. Set it again when the user changes. */
+  get token() {
+    return this.#token;
+  }
+
+  set token(token) {
+    this.#token = token;
+    if (this.#attached) this.#start();
+  }
+
+  /** Words to use in place of the built-in ones. */
+  get labels() {
+    return this.#labels;
+  }
+
+  set labels(labels) {
+    this.#labels = labels;
+    this.#draw();
+  }
+
+  #attached = false;
+
+  connectedCallback() {
+    this.#attached = true;
+    const { signal } = (this.#listening = new AbortController());
+    addEventListener("focus", () => this.client?.resume(), { signal });
+    addEventListener("resize", () => this.#isOpen && this.#place(), { signal });
+    addEventListener("scroll", () => this.#isOpen && this.#place(), { signal, capture: true, passive: true });
+    this.#start();
+  }
+
+  disconnectedCallback() {
+    this.#attached = false;
+    this.#listening.abort();
+    this.client?.close();
+  }
+
+  attributeChangedCallback() {
+    if (this.#attached) this.#start();
+  }
+
+  get #isOpen() {
+    return this.#panel.matches(":popover-open");
+  }
+
+  #start() {
+    const previous = this.client;
+    const token = this.#token ?? (this.hasAttribute("token-url") ? () => this.#fetchToken() : undefined);
+    const url = this.getAttribute("url") ?? new URL(import.meta.url).origin;
+    const client = (this.client = token ? new Belfry({ url, token }) : null);
+    previous?.close();
+    this.#forget();
+    client?.on("unread", (count) => {
+      this.#draw();
+      this.#tell("unread", { count });
+    });
+    client?.on("state", (state) => client === this.client && this.#stateChanged(state));
+    client?.on("error", (error) => this.#tell("error", error));
+    client?.on("*", (data, { event }) => {
+      if (event.startsWith("notification") || event === "room:reset") this.#reload();
+      if (event !== "notification") return;
+      this.#announcer.textContent = data.message;
+      this.#tell("notification", data);
+    });
+    client?.connect();
+  }
+
+  async #fetchToken() {
+    const response = await fetch(this.getAttribute("token-url") ?? "", { cache: "no-store" });
+    const toLogin = response.redirected && !response.headers.get("Content-Type")?.includes("json");
+    if (response.status === 401 || response.status === 403 || toLogin) return null;
+    if (!response.ok) throw new Error(`token-url answered ${response.status}.`);
+    return (await response.json()).access;
+  }
+
+  /** @param {string} state */
+  #stateChanged(state) {
+    clearTimeout(this.#blip);
+    this.#blipOver = false;
+    this.#blip = setTimeout(() => {
+      this.#blipOver = true;
+      this.#draw();
+    }, BLIP);
+    if (state === "unauthorized") this.#forget();
+    if (state === "connected" || state === "polling") this.#reload();
+    this.#draw();
+    this.#tell("state", { state });
+  }
+
+  #forget() {
+    this.#items = [];
+    this.#seq = null;
+    this.#hasMore = this.#failed = false;
+    this.#wanted = PAGE;
+    this.#announcer.textContent = "";
+    this.#draw();
+  }
+
+  #toggled() {
+    if (this.#isOpen) this.client?.resume();
+    else this.#wanted = PAGE;
+    this.#reload();
+  }
+
+  /** @param {boolean} unreadOnly */
+  #filter(unreadOnly) {
+    this.#unreadOnly = unreadOnly;
+    this.#forget();
+    this.#reload();
+  }
+
+  /** Fetches again as much as is shown, so the list is always the server's. One load runs at a time. */
+  async #reload(more = 0) {
+    this.#wanted += more;
+    this.#stale = true;
+    if (this.#loading) return;
+    this.#loading = true;
+    while (this.#stale && this.#isOpen && this.client && this.client.state !== "unauthorized") {
+      this.#stale = false;
+      await this.#load(this.client, this.#unreadOnly);
+      this.#draw();
+      if (this.#stale) await new Promise((resolve) => setTimeout(resolve, BETWEEN_LOADS));
+    }
+    this.#loading = false;
+  }
+
+  /** @param {Belfry} client @param {boolean} unreadOnly */
+  async #load(client, unreadOnly) {
+    const query = `limit=${Math.min(this.#wanted, 100)}${unreadOnly ? "&unread=true" : ""}`;
+    try {
+      let page = await client.api("GET", `/notifications?${query}`);
+      const { seq, results } = page;
+      while (page.next && results.length < this.#wanted) {
+        page = await client.api("GET", page.next);
+        results.push(...page.results);
+      }
+      if (client !== this.client || client.state === "unauthorized" || unreadOnly !== this.#unreadOnly) return;
+      [this.#items, this.#seq, this.#hasMore, this.#failed] = [results, seq, Boolean(page.next), false];
+    } catch (error) {
+      this.#fail(error);
+    }
+  }
+
+  /** @param {object} which */
+  async #markRead(which) {
+    try {
+      await this.client?.api("POST", "/notifications/read", which);
+      this.client?.wake();
+      this.#reload();
+    } catch (error) {
+      this.#fail(error);
+    }
+  }
+
+  /** @param {unknown} error */
+  #fail(error) {
+    this.#failed = true;
+    this.#draw();
+    this.#tell("error", error);
+  }
+
+  /** @param {MouseEvent} event @param {string} id */
+  async #open(event, id) {
+    const item = this.#items.find((each) => each.id === id);
+    if (!item || event.button > 1) return;
+    const marked = item.read ? null : this.#markRead({ ids: [id] });
+    if (event.button || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
+    event.preventDefault();
+    const unhandled = this.#tell("open", item);
+    if (!unhandled || item.entity?.url) this.#panel.hidePopover();
+    if (!unhandled || !item.entity?.url) return;
+    // Leaving the page would cancel the request.
+    await Promise.race([marked, new Promise((resolve) => setTimeout(resolve, LONGEST_WAIT_TO_LEAVE))]);
+    location.assign(item.entity.url);
+  }
+
+  /** @param {KeyboardEvent} event */
+  #move(event) {
+    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    if (!step || !this.#isOpen) return;
+    event.preventDefault();
+    const rows = [...this.#list.children];
+    const at = rows.findIndex((row) => row.matches(":focus-within"));
+    /** @type {HTMLElement | undefined} */ (rows[at + step]?.firstElementChild)?.focus();
+  }
+
+  /** Under the bell, or over it where there is more room, and never off the screen. */
+  #place() {
+    const bell = this.#bell.getBoundingClientRect();
+    const { clientWidth } = document.documentElement;
+    const below = innerHeight - bell.bottom >= bell.top;
+    const { style } = this.#panel;
+    style.setProperty("--bell-right", `${bell.right}px`);
+    style.setProperty("--screen", `${clientWidth}px`);
+    style.setProperty("--room", `${(below ? innerHeight - bell.bottom : bell.top) - 2 * EDGE}px`);
+    style.top = below ? `${bell.bottom + EDGE}px` : "auto";
+    style.bottom = below ? "auto" : `${innerHeight - bell.top + EDGE}px`;
+  }
+
+  #draw() {
+    const tag = this.closest("[lang]")?.getAttribute("lang") ?? "";
+    const language = /^[a-z]{2,3}(?![a-z])(-[a-z]{2}$)?/i.exec(tag)?.[0];
+    const words = { ...(/^de\b/i.test(tag) ? GERMAN : ENGLISH), ...this.#labels };
+    const state = this.client?.state ?? "unauthorized";
+    const count = state === "unauthorized" ? 0 : (this.client?.unreadCount ?? 0);
+
+    this.#bell.ariaLabel = count ? words.bell.replace("{count}", String(count)) : words.title;
+    this.#count.textContent = count > 99 ? "99+" : String(count);
+    this.#count.hidden = !count;
+    this.#title.textContent = words.title;
+    Object.assign(this.#all, { textContent: words.all, ariaPressed: String(!this.#unreadOnly) });
+    Object.assign(this.#unread, { textContent: words.unread, ariaPressed: String(this.#unreadOnly) });
+
+    let status = "";
+    if (state === "unauthorized" || state === "replaced") status = words[state];
+    else if (this.#blipOver && state.endsWith("connecting")) status = words.reconnecting;
+    else if (this.#failed) status = words.failed;
+    else if (this.#seq === null) status = words.loading;
+    else if (!this.#items.length) status = this.#unreadOnly ? words.emptyUnread : words.empty;
+    if (this.#status.textContent !== status) this.#status.textContent = status;
+
+    const focused = this.shadowRoot?.activeElement;
+    const rowOfFocus = focused?.closest("li");
+    Object.assign(this.#readAll, { textContent: words.readAll, hidden: !count || this.#seq === null });
+    Object.assign(this.#more, { textContent: this.#failed ? words.retry : words.more, hidden: !this.#failed && !this.#hasMore });
+    this.#drawRows(words.read, language);
+    if (this.#isOpen && focused && !focused.checkVisibility()) {
+      /** @type {HTMLElement} */ (rowOfFocus?.isConnected ? rowOfFocus.firstElementChild : this.#panel).focus();
+    }
+  }
+
+  /** Rows are kept and changed in place, so that the focus stays. @param {string} markRead @param {string} [language] */
+  #drawRows(markRead, language) {
+    const old = this.#rows;
+    this.#rows = new Map(this.#items.map((item) => [item.id, old.get(item.id) ?? this.#newRow(item)]));
+    for (const [id, row] of old) if (!this.#rows.has(id)) row.remove();
+    this.#items.forEach((item, index) => {
+      const row = /** @type {HTMLLIElement} */ (this.#rows.get(item.id));
+      const [link, mark] = row.children;
+      row.part.value = item.read ? "item" : "item unread";
+      if (item.entity?.url) link.setAttribute("href", item.entity.url);
+      link.children[0].textContent = item.message;
+      link.children[1].textContent = ago(item.created_at, language);
+      Object.assign(mark, { hidden: item.read, title: markRead, ariaLabel: markRead });
+      if (this.#list.children[index] !== row) this.#list.insertBefore(row, this.#list.children[index] ?? null);
+    });
+  }
+
+  /** @param {Item} item */
+  #newRow({ id, entity, created_at }) {
+    const open = (/** @type {MouseEvent} */ event) => this.#open(event, id);
+    const text = [make("span", { dir: "auto" }), make("time", { dateTime: created_at })];
+    const link = make(entity?.url ? "a" : "button", { className: "open", onclick: open, onauxclick: open }, ...text);
+    return make("li", {}, link, make("button", { className: "mark", onclick: () => this.#markRead({ ids: [id] }) }));
+  }
+
+  /**
+   * @param {string} name @param {unknown} detail
+   * @returns {boolean} False if the page prevented the default.
+   */
+  #tell(name, detail) {
+    const options = { detail, bubbles: true, composed: true, cancelable: name === "open" };
+    return this.dispatchEvent(new CustomEvent(`belfry:${name}`, options));
+  }
+}
+
+if (!customElements.get("belfry-inbox")) customElements.define("belfry-inbox", BelfryInbox);

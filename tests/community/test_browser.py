@@ -1,0 +1,190 @@
+"""Two people at once, in Chromium."""
+
+import re
+from types import SimpleNamespace
+
+import pytest
+from playwright.sync_api import expect
+
+from accounts.models import User
+from community.services import groups, posts
+from tests.harness import Site
+from tests.site.axe import assert_accessible
+
+pytestmark = pytest.mark.browser
+
+MARKUP = '<img src=x onerror="alert(1)"></textarea><b>{{ 7 }}</b>'
+
+
+@pytest.fixture(scope="module")
+def town():
+    """A site of its own, because every user shares the feed."""
+    with Site(env={"BELFRY_COMMUNITY": "true"}) as site:
+        yield site
+
+
+@pytest.fixture
+def cast(town):
+    ada, grace = town.new_user("ada"), town.new_user("grace")
+    with town.orm():
+        ada.user, grace.user = (User.objects.get(id=each.id) for each in (ada, grace))
+        club = groups.create_group(founder=ada.user, name="The club", private=True)
+        groups.invite(inviter=ada.user, group=club, invitee=grace.user)
+        groups.join(user=grace.user, group_id=club.id)
+        post = posts.create_post(author=ada.user, text="For the club", group=club)
+    return SimpleNamespace(ada=ada, grace=grace, club=club, post=post)
+
+
+@pytest.fixture
+def open_as(town, new_page):
+    def open_as(person, where, **options):
+        page = new_page(town, person, **options)
+        page.goto(where if isinstance(where, str) else where.get_absolute_url())
+        if options.get("java_script_enabled", True):
+            expect(page.locator("body")).to_have_attribute("data-connection", "connected")
+        return page
+
+    return open_as
+
+
+def write(page, label, text):
+    box = page.get_by_role("textbox", name=label)
+    box.fill(text)
+    box.locator("xpath=..").get_by_role("button").click()
+    expect(box).to_have_value("")
+
+
+def delete(page, label):
+    page.get_by_label(label).click()
+    page.get_by_role("button", name="Yes, delete").click()
+
+
+def content(page):
+    return page.locator("#community")
+
+
+def test_a_like_rings_the_authors_bell_and_an_unlike_takes_it_back(town, open_as):
+    ada, grace = (open_as(town.new_user(name), "/") for name in ("ada", "grace"))
+    write(ada, "Share something", "Like this one")
+    like = grace.get_by_role("article").filter(has_text="Like this one").get_by_role("button", name="Like")
+    seen = ada.get_by_role("article").filter(has_text="Like this one").get_by_role("button", name="Like")
+
+    like.press("Enter")
+
+    expect(ada).to_have_title(re.compile(r"^\(1\)"))
+    expect(seen).to_have_accessible_name("Like 1")
+    expect(like).to_have_attribute("aria-pressed", "true")
+    expect(like).to_be_focused()
+
+    like.press("Enter")
+
+    expect(ada).to_have_title(re.compile(r"^Community"))
+    expect(seen).to_have_accessible_name("Like")
+
+
+def test_post_and_thread_update_live_keep_a_draft_and_equal_a_reload(cast, open_as):
+    ada, grace = open_as(cast.ada, cast.post), open_as(cast.grace, cast.post)
+    write(ada, "Write a comment", "The first comment")
+    grace.locator("summary", has_text="Reply").click()
+    grace.keyboard.type("Half a tho")
+
+    write(ada, "Write a comment", "The second comment")
+    expect(content(grace)).to_contain_text("The second comment")
+    ada.locator(".comment time").first.click()
+    expect(ada.get_by_role("heading", name="Thread")).to_be_visible()
+    grace.keyboard.type("ught")
+    grace.keyboard.press("Control+Enter")
+
+    expect(ada.locator("#replies")).to_contain_text("Half a thought")
+    delete(ada, "Delete reply")
+    expect(content(grace)).to_contain_text("2 comments")
+    write(ada, "Write a reply", "An answer")
+    expect(content(grace)).to_contain_text("An answer")
+    live = content(grace).text_content().split()
+    grace.reload()
+    assert content(grace).text_content().split() == live
+
+
+def test_mention_is_completed_by_keyboard_and_links_to_the_person(cast, open_as):
+    page = open_as(cast.ada, cast.club)
+    box = page.get_by_role("textbox", name="Share something")
+    box.press_sequentially("Hello @gr")
+    expect(page.get_by_role("option")).to_have_text([f"Grace @{cast.grace.username}"])
+    assert_accessible(page)
+
+    box.press("Enter")
+
+    expect(box).to_have_value(f"Hello @{cast.grace.username} ")
+    box.press("Control+Enter")
+    page.get_by_role("link", name=f"@{cast.grace.username}").click()
+    expect(page.get_by_role("heading", level=1)).to_have_text("Grace")
+
+
+def test_an_open_post_disappears_when_access_is_lost_or_it_is_deleted(cast, open_as, new_page):
+    new_page.allow("404")
+    watching, other_window = open_as(cast.grace, cast.post), open_as(cast.grace, cast.club)
+    author, authors_other = open_as(cast.ada, cast.club), open_as(cast.ada, cast.post)
+
+    other_window.get_by_role("button", name="Leave").click()
+    expect(content(watching)).to_contain_text("No longer here")
+    expect(content(author)).to_contain_text("1 member")
+
+    delete(author, "Delete post")
+    expect(author.get_by_text("The post was deleted.")).to_be_visible()
+    expect(content(authors_other)).to_contain_text("No longer here")
+
+
+def test_offline_a_comment_is_kept_and_what_was_missed_arrives_afterwards(cast, open_as, new_page):
+    new_page.allow("ERR_INTERNET_DISCONNECTED")
+    ada, grace = open_as(cast.ada, cast.post), open_as(cast.grace, cast.post)
+    grace.context.set_offline(True)
+    box = grace.get_by_role("textbox", name="Write a comment")
+    box.fill("Written in a tunnel")
+    box.press("Control+Enter")
+    expect(grace.get_by_text("Check your connection")).to_be_visible()
+    write(ada, "Write a comment", "While you were away")
+
+    grace.context.set_offline(False)
+
+    expect(content(grace)).to_contain_text("While you were away")
+    box.press("Control+Enter")
+    expect(content(ada)).to_contain_text("Written in a tunnel")
+
+
+def test_forms_work_without_javascript(cast, open_as):
+    page = open_as(cast.grace, cast.post, java_script_enabled=False)
+
+    page.get_by_role("button", name="Like").click()
+    write(page, "Write a comment", "No script")
+    page.locator("summary", has_text="Reply").click()
+    page.get_by_role("textbox", name="Write a reply").fill("Still none")
+    page.get_by_role("button", name="Send").click()
+
+    expect(page.get_by_role("button", name="Like 1")).to_have_attribute("aria-pressed", "true")
+    expect(content(page)).to_contain_text("2 comments")
+    delete(page, "Delete comment")
+    expect(content(page)).to_contain_text("No comments yet")
+
+
+@pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 360)])
+def test_pages_are_accessible_and_text_stays_text_within_the_layout(town, cast, open_as, scheme, width):
+    odd = town.new_user("odd", display_name=f"{MARKUP} {'W' * 80}")
+    text = f"{MARKUP} {'W' * 300} مرحبا بالعالم 🎉 https://example.com/{'x' * 100} @{odd.username}"
+    with town.orm():
+        author = User.objects.get(id=odd.id)
+        group = groups.create_group(founder=author, name=MARKUP + "W" * 20, description=text[:300])
+        groups.invite(inviter=author, group=group, invitee=cast.ada.user)
+        post = posts.create_post(author=author, text=text, group=group)
+        posts.create_post(author=author, text=text)
+        posts.like(user=cast.ada.user, post=post)
+        thread = posts.add_comment(author=cast.ada.user, post=post, text=text)
+        posts.add_comment(author=author, post=post, parent=thread, text=text)
+    page = open_as(cast.ada, cast.club, color_scheme=scheme, viewport={"width": width, "height": 800})
+    assert_accessible(page)
+
+    paths = ["/", "/groups/", f"/people/?q={odd.username}", f"/people/{odd.id}/"]
+    for path in paths + [each.get_absolute_url() for each in (group, post, thread)]:
+        page.goto(path)
+        expect(content(page)).to_contain_text(MARKUP)
+        expect(content(page).locator("img, b")).to_have_count(0)
+        assert_accessible(page)
