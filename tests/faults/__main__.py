@@ -1,0 +1,73 @@
+import argparse
+import random
+import signal
+import sys
+from collections import Counter
+from functools import partial
+
+from tests.faults import checker, cluster, faults, scenarios
+from tests.faults.run import Run
+
+TIME_LIMIT = 3600
+HOLD = 4
+FROZEN_DATABASE_HOLD = 7  # longer than the wait after which a web process answers 503
+
+
+def under_load(start, rounds, options, totals):
+    with start() as running, Run(running, people=options.clients, seed=options.seed) as run:
+        run.load.start(pace=options.pace)
+        for together in rounds:
+            strike = run.strike(
+                together, hold=FROZEN_DATABASE_HOLD if faults.postgres_frozen in together else HOLD
+            )
+            meanwhile = "" if strike.meanwhile is None else f", delivery meanwhile {strike.meanwhile:.1f} s"
+            print(
+                f"  {' + '.join(strike.names)}: recovered in {strike.recovery:.1f} s, slowest answer "
+                f"{strike.slowest_answer:.1f} s, {strike.refused} calls repeated{meanwhile}"
+            )
+            assert not strike.refused_without_retry_after
+        result = run.finish()
+        totals.update(result)
+        return result
+
+
+def alone(scenario, **options):
+    with cluster.production() as running:
+        return scenario(running, **options)
+
+
+def main():
+    parser = argparse.ArgumentParser(prog="scripts/faults", description="Kills every part under load.")
+    parser.add_argument(
+        "parts", nargs="*", help="mixed, sentinel, embedded, fan-out, backlog, churn. Default: all."
+    )
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--faults", type=int, default=50, help="In the mixed part.")
+    parser.add_argument("--clients", type=int, default=300)
+    parser.add_argument(
+        "--pace", type=float, default=1.5, help="Multiplies the load, which is 26 calls a second."
+    )
+    options, totals = parser.parse_args(), Counter()
+    load = partial(under_load, options=options, totals=totals)
+    parts = {
+        "mixed": partial(load, cluster.production, faults.plan(options.faults, random.Random(options.seed))),
+        "sentinel": partial(load, partial(cluster.production, sentinel=True), [[faults.redis_failover]] * 2),
+        "embedded": partial(load, cluster.embedded, [[faults.web_killed], [faults.disk_full]] * 2),
+        "fan-out": partial(alone, scenarios.workers_killed_in_a_fan_out, recipients=100_000),
+        "backlog": partial(alone, scenarios.backlog_while_workers_are_down, rate=500),
+        "churn": partial(alone, scenarios.churn, connects=50_000),
+    }
+    if unknown := set(options.parts) - set(parts):
+        parser.error(f"There is no part {unknown.pop()}.")
+    sys.stdout.reconfigure(line_buffering=True)
+    signal.signal(signal.SIGALRM, lambda *_: sys.exit(f"Not finished in {TIME_LIMIT} s."))
+    signal.alarm(TIME_LIMIT)
+    for name in options.parts or parts:
+        print(name)
+        print(f"  {parts[name]()}")
+    if totals:
+        print(", ".join(f"{count:,} {name.replace('_', ' ')}" for name, count in totals.items()))
+    sys.exit(any(totals[name] for name in checker.FAULTS))
+
+
+main()

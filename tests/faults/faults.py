@@ -1,0 +1,146 @@
+"""Each fault is a `with` block: it begins on the way in, and is cured on the way out."""
+
+import threading
+import time
+from contextlib import contextmanager, suppress
+
+import psutil
+from websockets.exceptions import ConnectionClosed
+
+from tests.faults.load import TOWN
+
+
+@contextmanager
+def _killed(process):
+    process.kill()
+    yield
+    process.start()
+
+
+@contextmanager
+def _frozen(process):
+    process.freeze()
+    yield
+    process.thaw()
+
+
+def web_killed(cluster, chance):
+    return _killed(chance.choice(cluster.site.webs))
+
+
+@contextmanager
+def web_killed_before_publishing(cluster, chance):
+    """With Redis frozen, all that it commits in that second dies with it unpublished."""
+    web = chance.choice(cluster.site.webs)
+    with _frozen(cluster.redis):
+        time.sleep(1)
+        web.kill()
+    yield
+    web.start()
+
+
+def web_frozen(cluster, chance):
+    return _frozen(chance.choice(cluster.site.webs))
+
+
+@contextmanager
+def rolling_deploy(cluster, chance):
+    for process in cluster.site.processes:
+        assert process.terminate() == 0, process.log()[-2000:]
+        process.start()
+    yield
+
+
+def worker_killed(cluster, chance):
+    return _killed(chance.choice(cluster.site.workers))
+
+
+def redis_killed(cluster, chance):
+    """It comes back empty."""
+    return _killed(cluster.redis)
+
+
+@contextmanager
+def redis_flushed(cluster, chance):
+    cluster.redis.client.flushall()
+    cluster.redis.client.script_flush()
+    yield
+
+
+def redis_frozen(cluster, chance):
+    return _frozen(cluster.redis)
+
+
+@contextmanager
+def redis_failover(cluster, chance):
+    dead = cluster.redis.fail_over()
+    yield
+    cluster.redis.rejoin(dead)
+
+
+def postgres_killed(cluster, chance):
+    return _killed(cluster.postgres)
+
+
+def postgres_frozen(cluster, chance):
+    return _frozen(cluster.postgres)
+
+
+@contextmanager
+def stalled_and_half_open_clients(cluster, chance):
+    """They never read, answer or close. The heartbeat has to find them."""
+    for web in (0, 1) * 5:
+        cluster.site.connect_stalled(cluster.site.new_user(), {TOWN: 0}, web=web)
+    yield
+
+
+@contextmanager
+def flooding_client(cluster, chance):
+    person, stop = cluster.site.new_user(), threading.Event()
+
+    def flood():
+        for _ in range(50):
+            with suppress(ConnectionClosed, AssertionError, OSError):
+                socket = cluster.site.connect(person)
+                while not stop.is_set():
+                    socket.send("subscribe:room", {"room": TOWN})
+            if stop.wait(0.2):
+                return
+
+    thread = threading.Thread(target=flood, daemon=True)
+    thread.start()
+    yield
+    stop.set()
+    thread.join()
+
+
+@contextmanager
+def disk_full(cluster, chance):
+    """Every write to a file fails, as it does on a full disk, while reading goes on."""
+    server = psutil.Process(cluster.site.webs[0].pid)
+    before = server.rlimit(psutil.RLIMIT_FSIZE)
+    server.rlimit(psutil.RLIMIT_FSIZE, (0, before[1]))
+    yield
+    server.rlimit(psutil.RLIMIT_FSIZE, before)
+
+
+# By the part that they strike, so that faults of two parts can be mixed.
+BY_PART = {
+    "web": [web_killed, web_frozen],
+    "worker": [worker_killed],
+    "redis": [redis_killed, redis_flushed, redis_frozen],
+    "postgres": [postgres_killed, postgres_frozen],
+}
+ALONE = [web_killed_before_publishing, rolling_deploy, stalled_and_half_open_clients, flooding_client]
+# Under these, clients must go on being served.
+BEARABLE = {*BY_PART["redis"], redis_failover, worker_killed, stalled_and_half_open_clients, flooding_client}
+
+
+def plan(count, chance):
+    """Each fault once, and then seeded pairs and singles, until there are `count` in all."""
+    singles = [fault for faults in BY_PART.values() for fault in faults] + ALONE
+    rounds = [[fault] for fault in chance.sample(singles, min(count, len(singles)))]
+    while (left := count - sum(map(len, rounds))) > 0:
+        parts = chance.sample(list(BY_PART), min(left, chance.choice([1, 2, 2, 2, 3])))
+        rounds.append([chance.choice(BY_PART[part]) for part in parts])
+    return rounds

@@ -1,0 +1,155 @@
+"""A backend and its users, who repeat each call with the same key until it is answered."""
+
+import itertools
+import random
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import httpx
+
+from tests.faults.checker import Ledger, Message
+from tests.harness import commands
+
+TOWN = "post:town"
+_GIVE_UP = 120
+_CHAT_SIZE = 10
+
+
+class Load:
+    def __init__(self, url, key, *, people, seed):
+        self.ledger = Ledger()
+        self.calls = []  # (when it began, seconds, status or None, whether it had Retry-After)
+        self._api = commands.http_client(f"{url}/api/v1")
+        self._key, self._seed, self._marks = key, seed, itertools.count()
+        self._stop, self._lock = threading.Event(), threading.Lock()
+        self._pool, self._streams = ThreadPoolExecutor(8), []
+        self.people = [f"p{number}" for number in range(people)]
+        self.call("POST", "/users/bulk", {"users": [{"id": each} for each in self.people]})
+        tokens = self._pool.map(
+            lambda each: self.call("POST", f"/users/{each}/tokens")["access"], self.people
+        )
+        self.tokens = dict(zip(self.people, tokens, strict=True))
+        self._make_rooms()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *exception):
+        self._stop.set()
+        self._pool.shutdown()
+
+    def devices(self):
+        """Everyone asks for both groups, and may see one."""
+        return [
+            {
+                "id": user_id,
+                "token": token,
+                "cursors": {
+                    room: 0
+                    for room, readers in self.ledger.readers.items()
+                    if user_id in readers or room.startswith("group:")
+                },
+            }
+            for user_id, token in self.tokens.items()
+        ]
+
+    def start(self, pace):
+        """`pace` multiplies the rates, which are calls a second."""
+        for step, rate in [(self.notify, 8), (self.publish, 8), (self.read, 2), (self.chat, 8)]:
+            self._streams.append(self._pool.submit(self._stream, step, rate * pace))
+
+    def stop(self):
+        self._stop.set()
+        for stream in self._streams:
+            stream.result()
+
+    def call(self, method, path, body=None, *, user=None):
+        headers = {
+            "Authorization": f"Bearer {self.tokens[user] if user else self._key}",
+            "Idempotency-Key": f"call-{next(self._marks)}",
+        }
+        deadline = time.monotonic() + _GIVE_UP
+        while (began := time.monotonic()) < deadline:
+            try:
+                answer = self._api.request(method, path, json=body, headers=headers, timeout=15)
+            except httpx.TransportError:
+                self.calls.append((began, time.monotonic() - began, None, False))
+            else:
+                self.calls.append(
+                    (began, time.monotonic() - began, answer.status_code, "Retry-After" in answer.headers)
+                )
+                if answer.status_code not in {429, 502, 503, 504}:
+                    with self._lock:
+                        self.ledger.accepted += method != "GET"
+                    return answer.raise_for_status().json()
+            time.sleep(0.25)
+        raise TimeoutError(f"{method} {path} had no answer in {_GIVE_UP} s")
+
+    def notify(self, chance, recipients=None):
+        mark = f"n{next(self._marks)}"
+        recipients = recipients or chance.sample(
+            self.people, chance.choice([1, 1, 3, 10, len(self.people) // 4])
+        )
+        self.call("POST", "/notifications", {"type": "system", "message": mark, "recipients": recipients})
+        self.ledger.notifications[mark] = recipients
+
+    def publish(self, chance, room=None):
+        mark, room = f"e{next(self._marks)}", room or chance.choice([TOWN, TOWN, "group:0", "group:1"])
+        seq = self.call("POST", f"/rooms/{room}/events", {"event": "happened", "data": {"mark": mark}})["seq"]
+        self.ledger.events[mark] = room
+        return seq
+
+    def read(self, chance):
+        user = chance.choice(self.people)
+        if rows := self.call("GET", "/notifications?unread=true&limit=3", user=user)["results"]:
+            self.call("POST", "/notifications/read", {"ids": [row["id"] for row in rows]}, user=user)
+            self.ledger.read[user].update(row["message"] for row in rows)
+
+    def chat(self, chance):
+        messages, text, roll = self.ledger.messages, f"m{next(self._marks)}", chance.random()
+        recent = [each for each in itertools.islice(reversed(messages), 20) if messages[each].content]
+        if recent and roll < 0.3:
+            message_id = chance.choice(recent)
+            message, deleting = messages[message_id], roll < 0.1
+            method, body = ("DELETE", None) if deleting else ("PATCH", {"content": text})
+            self.call(method, f"/messages/{message_id}", body, user=message.sender)
+            message.content = None if deleting else text
+            return
+        room = chance.choice(self._chats)
+        sender, body = chance.choice(sorted(self.ledger.readers[room])), {"content": text, "request_id": text}
+        sent = self.call("POST", f"/chats/{room.removeprefix('chat:')}/messages", body, user=sender)
+        messages[sent["id"]] = Message(room, sender, text)
+
+    def heads_and_counts(self):
+        """What the API says now: each room's head, and (user id, room, unread count)."""
+        heads = {room: self.call("GET", f"/rooms/{room}")["seq"] for room in (TOWN, "group:0", "group:1")}
+        counts = []
+
+        def ask(user):
+            inbox = self.call("GET", "/notifications?limit=1", user=user)
+            for each in [inbox | {"room": f"user:{user}"}, *self.call("GET", "/chats", user=user)["results"]]:
+                heads[each["room"]] = each["seq"]
+                counts.append((user, each["room"], each["unread_count"]))
+
+        list(self._pool.map(ask, self.people))
+        return heads, counts
+
+    def _make_rooms(self):
+        readers = self.ledger.readers
+        readers |= {f"user:{each}": {each} for each in self.people} | {TOWN: set(self.people)}
+        self.call("PUT", f"/rooms/{TOWN}", {"visibility": "public"})
+        for half in (0, 1):
+            readers[f"group:{half}"] = set(self.people[half::2])
+            self.call("PUT", f"/rooms/group:{half}", {"visibility": "members"})
+            self.call("POST", f"/rooms/group:{half}/members", {"add": self.people[half::2]})
+        self._chats = []
+        for start in range(0, len(self.people), _CHAT_SIZE):
+            members = self.people[start : start + _CHAT_SIZE]
+            self._chats.append(self.call("POST", "/chats", {"members": members, "title": "Chat"})["room"])
+            readers[self._chats[-1]] = set(members)
+
+    def _stream(self, step, rate):
+        chance = random.Random(f"{self._seed} {step.__name__}")
+        while not self._stop.wait(chance.expovariate(rate)):
+            step(chance)

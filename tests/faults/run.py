@@ -1,0 +1,108 @@
+"""Puts a cluster under load, strikes it, and has the outcome checked."""
+
+import random
+import time
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass
+
+from tests.faults import checker, faults
+from tests.faults.devices import Devices
+from tests.faults.load import TOWN, Load
+from tests.harness import eventually
+
+_RECOVERY_LIMIT = 90
+
+
+@dataclass
+class Strike:
+    names: list
+    slowest_answer: float  # seconds, of the calls that began while it lasted
+    refused: int
+    refused_without_retry_after: int
+    meanwhile: float | None  # seconds for a room event to reach every client, while it lasted
+    recovery: float  # seconds from the cure until a new notification and a new event had reached every client
+
+
+class Run:
+    def __init__(self, cluster, *, people, seed):
+        self.cluster, self.chance, self.strikes = cluster, random.Random(seed), []
+        self._stack = ExitStack()
+        self.load = self._stack.enter_context(Load(cluster.url, cluster.site.key, people=people, seed=seed))
+        self.devices = self._stack.enter_context(
+            Devices(cluster.site.folder, cluster.url, self.load.devices())
+        )
+
+    def __enter__(self):
+        self._wait(lambda user_id, device: device["state"] == "connected")
+        return self
+
+    def __exit__(self, *exception):
+        self._stack.close()
+
+    def strike(self, together, *, hold):
+        began, meanwhile = time.monotonic(), None
+        with ExitStack() as stack:
+            for fault in together:
+                stack.enter_context(fault(self.cluster, self.chance))
+            held_from = time.monotonic()
+            if faults.BEARABLE.issuperset(together):
+                meanwhile = self._time_to_reach_all()
+            time.sleep(max(0, held_from + hold - time.monotonic()))
+        cured = time.monotonic()
+        recovery = self._time_to_reach_all(notify=True)
+        calls = [call for call in self.load.calls if began <= call[0] < cured]
+        self.strikes.append(
+            Strike(
+                names=[fault.__name__ for fault in together],
+                slowest_answer=max((seconds for _, seconds, _, _ in calls), default=0),
+                refused=sum(status is None or status >= 400 for _, _, status, _ in calls),
+                refused_without_retry_after=sum(status == 503 and not told for _, _, status, told in calls),
+                meanwhile=meanwhile,
+                recovery=recovery,
+            )
+        )
+        return self.strikes[-1]
+
+    def finish(self, *, patience=_RECOVERY_LIMIT):
+        """Gives the clients that long to catch up. Whatever is missing then counts as lost."""
+        self.load.stop()
+        ledger = self.load.ledger
+        unread = ledger.unread()
+        with suppress(AssertionError):
+            self._wait(
+                lambda user_id, device: device["unread"] == unread[user_id, f"user:{user_id}"], patience
+            )
+        heads, counts = self.load.heads_and_counts()
+        with suppress(AssertionError):
+            self._wait(
+                lambda _, device: all(seq >= heads[room] for room, seq in device["cursors"].items()), patience
+            )
+        counts += [
+            (user_id, f"user:{user_id}", each["unread"]) for user_id, each in self.devices.status().items()
+        ]
+        result = checker.check(ledger, self.devices.finish(), counts)
+        return result | {"faults": sum(len(strike.names) for strike in self.strikes)}
+
+    def _time_to_reach_all(self, *, notify=False):
+        began = time.monotonic()
+        if notify:
+            before = self.devices.status()
+            self.load.notify(self.chance, self.load.people)
+            self._wait(lambda user_id, device: _own(user_id, device) > _own(user_id, before[user_id]))
+        seq = self.load.publish(self.chance, TOWN)
+        self._wait(lambda _, device: device["cursors"][TOWN] >= seq)
+        return time.monotonic() - began
+
+    def _wait(self, ready, patience=_RECOVERY_LIMIT):
+        def all_ready():
+            behind = {
+                user_id: each for user_id, each in self.devices.status().items() if not ready(user_id, each)
+            }
+            assert not behind, f"{len(behind)} clients are behind, such as {next(iter(behind.items()))}"
+            return True
+
+        eventually(all_ready, patience, interval=0.1)
+
+
+def _own(user_id, device):
+    return device["cursors"][f"user:{user_id}"]

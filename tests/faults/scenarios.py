@@ -1,0 +1,141 @@
+"""Faults with a question of their own. Each returns its figures, and raises if the answer is wrong."""
+
+import asyncio
+import json
+import time
+
+import psutil
+import psycopg
+from websockets.asyncio.client import connect
+
+from tests.harness import eventually
+
+
+def _query(site, sql):
+    with psycopg.connect(site.database_url) as connection:
+        return connection.execute(sql).fetchall()
+
+
+def _add_people(site, count):
+    ids = [f"u{number}" for number in range(count)]
+    for start in range(0, count, 1000):
+        users = [{"id": each} for each in ids[start : start + 1000]]
+        site.api.post("/users/bulk", json={"users": users}).raise_for_status()
+    return ids
+
+
+def workers_killed_in_a_fan_out(cluster, *, recipients):
+    site = cluster.site
+    send = {"type": "system", "message": "For all", "recipients": _add_people(site, recipients)}
+    path = f"/sends/{site.api.post('/notifications', json=send).raise_for_status().json()['id']}"
+    eventually(lambda: site.api.get(path).json()["created"], timeout=60, interval=0.01)
+
+    for worker in site.workers:
+        worker.kill()
+    killed_at = site.api.get(path).json()["created"]
+    assert killed_at < recipients, "It was over before the kill."
+    site.workers[0].start()
+
+    eventually(lambda: site.api.get(path).json()["status"] == "done", timeout=300, interval=0.5)
+    [(rows, people)] = _query(
+        site, "SELECT count(*), count(DISTINCT recipient_id) FROM notifications_notification"
+    )
+    [(events,)] = _query(site, "SELECT count(*) FROM realtime_event WHERE name = 'notification'")
+    assert rows == people == events == site.api.get(path).json()["created"] == recipients
+    return {"recipients": recipients, "killed_at": killed_at, "with_exactly_one": people}
+
+
+def backlog_while_workers_are_down(cluster, *, rate):
+    """Fills the queue at `rate` sends a second, lowest priority first, until each priority is refused."""
+    site = cluster.site
+    actor, *people = _add_people(site, 1001)
+    for worker in site.workers:
+        worker.kill()
+    began, sent = time.monotonic(), 0
+
+    def batch(kind):
+        nonlocal sent
+        time.sleep(max(0, began + sent / rate - time.monotonic()))
+        sends = [
+            {
+                "type": kind,
+                "actor": actor,
+                "message": f"m{n}",
+                "entity": {"type": "post", "id": n},
+                "recipients": [people[n % 1000]],
+            }
+            for n in range(sent, sent + 250)
+        ]
+        answer = site.api.post("/notifications/batch", json={"sends": sends})
+        assert answer.status_code == 202 or (answer.status_code == 429 and "Retry-After" in answer.headers)
+        sent += 250 * answer.is_success
+        return answer.is_success
+
+    refused_at = {}
+    for kind in ("like", "mention"):
+        while batch(kind):
+            assert sent < 40_000, f"{kind} was never refused."
+        refused_at[kind] = sent
+    assert all(batch("system") for _ in range(4))
+    filling = time.monotonic() - began
+
+    for worker in site.workers:
+        worker.start(wait=False)
+    eventually(lambda: _query(site, "SELECT 1 FROM notifications_notification LIMIT 1"), 90, interval=0.02)
+    began = time.monotonic()
+    eventually(
+        lambda: _query(site, "SELECT count(*) FROM notifications_notification") == [(sent,)],
+        300,
+        interval=0.2,
+    )
+    draining = time.monotonic() - began
+    order = _query(
+        site,
+        """SELECT type FROM notifications_notification GROUP BY type
+           ORDER BY percentile_disc(0.5) WITHIN GROUP (ORDER BY visible_at)""",
+    )
+    assert [kind for (kind,) in order] == ["system", "mention", "like"]
+    eventually(lambda: batch("like"))
+    return {
+        "refused_at": refused_at,
+        "filled_a_second": round(sent / filling),
+        "drained_a_second": round(sent / draining),
+        "ratio": round(filling / draining, 1),
+    }
+
+
+def churn(cluster, *, connects):
+    """After a fifth of them to warm up, memory, file descriptors and Redis keys must come back to level."""
+    site, web = cluster.site, cluster.site.webs[0]
+    site.api.put("/rooms/post:1", json={"visibility": "public"}).raise_for_status()
+    people, server = [site.new_user() for _ in range(20)], psutil.Process(web.pid)
+
+    async def come_and_go(person, times):
+        for number in range(times):
+            async with connect(web.ws_url, proxy=None, ping_interval=None) as socket:
+                await socket.send(
+                    json.dumps({"event": "auth", "data": {"token": person.token, "cursors": {"post:1": 0}}})
+                )
+                assert json.loads(await socket.recv())["event"] == "connected"
+                if number % 2:
+                    socket.transport.abort()
+
+    async def everyone(times):
+        await asyncio.gather(*(come_and_go(person, times // len(people)) for person in people))
+
+    def level_after(times):
+        asyncio.run(everyone(times))
+        eventually(lambda: site.api.get("/connections").json()["total_connections"] == 0)
+        eventually(lambda: not cluster.redis.client.keys("*:lea[sv]*"), timeout=60, interval=0.5)
+        lasting = [key for key in cluster.redis.client.keys() if cluster.redis.client.ttl(key) == -1]
+        return {
+            "megabytes": server.memory_info().rss >> 20,
+            "files": server.num_fds(),
+            "redis_keys": len(lasting),
+        }
+
+    before, after = level_after(connects // 5), level_after(connects)
+    assert after["redis_keys"] <= before["redis_keys"], (before, after)
+    assert after["files"] <= before["files"] + 5, (before, after)  # a pool may have opened another connection
+    assert after["megabytes"] <= before["megabytes"] * 1.1, (before, after)
+    return {"connects": connects, "before": before, "after": after}
