@@ -63,7 +63,11 @@ def _postgresql() -> dict[str, Any]:
             "reconnect_timeout": 3,
         },
     }
-    return database | {"CONN_HEALTH_CHECKS": True, "OPTIONS": options | database.get("OPTIONS", {})}
+    return database | {
+        "ENGINE": "core.db.postgresql",
+        "CONN_HEALTH_CHECKS": True,
+        "OPTIONS": options | database.get("OPTIONS", {}),
+    }
 
 
 DATABASES = {"default": _sqlite() if BELFRY_EMBEDDED else _postgresql()}

@@ -22,6 +22,11 @@ def give_up_after(seconds: float | None) -> None:
     _limit = seconds
 
 
+def note_giving_up() -> None:
+    global _gave_up_at
+    _gave_up_at = time.monotonic()
+
+
 def gave_up_since(moment: float) -> bool:
     """Whether a wait in this process has timed out since then, by `time.monotonic`."""
     return _gave_up_at > moment
@@ -39,12 +44,11 @@ def patient() -> Iterator[None]:
 
 class ImpatientConnection(psycopg.Connection[Any]):
     def wait(self, gen: Any, interval: float = 0.1, timeout: float | None = None) -> Any:
-        global _gave_up_at
         if timeout is not None or _limit is None or _suspended.get():
             return super().wait(gen, interval, timeout)
         try:
             return super().wait(gen, interval, _limit)
         except psycopg.errors._WaitTimeout:
-            _gave_up_at = time.monotonic()
+            note_giving_up()
             self.pgconn.finish()
             raise psycopg.OperationalError(f"PostgreSQL did not answer within {_limit} s") from None

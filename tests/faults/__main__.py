@@ -23,7 +23,7 @@ def under_load(start, rounds, options, totals):
             meanwhile = "" if strike.meanwhile is None else f", delivery meanwhile {strike.meanwhile:.1f} s"
             print(
                 f"  {' + '.join(strike.names)}: recovered in {strike.recovery:.1f} s, slowest answer "
-                f"{strike.slowest_answer:.1f} s, {strike.refused} calls repeated{meanwhile}"
+                f"{strike.slowest_answer:.1f} s, refused {strike.refused or 'none'}{meanwhile}"
             )
             assert not strike.refused_without_retry_after
         result = run.finish()

@@ -2,6 +2,7 @@
 
 import random
 import time
+from collections import Counter
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 
@@ -17,7 +18,7 @@ _RECOVERY_LIMIT = 90
 class Strike:
     names: list
     slowest_answer: float  # seconds, of the calls that began while it lasted
-    refused: int
+    refused: dict  # by status, with None for no answer
     refused_without_retry_after: int
     meanwhile: float | None  # seconds for a room event to reach every client, while it lasted
     recovery: float  # seconds from the cure until a new notification and a new event had reached every client
@@ -55,7 +56,7 @@ class Run:
             Strike(
                 names=[fault.__name__ for fault in together],
                 slowest_answer=max((seconds for _, seconds, _, _ in calls), default=0),
-                refused=sum(status is None or status >= 400 for _, _, status, _ in calls),
+                refused=dict(Counter(status for _, _, status, _ in calls if status is None or status >= 400)),
                 refused_without_retry_after=sum(status == 503 and not told for _, _, status, told in calls),
                 meanwhile=meanwhile,
                 recovery=recovery,

@@ -1,0 +1,198 @@
+"""Each server, started with one process for its sockets, and the way to talk to it."""
+
+import json
+import os
+import socket
+import subprocess
+import sys
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from contextlib import ExitStack, suppress
+from pathlib import Path
+
+import psutil
+
+from benchmarks.generator import Json, payload
+from tests.harness import Postgres, Redis, Site, free_port, require_program
+from tests.harness.machine import scratch_folder
+from tests.harness.process import Process
+
+ROOM = "post:1"
+
+_PEERS = Path(__file__).with_name("peers")
+_NCHAN_MODULE = Path("/usr/lib/nginx/modules/ngx_nchan_module.so")
+_NCHAN = """
+load_module {module};
+daemon off; worker_processes 1; pid {folder}/nginx.pid; error_log stderr crit; worker_rlimit_nofile 16000;
+events {{ worker_connections 15000; }}
+http {{
+    access_log off; {temporary}
+    server {{
+        listen 127.0.0.1:{port} backlog=4096;
+        nchan_channel_id room;
+        location /publish {{ nchan_publisher; nchan_message_buffer_length 0; }}
+        location /ws {{ nchan_subscriber websocket; nchan_subscriber_first_message newest; }}
+    }}
+}}
+"""
+_MAKE_PEOPLE = """
+from accounts.models import User
+from accounts.services import upsert_users
+from accounts.tokens import issue_tokens
+upsert_users(users={{f"u{{n}}": {{}} for n in range({count})}})
+users = User.objects.in_bulk()
+print(*(issue_tokens(users[f"u{{n}}"])["access"] for n in range({count})))
+"""
+
+
+class Contender(ABC):
+    name: str
+    port: int
+    processes: Sequence[Process]  # all that work for it, its stores included
+
+    @abstractmethod
+    def socket(self, number: int) -> Json: ...
+
+    def room_event(self, sockets: int) -> Json:
+        return self._publish([ROOM], sockets)
+
+    def personal_messages(self, sockets: int) -> Json:
+        return self._publish([f"user:{number}" for number in range(sockets)], sockets)
+
+    def cpu_seconds(self) -> float:
+        """By the scheduler's own count, which is exact where clock ticks are not."""
+        total = 0
+        for process in self.processes:
+            parent = psutil.Process(process.pid)
+            for each in (parent, *parent.children(recursive=True)):
+                for thread in Path(f"/proc/{each.pid}/task").glob("*/schedstat"):
+                    with suppress(OSError):
+                        total += int(thread.read_text().split()[0])
+        return total / 1e9
+
+    def _publish(self, rooms: list[str], sockets: int) -> Json:
+        mark, text = payload()
+        body = json.dumps({"rooms": rooms, "data": {"text": text}})
+        return {"mark": mark, "from": 0, "to": sockets, "port": self.port, "path": "/publish", "body": body}
+
+
+class Belfry(Contender):
+    def __init__(
+        self, stack: ExitStack, *, people: int, server: str = "uvicorn", embedded: bool = False, web: int = 1
+    ) -> None:
+        self.name = "Belfry" + (", embedded" if embedded else ", Daphne" if server == "daphne" else "")
+        stores = {} if embedded else {"postgres": Postgres(durable=True), "redis": Redis()}
+        for store in stores.values():
+            stack.enter_context(store)
+        self.site = stack.enter_context(Site(server=server, web=web, **stores))
+        self.port, self.processes = self.site.webs[0].port, [*self.site.processes, *stores.values()]
+        self.tokens = self.site.manage("shell", "-v0", "-c", _MAKE_PEOPLE.format(count=people)).stdout.split()
+        self.site.api.put(f"/rooms/{ROOM}", json={"visibility": "public"}).raise_for_status()
+
+    def socket(self, number: int, web: int = 0) -> Json:
+        hello = json.dumps({"event": "auth", "data": {"token": self.tokens[number], "cursors": {ROOM: None}}})
+        return {
+            "port": self.site.webs[web].port,
+            "path": "/ws",
+            "hello": hello,
+            "ready": '{"event":"connected"',
+        }
+
+    def room_event(self, sockets: int) -> Json:
+        mark, text = payload()
+        return self._call(
+            f"/rooms/{ROOM}/events", {"event": "happened", "data": {"text": text}}, mark, range(sockets)
+        )
+
+    def personal_messages(self, sockets: int) -> Json:
+        return self.notification(range(sockets))
+
+    def notification(self, people: range, **send: object) -> Json:
+        mark, text = payload()
+        body = {"type": "system", "data": {"text": text}, "message": f"Number {mark}", **send}
+        return self._call(
+            "/notifications", body | {"recipients": [f"u{each}" for each in people]}, mark, people
+        )
+
+    def _call(self, path: str, body: Json, mark: int, sockets: range) -> Json:
+        return {
+            "mark": mark,
+            "from": sockets.start,
+            "to": sockets.stop,
+            "port": self.port,
+            "path": f"/api/v1{path}",
+            "headers": {"Authorization": f"Bearer {self.site.key}"},
+            "body": json.dumps(body),
+        }
+
+
+class _Listening(Process):
+    def __init__(self, port: int, command: Sequence[object], **options: object) -> None:
+        self.port = port
+        super().__init__("peer", command, scratch_folder("peer") / "log", **options)
+
+    def is_ready(self) -> bool:
+        with socket.socket() as probe:
+            return probe.connect_ex(("127.0.0.1", self.port)) == 0
+
+
+class SocketIo(Contender):
+    name = "Socket.IO"
+
+    def __init__(self, stack: ExitStack) -> None:
+        if not (_PEERS / "node_modules").is_dir():
+            subprocess.run([require_program("npm"), "ci", "--silent"], cwd=_PEERS, check=True)
+        redis, self.port = stack.enter_context(Redis()), free_port()
+        command = [require_program("node"), _PEERS / "socketio.js", self.port, redis.url]
+        self.processes = [stack.enter_context(_Listening(self.port, command)), redis]
+
+    def socket(self, number: int) -> Json:
+        joining = "40" + json.dumps({"rooms": [ROOM, f"user:{number}"]})
+        return {
+            "port": self.port,
+            "path": "/socket.io/?EIO=4&transport=websocket",
+            "after_open": joining,
+            "ready": "40",
+        }
+
+
+class Nchan(Contender):
+    name = "Nchan"
+
+    def __init__(self, stack: ExitStack) -> None:
+        if not _NCHAN_MODULE.exists():
+            sys.exit("Nchan is missing. Install Debian's nginx and libnginx-mod-nchan.")
+        folder, self.port = scratch_folder("nchan"), free_port()
+        kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+        temporary = " ".join(f"{kind}_temp_path {folder}/{kind};" for kind in kinds)
+        file = folder / "nginx.conf"
+        file.write_text(
+            _NCHAN.format(module=_NCHAN_MODULE, folder=folder, port=self.port, temporary=temporary)
+        )
+        self.processes = [stack.enter_context(_Listening(self.port, [require_program("nginx"), "-c", file]))]
+
+    def socket(self, number: int) -> Json:
+        return {"port": self.port, "path": "/ws"}
+
+
+class Textbook(Contender):
+    name = "Textbook Channels"
+
+    def __init__(self, stack: ExitStack) -> None:
+        redis, self.port = stack.enter_context(Redis()), free_port()
+        command = [
+            sys.executable,
+            "-m",
+            "daphne",
+            "-v0",
+            "-b",
+            "127.0.0.1",
+            "-p",
+            self.port,
+            "textbook:application",
+        ]
+        server = _Listening(self.port, command, cwd=_PEERS, env=os.environ | {"PEER_REDIS_URL": redis.url})
+        self.processes = [stack.enter_context(server), redis]
+
+    def socket(self, number: int) -> Json:
+        return {"port": self.port, "path": "/"}

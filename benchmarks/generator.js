@@ -1,0 +1,145 @@
+// The load generator. Each line on standard input is a command, and is answered with one line.
+// It speaks just enough WebSocket to cost every contender the same, and little.
+import { Buffer } from "node:buffer";
+import http from "node:http";
+import net from "node:net";
+import process from "node:process";
+import { createInterface } from "node:readline";
+import { setTimeout as sleep } from "node:timers/promises";
+
+const PATIENCE = 60_000;
+const MARK = Buffer.from("@@"); // a message carries its number as @@000123
+const agent = new http.Agent({ keepAlive: true, maxSockets: 64 });
+let sockets = [];
+let run = null;
+let failure = null;
+
+function masked(text) {
+  const body = Buffer.from(text);
+  const size = body.length < 126 ? [0x80 | body.length] : [0xfe, body.length >> 8, body.length & 255];
+  return Buffer.concat([Buffer.from([0x81, ...size, 0, 0, 0, 0]), body]);
+}
+
+function heard(peer, frame) {
+  const at = frame.indexOf(MARK);
+  if (at >= 0) {
+    const step = run?.steps.get(Number(frame.latin1Slice(at + 2, at + 8)));
+    if (step && step.socket === peer.index) {
+      if (frame.includes('"event":"ok"')) step.answered = performance.now() - step.due;
+    } else if (!step || peer.index < step.from || peer.index >= step.to || step.seen[peer.index - step.from]++) {
+      failure ??= `Socket ${peer.index} got an extra frame: ${frame.toString().slice(0, 120)}`;
+    } else if (--step.missing === 0) {
+      step.delivered = performance.now() - step.due;
+    }
+    return;
+  }
+  const text = frame.toString();
+  if (text.startsWith('{"event":"ping"')) peer.send('{"event":"pong"}');
+  else if (text.startsWith('{"event":"error"')) failure ??= text;
+  else if (text === "2") peer.send("3"); // Engine.IO's heartbeat
+  else if (text.startsWith("0{")) peer.send(peer.plan.after_open);
+  else if (peer.plan.ready && text.startsWith(peer.plan.ready)) peer.ready();
+}
+
+function open(plan, index) {
+  return new Promise((resolve, reject) => {
+    const began = performance.now();
+    const link = net.connect({ host: "127.0.0.1", port: plan.port, noDelay: true });
+    const peer = { plan, index, link, send: (text) => link.write(masked(text)) };
+    peer.ready = () => resolve(performance.now() - began);
+    sockets[index] = peer;
+    let rest = null;
+    let upgraded = false;
+    link.write(
+      `GET ${plan.path} HTTP/1.1\r\nHost: 127.0.0.1:${plan.port}\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n` +
+        "Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\nSec-WebSocket-Version: 13\r\n\r\n",
+    );
+    link.on("error", reject);
+    link.on("close", () => {
+      if (sockets[index] === peer) failure ??= `Socket ${index} was closed.`;
+      reject(new Error(failure));
+    });
+    link.on("data", (chunk) => {
+      const data = rest ? Buffer.concat([rest, chunk]) : chunk;
+      let at = 0;
+      if (!upgraded && data.includes("\r\n\r\n")) {
+        upgraded = true;
+        at = data.indexOf("\r\n\r\n") + 4;
+        if (plan.hello) peer.send(plan.hello);
+        if (!plan.ready) peer.ready();
+      }
+      while (upgraded && data.length - at >= 2) {
+        const short = data[at + 1] & 127;
+        const start = at + (short === 126 ? 4 : 2);
+        if (start > data.length) break;
+        const end = start + (short === 126 ? data.readUInt16BE(at + 2) : short);
+        if (end > data.length) break;
+        if ((data[at] & 15) === 9) link.write(Buffer.from([0x8a, 0x80, 0, 0, 0, 0]));
+        else heard(peer, data.subarray(start, end));
+        at = end;
+      }
+      rest = at < data.length ? data.subarray(at) : null;
+    });
+  });
+}
+
+function post(step) {
+  const headers = { "Content-Type": "application/json", ...step.headers };
+  const request = http.request({ agent, method: "POST", host: "127.0.0.1", port: step.port, path: step.path, headers });
+  request.on("response", (answer) => {
+    if (answer.statusCode >= 300) failure ??= `${step.path} answered ${answer.statusCode}`;
+    answer.resume().on("end", () => {
+      step.answered = performance.now() - step.due;
+    });
+  });
+  request.on("error", (error) => {
+    failure ??= error.message;
+  });
+  request.end(step.body);
+}
+
+async function until(moment) {
+  if (moment > performance.now()) await sleep(moment - performance.now());
+}
+
+const commands = {
+  async connect({ plans, rate }) {
+    const began = performance.now();
+    const opening = [];
+    for (const plan of plans) {
+      await until(began + (opening.length * 1000) / rate);
+      opening.push(open(plan, sockets.length));
+    }
+    return Promise.all(opening);
+  },
+
+  // Sends on schedule, whether or not earlier calls have been answered. Sockets [from, to) must get each, once.
+  async send({ steps, interval }) {
+    for (const step of steps) Object.assign(step, { missing: step.to - step.from, seen: new Uint8Array(step.to - step.from) });
+    run = { steps: new Map(steps.map((step) => [step.mark, step])) };
+    const began = performance.now();
+    for (const [index, step] of steps.entries()) {
+      await until(began + index * interval);
+      step.due = performance.now();
+      if (step.socket === undefined) post(step);
+      else sockets[step.socket].send(step.body);
+    }
+    const deadline = performance.now() + PATIENCE;
+    while (!failure && steps.some((step) => step.missing || step.answered === undefined)) {
+      if (performance.now() > deadline) failure = "Frames are missing.";
+      await sleep(20);
+    }
+    await sleep(50); // for any extra ones
+    return { delivered: steps.map((step) => step.delivered), answered: steps.map((step) => step.answered) };
+  },
+};
+
+for await (const line of createInterface({ input: process.stdin })) {
+  const { command, ...options } = JSON.parse(line);
+  const result = await commands[command](options);
+  console.log(JSON.stringify(failure ? { failure } : { result }));
+}
+const leaving = sockets;
+sockets = [];
+for (const peer of leaving) peer.link.resetAndDestroy();
+process.exit(0);
