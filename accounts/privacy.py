@@ -4,14 +4,15 @@ import hashlib
 from collections.abc import Callable, Iterable
 from datetime import timedelta
 
+from axes.models import AccessAttempt
 from django.utils import timezone
 
 from accounts.models import Erasure, User
 from accounts.revocation import revoke_all
+from core.api import idempotency
 from core.db.patience import patient
 from core.db.transactions import atomic
 from core.jsontext import Json
-from core.models import IdempotencyRecord
 
 _PROFILE = (
     "id",
@@ -91,7 +92,8 @@ def _finish_erasure(user_id: str) -> None:
         if user := User.objects.filter(id=user_id).first():
             for erase in _erasers:
                 erase(user)
-            IdempotencyRecord.objects.filter(caller=f"user:{user_id}").delete()
+            idempotency.forget_user(user_id)
+            AccessAttempt.objects.filter(username__in=[user.username.lower(), user.email.lower()]).delete()
             user.delete()
         Erasure.objects.filter(digest=_digest(user_id)).update(unfinished_id="")
 

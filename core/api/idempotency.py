@@ -48,6 +48,17 @@ def forget_expired() -> int:
     return delete_in_batches(expired())
 
 
+def forget_user(user_id: str) -> None:
+    """Others' answers that name the user are cut down, not deleted, since a repeat would then act again."""
+    IdempotencyRecord.objects.filter(caller=f"user:{user_id}").delete()
+    for record in IdempotencyRecord.objects.filter(answer__contains=dumps(user_id).decode()):
+        answer = orjson.loads(record.answer)
+        record.answer = dumps(
+            {name: answer[name] for name in ("id", "room", "seq") if name in answer}
+        ).decode()
+        record.save(update_fields=["answer"])
+
+
 @atomic
 def _answer(digest: UUID, caller: str, body_digest: UUID, respond: Callable[[], Response]) -> Response:
     record = IdempotencyRecord.objects.filter(digest=digest)

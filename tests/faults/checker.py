@@ -44,7 +44,7 @@ class Ledger:
 
 
 def check(ledger, seen, counts):
-    """`counts` holds (user id, room, number) for each unread count that a client or the API showed at the end."""
+    """`counts` holds (user id, room, number) for each unread count of a client or the API, at the end."""
     result = Counter(dict.fromkeys(FAULTS, 0), accepted=ledger.accepted, deliveries=0)
     cursors, marks, texts = Counter(), defaultdict(Counter), {}
     for user_id, room, seq, event, mark, content in seen:

@@ -127,7 +127,7 @@ def churn(cluster, *, connects):
         asyncio.run(everyone(times))
         eventually(lambda: site.api.get("/connections").json()["total_connections"] == 0)
         eventually(lambda: not cluster.redis.client.keys("*:lea[sv]*"), timeout=60, interval=0.5)
-        lasting = [key for key in cluster.redis.client.keys() if cluster.redis.client.ttl(key) == -1]
+        lasting = [key for key in cluster.redis.client.scan_iter() if cluster.redis.client.ttl(key) == -1]
         return {
             "megabytes": server.memory_info().rss >> 20,
             "files": server.num_fds(),
