@@ -12,10 +12,12 @@ from django.utils import formats, timezone
 from django.utils.html import format_html
 
 from accounts.models import User
+from chat.selectors import unread_chat_count
 
 register = template.Library()
 
 _AVATAR_TONES = 6
+_MOST_IN_A_BADGE = 99
 _SECTIONS = ("inbox", "chat", "settings")
 
 
@@ -26,6 +28,14 @@ def site_context(request: HttpRequest) -> dict[str, Any]:
         "community_on": settings.BELFRY_COMMUNITY,
         "section": first if first in _SECTIONS else "community",
     }
+
+
+register.simple_tag(unread_chat_count, name="unread_chats")
+
+
+@register.filter
+def badge_text(count: int) -> str:
+    return f"{_MOST_IN_A_BADGE}+" if count > _MOST_IN_A_BADGE else str(count)
 
 
 @register.simple_tag

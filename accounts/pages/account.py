@@ -11,7 +11,7 @@ from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 
 from accounts import privacy, services
-from accounts.pages.base import SAVED, reader, spend_hourly
+from accounts.pages.base import SAVED, after_logout, reader, spend_hourly
 from accounts.pages.forms import ConfirmedForm, EmailForm, ProfileForm
 from core.jsontext import dumps
 
@@ -50,7 +50,7 @@ def data(request: HttpRequest) -> HttpResponse:
     auth.logout(request)
     privacy.erase_user(user=user)
     messages.success(request, _("Your account is deleted."))
-    return redirect("login")
+    return after_logout()
 
 
 @login_required

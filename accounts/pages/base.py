@@ -56,5 +56,10 @@ def go_back(request: HttpRequest, otherwise: str) -> HttpResponseRedirect:
     return HttpResponseRedirect(reverse(otherwise))
 
 
+def after_logout() -> HttpResponseRedirect:
+    """Drafts and unsent messages must not wait for whoever uses this browser next."""
+    return HttpResponseRedirect(reverse("login"), headers={"Clear-Site-Data": '"storage"'})
+
+
 def spend_hourly(name: str, per_hour: int, who: str) -> None:
     limits.spend(limits.Limit(name, per_hour, per_hour / 3600), who)

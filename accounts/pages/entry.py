@@ -8,10 +8,11 @@ from django.shortcuts import redirect, render
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from django.views.decorators.debug import sensitive_post_parameters
+from django.views.decorators.http import require_POST
 
 from accounts import services
 from accounts.logins import address_of
-from accounts.pages.base import posted, spend_hourly
+from accounts.pages.base import after_logout, posted, spend_hourly
 from accounts.pages.forms import NAME_TAKEN, LoginForm, SignUpForm
 from core.errors import Conflict, Forbidden, NotFound
 from core.ids import new_text_id
@@ -21,6 +22,12 @@ from core.responses import problem_response
 class Login(views.LoginView):
     template_name = "accounts/login.html"
     form_class = LoginForm
+
+
+@require_POST
+def log_out(request: HttpRequest) -> HttpResponse:
+    auth.logout(request)
+    return after_logout()
 
 
 @sensitive_post_parameters("password")

@@ -1,11 +1,10 @@
-from django.contrib.auth.views import LogoutView
 from django.urls import path
 
 from accounts.pages import account, blocks, entry, passwords
 
 urlpatterns = [
     path("login/", entry.Login.as_view(), name="login"),
-    path("logout/", LogoutView.as_view(), name="logout"),
+    path("logout/", entry.log_out, name="logout"),
     path("signup/", entry.sign_up, name="signup"),
     path("password-reset/", passwords.AskForReset.as_view(), name="password-reset"),
     path("password-reset/sent/", passwords.ResetSent.as_view(), name="password-reset-sent"),

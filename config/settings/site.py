@@ -67,7 +67,6 @@ WHITENOISE_ALLOW_ALL_ORIGINS = False
 
 LOGIN_URL = "/login/"
 LOGIN_REDIRECT_URL = "/inbox/"
-LOGOUT_REDIRECT_URL = LOGIN_URL
 CSRF_FAILURE_VIEW = "accounts.pages.entry.csrf_failure"
 
 BELFRY_MAX_POST_LENGTH = env.integer(

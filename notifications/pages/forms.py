@@ -43,6 +43,8 @@ class NotificationsForm(forms.Form):
             for column, label in self.columns.items():
                 widget = forms.CheckboxInput({"aria-label": f"{kind.label}: {label}"})
                 field = forms.BooleanField(required=False, initial=cells[column], widget=widget)
+                # Messages are shown in their chat, and never in the inbox, so there is nothing to choose.
+                field.disabled = (key, column) == (catalog.MESSAGE, Channel.IN_APP)
                 self.fields[f"{column}:{key}"] = field
 
     def rows(self) -> list[tuple[catalog.Type, list[BoundField]]]:

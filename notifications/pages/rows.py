@@ -1,6 +1,7 @@
 """A row of the inbox: what it shows, and what can be done with it."""
 
 import hashlib
+import re
 from typing import TYPE_CHECKING, NamedTuple
 from uuid import UUID
 
@@ -22,6 +23,8 @@ class Choice(NamedTuple):
     symbol: str
     label: "StrOrPromise"
 
+
+_NAMED_IN_A_GROUP = 2
 
 _SNOOZES = [
     Choice("snooze-hour", "clock", _("Snooze for an hour")),
@@ -63,6 +66,7 @@ def row(described: Json, *, only_unread: bool) -> Json:
         "key": ("count" in described and described["group"]) or described["id"],
         "version": hashlib.sha256(dumps(described | {"seen": None})).hexdigest()[:12],
         "scope": f"?members={'unread' if only_unread else 'all'}" if is_group else "",
+        "parts": _parts(described),
         "symbol": _SYMBOLS.get(described["type"], "bell"),
         "choices": [*_CHOICES[described["state"]], *([_MUTE] if described["entity"] else []), _DELETE],
     }
@@ -81,6 +85,20 @@ def perform(*, user: User, notification: Notification, members: str, action: str
         services.mute(user=user, entity={"type": notification.entity_type, "id": notification.entity_id})
     else:
         raise Invalid.field("action", "This notification has no such action.")
+
+
+def _parts(described: Json) -> list[tuple[str, str]]:
+    """The message, as pairs of plain text and the name that follows it.
+
+    Names are set apart, which also keeps a right-to-left one from reordering the sentence around it.
+    """
+    parts, rest = [], described["message"]
+    for actor in filter(None, described.get("actors", [described["actor"]])[:_NAMED_IN_A_GROUP]):
+        name = re.escape(actor["display_name"] or actor["username"])
+        if found := re.search(rf"(?<!\w){name}(?!\w)", rest):
+            parts.append((rest[: found.start()], found[0]))
+            rest = rest[found.end() :]
+    return [*parts, (rest, "")]
 
 
 def _stood_for(newest: Notification, members: str) -> list[UUID]:

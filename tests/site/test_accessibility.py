@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from accounts.services import upsert_user
 from tests.site.axe import assert_accessible
 from tests.site.browsing import messages, open_live, send, tell
 from tests.site.people import MARKUP, PAGES, PASSWORD
@@ -48,6 +49,8 @@ def test_members_pages(site, new_page, width, scheme, locale):
     page.locator("#bell > summary").click()
     expect(messages(page, "#bell")).to_have_count(2)
     assert_accessible(page)
+    page.set_viewport_size({"width": 768, "height": 800})  # the narrowest window without the drawer
+    assert_accessible(page)
 
 
 @pytest.mark.embedded
@@ -61,6 +64,17 @@ def test_sign_up_takes_the_browsers_time_zone(site, new_page):
     expect(page.get_by_text("Your account is ready")).to_be_visible()
     page.goto("/settings/profile/")
     expect(page.get_by_label("Time zone")).to_have_value("Asia/Tokyo")
+
+
+def test_admin_works_under_the_policy(site, new_page):
+    admin = site.new_user("admin")
+    with site.orm():
+        upsert_user(user_id=admin.id, fields={"is_staff": True, "is_superuser": True})
+    page = new_page(site, admin)
+    for path in ("/admin/", f"/admin/accounts/user/{admin.id}/change/", "/admin/accounts/user/"):
+        assert page.goto(path).ok
+    page.locator("#action-toggle").check()
+    expect(page.locator(".action-select").first).to_be_checked()
 
 
 def test_api_docs_work_under_the_policy(site, new_page):

@@ -44,9 +44,10 @@ def test_repeated_wrong_passwords_pause_logins(visitor, ada, settings):
     assert not is_logged_in(visitor)
 
 
-def test_logout_takes_a_post(as_ada):
+def test_logout_takes_a_post_and_clears_what_the_browser_kept(as_ada):
     assert as_ada.get("/logout/").status_code == 405
-    assert as_ada.post("/logout/").url == "/login/"
+    answer = as_ada.post("/logout/")
+    assert (answer.url, answer["Clear-Site-Data"]) == ("/login/", '"storage"')
     assert not is_logged_in(as_ada)
 
 

@@ -6,6 +6,7 @@ from zoneinfo import ZoneInfo
 import pytest
 from django.utils import timezone
 
+from accounts.services import upsert_user
 from notifications import selectors, services
 from notifications.models import Mute, Notification
 from notifications.pages import spans
@@ -128,6 +129,15 @@ def test_markup_stays_text(as_ada, tell):
     page = as_ada.get("/inbox/", {"type": "system"}).text
     assert "&lt;b&gt;bold" in page
     assert "<b>" not in page + as_ada.get("/inbox/", {"type": MARKUP, "view": MARKUP}).text
+
+
+def test_names_are_set_apart_and_stay_text(as_ada, tell, owner, member):
+    upsert_user(user_id=owner.id, fields={"display_name": "<i>(.*"})
+    upsert_user(user_id=member.id, fields={"display_name": "مريم"})
+    for actor in (owner, member):
+        tell(type="follow", actor=actor.id)
+    names = [f"<strong><bdi>{name}</bdi></strong>" for name in ("مريم", "&lt;i&gt;(.*")]
+    assert f"{names[0]} and {names[1]} started following you" in as_ada.get("/inbox/").text
 
 
 def test_bad_input_is_refused_and_changes_nothing(as_ada, ada, tell):
