@@ -1,14 +1,11 @@
 /** `<belfry-inbox>`: a bell with a live count, and the inbox behind it, for a page on any origin. */
 
 import { Belfry } from "./client.js";
+import { List, make } from "./inbox-element.list.js";
+import { wordsFor } from "./inbox-element.words.js";
 
 /**
- * @typedef {object} Item
- * @property {string} id
- * @property {string} message
- * @property {boolean} read
- * @property {string} created_at
- * @property {{url?: string | null} | null} entity
+ * @typedef {import("./inbox-element.list.js").Item} Item
  * @typedef {import("./client.js").Options["token"]} Token
  */
 
@@ -18,66 +15,6 @@ const BLIP = 3000;
 const LONGEST_WAIT_TO_LEAVE = 1000;
 const EDGE = 8;
 
-const ENGLISH = {
-  title: "Notifications",
-  bell: "Notifications, {count} unread",
-  all: "All",
-  unread: "Unread",
-  readAll: "Mark all read",
-  read: "Mark read",
-  more: "Show older",
-  loading: "Loading…",
-  empty: "No notifications yet. New ones appear here by themselves.",
-  emptyUnread: "Nothing unread. Choose All to see earlier ones.",
-  failed: "That did not work.",
-  retry: "Try again",
-  reconnecting: "Reconnecting…",
-  replaced: "Paused, because a newer tab or device took over.",
-  unauthorized: "Sign in to see your notifications.",
-};
-
-/** @type {typeof ENGLISH} */
-const GERMAN = {
-  title: "Benachrichtigungen",
-  bell: "Benachrichtigungen, {count} ungelesen",
-  all: "Alle",
-  unread: "Ungelesen",
-  readAll: "Alle gelesen",
-  read: "Als gelesen markieren",
-  more: "Ältere anzeigen",
-  loading: "Wird geladen…",
-  empty: "Noch keine Benachrichtigungen. Neue erscheinen hier von selbst.",
-  emptyUnread: "Nichts Ungelesenes. Frühere stehen unter „Alle“.",
-  failed: "Das hat nicht geklappt.",
-  retry: "Erneut versuchen",
-  reconnecting: "Verbindung wird wiederhergestellt…",
-  replaced: "Pausiert, weil ein neuerer Tab oder ein neueres Gerät übernommen hat.",
-  unauthorized: "Melde dich an, um deine Benachrichtigungen zu sehen.",
-};
-
-/**
- * Builds an element without parsing markup, so text stays text and a host's Trusted Types policy is met.
- * @template {keyof HTMLElementTagNameMap} Tag
- * @param {Tag} tag
- * @param {Partial<HTMLElementTagNameMap[Tag]>} properties
- * @param {(Node | string)[]} children
- */
-function make(tag, properties, ...children) {
-  const element = Object.assign(document.createElement(tag), properties);
-  element.append(...children);
-  return element;
-}
-
-/** @param {string} stamp @param {string | undefined} language */
-function ago(stamp, language) {
-  const minutes = Math.max(0, Math.floor((Date.now() - Date.parse(stamp)) / 60_000));
-  const relative = new Intl.RelativeTimeFormat(language, { numeric: minutes ? "always" : "auto" });
-  if (minutes < 60) return relative.format(-minutes, minutes ? "minute" : "second");
-  if (minutes < 24 * 60) return relative.format(-Math.floor(minutes / 60), "hour");
-  if (minutes < 7 * 24 * 60) return relative.format(-Math.floor(minutes / 24 / 60), "day");
-  return new Date(stamp).toLocaleDateString(language, { dateStyle: "medium" });
-}
-
 export class BelfryInbox extends HTMLElement {
   static observedAttributes = ["token-url"];
 
@@ -86,12 +23,10 @@ export class BelfryInbox extends HTMLElement {
 
   /** @type {Token} */
   #token;
-  /** @type {Partial<typeof ENGLISH>} */
+  /** @type {Partial<typeof import("./inbox-element.words.js").ENGLISH>} */
   #labels = {};
   /** @type {Item[]} */
   #items = [];
-  /** @type {Map<string, HTMLLIElement>} */
-  #rows = new Map();
   /** The `seq` that the list reflects. Null until it has loaded. @type {number | null} */
   #seq = null;
   #wanted = PAGE;
@@ -102,6 +37,7 @@ export class BelfryInbox extends HTMLElement {
   #loading = false;
   #blipOver = false;
   #blip = 0;
+  #attached = false;
   #listening = new AbortController();
 
   #count = make("span", { className: "count", hidden: true });
@@ -111,7 +47,10 @@ export class BelfryInbox extends HTMLElement {
   #all = make("button", { onclick: () => this.#filter(false) });
   #unread = make("button", { onclick: () => this.#filter(true) });
   #status = make("p", { className: "status", role: "status" });
-  #list = make("ul", {});
+  #list = new List(
+    (event, id) => this.#open(event, id),
+    (id) => this.#markRead({ ids: [id] }),
+  );
   #more = make("button", { className: "link more", onclick: () => this.#reload(this.#failed ? 0 : PAGE) });
   #announcer = make("span", { className: "unseen", ariaLive: "polite" });
   #panel = make(
@@ -120,7 +59,7 @@ export class BelfryInbox extends HTMLElement {
     make("header", {}, this.#title, this.#readAll),
     make("div", { className: "filters" }, this.#all, this.#unread),
     this.#status,
-    this.#list,
+    this.#list.element,
     this.#more,
   );
 
@@ -170,8 +109,6 @@ export class BelfryInbox extends HTMLElement {
     this.#labels = labels;
     this.#draw();
   }
-
-  #attached = false;
 
   connectedCallback() {
     this.#attached = true;
@@ -332,9 +269,7 @@ export class BelfryInbox extends HTMLElement {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
     if (!step || !this.#isOpen) return;
     event.preventDefault();
-    const rows = [...this.#list.children];
-    const at = rows.findIndex((row) => row.matches(":focus-within"));
-    /** @type {HTMLElement | undefined} */ (rows[at + step]?.firstElementChild)?.focus();
+    this.#list.moveFocus(step);
   }
 
   /** Under the bell, or over it where there is more room, and never off the screen. */
@@ -351,9 +286,7 @@ export class BelfryInbox extends HTMLElement {
   }
 
   #draw() {
-    const tag = this.closest("[lang]")?.getAttribute("lang") ?? "";
-    const language = /^[a-z]{2,3}(?![a-z])(-[a-z]{2}$)?/i.exec(tag)?.[0];
-    const words = { ...(/^de\b/i.test(tag) ? GERMAN : ENGLISH), ...this.#labels };
+    const words = { ...wordsFor(this), ...this.#labels };
     const state = this.client?.state ?? "unauthorized";
     const count = state === "unauthorized" ? 0 : (this.client?.unreadCount ?? 0);
 
@@ -376,35 +309,10 @@ export class BelfryInbox extends HTMLElement {
     const rowOfFocus = focused?.closest("li");
     Object.assign(this.#readAll, { textContent: words.readAll, hidden: !count || this.#seq === null });
     Object.assign(this.#more, { textContent: this.#failed ? words.retry : words.more, hidden: !this.#failed && !this.#hasMore });
-    this.#drawRows(words.read, language);
+    this.#list.draw(this.#items, words);
     if (this.#isOpen && focused && !focused.checkVisibility()) {
       /** @type {HTMLElement} */ (rowOfFocus?.isConnected ? rowOfFocus.firstElementChild : this.#panel).focus();
     }
-  }
-
-  /** Rows are kept and changed in place, so that the focus stays. @param {string} markRead @param {string} [language] */
-  #drawRows(markRead, language) {
-    const old = this.#rows;
-    this.#rows = new Map(this.#items.map((item) => [item.id, old.get(item.id) ?? this.#newRow(item)]));
-    for (const [id, row] of old) if (!this.#rows.has(id)) row.remove();
-    this.#items.forEach((item, index) => {
-      const row = /** @type {HTMLLIElement} */ (this.#rows.get(item.id));
-      const [link, mark] = row.children;
-      row.part.value = item.read ? "item" : "item unread";
-      if (item.entity?.url) link.setAttribute("href", item.entity.url);
-      link.children[0].textContent = item.message;
-      link.children[1].textContent = ago(item.created_at, language);
-      Object.assign(mark, { hidden: item.read, title: markRead, ariaLabel: markRead });
-      if (this.#list.children[index] !== row) this.#list.insertBefore(row, this.#list.children[index] ?? null);
-    });
-  }
-
-  /** @param {Item} item */
-  #newRow({ id, entity, created_at }) {
-    const open = (/** @type {MouseEvent} */ event) => this.#open(event, id);
-    const text = [make("span", { dir: "auto" }), make("time", { dateTime: created_at })];
-    const link = make(entity?.url ? "a" : "button", { className: "open", onclick: open, onauxclick: open }, ...text);
-    return make("li", {}, link, make("button", { className: "mark", onclick: () => this.#markRead({ ids: [id] }) }));
   }
 
   /**

@@ -15,12 +15,13 @@ const gone = /** @type {HTMLTemplateElement} */ (document.getElementById("gone")
 
 let stale = false;
 let refreshing = false;
+let leaving = false;
 
 /** However many events arrive, one request is under way at a time. A hidden tab waits until it is shown. */
 async function refresh() {
   if (refreshing) return;
   refreshing = true;
-  while (stale && !document.hidden) {
+  while (stale && !leaving && !document.hidden) {
     stale = false;
     await redraw();
     await new Promise((resolve) => setTimeout(resolve, stale ? BETWEEN_REFRESHES : 0));
@@ -53,7 +54,15 @@ document.addEventListener("visibilitychange", refresh);
 
 content.addEventListener("submit", async (event) => {
   const form = /** @type {HTMLFormElement} */ (event.target);
-  if (!form.matches("[data-live]")) return;
+  // The reader's own deleting or leaving must not flash "No longer here" before the next page comes.
+  leaving = !form.matches("[data-live]");
+  if (leaving) {
+    setTimeout(() => {
+      leaving = false; // The reader stopped the navigation.
+      refresh();
+    }, AFTER_FAILURE);
+    return;
+  }
   event.preventDefault();
   if (form.ariaBusy) return;
   const box = form.querySelector("textarea");

@@ -118,6 +118,8 @@ def test_mention_is_completed_by_keyboard_and_links_to_the_person(cast, open_as)
     box.press("Control+Enter")
     page.get_by_role("link", name=f"@{cast.grace.username}").click()
     expect(page.get_by_role("heading", level=1)).to_have_text("Grace")
+    page.get_by_role("link", name="Send a message").click()
+    expect(page).to_have_url(re.compile(f"/chat/.*{cast.grace.id}"))
 
 
 def test_an_open_post_disappears_when_access_is_lost_or_it_is_deleted(cast, open_as, new_page):
