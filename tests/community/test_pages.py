@@ -7,7 +7,7 @@ from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
-from accounts.services import block
+from accounts.services import block, upsert_user
 from community.models import Comment, Group, Like, Post
 from community.services import follows, groups, posts
 from community.views.base import PAGE_SIZE
@@ -211,3 +211,11 @@ def test_when_off_the_start_page_is_the_inbox_and_the_rest_is_gone(owner, post, 
     for path in (post.get_absolute_url(), "/groups/", "/people/", "/mentions/"):
         assert (client.get(path).status_code, Client().get(path).status_code) == (404, 404)
     assert client.post("/posts/", {"text": "Hi"}).status_code == 404
+
+
+def test_pages_are_in_the_readers_language(owner, post, visit):
+    upsert_user(user_id=owner.id, fields={"locale": "de"})
+    posts.add_comment(author=owner, post=post, text="Hallo")
+
+    assert "1 Kommentar" in visit(owner).get("/").text
+    assert "Schreib zuerst etwas." in visit(owner).post("/posts/").text
