@@ -1,6 +1,6 @@
 """How anything asks for a push and an email. It says who and about what; the text is asked for when due."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import timedelta
@@ -16,12 +16,22 @@ from core.db.transactions import atomic
 from notifications import rules
 from notifications.models import Channel, DeliveryState
 from notifications.transports import registry, waking
+from notifications.transports.models import Rank
 from realtime import presence
 
 CHANNELS = (Channel.PUSH.value, Channel.EMAIL.value)
 INBOX = "notification"  # the source whose refs are notifications
 TEST = "test"  # the source that no preference stops
 
+_ROUTES = {
+    Channel.PUSH.value: """
+        SELECT user_id, 'push', provider, id FROM transports_device WHERE user_id IN (SELECT value FROM asked)
+    """,
+    Channel.EMAIL.value: """
+        SELECT id, 'email', '', NULL FROM accounts_user WHERE email <> '' AND id IN (SELECT value FROM asked)
+    """,
+}
+_BULK_FROM = 100  # deliveries about one thing
 _ALERT_COLUMNS: dict[str, sql.Kind] = {
     "delivery_id": "bigint",
     "user_id": "text",
@@ -35,6 +45,7 @@ _ALERT_COLUMNS: dict[str, sql.Kind] = {
     "seq": "bigint",
     "urgent": "boolean",
     "held": "boolean",
+    "rank": "bigint",
     "due_at": "timestamptz",
 }
 
@@ -82,7 +93,7 @@ class _Route(NamedTuple):
     device_id: object = None
 
 
-_Routes = Mapping[tuple[str, str], Sequence[_Route]]  # by user and channel
+Routes = Mapping[tuple[str, str], Sequence[_Route]]  # by user and channel
 
 
 def raise_alerts(
@@ -99,7 +110,7 @@ def raise_alerts(
 
     Preferences, mutes and quiet hours apply. Those with no device and no address cost one query in all.
     """
-    routes = _routes(user_ids, channels)
+    routes = routes_to(user_ids, channels)
     reachable = sorted({user_id for user_id, _ in routes})
     rulings = rules.judge([rules.Ask(each, type, room=room) for each in reachable], now=timezone.now())
     pushed = [user_id for user_id, channel in routes if channel == Channel.PUSH]
@@ -108,34 +119,25 @@ def raise_alerts(
         Request(user_id, source, ref, type, ruling.channels & {*channels}, user_id in online, room, seq)
         for user_id, ruling in zip(reachable, rulings, strict=True)
     ]
-    _store(requests, routes)
+    enqueue(requests, routes)
 
 
-def enqueue(requests: Sequence[Request]) -> None:
-    """For a caller that has already applied the users' preferences."""
-    channels = set().union(*(request.channels for request in requests))
-    _store(requests, _routes({request.user_id for request in requests}, channels))
-
-
-def _routes(user_ids: Collection[str], channels: Collection[str]) -> _Routes:
-    queries = {
-        Channel.PUSH.value: "SELECT user_id, 'push', provider, id FROM transports_device WHERE user_id IN {}",
-        Channel.EMAIL.value: "SELECT id, 'email', '', NULL FROM accounts_user WHERE email <> '' AND id IN {}",
-    }
-    wanted = [query for channel, query in queries.items() if channel in channels]
+def routes_to(user_ids: Collection[str], channels: Collection[str]) -> Routes:
+    """The ways in which these users can be reached, in one query."""
+    wanted = [query for channel, query in _ROUTES.items() if channel in channels]
     if not (wanted and user_ids):
         return {}
     source, ids = sql.column(user_ids)
+    query = f"WITH asked AS {source} {' UNION ALL '.join(wanted)}"
     mail = registry.mail_transport()
     routes = defaultdict(list)
-    for user_id, channel, provider, device_id in sql.fetch(
-        " UNION ALL ".join(query.format(source) for query in wanted), [ids] * len(wanted)
-    ):
+    for user_id, channel, provider, device_id in sql.fetch(query, [ids]):
         routes[user_id, channel].append(_Route(provider or (mail.name if mail else ""), device_id))
     return routes
 
 
-def _store(requests: Sequence[Request], routes: _Routes) -> None:
+def enqueue(requests: Sequence[Request], routes: Routes) -> None:
+    """For a caller that has already applied the users' preferences."""
     wanted = {
         (request.user_id, channel, request.ref): request
         for request in requests
@@ -147,7 +149,7 @@ def _store(requests: Sequence[Request], routes: _Routes) -> None:
 
 
 @atomic
-def _insert(wanted: Mapping[tuple[str, str, str], Request], routes: _Routes) -> None:
+def _insert(wanted: Mapping[tuple[str, str, str], Request], routes: Routes) -> None:
     now = timezone.now()
     deliveries = []
     for (user_id, channel, ref), request in wanted.items():
@@ -175,6 +177,7 @@ def _insert(wanted: Mapping[tuple[str, str, str], Request], routes: _Routes) -> 
             RETURNING id, user_id, channel, CAST(notification_id AS text), reference, reason""",
         [now, now, rows],
     )
+    audiences = Counter(request.send_id or request.ref for request in wanted.values())
     alerts = []
     for delivery_id, user_id, channel, notification_id, reference, reason in stored:
         if reason:
@@ -182,9 +185,10 @@ def _insert(wanted: Mapping[tuple[str, str, str], Request], routes: _Routes) -> 
         request = wanted[user_id, channel, reference or str(UUID(notification_id))]
         due_at = now + timedelta(seconds=_delay(request, channel))
         held = request.held and channel == Channel.PUSH
+        rank = Rank.BULK if audiences[request.send_id or request.ref] > _BULK_FROM else Rank.PERSONAL
         subject = (request.source, request.ref, request.type, request.room, request.seq, request.urgent)
         alerts += [
-            (delivery_id, user_id, channel, *route, *subject, held, due_at)
+            (delivery_id, user_id, channel, *route, *subject, held, rank.value, due_at)
             for route in routes[user_id, channel]
         ]
     if not alerts:

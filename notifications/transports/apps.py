@@ -11,7 +11,7 @@ class TransportsConfig(AppConfig):
         from accounts import privacy
         from core import schedule
         from notifications import hooks
-        from notifications.transports import alerts, channels, inbox, registry, tasks, upkeep
+        from notifications.transports import alerts, channels, inbox, registry, tasks, upkeep, waking
         from notifications.transports.webhooks import events
         from realtime.registry import presence_changed
 
@@ -28,4 +28,5 @@ class TransportsConfig(AppConfig):
         privacy.add_eraser(upkeep.erase)
         schedule.add_sweep("outbound", tasks.sweep, every=1)
         schedule.add_chore("prune_outbound", upkeep.prune, every=600)
+        schedule.add_chore("forget_wake_ups", waking.forget_wake_ups, every=600)
         checks.register(registry.check_transports)

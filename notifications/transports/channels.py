@@ -74,7 +74,8 @@ def describe_tests(waiting: Sequence[alerts.Waiting]) -> list[alerts.Content | s
 
 @atomic
 def _queue_test(user: User, channel: str) -> None:
-    alerts.enqueue([alerts.Request(user.id, alerts.TEST, new_text_id(), alerts.TEST, [channel], urgent=True)])
+    request = alerts.Request(user.id, alerts.TEST, new_text_id(), alerts.TEST, [channel], urgent=True)
+    alerts.enqueue([request], alerts.routes_to([user.id], [channel]))
     outcomes.note_last([(user.id, channel, State.QUEUED, "")])
 
 

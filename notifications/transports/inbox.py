@@ -11,7 +11,7 @@ from core.jsontext import Json
 from notifications import catalog, hooks
 from notifications.describing import Describer
 from notifications.engine.retraction import retracted_among
-from notifications.models import Acknowledgement, Channel, Notification, Reason, State
+from notifications.models import Acknowledgement, Notification, Reason, State
 from notifications.rules import among
 from notifications.transports import alerts, checking, links, outcomes
 from notifications.transports.models import Alert
@@ -21,24 +21,10 @@ _IN_WEBHOOKS = ("id", "type", "actor", "entity", "message", "url", "data", "read
 
 
 def on_alerted(alerted: Sequence[hooks.Alert]) -> None:
-    alerts.enqueue(
-        [
-            alerts.Request(
-                each.user_id,
-                alerts.INBOX,
-                str(each.notification_id),
-                each.type,
-                each.channels,
-                online=each.online and each.seq is not None,
-                seq=each.seq or 0,
-                send_id=each.send_id,
-                urgent=each.urgent,
-                held=each.released,
-            )
-            for each in alerted
-            if Channel.PUSH in each.channels or Channel.EMAIL in each.channels
-        ]
-    )
+    outward = {each.user_id for each in alerted if not each.channels.isdisjoint(alerts.CHANNELS)}
+    routes = alerts.routes_to(outward, alerts.CHANNELS)
+    reachable = {user_id for user_id, _channel in routes}
+    alerts.enqueue([_request(each) for each in alerted if each.user_id in reachable], routes)
     events.emit("notification.created", ((each.user_id, {"id": each.notification_id}) for each in alerted))
 
 
@@ -99,6 +85,21 @@ def render_for_webhooks(refs: Sequence[Json]) -> list[Json | None]:
         return {name: shown[name] for name in _IN_WEBHOOKS} | origin
 
     return [render(found.get(ref["id"])) for ref in refs]
+
+
+def _request(alert: hooks.Alert) -> alerts.Request:
+    return alerts.Request(
+        alert.user_id,
+        alerts.INBOX,
+        str(alert.notification_id),
+        alert.type,
+        alert.channels,
+        online=alert.online and alert.seq is not None,  # without an event, no ack will come
+        seq=alert.seq or 0,
+        send_id=alert.send_id,
+        urgent=alert.urgent,
+        held=alert.released,
+    )
 
 
 def _load(ids: Sequence[str]) -> tuple[dict[str, Notification], set[UUID]]:

@@ -15,6 +15,13 @@ class State(models.TextChoices):
     FAILED = "failed"
 
 
+class Rank(models.IntegerChoices):
+    """The lower goes first, so that a mention does not queue behind a broadcast."""
+
+    PERSONAL = 0
+    BULK = 1
+
+
 class Device(models.Model):
     """A browser's subscription, or an app's token."""
 
@@ -66,6 +73,7 @@ class Alert(models.Model):
     seq = models.BigIntegerField(default=0)
     delivery_id = models.BigIntegerField()
     urgent = models.BooleanField(default=False)
+    rank = models.SmallIntegerField(choices=Rank, default=Rank.PERSONAL)
     created_at = models.DateTimeField(default=now)
     due_at = models.DateTimeField(null=True)
     busy_until = models.DateTimeField(
@@ -79,7 +87,9 @@ class Alert(models.Model):
 
     class Meta:
         indexes = [
-            models.Index(fields=["provider", "due_at"], name="alert_due", condition=Q(due_at__isnull=False)),
+            models.Index(
+                fields=["rank", "provider", "due_at"], name="alert_due", condition=Q(due_at__isnull=False)
+            ),
             models.Index(fields=["user_id", "provider"], name="alert_by_user"),
         ]
 

@@ -126,7 +126,8 @@ def _apply(outcomes: Sequence[Outcome]) -> None:
     note_last(
         (each.alert.user_id, each.alert.channel, states.get(each.state, each.state), each.reason)
         for each in outcomes
-        if each.attempted or (each.alert.source == alerts.TEST and not each.due_at)
+        if each.alert.id in present  # or its user may just have been erased
+        and (each.attempted or (each.alert.source == alerts.TEST and not each.due_at))
     )
     if failures := [each.alert for each in outcomes if each.state == DeliveryState.FAILED]:
         _announce(failures)

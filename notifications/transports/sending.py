@@ -17,7 +17,7 @@ from notifications.transports import checking, devices, notices, outcomes, regis
 from notifications.transports.base import Address, Transport
 from notifications.transports.checking import Checked, Reader
 from notifications.transports.dispatcher import Call, lease_end
-from notifications.transports.models import Alert
+from notifications.transports.models import Alert, Rank
 from notifications.transports.summaries import Bundle
 
 record = outcomes.record
@@ -25,13 +25,15 @@ record = outcomes.record
 
 def due_lanes() -> list[str]:
     """One step along the index for each provider, however much waits."""
-    now, due, provider = timezone.now(), [], ""
-    heads = Alert.objects.filter(due_at__isnull=False).order_by("provider", "due_at")
-    while head := heads.filter(provider__gt=provider).values_list("provider", "due_at").first():
-        provider, due_at = head
-        if due_at and due_at <= now:
-            due.append(provider)
-    return due
+    now, due = timezone.now(), set()
+    for rank in Rank:
+        heads = Alert.objects.filter(rank=rank, due_at__isnull=False).order_by("provider", "due_at")
+        provider = ""
+        while head := heads.filter(provider__gt=provider).values_list("provider", "due_at").first():
+            provider, due_at = head
+            if due_at and due_at <= now:
+                due.add(provider)
+    return sorted(due)
 
 
 def claim(lane: str, limit: int) -> list[list[Call[Bundle]]] | None:
@@ -75,9 +77,10 @@ def _lease(provider: str, limit: int, now: datetime) -> list[Alert]:
     """Waiting rows, as they were before the lease, and recent pushes to the same users."""
     lane = Alert.objects.filter(provider=provider)
     busy = Exists(lane.filter(user_id=OuterRef("user_id"), busy_until__gt=now))
-    user_ids = set(
-        lane.filter(~busy, due_at__lte=now).order_by("due_at").values_list("user_id", flat=True)[:limit]
-    )
+    ready = lane.filter(~busy, due_at__lte=now).order_by("due_at").values_list("user_id", flat=True)
+    user_ids: set[str] = set()
+    for rank in Rank:
+        user_ids.update(ready.filter(rank=rank)[: limit - len(user_ids)])
     if not user_ids:
         return []
     rows = list(_worth_a_look(lane, now).filter(user_id__in=user_ids).order_by("id").select_for_update())

@@ -9,7 +9,7 @@ from django.db import connection
 from accounts.models import User
 from accounts.services import upsert_users
 from notifications import services
-from notifications.transports import dispatcher, sending, tasks
+from notifications.transports import dispatcher, sending, tasks, waking
 from notifications.transports.models import Alert, WebhookCall
 from notifications.transports.webhooks import sending as webhook_sending
 from tests.harness import eventually
@@ -120,3 +120,21 @@ def test_work_of_a_dead_worker_is_taken_over(owner, member, subscribe, push, rec
     deliver(after=31)
 
     assert (len(push.received), len(receiver.received)) == (1, 1)
+
+
+def test_mention_overtakes_a_broadcast(owner, member, settings):
+    settings.BELFRY_EMAIL_DELAY, settings.BELFRY_EMAIL_CONFIGURED = 0, True
+    send(*people(101), type="system", message="Hello")
+    send(member)
+
+    [[call]] = sending.claim("email", 1)
+
+    assert call.subject.members[0].alert.user_id == member.id
+
+
+def test_wake_ups_that_nobody_took_are_forgotten():
+    waking.forget_wake_ups()
+    for _ in range(3):
+        waking._signature.apply_async(priority=0)
+
+    assert [waking.forget_wake_ups(), waking.forget_wake_ups()] == [3, 0]

@@ -140,7 +140,7 @@ def test_opt_in_then_a_push_shows_and_opens_its_entity(world, new_page):
 
     page.get_by_role("button", name="Turn on push in this browser").click()
     expect(page.get_by_text("This browser gets push notifications.")).to_be_visible()
-    page.goto("/service-worker.js")  # away from any page that would acknowledge it
+    page.goto("about:blank")  # away from any page that would acknowledge it
     announce(site, ada, message="<b>Lunch</b>", entity={"type": "post", "id": "1", "url": f"{site.url}/p/1"})
     [sent] = eventually(lambda: [each for each in world.push.received if each["body"] == "<b>Lunch</b>"])
     payload = json.dumps({name: value for name, value in sent.items() if name != "headers"})
