@@ -11,6 +11,7 @@ _SENTENCES = {
     "archived": _("You archived it"),
     "bad_address": _("Your email address cannot be used"),
     "digest": _("It waits for your digest"),
+    "left_chat": _("You are no longer in the chat"),
     "no_address": _("Your account has no email address"),
     "no_device": _("No device is set up for push"),
     "not_configured": _("This server is not set up for it"),

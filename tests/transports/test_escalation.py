@@ -329,7 +329,7 @@ def our_queries(users):
 def test_people_who_cannot_be_reached_cost_two_reads_and_no_rows():
     queries = our_queries(crowd(200))
 
-    assert [each.split()[0] for each in queries] == ["SELECT", "SELECT"]
+    assert [each.split()[0] for each in queries] == ["WITH", "SELECT"]
     assert not Delivery.objects.filter(channel__in=alerts.CHANNELS).exists()
 
 
