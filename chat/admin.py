@@ -1,18 +1,16 @@
 """Lists and searches never touch what people wrote. A row's page shows it, and opening that is logged."""
 
-from datetime import timedelta
 from typing import Any
 
-from django.conf import settings
 from django.contrib import admin
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
-from django.utils import timezone
 from django.utils.html import format_html_join
 from django.utils.http import urlencode
 
 from accounts.models import User
+from chat import retention
 from chat.models import (
     AlertJob,
     Attachment,
@@ -29,7 +27,7 @@ from core.admin import ReadOnlyAdmin
 
 
 def _links(pk: object, **lists: str) -> str:
-    query = urlencode({"q": pk})
+    query = urlencode({"q": str(pk)})
     links = ((reverse(f"admin:chat_{model}_changelist"), query, label) for model, label in lists.items())
     return format_html_join(" · ", '<a href="{}?{}">{}</a>', links)
 
@@ -100,12 +98,8 @@ class RevisionAdmin(ReadOnlyAdmin):
     search_fields = ["=message"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
-        revisions = super().get_queryset(request)
-        readable = Q(deleted_at=None)
-        if request.user.has_perm("chat.read_deleted_message"):
-            kept_since = timezone.now() - timedelta(seconds=settings.BELFRY_CHAT_DELETED_RETENTION)
-            readable |= Q(deleted_at__gt=kept_since)
-        return revisions.filter(readable)
+        assert isinstance(request.user, User)
+        return retention.revisions_for(request.user)
 
 
 @admin.register(Attachment)

@@ -4,6 +4,68 @@ info:
   version: '1'
   description: Notifications, live updates and chat for community products.
 paths:
+  /api/v1/attachments/{attachment_id}:
+    get:
+      operationId: attachments_retrieve
+      summary: Download a file
+      parameters:
+      - in: path
+        name: attachment_id
+        schema:
+          type: string
+        required: true
+      tags:
+      - attachments
+      security:
+      - userToken: []
+      responses:
+        '200':
+          content:
+            '*/*':
+              schema:
+                type: string
+                format: binary
+          description: ''
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+    delete:
+      operationId: attachments_destroy
+      summary: Remove a file that you have not sent
+      parameters:
+      - in: path
+        name: attachment_id
+        schema:
+          type: string
+        required: true
+      tags:
+      - attachments
+      security:
+      - userToken: []
+      responses:
+        '204':
+          description: No response body
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
   /api/v1/auth/logout:
     post:
       operationId: auth_logout_create
@@ -196,6 +258,938 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Error'
+  /api/v1/channels:
+    get:
+      operationId: channels_retrieve
+      summary: See whether push and email reach you
+      tags:
+      - channels
+      security:
+      - userToken: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ChannelStatusPage'
+          description: ''
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/channels/{channel}/test:
+    post:
+      operationId: channels_test_create
+      summary: Send yourself a test by `push` or `email`
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key and body returns the first success.
+      - in: path
+        name: channel
+        schema:
+          type: string
+        required: true
+      tags:
+      - channels
+      security:
+      - userToken: []
+      responses:
+        '202':
+          description: No response body
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/chats:
+    get:
+      operationId: chats_list
+      summary: List your chats, the most recently active first
+      parameters:
+      - in: query
+        name: cursor
+        schema:
+          type: string
+          minLength: 1
+        description: From the `next` of the page before.
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          minimum: 1
+          default: 50
+        description: Up to 100.
+      tags:
+      - chats
+      security:
+      - userToken: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ChatPage'
+          description: ''
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+    post:
+      operationId: chats_create
+      summary: Start a chat, or find the pair's direct chat
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key and body returns the first success.
+      tags:
+      - chats
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewChatRequest'
+        required: true
+      security:
+      - apiKey: []
+      - userToken: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Chat'
+          description: ''
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Chat'
+          description: ''
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+      description: An API key needs the scope `chat`.
+  /api/v1/chats/{chat_id}:
+    get:
+      operationId: chats_retrieve
+      summary: Read a chat
+      parameters:
+      - in: path
+        name: chat_id
+        schema:
+          type: string
+        required: true
+      tags:
+      - chats
+      security:
+      - apiKey: []
+      - userToken: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Chat'
+          description: ''
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+      description: An API key needs the scope `chat`.
+    patch:
+      operationId: chats_partial_update
+      summary: Rename or mute a chat
+      parameters:
+      - in: path
+        name: chat_id
+        schema:
+          type: string
+        required: true
+      tags:
+      - chats
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/PatchedChatChangeRequest'
+      security:
+      - apiKey: []
+      - userToken: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Chat'
+          description: ''
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+      description: An API key needs the scope `chat`.
+  /api/v1/chats/{chat_id}/attachments:
+    post:
+      operationId: chats_attachments_create
+      summary: Upload a file, to send with a message
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key and body returns the first success.
+      - in: path
+        name: chat_id
+        schema:
+          type: string
+        required: true
+      tags:
+      - chats
+      requestBody:
+        content:
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/UploadRequest'
+        required: true
+      security:
+      - userToken: []
+      responses:
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Attachment'
+          description: ''
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/chats/{chat_id}/leave:
+    post:
+      operationId: chats_leave_create
+      summary: Leave a group
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key and body returns the first success.
+      - in: path
+        name: chat_id
+        schema:
+          type: string
+        required: true
+      tags:
+      - chats
+      security:
+      - userToken: []
+      responses:
+        '204':
+          description: No response body
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/chats/{chat_id}/members:
+    get:
+      operationId: chats_members_retrieve
+      summary: List the members, with their positions and presence
+      parameters:
+      - in: path
+        name: chat_id
+        schema:
+          type: string
+        required: true
+      - in: query
+        name: cursor
+        schema:
+          type: string
+          minLength: 1
+        description: From the `next` of the page before.
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          minimum: 1
+          default: 50
+        description: Up to 100.
+      tags:
+      - chats
+      security:
+      - apiKey: []
+      - userToken: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ChatMemberPage'
+          description: ''
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+      description: An API key needs the scope `chat`.
+    post:
+      operationId: chats_members_create
+      summary: Add and remove members
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key and body returns the first success.
+      - in: path
+        name: chat_id
+        schema:
+          type: string
+        required: true
+      tags:
+      - chats
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ChatMembersRequest'
+      security:
+      - apiKey: []
+      - userToken: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ChatMemberChanges'
+          description: ''
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+      description: An API key needs the scope `chat`.
+  /api/v1/chats/{chat_id}/members/{user_id}:
+    patch:
+      operationId: chats_members_partial_update
+      summary: Change a member's role
+      parameters:
+      - in: path
+        name: chat_id
+        schema:
+          type: string
+        required: true
+      - in: path
+        name: user_id
+        schema:
+          type: string
+        required: true
+      tags:
+      - chats
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/PatchedRoleRequest'
+      security:
+      - apiKey: []
+      - userToken: []
+      responses:
+        '204':
+          description: No response body
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+      description: An API key needs the scope `chat`.
+    delete:
+      operationId: chats_members_destroy
+      summary: Remove a member
+      parameters:
+      - in: path
+        name: chat_id
+        schema:
+          type: string
+        required: true
+      - in: path
+        name: user_id
+        schema:
+          type: string
+        required: true
+      tags:
+      - chats
+      security:
+      - apiKey: []
+      - userToken: []
+      responses:
+        '204':
+          description: No response body
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+      description: An API key needs the scope `chat`.
+  /api/v1/chats/{chat_id}/messages:
+    get:
+      operationId: chats_messages_retrieve
+      summary: Read a chat's messages, newest first
+      parameters:
+      - in: query
+        name: after
+        schema:
+          type: integer
+          maximum: 9007199254740992
+          minimum: -9007199254740992
+          format: int64
+        description: A seq.
+      - in: query
+        name: around
+        schema:
+          type: string
+          minLength: 1
+        description: A message's id, or `unread`.
+      - in: query
+        name: before
+        schema:
+          type: integer
+          maximum: 9007199254740992
+          minimum: -9007199254740992
+          format: int64
+        description: A seq.
+      - in: path
+        name: chat_id
+        schema:
+          type: string
+        required: true
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          minimum: 1
+          default: 50
+        description: Up to 100.
+      tags:
+      - chats
+      security:
+      - userToken: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/History'
+          description: ''
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+    post:
+      operationId: chats_messages_create
+      summary: Send a message
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key and body returns the first success.
+      - in: path
+        name: chat_id
+        schema:
+          type: string
+        required: true
+      tags:
+      - chats
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewMessageRequest'
+      security:
+      - apiKey: []
+      - userToken: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Message'
+          description: ''
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Message'
+          description: ''
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+      description: An API key needs the scope `chat`.
+  /api/v1/chats/{chat_id}/read:
+    post:
+      operationId: chats_read_create
+      summary: Mark a chat read up to a message
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key and body returns the first success.
+      - in: path
+        name: chat_id
+        schema:
+          type: string
+        required: true
+      tags:
+      - chats
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ChatReadRequest'
+        required: true
+      security:
+      - userToken: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Chat'
+          description: ''
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/chats/{chat_id}/typing:
+    post:
+      operationId: chats_typing_create
+      summary: Say that you are typing, or have stopped
+      parameters:
+      - in: path
+        name: chat_id
+        schema:
+          type: string
+        required: true
+      tags:
+      - chats
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/TypingRequest'
+      security:
+      - userToken: []
+      responses:
+        '204':
+          description: No response body
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/connections:
+    get:
+      operationId: connections_retrieve
+      summary: Count connections, by server and by user
+      tags:
+      - connections
+      security:
+      - apiKey: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Connections'
+          description: ''
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+      description: An API key needs the scope `connections`.
+  /api/v1/connections/{connection_id}:
+    delete:
+      operationId: connections_destroy
+      description: |-
+        A user can close only their own.
+
+        An API key needs the scope `connections`.
+      summary: Close one connection
+      parameters:
+      - in: path
+        name: connection_id
+        schema:
+          type: string
+        required: true
+      - in: query
+        name: reconnect
+        schema:
+          type: boolean
+          default: false
+        description: Close with 4005, not 4502, so that it comes back.
+      tags:
+      - connections
+      security:
+      - apiKey: []
+      - userToken: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Disconnected'
+          description: ''
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/deliveries:
+    get:
+      operationId: deliveries_retrieve
+      summary: List what became of each recipient, by channel
+      parameters:
+      - in: query
+        name: channel
+        schema:
+          type: string
+          minLength: 1
+      - in: query
+        name: cursor
+        schema:
+          type: string
+          minLength: 1
+        description: From the `next` of the page before.
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          minimum: 1
+          default: 50
+        description: Up to 100.
+      - in: query
+        name: notification
+        schema:
+          type: string
+          format: uuid
+      - in: query
+        name: reason
+        schema:
+          type: string
+          minLength: 1
+      - in: query
+        name: send
+        schema:
+          type: string
+          format: uuid
+      - in: query
+        name: state
+        schema:
+          enum:
+          - skipped
+          - held
+          - stored
+          - sent
+          - acknowledged
+          - failed
+          type: string
+          minLength: 1
+        description: |-
+          * `skipped` - skipped
+          * `held` - held
+          * `stored` - stored
+          * `sent` - sent
+          * `acknowledged` - acknowledged
+          * `failed` - failed
+      - in: query
+        name: user
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 128
+          pattern: ^[^/]+$
+      tags:
+      - deliveries
+      security:
+      - apiKey: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/DeliveryPage'
+          description: ''
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+      description: An API key needs the scope `notifications`.
+  /api/v1/devices:
+    get:
+      operationId: devices_retrieve
+      summary: List your push devices
+      parameters:
+      - in: query
+        name: cursor
+        schema:
+          type: string
+          minLength: 1
+        description: From the `next` of the page before.
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          minimum: 1
+          default: 50
+        description: Up to 100.
+      tags:
+      - devices
+      security:
+      - userToken: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/DevicePage'
+          description: ''
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+    post:
+      operationId: devices_create
+      summary: Register a push device, until this login ends
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key and body returns the first success.
+      tags:
+      - devices
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewDeviceRequest'
+      security:
+      - userToken: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Device'
+          description: ''
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Device'
+          description: ''
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/devices/{device_id}:
+    delete:
+      operationId: devices_destroy
+      summary: Remove one of your push devices
+      parameters:
+      - in: path
+        name: device_id
+        schema:
+          type: string
+          format: uuid
+        required: true
+      tags:
+      - devices
+      security:
+      - userToken: []
+      responses:
+        '204':
+          description: No response body
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
   /api/v1/me:
     get:
       operationId: me_retrieve
@@ -254,6 +1248,1745 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Error'
+  /api/v1/messages/{message_id}:
+    get:
+      operationId: messages_retrieve
+      summary: Read a message
+      parameters:
+      - in: path
+        name: message_id
+        schema:
+          type: string
+        required: true
+      tags:
+      - messages
+      security:
+      - userToken: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Message'
+          description: ''
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+    patch:
+      operationId: messages_partial_update
+      summary: Edit your message
+      parameters:
+      - in: path
+        name: message_id
+        schema:
+          type: string
+        required: true
+      tags:
+      - messages
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/PatchedMessageChangeRequest'
+      security:
+      - userToken: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Message'
+          description: ''
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+    delete:
+      operationId: messages_destroy
+      summary: Delete a message for everyone
+      parameters:
+      - in: path
+        name: message_id
+        schema:
+          type: string
+        required: true
+      tags:
+      - messages
+      security:
+      - apiKey: []
+      - userToken: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Message'
+          description: ''
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+      description: An API key needs the scope `chat`.
+  /api/v1/messages/{message_id}/hide:
+    post:
+      operationId: messages_hide_create
+      summary: Delete a message for yourself
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key and body returns the first success.
+      - in: path
+        name: message_id
+        schema:
+          type: string
+        required: true
+      tags:
+      - messages
+      security:
+      - userToken: []
+      responses:
+        '204':
+          description: No response body
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/messages/{message_id}/reactions/{emoji}:
+    put:
+      operationId: messages_reactions_update
+      summary: React to a message
+      parameters:
+      - in: path
+        name: emoji
+        schema:
+          type: string
+        required: true
+      - in: path
+        name: message_id
+        schema:
+          type: string
+        required: true
+      tags:
+      - messages
+      security:
+      - userToken: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Message'
+          description: ''
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+    delete:
+      operationId: messages_reactions_destroy
+      summary: Take a reaction back
+      parameters:
+      - in: path
+        name: emoji
+        schema:
+          type: string
+        required: true
+      - in: path
+        name: message_id
+        schema:
+          type: string
+        required: true
+      tags:
+      - messages
+      security:
+      - userToken: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Message'
+          description: ''
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/messages/{message_id}/revisions:
+    get:
+      operationId: messages_revisions_retrieve
+      summary: Read a message's edit history
+      parameters:
+      - in: path
+        name: message_id
+        schema:
+          type: string
+        required: true
+      tags:
+      - messages
+      security:
+      - userToken: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/RevisionPage'
+          description: ''
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/messages/search:
+    get:
+      operationId: messages_search_retrieve
+      summary: Search your chats
+      parameters:
+      - in: query
+        name: chat
+        schema:
+          type: string
+          minLength: 1
+        description: The id of one chat to search.
+      - in: query
+        name: cursor
+        schema:
+          type: string
+          minLength: 1
+        description: From the `next` of the page before.
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          minimum: 1
+          default: 50
+        description: Up to 100.
+      - in: query
+        name: q
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 200
+        description: Words that must all occur.
+        required: true
+      tags:
+      - messages
+      security:
+      - userToken: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/MessagePage'
+          description: ''
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/mutes:
+    get:
+      operationId: mutes_retrieve
+      summary: List muted entities and rooms
+      parameters:
+      - in: query
+        name: cursor
+        schema:
+          type: string
+          minLength: 1
+        description: From the `next` of the page before.
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          minimum: 1
+          default: 50
+        description: Up to 100.
+      tags:
+      - mutes
+      security:
+      - userToken: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/MutePage'
+          description: ''
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+    post:
+      operationId: mutes_create
+      summary: Mute an entity or a room
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key and body returns the first success.
+      tags:
+      - mutes
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/MuteRequest'
+      security:
+      - userToken: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Mute'
+          description: ''
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/mutes/{target}:
+    delete:
+      operationId: mutes_destroy
+      summary: Unmute
+      parameters:
+      - in: path
+        name: target
+        schema:
+          type: string
+        required: true
+      tags:
+      - mutes
+      security:
+      - userToken: []
+      responses:
+        '204':
+          description: No response body
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/notifications:
+    get:
+      operationId: notifications_list
+      summary: List the inbox
+      parameters:
+      - in: query
+        name: archived
+        schema:
+          type: boolean
+      - in: query
+        name: cursor
+        schema:
+          type: string
+          minLength: 1
+        description: From the `next` of the page before.
+      - in: query
+        name: group
+        schema:
+          type: string
+          format: uuid
+        description: Only this group.
+      - in: query
+        name: grouped
+        schema:
+          type: boolean
+        description: One result for each group.
+      - in: query
+        name: held
+        schema:
+          type: boolean
+        description: What waits for the quiet to end, instead.
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          minimum: 1
+          default: 50
+        description: Up to 100.
+      - in: query
+        name: since
+        schema:
+          type: string
+          format: date-time
+        description: Only what became visible after this time.
+      - in: query
+        name: snoozed
+        schema:
+          type: boolean
+      - in: query
+        name: type
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 2000
+        description: One, or several with commas.
+      - in: query
+        name: unread
+        schema:
+          type: boolean
+        description: False gives those that were read.
+      tags:
+      - notifications
+      security:
+      - userToken: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/NotificationPage'
+          description: ''
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+    post:
+      operationId: notifications_create
+      summary: Send a notification
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key and body returns the first success.
+      tags:
+      - notifications
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewSendRequest'
+        required: true
+      security:
+      - apiKey: []
+      responses:
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Accepted'
+          description: ''
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/DryRun'
+          description: ''
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+      description: An API key needs the scope `notifications`.
+  /api/v1/notifications/{notification_id}:
+    get:
+      operationId: notifications_retrieve
+      summary: Read one notification
+      parameters:
+      - in: path
+        name: notification_id
+        schema:
+          type: string
+          format: uuid
+        required: true
+      tags:
+      - notifications
+      security:
+      - userToken: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Notification'
+          description: ''
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+    delete:
+      operationId: notifications_destroy
+      summary: Delete one notification
+      parameters:
+      - in: path
+        name: notification_id
+        schema:
+          type: string
+          format: uuid
+        required: true
+      tags:
+      - notifications
+      security:
+      - userToken: []
+      responses:
+        '204':
+          description: No response body
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/notifications/archive:
+    post:
+      operationId: notifications_archive_create
+      summary: Archive
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key and body returns the first success.
+      tags:
+      - notifications
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ChoiceRequest'
+      security:
+      - userToken: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/UnreadCount'
+          description: ''
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/notifications/batch:
+    post:
+      operationId: notifications_batch_create
+      summary: Send many, all or nothing
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key and body returns the first success.
+      tags:
+      - notifications
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/BatchRequest'
+        required: true
+      security:
+      - apiKey: []
+      responses:
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/BatchAccepted'
+          description: ''
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+      description: An API key needs the scope `notifications`.
+  /api/v1/notifications/delete:
+    post:
+      operationId: notifications_delete_create
+      summary: Delete
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key and body returns the first success.
+      tags:
+      - notifications
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ChoiceRequest'
+      security:
+      - userToken: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/UnreadCount'
+          description: ''
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/notifications/read:
+    post:
+      operationId: notifications_read_create
+      summary: Mark as read
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key and body returns the first success.
+      tags:
+      - notifications
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ChoiceOrAllRequest'
+      security:
+      - userToken: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/UnreadCount'
+          description: ''
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/notifications/retract:
+    post:
+      operationId: notifications_retract_create
+      summary: Take back the notifications about an entity
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key and body returns the first success.
+      tags:
+      - notifications
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/RetractionRequest'
+        required: true
+      security:
+      - apiKey: []
+      responses:
+        '202':
+          content:
+            application/json:
+              schema:
+                type: object
+                additionalProperties: {}
+          description: ''
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+      description: An API key needs the scope `notifications`.
+  /api/v1/notifications/seen:
+    post:
+      operationId: notifications_seen_create
+      summary: Mark as seen
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key and body returns the first success.
+      tags:
+      - notifications
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ChoiceOrAllRequest'
+      security:
+      - userToken: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/UnreadCount'
+          description: ''
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/notifications/snooze:
+    post:
+      operationId: notifications_snooze_create
+      summary: Snooze
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key and body returns the first success.
+      tags:
+      - notifications
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/SnoozeRequest'
+        required: true
+      security:
+      - userToken: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/UnreadCount'
+          description: ''
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/notifications/unarchive:
+    post:
+      operationId: notifications_unarchive_create
+      summary: Bring back from the archive, or from a snooze
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key and body returns the first success.
+      tags:
+      - notifications
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ChoiceRequest'
+      security:
+      - userToken: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/UnreadCount'
+          description: ''
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/notifications/unread:
+    post:
+      operationId: notifications_unread_create
+      summary: Mark as unread
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key and body returns the first success.
+      tags:
+      - notifications
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ChoiceRequest'
+      security:
+      - userToken: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/UnreadCount'
+          description: ''
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/notifications/unread_count:
+    get:
+      operationId: notifications_unread_count_retrieve
+      summary: Count what is unread
+      tags:
+      - notifications
+      security:
+      - userToken: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/UnreadCount'
+          description: ''
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/preferences:
+    get:
+      operationId: preferences_retrieve
+      summary: Read the preferences
+      tags:
+      - preferences
+      security:
+      - userToken: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Preferences'
+          description: ''
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+    patch:
+      operationId: preferences_partial_update
+      summary: Change the preferences given
+      tags:
+      - preferences
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/PatchedPreferencesRequest'
+      security:
+      - userToken: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Preferences'
+          description: ''
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/presence:
+    get:
+      operationId: presence_retrieve
+      description: |-
+        A user learns only of those who share a members-only room with them, and do not hide.
+
+        An API key needs the scope `connections`.
+      summary: Whether these users are online
+      parameters:
+      - in: query
+        name: user
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 128
+            pattern: ^[^/]+$
+          maxItems: 100
+        description: Repeat it for each user.
+        required: true
+      tags:
+      - presence
+      security:
+      - apiKey: []
+      - userToken: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PresencePage'
+          description: ''
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/push/key:
+    get:
+      operationId: push_key_retrieve
+      summary: Read the public key for Web Push
+      tags:
+      - push
+      security:
+      - apiKey: []
+      - userToken: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PushKey'
+          description: ''
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+      description: An API key needs the scope `users`.
+  /api/v1/rooms/{name}:
+    get:
+      operationId: rooms_retrieve
+      summary: Read a room
+      parameters:
+      - in: path
+        name: name
+        schema:
+          type: string
+        required: true
+      tags:
+      - rooms
+      security:
+      - apiKey: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Room'
+          description: ''
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+      description: An API key needs the scope `rooms`.
+    put:
+      operationId: rooms_update
+      summary: Define a room, or change who may see it
+      parameters:
+      - in: path
+        name: name
+        schema:
+          type: string
+        required: true
+      tags:
+      - rooms
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/RoomRequest'
+      security:
+      - apiKey: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Room'
+          description: ''
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Room'
+          description: ''
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+      description: An API key needs the scope `rooms`.
+    delete:
+      operationId: rooms_destroy
+      summary: Delete a room, the rooms under it, and their events
+      parameters:
+      - in: path
+        name: name
+        schema:
+          type: string
+        required: true
+      tags:
+      - rooms
+      security:
+      - apiKey: []
+      responses:
+        '204':
+          description: No response body
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+      description: An API key needs the scope `rooms`.
+  /api/v1/rooms/{name}/events:
+    post:
+      operationId: rooms_events_create
+      summary: Publish an event
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key and body returns the first success.
+      - in: path
+        name: name
+        schema:
+          type: string
+        required: true
+      tags:
+      - rooms
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/RoomEventRequest'
+        required: true
+      security:
+      - apiKey: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Published'
+          description: ''
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+      description: An API key needs the scope `rooms`.
+  /api/v1/rooms/{name}/members:
+    get:
+      operationId: rooms_members_retrieve
+      summary: List a room's members
+      parameters:
+      - in: query
+        name: cursor
+        schema:
+          type: string
+          minLength: 1
+        description: From the `next` of the page before.
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          minimum: 1
+          default: 50
+        description: Up to 100.
+      - in: path
+        name: name
+        schema:
+          type: string
+        required: true
+      tags:
+      - rooms
+      security:
+      - apiKey: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PersonPage'
+          description: ''
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+      description: An API key needs the scope `rooms`.
+    post:
+      operationId: rooms_members_create
+      summary: Add and remove members
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key and body returns the first success.
+      - in: path
+        name: name
+        schema:
+          type: string
+        required: true
+      tags:
+      - rooms
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/MemberChangesRequest'
+      security:
+      - apiKey: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/MembersChanged'
+          description: ''
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+      description: An API key needs the scope `rooms`.
+  /api/v1/rooms/{name}/presence:
+    get:
+      operationId: rooms_presence_retrieve
+      description: |-
+        Members with a socket, and anyone who has joined it. A user sees those they may know about.
+
+        An API key needs the scope `rooms`.
+      summary: List who is present in a room
+      parameters:
+      - in: query
+        name: cursor
+        schema:
+          type: string
+          minLength: 1
+        description: From the `next` of the page before.
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          minimum: 1
+          default: 50
+        description: Up to 100.
+      - in: path
+        name: name
+        schema:
+          type: string
+        required: true
+      tags:
+      - rooms
+      security:
+      - apiKey: []
+      - userToken: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PresencePage'
+          description: ''
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/sends:
+    get:
+      operationId: sends_list
+      summary: List sends
+      parameters:
+      - in: query
+        name: cursor
+        schema:
+          type: string
+          minLength: 1
+        description: From the `next` of the page before.
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          minimum: 1
+          default: 50
+        description: Up to 100.
+      - in: query
+        name: status
+        schema:
+          enum:
+          - queued
+          - running
+          - done
+          - cancelled
+          - failed
+          type: string
+          minLength: 1
+        description: |-
+          * `queued` - queued
+          * `running` - running
+          * `done` - done
+          * `cancelled` - cancelled
+          * `failed` - failed
+      tags:
+      - sends
+      security:
+      - apiKey: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/SendPage'
+          description: ''
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+      description: An API key needs the scope `notifications`.
+  /api/v1/sends/{send_id}:
+    get:
+      operationId: sends_retrieve
+      summary: Read a send's status and totals
+      parameters:
+      - in: path
+        name: send_id
+        schema:
+          type: string
+        required: true
+      tags:
+      - sends
+      security:
+      - apiKey: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Send'
+          description: ''
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+      description: An API key needs the scope `notifications`.
+  /api/v1/sends/{send_id}/cancel:
+    post:
+      operationId: sends_cancel_create
+      summary: Cancel a send, even midway
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key and body returns the first success.
+      - in: path
+        name: send_id
+        schema:
+          type: string
+        required: true
+      tags:
+      - sends
+      security:
+      - apiKey: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Send'
+          description: ''
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+      description: An API key needs the scope `notifications`.
+  /api/v1/sends/{send_id}/replay:
+    post:
+      operationId: sends_replay_create
+      summary: Try a failed send again
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key and body returns the first success.
+      - in: path
+        name: send_id
+        schema:
+          type: string
+        required: true
+      tags:
+      - sends
+      security:
+      - apiKey: []
+      responses:
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Send'
+          description: ''
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+      description: An API key needs the scope `notifications`.
+  /api/v1/sync:
+    post:
+      operationId: sync_create
+      summary: Poll many rooms for what follows their cursors
+      tags:
+      - sync
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/SyncRequest'
+      security:
+      - userToken: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Synced'
+          description: ''
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/types:
+    get:
+      operationId: types_list
+      summary: List all types
+      tags:
+      - types
+      security:
+      - apiKey: []
+      - userToken: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/KnownTypePage'
+          description: ''
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+      description: An API key needs the scope `notifications`.
+  /api/v1/types/{key}:
+    get:
+      operationId: types_retrieve
+      summary: Read a type
+      parameters:
+      - in: path
+        name: key
+        schema:
+          type: string
+        required: true
+      tags:
+      - types
+      security:
+      - apiKey: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/KnownType'
+          description: ''
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+      description: An API key needs the scope `notifications`.
+    put:
+      operationId: types_update
+      summary: Add or replace a type
+      parameters:
+      - in: path
+        name: key
+        schema:
+          type: string
+        required: true
+      tags:
+      - types
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/TypeRequest'
+        required: true
+      security:
+      - apiKey: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/KnownType'
+          description: ''
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/KnownType'
+          description: ''
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+      description: An API key needs the scope `notifications`.
+    delete:
+      operationId: types_destroy
+      summary: Delete a type; its notifications stay
+      parameters:
+      - in: path
+        name: key
+        schema:
+          type: string
+        required: true
+      tags:
+      - types
+      security:
+      - apiKey: []
+      responses:
+        '204':
+          description: No response body
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+      description: An API key needs the scope `notifications`.
   /api/v1/users/{user_id}:
     get:
       operationId: users_retrieve
@@ -336,6 +3069,243 @@ paths:
       operationId: users_destroy
       summary: Erase a user and all that they wrote
       parameters:
+      - in: path
+        name: user_id
+        schema:
+          type: string
+        required: true
+      tags:
+      - users
+      security:
+      - apiKey: []
+      responses:
+        '204':
+          description: No response body
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+      description: An API key needs the scope `users`.
+  /api/v1/users/{user_id}/channels:
+    get:
+      operationId: users_channels_retrieve
+      summary: See whether push and email reach a user
+      parameters:
+      - in: path
+        name: user_id
+        schema:
+          type: string
+        required: true
+      tags:
+      - users
+      security:
+      - apiKey: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ChannelStatusPage'
+          description: ''
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+      description: An API key needs the scope `users`.
+  /api/v1/users/{user_id}/connections:
+    get:
+      operationId: users_connections_retrieve
+      summary: List a user's connections
+      parameters:
+      - in: path
+        name: user_id
+        schema:
+          type: string
+        required: true
+      tags:
+      - users
+      security:
+      - apiKey: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/UserConnections'
+          description: ''
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+      description: An API key needs the scope `connections`.
+    delete:
+      operationId: users_connections_destroy
+      description: |-
+        Their tokens go on working. To end those too, use `DELETE /users/{id}/tokens`.
+
+        An API key needs the scope `connections`.
+      summary: Close a user's connections
+      parameters:
+      - in: query
+        name: reconnect
+        schema:
+          type: boolean
+          default: false
+        description: Close with 4005, not 4502, so that it comes back.
+      - in: path
+        name: user_id
+        schema:
+          type: string
+        required: true
+      tags:
+      - users
+      security:
+      - apiKey: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Disconnected'
+          description: ''
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/users/{user_id}/devices:
+    get:
+      operationId: users_devices_retrieve
+      summary: List a user's push devices
+      parameters:
+      - in: query
+        name: cursor
+        schema:
+          type: string
+          minLength: 1
+        description: From the `next` of the page before.
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          minimum: 1
+          default: 50
+        description: Up to 100.
+      - in: path
+        name: user_id
+        schema:
+          type: string
+        required: true
+      tags:
+      - users
+      security:
+      - apiKey: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/DevicePage'
+          description: ''
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+      description: An API key needs the scope `users`.
+    post:
+      operationId: users_devices_create
+      summary: Register a push device for a user
+      parameters:
+      - in: path
+        name: user_id
+        schema:
+          type: string
+        required: true
+      tags:
+      - users
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewDeviceRequest'
+      security:
+      - apiKey: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Device'
+          description: ''
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Device'
+          description: ''
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+      description: An API key needs the scope `users`.
+  /api/v1/users/{user_id}/devices/{device_id}:
+    delete:
+      operationId: users_devices_destroy
+      summary: Remove a user's push device
+      parameters:
+      - in: path
+        name: device_id
+        schema:
+          type: string
+          format: uuid
+        required: true
       - in: path
         name: user_id
         schema:
@@ -499,8 +3469,555 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
       description: An API key needs the scope `users`.
+  /api/v1/webhooks:
+    get:
+      operationId: webhooks_list
+      summary: List webhooks
+      parameters:
+      - in: query
+        name: cursor
+        schema:
+          type: string
+          minLength: 1
+        description: From the `next` of the page before.
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          minimum: 1
+          default: 50
+        description: Up to 100.
+      tags:
+      - webhooks
+      security:
+      - apiKey: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/WebhookPage'
+          description: ''
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+      description: An API key needs the scope `webhooks`.
+    post:
+      operationId: webhooks_create
+      summary: Add a webhook
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key and body returns the first success.
+      tags:
+      - webhooks
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/WebhookRequest'
+        required: true
+      security:
+      - apiKey: []
+      responses:
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/WebhookWithSecret'
+          description: ''
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+      description: An API key needs the scope `webhooks`.
+  /api/v1/webhooks/{webhook_id}:
+    get:
+      operationId: webhooks_retrieve
+      summary: Read a webhook
+      parameters:
+      - in: path
+        name: webhook_id
+        schema:
+          type: string
+          format: uuid
+        required: true
+      tags:
+      - webhooks
+      security:
+      - apiKey: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Webhook'
+          description: ''
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+      description: An API key needs the scope `webhooks`.
+    patch:
+      operationId: webhooks_partial_update
+      summary: Change, enable or disable a webhook
+      parameters:
+      - in: path
+        name: webhook_id
+        schema:
+          type: string
+          format: uuid
+        required: true
+      tags:
+      - webhooks
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/PatchedWebhookRequest'
+      security:
+      - apiKey: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Webhook'
+          description: ''
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+      description: An API key needs the scope `webhooks`.
+    delete:
+      operationId: webhooks_destroy
+      summary: Delete a webhook and its log
+      parameters:
+      - in: path
+        name: webhook_id
+        schema:
+          type: string
+          format: uuid
+        required: true
+      tags:
+      - webhooks
+      security:
+      - apiKey: []
+      responses:
+        '204':
+          description: No response body
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+      description: An API key needs the scope `webhooks`.
+  /api/v1/webhooks/{webhook_id}/calls:
+    get:
+      operationId: webhooks_calls_list
+      summary: Read a webhook's log
+      parameters:
+      - in: query
+        name: cursor
+        schema:
+          type: string
+          minLength: 1
+        description: From the `next` of the page before.
+      - in: query
+        name: event
+        schema:
+          type: string
+          minLength: 1
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          minimum: 1
+          default: 50
+        description: Up to 100.
+      - in: query
+        name: state
+        schema:
+          enum:
+          - queued
+          - sent
+          - skipped
+          - failed
+          type: string
+          minLength: 1
+        description: |-
+          * `queued` - queued
+          * `sent` - sent
+          * `skipped` - skipped
+          * `failed` - failed
+      - in: path
+        name: webhook_id
+        schema:
+          type: string
+          format: uuid
+        required: true
+      tags:
+      - webhooks
+      security:
+      - apiKey: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/WebhookCallPage'
+          description: ''
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+      description: An API key needs the scope `webhooks`.
+  /api/v1/webhooks/{webhook_id}/calls/{call_id}:
+    get:
+      operationId: webhooks_calls_retrieve
+      summary: Read one call, with its payload
+      parameters:
+      - in: path
+        name: call_id
+        schema:
+          type: string
+          format: uuid
+        required: true
+      - in: path
+        name: webhook_id
+        schema:
+          type: string
+          format: uuid
+        required: true
+      tags:
+      - webhooks
+      security:
+      - apiKey: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/WebhookCallWithPayload'
+          description: ''
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+      description: An API key needs the scope `webhooks`.
+  /api/v1/webhooks/{webhook_id}/calls/{call_id}/replay:
+    post:
+      operationId: webhooks_calls_replay_create
+      summary: Replay one call
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key and body returns the first success.
+      - in: path
+        name: call_id
+        schema:
+          type: string
+          format: uuid
+        required: true
+      - in: path
+        name: webhook_id
+        schema:
+          type: string
+          format: uuid
+        required: true
+      tags:
+      - webhooks
+      security:
+      - apiKey: []
+      responses:
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ReplayedCalls'
+          description: ''
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+      description: An API key needs the scope `webhooks`.
+  /api/v1/webhooks/{webhook_id}/replay:
+    post:
+      operationId: webhooks_replay_create
+      summary: Replay a webhook's failed calls
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key and body returns the first success.
+      - in: path
+        name: webhook_id
+        schema:
+          type: string
+          format: uuid
+        required: true
+      tags:
+      - webhooks
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ReplayFailedRequest'
+      security:
+      - apiKey: []
+      responses:
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ReplayedCalls'
+          description: ''
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+      description: An API key needs the scope `webhooks`.
+  /api/v1/webhooks/{webhook_id}/rotate:
+    post:
+      operationId: webhooks_rotate_create
+      summary: Give a webhook a new secret
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key and body returns the first success.
+      - in: path
+        name: webhook_id
+        schema:
+          type: string
+          format: uuid
+        required: true
+      tags:
+      - webhooks
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/RotationRequest'
+      security:
+      - apiKey: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/WebhookWithSecret'
+          description: ''
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+      description: An API key needs the scope `webhooks`.
+  /api/v1/webhooks/{webhook_id}/test:
+    post:
+      operationId: webhooks_test_create
+      summary: Send a webhook a test
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key and body returns the first success.
+      - in: path
+        name: webhook_id
+        schema:
+          type: string
+          format: uuid
+        required: true
+      tags:
+      - webhooks
+      security:
+      - apiKey: []
+      responses:
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/WebhookCall'
+          description: ''
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+      description: An API key needs the scope `webhooks`.
 components:
   schemas:
+    Accepted:
+      type: object
+      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
+        would send for real.
+      properties:
+        id:
+          type: string
+          format: uuid
+      required:
+      - id
+    Attachment:
+      type: object
+      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
+        would send for real.
+      properties:
+        id:
+          type: string
+          format: uuid
+        name:
+          type: string
+        size:
+          type: integer
+        content_type:
+          type: string
+        is_image:
+          type: boolean
+        url:
+          type: string
+          description: A path on this server. It needs a member's token or cookie.
+      required:
+      - content_type
+      - id
+      - is_image
+      - name
+      - size
+      - url
+    Attempt:
+      type: object
+      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
+        would send for real.
+      properties:
+        at:
+          type: string
+          format: date-time
+        error:
+          type: string
+          nullable: true
+        seconds:
+          type: number
+          format: double
+      required:
+      - at
+      - error
+      - seconds
+    BatchAccepted:
+      type: object
+      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
+        would send for real.
+      properties:
+        ids:
+          type: array
+          items:
+            type: string
+            format: uuid
+      required:
+      - ids
+    BatchRequest:
+      type: object
+      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
+        would send for real.
+      properties:
+        sends:
+          type: array
+          items:
+            $ref: '#/components/schemas/NewSendRequest'
+      required:
+      - sends
     BulkResult:
       type: object
       description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
@@ -571,6 +4088,636 @@ components:
           maxItems: 1000
       required:
       - users
+    ChannelStatus:
+      type: object
+      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
+        would send for real.
+      properties:
+        channel:
+          type: string
+          description: push or email
+        reason:
+          type: string
+          description: Why nothing can be sent on it. Empty when something can.
+        last:
+          allOf:
+          - $ref: '#/components/schemas/LastOutcome'
+          nullable: true
+      required:
+      - channel
+      - last
+      - reason
+    ChannelStatusPage:
+      type: object
+      properties:
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/ChannelStatus'
+        next:
+          type: string
+          format: uri
+          nullable: true
+      required:
+      - next
+      - results
+    ChannelsEnum:
+      enum:
+      - in_app
+      - push
+      - email
+      type: string
+      description: |-
+        * `in_app` - in_app
+        * `push` - push
+        * `email` - email
+    Chat:
+      type: object
+      description: The optional fields are a member's own view, which an API key does
+        not get.
+      properties:
+        id:
+          type: string
+          format: uuid
+        room:
+          type: string
+        seq:
+          type: integer
+        kind:
+          $ref: '#/components/schemas/KindEnum'
+        title:
+          type: string
+        member_count:
+          type: integer
+        created_at:
+          type: string
+          format: date-time
+        active_at:
+          type: string
+          format: date-time
+        peer:
+          allOf:
+          - $ref: '#/components/schemas/Person'
+          nullable: true
+        role:
+          $ref: '#/components/schemas/RoleEnum'
+        muted:
+          type: boolean
+        read_seq:
+          type: integer
+        unread_count:
+          type: integer
+        last_message:
+          allOf:
+          - $ref: '#/components/schemas/Message'
+          nullable: true
+      required:
+      - active_at
+      - created_at
+      - id
+      - kind
+      - member_count
+      - room
+      - seq
+      - title
+    ChatMember:
+      type: object
+      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
+        would send for real.
+      properties:
+        id:
+          type: string
+          minLength: 1
+          maxLength: 128
+          pattern: ^[^/]+$
+        username:
+          type: string
+        display_name:
+          type: string
+        role:
+          $ref: '#/components/schemas/RoleEnum'
+        joined_at:
+          type: string
+          format: date-time
+        delivered_seq:
+          type: integer
+        read_seq:
+          type: integer
+        online:
+          type: boolean
+        last_seen:
+          type: string
+          format: date-time
+          nullable: true
+      required:
+      - delivered_seq
+      - display_name
+      - id
+      - joined_at
+      - last_seen
+      - online
+      - read_seq
+      - role
+      - username
+    ChatMemberChanges:
+      type: object
+      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
+        would send for real.
+      properties:
+        added:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 128
+            pattern: ^[^/]+$
+        removed:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 128
+            pattern: ^[^/]+$
+      required:
+      - added
+      - removed
+    ChatMemberPage:
+      type: object
+      properties:
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/ChatMember'
+        next:
+          type: string
+          format: uri
+          nullable: true
+      required:
+      - next
+      - results
+    ChatMembersRequest:
+      type: object
+      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
+        would send for real.
+      properties:
+        add:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 128
+            pattern: ^[^/]+$
+        remove:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 128
+            pattern: ^[^/]+$
+    ChatPage:
+      type: object
+      properties:
+        seq:
+          type: integer
+          description: Of the user's room.
+        unread_chats:
+          type: integer
+          description: Chats with unread messages, muted ones aside.
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/Chat'
+        next:
+          type: string
+          format: uri
+          nullable: true
+      required:
+      - next
+      - results
+      - seq
+      - unread_chats
+    ChatReadRequest:
+      type: object
+      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
+        would send for real.
+      properties:
+        message_id:
+          type: string
+          minLength: 1
+          maxLength: 128
+          pattern: ^[^/]+$
+      required:
+      - message_id
+    ChoiceOrAllRequest:
+      type: object
+      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
+        would send for real.
+      properties:
+        ids:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 128
+            pattern: ^[^/]+$
+        groups:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 128
+            pattern: ^[^/]+$
+          description: The `group` of each whole group meant.
+        all:
+          type: boolean
+        up_to_seq:
+          type: integer
+          maximum: 9007199254740992
+          minimum: 0
+          format: int64
+          nullable: true
+          description: 'With `all`: the `seq` of the list on screen.'
+    ChoiceRequest:
+      type: object
+      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
+        would send for real.
+      properties:
+        ids:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 128
+            pattern: ^[^/]+$
+        groups:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 128
+            pattern: ^[^/]+$
+          description: The `group` of each whole group meant.
+    Connection:
+      type: object
+      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
+        would send for real.
+      properties:
+        id:
+          type: string
+        server:
+          type: string
+        user_id:
+          type: string
+          minLength: 1
+          maxLength: 128
+          pattern: ^[^/]+$
+        device:
+          type: string
+        platform:
+          type: string
+        connected_at:
+          type: string
+          format: date-time
+        last_activity:
+          type: string
+          format: date-time
+        rooms:
+          type: array
+          items:
+            type: string
+            maxLength: 161
+            pattern: ^[a-z][a-z0-9_]*:[^/]+$
+      required:
+      - connected_at
+      - device
+      - id
+      - last_activity
+      - platform
+      - rooms
+      - server
+      - user_id
+    Connections:
+      type: object
+      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
+        would send for real.
+      properties:
+        unanswered:
+          type: array
+          items:
+            type: string
+          description: Servers that did not answer in time.
+        complete:
+          type: boolean
+          description: False if one did not, or if Redis is down and the others are
+            unknown.
+        total_connections:
+          type: integer
+        active_users:
+          type: integer
+        max_connections:
+          type: integer
+          description: For each server.
+        max_connections_per_user:
+          type: integer
+        by_server:
+          type: object
+          additionalProperties:
+            type: integer
+        by_user:
+          type: object
+          additionalProperties:
+            type: integer
+      required:
+      - active_users
+      - by_server
+      - by_user
+      - complete
+      - max_connections
+      - max_connections_per_user
+      - total_connections
+      - unanswered
+    Delivery:
+      type: object
+      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
+        would send for real.
+      properties:
+        id:
+          type: string
+        user:
+          type: string
+          minLength: 1
+          maxLength: 128
+          pattern: ^[^/]+$
+        send:
+          type: string
+          format: uuid
+          nullable: true
+        notification:
+          type: string
+          format: uuid
+          nullable: true
+        type:
+          type: string
+        channel:
+          type: string
+        state:
+          type: string
+          description: skipped, held, stored, sent, acknowledged, failed
+        reason:
+          type: string
+          nullable: true
+        detail:
+          type: string
+          nullable: true
+        attempts:
+          type: integer
+          maximum: 9007199254740992
+          minimum: 0
+          format: int64
+        created_at:
+          type: string
+          format: date-time
+        updated_at:
+          type: string
+          format: date-time
+      required:
+      - attempts
+      - channel
+      - created_at
+      - detail
+      - id
+      - notification
+      - reason
+      - send
+      - state
+      - type
+      - updated_at
+      - user
+    DeliveryPage:
+      type: object
+      properties:
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/Delivery'
+        next:
+          type: string
+          format: uri
+          nullable: true
+      required:
+      - next
+      - results
+    Device:
+      type: object
+      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
+        would send for real.
+      properties:
+        id:
+          type: string
+          format: uuid
+        transport:
+          type: string
+        token:
+          type: string
+        name:
+          type: string
+        created_at:
+          type: string
+          format: date-time
+      required:
+      - created_at
+      - id
+      - name
+      - token
+      - transport
+    DevicePage:
+      type: object
+      properties:
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/Device'
+        next:
+          type: string
+          format: uri
+          nullable: true
+      required:
+      - next
+      - results
+    Disconnected:
+      type: object
+      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
+        would send for real.
+      properties:
+        unanswered:
+          type: array
+          items:
+            type: string
+          description: Servers that did not answer in time.
+        complete:
+          type: boolean
+          description: False if one did not, or if Redis is down and the others are
+            unknown.
+        disconnected:
+          type: integer
+      required:
+      - complete
+      - disconnected
+      - unanswered
+    DryRun:
+      type: object
+      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
+        would send for real.
+      properties:
+        total:
+          type: integer
+          maximum: 9007199254740992
+          minimum: 0
+          format: int64
+        created:
+          type: integer
+          maximum: 9007199254740992
+          minimum: 0
+          format: int64
+        deduplicated:
+          type: integer
+          maximum: 9007199254740992
+          minimum: 0
+          format: int64
+        skipped:
+          type: integer
+          maximum: 9007199254740992
+          minimum: 0
+          format: int64
+        held:
+          type: integer
+          maximum: 9007199254740992
+          minimum: 0
+          format: int64
+        online:
+          type: integer
+          maximum: 9007199254740992
+          minimum: 0
+          format: int64
+        offline:
+          type: integer
+          maximum: 9007199254740992
+          minimum: 0
+          format: int64
+        dry_run:
+          type: boolean
+        message:
+          type: string
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/Forecast'
+        truncated:
+          type: boolean
+      required:
+      - created
+      - deduplicated
+      - dry_run
+      - held
+      - message
+      - offline
+      - online
+      - results
+      - skipped
+      - total
+      - truncated
+    EmailFrequencyEnum:
+      enum:
+      - immediate
+      - daily
+      - weekly
+      - never
+      type: string
+      description: |-
+        * `immediate` - immediate
+        * `daily` - daily
+        * `weekly` - weekly
+        * `never` - never
+    Entity:
+      type: object
+      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
+        would send for real.
+      properties:
+        type:
+          type: string
+          maxLength: 64
+        id:
+          type: string
+          minLength: 1
+          maxLength: 128
+          pattern: ^[^/]+$
+        title:
+          type: string
+          maxLength: 500
+        url:
+          type: string
+          description: http(s), or relative.
+          maxLength: 2000
+      required:
+      - id
+      - type
+    EntityKey:
+      type: object
+      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
+        would send for real.
+      properties:
+        type:
+          type: string
+          maxLength: 64
+        id:
+          type: string
+          minLength: 1
+          maxLength: 128
+          pattern: ^[^/]+$
+      required:
+      - id
+      - type
+    EntityKeyRequest:
+      type: object
+      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
+        would send for real.
+      properties:
+        type:
+          type: string
+          minLength: 1
+          maxLength: 64
+        id:
+          type: string
+          minLength: 1
+          maxLength: 128
+          pattern: ^[^/]+$
+      required:
+      - id
+      - type
+    EntityRequest:
+      type: object
+      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
+        would send for real.
+      properties:
+        type:
+          type: string
+          minLength: 1
+          maxLength: 64
+        id:
+          type: string
+          minLength: 1
+          maxLength: 128
+          pattern: ^[^/]+$
+        title:
+          type: string
+          maxLength: 500
+        url:
+          type: string
+          description: http(s), or relative.
+          maxLength: 2000
+      required:
+      - id
+      - type
     Error:
       type: object
       properties:
@@ -594,6 +4741,153 @@ components:
       required:
       - code
       - message
+    EventsEnum:
+      enum:
+      - notification.created
+      - notification.read
+      - message.sent
+      - delivery.failed
+      - user.online
+      - user.offline
+      type: string
+      description: |-
+        * `notification.created` - notification.created
+        * `notification.read` - notification.read
+        * `message.sent` - message.sent
+        * `delivery.failed` - delivery.failed
+        * `user.online` - user.online
+        * `user.offline` - user.offline
+    Forecast:
+      type: object
+      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
+        would send for real.
+      properties:
+        user:
+          type: string
+          minLength: 1
+          maxLength: 128
+          pattern: ^[^/]+$
+        state:
+          type: string
+        reason:
+          type: string
+          nullable: true
+        until:
+          type: string
+          format: date-time
+          nullable: true
+        channels:
+          type: array
+          items:
+            type: string
+      required:
+      - channels
+      - reason
+      - state
+      - until
+      - user
+    History:
+      type: object
+      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
+        would send for real.
+      properties:
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/Message'
+        next:
+          type: string
+          format: uri
+          nullable: true
+          description: Older messages.
+        previous:
+          type: string
+          format: uri
+          nullable: true
+          description: Newer messages.
+        seq:
+          type: integer
+          description: Subscribe after it to keep the page up to date.
+      required:
+      - next
+      - previous
+      - results
+      - seq
+    KindEnum:
+      enum:
+      - direct
+      - group
+      type: string
+      description: |-
+        * `direct` - Direct
+        * `group` - Group
+    KnownType:
+      type: object
+      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
+        would send for real.
+      properties:
+        key:
+          type: string
+          readOnly: true
+        label:
+          type: string
+          maxLength: 100
+        template:
+          type: string
+          nullable: true
+          description: Null for a built-in type.
+        translations:
+          type: object
+          additionalProperties:
+            type: string
+          description: A template by language.
+        priority:
+          $ref: '#/components/schemas/PriorityEnum'
+        grouped:
+          type: boolean
+        channels:
+          type: array
+          items:
+            $ref: '#/components/schemas/ChannelsEnum'
+          maxItems: 10
+        built_in:
+          type: boolean
+          readOnly: true
+      required:
+      - built_in
+      - key
+      - template
+    KnownTypePage:
+      type: object
+      properties:
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/KnownType'
+        next:
+          type: string
+          format: uri
+          nullable: true
+      required:
+      - next
+      - results
+    LastOutcome:
+      type: object
+      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
+        would send for real.
+      properties:
+        state:
+          type: string
+          description: queued, sent, skipped or failed.
+        reason:
+          type: string
+        at:
+          type: string
+          format: date-time
+      required:
+      - at
+      - reason
+      - state
     LoginRequest:
       type: object
       description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
@@ -622,6 +4916,546 @@ components:
           type: boolean
           default: false
           description: Ends all of the user's logins, not only this one.
+    MemberChangesRequest:
+      type: object
+      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
+        would send for real.
+      properties:
+        add:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 128
+            pattern: ^[^/]+$
+          maxItems: 10000
+        remove:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 128
+            pattern: ^[^/]+$
+          maxItems: 10000
+    MembersChanged:
+      type: object
+      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
+        would send for real.
+      properties:
+        added:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 128
+            pattern: ^[^/]+$
+        removed:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 128
+            pattern: ^[^/]+$
+        unknown:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 128
+            pattern: ^[^/]+$
+          description: Not added, because there is no such user.
+      required:
+      - added
+      - removed
+      - unknown
+    Message:
+      type: object
+      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
+        would send for real.
+      properties:
+        id:
+          type: string
+          format: uuid
+        seq:
+          type: integer
+          description: Negative for imported history.
+        sender:
+          allOf:
+          - $ref: '#/components/schemas/Person'
+          nullable: true
+          description: Null once erased.
+        content:
+          type: string
+        deleted:
+          type: boolean
+        chat_id:
+          type: string
+          format: uuid
+        html:
+          type: string
+          description: The content as HTML that is safe to insert.
+        request_id:
+          type: string
+          nullable: true
+        created_at:
+          type: string
+          format: date-time
+        edited_at:
+          type: string
+          format: date-time
+          nullable: true
+        deleted_by:
+          type: string
+          minLength: 1
+          maxLength: 128
+          pattern: ^[^/]+$
+          nullable: true
+        reply_to:
+          allOf:
+          - $ref: '#/components/schemas/Quote'
+          nullable: true
+        attachments:
+          type: array
+          items:
+            $ref: '#/components/schemas/Attachment'
+        reactions:
+          type: array
+          items:
+            $ref: '#/components/schemas/Reaction'
+      required:
+      - attachments
+      - chat_id
+      - content
+      - created_at
+      - deleted
+      - deleted_by
+      - edited_at
+      - html
+      - id
+      - reactions
+      - reply_to
+      - request_id
+      - sender
+      - seq
+    MessagePage:
+      type: object
+      properties:
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/Message'
+        next:
+          type: string
+          format: uri
+          nullable: true
+      required:
+      - next
+      - results
+    Mute:
+      type: object
+      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
+        would send for real.
+      properties:
+        target:
+          type: string
+          readOnly: true
+        entity:
+          allOf:
+          - $ref: '#/components/schemas/EntityKey'
+          nullable: true
+        room:
+          type: string
+          maxLength: 161
+          pattern: ^[a-z][a-z0-9_]*:[^/]+$
+          nullable: true
+        until:
+          type: string
+          format: date-time
+          nullable: true
+        created_at:
+          type: string
+          format: date-time
+          readOnly: true
+      required:
+      - created_at
+      - target
+    MutePage:
+      type: object
+      properties:
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/Mute'
+        next:
+          type: string
+          format: uri
+          nullable: true
+      required:
+      - next
+      - results
+    MuteRequest:
+      type: object
+      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
+        would send for real.
+      properties:
+        entity:
+          allOf:
+          - $ref: '#/components/schemas/EntityKeyRequest'
+          nullable: true
+        room:
+          type: string
+          maxLength: 161
+          pattern: ^[a-z][a-z0-9_]*:[^/]+$
+          nullable: true
+        until:
+          type: string
+          format: date-time
+          nullable: true
+    NewChatRequest:
+      type: object
+      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
+        would send for real.
+      properties:
+        members:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 128
+            pattern: ^[^/]+$
+          description: One other member and no title is the pair's direct chat.
+        title:
+          type: string
+          nullable: true
+          default: ''
+        creator:
+          type: string
+          minLength: 1
+          maxLength: 128
+          pattern: ^[^/]+$
+          description: 'With an API key: a group''s owner. By default the first member.'
+      required:
+      - members
+    NewDeviceRequest:
+      type: object
+      description: An app's `transport` and `token`, or a browser's PushSubscription
+        as `toJSON()` gives it.
+      properties:
+        transport:
+          type: string
+          minLength: 1
+          default: webpush
+          description: webpush, fcm, apns, or one of your own.
+          maxLength: 32
+        token:
+          type: string
+          minLength: 1
+          maxLength: 4096
+        endpoint:
+          type: string
+          minLength: 1
+          description: Web Push's name for the token.
+          maxLength: 4096
+        keys:
+          type: object
+          additionalProperties:
+            type: string
+            minLength: 1
+            maxLength: 1024
+        expirationTime:
+          type: number
+          format: double
+          nullable: true
+          description: Ignored.
+        name:
+          type: string
+          default: ''
+          maxLength: 100
+    NewMessageRequest:
+      type: object
+      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
+        would send for real.
+      properties:
+        content:
+          type: string
+          default: ''
+          description: Light Markdown.
+        request_id:
+          type: string
+          minLength: 1
+          maxLength: 128
+          pattern: ^[^/]+$
+          nullable: true
+          description: A repeat returns the first message.
+        reply_to:
+          type: string
+          minLength: 1
+          maxLength: 128
+          pattern: ^[^/]+$
+          nullable: true
+          description: The id of the message to quote.
+        attachments:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 128
+            pattern: ^[^/]+$
+          description: The ids of uploaded files.
+        sender:
+          type: string
+          minLength: 1
+          maxLength: 128
+          pattern: ^[^/]+$
+          description: 'With an API key: the member on whose behalf it posts.'
+    NewSendRequest:
+      type: object
+      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
+        would send for real.
+      properties:
+        type:
+          type: string
+          minLength: 1
+          description: One of GET /types.
+          maxLength: 64
+        actor:
+          type: string
+          minLength: 1
+          maxLength: 128
+          pattern: ^[^/]+$
+        entity:
+          $ref: '#/components/schemas/EntityRequest'
+        message:
+          type: string
+          minLength: 1
+          description: Required for system. For other types it replaces the wording.
+        data:
+          type: object
+          additionalProperties: true
+        urgent:
+          type: boolean
+          description: A system send then passes quiet hours and a pause.
+        send_at:
+          type: string
+          format: date-time
+        dedupe_key:
+          type: string
+          minLength: 1
+          maxLength: 255
+        dry_run:
+          type: boolean
+          description: Answers what would happen, and stores nothing.
+        recipients:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 128
+            pattern: ^[^/]+$
+          description: Give exactly one of recipients, room and everyone.
+        room:
+          type: string
+          maxLength: 161
+          pattern: ^[a-z][a-z0-9_]*:[^/]+$
+        everyone:
+          type: boolean
+      required:
+      - type
+    Notification:
+      type: object
+      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
+        would send for real.
+      properties:
+        id:
+          type: string
+          format: uuid
+        type:
+          type: string
+        actor:
+          allOf:
+          - $ref: '#/components/schemas/Person'
+          nullable: true
+        entity:
+          allOf:
+          - $ref: '#/components/schemas/Entity'
+          nullable: true
+        message:
+          type: string
+          description: Plain text, in the reader's language.
+        url:
+          type: string
+          nullable: true
+        data:
+          type: object
+          additionalProperties: true
+        read:
+          type: boolean
+        read_at:
+          type: string
+          format: date-time
+          nullable: true
+        seen:
+          type: boolean
+        state:
+          type: string
+          description: visible, held, snoozed or archived; unlisted if in-app was
+            off for it.
+        until:
+          type: string
+          format: date-time
+          nullable: true
+          description: When its hold or snooze ends.
+        group:
+          type: string
+          format: uuid
+          nullable: true
+        seq:
+          type: integer
+          maximum: 9007199254740992
+          minimum: 0
+          format: int64
+          description: Of the event that made it visible, or 0.
+        created_at:
+          type: string
+          format: date-time
+        visible_at:
+          type: string
+          format: date-time
+        count:
+          type: integer
+          maximum: 9007199254740992
+          minimum: 0
+          format: int64
+          description: 'In the grouped view: how many it stands for.'
+        unread:
+          type: integer
+          maximum: 9007199254740992
+          minimum: 0
+          format: int64
+        actors:
+          type: array
+          items:
+            $ref: '#/components/schemas/Person'
+        actor_count:
+          type: integer
+          maximum: 9007199254740992
+          minimum: 0
+          format: int64
+      required:
+      - actor
+      - created_at
+      - data
+      - entity
+      - group
+      - id
+      - message
+      - read
+      - read_at
+      - seen
+      - seq
+      - state
+      - type
+      - until
+      - url
+      - visible_at
+    NotificationPage:
+      type: object
+      properties:
+        unread_count:
+          type: integer
+        seq:
+          type: integer
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/Notification'
+        next:
+          type: string
+          format: uri
+          nullable: true
+      required:
+      - next
+      - results
+      - seq
+      - unread_count
+    NullEnum:
+      enum:
+      - null
+    PatchedChatChangeRequest:
+      type: object
+      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
+        would send for real.
+      properties:
+        title:
+          type: string
+        muted:
+          type: boolean
+    PatchedMessageChangeRequest:
+      type: object
+      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
+        would send for real.
+      properties:
+        content:
+          type: string
+    PatchedPreferencesRequest:
+      type: object
+      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
+        would send for real.
+      properties:
+        muted_types:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 64
+          maxItems: 1000
+        in_app_enabled:
+          type: boolean
+        channels:
+          type: object
+          additionalProperties:
+            type: object
+            additionalProperties:
+              type: boolean
+              nullable: true
+          description: 'As in {"like": {"push": true}}. Cells left out stay, and null
+            restores the default.'
+        quiet_hours_start:
+          type: string
+          pattern: ^([01][0-9]|2[0-3]):[0-5][0-9]$
+          example: '22:00'
+          nullable: true
+        quiet_hours_end:
+          type: string
+          pattern: ^([01][0-9]|2[0-3]):[0-5][0-9]$
+          example: '22:00'
+          nullable: true
+        paused_until:
+          type: string
+          format: date-time
+          nullable: true
+        timezone:
+          type: string
+          minLength: 1
+        email_frequency:
+          $ref: '#/components/schemas/EmailFrequencyEnum'
+        digest_time:
+          type: string
+          pattern: ^([01][0-9]|2[0-3]):[0-5][0-9]$
+          example: '22:00'
+        digest_weekday:
+          type: integer
+          maximum: 6
+          minimum: 0
+          description: 0 is Monday.
+        push_content:
+          type: boolean
+        sound:
+          type: boolean
+        read_receipts:
+          type: boolean
+        show_presence:
+          type: boolean
     PatchedProfileRequest:
       type: object
       description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
@@ -638,6 +5472,34 @@ components:
           type: string
           minLength: 1
           maxLength: 35
+    PatchedRoleRequest:
+      type: object
+      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
+        would send for real.
+      properties:
+        role:
+          $ref: '#/components/schemas/RoleEnum'
+    PatchedWebhookRequest:
+      type: object
+      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
+        would send for real.
+      properties:
+        url:
+          type: string
+          minLength: 1
+          maxLength: 2000
+        events:
+          type: array
+          items:
+            $ref: '#/components/schemas/EventsEnum'
+          nullable: true
+          description: Null for all events, later ones included.
+          maxItems: 100
+        description:
+          type: string
+          maxLength: 200
+        enabled:
+          type: boolean
     Person:
       type: object
       description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
@@ -670,6 +5532,187 @@ components:
       required:
       - next
       - results
+    Preferences:
+      type: object
+      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
+        would send for real.
+      properties:
+        muted_types:
+          type: array
+          items:
+            type: string
+            maxLength: 64
+          maxItems: 1000
+        in_app_enabled:
+          type: boolean
+        channels:
+          type: object
+          additionalProperties:
+            type: object
+            additionalProperties:
+              type: boolean
+              nullable: true
+          description: 'As in {"like": {"push": true}}. Cells left out stay, and null
+            restores the default.'
+        quiet_hours_start:
+          type: string
+          pattern: ^([01][0-9]|2[0-3]):[0-5][0-9]$
+          example: '22:00'
+          nullable: true
+        quiet_hours_end:
+          type: string
+          pattern: ^([01][0-9]|2[0-3]):[0-5][0-9]$
+          example: '22:00'
+          nullable: true
+        paused_until:
+          type: string
+          format: date-time
+          nullable: true
+        timezone:
+          type: string
+        email_frequency:
+          $ref: '#/components/schemas/EmailFrequencyEnum'
+        digest_time:
+          type: string
+          pattern: ^([01][0-9]|2[0-3]):[0-5][0-9]$
+          example: '22:00'
+        digest_weekday:
+          type: integer
+          maximum: 6
+          minimum: 0
+          description: 0 is Monday.
+        push_content:
+          type: boolean
+        sound:
+          type: boolean
+        read_receipts:
+          type: boolean
+        show_presence:
+          type: boolean
+      required:
+      - channels
+      - digest_time
+      - digest_weekday
+      - email_frequency
+      - in_app_enabled
+      - muted_types
+      - paused_until
+      - push_content
+      - quiet_hours_end
+      - quiet_hours_start
+      - read_receipts
+      - show_presence
+      - sound
+      - timezone
+    Presence:
+      type: object
+      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
+        would send for real.
+      properties:
+        user_id:
+          type: string
+          minLength: 1
+          maxLength: 128
+          pattern: ^[^/]+$
+        online:
+          type: boolean
+        last_seen:
+          type: string
+          format: date-time
+          nullable: true
+      required:
+      - last_seen
+      - online
+      - user_id
+    PresencePage:
+      type: object
+      properties:
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/Presence'
+        next:
+          type: string
+          format: uri
+          nullable: true
+      required:
+      - next
+      - results
+    PriorityEnum:
+      enum:
+      - critical
+      - high
+      - normal
+      - low
+      type: string
+      description: |-
+        * `critical` - critical
+        * `high` - high
+        * `normal` - normal
+        * `low` - low
+    Published:
+      type: object
+      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
+        would send for real.
+      properties:
+        seq:
+          type: integer
+          nullable: true
+      required:
+      - seq
+    PushKey:
+      type: object
+      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
+        would send for real.
+      properties:
+        public_key:
+          type: string
+          description: The `applicationServerKey` to subscribe with.
+      required:
+      - public_key
+    Quote:
+      type: object
+      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
+        would send for real.
+      properties:
+        id:
+          type: string
+          format: uuid
+        seq:
+          type: integer
+          description: Negative for imported history.
+        sender:
+          allOf:
+          - $ref: '#/components/schemas/Person'
+          nullable: true
+          description: Null once erased.
+        content:
+          type: string
+        deleted:
+          type: boolean
+      required:
+      - content
+      - deleted
+      - id
+      - sender
+      - seq
+    Reaction:
+      type: object
+      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
+        would send for real.
+      properties:
+        emoji:
+          type: string
+        user_ids:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 128
+            pattern: ^[^/]+$
+      required:
+      - emoji
+      - user_ids
     RefreshRequest:
       type: object
       description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
@@ -680,6 +5723,361 @@ components:
           minLength: 1
       required:
       - refresh
+    ReplayFailedRequest:
+      type: object
+      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
+        would send for real.
+      properties:
+        since:
+          type: string
+          format: date-time
+    ReplayedCalls:
+      type: object
+      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
+        would send for real.
+      properties:
+        replayed:
+          type: integer
+      required:
+      - replayed
+    RetractionRequest:
+      type: object
+      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
+        would send for real.
+      properties:
+        entity:
+          $ref: '#/components/schemas/EntityRequest'
+        type:
+          type: string
+          minLength: 1
+          maxLength: 64
+        actor:
+          type: string
+          minLength: 1
+          maxLength: 128
+          pattern: ^[^/]+$
+      required:
+      - entity
+    Revision:
+      type: object
+      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
+        would send for real.
+      properties:
+        content:
+          type: string
+        written_at:
+          type: string
+          format: date-time
+      required:
+      - content
+      - written_at
+    RevisionPage:
+      type: object
+      properties:
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/Revision'
+        next:
+          type: string
+          format: uri
+          nullable: true
+      required:
+      - next
+      - results
+    RoleEnum:
+      enum:
+      - owner
+      - member
+      type: string
+      description: |-
+        * `owner` - Owner
+        * `member` - Member
+    Room:
+      type: object
+      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
+        would send for real.
+      properties:
+        name:
+          type: string
+          maxLength: 161
+          pattern: ^[a-z][a-z0-9_]*:[^/]+$
+          readOnly: true
+        visibility:
+          nullable: true
+          oneOf:
+          - $ref: '#/components/schemas/VisibilityEnum'
+          - $ref: '#/components/schemas/NullEnum'
+        parent:
+          type: string
+          maxLength: 161
+          pattern: ^[a-z][a-z0-9_]*:[^/]+$
+          nullable: true
+        seq:
+          type: integer
+          readOnly: true
+        member_count:
+          type: integer
+          readOnly: true
+      required:
+      - member_count
+      - name
+      - seq
+    RoomEventRequest:
+      type: object
+      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
+        would send for real.
+      properties:
+        event:
+          type: string
+          minLength: 1
+          maxLength: 100
+        data:
+          type: object
+          additionalProperties: true
+        ephemeral:
+          type: boolean
+          default: false
+          description: 'Not stored and not numbered: only for those connected now.'
+      required:
+      - event
+    RoomRequest:
+      type: object
+      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
+        would send for real.
+      properties:
+        visibility:
+          nullable: true
+          oneOf:
+          - $ref: '#/components/schemas/VisibilityEnum'
+          - $ref: '#/components/schemas/NullEnum'
+        parent:
+          type: string
+          maxLength: 161
+          pattern: ^[a-z][a-z0-9_]*:[^/]+$
+          nullable: true
+    RotationRequest:
+      type: object
+      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
+        would send for real.
+      properties:
+        overlap:
+          type: integer
+          maximum: 2592000
+          minimum: 0
+          description: Seconds for which the old one signs too.
+    Send:
+      type: object
+      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
+        would send for real.
+      properties:
+        total:
+          type: integer
+          maximum: 9007199254740992
+          minimum: 0
+          format: int64
+        created:
+          type: integer
+          maximum: 9007199254740992
+          minimum: 0
+          format: int64
+        deduplicated:
+          type: integer
+          maximum: 9007199254740992
+          minimum: 0
+          format: int64
+        skipped:
+          type: integer
+          maximum: 9007199254740992
+          minimum: 0
+          format: int64
+        held:
+          type: integer
+          maximum: 9007199254740992
+          minimum: 0
+          format: int64
+        online:
+          type: integer
+          maximum: 9007199254740992
+          minimum: 0
+          format: int64
+        offline:
+          type: integer
+          maximum: 9007199254740992
+          minimum: 0
+          format: int64
+        id:
+          type: string
+          format: uuid
+        type:
+          type: string
+        actor:
+          type: string
+          minLength: 1
+          maxLength: 128
+          pattern: ^[^/]+$
+          nullable: true
+        entity:
+          allOf:
+          - $ref: '#/components/schemas/Entity'
+          nullable: true
+        status:
+          $ref: '#/components/schemas/StatusEnum'
+        reason:
+          type: string
+          nullable: true
+          description: Why it was cancelled, or last failed.
+        failed:
+          type: integer
+          maximum: 9007199254740992
+          minimum: 0
+          format: int64
+        attempts:
+          type: integer
+          maximum: 9007199254740992
+          minimum: 0
+          format: int64
+        send_at:
+          type: string
+          format: date-time
+          nullable: true
+        created_at:
+          type: string
+          format: date-time
+        finished_at:
+          type: string
+          format: date-time
+          nullable: true
+      required:
+      - actor
+      - attempts
+      - created
+      - created_at
+      - deduplicated
+      - entity
+      - failed
+      - finished_at
+      - held
+      - id
+      - offline
+      - online
+      - reason
+      - send_at
+      - skipped
+      - status
+      - total
+      - type
+    SendPage:
+      type: object
+      properties:
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/Send'
+        next:
+          type: string
+          format: uri
+          nullable: true
+      required:
+      - next
+      - results
+    SnoozeRequest:
+      type: object
+      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
+        would send for real.
+      properties:
+        ids:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 128
+            pattern: ^[^/]+$
+        groups:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 128
+            pattern: ^[^/]+$
+          description: The `group` of each whole group meant.
+        until:
+          type: string
+          format: date-time
+      required:
+      - until
+    StatusEnum:
+      enum:
+      - queued
+      - running
+      - done
+      - cancelled
+      - failed
+      type: string
+      description: |-
+        * `queued` - queued
+        * `running` - running
+        * `done` - done
+        * `cancelled` - cancelled
+        * `failed` - failed
+    SyncRequest:
+      type: object
+      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
+        would send for real.
+      properties:
+        cursors:
+          type: object
+          additionalProperties:
+            type: integer
+            minimum: 0
+            nullable: true
+          nullable: true
+        epoch:
+          type: string
+          nullable: true
+        acks:
+          type: object
+          additionalProperties:
+            type: integer
+            minimum: 0
+            nullable: true
+          nullable: true
+    Synced:
+      type: object
+      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
+        would send for real.
+      properties:
+        events:
+          type: array
+          items:
+            type: object
+            additionalProperties: {}
+        rooms:
+          type: object
+          additionalProperties:
+            type: integer
+        refused:
+          type: array
+          items:
+            type: string
+        epoch:
+          type: string
+        has_more:
+          type: boolean
+        user_id:
+          type: string
+          minLength: 1
+          maxLength: 128
+          pattern: ^[^/]+$
+        unread_count:
+          type: integer
+      required:
+      - epoch
+      - events
+      - has_more
+      - refused
+      - rooms
+      - user_id
     Tokens:
       type: object
       description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
@@ -692,6 +6090,66 @@ components:
       required:
       - access
       - refresh
+    TypeRequest:
+      type: object
+      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
+        would send for real.
+      properties:
+        label:
+          type: string
+          maxLength: 100
+        template:
+          type: string
+          minLength: 1
+          description: 'Such as: {actor} shipped {data.order}'
+          maxLength: 500
+        translations:
+          type: object
+          additionalProperties:
+            type: string
+            minLength: 1
+          description: A template by language.
+        priority:
+          $ref: '#/components/schemas/PriorityEnum'
+        grouped:
+          type: boolean
+        channels:
+          type: array
+          items:
+            $ref: '#/components/schemas/ChannelsEnum'
+          maxItems: 10
+      required:
+      - template
+    TypingRequest:
+      type: object
+      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
+        would send for real.
+      properties:
+        active:
+          type: boolean
+          default: true
+    UnreadCount:
+      type: object
+      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
+        would send for real.
+      properties:
+        unread_count:
+          type: integer
+          maximum: 9007199254740992
+          minimum: 0
+          format: int64
+      required:
+      - unread_count
+    UploadRequest:
+      type: object
+      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
+        would send for real.
+      properties:
+        file:
+          type: string
+          format: binary
+      required:
+      - file
     User:
       type: object
       description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
@@ -733,6 +6191,28 @@ components:
       required:
       - created_at
       - id
+    UserConnections:
+      type: object
+      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
+        would send for real.
+      properties:
+        unanswered:
+          type: array
+          items:
+            type: string
+          description: Servers that did not answer in time.
+        complete:
+          type: boolean
+          description: False if one did not, or if Redis is down and the others are
+            unknown.
+        connections:
+          type: array
+          items:
+            $ref: '#/components/schemas/Connection'
+      required:
+      - complete
+      - connections
+      - unanswered
     UserRequest:
       type: object
       description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
@@ -772,6 +6252,238 @@ components:
           description: Only for users who log in to Belfry's own site. Setting it
             ends their logins.
           maxLength: 1024
+    VisibilityEnum:
+      enum:
+      - public
+      - members
+      type: string
+      description: |-
+        * `public` - Public
+        * `members` - Members
+    Webhook:
+      type: object
+      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
+        would send for real.
+      properties:
+        id:
+          type: string
+          format: uuid
+          readOnly: true
+        url:
+          type: string
+          maxLength: 2000
+        events:
+          type: array
+          items:
+            $ref: '#/components/schemas/EventsEnum'
+          nullable: true
+          description: Null for all events, later ones included.
+          maxItems: 100
+        description:
+          type: string
+          maxLength: 200
+        enabled:
+          type: boolean
+        disabled_reason:
+          type: string
+          readOnly: true
+          description: '`failing` or `gone`, if Belfry disabled it.'
+        failing_since:
+          type: string
+          format: date-time
+          readOnly: true
+          nullable: true
+        created_at:
+          type: string
+          format: date-time
+          readOnly: true
+      required:
+      - created_at
+      - disabled_reason
+      - failing_since
+      - id
+      - url
+    WebhookCall:
+      type: object
+      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
+        would send for real.
+      properties:
+        id:
+          type: string
+          format: uuid
+          description: Its `webhook-id`.
+        event:
+          type: string
+        state:
+          type: string
+          description: queued, sent, skipped or failed.
+        reason:
+          type: string
+        attempts:
+          type: integer
+        history:
+          type: array
+          items:
+            $ref: '#/components/schemas/Attempt'
+        created_at:
+          type: string
+          format: date-time
+        due_at:
+          type: string
+          format: date-time
+          nullable: true
+      required:
+      - attempts
+      - created_at
+      - due_at
+      - event
+      - history
+      - id
+      - reason
+      - state
+    WebhookCallPage:
+      type: object
+      properties:
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/WebhookCall'
+        next:
+          type: string
+          format: uri
+          nullable: true
+      required:
+      - next
+      - results
+    WebhookCallWithPayload:
+      type: object
+      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
+        would send for real.
+      properties:
+        id:
+          type: string
+          format: uuid
+          description: Its `webhook-id`.
+        event:
+          type: string
+        state:
+          type: string
+          description: queued, sent, skipped or failed.
+        reason:
+          type: string
+        attempts:
+          type: integer
+        history:
+          type: array
+          items:
+            $ref: '#/components/schemas/Attempt'
+        created_at:
+          type: string
+          format: date-time
+        due_at:
+          type: string
+          format: date-time
+          nullable: true
+        payload:
+          type: object
+          additionalProperties: {}
+          readOnly: true
+          nullable: true
+          description: What it would send now.
+      required:
+      - attempts
+      - created_at
+      - due_at
+      - event
+      - history
+      - id
+      - payload
+      - reason
+      - state
+    WebhookPage:
+      type: object
+      properties:
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/Webhook'
+        next:
+          type: string
+          format: uri
+          nullable: true
+      required:
+      - next
+      - results
+    WebhookRequest:
+      type: object
+      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
+        would send for real.
+      properties:
+        url:
+          type: string
+          minLength: 1
+          maxLength: 2000
+        events:
+          type: array
+          items:
+            $ref: '#/components/schemas/EventsEnum'
+          nullable: true
+          description: Null for all events, later ones included.
+          maxItems: 100
+        description:
+          type: string
+          maxLength: 200
+        enabled:
+          type: boolean
+      required:
+      - url
+    WebhookWithSecret:
+      type: object
+      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
+        would send for real.
+      properties:
+        id:
+          type: string
+          format: uuid
+          readOnly: true
+        url:
+          type: string
+          maxLength: 2000
+        events:
+          type: array
+          items:
+            $ref: '#/components/schemas/EventsEnum'
+          nullable: true
+          description: Null for all events, later ones included.
+          maxItems: 100
+        description:
+          type: string
+          maxLength: 200
+        enabled:
+          type: boolean
+        disabled_reason:
+          type: string
+          readOnly: true
+          description: '`failing` or `gone`, if Belfry disabled it.'
+        failing_since:
+          type: string
+          format: date-time
+          readOnly: true
+          nullable: true
+        created_at:
+          type: string
+          format: date-time
+          readOnly: true
+        secret:
+          type: string
+          readOnly: true
+      required:
+      - created_at
+      - disabled_reason
+      - failing_since
+      - id
+      - secret
+      - url
   securitySchemes:
     apiKey:
       type: http

@@ -47,6 +47,7 @@ LOGGING = {
         "django": {"handlers": [], "level": "WARNING"},
         "django.request": {"level": "ERROR"},
         "axes": {"level": "ERROR"},  # its warnings hold what was typed as a name, which may be a password
+        "channels_redis": {"level": "CRITICAL"},  # a traceback each second while Redis is down
         "celery": {"level": "WARNING"},
         "daphne": {"level": "WARNING"},
         "uvicorn": {"level": "WARNING"},

@@ -6,6 +6,12 @@ from prometheus_client.core import GaugeMetricFamily
 
 from core.models import Chore
 from notifications.engine import overload
+from notifications.metrics import failures
+from realtime.metrics import closes
+
+# Prometheus sees no increase in a series that first appears as 1, and alerts watch these.
+failures.labels("true")
+closes.labels("at_capacity")
 
 
 def read() -> Iterator[GaugeMetricFamily]:

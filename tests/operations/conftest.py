@@ -34,7 +34,7 @@ def staff(db):
 
 @pytest.fixture
 def world(owner, member, client_for, settings, tmp_path):
-    """One of each thing that belongs to somebody. `owner` has it all, and `member` is in the room and the chat."""
+    """One of each thing that can be owned. `owner` has all, and `member` is in the room and the chat."""
     settings.MEDIA_ROOT = tmp_path
     rooms.define_room(room="group:1", visibility="members")
     rooms.change_members(room="group:1", add=[owner.id, member.id])

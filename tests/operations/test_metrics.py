@@ -1,12 +1,16 @@
 import subprocess
 import sys
 from contextlib import contextmanager
+from datetime import timedelta
 
 import pytest
+from django.utils import timezone
 from prometheus_client import REGISTRY, Counter, Gauge
 
 from accounts.keys import create_key
 from core import redis
+from notifications.models import Send
+from notifications.services import notify
 from operations.metrics import sharing
 from operations.metrics.scrape import exposition
 from scripts.environment import ROOT
@@ -130,3 +134,23 @@ def test_a_killed_servers_sockets_expire_and_scrapes_outlast_redis(start_site):
 
         assert value(scrape(site), "belfry_handshake_seconds_count") == 1
         assert value(scrape(site), "belfry_redis_errors_total") > 0
+
+
+def test_the_backlog_is_reported_without_any_worker(key_client, owner, settings):
+    settings.BELFRY_OVERLOAD_WARN = 2
+    for _ in range(2):
+        notify(type="follow", recipients=[owner.id])
+    Send.objects.update(due_at=timezone.now() - timedelta(seconds=90))
+
+    text = key_client.get("/metrics").text
+
+    assert (value(text, "belfry_backlog"), value(text, "belfry_overload_level")) == (2, 1)
+    assert value(text, "belfry_oldest_send_seconds") >= 90
+
+
+def test_counters_that_alerts_watch_start_at_zero(key_client):
+    """Prometheus sees no increase in a series that first appears as 1."""
+    text = key_client.get("/metrics").text
+
+    assert 'belfry_send_failures_total{final="true"}' in text
+    assert 'belfry_closes_total{cause="at_capacity"}' in text

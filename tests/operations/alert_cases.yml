@@ -1,0 +1,27 @@
+rule_files: [../../deploy/alerts.yml]
+tests:
+  - name: Two servers that report one backlog raise one alert, once it lasts
+    interval: 1m
+    input_series:
+      - {series: 'belfry_oldest_send_seconds{job="belfry", instance="a"}', values: 40 40 40 40 90x5}
+      - {series: 'belfry_oldest_send_seconds{job="belfry", instance="b"}', values: 40 40 40 40 90x5}
+    alert_rule_test:
+      - {eval_time: 5m, alertname: BelfrySendsAreWaiting, exp_alerts: []}
+      - eval_time: 7m
+        alertname: BelfrySendsAreWaiting
+        exp_alerts:
+          - exp_labels: {job: belfry, severity: warning}
+            exp_annotations: {summary: "A send has waited for more than a minute. Run belfry doctor, or add workers."}
+
+  - name: Server errors count as a share of all answers
+    interval: 1m
+    input_series:
+      - {series: 'django_http_responses_total_by_status_total{job="belfry", status="200"}', values: 0+1000x30}
+      - {series: 'django_http_responses_total_by_status_total{job="belfry", status="503"}', values: 0+5x14 100+50x15}
+    alert_rule_test:
+      - {eval_time: 14m, alertname: BelfryServerErrors, exp_alerts: []}
+      - eval_time: 28m
+        alertname: BelfryServerErrors
+        exp_alerts:
+          - exp_labels: {job: belfry, severity: critical}
+            exp_annotations: {summary: More than one request in a hundred gets a 5xx.}
