@@ -10,6 +10,7 @@ from django.utils import timezone
 from accounts.models import Erasure, User
 from accounts.revocation import revoke_all
 from core.api import idempotency
+from core.db import sql
 from core.db.patience import patient
 from core.db.transactions import atomic
 from core.jsontext import Json
@@ -69,9 +70,9 @@ def finish_abandoned_erasures() -> None:
 
 def erased_among(user_ids: Iterable[str]) -> set[str]:
     by_digest = {_digest(user_id): user_id for user_id in user_ids}
-    return {
-        by_digest[found] for found in Erasure.objects.filter(pk__in=by_digest).values_list("pk", flat=True)
-    }
+    source, digests = sql.column(by_digest)
+    found = sql.fetch(f"SELECT digest FROM accounts_erasure WHERE digest IN {source}", [digests])
+    return {by_digest[digest] for (digest,) in found}
 
 
 def being_erased(user_ids: Iterable[str]) -> list[str]:

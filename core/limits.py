@@ -74,7 +74,8 @@ def spend(limit: Limit, who: str, cost: int = 1) -> None:
 def spend_locally(limit: Limit, who: str, cost: int = 1) -> None:
     """The same with this process's own bucket. It never blocks."""
     with _buckets_lock:
-        bucket = _buckets[limit.name, who] = _buckets.pop((limit.name, who), None) or Bucket()
+        bucket = _buckets.setdefault((limit.name, who), Bucket())
+        _buckets.move_to_end((limit.name, who))
         if len(_buckets) > _MAX_LOCAL_BUCKETS:
             _buckets.popitem(last=False)
         wait = bucket.take(limit.burst, limit.per_second, cost)

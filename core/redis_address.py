@@ -23,7 +23,7 @@ class RedisAddress:
     def parse(cls, url: str) -> "RedisAddress":
         """Raises ValueError. With Sentinel: sentinel://[user:password@]a,b,c/name[/db][?sentinel_password=…]"""
         parts = urlsplit(url)
-        if parts.scheme in {"redis", "rediss"} and parse_url(url).get("host"):  # type: ignore[no-untyped-call]
+        if parts.scheme in {"redis", "rediss"} and parse_url(url).get("host"):
             return cls(url)
         master_name, _, db = parts.path.strip("/").partition("/")
         hosts = [urlsplit(f"//{host}") for host in parts.netloc.rpartition("@")[2].split(",")]

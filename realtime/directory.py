@@ -26,7 +26,7 @@ class _Survey(NamedTuple):
 
 def overview() -> Json:
     survey = _ask({"about": "all"})
-    by_user = sum((Counter(answer["users"]) for answer in survey.answers), Counter())
+    by_user: Counter[str] = sum((Counter(answer["users"]) for answer in survey.answers), Counter())
     return {
         "total_connections": sum(answer["sockets"] for answer in survey.answers),
         "active_users": len(by_user),

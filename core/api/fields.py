@@ -70,7 +70,7 @@ class Ids(List):
         try:
             return list(dict.fromkeys(map(clean_id, data)))
         except ValueError:
-            return super().run_child_validation(data)  # type: ignore[misc]  # slower, and names the item
+            return super().run_child_validation(data)  # slower, and names the item
 
 
 class Text(serializers.CharField):

@@ -91,7 +91,7 @@ class Feed:
         """
         if self.unchecked:
             return
-        frames = []
+        frames: list[bytes] = []
         while (frame := self.ahead.pop(self.seq + len(frames) + 1, None)) is not None:
             frames.append(frame)
         for run in writes(frames):

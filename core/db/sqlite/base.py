@@ -9,12 +9,12 @@ from collections import defaultdict
 from typing import Any
 
 from django.db import OperationalError
-from django.db.backends.sqlite3 import base
+from django.db.backends.sqlite3 import base, features
 
 _turns: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
 
 
-class DatabaseFeatures(base.DatabaseFeatures):
+class DatabaseFeatures(features.DatabaseFeatures):
     minimum_database_version = (3, 35)  # RETURNING
 
 
