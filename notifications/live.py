@@ -9,7 +9,7 @@ from core.jsontext import Json
 from notifications.describing import Describer, describe_all
 from notifications.models import Notification, State
 from notifications.rules import among
-from notifications.selectors.inbox import ORDER
+from notifications.selectors.groups import ORDER
 from realtime.frames import frame
 from realtime.names import user_room
 from realtime.registry import Ack, Arrival, Greeting, StoredEvent

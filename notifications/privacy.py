@@ -1,5 +1,7 @@
 """What notifications hold about a user: as a reader, and as the actor in other people's inboxes."""
 
+from uuid import UUID
+
 from django.conf import settings
 from django.db.models import Q, QuerySet
 
@@ -8,7 +10,17 @@ from core.db.batches import delete_in_batches
 from core.db.transactions import atomic
 from core.jsontext import Json
 from notifications import catalog, events, removal, selectors
-from notifications.models import Delivery, Notification, Reason, Retraction, Send, State
+from notifications.engine import queue
+from notifications.models import (
+    Delivery,
+    Notification,
+    Reason,
+    RecipientPage,
+    Retraction,
+    Send,
+    SendStatus,
+    State,
+)
 from notifications.rules import among
 from notifications.services.sending import cancel_all
 
@@ -37,6 +49,7 @@ def export_sends(user: User) -> list[Json]:
 def erase(user: User) -> None:
     by_them, about_them = Q(actor=user), Q(entity_type="user", entity_id=user.id)
     _stop_sends(by_them | about_them)
+    _leave_lists(user.id)
     limit = settings.BELFRY_CHUNK_SIZE
 
     # What was taken back goes first, while the actor's id still finds it.
@@ -62,6 +75,33 @@ def erase(user: User) -> None:
 @atomic
 def _stop_sends(chosen: Q) -> None:
     cancel_all(Send.objects.filter(chosen), Reason.ERASED)
+
+
+def _leave_lists(user_id: str) -> None:
+    """Pages come first, because a worker moves ids from a page to its send."""
+    unfinished = Q(lane__in=queue.LANES, due_at__isnull=False) | Q(status=SendStatus.FAILED)
+    for lists in (
+        RecipientPage.objects.values_list("send_id", "user_ids"),
+        Send.objects.filter(unfinished).values_list("id", "recipients"),
+    ):
+        for send_id in [send_id for send_id, listed in lists.iterator(200) if user_id in listed]:
+            _leave_list(send_id, user_id)
+
+
+@atomic
+def _leave_list(send_id: UUID, user_id: str) -> None:
+    """A blank takes the id's place. It counts as skipped, and gets no delivery."""
+
+    def blanked(listed: list[str]) -> list[str]:
+        return ["" if each == user_id else each for each in listed]
+
+    for send in Send.objects.select_for_update(no_key=True).filter(id=send_id):
+        send.recipients = blanked(send.recipients)
+        send.save(update_fields=["recipients"])
+        for page in send.pages.all():
+            if user_id in page.user_ids:
+                page.user_ids = blanked(page.user_ids)
+                page.save()
 
 
 def _remove(rows: QuerySet[Notification]) -> None:

@@ -1,35 +1,22 @@
 """How long things are kept. Notifications go to compressed JSON Lines first; the rest is deleted."""
 
-import gzip
-import hashlib
-import tempfile
-import zlib
 from collections.abc import Iterator
 from datetime import datetime, timedelta
-from typing import IO
 from uuid import UUID
 
 from django.conf import settings
-from django.core.files import File
-from django.core.files.storage import Storage, storages
 from django.db.models import QuerySet
 from django.utils import timezone
 
 from core.api import idempotency
 from core.db.batches import batched, delete_in_batches
-from core.jsontext import dumps
-from notifications import partitions, removal
-from notifications.models import Delivery, DeliveryState, Mute, Notification, Reason, Send, State
+from core.jsontext import Json
+from notifications import archives, partitions, removal
+from notifications.models import Delivery, DeliveryState, Mute, Notification, Reason, Send
 from notifications.rules import among
 from realtime import replay
 
-FOLDER = "archive/notifications"
-
 _READ_SIZE = 2000
-
-
-class ArchiveError(Exception):
-    pass
 
 
 def apply(*, dry_run: bool = False) -> dict[str, int]:
@@ -51,7 +38,9 @@ def apply(*, dry_run: bool = False) -> dict[str, int]:
         "events": replay.prune(),
         "idempotency keys": idempotency.forget_expired(),
     }
-    return {"notifications": archive_notifications(), **others}
+    archived = archive_notifications()
+    archives.apply_erasures()
+    return {"notifications": archived, **others}
 
 
 def cutoff() -> datetime:
@@ -66,7 +55,8 @@ def archive_notifications() -> int:
     while first := expired.order_by("id").values_list("created_at", flat=True).first():
         month = partitions.month_of(first)
         rows = expired.filter(created_at__gte=month, created_at__lt=partitions.month_of(month, 1))
-        ids = _write(rows, month)
+        ids: list[UUID] = []
+        archives.write(f"{month:%Y-%m}", _one_file(rows, ids))
         for batch in batched(ids, settings.BELFRY_CHUNK_SIZE):
             removal.remove_some(rows.filter(id__in=among(batch, "uuid")), Reason.EXPIRED, limit=len(batch))
         archived += len(ids)
@@ -76,61 +66,15 @@ def archive_notifications() -> int:
     return archived
 
 
-def _storage() -> Storage:
-    return storages["archive" if "archive" in settings.STORAGES else "default"]
-
-
-def _write(rows: QuerySet[Notification], month: datetime) -> list[UUID]:
-    ids, written = [], hashlib.sha256()
-    with tempfile.TemporaryFile() as draft:
-        with gzip.GzipFile(fileobj=draft, mode="wb", compresslevel=6) as packed:
-            for notification in _first(rows, settings.BELFRY_ARCHIVE_FILE_ROWS):
-                line = _line(notification)
-                packed.write(line)
-                written.update(line)
-                ids.append(notification.id)
-        if not ids:  # another worker was quicker
-            return ids
-        draft.seek(0)
-        name = f"{FOLDER}/{month:%Y-%m}-{written.hexdigest()[:16]}.jsonl.gz"
-        name = _storage().save(name, File(draft))
-    with _storage().open(name) as stored:
-        intact = _digest_of(stored) == written.digest()
-    if not intact:
-        _storage().delete(name)
-        raise ArchiveError(f"{name} did not read back as it was written, so its notifications were kept.")
-    return ids
-
-
-def _first(rows: QuerySet[Notification], limit: int) -> Iterator[Notification]:
+def _one_file(rows: QuerySet[Notification], ids: list[UUID]) -> Iterator[Json]:
+    """Adds to `ids` each row that it gives."""
+    limit = settings.BELFRY_ARCHIVE_FILE_ROWS
     rows = after = rows.order_by("id")
     while limit and (batch := list(after[: min(limit, _READ_SIZE)])):
-        yield from batch
+        ids += [each.id for each in batch]
+        yield from map(archives.row_of, batch)
         limit -= len(batch)
         after = rows.filter(id__gt=batch[-1].id)
-
-
-def _line(notification: Notification) -> bytes:
-    """In the columns of `import_notifications`."""
-    same = ("type", "entity_type", "entity_id", "entity_title", "entity_url", "message", "data", "read_at")
-    row = {
-        "id": notification.id,
-        "recipient": notification.user_id,
-        "actor": notification.actor_id,
-        **{name: getattr(notification, name) for name in same},
-        "read": notification.read_at is not None,
-        "archived": notification.state in {State.ARCHIVED, State.UNLISTED},
-        "created_at": notification.created_at,
-    }
-    return dumps(row) + b"\n"
-
-
-def _digest_of(stored: IO[bytes]) -> bytes | None:
-    try:
-        with gzip.GzipFile(fileobj=stored, mode="rb") as unpacked:
-            return hashlib.file_digest(unpacked, "sha256").digest()
-    except (OSError, EOFError, zlib.error):
-        return None
 
 
 def _expired_notifications() -> QuerySet[Notification]:

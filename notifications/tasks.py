@@ -8,7 +8,7 @@ from typing import Any
 from django.conf import settings
 from django.utils import timezone
 
-from core.tasks import INBOX_QUEUE, app, wake
+from core.tasks import app, wake
 from notifications.engine import overload, queue, release, retraction
 from notifications.models import Priority
 
@@ -20,19 +20,19 @@ _STEPS = 10
 _FAIR_EVERY = 5
 
 
-@app.task(queue=INBOX_QUEUE)
+@app.task
 def process_sends() -> None:
     if _process_sends():
         wake(process_sends, priority=Priority.LOW)
 
 
-@app.task(queue=INBOX_QUEUE)
+@app.task
 def process_retractions() -> None:
     if _repeat(retraction.step):
         wake(process_retractions, priority=Priority.LOW)
 
 
-@app.task(queue=INBOX_QUEUE)
+@app.task
 def process_releases() -> None:
     if _repeat(release.step):
         wake(process_releases, priority=Priority.LOW)

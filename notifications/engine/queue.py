@@ -36,6 +36,12 @@ _PROGRESS: dict[str, sql.Kind] = {
     "due_at": "timestamptz",
     "finished_at": "timestamptz",
 }
+# A worker that hangs, or whose host is gone, must not keep its locks. And the planner, which cannot see how
+# long a list is, would rather read all users than look up one, if it took random reads for a spinning disk's.
+_TUNE = """
+    SELECT set_config('idle_in_transaction_session_timeout', %s, true),
+           set_config('random_page_cost', '1.1', true), set_config('jit', 'off', true)
+"""
 # Classes of SQLSTATE that say nothing against the send: connection, rollback, resources, locks, shutdown.
 _PASSING = ("08", "25", "40", "53", "55", "57", "58")
 
@@ -83,6 +89,7 @@ def record_undelivered(sends: Sequence[Send], state: str, reason: str) -> None:
             )
             for send in sends
             for user_id in send.recipients
+            if user_id  # blank for an erased user
         ),
         batch_size=1000,
     )
@@ -92,12 +99,11 @@ def record_undelivered(sends: Sequence[Send], state: str, reason: str) -> None:
 def _advance(waiting: QuerySet[Send], claim_size: int, claimed: list[int]) -> Step:
     """Fills `claimed`, so that the caller knows the suspects if this raises."""
     claimed.clear()
+    if sql.is_postgresql():
+        sql.fetch(_TUNE, [str(int(settings.BELFRY_CHUNK_TIMEOUT * 1000))])
     sends = _claim(waiting, claim_size)
     if not sends:
         return Step()
-    if sql.is_postgresql():  # a worker that hangs, or whose host is gone, must not keep its locks
-        timeout = str(int(settings.BELFRY_CHUNK_TIMEOUT * 1000))
-        sql.fetch("SELECT set_config('idle_in_transaction_session_timeout', %s, true)", [timeout])
 
     parts, finished, room = [], set(), settings.BELFRY_CHUNK_SIZE
     for send in sends:

@@ -88,6 +88,7 @@ class Send(Content):
                 name="send_by_entity",
                 condition=Q(entity_id__isnull=False),
             ),
+            models.Index(fields=["number"], name="send_failed", condition=Q(status="failed")),
             models.Index(fields=["actor"], name="send_by_actor", condition=Q(actor__isnull=False)),
             models.Index(
                 fields=["finished_at"], name="send_finished", condition=Q(finished_at__isnull=False)

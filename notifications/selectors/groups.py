@@ -1,59 +1,80 @@
 """Groups are not stored. They are read from their members, so no change can leave one wrong."""
 
-from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from uuid import UUID
 
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Q, QuerySet
 
+from core.api import paging
+from core.db import sql
+from notifications import rules
 from notifications.describing import Group
 from notifications.models import Notification
 
+ORDER = ("-visible_at", "-id")
+
 _NAMED_ACTORS = 3
+_FIRST_LOOK, _LONGEST_LOOK = 200, 3200
+
+# Each member without an actor counts as a person of its own.
+_SUMMARY = f"""
+    SELECT "group", actor, size, unread, people FROM (
+        SELECT "group", actor,
+               sum(count(*)) OVER whole AS size,
+               sum(count(*) - count(read_at)) OVER whole AS unread,
+               sum(CASE WHEN actor IS NULL THEN count(*) ELSE 1 END) OVER whole AS people,
+               row_number() OVER (
+                   whole ORDER BY actor IS NULL, max(visible_at) DESC, max(seq) DESC, actor
+               ) AS place
+        FROM ({{members}}) AS member GROUP BY "group", actor WINDOW whole AS (PARTITION BY "group")
+    ) AS ranked WHERE place <= {_NAMED_ACTORS} ORDER BY place
+"""
 
 
-def newest_of_each(rows: QuerySet[Notification]) -> QuerySet[Notification]:
-    newer = rows.filter(
-        Q(visible_at__gt=OuterRef("visible_at")) | Q(id__gt=OuterRef("id")),
-        group=OuterRef("group"),
-        visible_at__gte=OuterRef("visible_at"),
-    )
-    return rows.filter(Q(group=None) | ~Exists(newer))
+def page(
+    rows: QuerySet[Notification], *, limit: int, cursor: str | None
+) -> tuple[list[Notification], str | None]:
+    """The newest of each group. Once a group has been met, the database skips the rest of it."""
+    newest: list[UUID] = []
+    met: set[UUID] = set()
+    top, look, place = None, _FIRST_LOOK, cursor
+    while True:
+        unmet = rows.filter(Q(group=None) | ~Q(group__in=met)) if met else rows
+        found, place = paging.page(unmet.only("group", "visible_at"), order=ORDER, limit=look, cursor=place)
+        if cursor and found:
+            top = top or found[0]
+            met |= _on_earlier_pages(rows, {each.group for each in found if each.group}, top)
+        for each in found:
+            if each.group not in met:
+                newest.append(each.id)
+            if each.group:
+                met.add(each.group)
+        if len(newest) > limit or not place:
+            break
+        look = min(2 * look, _LONGEST_LOOK)
+    chosen = Notification.objects.filter(id__in=newest[: limit + 1])
+    return paging.page(chosen, order=ORDER, limit=limit, cursor=None)
 
 
 def summarize(newest: Sequence[Notification], *, among: QuerySet[Notification]) -> list[Group]:
-    members = among.filter(group__in=[each.group for each in newest if each.group])
-    counts = {
-        row[0]: row[1:]
-        for row in members.values("group")
-        .annotate(
-            size=Count("*"),
-            read=Count("read_at"),
-            known=Count("actor", distinct=True),
-            named=Count("actor"),
-        )
-        .values_list("group", "size", "read", "known", "named")
-    }
-    actors = _latest_actors([each for each in newest if each.group and counts[each.group][0] > 1], among)
-
-    def summary(each: Notification) -> Group:
-        if each.group is None:
-            return Group(1, int(each.read_at is None), 1, [each.actor_id])
-        size, read, known, named = counts[each.group]
-        return Group(size, size - read, known + size - named, actors.get(each.id) or [each.actor_id])
-
-    return [summary(each) for each in newest]
+    groups: dict[UUID | None, Group] = {}
+    if keys := [each.group for each in newest if each.group]:
+        members = among.filter(group__in=keys).values("group", "actor", "read_at", "visible_at", "seq")
+        query, params = members.query.sql_with_params()
+        for raw, actor_id, *numbers in sql.fetch(_SUMMARY.format(members=query), params):
+            size, unread, people = map(int, numbers)
+            key = UUID(str(raw))
+            earlier = groups[key].actor_ids if key in groups else []
+            groups[key] = Group(size, unread, people, [*earlier, actor_id])
+    return [
+        groups.get(each.group) or Group(1, int(each.read_at is None), 1, [each.actor_id]) for each in newest
+    ]
 
 
-def _latest_actors(newest: Sequence[Notification], among: QuerySet[Notification]) -> dict[UUID, list[str]]:
-    """One query, with a short index walk for each name, however large the groups are."""
-    actors: defaultdict[UUID, list[str]] = defaultdict(list)
-    rows = Notification.objects.filter(id__in=[each.id for each in newest])
-    members = among.filter(group=OuterRef("group"), actor__isnull=False).order_by("-visible_at", "-id")
-    names = [f"actor_{place}" for place in range(_NAMED_ACTORS)]
-    for name in names:
-        rows = rows.annotate(**{name: Subquery(members.values("actor")[:1])})
-        members = members.filter(Q(actor__lt=OuterRef(name)) | Q(actor__gt=OuterRef(name)))
-    for notification_id, *found in rows.values_list("id", *names):
-        actors[notification_id] += filter(None, found)
-    return actors
+def _on_earlier_pages(rows: QuerySet[Notification], keys: Collection[UUID], top: Notification) -> set[UUID]:
+    above = rows.filter(
+        Q(visible_at__gt=top.visible_at) | Q(id__gt=top.id),
+        visible_at__gte=top.visible_at,
+        group__in=rules.among(keys, "uuid"),
+    )
+    return {key for key in above.values_list("group", flat=True).distinct() if key}

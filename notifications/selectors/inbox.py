@@ -20,8 +20,6 @@ from notifications.models import Notification, State
 from notifications.selectors import groups
 from realtime.names import user_room
 
-ORDER = ("-visible_at", "-id")
-
 _COUNT = "coalesce((SELECT unread_count FROM notifications_inbox WHERE user_id = %s), 0)"
 
 
@@ -79,7 +77,7 @@ def inbox_page(
         if grouped:
             results, cursor = _grouped_page(user, rows, limit, cursor)
         else:
-            found, cursor = paging.page(rows, order=ORDER, limit=limit, cursor=cursor)
+            found, cursor = paging.page(rows, order=groups.ORDER, limit=limit, cursor=cursor)
             results = describe_all(found, locale=user.locale)
     return InboxPage(results, cursor, count, seq)
 
@@ -87,7 +85,7 @@ def inbox_page(
 def _grouped_page(
     user: User, rows: QuerySet[Notification], limit: int, cursor: str | None
 ) -> tuple[list[Json], str | None]:
-    found, cursor = paging.page(groups.newest_of_each(rows), order=ORDER, limit=limit, cursor=cursor)
+    found, cursor = groups.page(rows, limit=limit, cursor=cursor)
     summaries = groups.summarize(found, among=rows)
     describer = Describer(found, [each for summary in summaries for each in summary.actor_ids])
     return [

@@ -3,7 +3,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from accounts.services import upsert_user
-from notifications.selectors import inbox_page
+from notifications.selectors import groups, inbox_page
 from notifications.tasks import drain
 from tests.notifications.acting import make_users
 
@@ -57,7 +57,8 @@ def test_follows_group_and_mentions_and_replies_never_do(backend, reader):
 
 
 @pytest.mark.parametrize("limit", [1, 2, 3, 50])
-def test_each_group_is_on_exactly_one_page(backend, reader, limit):
+def test_each_group_is_on_exactly_one_page(backend, reader, limit, monkeypatch):
+    monkeypatch.setattr(groups, "_FIRST_LOOK", 2)
     for actor in make_users(6):
         for number in range(5):
             backend.accept(actor=actor, entity=post(number))

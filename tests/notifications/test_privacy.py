@@ -1,6 +1,7 @@
 import pytest
 
 from accounts.privacy import erase_user, export_user
+from accounts.services import upsert_user
 from core.jsontext import dumps
 from notifications import services
 from notifications.models import Delivery, Inbox, Notification, Send
@@ -44,12 +45,16 @@ def test_an_erased_actor_leaves_no_name_or_words_anywhere(backend, reader, membe
     assert b"member" not in everything
 
 
-def test_an_erased_reader_leaves_no_row_even_from_a_waiting_send(backend, owner):
+def test_an_erased_reader_leaves_no_row_even_from_a_waiting_send(backend, owner, outsider, settings):
+    settings.BELFRY_CHUNK_SIZE = 1
     backend.send()
     services.update_preferences(user=owner, changes={"sound": True})
     waiting = backend.accept(type="comment")
+    paged = backend.accept(type="reply", recipients=["outsider", "owner"])
     erase_user(user=owner)
+    upsert_user(user_id="owner", fields={})  # somebody else, with the same id
     drain()
-    assert not any(model.objects.exists() for model in (Notification, Delivery, Inbox))
+    assert [backend.status(paged)[name] for name in ("created", "skipped", "total")] == [1, 1, 2]
+    assert not any(model.objects.filter(user="owner").exists() for model in (Notification, Delivery, Inbox))
     assert backend.status(waiting)["skipped"] == 1
     assert b"owner" not in dumps(list(Send.objects.values()))

@@ -9,6 +9,7 @@ from django.core.files.base import ContentFile
 from django.core.files.storage import FileSystemStorage
 from django.core.management import CommandError, call_command
 
+from accounts.privacy import erase_user
 from core.db import sql
 from core.ids import new_id
 from notifications import partitions, services
@@ -91,6 +92,22 @@ def test_an_archive_holds_one_json_object_a_line(folder):
     retention()
     [line] = gzip.decompress(next(folder.iterdir()).read_bytes()).splitlines()
     assert (UUID(orjson.loads(line)["id"]), orjson.loads(line)["recipient"]) == (row.id, "owner")
+
+
+def test_an_erasure_reaches_the_archive(folder, member, outsider, clock):
+    def archived():
+        lines = b"".join(gzip.decompress(path.read_bytes()) for path in folder.iterdir()).splitlines()
+        return sorted(orjson.loads(line)["message"] for line in lines)
+
+    services.import_notifications(
+        [old("2029-01-01"), old("2029-01-02", actor="member"), old("2029-02-01", recipient="outsider")]
+    )
+    retention()
+    for user, left in ((member, ["2029-01-01", "2029-02-01"]), (outsider, ["2029-01-01"])):
+        erase_user(user=user)
+        clock.shift(60)
+        retention()
+        assert archived() == left
 
 
 def test_nothing_is_dropped_when_the_archive_does_not_read_back(reader, folder, monkeypatch):

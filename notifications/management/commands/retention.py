@@ -3,7 +3,7 @@ from typing import Any
 from django.core.management import CommandError, CommandParser
 
 from core import commands
-from notifications import partitions, retention
+from notifications import archives, partitions, retention
 
 
 class Command(commands.Command):
@@ -17,7 +17,7 @@ class Command(commands.Command):
             partitions.make_ahead()
         try:
             counts = retention.apply(dry_run=dry_run)
-        except (retention.ArchiveError, OSError) as error:
+        except (archives.ArchiveError, OSError) as error:
             raise CommandError(f"The archive could not be written: {error}") from None
         for kind, count in counts.items():
             verbs = ("Archived", "Would archive") if kind == "notifications" else ("Deleted", "Would delete")

@@ -1,0 +1,131 @@
+"""The archive: files of compressed JSON Lines, in the columns that `import_notifications` reads."""
+
+import gzip
+import hashlib
+import os
+import tempfile
+import zlib
+from collections.abc import Iterable, Iterator
+from datetime import datetime
+from typing import IO
+
+import orjson
+from django.conf import settings
+from django.core.files import File
+from django.core.files.base import ContentFile
+from django.core.files.storage import FileSystemStorage, Storage, storages
+from django.db.models import Min
+from django.utils import timezone
+
+from accounts.models import Erasure
+from accounts.privacy import erased_among
+from core.db.batches import batched
+from core.jsontext import Json, dumps
+from notifications.models import Notification, State
+
+FOLDER = "archive/notifications"
+
+# Holds the time up to which erasures have been applied to the files.
+_MARKER = "archive/erasures-applied"
+_SAME = ("type", "entity_type", "entity_id", "entity_title", "entity_url", "message", "data", "read_at")
+
+
+class ArchiveError(Exception):
+    pass
+
+
+def row_of(notification: Notification) -> Json:
+    return {
+        "id": notification.id,
+        "recipient": notification.user_id,
+        "actor": notification.actor_id,
+        **{name: getattr(notification, name) for name in _SAME},
+        "read": notification.read_at is not None,
+        "archived": notification.state in {State.ARCHIVED, State.UNLISTED},
+        "created_at": notification.created_at,
+    }
+
+
+def write(month: str, rows: Iterable[Json]) -> None:
+    """When it returns, the rows have been read back from the storage."""
+    written, storage = hashlib.sha256(), _storage()
+    with tempfile.TemporaryFile() as draft:
+        with gzip.GzipFile(fileobj=draft, mode="wb", compresslevel=6) as packed:
+            for row in rows:
+                packed.write(line := dumps(row) + b"\n")
+                written.update(line)
+            if not packed.tell():
+                return
+        draft.seek(0)
+        name = storage.save(f"{FOLDER}/{month}-{written.hexdigest()[:16]}.jsonl.gz", File(draft))
+    with storage.open(name) as stored:
+        intact = _digest_of(stored) == written.digest()
+        if isinstance(storage, FileSystemStorage):  # its rows are about to be deleted, durably
+            os.fsync(stored.fileno())
+    if not intact:
+        storage.delete(name)
+        raise ArchiveError(f"{name} did not read back as it was written, so nothing was deleted.")
+
+
+def apply_erasures() -> None:
+    """Rewrites the files that name an erased user. It reads them only if there has been a new erasure."""
+    storage = _storage()
+    unfinished = Erasure.objects.filter(unfinished_id__gt="").aggregate(first=Min("requested_at"))["first"]
+    now = unfinished or timezone.now()
+    if not (names := _files(storage)) or not Erasure.objects.filter(**_since_last_time(storage)).exists():
+        return
+    for name in names:
+        path = f"{FOLDER}/{name}"
+        if any(_names_erased(row, erased) for row, erased in _read(path)):
+            write(name[:7], (row for row, erased in _read(path) if not _names_erased(row, erased)))
+            storage.delete(path)
+    storage.delete(_MARKER)
+    storage.save(_MARKER, ContentFile(now.isoformat().encode()))
+
+
+def _storage() -> Storage:
+    return storages["archive" if "archive" in settings.STORAGES else "default"]
+
+
+def _files(storage: Storage) -> list[str]:
+    try:
+        return [name for name in storage.listdir(FOLDER)[1] if name.endswith(".gz")]
+    except FileNotFoundError:
+        return []
+
+
+def _since_last_time(storage: Storage) -> dict[str, datetime]:
+    try:
+        with storage.open(_MARKER) as marker:
+            return {"requested_at__gte": datetime.fromisoformat(marker.read().decode())}
+    except (FileNotFoundError, ValueError):
+        return {}
+
+
+def _read(path: str) -> Iterator[tuple[Json, set[str]]]:
+    """Each row, with the erased users among those in its part of the file."""
+    try:
+        with _storage().open(path) as stored, gzip.GzipFile(fileobj=stored, mode="rb") as unpacked:
+            for rows in batched(map(orjson.loads, unpacked), 2000):
+                erased = erased_among({user_id for row in rows for user_id in _people(row)})
+                yield from ((row, erased) for row in rows)
+    except (gzip.BadGzipFile, EOFError, zlib.error, ValueError) as error:
+        raise ArchiveError(f"{path} is damaged. Repair it, or move it away.") from error
+
+
+def _people(row: Json) -> set[str]:
+    return {row["recipient"], row["actor"], row["entity_id"] if row["entity_type"] == "user" else None} - {
+        None
+    }
+
+
+def _names_erased(row: Json, erased: set[str]) -> bool:
+    return not erased.isdisjoint(_people(row))
+
+
+def _digest_of(stored: IO[bytes]) -> bytes | None:
+    try:
+        with gzip.GzipFile(fileobj=stored, mode="rb") as unpacked:
+            return hashlib.file_digest(unpacked, "sha256").digest()
+    except (OSError, EOFError, zlib.error):
+        return None
