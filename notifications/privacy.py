@@ -10,7 +10,7 @@ from core.db.batches import delete_in_batches
 from core.db.transactions import atomic
 from core.jsontext import Json
 from notifications import catalog, events, removal, selectors
-from notifications.engine import queue
+from notifications.engine import lanes
 from notifications.models import (
     Delivery,
     Notification,
@@ -79,7 +79,7 @@ def _stop_sends(chosen: Q) -> None:
 
 def _leave_lists(user_id: str) -> None:
     """Pages come first, because a worker moves ids from a page to its send."""
-    unfinished = Q(lane__in=queue.LANES, due_at__isnull=False) | Q(status=SendStatus.FAILED)
+    unfinished = Q(lane__in=lanes.LANES, due_at__isnull=False) | Q(status=SendStatus.FAILED)
     for lists in (
         RecipientPage.objects.values_list("send_id", "user_ids"),
         Send.objects.filter(unfinished).values_list("id", "recipients"),

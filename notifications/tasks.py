@@ -9,7 +9,7 @@ from django.conf import settings
 from django.utils import timezone
 
 from core.tasks import app, wake
-from notifications.engine import overload, queue, release, retraction
+from notifications.engine import lanes, overload, queue, release, retraction
 from notifications.models import Priority
 
 logger = logging.getLogger(__name__)
@@ -45,7 +45,7 @@ def drain() -> None:
 
 
 def sweep_sends() -> None:
-    _sweep(queue.due, process_sends, _process_sends)
+    _sweep(lanes.due, process_sends, _process_sends)
 
 
 def sweep_retractions() -> None:

@@ -10,12 +10,12 @@ from django.utils import timezone
 from core.db import sql
 from core.errors import RateLimited
 from notifications import metrics
-from notifications.engine import queue
+from notifications.engine import lanes
 from notifications.models import Priority
 
 _BACKLOG = f"""
     SELECT count(*) FROM (
-        SELECT 1 FROM notifications_send WHERE lane IN {tuple(queue.LANES)} AND due_at <= %s LIMIT %s
+        SELECT 1 FROM notifications_send WHERE lane IN {tuple(lanes.LANES)} AND due_at <= %s LIMIT %s
     ) AS waiting
 """
 
@@ -35,7 +35,7 @@ def backlog(*, up_to: int = 2**62) -> int:
 def oldest_wait() -> float:
     """In seconds."""
     now = timezone.now()
-    return (now - (queue.due(now).aggregate(first=Min("due_at"))["first"] or now)).total_seconds()
+    return (now - (lanes.due(now).aggregate(first=Min("due_at"))["first"] or now)).total_seconds()
 
 
 def level(waiting: int | None = None) -> Level:

@@ -13,7 +13,6 @@ from typing import NamedTuple
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import QuerySet
 from django.utils import timezone
 
 from core import request_id
@@ -21,11 +20,10 @@ from core.db import sql
 from core.db.transactions import OUTAGES, atomic
 from notifications import metrics
 from notifications.engine import audience, fanout
-from notifications.models import Channel, Delivery, DeliveryState, Priority, Reason, Send, SendStatus
+from notifications.engine.lanes import LANES, claim, due, lane, longest_waiting
+from notifications.models import Channel, Delivery, DeliveryState, Reason, Send, SendStatus
 
 logger = logging.getLogger(__name__)
-
-LANES = range(2 * len(Priority))
 
 _OUTCOMES = ("online", "offline", "deduplicated", "skipped", "held")
 _PROGRESS: dict[str, sql.Kind] = {
@@ -36,12 +34,6 @@ _PROGRESS: dict[str, sql.Kind] = {
     "due_at": "timestamptz",
     "finished_at": "timestamptz",
 }
-# A worker that hangs, or whose host is gone, must not keep its locks. And the planner, which cannot see how
-# long a list is, would rather read all users than look up one, if it took random reads for a spinning disk's.
-_TUNE = """
-    SELECT set_config('idle_in_transaction_session_timeout', %s, true),
-           set_config('random_page_cost', '1.1', true), set_config('jit', 'off', true)
-"""
 # Classes of SQLSTATE that say nothing against the send: connection, rollback, resources, locks, shutdown.
 _PASSING = ("08", "25", "40", "53", "55", "57", "58")
 
@@ -51,21 +43,12 @@ class Step(NamedTuple):
     full: bool = False  # it claimed as many as it may
 
 
-def lane(priority: int, *, running: bool = False) -> int:
-    """After its first chunk a fan-out yields to new sends of its priority, and always to mentions."""
-    return 2 * max(priority, Priority.HIGH) + 1 if running else 2 * priority
-
-
-def due(now: datetime | None = None) -> QuerySet[Send]:
-    return Send.objects.filter(lane__in=LANES, due_at__lte=now or timezone.now())
-
-
 def step(*, claim_size: int | None = None, fair: bool = False) -> Step:
     """A fair step serves the lane that has waited longest, whatever its priority."""
     claimed: list[int] = []
     try:
         return _advance(
-            _longest_waiting() if fair else due(), claim_size or settings.BELFRY_CLAIM_SIZE, claimed
+            claimed, claim_size or settings.BELFRY_CLAIM_SIZE, longest_waiting() if fair else LANES
         )
     except Exception as error:
         if _is_outage(error) or not claimed:
@@ -96,12 +79,10 @@ def record_undelivered(sends: Sequence[Send], state: str, reason: str) -> None:
 
 
 @atomic
-def _advance(waiting: QuerySet[Send], claim_size: int, claimed: list[int]) -> Step:
+def _advance(claimed: list[int], claim_size: int, lanes: Sequence[int], numbers: Sequence[int] = ()) -> Step:
     """Fills `claimed`, so that the caller knows the suspects if this raises."""
     claimed.clear()
-    if sql.is_postgresql():
-        sql.fetch(_TUNE, [str(int(settings.BELFRY_CHUNK_TIMEOUT * 1000))])
-    sends = _claim(waiting, claim_size)
+    sends = claim(claim_size, lanes, numbers)
     if not sends:
         return Step()
 
@@ -127,26 +108,6 @@ def _advance(waiting: QuerySet[Send], claim_size: int, claimed: list[int]) -> St
     _save_progress(taken, finished, outcomes)
     transaction.on_commit(partial(_report, taken, started, outcomes), robust=True)
     return Step(len(taken), len(taken) == claim_size)
-
-
-def _claim(waiting: QuerySet[Send], size: int) -> list[Send]:
-    """From one lane, so that nothing more urgent is kept from another worker."""
-    free = waiting.select_for_update(skip_locked=True, no_key=True).order_by("lane", "due_at", "number")
-    first = list(free[:1])
-    if not first or size == 1 or first[0].everyone or first[0].total >= settings.BELFRY_CHUNK_SIZE:
-        return first
-    fitting = settings.BELFRY_CHUNK_SIZE // max(first[0].total, 1)
-    return first + list(
-        free.filter(lane=first[0].lane).exclude(number=first[0].number)[: min(size - 1, fitting)]
-    )
-
-
-def _longest_waiting() -> QuerySet[Send]:
-    first = "(SELECT min(due_at) FROM notifications_send WHERE lane = lanes.value AND due_at <= %s)"
-    source, lanes = sql.column(LANES, "bigint")
-    found = sql.fetch(f"SELECT {first}, value FROM {source} AS lanes", [timezone.now(), lanes])
-    waiting = [row for row in found if row[0] is not None]
-    return due().filter(lane=min(waiting)[1]) if waiting else due()
 
 
 def _save_progress(sends: Sequence[Send], finished: set[int], outcomes: Counter[tuple[int, str]]) -> None:
@@ -208,7 +169,7 @@ def _isolate(numbers: Sequence[int], error: Exception) -> None:
     for half in (numbers[:middle], numbers[middle:]):
         claimed: list[int] = []
         try:
-            _advance(due().filter(number__in=half), len(half), claimed)
+            _advance(claimed, len(half), LANES, half)
         except Exception as again:
             if _is_outage(again) or not claimed:
                 raise

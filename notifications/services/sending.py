@@ -18,7 +18,7 @@ from core.ids import new_id
 from core.tasks import wake
 from notifications import catalog, metrics, tasks
 from notifications.drafts import Draft, parse_retraction, parse_send
-from notifications.engine import overload, queue, retraction
+from notifications.engine import lanes, overload, queue, retraction
 from notifications.models import Channel, DeliveryState, Reason, RecipientPage, Retraction, Send, SendStatus
 from notifications.rules import among
 from notifications.selectors import send_by_id
@@ -166,7 +166,7 @@ def _accept(drafts: Mapping[str, Draft]) -> list[UUID]:
         priority, listed = types[draft.type].priority, draft.recipients
         due_at = max(now, draft.send_at or now)
         rows.append(
-            (*draft[:-2], listed[:size], send_id, priority, queue.lane(priority), len(listed), due_at)
+            (*draft[:-2], listed[:size], send_id, priority, lanes.lane(priority), len(listed), due_at)
         )
         pages += [RecipientPage(send_id=send_id, user_ids=page) for page in batched(listed[size:], size)]
     source, new = sql.table(rows, **_COLUMNS)

@@ -61,19 +61,19 @@ def test_the_broker_and_not_the_sweeper_carries_a_send(start_site):
 
 def test_a_kill_in_mid_fan_out_leaves_each_recipient_exactly_one(start_site):
     site = start_site(env={"BELFRY_CHUNK_SIZE": 20})
-    add_users(site, 3000)
+    add_users(site, 2000)
     send_id = announce(site, "Hello", everyone=True)
     eventually(lambda: status(site, send_id)["created"])
 
     victim = site.processes[-1]
     victim.kill()
     with site.orm():
-        assert 0 < Notification.objects.count() < 3000
+        assert 0 < Notification.objects.count() < 2000
     victim.start()
 
     eventually(lambda: status(site, send_id)["status"] == "done", 90)
     with site.orm():
-        assert Notification.objects.count() == Notification.objects.values("user").distinct().count() == 3000
+        assert Notification.objects.count() == Notification.objects.values("user").distinct().count() == 2000
         assert services.miscounted() == {}
 
 

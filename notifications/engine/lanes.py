@@ -1,0 +1,68 @@
+"""The order in which sends are taken. Each priority has a lane for new sends, and one for those under way."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from django.conf import settings
+from django.db import connection
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from core.db import sql
+from notifications.models import Priority, Send
+
+LANES = range(2 * len(Priority))
+
+# A worker that hangs, or whose host is gone, must not keep its locks. And the planner, which cannot see how
+# long a list is, would rather read all users than look up one, if it took random reads for a spinning disk's.
+_TUNE = """
+    SELECT set_config('idle_in_transaction_session_timeout', %s, true),
+           set_config('random_page_cost', '1.1', true), set_config('jit', 'off', true)
+"""
+# The first free send decides the lane, and by its size how many more may fit in a chunk with it.
+_CLAIM = """
+    WITH head AS MATERIALIZED (
+        SELECT lane, CASE WHEN everyone OR total >= {chunk} THEN 1
+                          WHEN total * {size} > {chunk} THEN {chunk} / total ELSE {size} END AS fitting
+        FROM notifications_send WHERE lane IN ({lanes}) AND due_at <= %s {only}
+        ORDER BY lane, due_at, number LIMIT 1 {lock}
+    )
+    SELECT * FROM notifications_send WHERE lane = (SELECT lane FROM head) AND due_at <= %s {only}
+    ORDER BY due_at, number LIMIT coalesce((SELECT fitting FROM head), 0) {lock}
+"""
+
+
+def lane(priority: int, *, running: bool = False) -> int:
+    """After its first chunk a fan-out yields to new sends of its priority, and always to mentions."""
+    return 2 * max(priority, Priority.HIGH) + 1 if running else 2 * priority
+
+
+def due(now: datetime | None = None) -> QuerySet[Send]:
+    return Send.objects.filter(lane__in=LANES, due_at__lte=now or timezone.now())
+
+
+def claim(size: int, lanes: Sequence[int], numbers: Sequence[int] = ()) -> list[Send]:
+    """Locks due sends of one lane, so that nothing more urgent is kept from another worker."""
+    if sql.is_postgresql() and len(connection.atomic_blocks) == 1:  # and not a caller's own transaction
+        sql.fetch(_TUNE, [str(int(settings.BELFRY_CHUNK_TIMEOUT * 1000))])
+    query = _CLAIM.format(
+        size=size,
+        chunk=settings.BELFRY_CHUNK_SIZE,
+        lanes=_listed(lanes),
+        only=f"AND number IN ({_listed(numbers)})" if numbers else "",
+        lock=sql.for_update(skip_locked=True),
+    )
+    return list(Send.objects.raw(query, [timezone.now()] * 2))
+
+
+def longest_waiting() -> Sequence[int]:
+    """The lane whose first send is the oldest, or all of them if none waits."""
+    first = "(SELECT min(due_at) FROM notifications_send WHERE lane = lanes.value AND due_at <= %s)"
+    source, lanes = sql.column(LANES, "bigint")
+    found = sql.fetch(f"SELECT {first}, value FROM {source} AS lanes", [timezone.now(), lanes])
+    waiting = [row for row in found if row[0] is not None]
+    return [min(waiting)[1]] if waiting else LANES
+
+
+def _listed(numbers: Sequence[int]) -> str:
+    return ", ".join(f"{number:d}" for number in numbers)
