@@ -8,7 +8,7 @@ import sqlite3
 import tarfile
 import tempfile
 import zlib
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 from django.conf import settings
@@ -54,13 +54,15 @@ def create(target: Path) -> None:
             _snapshot(data / folder.DATABASE, work / _DATABASE)
         else:
             postgresql.dump(work / _DATABASE)
-        parts = [work / _MANIFEST, work / _DATABASE, data / folder.SECRET, data / folder.FILES]
         draft = work / "draft"
         draft.touch(0o600)
         with draft.open("wb") as file:
             with tarfile.open("backup", "w:gz", file, compresslevel=3, dereference=True) as tar:
-                for part in filter(Path.exists, parts):
-                    tar.add(part, part.name)
+                tar.add(work / _MANIFEST, _MANIFEST)
+                tar.add(work / _DATABASE, _DATABASE)
+                for path in folder.kept_files(data):
+                    with suppress(FileNotFoundError):  # deleted since it was listed
+                        tar.add(path, str(path.relative_to(data)))
             file.flush()
             os.fsync(file.fileno())
         draft.replace(target)

@@ -1,5 +1,6 @@
 """The data folder: the embedded database, the generated secret and stored files."""
 
+import os
 import shutil
 import sqlite3
 from collections.abc import Iterator
@@ -38,6 +39,17 @@ def open_database(path: Path) -> closing[sqlite3.Connection]:
 
 def applied_migrations(database: sqlite3.Connection) -> set[tuple[str, str]]:
     return set(database.execute("SELECT app, name FROM django_migrations"))
+
+
+def kept_files(folder: Path) -> Iterator[Path]:
+    yield folder / SECRET
+    for parent, _, names in os.walk(folder / FILES, onerror=_fail_unless_gone, followlinks=True):
+        yield from (Path(parent, name) for name in names)
+
+
+def _fail_unless_gone(error: OSError) -> None:
+    if not isinstance(error, FileNotFoundError):
+        raise error
 
 
 def copy_files(source: Path, target: Path) -> None:

@@ -27,6 +27,7 @@ MAX_BATCH_SIZE = 10_000  # SQLite takes 32,766 parameters, and a row may name se
 
 class ImportCommand(commands.Command):
     has_times = False
+    batch_size = 2000
 
     def importer_for(self, run: Run, source: Source, options: dict[str, Any]) -> Importer[Any]:
         raise NotImplementedError
@@ -37,7 +38,13 @@ class ImportCommand(commands.Command):
         add("--dry-run", action="store_true", help="Check every row and report, but store nothing.")
         add("--rejects", type=Path, metavar="FILE", help="Where bad rows go. Default: beside the file.")
         add("--encoding", type=_encoding, help="For a file that is not in UTF-8, UTF-16 or Windows-1252.")
-        add("--batch-size", type=_batch_size, default=2000, metavar="ROWS", help="Rows in one transaction.")
+        add(
+            "--batch-size",
+            type=_batch_size,
+            default=self.batch_size,
+            metavar="ROWS",
+            help="Rows in one transaction.",
+        )
         if self.has_times:
             add(
                 "--date-order", choices=ORDERS, help="How to read 03/04/2025: dmy is 3 April, mdy is March 4."
@@ -46,7 +53,7 @@ class ImportCommand(commands.Command):
             add("--source", default="", metavar="NAME", help="Keeps apart two systems whose row ids overlap.")
 
     def handle(self, *, file: str, dry_run: bool, **options: Any) -> None:
-        self.stderr.style_func = None  # type: ignore[assignment]  # progress and notes are not errors
+        self.stderr.style_func = None  # progress and notes are not errors
         times = Times(order=options.get("date_order"), zone=options.get("timezone"))
         with open_source(str(file), options["encoding"]) as source, closing(Scratch()) as scratch:
             run = Run(times, scratch, dry_run, options["batch_size"], options.get("source", ""))

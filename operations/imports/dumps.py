@@ -32,6 +32,7 @@ def is_dump(source: Source) -> bool:
 
 class DumpImporter(NotificationImporter):
     layout = _LAYOUT
+    parses_ahead = False
 
     def __init__(self, run: Run, *, types: Mapping[str, str], content_types: Mapping[str, str]) -> None:
         super().__init__(run, types=types)

@@ -1,20 +1,26 @@
 """The course of every import: read the file once to see that it can be read, then store it in batches."""
 
+import time
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Generic, TypeVar
 
+from core.db import sql
 from core.db.batches import batched
 from core.db.transactions import atomic
 from operations.imports.records import BadFile, BadRow, Layout, Record
 from operations.imports.scratch import Scratch
 from operations.imports.times import Times
 
+T = TypeVar("T")
 Row = TypeVar("Row")
 
 _MAX_NOTES = 50
+# A server that waits for SQLite's one write lock looks every 100 ms, and would never find it free.
+_SQLITE_TURN, _SQLITE_PAUSE = 0.5, 0.11
 
 
 class Done(StrEnum):
@@ -40,6 +46,9 @@ class Run:
 class Importer(ABC, Generic[Row]):
     noun: str
     layout: Layout
+    # The next batch is parsed on another thread while the database stores this one.
+    # Then `parse` may use neither the database nor the scratch file.
+    parses_ahead = False
 
     def __init__(self, run: Run) -> None:
         self.run = run
@@ -47,7 +56,7 @@ class Importer(ABC, Generic[Row]):
 
     @abstractmethod
     def parse(self, record: Record) -> Row | Done:
-        """Raises BadRow. It does not ask the database."""
+        """Raises BadRow."""
 
     @abstractmethod
     def store(self, rows: list[Row]) -> list[Outcome]:
@@ -83,13 +92,17 @@ class Importer(ABC, Generic[Row]):
 
     def outcomes(self, records: Iterable[Record]) -> Iterator[tuple[Record, Outcome]]:
         store = self.store if self.run.dry else atomic(self.store)
-        for batch in batched(records, self.run.batch_size):
-            parsed = [self._parsed(record) for record in batch]
-            rows = [row for row in parsed if not isinstance(row, Done | BadRow)]
+        batches = batched(((record, self._parsed(record)) for record in records), self.run.batch_size)
+        turn_began = time.monotonic()
+        for batch in _one_ahead(batches) if self.parses_ahead else batches:
+            if not (self.run.dry or sql.is_postgresql()) and time.monotonic() - turn_began > _SQLITE_TURN:
+                time.sleep(_SQLITE_PAUSE)
+                turn_began = time.monotonic()
+            rows = [row for _, row in batch if not isinstance(row, Done | BadRow)]
             if not self.run.dry:
                 self.prepare(rows)
             outcomes = iter(store(rows) if rows else ())
-            for record, row in zip(batch, parsed, strict=True):
+            for record, row in batch:
                 yield record, row if isinstance(row, Done | BadRow) else next(outcomes)
 
     def _parsed(self, record: Record) -> Row | Outcome:
@@ -102,3 +115,11 @@ class Importer(ABC, Generic[Row]):
             return self.parse(record)
         except BadRow as problem:
             return problem.with_traceback(None)
+
+
+def _one_ahead(batches: Iterator[list[T]]) -> Iterator[list[T]]:
+    with ThreadPoolExecutor(1, "parser") as parser:
+        coming = parser.submit(lambda: next(batches, None))
+        while batch := coming.result():
+            coming = parser.submit(lambda: next(batches, None))
+            yield batch

@@ -30,6 +30,7 @@ class NotificationRow(NamedTuple):
 
 class NotificationImporter(Importer[NotificationRow]):
     noun = "notifications"
+    parses_ahead = True
     layout = Layout(
         required=["recipient", "type", "created_at"],
         optional=[
@@ -114,7 +115,8 @@ class NotificationImporter(Importer[NotificationRow]):
 
     def prepare(self, rows: list[NotificationRow]) -> None:
         """Made inside a batch's transaction, a partition would keep every inbox waiting until it ends."""
-        partitions.ensure({partitions.month_of(row.content.created_at) for row in rows})
+        moments = (row.content.created_at for row in rows)
+        partitions.ensure({(moment.year, moment.month): moment for moment in moments}.values())
 
     def store(self, rows: list[NotificationRow]) -> list[Outcome]:
         users = people.look_up(self.run, {each for row in rows for each in _named(row.content)})

@@ -146,6 +146,18 @@ def test_logging_out_ends_that_token_alone(owner):
     assert (answer_to(phone), answer_to(laptop)) == ("revoked", "owner")
 
 
+def test_a_socket_opens_with_it_and_is_closed_by_a_revocation(start_site):
+    site = start_site(workers=0, env=CONFIGURED | {"BELFRY_JWT_CREATE_USERS": "true"})
+    socket, late = site.socket(), site.socket()
+    socket.authenticate({"token": token(sub=42)})
+    assert socket.connected["user_id"] == "42"
+
+    late.send("auth", {"token": token(sub=42, exp=time.time() - 1)})
+    site.api.delete("/users/42/tokens")
+
+    assert (late.expect_close(), socket.expect_close()) == (4001, 4502)
+
+
 class Issuer(HTTPServer):
     """The adopter's server, which publishes their keys."""
 

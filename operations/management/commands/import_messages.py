@@ -9,6 +9,7 @@ from operations.imports.source import Source
 class Command(ImportCommand):
     help = "Imports chat history: chat, sender, content, created_at, and optionally id, members, title."
     has_times = True
+    batch_size = 500  # each row may start a chat
 
     def importer_for(self, run: Run, source: Source, options: dict[str, Any]) -> MessageImporter:
         return MessageImporter(run)
