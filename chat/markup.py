@@ -1,6 +1,9 @@
 """Light Markdown: emphasis, strike-through, code, quotes, lists and links. HTML and images stay text."""
 
+import re
+
 import nh3
+from django.utils.html import linebreaks
 from markdown_it import MarkdownIt
 
 _RULES = "emphasis strikethrough backticks fence blockquote list link autolink linkify newline escape"
@@ -8,11 +11,15 @@ _RULES = "emphasis strikethrough backticks fence blockquote list link autolink l
 _markdown = MarkdownIt("zero", {"breaks": True, "linkify": True}).enable(_RULES.split())
 assert _markdown.linkify is not None
 _markdown.linkify.set({"fuzzy_link": False})  # or `setup.py` would be a link to Paraguay
+_TAG = re.compile("<[^>]*>")
 
 
 def to_html(content: str) -> str:
+    html = _markdown.render(content)
+    if content.strip() and not _TAG.sub("", html).strip():
+        html = linebreaks(content, autoescape=True)  # "+" or "1." is an answer, not an empty list
     return nh3.clean(
-        _markdown.render(content),
+        html,
         tags={"p", "br", "em", "strong", "s", "code", "pre", "blockquote", "ul", "ol", "li", "a"},
         attributes={"a": {"href"}, "ol": {"start"}},
         url_schemes={"http", "https", "mailto"},

@@ -9,15 +9,16 @@ from accounts.api.base import allow
 from accounts.models import Scope
 from chat import operations, selectors
 from chat.api import inputs
-from chat.api.base import ChatApiView
+from chat.api.base import ChatApiView, CreatingView
 from chat.api.outputs import ChatMemberChangesSerializer, ChatMemberSerializer, ChatSerializer
 from chat.describing import describe_chat, describe_chats, describe_members
 from core.api.paging import PageQuery, next_url, page, page_of
+from core.jsontext import Json
 from realtime.access import room_for
 from realtime.names import user_room
 
 
-class ChatsView(ChatApiView):
+class ChatsView(CreatingView):
     @extend_schema(
         summary="List your chats, the most recently active first",
         operation_id="chats_list",
@@ -55,7 +56,10 @@ class ChatsView(ChatApiView):
     @allow(users=True, key=Scope.CHAT)
     def post(self, request: Request) -> Response:
         chat, created = operations.create_chat(self.actor, request.data)
-        return Response(chat, status=201 if created else 200)
+        return self.answer(chat, created=created)
+
+    def describe(self, created_id: str) -> Json:
+        return describe_chat(selectors.chat_for(self.actor, created_id), self.actor)
 
 
 class ChatView(ChatApiView):
@@ -127,7 +131,7 @@ class ReadView(ChatApiView):
         request=inputs.ChatReadSerializer,
         responses=ChatSerializer,
     )
-    @allow(users=True)
+    @allow(users=True, idempotent=False)
     def post(self, request: Request, chat_id: str) -> Response:
         return Response(operations.read(self.user, self.chat, request.data))
 

@@ -8,16 +8,17 @@ from accounts.api.base import allow
 from accounts.models import Scope
 from chat import operations
 from chat.api import inputs
-from chat.api.base import ChatApiView
+from chat.api.base import ChatApiView, CreatingView
 from chat.api.outputs import HistorySerializer, MessageSerializer, RevisionSerializer
 from chat.describing import describe_message, describe_messages, describe_revisions
 from chat.history import history
 from chat.search import SEARCH_ORDER, search
-from chat.selectors import chat_for
+from chat.selectors import chat_for, message_for
 from core.api.paging import next_url, page, page_of
+from core.jsontext import Json
 
 
-class MessagesView(ChatApiView):
+class MessagesView(CreatingView):
     @extend_schema(
         summary="Read a chat's messages, newest first",
         parameters=[inputs.HistoryQuery],
@@ -51,7 +52,10 @@ class MessagesView(ChatApiView):
     def post(self, request: Request, chat_id: str) -> Response:
         self.spend("message:send")
         sent = operations.send(self.actor, self.chat, request.data)
-        return Response(sent.shown, status=201 if sent.created else 200)
+        return self.answer(sent.shown, created=sent.created)
+
+    def describe(self, created_id: str) -> Json:
+        return describe_message(message_for(self.actor, created_id))
 
 
 class MessageView(ChatApiView):

@@ -140,6 +140,7 @@ def test_rename_reaches_everyone_and_mute_only_oneself(group, as_owner, as_membe
     assert as_member("get", "/chats")["unread_chats"] == 0
 
 
+@pytest.mark.django_db(transaction=True)
 def test_group_of_ten_thousand_is_full(as_owner, outsider):
     others = [f"u{number}" for number in range(9999)]
     upsert_users(users={each: {} for each in others})

@@ -98,6 +98,8 @@ def test_search_pages_within_one_chat(group, direct, as_owner):
         ("**a** ~~b~~ `<c>`\nd", "<p><strong>a</strong> <s>b</s> <code>&lt;c&gt;</code><br>\nd</p>"),
         ("<img src=x onerror=alert(1)>", "<p>&lt;img src=x onerror=alert(1)&gt;</p>"),
         ("[a](javascript:alert(1))", "<p>[a](javascript:alert(1))</p>"),
+        ("+", "<p>+</p>"),
+        ("```<b>", "<p>```&lt;b&gt;</p>"),
         ("# setup.py &amp;", "<p># setup.py &amp;amp;</p>"),
     ],
 )

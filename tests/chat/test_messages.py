@@ -11,6 +11,7 @@ from accounts.services import upsert_users
 from chat import policy, retention
 from chat.models import Message, Revision
 from core.errors import Forbidden
+from core.models import IdempotencyRecord
 from tests.harness.fixtures.cast import make_user
 from tests.harness.machine import unique
 
@@ -210,3 +211,19 @@ def test_reaction_is_one_emoji(group, as_owner):
         assert as_owner("put", f"{path}/{emoji}")["reactions"][-1]["emoji"] == emoji
     for text in ["a", "<b>", "👍👍", "1"]:
         assert as_owner.refusal("put", f"{path}/{text}") == (400, "invalid")
+
+
+def test_idempotency_key_repeats_a_message_but_keeps_no_text(direct, as_owner, as_backend):
+    path, body, key = (
+        f"/chats/{direct['id']}/messages",
+        {"content": "secret", "sender": "owner"},
+        {"Idempotency-Key": "k"},
+    )
+    first, again = (as_backend("post", path, body, headers=key, status=201) for _ in range(2))
+    chats = [as_owner("post", "/chats", {"members": ["member"]}, headers=key) for _ in range(2)]
+    assert first == again == chats[0]["last_message"] == chats[1]["last_message"]
+    as_backend("post", path, {**body, "content": "other"}, headers=key, status=409)
+
+    marker = as_owner("delete", f"/messages/{first['id']}")
+    assert as_backend("post", path, body, headers=key) == marker
+    assert "secret" not in str(list(IdempotencyRecord.objects.values()))
