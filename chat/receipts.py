@@ -72,7 +72,7 @@ def tell(chat_ids: Collection[UUID] | None = None) -> None:
 def on_subscribing(user_id: str, head: Head) -> list[bytes]:
     if kind_of(head.room) != CHAT:
         return []
-    return list(_frames(_positions(Member.objects.filter(chat=id_of(head.room))), chats=1))
+    return list(_frames(_positions(Member.objects.filter(chat__room=head.room)), chats=1))
 
 
 def on_arriving(arrival: Arrival) -> Greeting:

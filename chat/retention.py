@@ -3,23 +3,21 @@
 from datetime import datetime, timedelta
 
 from django.conf import settings
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from accounts.models import User
-from chat.models import Attachment, Message, Revision
+from chat.models import Attachment, Revision
 from chat.services import attachments
 from core.db.batches import delete_in_batches
-from core.errors import Forbidden
 
 
-def deleted_text(*, staff: User, message: Message) -> QuerySet[Revision]:
-    """A deleted message's last text, then its earlier ones. Nothing once they are due to be purged."""
-    if not (staff.is_staff and staff.has_perm("chat.read_deleted_message")):
-        raise Forbidden("This needs the permission to read deleted messages.")
-    return message.revisions.filter(deleted_at__gt=_ago(settings.BELFRY_CHAT_DELETED_RETENTION)).order_by(
-        "-id"
-    )
+def revisions_for(staff: User) -> QuerySet[Revision]:
+    """Those of deleted messages need the permission, and cannot be read once they are due to be purged."""
+    readable = Q(deleted_at=None)
+    if staff.has_perm("chat.read_deleted_message"):
+        readable |= Q(deleted_at__gt=_ago(settings.BELFRY_CHAT_DELETED_RETENTION))
+    return Revision.objects.filter(readable)
 
 
 def purge() -> None:

@@ -68,7 +68,8 @@ def attachment_for(user: User, attachment_id: object) -> Attachment:
 
 def messages_seen_by(user: User | OuterRef) -> QuerySet[Message]:
     """All but those that the user deleted for themselves. Narrow it to their chats."""
-    return Message.objects.filter(~Exists(HiddenMessage.objects.filter(user=user, message=OuterRef("id"))))
+    hidden = HiddenMessage.objects.filter(user=user, message=OuterRef("id"))  # type: ignore[misc]
+    return Message.objects.filter(~Exists(hidden))
 
 
 def unread_messages() -> QuerySet[Message]:

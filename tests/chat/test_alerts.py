@@ -134,7 +134,7 @@ def test_sweep_does_what_no_worker_came_for(direct, as_owner, pushed, clock):
 def test_mention_notifies_members_only_and_buzzes_once(group, as_owner, as_member, as_outsider, pushed):
     message = as_owner.say(group, "Ask @Member, @outsider or @owner.")
 
-    assert [title for title, _ in pushed()] == ["Owner mentioned you: Bell ringers"]
+    assert [title for title, _ in pushed()] == ["Owner mentioned you: “Bell ringers”"]
     [mention] = mentions_of(as_member)
     assert (mention["type"], mention["actor"]["id"], mention["entity"]["id"]) == (
         "mention",

@@ -10,7 +10,6 @@ from accounts.models import User
 from accounts.services import upsert_users
 from chat import policy, retention
 from chat.models import Message, Revision
-from core.errors import Forbidden
 from core.models import IdempotencyRecord
 from tests.harness.fixtures.cast import make_user
 from tests.harness.machine import unique
@@ -162,17 +161,20 @@ def test_permitted_staff_read_deleted_text_for_ninety_days(clock, group, as_owne
     for each in (gone, kept):
         as_owner("patch", f"/messages/{each['id']}", {"content": "Two"})
     as_owner("delete", f"/messages/{gone['id']}")
-    message, staff = Message.objects.get(id=gone["id"]), User.objects.create_user("staff", is_staff=True)
-    with pytest.raises(Forbidden):
-        retention.deleted_text(staff=staff, message=message)
+    staff = User.objects.create_user("staff", is_staff=True)
+
+    def readable():
+        revisions = retention.revisions_for(User.objects.get(id=staff.id)).filter(message=gone["id"])
+        return [each.content for each in revisions.order_by("-id")]
+
+    assert readable() == []
     staff.user_permissions.add(Permission.objects.get(codename="read_deleted_message"))
-    staff = User.objects.get(id=staff.id)
 
     clock.shift(timedelta(days=90, seconds=-1))
     retention.purge()
-    assert [each.content for each in retention.deleted_text(staff=staff, message=message)] == ["Two", "One"]
+    assert readable() == ["Two", "One"]
     clock.shift(timedelta(seconds=1))
-    assert not retention.deleted_text(staff=staff, message=message)
+    assert readable() == []
     retention.purge()
     assert [str(each.message_id) for each in Revision.objects.all()] == [kept["id"]]
 
