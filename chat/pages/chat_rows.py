@@ -57,9 +57,14 @@ def chat_rows(user: User, views: Sequence[Member]) -> list[Json]:
 
 
 def plain_text(message: Json, length: int = 120) -> str:
-    """One line, without Markdown's marks. It is text, to be escaped like any other."""
-    text = unescape(strip_tags(message["html"])) or ", ".join(each["name"] for each in message["attachments"])
+    """One line, without Markdown's marks."""
+    text = text_of(message["html"]) or ", ".join(each["name"] for each in message["attachments"])
     return markup.excerpt(text, length)
+
+
+def text_of(html: str) -> str:
+    """It is text, to be escaped like any other."""
+    return unescape(strip_tags(html))
 
 
 def _name(chat: Json, members: list[str]) -> str:

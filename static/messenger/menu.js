@@ -14,21 +14,22 @@ export function handleMenus(composer) {
   const actions = { reply: (message) => composer?.reply(message), edit: (message) => composer?.edit(message), copy };
   let menuWasOpen = false;
 
-  // The browser closes an open menu before the click, and that tap should not open the next.
+  // The browser closes an open menu before the click, and that tap should do nothing else.
   scroller.addEventListener("pointerdown", () => (menuWasOpen = root.querySelector(":popover-open") !== null));
 
   scroller.addEventListener("click", (event) => {
     const message = closest(event, ".message");
     const control = closest(event, "a, button");
-    if (!message) return;
+    const dismisses = menuWasOpen && isTouch() && !closest(event, ".message-menu");
+    menuWasOpen = false;
+    if (dismisses) event.preventDefault();
+    if (dismisses || !message) return;
     if (control) closest(event, ".message-menu")?.hidePopover();
     const { quoted, action = "" } = control?.dataset ?? {};
     if (quoted || action in actions) event.preventDefault();
     if (quoted) showMessage(quoted);
     else if (action in actions) actions[action](message);
-    else if (!control && !menuWasOpen && isTouch() && closest(event, ".bubble") && getSelection()?.isCollapsed) {
-      open(message);
-    }
+    else if (!control && isTouch() && closest(event, ".bubble") && getSelection()?.isCollapsed) open(message);
   });
 
   scroller.addEventListener("keydown", (event) => {

@@ -3,7 +3,7 @@
  * the page, and any tab may send them: the `request_id` makes each arrive once.
  */
 
-import { belfry } from "../site/page.js";
+import { belfry, toastFailure, userId } from "../site/page.js";
 import { backOff, isLive, onLive } from "./errands.js";
 import { Shelf } from "./storage.js";
 
@@ -56,7 +56,10 @@ export function discard(letter) {
 }
 
 /** The server's words, without the name of the API's field. @param {any} error @returns {string} */
-export const reasonOf = (error) => Object.values(error.fields ?? {}).flat()[0] ?? error.message;
+export function reasonOf(error) {
+  if (error.status === 401 || error.code === "key_required") return document.body.dataset.loggedOut ?? "";
+  return Object.values(error.fields ?? {}).flat()[0] ?? error.message;
+}
 
 /** @param {Letter} letter */
 function keep(letter) {
@@ -92,10 +95,12 @@ async function run() {
       if (error.retryable && faults < SERVER_FAULTS_BEFORE_FAILING) {
         for (const each of due()) if (each.state !== "waiting") keep({ ...each, state: "waiting" });
         await backOff(++failures, error.retryAfter);
+      } else if (error.code === "chat_not_found" && isLive()) {
+        // There is no page left on which to retry or discard it.
+        forget(letter);
+        toastFailure(error);
       } else {
-        // With its chat gone, there is no page left on which to retry or discard it.
-        if (error.code === "chat_not_found") forget(letter);
-        else keep({ ...letter, state: "failed", reason: reasonOf(error) });
+        keep({ ...letter, state: "failed", reason: reasonOf(error) });
         faults = 0;
       }
     }
@@ -115,7 +120,8 @@ async function deliver(letter) {
     keep(letter);
   }
   const attachments = letter.files.map((each) => each.id);
-  const body = { content: letter.content, request_id: letter.id, reply_to: letter.quote?.id, attachments };
+  // With a `sender`, the server refuses it if someone else has since logged in on this browser.
+  const body = { sender: userId, content: letter.content, request_id: letter.id, reply_to: letter.quote?.id, attachments };
   await belfry.request("message:send", { chat_id: letter.chat, ...body }).catch((error) => {
     if (error.status !== 0 && error.code !== "frame_too_large") throw error;
     return belfry.api("POST", `/chats/${letter.chat}/messages`, body);

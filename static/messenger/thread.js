@@ -133,19 +133,24 @@ async function extend() {
   const page = await fetchPage(last ? { after: String(seqOf(last)) } : {});
   const added = all(".message", page);
   const wasFollowing = following();
-  // Nobody is watching a hidden tab, so it stops where the reader will want to go on.
-  const unseen = document.hidden && wasFollowing ? added.find(isIncoming) : undefined;
+  const first = wasFollowing ? added.find(isIncoming) : undefined;
   const follow = wasFollowing && one(".newer", page).hidden;
   update(() => {
     if (!last) older.hidden = one(".older", page).hidden;
     newer.hidden = one(".newer", page).hidden;
     list.append(...added);
-    if (unseen && !missed) marks["first-unread"] = missed = unseen;
+    if (first && document.hidden && !missed) marks["first-unread"] = missed = first;
     if (follow && !missed) trim();
   }, follow);
-  if (missed && follow) scrollTo(missed, 0.1);
+  // What came unwatched, or is more than fits, is shown from its start.
+  const start = missed ?? first;
+  const hasWritten = added.at(-1)?.matches(".mine") || root.querySelector("#outgoing .message:not([data-state=failed])");
+  if (follow && start && !hasWritten && isAbove(start)) scrollTo(start, 0.1);
   return added;
 }
+
+/** @param {Element} message */
+const isAbove = (message) => message.getBoundingClientRect().top < scroller.getBoundingClientRect().top;
 
 /** @type {HTMLElement | undefined} The first message that came while the tab was hidden. */
 let missed;

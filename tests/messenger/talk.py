@@ -31,6 +31,11 @@ def visit(page, path, state="connected"):
     return page
 
 
+def go_offline(page):
+    page.context.set_offline(True)
+    expect(page.locator("body")).to_have_attribute("data-connection", "reconnecting")
+
+
 def box(page):
     return page.get_by_role("textbox", name="Message", exact=True)
 

@@ -1,17 +1,14 @@
 """The messenger when the network, the socket or the server fails."""
 
 import pytest
+from django.conf import settings
 from playwright.sync_api import expect
 
 from tests.harness import eventually
-from tests.messenger.talk import NO_NETWORK, message, say, start_chat, stored, texts, visit, write
+from tests.harness.fixtures.browser import log_in
+from tests.messenger.talk import NO_NETWORK, go_offline, message, say, start_chat, stored, texts, visit, write
 
 pytestmark = pytest.mark.browser
-
-
-def go_offline(page):
-    page.context.set_offline(True)
-    expect(page.locator("body")).to_have_attribute("data-connection", "reconnecting")
 
 
 def test_offline_messages_are_sent_once_and_missed_changes_arrive(open_chat, ada, ben, chat):
@@ -105,3 +102,16 @@ def test_a_refused_message_stays_with_its_reason_until_retried_or_discarded(open
     expect(message(page, "Sorry")).to_be_visible()
     expect(texts(page)).to_have_count(1)
     assert stored(ben, chat) == ["Sorry"]
+
+
+def test_a_waiting_message_is_never_sent_as_the_next_person_to_log_in(site, open_chat, ada, ben, chat):
+    page = open_chat(ada, chat, allow=[NO_NETWORK, "403"])
+    go_offline(page)
+    write(page, "Ada's words")
+    page.context.add_cookies(
+        [{"name": settings.SESSION_COOKIE_NAME, "value": log_in(site, ben), "url": site.url}]
+    )
+    page.context.set_offline(False)
+
+    expect(page.locator("[data-state=failed] .why")).to_contain_text("You are logged out")
+    assert stored(ben, chat) == []

@@ -5,17 +5,23 @@ from playwright.sync_api import expect
 
 from chat.models import Chat
 from chat.services.messages import send_message
-from tests.messenger.talk import message, say, texts, visit, write
+from tests.messenger.talk import NO_NETWORK, go_offline, message, say, texts, visit, write
 
 pytestmark = pytest.mark.browser
 
 
-@pytest.fixture
-def lines(site, ben, chat):
+def fill(site, ben, chat, count):
     with site.orm():
         found = Chat.objects.get(id=chat)
         sender = found.members.get(user=ben.id).user
-        return [send_message(sender=sender, chat=found, content=f"Line {n}.").shown["id"] for n in range(130)]
+        return [
+            send_message(sender=sender, chat=found, content=f"Line {n}.").shown["id"] for n in range(count)
+        ]
+
+
+@pytest.fixture
+def lines(site, ben, chat):
+    return fill(site, ben, chat, 130)
 
 
 def top_of(locator):
@@ -71,3 +77,17 @@ def test_a_search_result_and_a_quote_lead_to_their_message(site, new_page, ada, 
     write(page, "From the past")
     expect(message(page, "From the past")).to_be_in_viewport()
     expect(page.locator("#outgoing .message")).to_have_count(0)
+
+
+@pytest.mark.parametrize("count", [30, 70])
+def test_a_long_absence_is_caught_up_from_its_start(site, open_chat, ada, ben, chat, count):
+    say(ada, chat, "Back soon")
+    page = open_chat(ada, chat, allow=NO_NETWORK)
+    go_offline(page)
+    fill(site, ben, chat, count)
+    page.context.set_offline(False)
+
+    expect(message(page, "Line 0.")).to_be_in_viewport()
+    expect(page.locator("#jump .badge")).to_be_visible()
+    page.locator("#thread").evaluate("(it) => (it.scrollTop = 0)")
+    expect(texts(page)).to_have_text(["Back soon", *(f"Line {n}." for n in range(count))])

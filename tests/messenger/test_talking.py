@@ -42,6 +42,7 @@ def test_ticks_go_from_sent_to_delivered_to_read(site, new_page, open_chat, ada,
     expect(bens.locator(".chat-row .badge")).to_have_text("2")
     expect(bens.locator(".chat-row .preview")).to_have_text("At noon?")
     expect(bens.locator("#chat-count")).to_have_text("1")
+    expect(bens.locator("link[rel=icon]")).to_have_attribute("href", re.compile("unread"))
 
     bens.locator(".chat-row").click()
     expect(adas.get_by_role("img", name="Read")).to_have_count(2)
@@ -88,7 +89,7 @@ def test_replies_reactions_edits_and_deletes_leave_what_a_reload_shows(open_chat
     expect(message(bens, "six").locator("strong")).to_have_text("six")
     choose(bens, "six", "Reply")
     write(bens, "Fine")
-    expect(message(adas, "Fine").locator(".quote")).to_contain_text("six")
+    expect(message(adas, "Fine").locator(".quoted")).to_have_text("See you at six")
     choose(adas, "Fine", "👍")
     message(bens, "Fine").locator(".reaction").click()
     expect(message(adas, "Fine").locator(".reaction")).to_have_text("👍 2")
@@ -138,6 +139,10 @@ def test_enter_sends_except_with_shift_during_composition_or_on_a_touch_screen(o
     expect(message(adas, "three")).to_be_visible()
     assert stored(ada, chat) == ["one\ntwo", "three"]
 
+    message(bens, "two").locator(".text").tap()
+    expect(bens.locator(":popover-open")).to_be_visible()
+    bens.touchscreen.tap(180, 200)
+    expect(bens.locator(":popover-open")).to_have_count(0)
     message(bens, "two").locator(".text").tap()
     bens.get_by_role("link", name="Reply").tap()
     expect(bens.locator("#subject")).to_contain_text("Replying to Ada")
