@@ -218,4 +218,4 @@ def test_pages_are_in_the_readers_language(owner, post, visit):
     posts.add_comment(author=owner, post=post, text="Hallo")
 
     assert "1 Kommentar" in visit(owner).get("/").text
-    assert "Schreib zuerst etwas." in visit(owner).post("/posts/").text
+    assert "Schreib zuerst etwas." in visit(owner).post("/posts/", {"text": " "}).text
