@@ -16,10 +16,10 @@ from core.errors import Forbidden, Invalid
 from core.jsontext import dumps
 
 _PROFILE = ["username", "display_name", "email", "timezone", "locale"]
-_ROLES = ["is_staff", "is_superuser", "groups", "user_permissions"]
+_ROLES = ("is_staff", "is_superuser", "groups", "user_permissions")
 
 
-class NewUserForm(forms.ModelForm):  # type: ignore[type-arg]
+class NewUserForm(forms.ModelForm):
     new_password = forms.CharField(
         label="Password",
         required=False,
@@ -30,15 +30,15 @@ class NewUserForm(forms.ModelForm):  # type: ignore[type-arg]
     )
 
 
-class UserForm(forms.ModelForm):  # type: ignore[type-arg]
+class UserForm(forms.ModelForm):
     password = auth_forms.ReadOnlyPasswordHashField(label="Password")
 
 
 @admin.register(User)
-class UserAdmin(LargeTableAdmin, auth_admin.UserAdmin):  # type: ignore[type-arg]
+class UserAdmin(LargeTableAdmin, auth_admin.UserAdmin):
     """Only a superuser may touch staff or roles: for anyone else that would be a way to become one."""
 
-    form = UserForm  # type: ignore[assignment]
+    form = UserForm
     add_form = NewUserForm
     add_form_template = None
     fieldsets = [
@@ -138,7 +138,7 @@ def _may_touch(request: HttpRequest, user: User) -> bool:
     return _is_superuser(request) or not (user.is_staff or user.is_superuser)
 
 
-class ApiKeyForm(forms.ModelForm):  # type: ignore[type-arg]
+class ApiKeyForm(forms.ModelForm):
     scopes = forms.MultipleChoiceField(
         choices=[(scope.value, f"{scope.value}: {scope.label}") for scope in Scope],
         required=False,

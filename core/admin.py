@@ -28,7 +28,7 @@ _MAX_TEXT_MATCHES = 1000
 _MAX_SELECTED = 1000
 
 
-class CappedPaginator(Paginator):  # type: ignore[type-arg]
+class CappedPaginator(Paginator):
     """Stops counting at BELFRY_ADMIN_LIST_ROWS. Rows beyond are reached by a search or a filter."""
 
     @cached_property
@@ -47,22 +47,22 @@ def users_named(term: str) -> QuerySet[Any]:
     return users.filter(Q(pk=term) | Q(username=term) | Q(folded=Upper(Value(term))))
 
 
-class LargeTableAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
+class LargeTableAdmin(admin.ModelAdmin):
     """No full count, no dropdown of a whole table and no sorting without an index.
 
     In `search_fields`, "=name" is an exact match on the whole table, so give it an index; a foreign key to a
-    user also takes a username or an email. Other names match any part of the text, in the first
-    BELFRY_ADMIN_SEARCH_ROWS rows. A Problem from a service is shown as a message. Actions are also buttons
-    on a row's own page.
+    user also takes a username or an email. Failing that, other names match any part of the text, in the
+    first BELFRY_ADMIN_SEARCH_ROWS rows. A Problem from a service is shown as a message. Actions are also
+    buttons on a row's own page.
     """
 
     paginator = CappedPaginator
     show_full_result_count = False
     show_facets = admin.ShowFacets.NEVER
     list_per_page = 50
-    ordering: Any = ["-pk"]
-    sortable_by: Any = []
-    change_form_template: Any = "admin/belfry/change_form.html"
+    ordering = ["-pk"]
+    sortable_by = []
+    change_form_template = "admin/belfry/change_form.html"
     # A row's page shows what a user wrote in private, so opening it is logged. Keep that out of the list.
     private = False
 
@@ -86,7 +86,7 @@ class LargeTableAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
                 found |= self._exactly(name[1:], term)
             else:
                 in_text |= Q(**{f"{name}__icontains": term})
-        if in_text:
+        if in_text and not queryset.filter(found).exists():
             first = queryset.order_by(*self.get_ordering(request)).values("pk")
             matches = self.model._default_manager.filter(
                 in_text, pk__in=first[: settings.BELFRY_ADMIN_SEARCH_ROWS]
@@ -166,7 +166,7 @@ class LargeTableAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
             return
         entries = [
             LogEntry(
-                user_id=request.user.pk,
+                user_id=str(request.user.pk),
                 content_type=get_content_type_for_model(row),
                 object_id=str(row.pk),
                 object_repr=f"{row._meta.verbose_name} {row.pk}"[:200],

@@ -49,7 +49,7 @@ def _backlog() -> Json:
 
 
 def _deliveries() -> Json:
-    latest = deliveries().order_by("-id").values_list("channel", "outcome")
+    latest = deliveries().order_by("-id").values_list("channel", "outcome")  # type: ignore[misc]
     counts = Counter(latest[: settings.BELFRY_ADMIN_LIST_ROWS])
     labelled = {
         f"{channel.replace('_', '-')}: {outcome}": n for (channel, outcome), n in sorted(counts.items())

@@ -23,7 +23,7 @@ def _refuse_reserved(names: list[str]) -> None:
         raise Invalid(_RESERVED)
 
 
-class RoomForm(forms.ModelForm):  # type: ignore[type-arg]
+class RoomForm(forms.ModelForm):
     def clean_key(self) -> str:
         key: str = self.cleaned_data["key"]
         if not is_room(key) or _is_reserved(key):

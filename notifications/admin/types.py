@@ -11,7 +11,7 @@ from notifications import services
 from notifications.models import Channel, NotificationType
 
 
-class TypeForm(forms.ModelForm):  # type: ignore[type-arg]
+class TypeForm(forms.ModelForm):
     channels = forms.MultipleChoiceField(
         choices=Channel.choices,
         required=False,

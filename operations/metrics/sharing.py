@@ -14,6 +14,7 @@ import time
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
+from multiprocessing import util
 from typing import Any
 
 import orjson
@@ -167,10 +168,12 @@ def start() -> None:
         after_in_child=_start_afresh,
     )
     atexit.register(leave)
+    # A child of `multiprocessing` ends without running that.
+    util.register_after_fork(leave, lambda _: util.Finalize(None, leave, exitpriority=0))
     _start_thread()
 
 
-def leave(**signal: Any) -> None:
+def leave() -> None:
     share.publish(leaving=True)
 
 

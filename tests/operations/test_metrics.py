@@ -19,16 +19,15 @@ from tests.harness.machine import unique
 from tests.operations.scraping import scrape, value
 
 FORKING = """
-import os, django
+import multiprocessing, os, django
 os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
 django.setup()
 from realtime import metrics
 metrics.closes.labels("forking").inc(5)
 for _ in range(2):
-    if not os.fork():
-        metrics.closes.labels("forking").inc()
-        break
-    os.wait()
+    child = multiprocessing.get_context("fork").Process(target=metrics.closes.labels("forking").inc)
+    child.start()
+    child.join()
 """
 
 
@@ -76,9 +75,10 @@ def test_each_web_server_reports_the_sockets_of_all(site):
     assert value(scrape(site), "belfry_connection_duration_seconds_count") == closed + 1
 
 
-def test_a_worker_is_counted_once_for_each_queue(site):
-    for queue in ("inbox", "outbound"):
-        eventually(lambda queue=queue: value(scrape(site), "belfry_workers", queue=queue) == 1)
+def test_each_worker_process_is_counted_once(site, settings):
+    expected = {"inbox": 1 if site.embedded else settings.BELFRY_WORKER_PROCESSES, "outbound": 1}
+
+    eventually(lambda: {q: value(scrape(site), "belfry_workers", queue=q) for q in expected} == expected)
 
 
 @pytest.mark.production
