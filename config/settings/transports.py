@@ -172,16 +172,13 @@ if BELFRY_APNS_KEY_FILE and not (BELFRY_APNS_KEY_ID and BELFRY_APNS_TEAM_ID and 
     )
 
 _FOLDER_BACKEND = "notifications.transports.providers.mail_folder.FolderBackend"
-_mail: dict[str, Any] = (
-    env.parsed(
-        "EMAIL_URL",
-        None,
-        "The mail server: `smtp://host:25`, `smtp+tls://user:password@host:587` or `smtp+ssl://…:465`. "
-        "Unset: the embedded mode writes to `mail/` in the data folder, and production sends no email.",
-        _mail_server,
-        "like smtp://host:25, smtp+tls://user:password@host:587 or smtp+ssl://user:password@host:465",
-    )
-    or {}
+_mail: dict[str, Any] = env.parsed(
+    "EMAIL_URL",
+    dict[str, Any](),
+    "The mail server: `smtp://host:25`, `smtp+tls://user:password@host:587` or `smtp+ssl://…:465`. "
+    "Unset: the embedded mode writes to `mail/` in the data folder, and production sends no email.",
+    _mail_server,
+    "like smtp://host:25, smtp+tls://user:password@host:587 or smtp+ssl://user:password@host:465",
 )
 _backend = env.text(
     "BELFRY_EMAIL_BACKEND", "", "The dotted path of a Django mail backend, to use in place of `EMAIL_URL`'s."

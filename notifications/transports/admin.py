@@ -15,7 +15,7 @@ from notifications.transports.webhooks import services
 from notifications.transports.webhooks.events import EVENTS
 
 
-class WebhookForm(forms.ModelForm):  # type: ignore[type-arg]
+class WebhookForm(forms.ModelForm):
     events = forms.MultipleChoiceField(
         choices=[(event, event) for event in EVENTS],
         required=False,
@@ -132,7 +132,8 @@ class LastOutcomeAdmin(ReadOnlyAdmin):
 
 @admin.register(VapidKey)
 class VapidKeyAdmin(ReadOnlyAdmin):
-    list_display = fields = ["id", "public_key"]
+    list_display = ["id", "public_key"]
+    fields = ["id", "public_key"]
     search_fields = ["=id"]
 
     def public_key(self, key: VapidKey) -> str:

@@ -48,7 +48,7 @@ class _Connection(HTTPConnection):
         opened.settimeout(settings.BELFRY_OUTBOUND_TIMEOUT)
         return opened
 
-    def getresponse(self) -> Any:  # type: ignore[override]
+    def getresponse(self) -> Any:
         with _deadline(self.sock):
             return super().getresponse()
 
@@ -126,14 +126,15 @@ def _pools(guard: Guard) -> urllib3.PoolManager:
     trust.load_verify_locations(DEFAULT_CA_BUNDLE_PATH)  # for systems whose Python has no certificates
 
     class Plain(urllib3.HTTPConnectionPool):
-        ConnectionCls = _Connection  # type: ignore[assignment]
+        ConnectionCls = _Connection
 
     class Secure(urllib3.HTTPSConnectionPool):
-        ConnectionCls = _SecureConnection  # type: ignore[assignment]
+        ConnectionCls = _SecureConnection
 
     pools = urllib3.PoolManager(num_pools=100, maxsize=settings.BELFRY_OUTBOUND_THREADS, ssl_context=trust)
-    pools.pool_classes_by_scheme = {
+    guarded: dict[str, Any] = {
         "http": functools.partial(Plain, guard=guard),
         "https": functools.partial(Secure, guard=guard),
     }
+    pools.pool_classes_by_scheme = guarded
     return pools

@@ -59,7 +59,8 @@ def record(calls: Sequence[Call[Bundle]]) -> None:
     gone = [call.subject.members[0].alert for call in calls if isinstance(call.error, DropDevice)]
     # One that has been registered again since is known to work.
     for alert in gone:
-        Device.objects.filter(id=alert.device_id, registered_at__lte=alert.created_at).delete()
+        if alert.device_id:
+            Device.objects.filter(id=alert.device_id, registered_at__lte=alert.created_at).delete()
     _apply([outcome for call in calls for outcome in _outcomes(call)])
 
 

@@ -1,5 +1,7 @@
 """Wakes the outbound task by name, since the task imports the very modules that wake it."""
 
+from typing import Any
+
 from core import tasks
 
 TASK = "transports.deliver"
@@ -14,4 +16,5 @@ def wake() -> None:
 def forget_wake_ups() -> int:
     """While the task has work without end, they would pile up in the broker. The sweep makes up for them."""
     with tasks.app.connection_for_write() as broker:
-        return broker.default_channel.queue_purge(tasks.OUTBOUND_QUEUE) or 0
+        channel: Any = broker.default_channel
+        return channel.queue_purge(tasks.OUTBOUND_QUEUE) or 0
