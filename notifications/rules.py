@@ -34,7 +34,7 @@ class Ask(NamedTuple):
     user_id: str
     type: str
     actor_id: str | None = None
-    entity: str = ""  # type:id
+    entity: str = ""  # as type:id
     room: str = ""
     urgent: bool = False
 
