@@ -6,7 +6,7 @@ from django.shortcuts import render
 from django.utils.translation import gettext as _
 
 from community import selectors
-from community.models import FEED_ROOM
+from community.models import FEED_ROOM, Group
 from community.services import posts
 from community.views.base import Request, action, newest, page
 from realtime.access import visible_rooms
@@ -18,13 +18,12 @@ _GROUPS_WATCHED = 20
 @page
 def feed(request: Request) -> HttpResponse:
     following = request.GET.get("show") == "following"
-    groups = list(selectors.groups_for(request.user).filter(joined=True).order_by("name")[:_GROUPS_WATCHED])
+    groups = Group.objects.filter(room__memberships__user=request.user).order_by("name")[:_GROUPS_WATCHED]
     posts.open_feed()
     context = {
         # Rooms first: an event that follows these numbers may then be repeated, but not missed.
         "rooms": visible_rooms(request.user, [FEED_ROOM, *(group.room_id for group in groups)]),
         "page": newest(request, selectors.feed_for(request.user, following=following)),
-        "groups": groups,
         "following": following,
     }
     return render(request, "community/feed.html", context)
