@@ -36,7 +36,7 @@ def start_embedded_worker() -> None:
 def _start_thread(queue: str) -> None:
     """Celery keeps the choice of queues on the app, so each worker must consume before the next is made."""
     consuming = threading.Event()
-    worker = app.WorkController(  # type: ignore[attr-defined]
+    worker = app.WorkController(
         ready_callback=lambda consumer: consuming.set(), **worker_options(queue, hostname=f"{queue}@embedded")
     )
     threading.Thread(target=worker.start, name=queue, daemon=True).start()

@@ -21,6 +21,7 @@ from core.db.transactions import OUTAGES, atomic
 from notifications import metrics
 from notifications.engine import audience, fanout
 from notifications.engine.lanes import LANES, claim, due, lane, longest_waiting
+from notifications.engine.planning import Part
 from notifications.models import Channel, Delivery, DeliveryState, Reason, Send, SendStatus
 
 logger = logging.getLogger(__name__)
@@ -86,7 +87,8 @@ def _advance(claimed: list[int], claim_size: int, lanes: Sequence[int], numbers:
     if not sends:
         return Step()
 
-    parts, finished, room = [], set(), settings.BELFRY_CHUNK_SIZE
+    parts: list[Part] = []
+    finished, room = set(), settings.BELFRY_CHUNK_SIZE
     for send in sends:
         if parts and send.total - send.processed > room:
             break  # it is next, and has a whole chunk then

@@ -68,7 +68,7 @@ def import_notifications(rows: Sequence[Imported]) -> int:
 def miscounted(user_ids: Collection[str] | None = None) -> dict[str, tuple[int, int]]:
     """Those of the users, or of all, whose unread count is wrong: what is stored, and what is true."""
     chosen = User.objects.values_list("id", flat=True).iterator() if user_ids is None else user_ids
-    wrong = {}
+    wrong: dict[str, tuple[int, int]] = {}
     for batch in batched(chosen, 1000):
         source, ids = sql.column(batch)
         wrong |= {row[0]: (row[1], row[2]) for row in sql.fetch(_MISCOUNTED.format(ids=source), [ids])}
@@ -77,7 +77,7 @@ def miscounted(user_ids: Collection[str] | None = None) -> dict[str, tuple[int, 
 
 def recount(user_ids: Collection[str] | None = None) -> dict[str, tuple[int, int]]:
     """Repairs what `miscounted` finds, tells the users' devices, and returns it."""
-    repaired = {}
+    repaired: dict[str, tuple[int, int]] = {}
     for batch in batched(miscounted(user_ids), 1000):
         repaired |= _repair(batch)
     return repaired
