@@ -1,7 +1,5 @@
 """What notifications hold about a user: as a reader, and as the actor in other people's inboxes."""
 
-from uuid import UUID
-
 from django.conf import settings
 from django.db.models import Q, QuerySet
 
@@ -85,11 +83,11 @@ def _leave_lists(user_id: str) -> None:
         Send.objects.filter(unfinished).values_list("id", "recipients"),
     ):
         for send_id in [send_id for send_id, listed in lists.iterator(200) if user_id in listed]:
-            _leave_list(send_id, user_id)
+            _leave_list(str(send_id), user_id)
 
 
 @atomic
-def _leave_list(send_id: UUID, user_id: str) -> None:
+def _leave_list(send_id: str, user_id: str) -> None:
     """A blank takes the id's place. It counts as skipped, and gets no delivery."""
 
     def blanked(listed: list[str]) -> list[str]:
