@@ -322,6 +322,8 @@ paths:
   /api/v1/chats:
     get:
       operationId: chats_list
+      description: For a POST whose answer holds messages. `Idempotency-Key` stores
+        only the id, never the text.
       summary: List your chats, the most recently active first
       parameters:
       - in: query
@@ -362,6 +364,10 @@ paths:
                 $ref: '#/components/schemas/Error'
     post:
       operationId: chats_create
+      description: |-
+        For a POST whose answer holds messages. `Idempotency-Key` stores only the id, never the text.
+
+        An API key needs the scope `chat`.
       summary: Start a chat, or find the pair's direct chat
       parameters:
       - in: header
@@ -405,7 +411,6 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Error'
-      description: An API key needs the scope `chat`.
   /api/v1/chats/{chat_id}:
     get:
       operationId: chats_retrieve
@@ -729,6 +734,8 @@ paths:
   /api/v1/chats/{chat_id}/messages:
     get:
       operationId: chats_messages_retrieve
+      description: For a POST whose answer holds messages. `Idempotency-Key` stores
+        only the id, never the text.
       summary: Read a chat's messages, newest first
       parameters:
       - in: query
@@ -790,6 +797,10 @@ paths:
                 $ref: '#/components/schemas/Error'
     post:
       operationId: chats_messages_create
+      description: |-
+        For a POST whose answer holds messages. `Idempotency-Key` stores only the id, never the text.
+
+        An API key needs the scope `chat`.
       summary: Send a message
       parameters:
       - in: header
@@ -837,17 +848,11 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Error'
-      description: An API key needs the scope `chat`.
   /api/v1/chats/{chat_id}/read:
     post:
       operationId: chats_read_create
       summary: Mark a chat read up to a message
       parameters:
-      - in: header
-        name: Idempotency-Key
-        schema:
-          type: string
-        description: A repeat with the same key and body returns the first success.
       - in: path
         name: chat_id
         schema:
