@@ -11,13 +11,15 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 
 import psutil
+import psycopg
 
 from benchmarks.generator import Json, payload
-from tests.harness import Postgres, Redis, Site, free_port, require_program
+from tests.harness import Postgres, Redis, Site, eventually, free_port, require_program
 from tests.harness.machine import scratch_folder
 from tests.harness.process import Process
 
 ROOM = "post:1"
+PROBES = Path(__file__).with_name("probes")
 
 _PEERS = Path(__file__).with_name("peers")
 _NCHAN_MODULE = Path("/usr/lib/nginx/modules/ngx_nchan_module.so")
@@ -78,16 +80,38 @@ class Contender(ABC):
 
 class Belfry(Contender):
     def __init__(
-        self, stack: ExitStack, *, people: int, server: str = "uvicorn", embedded: bool = False, web: int = 1
+        self,
+        stack: ExitStack,
+        *,
+        people: int,
+        server: str = "uvicorn",
+        embedded: bool = False,
+        web: int = 1,
+        env: Json | None = None,
     ) -> None:
         self.name = "Belfry" + (", embedded" if embedded else ", Daphne" if server == "daphne" else "")
         stores = {} if embedded else {"postgres": Postgres(durable=True), "redis": Redis()}
         for store in stores.values():
             stack.enter_context(store)
-        self.site = stack.enter_context(Site(server=server, web=web, **stores))
+        self.site = stack.enter_context(Site(server=server, web=web, env=env, **stores))
+        if not embedded:
+            self.database = stack.enter_context(psycopg.connect(self.site.database_url, autocommit=True))
         self.port, self.processes = self.site.webs[0].port, [*self.site.processes, *stores.values()]
         self.tokens = self.site.manage("shell", "-v0", "-c", _MAKE_PEOPLE.format(count=people)).stdout.split()
         self.site.api.put(f"/rooms/{ROOM}", json={"visibility": "public"}).raise_for_status()
+
+    def add_people(self, count: int) -> list[str]:
+        """Users without tokens."""
+        people = [f"r{number}" for number in range(count)]
+        for start in range(0, count, 1000):
+            users = [{"id": each} for each in people[start : start + 1000]]
+            self.site.api.post("/users/bulk", json={"users": users}).raise_for_status()
+        self.database.execute("VACUUM ANALYZE")
+        return people
+
+    def wait_until_sent(self) -> None:
+        waiting = "SELECT 1 FROM notifications_send WHERE status <> 'done' LIMIT 1"
+        eventually(lambda: not self.database.execute(waiting).fetchall(), 60)
 
     def socket(self, number: int, web: int = 0) -> Json:
         hello = json.dumps({"event": "auth", "data": {"token": self.tokens[number], "cursors": {ROOM: None}}})

@@ -1,62 +1,90 @@
-"""Many sockets on one process: Belfry and its peers, taking turns."""
+"""Many sockets on one process: Belfry beside its peers."""
 
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack
+from pathlib import Path
 from statistics import median
 
 import psutil
 
-from benchmarks.contenders import Belfry, Contender, Nchan, SocketIo, Textbook
-from benchmarks.generator import Generator, Json, percentile, spread
+from benchmarks.contenders import PROBES, Belfry, Contender, Nchan, SocketIo, Textbook
+from benchmarks.figures import Figure, latency, percentile, ratio, rounded, spread
+from benchmarks.generator import Generator
+from benchmarks.turns import Turns, take_turns
+from tests.harness.machine import scratch_folder
 
-TURNS = 5
-MESSAGES_A_TURN = 4
-IDLE_SECONDS = 25  # one round of pings
+IDLE_SECONDS = 50  # two rounds of pings
 
 
-def thousand_sockets() -> Json:
+def thousand_sockets() -> Iterator[Figure]:
     with ExitStack() as stack:
         belfry, socket_io = Belfry(stack, people=1000), SocketIo(stack)
-        others = [Nchan(stack), Textbook(stack), Belfry(stack, people=1000, server="daphne")]
-        others.append(Belfry(stack, people=1000, embedded=True))
-        generators = {each: _connected(stack, each, 1000, rate=250) for each in (belfry, socket_io, *others)}
-        personal = {each: generators[each] for each in (belfry, socket_io)}
-        results = {
-            "room event": _take_turns(generators, lambda each: each.room_event(1000), sockets=1000),
-            "personal messages": _take_turns(
-                personal, lambda each: each.personal_messages(1000), sockets=1000
-            ),
-        }
-        sustained = generators[belfry].send([belfry.room_event(1000) for _ in range(500)], rate=50)
-        return results | {"50,000 deliveries a second for 10 s, ms": spread(sustained["delivered"])}
+        kin = [Belfry(stack, people=1000, server="daphne"), Belfry(stack, people=1000, embedded=True)]
+        everyone = [belfry, socket_io, Nchan(stack), Textbook(stack), *kin]
+        generators = {each: _connected(stack, each, 1000, rate=250) for each in everyone}
+
+        turns = take_turns(generators, lambda each: each.room_event(1000), sockets=1000)
+        yield from _room_event("1,000", turns, {"Socket.IO": 1, "Textbook Channels": 0.05})
+
+        personal = {each: generators[each] for each in (belfry, socket_io, *kin)}
+        turns = take_turns(personal, lambda each: each.personal_messages(1000), sockets=1000, apart=500)
+        work, ours = "One send to 1,000 online users", turns.pop("Belfry")
+        yield latency(work, ours.all_times, under=500)
+        theirs = turns.pop("Socket.IO")
+        yield ratio(f"{work}, over Socket.IO's", ours.time_over(theirs), spread(theirs.all_times), at_most=2)
+        yield from (Figure(f"{work}: {name}", spread(each.all_times)) for name, each in turns.items())
+
+        events, rate = 1000, 100
+        times = generators[belfry].send([belfry.room_event(1000) for _ in range(events)], rate=rate)[
+            "delivered"
+        ]
+        sustained = events * 1000 / max(number / rate + each / 1000 for number, each in enumerate(times))
+        yield Figure(
+            "Sustained room deliveries on one process, offered 100,000 a second",
+            f"{round(sustained, -3):,.0f} a second, each event in {spread(times)}",
+            "50,000 a second",
+            sustained >= 50_000,
+        )
 
 
-def ten_thousand_sockets() -> Json:
+def ten_thousand_sockets() -> Iterator[Figure]:
     with ExitStack() as stack:
-        belfry = Belfry(stack, people=10_000)
+        pauses = scratch_folder("gc") / "pauses"
+        belfry = Belfry(stack, people=10_000, env={"PYTHONPATH": PROBES, "GC_PAUSES": pauses})
         web, generator = psutil.Process(belfry.site.webs[0].pid), stack.enter_context(Generator())
-        empty = web.memory_info().rss
-        results: Json = {
-            "connect at 200 a second, ms": spread(
-                generator.connect([*map(belfry.socket, range(10_000))], rate=200)
-            )
-        }
-        time.sleep(2)
+        pauses = Path(f"{pauses}.{web.pid}")
+        empty, at_start = web.memory_info().rss, len(pauses.read_text().split())
+        connects = generator.connect([*map(belfry.socket, range(10_000))], rate=200)
+        yield latency("Connect to `connected`, at 200 a second", connects, under=300)
+
         busy = sum(web.cpu_times()[:2])
         time.sleep(IDLE_SECONDS)
-        results["idle, % of a core"] = round(100 * (sum(web.cpu_times()[:2]) - busy) / IDLE_SECONDS, 1)
-        results["idle, KB a socket"] = round((web.memory_info().rss - empty) / 10_000 / 1024, 1)
-        singles = [belfry.notification(range(each, each + 1)) for each in range(0, 10_000, 10)]
-        results["one notification at 100 a second, ms"] = spread(
-            generator.send(singles, rate=100)["delivered"]
-        )
+        share = 100 * (sum(web.cpu_times()[:2]) - busy) / IDLE_SECONDS
+        each = (web.memory_info().rss - empty) / 10_000 / 1000
+        yield Figure("10,000 idle sockets: memory", f"{each:.0f} KB each", "at most 30 KB", each <= 30)
+        yield Figure("10,000 idle sockets: CPU", f"{share:.1f}% of a core", "under 5%", share < 5)
+
+        singles = [belfry.notification(range(each, each + 1)) for each in range(0, 10_000, 5)]
+        times = generator.send(singles, rate=100)["delivered"]
+        yield latency("One notification, at 100 a second with 10,000 sockets open", times, under=100)
 
         peers = {each: _connected(stack, each, 10_000, rate=1500) for each in (SocketIo(stack), Nchan(stack))}
-        turns = _take_turns(
-            {belfry: generator, **peers}, lambda each: each.room_event(10_000), sockets=10_000
-        )
-        return results | {"room event": turns}
+        turns = take_turns({belfry: generator, **peers}, lambda each: each.room_event(10_000), sockets=10_000)
+        yield from _room_event("10,000", turns, {"Socket.IO": 0.8})
+        ours = turns["Belfry"]
+        for name, limit in {"Socket.IO": 0.7, "Nchan": 1.2}.items():
+            costs = f"{rounded(median(ours.costs))} µs against {rounded(median(turns[name].costs))} µs"
+            yield ratio(
+                f"CPU for each of those deliveries, over {name}'s",
+                ours.cost_over(turns[name]),
+                costs,
+                at_most=limit,
+            )
+
+        longest = max(map(float, pauses.read_text().split()[at_start:]))
+        work = "Longest garbage collection, from the first of the 10,000 sockets to the last event"
+        yield Figure(work, f"{rounded(longest)} ms", "at most 100 ms", longest <= 100)
 
 
 def _connected(stack: ExitStack, contender: Contender, sockets: int, *, rate: float) -> Generator:
@@ -65,32 +93,19 @@ def _connected(stack: ExitStack, contender: Contender, sockets: int, *, rate: fl
     return generator
 
 
-def _take_turns(
-    generators: Mapping[Contender, Generator], step: Callable[[Contender], Json], *, sockets: int
-) -> Json:
-    """The first contender's figure over each other's, as the median of the turns' ratios."""
-    rates: dict[Contender, float] = {}
-    for contender, generator in generators.items():
-        # A warm-up, which also shows how far apart messages must be so as not to queue behind one another.
-        slowest = max(generator.send([step(contender)], rate=1)["delivered"][0] for _ in range(2))
-        rates[contender] = 1000 / max(50, 1.5 * slowest)
-    times: dict[Contender, list[list[float]]] = {each: [] for each in generators}
-    costs: dict[Contender, list[float]] = {each: [] for each in generators}
-    for _ in range(TURNS):
-        for contender, generator in generators.items():
-            steps, before = [step(contender) for _ in range(MESSAGES_A_TURN)], contender.cpu_seconds()
-            times[contender].append(generator.send(steps, rate=rates[contender])["delivered"])
-            costs[contender].append((contender.cpu_seconds() - before) * 1e6 / MESSAGES_A_TURN / sockets)
-
-    first = next(iter(generators))
-    return {
-        each.name: {
-            **spread([one for turn in times[each] for one in turn]),
-            "cpu µs": round(percentile(costs[each], 0.5), 1),
-            "time ratio": round(
-                median(median(a) / median(b) for a, b in zip(times[first], times[each], strict=True)), 3
-            ),
-            "cpu ratio": round(median(a / b for a, b in zip(costs[first], costs[each], strict=True)), 3),
-        }
-        for each in generators
-    }
+def _room_event(sockets: str, turns: Mapping[str, Turns], limits: Mapping[str, float]) -> Iterator[Figure]:
+    work, ours = f"One room event to {sockets} sockets", turns["Belfry"]
+    yield Figure(
+        work,
+        spread(ours.all_times),
+        bars={name: percentile(each.all_times, 0.5) for name, each in turns.items()},
+    )
+    for name, theirs in turns.items():
+        if name in limits:
+            yield ratio(
+                f"{work}, over {name}", ours.time_over(theirs), spread(theirs.all_times), at_most=limits[name]
+            )
+        elif not name.startswith("Belfry"):
+            yield Figure(f"{work}, over {name}", f"{ours.time_over(theirs):.2g} ({spread(theirs.all_times)})")
+        elif theirs is not ours:
+            yield Figure(f"{work}: {name}", spread(theirs.all_times))

@@ -7,22 +7,40 @@ import process from "node:process";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 
+const [TEXT, PING, PONG] = [1, 9, 10];
 const PATIENCE = 60_000;
 const MARK = Buffer.from("@@"); // a message carries its number as @@000123
+const [N, M] = Buffer.from("nm"); // how the names of the events that Belfry's client acknowledges begin
+const OWN_ROOM = /^\{"event":"\w+","room":"((?:user|chat):[^"]+)","seq":(\d+)/;
 const agent = new http.Agent({ keepAlive: true, maxSockets: 64 });
 let sockets = [];
 let run = null;
 let failure = null;
 
-function masked(text) {
+function masked(text, opcode = TEXT) {
   const body = Buffer.from(text);
   const size = body.length < 126 ? [0x80 | body.length] : [0xfe, body.length >> 8, body.length & 255];
-  return Buffer.concat([Buffer.from([0x81, ...size, 0, 0, 0, 0]), body]);
+  return Buffer.concat([Buffer.from([0x80 | opcode, ...size, 0, 0, 0, 0]), body]);
+}
+
+// As the real client does: at once, and then at most once a second.
+function acknowledge(peer, frame) {
+  const [, room, seq] = OWN_ROOM.exec(frame.latin1Slice(0, 120));
+  const waiting = peer.ack;
+  peer.ack = `{"event":"ack","data":{"room":"${room}","seq":${seq}}}`;
+  if (waiting) return;
+  const send = () => {
+    peer.send(peer.ack);
+    peer.ack = null;
+    peer.ackedAt = performance.now();
+  };
+  setTimeout(send, Math.max(0, peer.ackedAt + 1000 - performance.now()));
 }
 
 function heard(peer, frame) {
   const at = frame.indexOf(MARK);
   if (at >= 0) {
+    if (frame[10] === N || frame[10] === M) acknowledge(peer, frame);
     const step = run?.steps.get(Number(frame.latin1Slice(at + 2, at + 8)));
     if (step && step.socket === peer.index) {
       if (frame.includes('"event":"ok"')) step.answered = performance.now() - step.due;
@@ -44,8 +62,8 @@ function heard(peer, frame) {
 function open(plan, index) {
   return new Promise((resolve, reject) => {
     const began = performance.now();
-    const link = net.connect({ host: "127.0.0.1", port: plan.port, noDelay: true });
-    const peer = { plan, index, link, send: (text) => link.write(masked(text)) };
+    const link = net.connect({ host: "127.0.0.1", port: plan.port, localAddress: plan.address, noDelay: true });
+    const peer = { plan, index, link, ack: null, ackedAt: -Infinity, send: (text) => link.write(masked(text)) };
     peer.ready = () => resolve(performance.now() - began);
     sockets[index] = peer;
     let rest = null;
@@ -74,7 +92,7 @@ function open(plan, index) {
         if (start > data.length) break;
         const end = start + (short === 126 ? data.readUInt16BE(at + 2) : short);
         if (end > data.length) break;
-        if ((data[at] & 15) === 9) link.write(Buffer.from([0x8a, 0x80, 0, 0, 0, 0]));
+        if ((data[at] & 15) === PING) link.write(masked(data.subarray(start, end), PONG));
         else heard(peer, data.subarray(start, end));
         at = end;
       }
@@ -114,19 +132,20 @@ const commands = {
   },
 
   // Sends on schedule, whether or not earlier calls have been answered. Sockets [from, to) must get each, once.
-  async send({ steps, interval }) {
+  async send({ steps, interval, at }) {
     for (const step of steps) Object.assign(step, { missing: step.to - step.from, seen: new Uint8Array(step.to - step.from) });
     run = { steps: new Map(steps.map((step) => [step.mark, step])) };
-    const began = performance.now();
+    const began = performance.now() + Math.max(0, at - Date.now());
     for (const [index, step] of steps.entries()) {
       await until(began + index * interval);
       step.due = performance.now();
-      if (step.socket === undefined) post(step);
+      if (step.listen) step.answered = 0; // another generator makes this call
+      else if (step.socket === undefined) post(step);
       else sockets[step.socket].send(step.body);
     }
     const deadline = performance.now() + PATIENCE;
     while (!failure && steps.some((step) => step.missing || step.answered === undefined)) {
-      if (performance.now() > deadline) failure = "Frames are missing.";
+      if (performance.now() > deadline) failure = `${steps.filter((step) => step.missing).length} messages lack frames.`;
       await sleep(20);
     }
     await sleep(50); // for any extra ones

@@ -1,4 +1,4 @@
-"""Steers generator.js, and sums up its times."""
+"""Steers generator.js."""
 
 import itertools
 import json
@@ -22,14 +22,6 @@ def payload() -> tuple[int, str]:
     return mark, f"@@{mark:06d} ".ljust(PAYLOAD_BYTES, "x")
 
 
-def percentile(values: Sequence[float], share: float) -> float:
-    return sorted(values)[min(len(values) - 1, int(len(values) * share))]
-
-
-def spread(values: Sequence[float]) -> Json:
-    return {f"p{share}": round(percentile(values, share / 100), 1) for share in (50, 95, 99)}
-
-
 class Generator:
     """Times are in milliseconds. A missing or extra frame raises."""
 
@@ -51,8 +43,9 @@ class Generator:
     def connect(self, plans: Sequence[Json], *, rate: float) -> list[float]:
         return self._ask(command="connect", plans=plans, rate=rate)
 
-    def send(self, steps: Sequence[Json], *, rate: float) -> Json:
-        return self._ask(command="send", steps=steps, interval=1000 / rate)
+    def send(self, steps: Sequence[Json], *, rate: float, at: float = 0) -> Json:
+        """`at`, by `time.time`, lets several generators begin together."""
+        return self._ask(command="send", steps=steps, interval=1000 / rate, at=1000 * at)
 
     def _ask(self, **command: object) -> Any:
         assert self._process.stdout is not None

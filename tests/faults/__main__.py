@@ -20,13 +20,10 @@ def under_load(start, rounds, options, totals):
             strike = run.strike(
                 together, hold=FROZEN_DATABASE_HOLD if faults.postgres_frozen in together else HOLD
             )
-            meanwhile = "" if strike.meanwhile is None else f", delivery meanwhile {strike.meanwhile:.1f} s"
-            print(
-                f"  {' + '.join(strike.names)}: recovered in {strike.recovery:.1f} s, slowest answer "
-                f"{strike.slowest_answer:.1f} s, refused {strike.refused or 'none'}{meanwhile}"
-            )
-            assert not strike.refused_without_retry_after
-        result = run.finish()
+            print(f"  {strike}")
+        result = run.finish(presence=True) | {
+            "broken_bounds": sum(len(each.broken_bounds()) for each in run.strikes)
+        }
         totals.update(result)
         return result
 
@@ -67,7 +64,7 @@ def main():
         print(f"  {parts[name]()}")
     if totals:
         print(", ".join(f"{count:,} {name.replace('_', ' ')}" for name, count in totals.items()))
-    sys.exit(any(totals[name] for name in checker.FAULTS))
+    sys.exit(any(totals[name] for name in (*checker.FAULTS, "broken_bounds")))
 
 
 main()

@@ -1,4 +1,5 @@
 // Hundreds of the real client in one process. Each line on standard input is answered with their status.
+import { once } from "node:events";
 import { createWriteStream, readFileSync } from "node:fs";
 import process from "node:process";
 import { createInterface } from "node:readline";
@@ -26,21 +27,27 @@ function watched(userId) {
   };
 }
 
+const since = new Map();
 const clients = people.map(({ id, token, cursors }) => {
   const client = new Belfry({ url, token, cursors, WebSocket: watched(id) });
   client.on("*", (data, { event, room, seq }) => {
     if (seq !== undefined) write(id, room, seq, event, data.message ?? data.mark ?? data.id ?? null, data.content ?? null);
   });
+  client.on("state", () => {
+    if (client.state === "connected") since.set(client, Date.now() / 1000);
+  });
   client.connect();
   return client;
 });
 
-for await (const _ of createInterface({ input: process.stdin })) {
+const lines = createInterface({ input: process.stdin });
+lines.on("line", () => {
   const status = clients.map((client, index) => [
     people[index].id,
-    { state: client.state, cursors: client.cursors, unread: client.unreadCount },
+    { state: client.state, cursors: client.cursors, unread: client.unreadCount, since: since.get(client) },
   ]);
   console.log(JSON.stringify(Object.fromEntries(status)));
-}
+});
+await once(lines, "close");
 for (const client of clients) client.close();
 file.end(() => process.exit(0));

@@ -27,7 +27,7 @@ class Devices:
             process.kill()
 
     def status(self):
-        """By user id: `state`, `cursors` and `unread`."""
+        """By user id: `state`, `cursors`, `unread`, and `since` when it has had its socket."""
         print(file=self._process.stdin, flush=True)
         return json.loads(self._process.stdout.readline())
 

@@ -1,18 +1,23 @@
 """A backend and its users, who repeat each call with the same key until it is answered."""
 
 import itertools
+import json
 import random
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import httpx
+from websockets.exceptions import WebSocketException
+from websockets.sync.client import connect
 
 from tests.faults.checker import Ledger, Message
 from tests.harness import commands
 
 TOWN = "post:town"
 _GIVE_UP = 120
+_PATIENCE = 15
 _CHAT_SIZE = 10
 
 
@@ -21,6 +26,7 @@ class Load:
         self.ledger = Ledger()
         self.calls = []  # (when it began, seconds, status or None, whether it had Retry-After)
         self._api = commands.http_client(f"{url}/api/v1")
+        self._ws_url = f"{url.replace('http', 'ws', 1)}/ws"
         self._key, self._seed, self._marks = key, seed, itertools.count()
         self._stop, self._lock = threading.Event(), threading.Lock()
         self._pool, self._streams = ThreadPoolExecutor(8), []
@@ -69,22 +75,12 @@ class Load:
             "Authorization": f"Bearer {self.tokens[user] if user else self._key}",
             "Idempotency-Key": f"call-{next(self._marks)}",
         }
-        deadline = time.monotonic() + _GIVE_UP
-        while (began := time.monotonic()) < deadline:
-            try:
-                answer = self._api.request(method, path, json=body, headers=headers, timeout=15)
-            except httpx.TransportError:
-                self.calls.append((began, time.monotonic() - began, None, False))
-            else:
-                self.calls.append(
-                    (began, time.monotonic() - began, answer.status_code, "Retry-After" in answer.headers)
-                )
-                if answer.status_code not in {429, 502, 503, 504}:
-                    with self._lock:
-                        self.ledger.accepted += method != "GET"
-                    return answer.raise_for_status().json()
-            time.sleep(0.25)
-        raise TimeoutError(f"{method} {path} had no answer in {_GIVE_UP} s")
+
+        def attempt():
+            answer = self._api.request(method, path, json=body, headers=headers, timeout=_PATIENCE)
+            return answer.status_code, "Retry-After" in answer.headers, answer.is_success and answer.json()
+
+        return self._repeat(attempt, f"{method} {path}", changes=method != "GET")
 
     def notify(self, chance, recipients=None):
         mark = f"n{next(self._marks)}"
@@ -118,7 +114,13 @@ class Load:
             return
         room = chance.choice(self._chats)
         sender, body = chance.choice(sorted(self.ledger.readers[room])), {"content": text, "request_id": text}
-        sent = self.call("POST", f"/chats/{room.removeprefix('chat:')}/messages", body, user=sender)
+        chat_id = room.removeprefix("chat:")
+        if roll < 0.65:
+            sent = self.call("POST", f"/chats/{chat_id}/messages", body, user=sender)
+        else:
+            sent = self._repeat(
+                partial(self._send_by_socket, sender, body | {"chat_id": chat_id}), "message:send"
+            )
         messages[sent["id"]] = Message(room, sender, text)
 
     def heads_and_counts(self):
@@ -134,6 +136,41 @@ class Load:
 
         list(self._pool.map(ask, self.people))
         return heads, counts
+
+    def online(self):
+        """How many of the people are."""
+        pages = ["&user=".join(self.people[start : start + 50]) for start in range(0, len(self.people), 50)]
+        return sum(
+            row["online"] for page in pages for row in self.call("GET", f"/presence?user={page}")["results"]
+        )
+
+    def _repeat(self, attempt, name, *, changes=True):
+        deadline = time.monotonic() + _GIVE_UP
+        while (began := time.monotonic()) < deadline:
+            try:
+                status, has_retry_after, answer = attempt()
+            except (httpx.TransportError, WebSocketException, OSError):
+                status, has_retry_after = None, False
+            self.calls.append((began, time.monotonic() - began, status, has_retry_after))
+            if status not in {None, 429, 502, 503, 504}:
+                assert status < 300, f"{name} answered {status}"
+                with self._lock:
+                    self.ledger.accepted += changes
+                return answer
+            time.sleep(0.25)
+        raise TimeoutError(f"{name} had no answer in {_GIVE_UP} s")
+
+    def _send_by_socket(self, sender, data):
+        """From a second device that has just come, so that new sockets are tried all the while."""
+        with connect(
+            self._ws_url, proxy=None, ping_interval=None, open_timeout=_PATIENCE, close_timeout=0.1
+        ) as socket:
+            socket.send(json.dumps({"event": "auth", "data": {"token": self.tokens[sender]}}))
+            socket.send(json.dumps({"event": "message:send", "id": "1", "data": data}))
+            while (frame := json.loads(socket.recv(_PATIENCE)))["event"] not in {"ok", "error"}:
+                pass
+        answer = frame["data"]
+        return (200 if frame["event"] == "ok" else answer["status"]), "retry_after" in answer, answer
 
     def _make_rooms(self):
         readers = self.ledger.readers

@@ -4,24 +4,15 @@ import random
 import time
 from collections import Counter
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass
 
 from tests.faults import checker, faults
 from tests.faults.devices import Devices
 from tests.faults.load import TOWN, Load
+from tests.faults.strike import Strike
 from tests.harness import eventually
 
 _RECOVERY_LIMIT = 90
-
-
-@dataclass
-class Strike:
-    names: list
-    slowest_answer: float  # seconds, of the calls that began while it lasted
-    refused: dict  # by status, with None for no answer
-    refused_without_retry_after: int
-    meanwhile: float | None  # seconds for a room event to reach every client, while it lasted
-    recovery: float  # seconds from the cure until a new notification and a new event had reached every client
+_PRESENCE_LIMIT = 60
 
 
 class Run:
@@ -41,7 +32,7 @@ class Run:
         self._stack.close()
 
     def strike(self, together, *, hold):
-        began, meanwhile = time.monotonic(), None
+        began, since, meanwhile = time.monotonic(), time.time(), None
         with ExitStack() as stack:
             for fault in together:
                 stack.enter_context(fault(self.cluster, self.chance))
@@ -54,17 +45,20 @@ class Run:
         calls = [call for call in self.load.calls if began <= call[0] < cured]
         self.strikes.append(
             Strike(
-                names=[fault.__name__ for fault in together],
+                together=together,
                 slowest_answer=max((seconds for _, seconds, _, _ in calls), default=0),
                 refused=dict(Counter(status for _, _, status, _ in calls if status is None or status >= 400)),
                 refused_without_retry_after=sum(status == 503 and not told for _, _, status, told in calls),
+                reconnected=[
+                    each["since"] for each in self.devices.status().values() if each["since"] > since
+                ],
                 meanwhile=meanwhile,
                 recovery=recovery,
             )
         )
         return self.strikes[-1]
 
-    def finish(self, *, patience=_RECOVERY_LIMIT):
+    def finish(self, *, patience=_RECOVERY_LIMIT, presence=False):
         """Gives the clients that long to catch up. Whatever is missing then counts as lost."""
         self.load.stop()
         ledger = self.load.ledger
@@ -81,8 +75,13 @@ class Run:
         counts += [
             (user_id, f"user:{user_id}", each["unread"]) for user_id, each in self.devices.status().items()
         ]
+        if presence:
+            eventually(lambda: self.load.online() == len(self.load.people), _PRESENCE_LIMIT, interval=1)
         result = checker.check(ledger, self.devices.finish(), counts)
-        return result | {"faults": sum(len(strike.names) for strike in self.strikes)}
+        if presence:
+            # A user is online while any lease is held, so this also shows that dead servers' slots are free.
+            eventually(lambda: self.load.online() == 0, _PRESENCE_LIMIT, interval=1)
+        return result | {"faults": sum(len(strike.together) for strike in self.strikes)}
 
     def _time_to_reach_all(self, *, notify=False):
         began = time.monotonic()

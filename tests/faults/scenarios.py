@@ -38,7 +38,7 @@ def workers_killed_in_a_fan_out(cluster, *, recipients):
 
     eventually(lambda: site.api.get(path).json()["status"] == "done", timeout=300, interval=0.5)
     [(rows, people)] = _query(
-        site, "SELECT count(*), count(DISTINCT recipient_id) FROM notifications_notification"
+        site, "SELECT count(*), count(DISTINCT user_id) FROM notifications_notification"
     )
     [(events,)] = _query(site, "SELECT count(*) FROM realtime_event WHERE name = 'notification'")
     assert rows == people == events == site.api.get(path).json()["created"] == recipients

@@ -1,0 +1,75 @@
+"""Reading one user's inbox and one chat, when they are long and when they are ten times longer."""
+
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack
+from statistics import median
+
+import httpx
+
+from benchmarks.contenders import Belfry
+from benchmarks.figures import Figure, ratio, rounded
+
+CALLS = 200
+
+
+def long_lists() -> Iterator[Figure]:
+    with ExitStack() as stack:
+        sites = [_filled(stack, rows) for rows in (100_000, 1_000_000)]
+        for work in sites[0][1]:
+            pairs = [[_time_of(client, paths[work]) for client, paths in sites] for _ in range(CALLS)]
+            short, long = map(median, zip(*pairs, strict=True))
+            yield ratio(
+                f"{work} at 1,000,000 rows, over 100,000",
+                median(second / first for first, second in pairs),
+                f"{rounded(long)} ms against {rounded(short)} ms",
+                at_most=1.3,
+            )
+
+
+def _filled(stack: ExitStack, rows: int) -> tuple[httpx.Client, dict[str, str]]:
+    """One real notification and one real message, each copied by SQL."""
+    belfry = Belfry(stack, people=2)
+    api, reader = belfry.site.api, stack.enter_context(belfry.site.client(belfry.tokens[0]))
+    send = {"type": "comment", "actor": "u1", "entity": {"type": "post", "id": 1}, "recipients": ["u0"]}
+    api.post("/notifications", json=send).raise_for_status()
+    chat = api.post("/chats", json={"members": ["u0", "u1"]}).raise_for_status().json()["id"]
+    api.post(f"/chats/{chat}/messages", json={"sender": "u1", "content": "Hello"}).raise_for_status()
+    belfry.wait_until_sent()
+
+    older, new_id = "created_at - n * interval '1 second'", "lpad(to_hex(n), 32, '0')::uuid"
+    _copy(
+        belfry,
+        "notifications_notification",
+        rows,
+        id=new_id,
+        fingerprint="NULL",
+        created_at=older,
+        visible_at=older,
+    )
+    _copy(belfry, "chat_message", rows, id=new_id, seq="-n", created_at=older)
+    belfry.database.execute("UPDATE notifications_inbox SET unread_count = %s", [rows])
+    belfry.database.execute("VACUUM ANALYZE")
+    return reader, {
+        "Inbox page": "/notifications",
+        "Unread count": "/notifications/unread_count",
+        "Chat history": f"/chats/{chat}/messages",
+    }
+
+
+def _copy(belfry: Belfry, table: str, rows: int, **changes: str) -> None:
+    found = belfry.database.execute(
+        "SELECT column_name FROM information_schema.columns WHERE table_name = %s AND is_generated = 'NEVER'",
+        [table],
+    )
+    columns = {f'"{name}"': changes.get(name, f'"{name}"') for (name,) in found}
+    belfry.database.execute(
+        f"""INSERT INTO {table} ({", ".join(columns)})
+            SELECT {", ".join(columns.values())} FROM {table}, generate_series(1, {rows - 1}) AS n"""
+    )
+
+
+def _time_of(client: httpx.Client, path: str) -> float:
+    began = time.perf_counter()
+    client.get(path).raise_for_status()
+    return 1000 * (time.perf_counter() - began)

@@ -1,0 +1,18 @@
+"""Loaded into a server through PYTHONPATH. Writes the length of each garbage collection to a file."""
+
+import gc
+import os
+import time
+
+_file = os.open(f"{os.environ['GC_PAUSES']}.{os.getpid()}", os.O_WRONLY | os.O_CREAT | os.O_APPEND)
+_began = [0.0]
+
+
+def _note(phase: str, details: dict[str, int]) -> None:
+    if phase == "start":
+        _began[0] = time.perf_counter()
+    else:
+        os.write(_file, b"%.1f\n" % (1000 * (time.perf_counter() - _began[0])))
+
+
+gc.callbacks.append(_note)

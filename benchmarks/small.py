@@ -1,0 +1,88 @@
+"""What one person waits for: a chat message, and the gateway's small operations."""
+
+import json
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from functools import partial
+
+from benchmarks.contenders import PROBES, ROOM, Belfry
+from benchmarks.figures import Figure, latency
+from benchmarks.generator import Generator, Json, payload
+
+PEOPLE = 200
+
+
+def chat() -> Iterator[Figure]:
+    """A hundred pairs, each with its sender on one server and its recipient on the other."""
+    with ExitStack() as stack:
+        belfry, generator = Belfry(stack, people=PEOPLE, web=2), stack.enter_context(Generator())
+        pairs = [{"members": [f"u{each}", f"u{each + 1}"]} for each in range(0, PEOPLE, 2)]
+        chats = [belfry.site.api.post("/chats", json=pair).raise_for_status().json()["id"] for pair in pairs]
+        generator.connect([belfry.socket(each, web=each % 2) for each in range(PEOPLE)], rate=200)
+
+        def message(pair: int) -> Json:
+            mark, text = payload()
+            data = {"chat_id": chats[pair], "content": text, "request_id": str(mark)}
+            body = json.dumps({"event": "message:send", "id": str(mark), "data": data})
+            return {"mark": mark, "socket": 2 * pair, "from": 2 * pair + 1, "to": 2 * pair + 2, "body": body}
+
+        generator.send([message(each) for each in range(len(chats))], rate=50)
+        times = generator.send([message(each % len(chats)) for each in range(2000)], rate=100)
+        yield latency("Chat at 100 a second: send to answer", times["answered"], under=25)
+        yield latency(
+            "Chat at 100 a second: send to a recipient on another server", times["delivered"], under=50
+        )
+
+
+def operations() -> Iterator[Figure]:
+    """One at a time, each by a user of its own."""
+    with ExitStack() as stack:
+        belfry = Belfry(stack, people=PEOPLE, web=2)
+        site, generator = belfry.site, stack.enter_context(Generator())
+        for _ in range(50):
+            step = belfry.notification(range(PEOPLE))
+            site.api.post("/notifications", json=json.loads(step["body"])).raise_for_status()
+            site.api.post(f"/rooms/{ROOM}/events", json={"event": "happened", "data": {}}).raise_for_status()
+        belfry.wait_until_sent()
+
+        times: dict[str, list[float]] = {"pending": [], "ping": [], "subscribe": [], "recovery": []}
+        for number, token in enumerate(belfry.tokens):
+            with site.socket() as socket:
+                greeted = partial(socket.expect, "notifications:pending")
+                times["pending"].append(_timed(partial(socket.authenticate, {"token": token}), greeted))
+                times["ping"].append(_timed(partial(socket.send, "ping"), partial(socket.expect, "pong")))
+                subscribed = partial(socket.expect, "room:subscribed")
+                times["subscribe"].append(
+                    _timed(partial(socket.send, "subscribe:room", {"room": ROOM}), subscribed)
+                )
+            with site.socket() as socket:
+                hello = {"token": token, "cursors": {f"user:u{number}": 0}}
+                times["recovery"].append(
+                    _timed(partial(socket.authenticate, hello), partial(socket.take, 50, "notification"))
+                )
+        generator.connect([belfry.socket(0, web=1)], rate=1)
+        across = generator.send([belfry.room_event(1) for _ in range(200)], rate=50)["delivered"]
+        calls = json.loads(site.manage("shell", "-v0", input=(PROBES / "calls.py").read_text()).stdout)
+
+        yield latency("Ping", times["ping"], under=50)
+        yield latency("Subscribe", times["subscribe"], under=50)
+        yield latency("A room event to a socket on another server", across, under=50)
+        yield latency("`auth` to a pending list of 50", times["pending"], under=500)
+        yield latency("`auth` to the last of 50 missed notifications", times["recovery"], under=1000)
+        yield latency("Token check, which is never cached", calls["token"], under=10)
+        yield latency("Rate-limit check", calls["limit"], under=5)
+        rate = 1000 * len(calls["limit"]) / sum(calls["limit"])
+        yield Figure(
+            "Rate-limit checks on one thread",
+            f"{round(rate, -2):,.0f} a second",
+            "10,000 a second",
+            rate >= 10_000,
+        )
+
+
+def _timed(*calls: Callable[[], object]) -> float:
+    began = time.perf_counter()
+    for call in calls:
+        call()
+    return 1000 * (time.perf_counter() - began)

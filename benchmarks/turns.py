@@ -1,0 +1,49 @@
+"""Contenders take turns at the same work, so that a slow moment of the machine falls on all of them."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from statistics import median
+
+from benchmarks.contenders import Contender
+from benchmarks.generator import Generator, Json
+
+TURNS = 10
+MESSAGES_A_TURN = 4
+
+
+@dataclass
+class Turns:
+    times: list[list[float]] = field(default_factory=list)  # milliseconds until the last socket
+    costs: list[float] = field(default_factory=list)  # microseconds of CPU for each delivery
+
+    @property
+    def all_times(self) -> list[float]:
+        return [each for turn in self.times for each in turn]
+
+    def time_over(self, other: "Turns") -> float:
+        return median(median(a) / median(b) for a, b in zip(self.times, other.times, strict=True))
+
+    def cost_over(self, other: "Turns") -> float:
+        return median(a / b for a, b in zip(self.costs, other.costs, strict=True))
+
+
+def take_turns(
+    generators: Mapping[Contender, Generator],
+    step: Callable[[Contender], Json],
+    *,
+    sockets: int,
+    apart: float = 100,
+) -> dict[str, Turns]:
+    """Messages are at least `apart` milliseconds from one another, and never queue behind each other."""
+    rates = {}
+    for contender, generator in generators.items():
+        warm_up = [generator.send([step(contender)], rate=1)["delivered"][0] for _ in range(4)]
+        rates[contender] = 1000 / max(apart, 1.5 * median(warm_up))
+    results = {contender.name: Turns() for contender in generators}
+    for _ in range(TURNS):
+        for contender, generator in generators.items():
+            turns, steps = results[contender.name], [step(contender) for _ in range(MESSAGES_A_TURN)]
+            before = contender.cpu_seconds()
+            turns.times.append(generator.send(steps, rate=rates[contender])["delivered"])
+            turns.costs.append((contender.cpu_seconds() - before) * 1e6 / MESSAGES_A_TURN / sockets)
+    return results

@@ -1,0 +1,46 @@
+"""What one round of faults looked like from outside, and the bounds that it must keep."""
+
+from dataclasses import dataclass
+
+from tests.faults import faults
+
+# In seconds. The first three hold under the faults that clients should hardly notice.
+_ANSWER, _DELIVERY, _RECOVERY = 2, 5, 15
+_REFUSAL = 7  # BELFRY_DATABASE_TIMEOUT, and time to say so
+
+
+@dataclass
+class Strike:
+    together: list
+    slowest_answer: float  # seconds, of the calls that began while it lasted
+    refused: dict  # by status, with None for no answer
+    refused_without_retry_after: int
+    reconnected: list  # when each client that lost its socket had a new one
+    meanwhile: float | None  # seconds for a room event to reach every client, while it lasted
+    recovery: float  # seconds from the cure until a new notification and a new event had reached every client
+
+    def __str__(self):
+        facts = [f"recovered in {self.recovery:.1f} s", f"slowest answer {self.slowest_answer:.1f} s"]
+        if self.meanwhile is not None:
+            facts.append(f"delivery meanwhile {self.meanwhile:.1f} s")
+        if self.refused:
+            facts.append(f"refused {self.refused}")
+        if self.reconnected:
+            over = max(self.reconnected) - min(self.reconnected)
+            facts.append(f"{len(self.reconnected)} reconnected over {over:.1f} s")
+        facts += [f"BROKEN: {bound}" for bound in self.broken_bounds()]
+        return f"{' + '.join(fault.__name__ for fault in self.together)}: {', '.join(facts)}"
+
+    def broken_bounds(self):
+        kept = {"each 503 has Retry-After": not self.refused_without_retry_after}
+        if faults.BEARABLE.issuperset(self.together):
+            kept |= {
+                "nothing is refused": not self.refused,
+                "sockets stay open": not self.reconnected,
+                f"answers within {_ANSWER} s": self.slowest_answer <= _ANSWER,
+                f"events within {_DELIVERY} s": self.meanwhile <= _DELIVERY,
+                f"recovery within {_RECOVERY} s": self.recovery <= _RECOVERY,
+            }
+        if set(self.together) <= set(faults.BY_PART["postgres"]):
+            kept[f"503 within {_REFUSAL} s"] = set(self.refused) == {503} and self.slowest_answer <= _REFUSAL
+        return [bound for bound, held in kept.items() if not held]
