@@ -117,7 +117,7 @@ class UserAdmin(LargeTableAdmin, auth_admin.UserAdmin):
         for user in users:
             privacy.erase_user(user=user)
             # Under the id's digest, so that the admin's log does not keep the name.
-            self.log_addition(request, Erasure(digest=privacy._digest(user.id)), "Erased")
+            self.log_addition(request, Erasure(digest=privacy.digest_of(user.id)), "Erased")
         self.message_user(request, f"Erased: {len(users)}.")
         return None
 
@@ -224,4 +224,4 @@ class ErasureAdmin(ReadOnlyAdmin):
         self, request: HttpRequest, queryset: QuerySet[Erasure], search_term: str
     ) -> tuple[QuerySet[Erasure], bool]:
         term = search_term.strip()
-        return (queryset.filter(pk__in=[term, privacy._digest(term)]) if term else queryset), False
+        return (queryset.filter(pk__in=[term, privacy.digest_of(term)]) if term else queryset), False

@@ -68,8 +68,13 @@ def finish_abandoned_erasures() -> None:
         _finish_erasure(user_id)
 
 
+def digest_of(user_id: str) -> str:
+    """All that is kept of an erased user."""
+    return hashlib.sha256(user_id.encode()).hexdigest()
+
+
 def erased_among(user_ids: Iterable[str]) -> set[str]:
-    by_digest = {_digest(user_id): user_id for user_id in user_ids}
+    by_digest = {digest_of(user_id): user_id for user_id in user_ids}
     source, digests = sql.column(by_digest)
     found = sql.fetch(f"SELECT digest FROM accounts_erasure WHERE digest IN {source}", [digests])
     return {by_digest[digest] for (digest,) in found}
@@ -85,7 +90,7 @@ def being_erased(user_ids: Iterable[str]) -> list[str]:
 def _begin_erasure(user: User) -> None:
     revoke_all(user_ids=[user.id])
     User.objects.filter(id=user.id).update(is_active=False)
-    Erasure(digest=_digest(user.id), unfinished_id=user.id).save()
+    Erasure(digest=digest_of(user.id), unfinished_id=user.id).save()
 
 
 def _finish_erasure(user_id: str) -> None:
@@ -96,8 +101,4 @@ def _finish_erasure(user_id: str) -> None:
             idempotency.forget_user(user_id)
             AccessAttempt.objects.filter(username__in=[user.username.lower(), user.email.lower()]).delete()
             user.delete()
-        Erasure.objects.filter(digest=_digest(user_id)).update(unfinished_id="")
-
-
-def _digest(user_id: str) -> str:
-    return hashlib.sha256(user_id.encode()).hexdigest()
+        Erasure.objects.filter(digest=digest_of(user_id)).update(unfinished_id="")

@@ -14,6 +14,7 @@ from django.contrib.auth import get_permission_codename, get_user_model
 from django.core.exceptions import ValidationError
 from django.core.paginator import Paginator
 from django.db.models import Q, QuerySet, Value
+from django.db.models.constants import LOOKUP_SEP
 from django.db.models.functions import Upper
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.template.response import TemplateResponse
@@ -106,6 +107,12 @@ class LargeTableAdmin(admin.ModelAdmin):
             return Q(**{name: value})
         return Q(pk__in=[])
 
+    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
+        """Django takes any column as a filter: `?content__startswith=` would spell out a message unlogged."""
+        offered = [each[0] if isinstance(each, tuple) else each for each in self.list_filter]
+        names = {getattr(each, "parameter_name", each) for each in offered}
+        return lookup.partition(LOOKUP_SEP)[0] in names and super().lookup_allowed(lookup, value, request)
+
     def get_actions(self, request: HttpRequest) -> dict[str, Any]:
         """Without Django's bulk delete, which loads every related row and goes around the services."""
         actions = super().get_actions(request)
@@ -155,8 +162,7 @@ class LargeTableAdmin(admin.ModelAdmin):
 
     def report(self, request: HttpRequest, rows: Sequence[Any], done: str) -> None:
         """Puts what an action did into each row's history, and tells the admin."""
-        for row in rows:
-            self.log_change(request, row, done)
+        LogEntry.objects.bulk_create(_entry(request, row, done) for row in rows)
         noun = self.opts.verbose_name if len(rows) == 1 else self.opts.verbose_name_plural
         self.message_user(request, f"{done}: {len(rows)} {noun}.")
 
@@ -164,17 +170,7 @@ class LargeTableAdmin(admin.ModelAdmin):
         """Records in the admin's log and the security log that staff saw what a user wrote in private."""
         if not rows:
             return
-        entries = [
-            LogEntry(
-                user_id=str(request.user.pk),
-                content_type=get_content_type_for_model(row),
-                object_id=str(row.pk),
-                object_repr=f"{row._meta.verbose_name} {row.pk}"[:200],
-                action_flag=CHANGE,
-                change_message=PRIVATE_READ,
-            )
-            for row in rows
-        ]
+        entries = [_entry(request, row, PRIVATE_READ) for row in rows]
         LogEntry.objects.bulk_create(entries)
         security_log.logger.warning(
             "Staff read private content: staff=%r model=%s ids=%r",
@@ -195,6 +191,18 @@ class ReadOnlyAdmin(LargeTableAdmin):
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False
+
+
+def _entry(request: HttpRequest, row: Any, what: str) -> LogEntry:
+    """Names the row by its id, since its own words would outlast its removal and its author's erasure."""
+    return LogEntry(
+        user_id=str(request.user.pk),
+        content_type=get_content_type_for_model(row),
+        object_id=str(row.pk),
+        object_repr=f"{row._meta.verbose_name} {row.pk}"[:200],
+        action_flag=CHANGE,
+        change_message=what,
+    )
 
 
 def _showing_problems(

@@ -1,16 +1,22 @@
 """What holds for every model's admin."""
 
 import re
+from uuid import uuid4
 
 import pytest
 from django.apps import apps
 from django.contrib import admin
+from django.contrib.admin.models import LogEntry
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from accounts.models import User
+from accounts.models import ApiKey, User
+from chat.models import Message
+from community.models import Post
+from community.services import posts
 from core.admin import LargeTableAdmin
 from notifications.models import Delivery
+from notifications.transports.models import Webhook
 from tests.operations.admin_pages import act, found, url
 
 OURS = [
@@ -86,3 +92,30 @@ def test_counting_and_text_search_stop_at_their_limits_and_exact_search_does_not
     assert found(browser, User, "a0900") == ["900"]
     assert "Select at most 1000" in act(browser, User, "deactivate", "1", select_across="1", index="0")
     assert not User.objects.filter(is_active=False).exists()
+
+
+def test_a_list_is_filtered_only_by_the_filters_that_it_offers(staff, world):
+    browser = staff()
+
+    assert browser.get(url(Message), {"content__contains": "spare key"}).status_code == 400
+    assert browser.get(url(Webhook), {"secret__startswith": "whsec_a"}).status_code == 400
+    for model in (User, ApiKey, Delivery, LogEntry):
+        changes = browser.get(url(model)).context["cl"]
+        links = [choice["query_string"] for each in changes.filter_specs for choice in each.choices(changes)]
+        assert {browser.get(url(model) + link).status_code for link in links} == {200}
+
+
+def test_the_log_of_an_action_keeps_nobodys_words(staff, owner):
+    post = posts.create_post(author=owner, text="Words to forget")
+
+    act(staff(), Post, "remove", post.pk, confirmed="yes")
+
+    assert list(LogEntry.objects.values_list("object_repr", "change_message")) == [
+        (f"post {post.pk}", "Removed")
+    ]
+
+
+def test_as_many_rows_as_may_be_selected_can_be_confirmed(staff):
+    assert act(staff(), ApiKey, "revoke", *(uuid4() for _ in range(1000)), confirmed="yes").count(
+        "Revoked: 0"
+    )
