@@ -47,6 +47,7 @@ class User(AbstractBaseUser, PermissionsMixin):
 
     USERNAME_FIELD = "username"
     EMAIL_FIELD = "email"
+    REQUIRED_FIELDS = ["email"]  # what `createsuperuser` asks for
 
     class Meta:
         indexes = [models.Index(Upper("email"), name="user_by_email")]

@@ -1,4 +1,4 @@
-"""The admin, metrics and health checks."""
+"""The admin, imports, metrics and health checks."""
 
 from config.env import Reader
 
@@ -14,6 +14,13 @@ BELFRY_ADMIN_SEARCH_ROWS = env.integer(
     "BELFRY_ADMIN_SEARCH_ROWS",
     50_000,
     "Rows in which the admin looks for a part of a text. Ids, usernames and emails are found in all rows.",
+)
+
+BELFRY_IMPORT_ROW_LENGTH = env.integer(
+    "BELFRY_IMPORT_ROW_LENGTH",
+    2**20,
+    "Most characters in a line or a JSON row of an import file. It bounds the import's memory.",
+    minimum=1000,
 )
 
 BELFRY_METRICS_INTERVAL = env.seconds(

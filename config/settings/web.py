@@ -1,6 +1,7 @@
 """HTTP and the REST API."""
 
 import ipaddress
+import re
 
 from config.env import BadSettingError, Reader
 from config.settings.base import BELFRY_EMBEDDED
@@ -9,7 +10,29 @@ env = Reader(__name__)
 
 LOOPBACK_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 
-ALLOWED_HOSTS = env.items("BELFRY_ALLOWED_HOSTS", LOOPBACK_HOSTS, "Host names that Belfry answers to.")
+_HOST = re.compile(r"(\*|[a-z0-9_.-]+|\[[0-9a-f:.]+\])(?::\d+)?")
+
+
+def _hosts(raw: str) -> list[str]:
+    """As Django compares them: without a port, and with an IPv6 address in brackets."""
+    hosts = []
+    for item in raw.lower().replace(",", " ").split():
+        found = _HOST.fullmatch(item) or _HOST.fullmatch(f"[{item}]")
+        if not found:
+            raise ValueError(item)
+        hosts.append(found[1])
+    if not hosts:
+        raise ValueError(raw)
+    return hosts
+
+
+ALLOWED_HOSTS = env.parsed(
+    "BELFRY_ALLOWED_HOSTS",
+    LOOPBACK_HOSTS,
+    "Host names that Belfry answers to. `.example.com` covers its subdomains too, and `*` any name.",
+    _hosts,
+    "host names without a scheme or a path, such as belfry.example.com, or .example.com for its subdomains",
+)
 BELFRY_TRUSTED_PROXIES = env.items(
     "BELFRY_TRUSTED_PROXIES",
     [],
@@ -52,6 +75,9 @@ BELFRY_IDEMPOTENCY_RETENTION = env.seconds(
     "BELFRY_IDEMPOTENCY_RETENTION", 24 * 3600, "How long an `Idempotency-Key` is remembered."
 )
 DATA_UPLOAD_MAX_MEMORY_SIZE = BELFRY_MAX_BODY_BYTES
+DATA_UPLOAD_MAX_NUMBER_FIELDS = (
+    1100  # an action in the admin confirms up to 1,000 rows, with a field for each
+)
 
 ROOT_URLCONF = "config.urls"
 ASGI_APPLICATION = "config.asgi.application"

@@ -1,8 +1,13 @@
+import re
 import stat
 
 import psutil
 import pytest
+from django.core.management import call_command
 
+from accounts.models import User
+from config.management import address
+from config.settings.web import _hosts
 from tests.harness import commands, eventually, free_port
 
 PRODUCTION = {"DATABASE_URL": "postgres://127.0.0.1:1/belfry", "REDIS_URL": "redis://127.0.0.1:1/0"}
@@ -21,6 +26,7 @@ def manage(tmp_path, *arguments, **variables):
         ("BELFRY_PING_INTERVAL", {"BELFRY_PING_INTERVAL": "-1"}),
         ("BELFRY_PING_TIMEOUT", {"BELFRY_PING_TIMEOUT": "nan"}),
         ("BELFRY_DEBUG", {"BELFRY_DEBUG": "perhaps"}),
+        ("BELFRY_ALLOWED_HOSTS", {"BELFRY_ALLOWED_HOSTS": "https://belfry.example.com"}),
         ("REDIS_URL", {"DATABASE_URL": PRODUCTION["DATABASE_URL"]}),
         ("REDIS_URL", PRODUCTION | {"REDIS_URL": "http://:hunter2@127.0.0.1"}),
         ("DATABASE_URL", PRODUCTION | {"DATABASE_URL": "mysql://a:hunter2@127.0.0.1/b"}),
@@ -45,6 +51,42 @@ def test_embedded_mode_makes_one_private_secret_and_debug_is_off(tmp_path):
     file = tmp_path / "data/secret_key"
     assert shown.split() == ["False", file.read_text()]
     assert (len(file.read_text()) >= 50, stat.S_IMODE(file.stat().st_mode)) == (True, 0o600)
+
+
+def test_allowed_hosts_are_put_as_django_compares_them():
+    assert _hosts("Example.com:8443, .example.org,::1,[::2]:80") == [
+        "example.com",
+        ".example.org",
+        "[::1]",
+        "[::2]",
+    ]
+    for never_matching in (",", "*.example.com", "example.com/belfry"):
+        with pytest.raises(ValueError, match=re.escape(never_matching)):
+            _hosts(never_matching)
+
+
+@pytest.mark.embedded
+def test_links_lead_to_the_port_that_is_served_unless_an_address_is_set(settings, monkeypatch):
+    settings.BELFRY_PUBLIC_URL = "http://127.0.0.1:8000"
+    address.use_for_links(address.url_of("::", 9000))
+    assert settings.BELFRY_PUBLIC_URL == "http://[::1]:9000"
+
+    monkeypatch.setenv("BELFRY_PUBLIC_URL", "http://[::1]:9000")
+    address.use_for_links(address.url_of("0.0.0.0", 9001))
+    assert settings.BELFRY_PUBLIC_URL == "http://[::1]:9000"
+
+
+@pytest.mark.embedded
+def test_createsuperuser_can_be_the_first_command(tmp_path):
+    result = manage(tmp_path, "createsuperuser", "--noinput", "--username", "root")
+
+    assert (result.returncode, result.stdout) == (0, "Superuser created successfully.\n")
+
+
+def test_createsuperuser_takes_an_email_as_in_any_django_project(db):
+    call_command("createsuperuser", "--noinput", "--username=root", "--email=root@example.com")
+
+    assert User.objects.get(is_superuser=True).email == "root@example.com"
 
 
 @pytest.mark.embedded

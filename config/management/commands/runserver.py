@@ -3,6 +3,7 @@ from typing import Any
 from daphne.management.commands import runserver
 
 from config import web_process
+from config.management import address
 from realtime.servers.daphne import Server
 
 
@@ -12,6 +13,7 @@ class Command(runserver.Command):
 
     def check_migrations(self) -> None:
         web_process.prepare()
+        address.use_for_links(address.url_of(self.addr, int(self.port)))
         super().check_migrations()
 
     def log_action(self, protocol: str, action: str, details: dict[str, Any]) -> None:

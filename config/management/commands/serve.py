@@ -15,6 +15,7 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError, CommandParser, call_command
 
 from config import web_process
+from config.management import address
 from core.commands import ensure_migrated
 from core.db.transactions import OUTAGES, borrowed_connection
 from realtime import layer
@@ -44,8 +45,10 @@ class Command(BaseCommand):
         web_process.prepare()
         _check_database()
         listening = _listen(host, port)
-        shown_host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
-        url = f"http://{f'[{shown_host}]' if ':' in shown_host else shown_host}:{listening.getsockname()[1]}"
+        url = address.url_of(host, listening.getsockname()[1])
+        address.use_for_links(url)
+        if settings.BELFRY_EMBEDDED and not address.is_allowed(url):
+            self.stderr.write(f"Calls to {url} will be refused: its host is not in BELFRY_ALLOWED_HOSTS.")
         if demo:
             call_command("demo", url=url)
         mode = "embedded" if settings.BELFRY_EMBEDDED else "production"
