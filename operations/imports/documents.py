@@ -6,8 +6,10 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import IO, Any
 
+from django.conf import settings
+
 from operations.imports.records import REASON, BadFile, Layout, Record, repeated
-from operations.imports.source import CHUNK, MAX_ROW_LENGTH, Source, lines_of
+from operations.imports.source import CHUNK, LongLine, Source, lines_of, too_long
 
 _DECODER = json.JSONDecoder()
 _SPACE = re.compile(r"[\s\ufeff]*")
@@ -19,6 +21,7 @@ _WRAPPER = re.compile(
     rf"\{{\s*(?:{_STRING}\s*:\s*(?:{_STRING}|[\w.+-]+)\s*,\s*)*+({_STRING})\s*:\s*(?=\[\s*[{{\]])"
 )
 _MAX_SHAPES = 100
+_LONGEST_TOKEN = len(r"\ud83d\ude00")
 
 
 def is_json(source: Source) -> bool:
@@ -57,7 +60,9 @@ class JsonReader:
 
     def _lines(self, text: IO[str]) -> Iterator[Record]:
         for number, line in enumerate(lines_of(text), 1):
-            if line := line.strip().lstrip("\ufeff"):
+            if isinstance(line, LongLine):
+                yield Record(number, {}, line, too_long())
+            elif line := line.strip().lstrip("\ufeff"):
                 try:
                     value = _DECODER.decode(line.removesuffix(","))
                 except (ValueError, RecursionError) as error:
@@ -133,13 +138,21 @@ class _Scanner:
             try:
                 value, end = _DECODER.raw_decode(self._window, self._at)
             except (ValueError, RecursionError) as error:
-                if len(self._window) - self._at <= MAX_ROW_LENGTH and self._extend():
+                is_long = len(self._window) - self._at > settings.BELFRY_IMPORT_ROW_LENGTH
+                if not is_long and self._extend():
                     continue
+                if is_long and self._ran_out(error):
+                    raise BadFile(f"Line {self._line}: {too_long()}") from None
                 self._move(getattr(error, "pos", self._at))
                 raise self._broken(_reason(error)) from None
             if end < len(self._window) or not self._extend():  # a number may go on
                 self._move(end)
                 return value
+
+    def _ran_out(self, error: Exception) -> bool:
+        """Whether the value may only lack what has not been read yet."""
+        near_the_end = len(self._window) - getattr(error, "pos", 0) <= _LONGEST_TOKEN
+        return near_the_end or _reason(error).startswith("Unterminated string")
 
     def _take(self, expected: str) -> None:
         if (found := self._peek()) != expected:

@@ -12,11 +12,12 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import IO, Any
 
+from django.conf import settings
+
 from operations.imports.records import BadFile
 
-# Far above any row that could be imported. It keeps a file without line ends from filling the memory.
-MAX_ROW_LENGTH = 2**20
 CHUNK = 2**16
+_KEPT_OF_LONG_LINE = 200
 
 # Stands for bytes that the encoding does not have. No field may hold it, so their row is rejected.
 UNDECODABLE = "\udcff"
@@ -102,13 +103,29 @@ def open_source(path: str, encoding: str | None = None) -> Iterator[Source]:
         yield Source(file, encoding)
 
 
+class LongLine(str):
+    """The start of a line that was too long to hold in memory."""
+
+
+def too_long() -> str:
+    limit = settings.BELFRY_IMPORT_ROW_LENGTH
+    return f"This row has more than {limit:,} characters. Shorten it, or raise BELFRY_IMPORT_ROW_LENGTH."
+
+
 def lines_of(text: IO[str]) -> Iterator[str]:
-    for number, line in enumerate(iter(lambda: text.readline(MAX_ROW_LENGTH + 1), ""), 1):
-        if len(line) > MAX_ROW_LENGTH:
-            raise BadFile(
-                f"Line {number} is longer than {MAX_ROW_LENGTH:,} characters. Remove or shorten it."
-            )
-        yield line
+    limit = settings.BELFRY_IMPORT_ROW_LENGTH
+    line = text.readline(limit + 1)
+    while line:
+        if len(line) <= limit:
+            yield line
+            line = text.readline(limit + 1)
+            continue
+        yield LongLine(line[:_KEPT_OF_LONG_LINE])
+        while line and not line.endswith(("\r", "\n")):
+            line = text.readline(CHUNK)
+        cut_after_cr, line = line.endswith("\r"), text.readline(limit + 1)
+        if cut_after_cr and line == "\n":
+            line = text.readline(limit + 1)
 
 
 def _evident_encoding(start: bytes) -> str | None:

@@ -6,19 +6,22 @@ from collections import deque
 from collections.abc import Iterator
 from itertools import islice
 
+from django.conf import settings
+
 from operations.imports.records import REASON, BadFile, Layout, Record, quoted, repeated
-from operations.imports.source import MAX_ROW_LENGTH, Source, lines_of
+from operations.imports.source import LongLine, Source, lines_of, too_long
 
 _DELIMITERS = ",;\t|"
 _HEADER_WITHIN = 50  # lines
 _NULLS = {"", "NULL", "\\N"}  # as database exports write them
 _ONE_TEXT_FORMULA = re.compile(r'="([^"]*)"')  # how exports keep a spreadsheet from turning 007 into 7
 _FORMULA_START = ("=", "+", "-", "@", "\t", "\r", "'")
+_STRAY_QUOTE = "A quote is not closed, or has text after it. Within quotes, write a quote twice."
 
 
 class TableReader:
     def __init__(self, source: Source, layout: Layout) -> None:
-        csv.field_size_limit(MAX_ROW_LENGTH)
+        csv.field_size_limit(settings.BELFRY_IMPORT_ROW_LENGTH)
         self._source, self._layout = source, layout
         self._header_line, self._delimiter, headings = self._find_header()
         self._names = layout.fields_for(headings)
@@ -86,6 +89,8 @@ class TableReader:
             def feed() -> Iterator[str]:
                 while line := again.popleft() if again else next(lines, ""):
                     taken.append(line)
+                    if isinstance(line, LongLine):
+                        raise csv.Error
                     yield line
 
             number = self._header_line + 1
@@ -99,15 +104,15 @@ class TableReader:
                         taken.clear()
                     return
                 except csv.Error:
-                    problem = (
-                        "A quote is not closed, or has text after it. Within quotes, write a quote twice."
-                    )
-                    if _is_only_padded("".join(taken), self._delimiter):
-                        problem = ""
+                    row = "".join(taken)
+                    if isinstance(taken[0], LongLine):
+                        yield number, [row], too_long()  # as one cell, which no import takes for a row
+                    elif not isinstance(taken[-1], LongLine) and _is_only_padded(row, self._delimiter):
+                        yield number, _split(row, self._delimiter), ""
                     else:
                         again.extendleft(reversed(taken[1:]))
                         del taken[1:]
-                    yield number, _split("".join(taken), self._delimiter), problem
+                        yield number, _split(taken[0], self._delimiter), _STRAY_QUOTE
                     number += len(taken)
                     taken.clear()
 

@@ -13,7 +13,7 @@ from operations.imports import documents
 from operations.imports.reading import reader_for
 from operations.imports.records import BadFile, Layout
 from operations.imports.rejects import Rejects
-from operations.imports.source import MAX_ROW_LENGTH, Source
+from operations.imports.source import Source
 
 pytestmark = pytest.mark.once
 
@@ -99,6 +99,20 @@ def test_a_broken_json_line_costs_only_itself():
     assert read('{"id": 1,\n' + LINES)[1:] == read("garbage\n" + LINES)[1:] == ROWS
 
 
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("length", [1000, 1001, 200_000])
+def test_an_overlong_line_costs_only_itself(settings, ending, length):
+    settings.BELFRY_IMPORT_ROW_LENGTH = 1000
+    long = "9,cy,".ljust(length, "x") + "\n"
+    for content, line in [
+        (CLEAN.replace("8,bob", long + "8,bob"), 3),
+        (LINES.replace("\n", "\n" + long, 1), 2),
+    ]:
+        first, bad, last = reader(content.replace("\n", ending))
+        assert ([first.values, last.values], bad.line, last.line) == (ROWS, line, line + 1)
+        assert "BELFRY_IMPORT_ROW_LENGTH" in bad.problem
+
+
 def test_one_bad_byte_does_not_turn_utf8_into_another_encoding():
     assert read(CLEAN.encode() + b"9,\xe9,x\n")[:2] == ROWS
 
@@ -119,7 +133,7 @@ def test_another_encoding_can_be_named():
         (json.dumps(ROWS, indent=1)[:-2], "Line 11: this is not valid JSON: it is cut short"),
         ('[{"id": 1},\n{"id": x}]', "Line 2"),
         (json.dumps({"a": ROWS, "b": ROWS}), "second list"),
-        pytest.param(CLEAN + "x" * (MAX_ROW_LENGTH + 1), "Line 4 is longer", id="long"),
+        pytest.param(json.dumps([{"id": "x" * 2**21}]), "Line 1: This row has more than", id="long"),
     ],
 )
 def test_an_unreadable_file_says_why(content, message):
