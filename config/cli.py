@@ -1,5 +1,7 @@
 """The `belfry` command, and `manage.py`."""
 
+import atexit
+import gc
 import importlib
 import os
 import sys
@@ -10,6 +12,10 @@ from config.env import BadSettingError, likely_typos
 
 
 def main() -> None:
+    # Loading Django, like a chunk of a fan-out, makes many objects that live on. So collect less often
+    # than Python would, and not at all on the way out.
+    gc.set_threshold(20_000)
+    atexit.register(gc.freeze)
     # Not setdefault: a shell that is set up for the adopter's own Django project must not redirect us.
     os.environ["DJANGO_SETTINGS_MODULE"] = os.environ.get("BELFRY_SETTINGS_MODULE") or "config.settings"
     try:

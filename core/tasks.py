@@ -8,6 +8,7 @@ import atexit
 import logging
 import os
 import threading
+import time
 from functools import partial
 from typing import Any
 
@@ -20,6 +21,9 @@ logger = logging.getLogger(__name__)
 
 INBOX_QUEUE = "inbox"
 OUTBOUND_QUEUE = "outbound"  # for whatever waits on an outside provider
+
+# A hop through Celery costs as much as a small send does, so under load one task takes several.
+_REST = 0.025
 
 # Without Celery's Django fix-up, which would rebuild the connection pool around every task.
 app = Celery("belfry", fixups=[])
@@ -37,15 +41,17 @@ class _Waker:
     """Publishes from a thread of its own, because a hung broker would block the request."""
 
     def __init__(self) -> None:
-        self._wanted: dict[tuple[str, int], Any] = {}
+        self._wanted: dict[tuple[int, str], tuple[Any, float]] = {}  # by priority and name
+        self._rests_until: dict[tuple[int, str], float] = {}
         self._changed = threading.Condition()
         self._busy = False
         threading.Thread(target=self._run, name="waker", daemon=True).start()
 
-    def wake(self, task: Any, priority: int) -> None:
+    def wake(self, task: Any, priority: int, rest: float) -> None:
         with self._changed:
-            self._wanted[task.name, priority] = task
-            self._changed.notify_all()
+            if (priority, task.name) not in self._wanted:
+                self._wanted[priority, task.name] = task, rest
+                self._changed.notify_all()
 
     def flush(self, timeout: float) -> None:
         with self._changed:
@@ -53,37 +59,45 @@ class _Waker:
 
     def _run(self) -> None:
         while True:
-            with self._changed:
-                self._busy = False
-                self._changed.notify_all()
-                self._changed.wait_for(lambda: self._wanted)
-                wanted, self._wanted, self._busy = self._wanted, {}, True
+            task, priority = self._next()
             try:
-                for (_, priority), task in sorted(wanted.items(), key=lambda each: each[0][1]):
-                    task.apply_async(priority=priority)
+                task.apply_async(priority=priority)
             except Exception as error:
                 redis.errors.labels("broker").inc()
                 logger.debug("Waking a task failed: %r", error)
+
+    def _next(self) -> tuple[Any, int]:
+        with self._changed:
+            self._busy = False
+            self._changed.notify_all()
+            while True:
+                now = time.monotonic()
+                waits = {key: self._rests_until.get(key, now) - now for key in self._wanted}
+                if key := min((key for key, wait in waits.items() if wait <= 0), default=None):
+                    task, rest = self._wanted.pop(key)
+                    self._rests_until[key], self._busy = now + rest, True
+                    return task, key[0]
+                self._changed.wait(min(waits.values(), default=None))
 
 
 _wakers: dict[int, _Waker] = {}  # by process, because a thread does not survive a fork
 _starting = threading.Lock()
 
 
-def wake(task: Any, *, priority: int = 0) -> None:
+def wake(task: Any, *, priority: int = 0, rest: float = _REST) -> None:
     """Queues the task after the current transaction commits. Priority 0 is the highest, and 3 the lowest.
 
-    It never blocks and never fails. Calls that come faster than the broker takes them count once.
+    It never blocks and never fails. Calls in the `rest` seconds after a wake-up become one, at their end.
     """
-    transaction.on_commit(partial(_wake_now, task, priority), robust=True)
+    transaction.on_commit(partial(_wake_now, task, priority, rest), robust=True)
 
 
-def _wake_now(task: Any, priority: int) -> None:
+def _wake_now(task: Any, priority: int, rest: float) -> None:
     pid = os.getpid()
     with _starting:
         if pid not in _wakers:
             _wakers[pid] = _Waker()
-    _wakers[pid].wake(task, priority)
+    _wakers[pid].wake(task, priority, rest)
 
 
 @atexit.register

@@ -47,6 +47,7 @@ def install_node_packages() -> None:
 def environment_for(mode: str, stack: ExitStack) -> dict[str, str]:
     """The caller's own DATABASE_URL and REDIS_URL are never used: they may hold real data."""
     env = {name: value for name, value in os.environ.items() if name not in {"DATABASE_URL", "REDIS_URL"}}
+    env.pop("PYTHONDONTWRITEBYTECODE", None)  # hundreds of processes would each compile the project
     env["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()])
     if mode == "production":
         env["DATABASE_URL"] = stack.enter_context(Postgres()).url

@@ -1,9 +1,12 @@
 """The real settings, with a data folder, a database and a Redis prefix that are this process's own."""
 
+import gc
 import os
 
 from tests.harness.commands import SECRET_KEY, is_configuration
 from tests.harness.machine import scratch_folder, unique
+
+gc.set_threshold(20_000)  # as in config/cli.py
 
 for _name in [*filter(is_configuration, os.environ)]:
     del os.environ[_name]

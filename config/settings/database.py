@@ -65,7 +65,6 @@ def _postgresql() -> dict[str, Any]:
     }
     return database | {
         "ENGINE": "core.db.postgresql",
-        "CONN_HEALTH_CHECKS": True,
         "OPTIONS": options | database.get("OPTIONS", {}),
     }
 

@@ -4,6 +4,7 @@ A frozen server still has its packets acknowledged and enforces no statement tim
 can give up. Servers and workers set a limit; commands such as `migrate` wait as long as it takes.
 """
 
+import select
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,6 +12,9 @@ from contextvars import ContextVar
 from typing import Any
 
 import psycopg
+from psycopg_pool import ConnectionPool
+
+_TRUSTED_FOR = 10
 
 _limit: float | None = None
 _gave_up_at = 0.0
@@ -43,7 +47,22 @@ def patient() -> Iterator[None]:
 
 
 class ImpatientConnection(psycopg.Connection[Any]):
+    _used_at = 0.0
+
+    def is_sound(self) -> bool:
+        """A server that ends a connection says so. Only one that has lain idle may have died unheard."""
+        news = select.poll()
+        news.register(self.fileno(), select.POLLIN)
+        if time.monotonic() - self._used_at < _TRUSTED_FOR and not news.poll(0):
+            return True
+        try:
+            ConnectionPool.check_connection(self)
+        except psycopg.Error:
+            return False
+        return True
+
     def wait(self, gen: Any, interval: float = 0.1, timeout: float | None = None) -> Any:
+        self._used_at = time.monotonic()
         if timeout is not None or _limit is None or _suspended.get():
             return super().wait(gen, interval, timeout)
         try:

@@ -13,17 +13,14 @@ from notifications.models import Priority, Send
 
 LANES = range(2 * len(Priority))
 
-# A worker that hangs, or whose host is gone, must not keep its locks. And the planner, which cannot see how
-# long a list is, would rather read all users than look up one, if it took random reads for a spinning disk's.
-_TUNE = """
-    SELECT set_config('idle_in_transaction_session_timeout', %s, true),
-           set_config('random_page_cost', '1.1', true), set_config('jit', 'off', true)
-"""
+# A worker that hangs, or whose host is gone, must not keep its locks.
+_LIMIT_SILENCE = ", set_config('idle_in_transaction_session_timeout', '{:d}', true)"
 # The first free send decides the lane, and by its size how many more may fit in a chunk with it.
 _CLAIM = """
     WITH head AS MATERIALIZED (
         SELECT lane, CASE WHEN everyone OR total >= {chunk} THEN 1
                           WHEN total * {size} > {chunk} THEN {chunk} / total ELSE {size} END AS fitting
+               {limit}
         FROM notifications_send WHERE lane IN ({lanes}) AND due_at <= %s {only}
         ORDER BY lane, due_at, number LIMIT 1 {lock}
     )
@@ -43,9 +40,9 @@ def due(now: datetime | None = None) -> QuerySet[Send]:
 
 def claim(size: int, lanes: Sequence[int], numbers: Sequence[int] = ()) -> list[Send]:
     """Locks due sends of one lane, so that nothing more urgent is kept from another worker."""
-    if sql.is_postgresql() and len(connection.atomic_blocks) == 1:  # and not a caller's own transaction
-        sql.fetch(_TUNE, [str(int(settings.BELFRY_CHUNK_TIMEOUT * 1000))])
+    limited = sql.is_postgresql() and len(connection.atomic_blocks) == 1  # and not a caller's own transaction
     query = _CLAIM.format(
+        limit=_LIMIT_SILENCE.format(int(settings.BELFRY_CHUNK_TIMEOUT * 1000)) if limited else "",
         size=size,
         chunk=settings.BELFRY_CHUNK_SIZE,
         lanes=_listed(lanes),

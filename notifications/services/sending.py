@@ -1,7 +1,8 @@
 """Accepting, cancelling and taking back. Each joins the caller's transaction, and a worker does the rest."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Any
 from uuid import UUID
 
@@ -137,7 +138,9 @@ def check_references(drafts: Mapping[str, Draft]) -> dict[str, catalog.Type]:
     """Each is keyed by what precedes its fields' names in an error. Returns their types."""
     types = catalog.defined_among(draft.type for draft in drafts.values())
     rooms = {draft.room for draft in drafts.values() if draft.room}
-    defined = set(Room.objects.filter(key__in=rooms, root__isnull=False).values_list("key", flat=True))
+    defined = rooms and set(
+        Room.objects.filter(key__in=rooms, root__isnull=False).values_list("key", flat=True)
+    )
     for path, draft in drafts.items():
         if draft.type == catalog.MESSAGE:
             raise Invalid.field(f"{path}type", "Chat makes these itself. Send a chat message instead.")
@@ -170,7 +173,11 @@ def _accept(drafts: Mapping[str, Draft]) -> list[UUID]:
         )
         pages += [RecipientPage(send_id=send_id, user_ids=page) for page in batched(listed[size:], size)]
     source, new = sql.table(rows, **_COLUMNS)
-    _store(_INSERT.format(new=source), [now, request_id.current(), new], pages)
+    insert = partial(sql.execute, _INSERT.format(new=source), [now, request_id.current(), new])
+    if pages or not sql.is_postgresql():  # SQLite's writers wait in line only in a transaction
+        _store(insert, pages)
+    else:
+        insert()
 
     if priorities:
         wake(tasks.process_sends, priority=min(priorities))
@@ -180,8 +187,8 @@ def _accept(drafts: Mapping[str, Draft]) -> list[UUID]:
 
 
 @atomic
-def _store(insert: str, params: Sequence[Any], pages: list[RecipientPage]) -> None:
-    sql.execute(insert, params)
+def _store(insert: Callable[[], object], pages: list[RecipientPage]) -> None:
+    insert()
     RecipientPage.objects.bulk_create(pages, batch_size=100)
 
 

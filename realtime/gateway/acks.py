@@ -11,7 +11,7 @@ from realtime import registry
 from realtime.gateway.threads import Threads
 from realtime.registry import Ack
 
-PAUSE_BETWEEN_BATCHES = 0.05
+PAUSE_BETWEEN_BATCHES = 0.2
 
 
 class Acks:

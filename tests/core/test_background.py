@@ -2,12 +2,13 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
+import psycopg
 import pytest
 import time_machine
 from django.db import connection
 from django.utils import timezone
 
-from core import schedule
+from core import schedule, tasks
 from core.db.transactions import atomic
 from core.models import Chore
 from realtime import log
@@ -51,3 +52,40 @@ def test_deadlock_is_retried():
     with ThreadPoolExecutor(2) as pool:
         assert list(pool.map(run, [("user:a", "user:b"), ("user:b", "user:a")])) == [[1], [1]]
     assert len(attempts) == 3
+
+
+class Nudged:
+    name = "nudged"
+
+    def __init__(self):
+        self.priorities = []
+
+    def apply_async(self, priority):
+        self.priorities.append(priority)
+
+
+@pytest.mark.django_db(transaction=True)
+def test_wake_ups_during_a_rest_become_one_and_hold_up_no_other_priority(eventually):
+    task = Nudged()
+    tasks.wake(task, priority=3, rest=1)
+    eventually(lambda: task.priorities == [3])
+
+    for _ in range(20):
+        tasks.wake(task, priority=3)
+    tasks.wake(task, priority=0)
+
+    eventually(lambda: task.priorities == [3, 0, 3])
+
+
+@pytest.mark.production
+@pytest.mark.django_db(transaction=True)
+def test_pooled_connections_that_the_server_has_ended_are_replaced_unnoticed():
+    connection.close()
+    with psycopg.connect(**connection.get_connection_params()) as other:
+        ended = other.execute(
+            """SELECT pg_terminate_backend(pid, 10000) FROM pg_stat_activity
+               WHERE datname = current_database() AND pid <> pg_backend_pid()"""
+        ).fetchall()
+
+    assert ended
+    assert Chore.objects.count() == 0
