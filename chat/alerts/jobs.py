@@ -1,11 +1,15 @@
 """Sending a message writes one job, whatever the size of its chat. A worker turns it into members' alerts."""
 
 import logging
-from collections.abc import Sequence
+from bisect import bisect
+from collections.abc import Collection, Sequence
 from datetime import timedelta
+from itertools import accumulate, groupby
+from operator import itemgetter
 
 from django.conf import settings
 from django.db import transaction
+from django.db.models import F
 from django.utils import timezone
 
 from chat.alerts import content, mentions
@@ -20,7 +24,8 @@ from notifications.transports import alerts
 logger = logging.getLogger(__name__)
 
 SWEEP_INTERVAL = 1
-_JOBS_AT_ONCE = 20
+_JOBS_AT_ONCE = 100
+_GATHER = 0.25  # seconds of messages that one task takes, when they come quickly
 _RETRY_AFTER = timedelta(seconds=30)
 
 
@@ -31,7 +36,7 @@ def queue(message: Message, *, mentioned: Sequence[str], edited: bool = False) -
         AlertJob.objects.bulk_create(
             AlertJob(message=message, is_mention=is_mention, mentioned=mentioned) for is_mention in kinds
         )
-        wake(alert_members, priority=Priority.HIGH)
+        wake(alert_members, priority=Priority.HIGH, rest=_GATHER)
 
 
 @app.task
@@ -52,53 +57,74 @@ def step() -> bool:
     """Deals with about one chunk of members, from one job or several. Returns whether there may be more."""
     due = AlertJob.objects.filter(due_at__lte=timezone.now()).order_by("due_at", "id")
     claimed = due.select_for_update(of=["self"], skip_locked=True).select_related("message__chat__room")
-    room_left = settings.BELFRY_CHUNK_SIZE
-    jobs = list(claimed[:_JOBS_AT_ONCE])
-    for job in jobs:
-        try:
-            with transaction.atomic():
-                room_left -= _advance(job)
-        except OUTAGES:
-            raise
-        except Exception as error:
-            if not isinstance(error, RateLimited):
-                logger.exception("The alerts for message %s failed.", job.message_id)
-            AlertJob.objects.filter(id=job.id).update(due_at=timezone.now() + _RETRY_AFTER)
-        if room_left <= 0:
-            return True
-    return len(jobs) == _JOBS_AT_ONCE
+    if not (jobs := list(claimed[:_JOBS_AT_ONCE])):
+        return False
+    sizes = list(accumulate(job.message.chat.room.member_count for job in jobs))
+    _attempt(jobs[: max(1, bisect(sizes, settings.BELFRY_CHUNK_SIZE))])
+    return len(jobs) == _JOBS_AT_ONCE or sizes[-1] >= settings.BELFRY_CHUNK_SIZE
 
 
-def _advance(job: AlertJob) -> int:
-    """Returns how many members it dealt with."""
-    message, user_ids = job.message, []
-    if not message.deleted_at and job.is_mention:
-        mentions.notify(message, job.mentioned)
-    elif not message.deleted_at:
-        behind = message.chat.members.filter(read_seq__lt=message.seq, user__gt=job.reached)
-        others = behind.exclude(user=message.sender_id).order_by("user_id").values_list("user", flat=True)
-        user_ids = list(others[: settings.BELFRY_CHUNK_SIZE])
-        _raise(message, set(user_ids) - _alerted_by_mention(job))
-    if len(user_ids) == settings.BELFRY_CHUNK_SIZE:
-        # To the back of the queue, so that a large group holds up no other chat.
-        job.reached, job.due_at = user_ids[-1], timezone.now()
-        job.save(update_fields=["reached", "due_at"])
-    else:
-        job.delete()
-    return len(user_ids)
+def _attempt(jobs: Sequence[AlertJob]) -> None:
+    """A job that fails is put off, and the others go through."""
+    try:
+        with transaction.atomic():
+            _advance(jobs)
+    except OUTAGES:
+        raise
+    except Exception as error:
+        if len(jobs) > 1:
+            for job in jobs:
+                _attempt([job])
+            return
+        if not isinstance(error, RateLimited):
+            logger.exception("The alerts for message %s failed.", jobs[0].message_id)
+        AlertJob.objects.filter(id=jobs[0].id).update(due_at=timezone.now() + _RETRY_AFTER)
 
 
-def _raise(message: Message, user_ids: set[str]) -> None:
-    small = message.chat.room.member_count <= settings.BELFRY_CHAT_EMAIL_GROUP_SIZE
+def _advance(jobs: Sequence[AlertJob]) -> None:
+    wanted = {job.id: job for job in jobs if not job.message.deleted_at}
+    for job in wanted.values():
+        if job.is_mention:
+            mentions.notify(job.message, job.mentioned)
+    behind = _members_behind(wanted)
     alerts.raise_alerts(
-        source=content.SOURCE,
-        type=catalog.MESSAGE,
-        ref=str(message.id),
-        user_ids=user_ids,
-        room=message.chat.room_id,
-        seq=message.seq,
-        channels=alerts.CHANNELS if small else [Channel.PUSH.value],
+        [
+            request
+            for job_id, rows in groupby(behind, itemgetter(0))
+            for request in _requests(wanted[job_id], {user_id for _, user_id in rows})
+        ]
     )
+    finished = AlertJob.objects.filter(id__in=[job.id for job in jobs])
+    if len(behind) == settings.BELFRY_CHUNK_SIZE:
+        # To the back of the queue, so that a large group holds up no other chat.
+        job_id, user_id = behind[-1]
+        AlertJob.objects.filter(id=job_id).update(reached=user_id, due_at=timezone.now())
+        finished = finished.exclude(id__gte=job_id, is_mention=False)
+    finished.delete()
+
+
+def _members_behind(job_ids: Collection[int]) -> list[tuple[int, str]]:
+    """Up to a chunk of job ids, each with a member who has not read its message."""
+    rows = AlertJob.objects.filter(
+        id__in=job_ids,
+        is_mention=False,
+        message__chat__members__read_seq__lt=F("message__seq"),
+        message__chat__members__user__gt=F("reached"),
+    ).annotate(member=F("message__chat__members__user_id"))
+    return list(rows.order_by("id", "member").values_list("id", "member")[: settings.BELFRY_CHUNK_SIZE])
+
+
+def _requests(job: AlertJob, user_ids: set[str]) -> list[alerts.Request]:
+    message, room = job.message, job.message.chat.room
+    small = room.member_count <= settings.BELFRY_CHAT_EMAIL_GROUP_SIZE
+    channels = alerts.CHANNELS if small else [Channel.PUSH.value]
+    return [
+        alerts.Request(
+            each, content.SOURCE, str(message.id), catalog.MESSAGE, channels, room=room.key, seq=message.seq
+        )
+        for each in sorted(user_ids - _alerted_by_mention(job))
+        if each != message.sender_id
+    ]
 
 
 def _alerted_by_mention(job: AlertJob) -> set[str]:

@@ -96,28 +96,20 @@ class _Route(NamedTuple):
 Routes = Mapping[tuple[str, str], Sequence[_Route]]  # by user and channel
 
 
-def raise_alerts(
-    *,
-    source: str,
-    type: str,  # noqa: A002
-    ref: str,
-    user_ids: Collection[str],
-    room: str = "",
-    seq: int = 0,
-    channels: Collection[str] = CHANNELS,
-) -> None:
+def raise_alerts(wanted: Sequence[Request]) -> None:
     """Alerts those who turn out to be away. Call it once, in the transaction of what it is about.
 
     Preferences, mutes and quiet hours apply. Those with no device and no address cost one query in all.
     """
-    routes = routes_to(user_ids, channels)
-    reachable = sorted({user_id for user_id, _ in routes})
-    rulings = rules.judge([rules.Ask(each, type, room=room) for each in reachable], now=timezone.now())
+    channels = {channel for each in wanted for channel in each.channels}
+    routes = routes_to({each.user_id for each in wanted}, channels)
+    reachable = [each for each in wanted if any((each.user_id, way) in routes for way in each.channels)]
+    asks = [rules.Ask(each.user_id, each.type, room=each.room) for each in reachable]
     pushed = [user_id for user_id, channel in routes if channel == Channel.PUSH]
     online = presence.connected_among(pushed) if pushed else set()
     requests = [
-        Request(user_id, source, ref, type, ruling.channels & {*channels}, user_id in online, room, seq)
-        for user_id, ruling in zip(reachable, rulings, strict=True)
+        each._replace(channels=ruling.channels & {*each.channels}, online=each.user_id in online)
+        for each, ruling in zip(reachable, rules.judge(asks, now=timezone.now()), strict=True)
     ]
     enqueue(requests, routes)
 

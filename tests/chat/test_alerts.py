@@ -4,6 +4,8 @@
 from datetime import timedelta
 
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from accounts.services import block
@@ -66,6 +68,18 @@ def test_offline_member_is_alerted_without_an_inbox_row(group, direct, as_owner,
     assert push.received[0]["url"].endswith(f"/chat/{direct['id']}/?message={message['id']}")
     assert not Notification.objects.exists()
     assert not AlertJob.objects.exists()
+
+
+def test_many_messages_take_as_many_queries_to_alert_as_one(group, direct, as_owner, pushed):
+    def queries_for(chats):
+        for chat in chats:
+            as_owner.say(chat)
+        with CaptureQueriesContext(connection) as queries:
+            assert not jobs.step()
+        return len(queries)
+
+    assert queries_for([direct]) == queries_for([direct, group] * 4)
+    assert len(pushed()) == 9
 
 
 @pytest.mark.parametrize(("count", "titles"), [(10, ["Owner"] * 10), (11, ["11 new messages"])])

@@ -144,9 +144,8 @@ class Source:
     def alert(self, *users, title="Hello", body="", url="", **options):
         ref = str(len(self.contents) + 1)
         self.contents[ref] = alerts.Content(title, body, url, data={"ref": ref})
-        alerts.raise_alerts(
-            source="stage", type="message", ref=ref, user_ids=[each.id for each in users], **options
-        )
+        options.setdefault("channels", alerts.CHANNELS)
+        alerts.raise_alerts([alerts.Request(each.id, "stage", ref, "message", **options) for each in users])
         return ref
 
 
