@@ -33,6 +33,10 @@ def room_notice(event: str, room: str, **data: object) -> bytes:
     return frame(event, {"room": room, **data}, room=room)
 
 
+def access_lost(room: str) -> bytes:
+    return room_notice("room:unsubscribed", room, reason="access_lost")
+
+
 def on_the_wire(payload: bytes) -> bytes:
     """A whole, unmasked WebSocket text frame (RFC 6455, section 5.2)."""
     size = len(payload)

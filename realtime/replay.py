@@ -1,5 +1,6 @@
 """Reading the event log: "give me what follows this seq"."""
 
+from collections import Counter
 from collections.abc import Collection, Mapping
 from datetime import datetime, timedelta
 
@@ -28,14 +29,24 @@ def read(spans: Mapping[str, tuple[int, int]], *, limit: int) -> dict[str, list[
     At most `limit` are read, so a room may get fewer, or be left out. None means that the events are
     gone, and that the room's readers must be reset.
     """
+    items, gone = read_oldest_first(spans, limit=limit)
+    pages: dict[str, list[Item]] = {}
+    for item in items:
+        pages.setdefault(item.room, []).append(item)
+    return {**pages, **dict.fromkeys(gone)}
+
+
+def read_oldest_first(spans: Mapping[str, tuple[int, int]], *, limit: int) -> tuple[list[Item], list[str]]:
+    """The same events in one list, and the rooms whose events are gone."""
     wanted: list[tuple[str, int, int]] = []
     for room, (after, until) in spans.items():
         if (count := min(until - after, limit)) > 0:
             wanted.append((room, after, after + count))
             limit -= count
     if not wanted:
-        return {}
+        return [], []
     source, rows = sql.table(wanted, room="text", after="bigint", until="bigint")
+    # An event gets its id under its room's lock, so within a room the order of ids is that of seqs.
     found = sql.fetch(
         f"""SELECT event.room_id, event.seq, event.access_version, event.name, event.source, event.data
             FROM {source} AS span
@@ -44,13 +55,9 @@ def read(spans: Mapping[str, tuple[int, int]], *, limit: int) -> dict[str, list[
             WHERE event.created_at >= %s ORDER BY event.id""",
         [rows, _oldest_replayable()],
     )
-    by_room: dict[str, list[Item]] = {room: [] for room, _, _ in wanted}
-    for item in render([Appended(*row) for row in found]):
-        by_room[item.room].append(item)
-    return {
-        room: sorted(by_room[room]) if len(by_room[room]) == until - after else None
-        for room, after, until in wanted
-    }
+    counts = Counter(row[0] for row in found)
+    gone = [room for room, after, until in wanted if counts[room] != until - after]
+    return render([Appended(*row) for row in found if row[0] not in gone]), gone
 
 
 def moved(known: Collection[tuple[str, int, int]]) -> dict[str, Head | None]:

@@ -16,9 +16,12 @@ class SyncView(ApiView):
     @allow(users=True, idempotent=False)
     def post(self, request: Request) -> Response:
         body = SyncSerializer.parse(request.data)
-        cursors, acks = body["cursors"] or {}, body["acks"] or {}
         return Response(
             polling.sync(
-                user=self.user, credential=self.credential, cursors=cursors, epoch=body["epoch"], acks=acks
+                user=self.user,
+                credential=self.credential,
+                cursors=body["cursors"] or {},
+                client_epoch=body["epoch"],
+                acks=body["acks"] or {},
             )
         )

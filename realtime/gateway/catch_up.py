@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from core.db.transactions import OUTAGES
 from realtime import replay
 from realtime.access import visible_pairs
-from realtime.frames import Item, room_notice
+from realtime.frames import Item, access_lost, room_notice
 from realtime.gateway import closes
 from realtime.gateway.connection import Connection
 from realtime.gateway.feed import Subscription
@@ -43,17 +43,20 @@ async def catch_up(hub: "Hub", connection: Connection) -> None:
 
 
 async def _join(hub: "Hub", connection: Connection) -> None:
-    rooms = list(connection.joins)
-    heads = await hub.socket_threads.query(visible_pairs, [(connection.user_id, room) for room in rooms])
-    for room in rooms:
-        after, head = connection.joins.pop(room), heads.get((connection.user_id, room))
-        if head is None or connection.closed:
-            continue
-        if joined := connection.subscriptions.get(room):
+    asked = dict(connection.joins)
+    heads = await hub.socket_threads.query(visible_pairs, [(connection.user_id, room) for room in asked])
+    for room, after in asked.items():
+        if connection.closed or connection.joins[room] != after:
+            continue  # added again since, which this answer may be too old to know
+        del connection.joins[room]
+        head, joined = heads.get((connection.user_id, room)), connection.subscriptions.get(room)
+        if head and joined:
             # Removed and added again: a check that is under way may still answer for the time between.
             joined.version = max(joined.version, head.version)
-        else:
+        elif head:
             hub.confirm(connection, [hub.attach(connection, head, min(after, head.seq))])
+        elif not joined:
+            connection.outbox.send(access_lost(room))
 
 
 async def _replay_page(hub: "Hub", connection: Connection, behind: Sequence[Subscription]) -> None:

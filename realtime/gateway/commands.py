@@ -57,6 +57,9 @@ async def log_in(gateway: Gateway, connection: Connection, command: Command, han
     await gateway.listener.settled()
 
     rooms = connection.subscriptions  # fewer, if access was lost in the meantime
+    resets = [
+        room_notice("room:reset", room, seq=joined.heads[room].seq) for room in joined.reset if room in rooms
+    ]
     greeting = {
         **joined.fields,
         "connection_id": connection.id,
@@ -67,12 +70,10 @@ async def log_in(gateway: Gateway, connection: Connection, command: Command, han
         "ping_interval": settings.BELFRY_PING_INTERVAL,
         "ping_timeout": settings.BELFRY_PING_TIMEOUT,
         "expires_in": _expires_in(credential),
+        "opening_frames": len(resets) + len(joined.frames),
     }
     connection.outbox.send(frame("connected", greeting))
     confirm(connection, command, {"expires_in": greeting["expires_in"]})
-    resets = [
-        room_notice("room:reset", room, seq=joined.heads[room].seq) for room in joined.reset if room in rooms
-    ]
     await _send_paced(connection, resets + joined.frames)
     hub.confirm(connection, [each for each in attached if each.current])
     metrics.handshake.observe(time.monotonic() - started)

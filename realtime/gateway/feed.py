@@ -37,8 +37,9 @@ class Subscription:
         """Looks among a user's own events for those that add them to a room."""
         if self.feed.personal:
             openings = tuple(map(opening, registry.joining_events))
+            joins = self.connection.joins
             for data in (orjson.loads(frame)["data"] for frame in frames if frame.startswith(openings)):
-                self.connection.joins.setdefault(data["room"], data["seq"])
+                joins[data["room"]] = max(data["seq"], joins.get(data["room"], 0))
 
 
 class Feed:

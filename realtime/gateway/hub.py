@@ -9,7 +9,7 @@ from django.conf import settings
 from accounts.credentials import Credential, revoked_among
 from realtime import epoch, metrics, replay
 from realtime.access import visible_pairs
-from realtime.frames import room_notice
+from realtime.frames import access_lost
 from realtime.gateway import closes
 from realtime.gateway.catch_up import catch_up
 from realtime.gateway.connection import Connection
@@ -30,7 +30,6 @@ class Hub:
         self.listener = listener
         self.socket_threads = socket_threads
         self._threads = Threads("hub", 2)  # its own, so that busy sockets cannot hold up a repair
-        self._epoch = ""
         self._due: set[Feed] = set()
         self._stuck: set[Feed] = set()
         self._unverified: set[str] = set()
@@ -76,7 +75,7 @@ class Hub:
         for subscription in subscriptions:
             subscription.confirmed = True
             subscription.live = subscription.cursor >= subscription.feed.seq
-            if not subscription.live:
+            if connection.joins or not subscription.live:
                 self._catch_up(connection)
 
     def detach(self, subscription: Subscription) -> None:
@@ -92,13 +91,14 @@ class Hub:
 
     def expel(self, subscription: Subscription) -> None:
         """Its user has lost access."""
+        connection, room = subscription.connection, subscription.feed.room
         if subscription.feed.personal:
-            subscription.connection.close(closes.REVOKED)
+            connection.close(closes.REVOKED)
             return
         self.detach(subscription)
-        if subscription.confirmed:
-            notice = room_notice("room:unsubscribed", subscription.feed.room, reason="access_lost")
-            subscription.connection.outbox.send(notice)
+        # One who has just been told of being added again hears the outcome of that instead.
+        if subscription.confirmed and room not in connection.joins:
+            connection.outbox.send(access_lost(room))
 
     def check_again(self, subscription: Subscription) -> None:
         subscription.version -= 1
@@ -141,10 +141,10 @@ class Hub:
         try:
             await self._recheck([feed for feed in stuck if feed.unchecked])
             await self._fill([feed for feed in stuck if feed.has_gap and feed.subscriptions])
-            await self._check([self.feeds[room] for room in unverified if room in self.feeds])
         finally:
             for feed in stuck:
                 self._forward(feed, paced=True)
+        await self._check([self.feeds[room] for room in unverified if room in self.feeds])
 
     async def _recheck(self, feeds: Sequence[Feed]) -> None:
         asked = [
@@ -198,11 +198,9 @@ class Hub:
             connection for feed in self.feeds.values() if feed.personal for connection in feed.subscriptions
         }
         now = await self._threads.query(epoch.current)
-        if now != self._epoch:
-            self._epoch = now
-            for connection in known:
-                if connection.epoch != now:
-                    connection.close(closes.RESTORED)
+        for connection in known:
+            if connection.epoch != now:
+                connection.close(closes.RESTORED)
         await self._check(list(self.feeds.values()))
 
     async def _check(self, feeds: Sequence[Feed]) -> None:

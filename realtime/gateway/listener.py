@@ -65,10 +65,12 @@ class Listener:
         while True:
             try:
                 await self._listen(channel_layer)
-            except Exception as error:
+            except* Exception as failures:
                 redis.errors.labels("subscribe").inc()
                 if self.listening.is_set():
-                    logger.warning("Lost the channel layer, so delivery is slower: %r", error)
+                    logger.warning(
+                        "Lost the channel layer, so delivery is slower: %r", failures.exceptions[0]
+                    )
             self.listening.clear()
             with suppress(Exception):
                 async with _in_time():

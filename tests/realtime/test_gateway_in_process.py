@@ -1,80 +1,21 @@
 """The real consumer, hub and database, in this process, where a test can break the layer or a handler."""
 
-import asyncio
 import json
 import random
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from django.db import connection
 
-from accounts.services import upsert_user
-from accounts.tokens import issue_tokens
 from core.db.transactions import atomic
 from realtime import layer, registry, rooms
-from realtime.gateway import process
 from realtime.gateway.consumer import GatewayConsumer
 from realtime.gateway.outbox import Outbox
 from realtime.gateway.wire import Wire
 from realtime.leases import leases
 from realtime.leases.base import Lease
-from tests.harness.machine import unique
+from tests.realtime.in_process import Client, new_person, run, until
 
 pytestmark = pytest.mark.django_db(transaction=True)
-
-
-class Client:
-    def __init__(self, token, cursors=None):
-        self.frames, self._inbound = [], asyncio.Queue()
-        self._inbound.put_nowait({"type": "websocket.connect"})
-        self.send("auth", {"token": token, "cursors": cursors})
-        scope = {"type": "websocket", "path": "/ws", "headers": []}
-        self.task = asyncio.create_task(GatewayConsumer()(scope, self._inbound.get, self._receive))
-
-    def send(self, event, data=None):
-        self._inbound.put_nowait(
-            {"type": "websocket.receive", "text": json.dumps({"event": event, "data": data, "id": 1})}
-        )
-
-    async def leave(self):
-        self._inbound.put_nowait({"type": "websocket.disconnect"})
-        await self.task
-
-    def seqs(self, room):
-        return [frame["seq"] for frame in self.frames if frame.get("room") == room and "seq" in frame]
-
-    async def _receive(self, message):
-        if "text" in message:
-            self.frames.append(json.loads(message["text"]))
-        elif message["type"] == "websocket.close":
-            self._inbound.put_nowait({"type": "websocket.disconnect"})
-
-
-async def until(condition):
-    for _ in range(3000):
-        if condition():
-            return
-        await asyncio.sleep(0.01)
-    raise AssertionError("It never happened.")
-
-
-def run(scenario):
-    async def main():
-        gateway = process.gateway()
-        try:
-            await scenario(gateway)
-        finally:
-            gateway.stop()
-            await gateway.roster.retire()
-
-    with ThreadPoolExecutor(1) as own_thread:  # the browser fixture may have a loop running on this one
-        own_thread.submit(asyncio.run, main()).result()
-    process.running = None
-
-
-def new_person():
-    user, _ = upsert_user(user_id=unique("ada"), fields={})
-    return user.id, issue_tokens(user)["access"]
 
 
 @pytest.mark.parametrize("seed", range(5))

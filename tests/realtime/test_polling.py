@@ -1,4 +1,5 @@
 from realtime import epoch, log, registry, rooms
+from realtime.models import Event
 
 
 def sync(client, **body):
@@ -72,3 +73,42 @@ def test_acks_are_clamped_to_the_head_and_kept_to_own_rooms(client_for, member, 
     sync(client_for(member), acks={f"user:{member.id}": 99, f"user:{outsider.id}": 1})
 
     assert heard == [(member.id, f"user:{member.id}", 1)]
+
+
+def test_acks_from_before_a_restore_are_ignored(client_for, member, monkeypatch):
+    heard, room, before = [], f"user:{member.id}", epoch.current()
+    monkeypatch.setattr(registry, "acknowledged", heard.extend)
+    now = epoch.renew()
+    rooms.publish_event(room=room, event="changed", data={})
+
+    sync(client_for(member), acks={room: 1}, epoch=before)
+    assert heard == []
+
+    sync(client_for(member), acks={room: 1}, epoch=now)
+    assert heard == [(member.id, room, 1)]
+
+
+def test_events_of_several_rooms_come_oldest_first(client_for, member):
+    order = ["post:2", "post:1", "post:2", "post:1"]
+    for room in order:
+        rooms.define_room(room=room, visibility="public")
+        rooms.publish_event(room=room, event="changed", data={})
+
+    frames = sync(client_for(member), cursors={"post:1": 0, "post:2": 0})["events"]
+
+    assert [frame["room"] for frame in frames] == order
+
+
+def test_expired_room_is_reset_and_the_others_go_on(client_for, member):
+    for room in ["post:1", "post:1", "post:2"]:
+        rooms.define_room(room=room, visibility="public")
+        rooms.publish_event(room=room, event="changed", data={})
+    Event.objects.filter(room="post:1", seq=1).delete()
+
+    answer = sync(client_for(member), cursors={"post:1": 0, "post:2": 0})
+
+    assert [(frame["event"], frame["room"]) for frame in answer["events"]] == [
+        ("room:reset", "post:1"),
+        ("changed", "post:2"),
+    ]
+    assert answer["has_more"] is False

@@ -1,0 +1,134 @@
+"""The world moves on between a query of the gateway's and the moment it acts on the answer."""
+
+import pytest
+
+from realtime import epoch, registry, rooms
+from realtime.gateway import catch_up, hub
+from tests.harness import eventually
+from tests.realtime.in_process import Client, new_person, run, until
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+ROOM = "group:1"
+
+
+class Member:
+    """Is added to a room, and told so, in the way of a chat."""
+
+    def __init__(self):
+        self.id, self.token = new_person()
+
+    def add(self):
+        rooms.change_members(room=ROOM, add=[self.id])
+        rooms.publish_event(room=f"user:{self.id}", event="added", data={"room": ROOM, "seq": say()})
+
+    def remove(self):
+        rooms.change_members(room=ROOM, remove=[self.id])
+
+
+def say():
+    return rooms.publish_event(room=ROOM, event="said", data={})
+
+
+@pytest.fixture
+def ada(monkeypatch):
+    monkeypatch.setattr(registry, "joining_events", {"added"})
+    rooms.define_room(room=ROOM, visibility="members")
+    return Member()
+
+
+@pytest.fixture
+def around(monkeypatch):
+    """Runs `before` and `after` around the next call of a query, on its thread."""
+
+    def patch(module, name, *, before=lambda: None, after=lambda: None):
+        query = getattr(module, name)
+
+        def once(*args):
+            setattr(module, name, query)
+            before()
+            answer = query(*args)
+            after()
+            return answer
+
+        monkeypatch.setattr(module, name, once)
+
+    return patch
+
+
+def test_member_added_again_while_a_join_was_being_refused_is_joined(ada, around):
+    async def scenario(gateway):
+        def add_again():
+            ada.add()
+            eventually(lambda: client.events().count("added") == 2)
+
+        client = Client(ada.token)
+        await until(lambda: client.frames)
+        around(catch_up, "visible_pairs", before=ada.remove, after=add_again)
+
+        await gateway.threads.query(ada.add)
+
+        await until(lambda: ROOM in gateway.hub.feeds)
+        last = await gateway.threads.query(say)
+        await until(lambda: client.seqs(ROOM) == [last])
+        await client.leave()
+
+    run(scenario)
+
+
+def test_member_removed_before_the_join_is_told_so(ada, around):
+    async def scenario(gateway):
+        client = Client(ada.token)
+        await until(lambda: client.frames)
+        around(catch_up, "visible_pairs", before=ada.remove)
+
+        await gateway.threads.query(ada.add)
+
+        await until(lambda: client.events()[-2:] == ["added", "room:unsubscribed"])
+        await client.leave()
+
+    run(scenario)
+
+
+def test_removal_is_not_announced_after_the_member_was_added_again(ada, around):
+    ada.add()
+
+    async def scenario(gateway):
+        def add_again():
+            ada.add()
+            eventually(lambda: "added" in client.events())
+
+        client = Client(ada.token, {ROOM: None})
+        await until(lambda: client.frames)
+        around(hub, "_access_now", after=add_again)
+        around(catch_up, "visible_pairs", before=lambda: eventually(lambda: ROOM not in gateway.hub.feeds))
+
+        await gateway.threads.query(ada.remove)
+
+        await until(lambda: "added" in client.events())
+        last = await gateway.threads.query(say)
+        await until(lambda: last in client.seqs(ROOM))
+        assert "room:unsubscribed" not in client.events()
+        await client.leave()
+
+    run(scenario)
+
+
+def test_socket_that_arrives_during_a_restore_is_sent_away_too(ada, around, settings):
+    settings.BELFRY_CHECK_INTERVAL = 0.05
+
+    async def scenario(gateway):
+        def restore():
+            epoch.renew()
+            eventually(earlier.task.done)
+
+        earlier = Client(ada.token)
+        await until(lambda: earlier.frames)
+        around(registry, "arrived", after=restore)
+
+        late = Client(ada.token)
+
+        await until(late.task.done)
+        assert late.frames[-1]["data"]["code"] == "restored"
+
+    run(scenario)
