@@ -53,15 +53,15 @@ export class Belfry extends Emitter {
     /** @param {Options} [options] */
     constructor(options?: Options);
     /** @type {string | null} */
-    userId: string | null;
-    /** @type {string | null} */
     connectionId: string | null;
-    /** @type {string | null} */
-    epoch: string | null;
-    /** @type {number | null} */
-    unreadCount: number | null;
     /** @returns {State} */
     get state(): State;
+    /** Null until the client has connected or polled. @returns {string | null} */
+    get userId(): string | null;
+    /** @returns {number | null} */
+    get unreadCount(): number | null;
+    /** Names the history that `cursors` belong to. @returns {string | null} */
+    get epoch(): string | null;
     /** The last `seq` seen in each room. Save it with `epoch` to go on later. @returns {Cursors} */
     get cursors(): Cursors;
     /** Connects, and stays connected until `close` or a terminal code. After either, it goes on from its cursors. */
@@ -122,6 +122,7 @@ export type Link = {
     socket?: WebSocket;
     cursors: Cursors;
     heard: boolean;
+    opening: Frame[] | null;
 };
 export type Options = {
     /**

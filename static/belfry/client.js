@@ -1,12 +1,14 @@
 // The Belfry client: every event of a room once and in order, over a socket or by polling.
 // It has no dependencies and runs in browsers and in Node. The manual is docs/client.md.
+//
+// `Belfry` keeps the link. `Rooms` decides who gets which frame, and `Api` holds the token and calls REST.
 
 /**
  * @typedef {"closed" | "connecting" | "connected" | "reconnecting" | "polling" | "replaced" | "unauthorized"} State
  * @typedef {{event: string, data: any, room?: string, seq?: number, id?: string}} Frame
  * @typedef {(data: any, frame: Frame) => void} Listener
  * @typedef {Record<string, number | null>} Cursors
- * @typedef {{socket?: WebSocket, cursors: Cursors, heard: boolean}} Link
+ * @typedef {{socket?: WebSocket, cursors: Cursors, heard: boolean, opening: Frame[] | null}} Link
  */
 
 /**
@@ -49,6 +51,7 @@ const FRAME_BYTES = 64 * 1024;
 const CURSOR_BYTES = 240 * 1024; // leaves room for the token in the 256 KB of the first frame
 const ACKS_AT_ONCE = 250; // thousands of chats catching up must not look like a flood
 const ACK_DOUBT = 60_000; // a link may have been dead for this long before it is noticed
+const WAKE_PING_GAP = 1000; // a flapping network must not use up the pings that five devices share
 const LONGEST_TIMER = 2 ** 31 - 1;
 const [TOKEN_EXPIRED, FIRST_TERMINAL, REPLACED] = [4001, 4500, 4501];
 const CLIENT_EVENTS = new Set(["state", "unread", "auth:required", "replaced", "error"]);
@@ -99,7 +102,7 @@ class Emitter {
    * @param {string[]} [names]
    */
   emit(frame, names = [frame.event, "*"]) {
-    for (const listener of names.flatMap((name) => [...(this.#listeners.get(name) ?? [])])) {
+    for (const listener of [...new Set(names)].flatMap((name) => [...(this.#listeners.get(name) ?? [])])) {
       try {
         listener(frame.data, frame);
       } catch (error) {
@@ -131,7 +134,7 @@ class Room {
   seq = null;
   /** @type {number | null} Where the server's stream stands; null while the room is not joined. */
   stream = null;
-  /** @type {number | null} The head when the room was last joined. */
+  /** @type {number | null} The head when the room was last joined; in the user's room, as of the count. */
   head = null;
   /** @type {{after: number | null} | null} A `subscribe:room` that is not confirmed yet. */
   asked = null;
@@ -170,27 +173,366 @@ class Room {
   }
 }
 
-export class Belfry extends Emitter {
+/** Where each room stands, and who gets which frame. It knows no socket and no clock. */
+class Rooms {
   /** @type {string | null} */
   userId = null;
-  /** @type {string | null} */
-  connectionId = null;
-  /** @type {string | null} */
-  epoch = null;
   /** @type {number | null} */
   unreadCount = null;
+  /** @type {Map<string, Room>} */
+  all = new Map();
+  /** @type {Set<Room>} Rooms with events to acknowledge. */
+  unacked = new Set();
+
+  #client;
+  #onChange;
+  #onReceipt;
+  /**
+   * New chats wait until the user's room has been replayed up to here, since `chat:added` says where they start.
+   * @type {number | null}
+   */
+  #chatsWaitFor = null;
+  #hadPending = false;
+
+  /**
+   * @param {Emitter} client
+   * @param {string | null} epoch
+   * @param {{onChange: () => void, onReceipt: (room: Room) => void}} hooks Called when a room may need joining,
+   *   rewinding or leaving, and when one has something to acknowledge.
+   */
+  constructor(client, epoch, { onChange, onReceipt }) {
+    this.#client = client;
+    this.epoch = epoch;
+    this.#onChange = onChange;
+    this.#onReceipt = onReceipt;
+  }
+
+  get wanted() {
+    return [...this.all.values()].filter((room) => room.wanted);
+  }
+
+  /** @param {string} name */
+  named(name) {
+    const room = this.all.get(name) ?? new Room(name);
+    this.all.set(name, room);
+    return room;
+  }
+
+  /** As many cursors as fit. Idle chats are left out first: the server joins them anyway and names their heads. */
+  cursorsToSend() {
+    const rank = (/** @type {Room} */ room) =>
+      !room.name.startsWith("chat:") ? 0 : room.subscriptions.size || (room.head ?? 0) > (room.cursor ?? 0) ? 1 : 2;
+    const rooms = this.wanted.sort((a, b) => rank(a) - rank(b));
+    /** @type {Cursors} */
+    const cursors = {};
+    let bytes = 0;
+    for (const { name, cursor } of rooms) {
+      bytes += byteLength(JSON.stringify([name, cursor])) - 1;
+      if (bytes > CURSOR_BYTES) break;
+      cursors[name] = cursor;
+    }
+    return cursors;
+  }
+
+  /**
+   * Takes in the answer to `auth` or to a poll.
+   * @param {{user_id: string, epoch: string, unread_count: number, rooms: Record<string, number>,
+   *   refused: string[]}} answer
+   * @param {Cursors} sent
+   */
+  joined(answer, sent) {
+    const restored = this.epoch !== null && this.epoch !== answer.epoch;
+    this.userId = answer.user_id;
+    this.epoch = answer.epoch;
+    // An earlier poll may have joined rooms that this answer knows nothing of.
+    for (const room of this.all.values()) room.stream = null;
+    const stale = [];
+    for (const [name, head] of Object.entries(answer.rooms)) {
+      const room = Object.assign(this.named(name), { stream: sent[name] ?? head, resetExpected: false });
+      // A chat that still waits for its start keeps the head it was first seen at.
+      if (room.head === null || room.seq !== null || restored) room.head = head;
+      if (restored && room.cursor !== null) stale.push(room);
+      if (!name.startsWith("chat:")) room.start(head);
+    }
+    // Reset here and not on the server's word, or a drop before it would pair old cursors with the new epoch.
+    for (const room of stale) {
+      this.deliver({ event: "room:reset", room: room.name, data: { room: room.name, seq: room.head } });
+      room.resetExpected = true;
+    }
+    for (const room of answer.refused) this.refuse(room, "refused");
+    // The highest, because a socket's answer may be older than that of the poll before it.
+    this.#chatsWaitFor = Math.max(this.#chatsWaitFor ?? 0, answer.rooms[`user:${this.userId}`]);
+    this.#releaseChats();
+    this.#setUnread(answer.unread_count);
+    this.#onChange();
+  }
+
+  #releaseChats() {
+    const user = this.all.get(`user:${this.userId}`);
+    if (this.#chatsWaitFor === null || (user?.seq ?? 0) < this.#chatsWaitFor) return;
+    this.#chatsWaitFor = null;
+    for (const room of this.all.values()) if (room.head !== null) room.start(room.head);
+    this.#onChange();
+  }
+
+  /** @param {Frame} frame */
+  deliver(frame) {
+    const { event, data, room: name, seq } = frame;
+    if (event === "notifications:pending") {
+      // A poll and a socket that start together both bring it.
+      if (this.#hadPending) return;
+      this.#hadPending = true;
+      this.#onReceipt(this.named(`user:${this.userId}`));
+    }
+    if (name === undefined) return this.#publish(frame, []);
+    const room = seq !== undefined && isOwn(name) ? this.named(name) : this.all.get(name);
+    if (!room) return;
+    if (seq !== undefined) return this.#advance(room, frame, seq);
+
+    if (event === "room:subscribed") {
+      room.stream = room.asked?.after ?? data.seq;
+      room.asked = null;
+      room.start(data.seq);
+      this.#onChange();
+    } else if (event === "room:reset") {
+      const known = room.resetExpected && room.seq === data.seq;
+      Object.assign(room, { stream: data.seq, head: data.seq, asked: null, resetExpected: false });
+      if (known) return;
+      for (const reader of [room, ...room.subscriptions]) reader.seq = data.seq;
+      this.unacked.delete(room);
+      if (name.startsWith("user:")) this.#chatsWaitFor &&= data.seq;
+      this.#releaseChats();
+    } else if (event === "room:unsubscribed") {
+      // While not joined, this is the echo of an earlier `unsubscribe:room`.
+      if (room.stream !== null) this.refuse(name, data.reason);
+      return;
+    }
+    this.#publish(frame, room.subscriptions);
+  }
+
+  /**
+   * Gives a stored event to exactly those who wait for its `seq`. That drops repeats, and a gap leaves the
+   * room `behind`, which restarts its stream.
+   * @param {Room} room @param {Frame} frame @param {number} seq
+   */
+  #advance(room, frame, seq) {
+    if (room.stream === null && !room.own) return;
+    room.stream = seq;
+    const readers = [...room.subscriptions].filter((subscription) => subscription.seq === seq - 1);
+    for (const reader of readers) reader.seq = seq;
+    const [next, personal] = [room.seq === seq - 1, room.name.startsWith("user:")];
+    if (next) {
+      room.seq = seq;
+      this.#onReceipt(room);
+      if (personal) this.#followChats(frame);
+    }
+    // A count up to the head is older than the one given on joining. Beyond it, even a repeat's is newer.
+    if (personal && seq > (room.head ?? 0) && /^notifications?(:|$)/.test(frame.event)) {
+      room.head = seq;
+      this.#setUnread(frame.data.unread_count);
+    }
+    if (next) this.#publish(frame, []);
+    for (const reader of readers) if (room.subscriptions.has(reader)) reader.emit(frame);
+    if (room.behind) this.#onChange();
+  }
+
+  /** @param {Frame} frame The next event of the user's room. */
+  #followChats({ event, data }) {
+    if (event === "chat:added") {
+      const chat = this.named(data.room);
+      chat.start(data.seq);
+      chat.stream ??= data.seq;
+      this.#onChange();
+    }
+    this.#releaseChats();
+  }
+
+  /** @param {string} name @param {string} reason */
+  refuse(name, reason) {
+    const room = this.all.get(name);
+    if (!room) return;
+    this.all.delete(name);
+    this.unacked.delete(room);
+    this.#publish({ event: "room:unsubscribed", room: name, data: { room: name, reason } }, room.subscriptions);
+  }
+
+  /** @param {Frame} frame @param {Iterable<Subscription>} subscriptions */
+  #publish(frame, subscriptions) {
+    const readers = [...subscriptions];
+    // A backend may name a room's event "state". It must not pass for the client's own.
+    this.#client.emit(frame, CLIENT_EVENTS.has(frame.event) ? ["*"] : undefined);
+    for (const reader of readers) reader.emit(frame);
+  }
+
+  /** @param {unknown} count */
+  #setUnread(count) {
+    if (typeof count !== "number" || count === this.unreadCount) return;
+    this.unreadCount = count;
+    this.#client.emit({ event: "unread", data: count }, ["unread"]);
+  }
+}
+
+/** The user's token, and REST calls made with it. */
+class Api {
+  #url;
+  #options;
+  #timeout;
+  #onError;
+  /** @type {Promise<string | undefined> | null} */
+  #token = null;
+
+  /**
+   * @param {string} url @param {Options} options @param {number} timeout
+   * @param {(error: BelfryError) => void} onError Hears of a token function that failed.
+   */
+  constructor(url, options, timeout, onError) {
+    this.#url = url;
+    this.#options = options;
+    this.#timeout = timeout;
+    this.#onError = onError;
+  }
+
+  get renewable() {
+    return typeof this.#options.token === "function";
+  }
+
+  /** The token, fetched once however many ask for it; undefined for a cookie login. */
+  token() {
+    const { token: source } = this.#options;
+    if (typeof source !== "function") return Promise.resolve(source);
+    if (this.#token) return this.#token;
+    /** @type {ReturnType<typeof setTimeout>} */
+    let timer;
+    const token = new Promise((resolve, reject) => {
+      timer = setTimeout(() => reject(new Error("no answer in time")), this.#timeout);
+      Promise.resolve().then(source).then(resolve, reject);
+    })
+      .catch((cause) => {
+        throw failure("token_unavailable", `The token function failed: ${cause}`, cause);
+      })
+      .then((value) => {
+        if (typeof value === "string" && value) return value;
+        throw new BelfryError({ status: 401, code: "signed_out", message: "The token function gave no token." });
+      })
+      .finally(() => clearTimeout(timer));
+    token.catch((error) => {
+      if (this.#token !== token) return;
+      this.#token = null;
+      if (error.retryable) this.#onError(error);
+    });
+    return (this.#token = token);
+  }
+
+  forgetToken() {
+    this.#token = null;
+  }
+
+  /**
+   * @param {string} method @param {string} path @param {object | undefined} body
+   * @param {{headers?: Record<string, string>, signal?: AbortSignal}} options
+   */
+  async call(method, path, body, options) {
+    const token = this.token();
+    try {
+      return await this.#fetch(await token, method, path, body, options);
+    } catch (error) {
+      if (asError(error).code !== "token_expired" || !this.renewable) throw error;
+      if (this.#token === token) this.#token = null;
+      return this.#fetch(await this.token(), method, path, body, options);
+    }
+  }
+
+  /**
+   * @param {string | undefined} token @param {string} method @param {string} path @param {object | undefined} body
+   * @param {{headers?: Record<string, string>, signal?: AbortSignal}} options
+   */
+  async #fetch(token, method, path, body, { headers: extra, signal }) {
+    // Only the path of a full address is used, so that the token never goes to another host.
+    const url = `${this.#url}/api/v1/${path.replace(/^https?:\/\/.*?\/api\/v1\/|^\//, "")}`;
+    const upload = body instanceof FormData;
+    const { csrfToken = csrfCookie, fetch = globalThis.fetch } = this.#options;
+    /** @type {Record<string, string>} */
+    const headers = { Accept: "application/json", ...extra };
+    if (body && !upload) headers["Content-Type"] = "application/json";
+    if (token) headers.Authorization = `Bearer ${token}`;
+    else headers["X-CSRFToken"] = typeof csrfToken === "function" ? csrfToken() : csrfToken;
+
+    signal?.throwIfAborted();
+    const payload = upload ? body : JSON.stringify(body);
+    const abort = new AbortController();
+    const giveUp = () => abort.abort();
+    const timer = upload ? undefined : setTimeout(giveUp, this.#timeout);
+    signal?.addEventListener("abort", giveUp);
+    let response, text;
+    try {
+      const credentials = token ? "omit" : "same-origin";
+      response = await fetch(url, { method, headers, body: payload, credentials, signal: abort.signal });
+      text = await response.text();
+    } catch (cause) {
+      signal?.throwIfAborted();
+      if (abort.signal.aborted) throw failure("timeout", "The server did not answer in time.");
+      throw failure("network", "The server could not be reached.", cause);
+    } finally {
+      clearTimeout(timer);
+      signal?.removeEventListener("abort", giveUp);
+    }
+    const answer = text ? parse(text) : null;
+    if (response.ok && answer !== undefined) return answer;
+    if (response.ok) throw failure("bad_answer", "The answer was not JSON.");
+    const { status } = response;
+    const retry_after = Number(response.headers.get("Retry-After")) || undefined;
+    const fallback = { code: "http_error", message: `The server answered ${status}.`, retry_after };
+    throw new BelfryError({ ...fallback, ...answer?.error, status });
+  }
+}
+
+class Timers {
+  /** @type {Map<string, ReturnType<typeof setTimeout>>} */
+  #timers = new Map();
+
+  /**
+   * Sets the timer of that name, replacing any earlier one.
+   * @param {string} name @param {number} ms @param {() => void} action
+   */
+  set(name, ms, action) {
+    this.cancel(name);
+    const fire = () => {
+      this.#timers.delete(name);
+      action();
+    };
+    this.#timers.set(name, setTimeout(fire, Math.min(ms, LONGEST_TIMER)));
+  }
+
+  /** @param {string[]} names */
+  cancel(...names) {
+    for (const name of names) {
+      clearTimeout(this.#timers.get(name));
+      this.#timers.delete(name);
+    }
+  }
+
+  /** @param {string} name */
+  has(name) {
+    return this.#timers.has(name);
+  }
+
+  cancelAll() {
+    this.cancel(...this.#timers.keys());
+  }
+}
+
+export class Belfry extends Emitter {
+  /** @type {string | null} */
+  connectionId = null;
 
   #options;
   #timing;
   #url;
+  #rooms;
+  #api;
+  #timers = new Timers();
   /** @type {State} */
   #state = "closed";
-  /** @type {Map<string, Room>} */
-  #rooms = new Map();
-  /** @type {Set<Room>} Rooms with events to acknowledge. */
-  #unacked = new Set();
-  /** @type {Map<string, ReturnType<typeof setTimeout>>} */
-  #timers = new Map();
   /** @type {Map<string, {resolve: (data: any) => void, reject: (error: BelfryError) => void}>} */
   #requests = new Map();
   /** @type {Link | null} The socket, open or being tried. */
@@ -199,8 +541,6 @@ export class Belfry extends Emitter {
   #poll = null;
   /** @type {AbortController | null} Set from `connect` until the client stops. */
   #running = null;
-  /** @type {Promise<string | undefined> | null} */
-  #token = null;
   #heartbeat = { interval: 25_000, timeout: 5000 };
   #failures = 0;
   #silentFailures = 0;
@@ -209,9 +549,7 @@ export class Belfry extends Emitter {
   #lastId = 0;
   /** When the allowance of subscribes is whole again. */
   #restedAt = 0;
-  /** Whether new chats wait for the replay of the user's room, where `chat:added` says where they start. */
-  #holdingChats = false;
-  #hadPending = false;
+  #pingedAt = -Infinity;
 
   /** @param {Options} [options] */
   constructor(options = {}) {
@@ -221,10 +559,14 @@ export class Belfry extends Emitter {
     this.#url = url.origin + url.pathname.replace(/\/$/, "");
     this.#options = { WebSocket: globalThis.WebSocket, ...options };
     this.#timing = { ...TIMING, ...options.timing };
-    this.epoch = options.epoch ?? null;
+    this.#api = new Api(this.#url, options, this.#timing.request, (error) => this.#announce("error", error));
+    this.#rooms = new Rooms(this, options.epoch ?? null, {
+      onChange: () => this.#reconcileSoon(),
+      onReceipt: (room) => this.#acknowledge(room),
+    });
     for (const [name, seq] of Object.entries(options.cursors ?? {})) {
       checkPosition(name, seq);
-      Object.assign(this.#room(name), { seq, pinned: true });
+      Object.assign(this.#rooms.named(name), { seq, pinned: true });
     }
   }
 
@@ -233,10 +575,24 @@ export class Belfry extends Emitter {
     return this.#state;
   }
 
+  /** Null until the client has connected or polled. @returns {string | null} */
+  get userId() {
+    return this.#rooms.userId;
+  }
+
+  /** @returns {number | null} */
+  get unreadCount() {
+    return this.#rooms.unreadCount;
+  }
+
+  /** Names the history that `cursors` belong to. @returns {string | null} */
+  get epoch() {
+    return this.#rooms.epoch;
+  }
+
   /** The last `seq` seen in each room. Save it with `epoch` to go on later. @returns {Cursors} */
   get cursors() {
-    const rooms = [...this.#rooms.values()].filter((room) => room.wanted);
-    return Object.fromEntries(rooms.map((room) => [room.name, room.seq]));
+    return Object.fromEntries(this.#rooms.wanted.map((room) => [room.name, room.seq]));
   }
 
   /** Connects, and stays connected until `close` or a terminal code. After either, it goes on from its cursors. */
@@ -261,7 +617,9 @@ export class Belfry extends Emitter {
   /** Tries at once instead of waiting, or checks that the socket is alive. Browsers call it by themselves. */
   wake() {
     if (!this.#running) return;
-    if (this.#state === "connected") return this.#probe();
+    if (this.#state === "connected") {
+      return this.#timers.set("wake", Math.max(this.#pingedAt + WAKE_PING_GAP - Date.now(), 0), () => this.#probe());
+    }
     if (!this.#link) this.#open();
     if (this.#polling) this.#sync();
   }
@@ -278,7 +636,7 @@ export class Belfry extends Emitter {
    */
   subscribe(name, { after = null } = {}) {
     checkPosition(name, after);
-    const room = this.#room(name);
+    const room = this.#rooms.named(name);
     if (room.stream === null && room.subscriptions.size === 0) room.seq ??= after;
     const subscription = new Subscription(name, after ?? room.seq, () => {
       room.subscriptions.delete(subscription);
@@ -304,10 +662,10 @@ export class Belfry extends Emitter {
     this.#write({ event, data, id });
     return new Promise((resolve, reject) => {
       this.#requests.set(id, { resolve, reject });
-      this.#after(id, this.#timing.request, () => reject(failure("timeout", `No answer to ${event} in time.`)));
+      this.#timers.set(id, this.#timing.request, () => reject(failure("timeout", `No answer to ${event} in time.`)));
     }).finally(() => {
       this.#requests.delete(id);
-      this.#cancel(id);
+      this.#timers.cancel(id);
     });
   }
 
@@ -331,15 +689,8 @@ export class Belfry extends Emitter {
    * @param {{headers?: Record<string, string>, signal?: AbortSignal}} [options]
    * @returns {Promise<any>}
    */
-  async api(method, path, body, options = {}) {
-    const token = this.#credential();
-    try {
-      return await this.#fetch(await token, method, path, body, options);
-    } catch (error) {
-      if (asError(error).code !== "token_expired" || !this.#renewable) throw error;
-      if (this.#token === token) this.#token = null;
-      return this.#fetch(await this.#credential(), method, path, body, options);
-    }
+  api(method, path, body, options = {}) {
+    return this.#api.call(method, path, body, options);
   }
 
   // The socket
@@ -347,18 +698,18 @@ export class Belfry extends Emitter {
   async #open() {
     const { WebSocket, device, platform } = this.#options;
     if (!WebSocket) return this.#startPolling();
-    this.#cancel("retry");
+    this.#timers.cancel("retry");
     /** @type {Link} */
-    const link = (this.#link = { cursors: {}, heard: false });
+    const link = (this.#link = { cursors: {}, heard: false, opening: [] });
     const lost = (/** @type {BelfryError} */ error) => this.#link === link && this.#lost(error);
-    this.#after("silence", this.#timing.attempt, () => lost(failure("timeout", "Connecting took too long.")));
+    this.#expectOpening();
     try {
-      const token = await this.#credential();
+      const token = await this.#api.token();
       if (this.#link !== link) return;
       const socket = (link.socket = /** @type {WebSocket} */ (new WebSocket(`ws${this.#url.slice(4)}/ws`)));
       socket.onopen = () => {
         if (this.#link !== link) return;
-        link.cursors = this.#cursorsToSend();
+        link.cursors = this.#rooms.cursorsToSend();
         const [epoch, replaces] = [this.epoch ?? undefined, this.connectionId ?? undefined];
         const data = { token, cursors: link.cursors, epoch, replaces, device, platform };
         socket.send(JSON.stringify({ event: "auth", data }));
@@ -368,7 +719,7 @@ export class Belfry extends Emitter {
         const frame = parse(data);
         if (typeof frame?.event !== "string") return void lost(failure("bad_frame", "The server sent no frame."));
         link.heard = true;
-        this.#receive(frame, link.cursors);
+        this.#receive(frame, link);
         if (this.#link === link && this.#state === "connected") this.#expectLife();
       };
       // Some implementations report a failed handshake by `error` alone. A close code, if any, follows at once.
@@ -380,13 +731,14 @@ export class Belfry extends Emitter {
     }
   }
 
-  /** @param {Frame} frame @param {Cursors} sent */
-  #receive(frame, sent) {
+  /** @param {Frame} frame @param {Link} link */
+  #receive(frame, link) {
     const { event, data } = frame;
     if (event === "ping") return this.#write({ event: "pong", data: {} });
     if (event === "pong") return;
-    if (event === "connected") return this.#connected(frame, sent);
-    if (event !== "ok" && event !== "error") return this.#deliver(frame);
+    if (event !== "ok" && event !== "error") {
+      return link.opening ? this.#gather(frame, link, link.opening) : this.#rooms.deliver(frame);
+    }
     const request = this.#requests.get(frame.id ?? "");
     if (event === "ok") return request?.resolve(data);
     const error = new BelfryError(data);
@@ -395,16 +747,29 @@ export class Belfry extends Emitter {
     else if (!frame.id) this.#announce("error", error);
   }
 
-  /** @param {Frame} frame @param {Cursors} sent */
-  #connected(frame, sent) {
+  /**
+   * Takes in `connected` and its opening frames all together or not at all. No cursor brings those frames
+   * again, and `notifications:pending` comes only to a client that has no cursor yet.
+   * @param {Frame} frame @param {Link} link @param {Frame[]} opening
+   */
+  #gather(frame, link, opening) {
+    if (opening.length === 0 && frame.event !== "connected") return;
+    opening.push(frame);
+    if (opening.length <= (opening[0].data.opening_frames ?? 0)) return this.#expectOpening();
+    link.opening = null;
+    this.#connected(opening[0], link);
+    for (const each of opening.slice(1)) if (this.#link === link) this.#rooms.deliver(each);
+  }
+
+  /** @param {Frame} frame @param {Link} link */
+  #connected(frame, link) {
     const { data } = frame;
-    const link = this.#link;
     this.connectionId = data.connection_id;
     this.#heartbeat = { interval: data.ping_interval * 1000, timeout: data.ping_timeout * 1000 };
     this.#failures = this.#silentFailures = 0;
     this.#stopPolling();
     this.#renewIn(data.expires_in);
-    this.#joined(data, sent);
+    this.#rooms.joined(data, link.cursors);
     if (this.#link === link) this.#setState("connected");
     if (this.#link === link) this.emit(frame);
     this.#sendAcks();
@@ -419,29 +784,36 @@ export class Belfry extends Emitter {
     this.#link?.socket?.send(text);
   }
 
+  #expectOpening() {
+    const late = () => this.#lost(failure("timeout", "Connecting took too long."));
+    this.#timers.set("silence", this.#timing.attempt, late);
+  }
+
   #expectLife() {
-    this.#cancel("probe");
-    this.#after("silence", this.#heartbeat.interval + this.#heartbeat.timeout, () => this.#probe());
+    this.#timers.cancel("probe");
+    this.#timers.set("silence", this.#heartbeat.interval + this.#heartbeat.timeout, () => this.#probe());
   }
 
   /** Asks before giving up on a quiet link: a sleeping tab's timers fire late, and prove nothing. */
   #probe() {
     if (this.#timers.has("probe")) return;
     this.send("ping");
-    this.#after("probe", this.#heartbeat.timeout, () => this.#lost(failure("timeout", "The server went silent.")));
+    this.#pingedAt = Date.now();
+    const silent = () => this.#lost(failure("timeout", "The server went silent."));
+    this.#timers.set("probe", this.#heartbeat.timeout, silent);
   }
 
   #hangUp() {
     const socket = this.#link?.socket;
     this.#link = null;
-    this.#cancel("silence", "probe");
+    this.#timers.cancel("silence", "probe", "wake");
     socket?.close();
     const error = failure("connection_lost", "The socket closed before the answer came.");
     for (const request of this.#requests.values()) request.reject(error);
     if (this.#state !== "connected") return;
-    for (const room of this.#rooms.values()) {
+    for (const room of this.#rooms.all.values()) {
       room.stream = room.asked = null;
-      if (Date.now() - room.ackedAt < ACK_DOUBT) this.#unacked.add(room);
+      if (Date.now() - room.ackedAt < ACK_DOUBT) this.#rooms.unacked.add(room);
     }
   }
 
@@ -451,7 +823,7 @@ export class Belfry extends Emitter {
     if (code === REPLACED) return this.#stop("replaced", error);
     const spent = code === TOKEN_EXPIRED && typeof this.#options.token === "string";
     if (spent || code >= FIRST_TERMINAL || error.code === "signed_out") return this.#stop("unauthorized", error);
-    if (code === TOKEN_EXPIRED) this.#token = null;
+    if (code === TOKEN_EXPIRED) this.#api.forgetToken();
 
     const wasConnected = this.#state === "connected";
     this.#silentFailures = this.#link?.heard ? 0 : this.#silentFailures + 1;
@@ -460,7 +832,7 @@ export class Belfry extends Emitter {
     // The jitter comes after the cap, so that clients stay spread out through a long outage.
     const backoff = Math.min(retry * 2 ** this.#failures, retryMax) * (1 - Math.random() / 2);
     const wait = (error.retryAfter ?? 0) * 1000 + (this.#polling ? socketWhilePolling : backoff);
-    this.#after("retry", wait, () => this.#open());
+    this.#timers.set("retry", wait, () => this.#open());
     this.#failures += 1;
     if (this.#polling) return;
     if (this.#failures - Number(wasConnected) >= TRIES_BEFORE_POLLING) this.#startPolling();
@@ -473,9 +845,10 @@ export class Belfry extends Emitter {
   #stop(state, error) {
     this.#hangUp();
     this.#stopPolling();
-    this.#cancel(...this.#timers.keys());
+    this.#timers.cancelAll();
     this.#running?.abort();
-    this.#running = this.#token = null;
+    this.#running = null;
+    this.#api.forgetToken();
     this.#setState(state);
     if (error) this.#announce(state === "replaced" ? "replaced" : "auth:required", error);
   }
@@ -486,7 +859,7 @@ export class Belfry extends Emitter {
     if (this.#polling) return;
     this.#polling = true;
     this.#pollDelay = this.#timing.poll;
-    if (!this.#link) this.#after("retry", this.#timing.socketWhilePolling, () => this.#open());
+    if (!this.#link) this.#timers.set("retry", this.#timing.socketWhilePolling, () => this.#open());
     this.#sync();
   }
 
@@ -494,15 +867,15 @@ export class Belfry extends Emitter {
     this.#polling = false;
     this.#poll?.abort();
     this.#poll = null;
-    this.#cancel("poll");
+    this.#timers.cancel("poll");
   }
 
   async #sync() {
     if (this.#poll) return;
-    this.#cancel("poll");
+    this.#timers.cancel("poll");
     const { signal } = (this.#poll = new AbortController());
-    const cursors = this.#cursorsToSend();
-    const acked = [...this.#unacked].slice(0, ACKS_AT_ONCE);
+    const cursors = this.#rooms.cursorsToSend();
+    const acked = [...this.#rooms.unacked].slice(0, ACKS_AT_ONCE);
     const acks = Object.fromEntries(acked.map((room) => [room.name, room.seq]));
     let wait;
     try {
@@ -512,16 +885,16 @@ export class Belfry extends Emitter {
       // After an outage, the socket is likely to be back too.
       if (this.#polling && this.#state === "reconnecting" && !this.#link) this.#open();
       this.#startPolling();
-      for (const room of acked) this.#unacked.delete(room);
-      this.#joined(answer, cursors);
+      for (const room of acked) this.#rooms.unacked.delete(room);
+      this.#rooms.joined(answer, cursors);
       if (!signal.aborted) this.#setState("polling");
-      for (const frame of answer.events) if (!signal.aborted) this.#deliver(frame);
+      for (const frame of answer.events) if (!signal.aborted) this.#rooms.deliver(frame);
       this.#pollDelay = this.#timing.poll;
       wait = answer.has_more ? 0 : this.#pollDelay;
     } catch (cause) {
       if (signal.aborted) return;
       const error = asError(cause);
-      if (error.status === 401 && !(error.code === "token_expired" && this.#renewable)) {
+      if (error.status === 401 && !(error.code === "token_expired" && this.#api.renewable)) {
         return this.#stop("unauthorized", error);
       }
       this.#pollDelay = Math.min(this.#pollDelay * 1.5, this.#timing.pollMax);
@@ -531,158 +904,22 @@ export class Belfry extends Emitter {
     }
     if (signal.aborted) return;
     this.#poll = null;
-    if (this.#polling) this.#after("poll", wait, () => this.#sync());
+    if (this.#polling) this.#timers.set("poll", wait, () => this.#sync());
     this.#reconcileSoon();
   }
 
-  // Rooms
-
-  /** @param {string} name */
-  #room(name) {
-    const room = this.#rooms.get(name) ?? new Room(name);
-    this.#rooms.set(name, room);
-    return room;
-  }
-
-  /** As many cursors as fit. Idle chats are left out first: the server joins them anyway and names their heads. */
-  #cursorsToSend() {
-    const rank = (/** @type {Room} */ room) =>
-      !room.name.startsWith("chat:") ? 0 : room.subscriptions.size || (room.head ?? 0) > (room.cursor ?? 0) ? 1 : 2;
-    const rooms = [...this.#rooms.values()].filter((room) => room.wanted).sort((a, b) => rank(a) - rank(b));
-    /** @type {Cursors} */
-    const cursors = {};
-    let bytes = 0;
-    for (const { name, cursor } of rooms) {
-      bytes += byteLength(JSON.stringify([name, cursor])) - 1;
-      if (bytes > CURSOR_BYTES) break;
-      cursors[name] = cursor;
-    }
-    return cursors;
-  }
-
-  /**
-   * Takes in the answer to `auth` or to a poll.
-   * @param {{user_id: string, epoch: string, unread_count: number, rooms: Record<string, number>,
-   *   refused: string[]}} answer
-   * @param {Cursors} sent
-   */
-  #joined(answer, sent) {
-    const restored = this.epoch !== null && this.epoch !== answer.epoch;
-    this.userId = answer.user_id;
-    this.epoch = answer.epoch;
-    const stale = [];
-    for (const [name, head] of Object.entries(answer.rooms)) {
-      const room = Object.assign(this.#room(name), { stream: sent[name] ?? head, resetExpected: false });
-      // A chat that still waits for its start keeps the head it was first seen at.
-      if (room.head === null || room.seq !== null || restored) room.head = head;
-      if (restored && room.cursor !== null) stale.push(room);
-      if (!name.startsWith("chat:")) room.start(head);
-    }
-    // Reset here and not on the server's word, or a drop before it would pair old cursors with the new epoch.
-    for (const room of stale) {
-      this.#deliver({ event: "room:reset", room: room.name, data: { room: room.name, seq: room.head } });
-      room.resetExpected = true;
-    }
-    for (const room of answer.refused) this.#refuse(room, "refused");
-    this.#holdingChats = true;
-    this.#releaseChats();
-    this.#setUnread(answer.unread_count);
-    this.#reconcileSoon();
-  }
-
-  #releaseChats() {
-    const user = this.#rooms.get(`user:${this.userId}`);
-    if (!this.#holdingChats || (user?.seq ?? 0) < (user?.head ?? 0)) return;
-    this.#holdingChats = false;
-    for (const room of this.#rooms.values()) if (room.head !== null) room.start(room.head);
-    this.#reconcileSoon();
-  }
-
-  /** @param {Frame} frame */
-  #deliver(frame) {
-    const { event, data, room: name, seq } = frame;
-    if (event === "notifications:pending") {
-      // A poll and a socket that start together both bring it.
-      if (this.#hadPending) return;
-      this.#hadPending = true;
-      this.#acknowledge(this.#room(`user:${this.userId}`));
-    }
-    if (name === undefined) return this.#publish(frame, []);
-    const room = seq !== undefined && isOwn(name) ? this.#room(name) : this.#rooms.get(name);
-    if (!room) return;
-    if (seq !== undefined) return this.#advance(room, frame, seq);
-
-    if (event === "room:subscribed") {
-      room.stream = room.asked?.after ?? data.seq;
-      room.asked = null;
-      room.start(data.seq);
-      this.#reconcileSoon();
-    } else if (event === "room:reset") {
-      const known = room.resetExpected && room.seq === data.seq;
-      Object.assign(room, { stream: data.seq, head: data.seq, asked: null, resetExpected: false });
-      if (known) return;
-      for (const reader of [room, ...room.subscriptions]) reader.seq = data.seq;
-      this.#unacked.delete(room);
-      this.#releaseChats();
-    } else if (event === "room:unsubscribed") {
-      // While not joined, this is the echo of an earlier `unsubscribe:room`.
-      if (room.stream !== null) this.#refuse(name, data.reason);
-      return;
-    }
-    this.#publish(frame, room.subscriptions);
-  }
-
-  /**
-   * Gives a stored event to exactly those who wait for its `seq`. That drops repeats, and a gap leaves the
-   * room `behind`, which restarts its stream.
-   * @param {Room} room @param {Frame} frame @param {number} seq
-   */
-  #advance(room, frame, seq) {
-    if (room.stream === null && !room.own) return;
-    room.stream = seq;
-    const readers = [...room.subscriptions].filter((subscription) => subscription.seq === seq - 1);
-    for (const reader of readers) reader.seq = seq;
-    if (room.seq === seq - 1) {
-      room.seq = seq;
-      this.#acknowledge(room);
-      if (room.name.startsWith("user:")) this.#personal(frame, seq > (room.head ?? 0));
-      this.#publish(frame, []);
-    }
-    for (const reader of readers) if (room.subscriptions.has(reader)) reader.emit(frame);
-    if (room.behind) this.#reconcileSoon();
-  }
-
-  /** @param {Frame} frame @param {boolean} live A replayed count is older than the one given on joining. */
-  #personal({ event, data }, live) {
-    if (event === "chat:added") {
-      const chat = this.#room(data.room);
-      chat.start(data.seq);
-      chat.stream ??= data.seq;
-      this.#reconcileSoon();
-    }
-    this.#releaseChats();
-    if (live && event.startsWith("notification")) this.#setUnread(data.unread_count);
-  }
-
-  /** @param {string} name @param {string} reason */
-  #refuse(name, reason) {
-    const room = this.#rooms.get(name);
-    if (!room) return;
-    this.#rooms.delete(name);
-    this.#unacked.delete(room);
-    this.#publish({ event: "room:unsubscribed", room: name, data: { room: name, reason } }, room.subscriptions);
-  }
+  // Joining, leaving and acknowledging
 
   #reconcileSoon() {
-    if (this.#running && !this.#timers.has("reconcile")) this.#after("reconcile", 0, () => this.#reconcile());
+    if (this.#running && !this.#timers.has("reconcile")) this.#timers.set("reconcile", 0, () => this.#reconcile());
   }
 
   /** Brings what the server sends in line with what callers want, within this device's share of the limit. */
   #reconcile() {
     const work = [];
-    for (const room of this.#rooms.values()) {
+    for (const room of this.#rooms.all.values()) {
       if (room.asked) continue;
-      if (!room.wanted && (this.#state !== "connected" || room.stream === null)) this.#rooms.delete(room.name);
+      if (!room.wanted && (this.#state !== "connected" || room.stream === null)) this.#rooms.all.delete(room.name);
       else if (!room.wanted) work.unshift(room); // leaving first frees places
       else if (room.behind) work.push(room);
     }
@@ -701,7 +938,7 @@ export class Belfry extends Emitter {
     // Cursors in `auth` are free, so a new socket is much quicker than a long queue of subscribes.
     const joins = work.filter((room) => room.wanted).length;
     if (joins > 0 && work.length > allowed + 1 && this.#requests.size === 0 && !this.#timers.has("rejoin")) {
-      this.#after("rejoin", rejoin, () => this.#reconcileSoon());
+      this.#timers.set("rejoin", rejoin, () => this.#reconcileSoon());
       this.#hangUp();
       this.#open();
       return this.#setState("reconnecting");
@@ -710,7 +947,7 @@ export class Belfry extends Emitter {
     spend(batch.length);
     for (const room of batch) this.#change(room);
     const wait = this.#restedAt - now - (SUBSCRIBE_BURST - 1) * subscribe;
-    if (work.length > allowed) this.#after("pace", wait, () => this.#reconcile());
+    if (work.length > allowed) this.#timers.set("pace", wait, () => this.#reconcile());
   }
 
   /** Joins, rewinds or leaves a room. @param {Room} room */
@@ -722,7 +959,7 @@ export class Belfry extends Emitter {
         room.asked = { after };
         await this.request("subscribe:room", { room: name, after: after ?? undefined });
       } else {
-        this.#rooms.delete(name);
+        this.#rooms.all.delete(name);
         await this.request("unsubscribe:room", { room: name });
       }
     } catch (cause) {
@@ -732,9 +969,9 @@ export class Belfry extends Emitter {
       // Only a refusal is final. With no answer, the server's side is unknown, and a new socket settles it.
       if (error.code === "timeout") return this.#lost(error);
       if (!error.retryable || (error.status === 429 && !error.retryAfter)) {
-        return wanted ? this.#refuse(name, error.code) : undefined;
+        return wanted ? this.#rooms.refuse(name, error.code) : undefined;
       }
-      if (!wanted && !this.#rooms.has(name)) this.#rooms.set(name, room);
+      if (!wanted && !this.#rooms.all.has(name)) this.#rooms.all.set(name, room);
       const { subscribe } = this.#timing;
       this.#restedAt = Date.now() + (error.retryAfter ?? 1) * 1000 + (SUBSCRIBE_BURST - 1) * subscribe;
       this.#reconcileSoon();
@@ -744,128 +981,46 @@ export class Belfry extends Emitter {
   /** @param {Room} room */
   #acknowledge(room) {
     if (!room.own || this.#options.ack === false) return;
-    this.#unacked.add(room);
-    if (!this.#timers.has("ack")) this.#after("ack", 0, () => this.#sendAcks());
+    this.#rooms.unacked.add(room);
+    if (!this.#timers.has("ack")) this.#timers.set("ack", 0, () => this.#sendAcks());
   }
 
   #sendAcks() {
-    if (this.#state !== "connected" || this.#unacked.size === 0) return;
-    for (const room of [...this.#unacked].slice(0, ACKS_AT_ONCE)) {
+    if (this.#state !== "connected" || this.#rooms.unacked.size === 0) return;
+    for (const room of [...this.#rooms.unacked].slice(0, ACKS_AT_ONCE)) {
       this.send("ack", { room: room.name, seq: room.seq });
       room.ackedAt = Date.now();
-      this.#unacked.delete(room);
+      this.#rooms.unacked.delete(room);
     }
-    this.#after("ack", this.#timing.ack, () => this.#sendAcks());
+    this.#timers.set("ack", this.#timing.ack, () => this.#sendAcks());
   }
 
-  // Credentials and HTTP
-
-  get #renewable() {
-    return typeof this.#options.token === "function";
-  }
-
-  /** The token, fetched once however many ask for it; undefined for a cookie login. */
-  #credential() {
-    const { token: source } = this.#options;
-    if (typeof source !== "function") return Promise.resolve(source);
-    if (this.#token) return this.#token;
-    /** @type {ReturnType<typeof setTimeout>} */
-    let timer;
-    const token = new Promise((resolve, reject) => {
-      timer = setTimeout(() => reject(new Error("no answer in time")), this.#timing.request);
-      Promise.resolve().then(source).then(resolve, reject);
-    })
-      .catch((cause) => {
-        throw failure("token_unavailable", `The token function failed: ${cause}`, cause);
-      })
-      .then((value) => {
-        if (typeof value === "string" && value) return value;
-        throw new BelfryError({ status: 401, code: "signed_out", message: "The token function gave no token." });
-      })
-      .finally(() => clearTimeout(timer));
-    token.catch((error) => {
-      if (this.#token !== token) return;
-      this.#token = null;
-      if (error.retryable) this.#announce("error", error);
-    });
-    return (this.#token = token);
-  }
+  // Renewing the token
 
   /** @param {number | null | undefined} seconds How long the credential lasts. */
   #renewIn(seconds) {
-    if (!this.#renewable || seconds == null) return;
+    if (!this.#api.renewable || seconds == null) return;
     const life = seconds * 1000;
     const { renewBefore, retry } = this.#timing;
-    this.#after("renew", Math.max(life - renewBefore, life / 2, retry), () => this.#renew());
+    this.#timers.set("renew", Math.max(life - renewBefore, life / 2, retry), () => this.#renew());
   }
 
   async #renew() {
-    this.#token = null;
+    this.#api.forgetToken();
     if (this.#state !== "connected") return;
     const link = this.#link;
     try {
-      const token = await this.#credential();
+      const token = await this.#api.token();
       if (this.#link === link) this.#renewIn((await this.request("auth", { token })).expires_in);
     } catch (cause) {
       if (this.#link !== link) return;
       const error = asError(cause);
       if (error.code === "signed_out") this.#stop("unauthorized", error);
-      else this.#after("renew", this.#timing.attempt, () => this.#renew());
+      else this.#timers.set("renew", this.#timing.attempt, () => this.#renew());
     }
   }
 
-  /**
-   * @param {string | undefined} token @param {string} method @param {string} path @param {object | undefined} body
-   * @param {{headers?: Record<string, string>, signal?: AbortSignal}} options
-   */
-  async #fetch(token, method, path, body, { headers: extra, signal }) {
-    // Only the path of a full address is used, so that the token never goes to another host.
-    const url = `${this.#url}/api/v1/${path.replace(/^https?:\/\/.*?\/api\/v1\/|^\//, "")}`;
-    const upload = body instanceof FormData;
-    const { csrfToken = csrfCookie, fetch = globalThis.fetch } = this.#options;
-    /** @type {Record<string, string>} */
-    const headers = { Accept: "application/json", ...extra };
-    if (body && !upload) headers["Content-Type"] = "application/json";
-    if (token) headers.Authorization = `Bearer ${token}`;
-    else headers["X-CSRFToken"] = typeof csrfToken === "function" ? csrfToken() : csrfToken;
-
-    signal?.throwIfAborted();
-    const payload = upload ? body : JSON.stringify(body);
-    const abort = new AbortController();
-    const giveUp = () => abort.abort();
-    const timer = upload ? undefined : setTimeout(giveUp, this.#timing.request);
-    signal?.addEventListener("abort", giveUp);
-    let response, text;
-    try {
-      const credentials = token ? "omit" : "same-origin";
-      response = await fetch(url, { method, headers, body: payload, credentials, signal: abort.signal });
-      text = await response.text();
-    } catch (cause) {
-      signal?.throwIfAborted();
-      if (abort.signal.aborted) throw failure("timeout", "The server did not answer in time.");
-      throw failure("network", "The server could not be reached.", cause);
-    } finally {
-      clearTimeout(timer);
-      signal?.removeEventListener("abort", giveUp);
-    }
-    const answer = text ? parse(text) : null;
-    if (response.ok && answer !== undefined) return answer;
-    if (response.ok) throw failure("bad_answer", "The answer was not JSON.");
-    const { status } = response;
-    const retry_after = Number(response.headers.get("Retry-After")) || undefined;
-    const fallback = { code: "http_error", message: `The server answered ${status}.`, retry_after };
-    throw new BelfryError({ ...fallback, ...answer?.error, status });
-  }
-
-  // Listeners and timers
-
-  /** @param {Frame} frame @param {Iterable<Subscription>} subscriptions */
-  #publish(frame, subscriptions) {
-    const readers = [...subscriptions];
-    // A backend may name a room's event "state". It must not pass for the client's own.
-    this.emit(frame, CLIENT_EVENTS.has(frame.event) ? ["*"] : undefined);
-    for (const reader of readers) reader.emit(frame);
-  }
+  // The client's own events
 
   /** @param {string} event @param {unknown} data */
   #announce(event, data) {
@@ -875,32 +1030,6 @@ export class Belfry extends Emitter {
   /** @param {State} state */
   #setState(state) {
     if (state !== this.#state) this.#announce("state", (this.#state = state));
-  }
-
-  /** @param {number | undefined} count */
-  #setUnread(count) {
-    if (typeof count === "number" && count !== this.unreadCount) this.#announce("unread", (this.unreadCount = count));
-  }
-
-  /**
-   * Sets the timer of that name, replacing any earlier one.
-   * @param {string} name @param {number} ms @param {() => void} action
-   */
-  #after(name, ms, action) {
-    this.#cancel(name);
-    const fire = () => {
-      this.#timers.delete(name);
-      action();
-    };
-    this.#timers.set(name, setTimeout(fire, Math.min(ms, LONGEST_TIMER)));
-  }
-
-  /** @param {string[]} names */
-  #cancel(...names) {
-    for (const name of names) {
-      clearTimeout(this.#timers.get(name));
-      this.#timers.delete(name);
-    }
   }
 }
 

@@ -176,3 +176,36 @@ test("closing sends the last acknowledgement and leaves nothing running", async 
   deepEqual([heard, w.sent("ack"), w.timers.size], [[1, 2], [{ room: ME, seq: 2 }], 0]);
   ok(w.socket.closed);
 });
+
+test("a flapping network costs one ping a second, and its last change is checked", async (t) => {
+  const w = await connected(t);
+  for (let flaps = 0; flaps < 15; flaps++) {
+    w.client.wake();
+    await w.pass(50);
+    await w.say({ event: "pong" });
+    await w.pass(50);
+  }
+  await w.pass(1000);
+  deepEqual(gaps(w.frames("ping")), [1000, 1000]);
+});
+
+test("a link that drops before the pending notifications asks for them again", async (t) => {
+  const w = await connected(t, { rooms: { [ME]: 4 }, greeting: { opening_frames: 1 } });
+  const heard = collect(w.client, "notifications:pending");
+  await w.drop();
+  await w.pass(1000);
+  await w.accept({ [ME]: 4 }, { opening_frames: 1 });
+  await w.say({ event: "notifications:pending", data: { notifications: [{}], has_more: false } });
+  deepEqual([w.sent("auth")[0].cursors, heard.length, w.client.state], [{}, 1, "connected"]);
+});
+
+test("opening frames may take long, as long as they keep coming", async (t) => {
+  const w = await connected(t, { greeting: { opening_frames: 3 } });
+  for (let frames = 0; frames < 2; frames++) {
+    await w.pass(4999);
+    await w.say({ event: "chat:read", room: "chat:5", data: {} });
+  }
+  equal(w.socket.closed, false);
+  await w.pass(5000);
+  equal(w.socket.closed, true);
+});

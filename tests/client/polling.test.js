@@ -79,6 +79,48 @@ test("what a poll brought while the socket was opening is not repeated", async (
   deepEqual(heard, [1, 2]);
 });
 
+test("a room that a poll joined while the socket was opening is joined on the socket too", async (t) => {
+  const w = await polling(t);
+  w.blocked = false;
+  await w.pass(15_000);
+  w.socket.onopen();
+  w.http = () => polled([], { "post:1": 3 });
+  w.client.subscribe("post:1");
+  await w.pass();
+  await w.say({ event: "connected", data: { ...polled().body, ping_interval: 25, ping_timeout: 5 } });
+  deepEqual(w.sent("subscribe:room"), [{ room: "post:1", after: 3 }]);
+});
+
+test("a socket's greeting that a poll has overtaken does not leave an old unread count", async (t) => {
+  const w = await polling(t);
+  const notification = stored(ME, 1, "notification", { unread_count: 1 });
+  w.blocked = false;
+  await w.pass(15_000);
+  w.socket.onopen();
+  w.http = () => polled([notification], { [ME]: 1 }, { unread_count: 1 });
+  w.client.wake();
+  await w.pass();
+  await w.say({ event: "connected", data: { ...polled().body, ping_interval: 25, ping_timeout: 5 } }, notification);
+  equal(w.client.unreadCount, 1);
+});
+
+test("a chat that a poll named is heard from its start, although the socket's greeting is older", async (t) => {
+  const w = await polling(t);
+  const heard = seqs(w.client, "chat:5");
+  w.blocked = false;
+  await w.pass(15_000);
+  w.socket.onopen();
+  w.http = () => {
+    w.http = () => new Promise(() => {});
+    return polled([], { [ME]: 1, "chat:5": 1 }, { has_more: true });
+  };
+  w.client.wake();
+  await w.pass();
+  await w.say({ event: "connected", data: { ...polled().body, ping_interval: 25, ping_timeout: 5 } });
+  await w.say(stored(ME, 1, "chat:added", { room: "chat:5", seq: 0 }), stored("chat:5", 1));
+  deepEqual(heard, [1]);
+});
+
 test("a new subscription is polled for at once", async (t) => {
   const w = await polling(t);
   w.http = () => polled([stored("post:1", 3)], { "post:1": 3 });

@@ -201,6 +201,13 @@ test("a room's event cannot pass for one of the client's own", async (t) => {
   deepEqual([heard, w.states.at(-1)], [[{ score: 1 }], "connected"]);
 });
 
+test("a room's event named like the wildcard is heard once, and one named like ours sets no count", async (t) => {
+  const w = await connected(t);
+  const heard = seqs(w.client);
+  await w.say(stored(ME, 1, "*"), stored(ME, 2, "notification_sound", { unread_count: 9 }));
+  deepEqual([heard, w.client.unreadCount], [[1, 2], 0]);
+});
+
 test("a malformed room or position is refused at the call", (t) => {
   const { client } = stage(t);
   throws(() => client.subscribe("42"), /kind:id/);
