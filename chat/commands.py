@@ -20,6 +20,7 @@ def _on(name: str, fetch: Callable[[User, str], object], operation: Callable[...
             subject_id = clean_id(body.pop(name, None))
         except ValueError:
             raise Invalid.field(name, "Give its id, as a string.") from None
+        body.pop("chat_id", None)  # beside a message's id it says nothing new, and clients often send it
         return operation(caller.user, fetch(caller.user, subject_id), body)
 
     return command

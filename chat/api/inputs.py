@@ -7,6 +7,17 @@ from rest_framework import serializers
 from chat.models import Role
 from core.api.fields import MAX_SEQ, Flag, Id, Ids, Shape, Text
 from core.api.paging import PageQuery
+from core.ids import MAX_ID_LENGTH
+
+
+class RequestId(Text):
+    """Only ever compared, so unlike other ids it may hold a slash, as Base64 does."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(max_length=MAX_ID_LENGTH, allow_blank=True, trim_whitespace=False, **options)
+
+    def to_internal_value(self, data: Any) -> str:
+        return super().to_internal_value(str(data) if type(data) is int else data)
 
 
 class NewChatSerializer(Shape):
@@ -43,7 +54,7 @@ class TypingSerializer(Shape):
 
 class NewMessageSerializer(Shape):
     content = Text(default="", allow_blank=True, trim_whitespace=False, help_text="Light Markdown.")
-    request_id = Id(default=None, allow_null=True, help_text="A repeat returns the first message.")
+    request_id = RequestId(default=None, allow_null=True, help_text="A repeat returns the first message.")
     reply_to = Id(default=None, allow_null=True, help_text="The id of the message to quote.")
     attachments = Ids(default=list, help_text="The ids of uploaded files.")
     sender = Id(required=False, help_text="With an API key: the member on whose behalf it posts.")

@@ -229,3 +229,22 @@ def test_idempotency_key_repeats_a_message_but_keeps_no_text(direct, as_owner, a
     marker = as_owner("delete", f"/messages/{first['id']}")
     assert as_backend("post", path, body, headers=key) == marker
     assert "secret" not in str(list(IdempotencyRecord.objects.values()))
+
+
+@pytest.mark.parametrize("request_id", ["q83v/Zz+8A==", 7, "x" * 128], ids=["base64", "number", "longest"])
+def test_request_id_is_any_short_text(group, as_owner, request_id):
+    first, again = (as_owner.say(group, request_id=each) for each in (request_id, str(request_id)))
+    assert (first["request_id"], again) == (str(request_id), first)
+    for bad in ("x" * 129, True, ["r"]):
+        body = {"content": "Hello", "request_id": bad}
+        assert as_owner.refusal("post", f"/chats/{group['id']}/messages", body) == (400, "invalid")
+
+
+def test_commands_on_a_message_may_name_its_chat_too(site):
+    ada = site.new_user("ada")
+    chat = {"chat_id": ada.api.post("/chats", json={"members": [], "title": "Notes"}).json()["id"]}
+    socket = site.connect(ada)
+    about = {**chat, "message_id": socket.call("message:send", {**chat, "content": "One"})["data"]["id"]}
+
+    assert socket.call("message:edit", {**about, "content": "Two"})["data"]["content"] == "Two"
+    assert socket.call("message:delete", about)["data"]["deleted"]
