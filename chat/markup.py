@@ -1,23 +1,43 @@
 """Light Markdown: emphasis, strike-through, code, quotes, lists and links. HTML and images stay text."""
 
 import re
+from itertools import count
 
 import nh3
 from django.utils.html import linebreaks
 from markdown_it import MarkdownIt
+from markdown_it.rules_inline import StateInline
+from markdown_it.token import Token
 
 _RULES = "emphasis strikethrough backticks fence blockquote list link autolink linkify newline escape"
 
+# Thousands of brackets, or of lines in nested quotes, take the parser a hundred times as long as prose does.
+# Prose of the greatest length has a few hundred steps: about two for each mark or line outside code.
+_MOST_STEPS = 2000
+_MOST_LINES = 1000
+
+
+class _TooIntricateError(Exception):
+    pass
+
+
+def _count_step(state: StateInline, silent: bool) -> bool:
+    if next(state.env["steps"]) > _MOST_STEPS:
+        raise _TooIntricateError
+    return False
+
+
 _markdown = MarkdownIt("zero", {"breaks": True, "linkify": True}).enable(_RULES.split())
+_markdown.inline.ruler.before("text", "count_step", _count_step)
 assert _markdown.linkify is not None
 _markdown.linkify.set({"fuzzy_link": False})  # or `setup.py` would be a link to Paraguay
 _TAG = re.compile("<[^>]*>")
 
 
 def to_html(content: str) -> str:
-    html = _markdown.render(content)
+    html = _markdown.renderer.render(_parse(content), _markdown.options, {})
     if content.strip() and not _TAG.sub("", html).strip():
-        html = linebreaks(content, autoescape=True)  # "+" or "1." is an answer, not an empty list
+        html = linebreaks(content, autoescape=True)  # too intricate, or an answer such as "+" or "1."
     return nh3.clean(
         html,
         tags={"p", "br", "em", "strong", "s", "code", "pre", "blockquote", "ul", "ol", "li", "a"},
@@ -30,8 +50,10 @@ def to_html(content: str) -> str:
 
 def prose_of(content: str) -> str:
     """The text outside code and bare links, where an @ can be a mention."""
+    if not (blocks := _parse(content)):
+        return content
     pieces = []
-    for block in _markdown.parse(content):
+    for block in blocks:
         in_address = False
         for token in block.children or ():
             if token.type in {"link_open", "link_close"}:
@@ -45,3 +67,13 @@ def excerpt(content: str, length: int = 200) -> str:
     """One line of plain text, for a quote or an alert."""
     line = " ".join(content.split())
     return line if len(line) <= length else f"{line[: length - 1]}…"
+
+
+def _parse(content: str) -> list[Token]:
+    """Nothing, for a text that would take too long."""
+    if len(content.splitlines()) > _MOST_LINES:
+        return []
+    try:
+        return _markdown.parse(content, {"steps": count()})
+    except _TooIntricateError:
+        return []

@@ -2,6 +2,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from chat.alerts.mentions import names_in
 from chat.markup import to_html
 
 
@@ -105,6 +106,19 @@ def test_search_pages_within_one_chat(group, direct, as_owner):
 )
 def test_markdown_is_light_and_safe(text, html):
     assert to_html(text) == html
+
+
+@pytest.mark.parametrize(
+    "rest", ["[" * 9000, "\nb" * 4000, "\rb" * 4000], ids=["brackets", "lines", "returns"]
+)
+def test_contrived_markdown_stays_text_and_still_mentions(rest):
+    assert to_html(f"*a* <b> {rest}").startswith("<p>*a* &lt;b&gt;")
+    assert names_in(f"@ada {rest}") == {"ada"}
+
+
+def test_the_longest_prose_and_code_keep_their_markdown():
+    assert to_html("- A well-known point, with **stress**: see `this`!\n" * 100).count("<strong>") == 100
+    assert to_html("```\n" + "[[1], [2]],\n" * 800 + "```").startswith("<pre>")
 
 
 def test_links_open_apart_and_images_are_not_loaded():
