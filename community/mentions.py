@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable
 
 from django.conf import settings
+from django.db.models import Q
+from django.db.models.functions import Lower
 from django.utils.translation import gettext as _
 
 from accounts.models import User
@@ -29,11 +31,12 @@ def user_named(name: str) -> User:
 
 
 def named_by(name: str, people: Iterable[User]) -> User | None:
-    """A name counts as typed or, if nobody has it, in lower case, since phones capitalise."""
-    by_name = {user.username: user for user in people}
-    return by_name.get(name) or by_name.get(name.lower())
+    """A name counts as typed or, if nobody has it, in any case."""
+    alike = [user for user in people if user.username.lower() == name.lower()]
+    return min(alike, key=lambda user: (user.username != name, user.created_at), default=None)
 
 
 def _users_named(names: set[str]) -> list[User]:
-    people = list(User.objects.filter(is_active=True, username__in=names | {name.lower() for name in names}))
+    active = User.objects.filter(is_active=True).alias(name=Lower("username"))
+    people = list(active.filter(Q(username__in=names) | Q(name__in={name.lower() for name in names})))
     return list({user for name in names if (user := named_by(name, people))})

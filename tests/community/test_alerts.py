@@ -8,6 +8,7 @@ from community.services import follows, groups, posts
 from core.errors import Invalid
 from notifications.models import Send
 from realtime.models import Event
+from tests.harness.fixtures.cast import make_user
 
 
 def test_forms_produce_all_eight_social_types(owner, member, visit, inbox):
@@ -127,6 +128,14 @@ def test_what_counts_as_a_mention(owner, member, inbox, text, told):
     posts.create_post(author=owner, text=text)
 
     assert bool(inbox(member)) == told
+
+
+def test_a_name_with_capitals_is_mentioned_without_them(owner, inbox):
+    ada = make_user("AdaL")
+
+    posts.create_post(author=owner, text="Hello @adal")
+
+    assert inbox(ada) == [("mention", "owner")]
 
 
 def test_too_many_mentions_store_and_send_nothing(owner, member, outsider, settings):
