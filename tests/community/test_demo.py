@@ -12,6 +12,7 @@ from accounts.models import ApiKey, User
 from accounts.privacy import erase_user
 from accounts.services import upsert_user
 from chat.models import Message
+from chat.selectors import CHAT_ORDER, chats_of
 from community.models import Comment, Group, Post
 from notifications import catalog
 from notifications.models import Notification, Send
@@ -59,6 +60,7 @@ def test_it_prints_working_logins_and_a_repeat_changes_nothing(demo, tmp_path):
     assert (tmp_path / "demo.json").stat().st_mode & 0o077 == 0
     received = set(Notification.objects.filter(user=users[0]).values_list("type", flat=True))
     assert received == set(catalog.BUILT_IN) - {catalog.MESSAGE}
+    assert [each.unread_count for each in chats_of(users[0]).order_by(*CHAT_ORDER)] == [2, 1, 0]
 
 
 def test_what_was_deleted_or_revoked_is_replaced(demo):
