@@ -1,8 +1,10 @@
 """The inbox and the bell, in Chromium."""
 
 import re
+from datetime import timedelta
 
 import pytest
+from django.utils import timezone
 from playwright.sync_api import expect
 
 from tests.harness import eventually
@@ -75,6 +77,20 @@ def test_what_arrives_between_the_page_and_its_socket_is_shown(site, new_page):
     page.route("**/site/page.js", deliver_first)
     page.goto("/inbox/")
     expect(messages(page)).to_have_text(["In the gap"])
+
+
+def test_held_view_shows_what_is_held_while_it_is_open(site, new_page):
+    ada = site.new_user("ada")
+    ada.api.patch("/preferences", json={"paused_until": (timezone.now() + timedelta(hours=1)).isoformat()})
+    page = new_page(site, ada)
+    page.clock.install()
+    open_live(page, "/inbox/?view=held")
+
+    tell(site, ada, "For later")
+    page.clock.run_for(5000)
+
+    expect(messages(page)).to_have_text(["For later"])
+    expect(badge(page)).to_have_text("0")
 
 
 def test_toast_opens_the_entity_and_marks_it_read(site, new_page):
