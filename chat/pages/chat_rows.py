@@ -51,8 +51,9 @@ def chat_rows(user: User, views: Sequence[Member]) -> list[Json]:
             "presence": presence.get(chat["peer"]["id"]) if chat["peer"] else None,
             "preview": plain_text(chat["last_message"]) if chat["last_message"] else "",
             "days_old": (today - timezone.localdate(chat["active_at"])).days,
+            "undelivered": chat["unread_count"] and chat["last_message"]["seq"] > view.delivered_seq,
         }
-        for chat in chats
+        for chat, view in zip(chats, views, strict=True)
     ]
 
 

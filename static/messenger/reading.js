@@ -44,6 +44,11 @@ function markRead(message) {
   showJump();
 }
 
+/** Whoever answers has read what they answer, however quickly. */
+export function readWhatIsInView() {
+  for (const message of unread()) if (inView.has(message)) markRead(message);
+}
+
 const tell = () => belfry.api("POST", `/chats/${chatId}/read`, { message_id: readId });
 
 function watch() {

@@ -35,6 +35,7 @@ async function loadMore() {
 function showPage(page, asked) {
   morph(more, one(".more-chats", page));
   show(page, asked);
+  acknowledge();
   watcher.unobserve(more);
   watcher.observe(more);
 }
@@ -56,6 +57,13 @@ function show(fetched, asked) {
     .forEach((row, index) => list.children[index] === row || list.children[index].before(row));
   if (list.contains(focused)) focused.focus({ preventScroll: true });
   showTyping();
+}
+
+/** The client acknowledges events. What came while no device was connected gets here as markup instead. */
+function acknowledge() {
+  for (const row of all("[data-undelivered]", list)) {
+    belfry.send("ack", { room: `chat:${idOf(row)}`, seq: Number(row.dataset.undelivered) });
+  }
 }
 
 function showTyping() {

@@ -37,6 +37,7 @@ def test_ticks_go_from_sent_to_delivered_to_read(site, new_page, open_chat, ada,
 
     bens = visit(new_page(site, ben), "/chat/")
     expect(adas.locator("#chat-header .status")).to_have_text("Online")
+    expect(message(adas, "Lunch?").get_by_role("img", name="Delivered")).to_be_visible()
     write(adas, "At noon?")
     expect(message(adas, "At noon?").get_by_role("img", name="Delivered")).to_be_visible()
     expect(bens.locator(".chat-row .badge")).to_have_text("2")
@@ -69,6 +70,17 @@ def test_reading_takes_two_seconds_in_a_visible_tab(site, new_page, ada, ben, ch
     assert unread() == 1
     bens.clock.run_for(200)
     eventually(lambda: unread() == 0)
+
+
+def test_answering_reads_what_is_in_view_at_once(open_chat, ada, ben, chat):
+    bens = open_chat(ben, chat)
+    set_hidden(bens, True)  # so that no time in view counts
+    say(ada, chat, "Lunch?")
+    expect(message(bens, "Lunch?")).to_be_in_viewport()
+
+    write(bens, "Yes")
+
+    eventually(lambda: ben.api.get(f"/chats/{chat}").json()["unread_count"] == 0)
 
 
 def test_typing_shows_and_clears(open_chat, ada, ben, chat):
