@@ -12,6 +12,7 @@ from django.utils import formats, timezone
 from django.utils.html import format_html
 
 from accounts.models import User
+from accounts.pages.refusals import reason
 from chat.selectors import unread_chat_count
 
 register = template.Library()
@@ -31,6 +32,7 @@ def site_context(request: HttpRequest) -> dict[str, Any]:
 
 
 register.simple_tag(unread_chat_count, name="unread_chats")
+register.filter(reason)
 
 
 @register.filter

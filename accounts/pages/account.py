@@ -49,8 +49,7 @@ def data(request: HttpRequest) -> HttpResponse:
     user = reader(request)
     auth.logout(request)
     privacy.erase_user(user=user)
-    messages.success(request, _("Your account is deleted."))
-    return after_logout()
+    return after_logout(request, _("Your account is deleted."))
 
 
 @login_required

@@ -2,6 +2,7 @@
 
 from typing import TypeVar
 
+from django.contrib import messages
 from django.db.models import Model, QuerySet
 from django.http import HttpRequest, HttpResponseRedirect, QueryDict
 from django.urls import reverse
@@ -56,8 +57,9 @@ def go_back(request: HttpRequest, otherwise: str) -> HttpResponseRedirect:
     return HttpResponseRedirect(reverse(otherwise))
 
 
-def after_logout() -> HttpResponseRedirect:
+def after_logout(request: HttpRequest, farewell: str) -> HttpResponseRedirect:
     """Drafts and unsent messages must not wait for whoever uses this browser next."""
+    messages.success(request, farewell, extra_tags="logged-out")
     return HttpResponseRedirect(reverse("login"), headers={"Clear-Site-Data": '"storage"'})
 
 

@@ -27,7 +27,7 @@ class Login(views.LoginView):
 @require_POST
 def log_out(request: HttpRequest) -> HttpResponse:
     auth.logout(request)
-    return after_logout()
+    return after_logout(request, _("You are logged out."))
 
 
 @sensitive_post_parameters("password")

@@ -12,9 +12,10 @@ from django.shortcuts import render
 from django.views.decorators.http import require_POST
 
 from accounts.models import User
-from accounts.pages.base import reader
+from accounts.pages.base import reader, wants_fragment
 from chat import selectors
 from chat.pages.chat_rows import chat_page
+from chat.pages.refusals import reason
 from core import limits
 from core.api.paging import MAX_LIMIT
 from core.errors import Invalid, Problem
@@ -34,11 +35,6 @@ def asked_ids(request: HttpRequest) -> list[UUID]:
     if len(given) > MAX_LIMIT:
         raise Invalid.field("id", f"At most {MAX_LIMIT} at once.")
     return [each for each in map(selectors.as_uuid, given) if each]
-
-
-def reason(problem: Problem) -> str:
-    """Without the name of the API's field, which means nothing on a page."""
-    return str(next(iter(problem.fields.values()))[0]) if problem.fields else problem.message
 
 
 def spend(user: User, command: str) -> None:
@@ -63,14 +59,15 @@ def action(command: str, *, back: Callable[..., str]) -> Callable[[Callable[...,
             subject = (
                 selectors.chat_for(user, chat_id) if chat_id else selectors.message_for(user, message_id)
             )
-            by_script, target = "X-Fragment" in request.headers, None
+            by_script, target = wants_fragment(request), None
             try:
                 spend(user, command)
                 target = act(request, subject)
             except Problem as problem:
+                problem.message, problem.fields = reason(problem), None
                 if by_script or isinstance(problem, selectors.NoSuchChat):
                     raise
-                messages.error(request, reason(problem))
+                messages.error(request, problem.message)
             return HttpResponse() if by_script else HttpResponseRedirect(target or back(subject))
 
         return view

@@ -17,6 +17,7 @@ from chat.models import Chat
 from chat.pages.base import asked_ids, render_pane
 from chat.pages.chat_rows import chat_row, plain_text
 from chat.pages.message_rows import BLANK, RUN, furthest_receipts, message_rows
+from chat.pages.refusals import refusals
 from chat.services import guards
 from core.errors import Forbidden
 from core.ids import new_id
@@ -81,6 +82,7 @@ def render_chat(
         "mode": ("edit" if edit else "reply") if subject else "",
         "draft": draft,
         "error": error,
+        "refusals": refusals(),
         "request_id": new_id(),
         "blank": BLANK,
         "run_seconds": RUN.seconds,

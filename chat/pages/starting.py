@@ -15,9 +15,10 @@ from accounts.models import User
 from accounts.pages.base import reader
 from chat import operations, selectors
 from chat.models import MAX_TITLE_LENGTH, Chat, Member
-from chat.pages.base import reason, render_pane, spend
+from chat.pages.base import render_pane, spend
 from chat.pages.chat_rows import chat_row
 from chat.pages.details import details_url
+from chat.pages.refusals import reason
 from chat.services import guards
 from core.errors import Invalid, Problem
 from core.jsontext import UNSTORABLE_TEXT, Json, is_storable

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from django.conf import settings
 from django.core.files import File
 from django.db.models import QuerySet
+from django.utils.translation import gettext as _
 
 from accounts.models import User
 from chat.models import MAX_FILE_NAME_LENGTH, Attachment, Chat, Message
@@ -29,9 +30,9 @@ def upload(*, user: User, chat: Chat, file: File) -> Attachment:
     if not settings.BELFRY_CHAT_MAX_ATTACHMENTS:
         raise Forbidden("Files are turned off on this server.", code="attachments_off")
     if not file.size:
-        raise Invalid.field("file", "This file is empty.")
+        raise Invalid.field("file", _("This file is empty."))
     if file.size > settings.BELFRY_MAX_UPLOAD_BYTES:
-        problem = f"At most {settings.BELFRY_MAX_UPLOAD_BYTES} bytes."
+        problem = _("At most %(count)s bytes.") % {"count": settings.BELFRY_MAX_UPLOAD_BYTES}
         raise TooLarge(f"The file is too large. {problem}", fields={"file": [problem]})
     if (
         Attachment.objects.filter(uploader=user, message=None).count()

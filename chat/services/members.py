@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 
 from django.conf import settings
+from django.utils.translation import gettext as _
 
 from accounts.models import Block, User
 from chat import events
@@ -12,6 +13,10 @@ from chat.services import guards
 from core.db.transactions import atomic
 from core.errors import Conflict, Invalid, NotFound
 from realtime import log, rooms
+
+
+class Unwelcome(guards.Blocked):
+    """Someone who is to be added blocks the actor."""
 
 
 @atomic
@@ -75,7 +80,7 @@ def check_addable(actor: User | None, user_ids: Collection[str], *, field: str) 
         raise Invalid.field(field, f"There is no active user {', '.join(unknown[:10])}.", code="unknown_user")
     # Otherwise a group of two would be a way around a block.
     if actor and (block := Block.objects.filter(blocked=actor, blocker__in=user_ids).first()):
-        raise guards.Blocked(f"You cannot add {block.blocker} to a chat.")
+        raise Unwelcome(_("You cannot add %(name)s to a chat.") % {"name": block.blocker})
 
 
 def admit(chat: Chat, user_ids: Sequence[str], *, seq: int, owner_id: str | None = None) -> None:

@@ -3,6 +3,7 @@
 import re
 
 from django.conf import settings
+from django.utils.translation import gettext as _
 
 from accounts.models import User
 from chat import events
@@ -27,7 +28,7 @@ _EMOJI = re.compile(f"{_FLAG}|{_KEYCAP}|{_PICTURE}(\u200d{_PICTURE})*")
 def react(*, user: User, message: Message, emoji: str, active: bool = True) -> None:
     """Adds the user's reaction, or takes it back."""
     if len(emoji) > MAX_EMOJI_LENGTH or not _EMOJI.fullmatch(emoji):
-        raise Invalid.field("emoji", "Send one emoji.")
+        raise Invalid.field("emoji", _("Send one emoji."))
     guards.lock(message.chat)
     guards.require_voice(message.chat, user)
     messages.reload(message)

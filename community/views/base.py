@@ -16,6 +16,8 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST, require_safe
 
 from accounts.models import User
+from accounts.pages.base import wants_fragment
+from accounts.pages.refusals import reason
 from core.errors import Invalid, Problem
 from core.limits import Limit, spend
 
@@ -42,7 +44,7 @@ def action(change: Callable[..., str | HttpResponse | None]) -> View:
 
     @wraps(change)
     def view(request: Request, **ids: Any) -> HttpResponse:
-        by_script = "X-Fragment" in request.headers
+        by_script = wants_fragment(request)
         try:
             limit = Limit("community", settings.BELFRY_COMMUNITY_BURST, settings.BELFRY_COMMUNITY_RATE)
             spend(limit, request.user.id)
@@ -55,7 +57,7 @@ def action(change: Callable[..., str | HttpResponse | None]) -> View:
                 return render(request, "community/try_again.html", context, status=problem.status)
             if problem.status == 404:
                 raise
-            messages.error(request, problem.message)
+            messages.error(request, reason(problem))
             destination = None
         if isinstance(destination, HttpResponse):
             return destination

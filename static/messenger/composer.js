@@ -4,7 +4,9 @@ import { belfry } from "../site/page.js";
 import { chatId, serverTime, summaryOf } from "./chat.js";
 import { isTouch, one } from "./dom.js";
 import { ChosenFiles } from "./files.js";
-import { post, reasonOf } from "./outbox.js";
+import { post } from "./outbox.js";
+import { readWhatIsInView } from "./reading.js";
+import { reasonOf } from "./refusals.js";
 import { Shelf } from "./storage.js";
 import { hasEnd, messages, refresh, showEnd } from "./thread.js";
 import { toBottom } from "./view.js";
@@ -127,6 +129,7 @@ export class Composer {
     if (!content && !this.#files.count) return;
     const files = this.#files.take().map((file) => ({ name: file.name, file }));
     post({ chat: chatId, content, quote: this.#subject, files });
+    readWhatIsInView();
     this.#write("");
     this.#typed();
     this.#begin("", null);

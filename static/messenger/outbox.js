@@ -3,7 +3,7 @@
  * the page, and any tab may send them: the `request_id` makes each arrive once.
  */
 
-import { belfry, toastFailure, userId } from "../site/page.js";
+import { belfry, toast, userId } from "../site/page.js";
 import { backOff, isLive, onLive } from "./errands.js";
 import { Shelf } from "./storage.js";
 
@@ -16,7 +16,7 @@ import { Shelf } from "./storage.js";
  * @property {{id: string, author: string, text: string} | null} quote
  * @property {{name: string, id?: string, file?: File}[]} files Each has its `file` until it is uploaded.
  * @property {"sending" | "waiting" | "failed"} state
- * @property {string} [reason]
+ * @property {import("./refusals.js").Refusal} [refusal]
  */
 
 const SERVER_FAULTS_BEFORE_FAILING = 3;
@@ -53,12 +53,6 @@ export function discard(letter) {
   forget(letter);
   // If this fails, the server removes them within a day.
   for (const { id } of letter.files) if (id) belfry.api("DELETE", `/attachments/${id}`).catch(() => {});
-}
-
-/** The server's words, without the name of the API's field. @param {any} error @returns {string} */
-export function reasonOf(error) {
-  if (error.status === 401 || error.code === "key_required") return document.body.dataset.loggedOut ?? "";
-  return Object.values(error.fields ?? {}).flat()[0] ?? error.message;
 }
 
 /** @param {Letter} letter */
@@ -98,9 +92,10 @@ async function run() {
       } else if (error.code === "chat_not_found" && isLive()) {
         // There is no page left on which to retry or discard it.
         forget(letter);
-        toastFailure(error);
+        toast(document.body.dataset.chatGone ?? "", { error: true });
       } else {
-        keep({ ...letter, state: "failed", reason: reasonOf(error) });
+        const { status, code, message, fields } = error;
+        keep({ ...letter, state: "failed", refusal: { status, code, message, fields } });
         faults = 0;
       }
     }

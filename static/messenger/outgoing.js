@@ -5,6 +5,7 @@ import { chatId, serverTime } from "./chat.js";
 import { dayOf, timeOf } from "./days.js";
 import { all, closest, copyOf, morph, one } from "./dom.js";
 import { discard, letters, outbox, retry } from "./outbox.js";
+import { reasonOf } from "./refusals.js";
 import { catchUp, following, messages, thread } from "./thread.js";
 import { changing, scroller } from "./view.js";
 
@@ -31,7 +32,7 @@ function draw() {
 }
 
 /** @param {Shown} letter */
-function elementFor({ id, at, content, quote, files, state, reason }) {
+function elementFor({ id, at, content, quote, files, state, refusal }) {
   const element = copyOf(blank);
   const sentAt = serverTime(at);
   Object.assign(element.dataset, { request: id, state, sender: userId, at: sentAt / 1000, day: dayOf(sentAt) });
@@ -50,7 +51,7 @@ function elementFor({ id, at, content, quote, files, state, reason }) {
   }
   (files.length ? row : one(".attachments", element)).remove();
   const why = one(".why", element);
-  why.textContent = state === "failed" ? `${why.dataset.failed} ${reason}` : (why.dataset[state] ?? "");
+  why.textContent = state === "failed" && refusal ? `${why.dataset.failed} ${reasonOf(refusal)}` : (why.dataset[state] ?? "");
   return element;
 }
 

@@ -115,3 +115,21 @@ def test_a_waiting_message_is_never_sent_as_the_next_person_to_log_in(site, open
 
     expect(page.locator("[data-state=failed] .why")).to_contain_text("You are logged out")
     assert stored(ben, chat) == []
+
+
+def test_a_refusal_is_in_the_readers_language_and_logging_out_forgets_it(site, open_chat, ada, ben, chat):
+    site.api.put(f"/users/{ada.id}", json={"locale": "de"})
+    page = open_chat(ada, chat)
+    ben.api.put(f"/blocks/{ada.id}").raise_for_status()
+    page.locator("#message-text").fill("Verzeihung")
+    page.keyboard.press("Enter")
+    page.keyboard.type("Ein Entwurf")
+    expect(page.locator("[data-state=failed] .why")).to_contain_text("dieser Person")
+    assert page.evaluate("[localStorage.length, sessionStorage.length]") == [1, 1]
+
+    # Without the answer's Clear-Site-Data, which a browser ignores on plain HTTP.
+    token = page.locator("#act input").input_value()
+    page.request.post("/logout/", form={"csrfmiddlewaretoken": token}, max_redirects=0)
+    page.goto("/login/")
+
+    assert page.evaluate("[localStorage.length, sessionStorage.length]") == [0, 0]

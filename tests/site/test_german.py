@@ -24,6 +24,13 @@ def test_pages_follow_the_profile_and_visitors_their_browser(as_ada, ada, visito
     assert "Welcome back" in visitor.get("/login/").text
 
 
+def test_a_limit_is_explained_in_the_readers_language(as_ada, ada, settings):
+    upsert_user(user_id=ada.id, fields={"locale": "de"})
+    settings.BELFRY_EXPORTS_PER_HOUR = 1
+    as_ada.post("/settings/data/export/")
+    assert "zu viel auf einmal" in as_ada.post("/settings/data/export/").text
+
+
 @pytest.mark.once
 def test_compiled_catalogue_has_every_text(settings, tmp_path):
     require_program("msgfmt")
