@@ -30,6 +30,7 @@ class DirectWire(Wire):
 
     def opened(self) -> None:
         self._protocol.closeHandshakeTimeout = settings.BELFRY_CLOSE_TIMEOUT
+        self._protocol.failByDrop = False  # so that a frame far too large gets its close code
         transport = self._protocol.transport
         if transport is not None:
             transport.unregisterProducer()  # still the HTTP channel that made the upgrade

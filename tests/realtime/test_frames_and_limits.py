@@ -52,6 +52,14 @@ def test_frame_over_64_kb_is_refused_by_its_bytes(any_site):
     }  # the rest of the frame, unread, may turn the close into a reset
 
 
+def test_frame_over_256_kb_closes_the_link_with_1009(any_site):
+    socket = any_site.connect(any_site.new_user())
+
+    socket.send("ping", {"padding": "x" * 256 * 1024})
+
+    assert socket.expect_close() == 1009
+
+
 def test_bucket_is_for_each_user_and_command_and_outlives_the_socket(strict_site):
     ada, room = strict_site.new_user(), new_room(strict_site)
     socket = strict_site.connect(ada)
