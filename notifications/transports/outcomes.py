@@ -54,6 +54,12 @@ def set_aside(unsent: Sequence[Checked]) -> None:
     _apply([Outcome(each.alert, state(each), each.reason, each.until) for each in unsent])
 
 
+def put_back(rows: Sequence[Alert]) -> None:
+    """Ends their lease. They are due when they were before it."""
+    if rows:
+        _update_queue(_untried(rows))
+
+
 @atomic
 def record(calls: Sequence[Call[Bundle]]) -> None:
     gone = [call.subject.members[0].alert for call in calls if isinstance(call.error, DropDevice)]
@@ -82,7 +88,7 @@ def note_last(entries: Iterable[tuple[str, str, str, str]]) -> None:
 def _outcomes(call: Call[Bundle]) -> list[Outcome]:
     rows, error = [each.alert for each in call.subject.members], call.error
     if not call.attempted:
-        return [Outcome(row, DeliveryState.STORED, due_at=row.due_at) for row in rows]
+        return _untried(rows)
     if error is None:
         reason = "summary" if call.subject.total > 1 and rows[0].channel == Channel.PUSH else ""
         flood = call.subject.total > settings.BELFRY_SUMMARY_THRESHOLD
@@ -108,6 +114,10 @@ def _outcomes(call: Call[Bundle]) -> list[Outcome]:
         "busy_until": retries.asked_to_wait_until(error),
     }
     return [each._replace(**again) if _may_retry(each.alert) else each for each in failed]  # type: ignore[arg-type]
+
+
+def _untried(rows: Sequence[Alert]) -> list[Outcome]:
+    return [Outcome(row, DeliveryState.STORED, due_at=row.due_at) for row in rows]
 
 
 def _may_retry(alert: Alert) -> bool:

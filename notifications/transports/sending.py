@@ -58,6 +58,11 @@ def claim(lane: str, limit: int) -> list[list[Call[Bundle]]] | None:
             wanted[_target(each.alert)].append(each)
         else:
             unsent.append(each._replace(reason="no_device" if each.alert.device_id else "no_address"))
+    # What was only taken along must not go early by itself, when all that was due has been read meanwhile.
+    early = [
+        target for target, group in wanted.items() if not any(_is_due(each.alert, now) for each in group)
+    ]
+    outcomes.put_back([each.alert for target in early for each in wanted.pop(target)])
     if transport.channel == Channel.EMAIL:
         plans = {target: summaries.Plan([Bundle(group, len(group))]) for target, group in wanted.items()}
     else:
@@ -86,7 +91,7 @@ def _lease(provider: str, limit: int, now: datetime) -> list[Alert]:
     rows = list(_worth_a_look(lane, now).filter(user_id__in=user_ids).order_by("id").select_for_update())
     # Another worker may have had the lock first.
     taken = {row.user_id for row in rows if row.busy_until and row.busy_until > now}
-    due = {_target(row) for row in rows if row.due_at and row.due_at <= now and row.user_id not in taken}
+    due = {_target(row) for row in rows if _is_due(row, now) and row.user_id not in taken}
     rows = [row for row in rows if _target(row) in due]
     _extend_lease([row for row in rows if row.due_at])
     return rows
@@ -107,6 +112,10 @@ def _extend_lease(rows: Sequence[Alert]) -> None:
     until = lease_end()
     leased = Alert.objects.filter(id__in=among([row.id for row in rows], "bigint"), sent_at=None)
     leased.update(due_at=until, busy_until=until)
+
+
+def _is_due(row: Alert, now: datetime) -> bool:
+    return row.due_at is not None and row.due_at <= now
 
 
 def _target(row: Alert) -> object:

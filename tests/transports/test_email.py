@@ -43,6 +43,20 @@ def test_what_waits_goes_as_one_message_in_text_and_html(member, mail, deliver, 
         assert [f"http://127.0.0.1:8000/posts/{n}/" in part for n in (1, 2, 3)] == [True, True, False]
 
 
+def test_one_that_was_read_does_not_bring_a_later_one_forward(member, mail, deliver):
+    send(member, entity=1)
+    services.mark_all_read(user=member)
+    deliver(after=100)
+    send(member, entity=2)
+
+    deliver(after=21)
+    assert not mail.received
+    deliver(after=100)
+
+    assert len(mail.received) == 1
+    assert deliveries("email") == [("skipped", "read", 0), ("sent", "", 1)]
+
+
 def test_long_list_is_cut_and_counted(member, mail, source, deliver, settings):
     settings.BELFRY_EMAIL_ITEMS = 2
     for number in range(5):
