@@ -1,11 +1,10 @@
-import datetime
-
 import django.db.models.deletion
 import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
 import core.ids
+import notifications.models.preferences
 import notifications.models.types
 
 
@@ -126,7 +125,7 @@ class Migration(migrations.Migration):
                         max_length=10,
                     ),
                 ),
-                ("digest_time", models.TimeField(default=datetime.time(8, 0))),
+                ("digest_time", models.TimeField(default=notifications.models.preferences.morning)),
                 ("digest_weekday", models.SmallIntegerField(default=0, help_text="0 is Monday.")),
                 (
                     "push_content",

@@ -15,6 +15,11 @@ class EmailFrequency(models.TextChoices):
     NEVER = "never", _("Never")
 
 
+def morning() -> time:
+    """A function, because Django's checks warn of a fixed default whenever it is that time of day."""
+    return time(8)
+
+
 class Preference(models.Model):
     """A user without a row has the defaults."""
 
@@ -30,7 +35,7 @@ class Preference(models.Model):
     email_frequency = models.CharField(
         max_length=10, choices=EmailFrequency, default=EmailFrequency.IMMEDIATE
     )
-    digest_time = models.TimeField(default=time(8))
+    digest_time = models.TimeField(default=morning)
     digest_weekday = models.SmallIntegerField(default=0, help_text="0 is Monday.")
     push_content = models.BooleanField(default=True, help_text="Off: a push does not say what it is about.")
     sound = models.BooleanField(default=False)
