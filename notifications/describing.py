@@ -41,12 +41,12 @@ class Describer:
 
     def one(self, notification: Notification, locale: str, group: Group | None = None) -> Json:
         actor_ids = group.actor_ids if group else [notification.actor_id]
-        actors = [self._actors.get(each or "") for each in actor_ids]
+        actors = [self._actors[each] for each in actor_ids if each in self._actors]
         with translation.override(language_for(locale)):
             message = wording.words(
                 notification,
                 self._types[notification.type],
-                [str(actor) if actor else "" for actor in actors],
+                [str(actor) for actor in actors],
                 group.people if group else 1,
             )
         actor = self._actors.get(notification.actor_id or "")
@@ -75,7 +75,7 @@ class Describer:
             "read_at": None if group.unread else notification.read_at,
             "count": group.size,
             "unread": group.unread,
-            "actors": [accounts.describe(each) for each in actors if each],
+            "actors": [accounts.describe(each) for each in actors],
             "actor_count": group.people,
         }
 

@@ -37,15 +37,19 @@ _MENTIONS = {
 
 
 def words(notification: Notification, kind: Type, names: Sequence[str], people: int = 1) -> str:
-    """`names` are those of the latest actors, and `people` is how many there are in all."""
+    """`names` are those of the latest actors with an account, and `people` is how many there are in all."""
     actor = _list(names, people)
     if kind.template and (not notification.message or people > 1 or "{message}" in kind.template):
         language = translation.get_language() or ""
-        return _fill(kind.translations.get(language, kind.template), notification, actor).strip()
+        # Nothing is left of it when its values were not sent, or have been erased.
+        if filled := _fill(kind.translations.get(language, kind.template), notification, actor).strip():
+            return filled
     if notification.message and people == 1:
         if notification.send_id is None and notification.message.startswith(_IMPORTED_ACTOR):
             return f"{actor} {notification.message.removeprefix(_IMPORTED_ACTOR)}"
         return notification.message
+    if not (names or kind.built_in):
+        return _then(gettext("You have a notification"), notification.entity_title)
     return _built_in(notification, actor, people)
 
 
@@ -58,20 +62,27 @@ def link(notification: Notification) -> str | None:
 
 
 def _list(names: Sequence[str], people: int) -> str:
-    first, second, *_ = (name or gettext("Someone") for name in (*names, "", ""))
-    values = {"first": first, "second": second, "count": people - 2}
-    if people == 1:
-        return first
-    if people == 2:
-        return gettext("%(first)s and %(second)s") % values
-    return (
-        ngettext(
-            "%(first)s, %(second)s and %(count)d other",
-            "%(first)s, %(second)s and %(count)d others",
-            people - 2,
-        )
-        % values
-    )
+    """Those without a name are only counted."""
+    named = dict(zip(("first", "second"), names, strict=False))
+    others = people - len(named)
+    match len(named), others:
+        case 0, 1:
+            return gettext("Someone")
+        case 0, _:
+            text = ngettext("%(count)d person", "%(count)d people", others)
+        case 1, 0:
+            return names[0]
+        case 1, _:
+            text = ngettext("%(first)s and %(count)d other", "%(first)s and %(count)d others", others)
+        case _, 0:
+            text = gettext("%(first)s and %(second)s")
+        case _:
+            text = ngettext(
+                "%(first)s, %(second)s and %(count)d other",
+                "%(first)s, %(second)s and %(count)d others",
+                others,
+            )
+    return text % {**named, "count": others}
 
 
 def _built_in(notification: Notification, actor: str, people: int) -> str:

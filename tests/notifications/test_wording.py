@@ -56,6 +56,23 @@ def test_words_follow_the_actor(backend, reader):
     assert reader.messages() == ["Ada liked your post"]
 
 
+def test_people_without_a_name_are_only_counted(backend, reader):
+    for actor in ("gone", "unknown", None):
+        backend.send(actor=actor)
+    assert reader.messages(grouped="true") == ["3 people liked your post"]
+    backend.send()
+    assert reader.messages(grouped="true") == ["Member and 3 others liked your post"]
+    upsert_user(user_id="owner", fields={"locale": "de"})
+    assert reader.messages(grouped="true") == ["Member und 3 weitere mögen deinen Beitrag"]
+
+
+def test_a_template_that_comes_out_empty_gets_plain_wording(backend, reader):
+    backend.call("put", "/types/note", {"template": "{data.text}"}, 201)
+    backend.send(type="note", actor=None)
+    backend.send(type="note")
+    assert reader.messages() == ["You have a notification from Member", "You have a notification"]
+
+
 def test_a_sends_own_message_is_shown_as_it_is(backend, reader):
     backend.send(message="{actor} <b>%s</b>")
     assert reader.messages() == ["{actor} <b>%s</b>"]
