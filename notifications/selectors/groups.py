@@ -1,12 +1,11 @@
 """Groups are not stored. They are read from their members, so no change can leave one wrong."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from uuid import UUID
 
-from django.db.models import Q, QuerySet
+from django.db.models import Count, Q, QuerySet
 
 from core.api import paging
-from core.db import sql
 from notifications import rules
 from notifications.describing import Group
 from notifications.models import Notification
@@ -15,20 +14,8 @@ ORDER = ("-visible_at", "-id")
 
 _NAMED_ACTORS = 3
 _FIRST_LOOK, _LONGEST_LOOK = 200, 3200
-
-# Each member without an actor counts as a person of its own.
-_SUMMARY = f"""
-    SELECT "group", actor, size, unread, people FROM (
-        SELECT "group", actor,
-               sum(count(*)) OVER whole AS size,
-               sum(count(*) - count(read_at)) OVER whole AS unread,
-               sum(CASE WHEN actor IS NULL THEN count(*) ELSE 1 END) OVER whole AS people,
-               row_number() OVER (
-                   whole ORDER BY actor IS NULL, max(visible_at) DESC, max(seq) DESC, actor
-               ) AS place
-        FROM ({{members}}) AS member GROUP BY "group", actor WINDOW whole AS (PARTITION BY "group")
-    ) AS ranked WHERE place <= {_NAMED_ACTORS} ORDER BY place
-"""
+# A group's names come from this many of its latest members.
+_NAMING_MEMBERS = 100
 
 
 def page(
@@ -57,18 +44,40 @@ def page(
 
 
 def summarize(newest: Sequence[Notification], *, among: QuerySet[Notification]) -> list[Group]:
-    groups: dict[UUID | None, Group] = {}
-    if keys := [each.group for each in newest if each.group]:
-        members = among.filter(group__in=keys).values("group", "actor", "read_at", "visible_at", "seq")
-        query, params = members.query.sql_with_params()
-        for raw, actor_id, *numbers in sql.fetch(_SUMMARY.format(members=query), params):
-            size, unread, people = map(int, numbers)
-            key = UUID(str(raw))
-            earlier = groups[key].actor_ids if key in groups else []
-            groups[key] = Group(size, unread, people, [*earlier, actor_id])
+    counted = (
+        among.filter(group__in=[each.group for each in newest if each.group])
+        .values_list("group")
+        .annotate(
+            size=Count("*"),
+            unread=Count("*") - Count("read_at"),
+            # Each member without an actor counts as a person of its own.
+            people=Count("actor", distinct=True) + Count("*") - Count("actor"),
+        )
+    )
+    numbers = {key: (size, unread, people) for key, size, unread, people in counted}
+    actors = _latest_actors(among, {key: size for key, (size, _, _) in numbers.items()})
     return [
-        groups.get(each.group) or Group(1, int(each.read_at is None), 1, [each.actor_id]) for each in newest
+        Group(*numbers[each.group], actors[each.group])
+        if each.group in numbers
+        else Group(1, int(each.read_at is None), 1, [each.actor_id])
+        for each in newest
     ]
+
+
+def _latest_actors(
+    rows: QuerySet[Notification], sizes: Mapping[UUID | None, int]
+) -> dict[UUID | None, list[str]]:
+    """Small groups are read in one query. A large one has its own, which stops early."""
+    members = rows.filter(actor__isnull=False).order_by(*ORDER).values_list("group", "actor")
+    small = [key for key, size in sizes.items() if size <= _NAMING_MEMBERS]
+    found = list(members.filter(group__in=small).order_by("-group", *ORDER))
+    for key in sizes.keys() - small:
+        found += members.filter(group=key)[:_NAMING_MEMBERS]
+    actors: dict[UUID | None, list[str]] = {key: [] for key in sizes}
+    for key, actor_id in found:
+        if len(actors[key]) < _NAMED_ACTORS and actor_id not in actors[key]:
+            actors[key].append(actor_id)
+    return actors
 
 
 def _on_earlier_pages(rows: QuerySet[Notification], keys: Collection[UUID], top: Notification) -> set[UUID]:

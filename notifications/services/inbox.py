@@ -1,7 +1,8 @@
 """What users do in their inbox. Each returns the unread count that follows.
 
-They take notifications by `ids`, and whole groups by their keys. An id that is gone, or is another
-user's, is passed over: so a repeat is harmless, and an id reveals nothing.
+They take notifications by `ids`, and `groups` by their keys. An id that is gone, or is another user's,
+is passed over: so a repeat is harmless, and an id reveals nothing. A group stands for the members that one
+list shows, which are those in `state`: deleting it from the inbox must spare what is held or archived.
 """
 
 from collections.abc import Collection, Sequence
@@ -29,8 +30,10 @@ _LISTED = (State.VISIBLE, State.SNOOZED, State.ARCHIVED)
 
 
 @atomic
-def mark_read(*, user: User, ids: Keys = (), groups: Keys = ()) -> int:
-    if chosen := [each for each in _lock_and_pick(user, ids, groups, *_LISTED) if each.read_at is None]:
+def mark_read(*, user: User, ids: Keys = (), groups: Keys = (), state: str = State.VISIBLE) -> int:
+    if chosen := [
+        each for each in _lock_and_pick(user, ids, groups, state, *_LISTED) if each.read_at is None
+    ]:
         _rows(chosen).update(read_at=timezone.now())
         events.emit(events.leaving_the_count(events.READ, chosen))
         hooks.read(removal.refs(chosen))
@@ -54,22 +57,29 @@ def mark_all_read(*, user: User, up_to_seq: int | None = None) -> int:
 
 
 @atomic
-def mark_unread(*, user: User, ids: Keys = (), groups: Keys = ()) -> int:
-    chosen = [each for each in _lock_and_pick(user, ids, groups, *_LISTED) if each.read_at]
+def mark_unread(*, user: User, ids: Keys = (), groups: Keys = (), state: str = State.VISIBLE) -> int:
+    chosen = [each for each in _lock_and_pick(user, ids, groups, state, *_LISTED) if each.read_at]
     _rows(chosen).update(read_at=None, seen_at=timezone.now())
     events.emit([_updated(each, 1) for each in chosen if each.state == State.VISIBLE])
     return unread_count(user.id)
 
 
 @atomic
-def mark_seen(*, user: User, ids: Keys | None = None, groups: Keys = (), up_to_seq: int | None = None) -> int:
+def mark_seen(
+    *,
+    user: User,
+    ids: Keys | None = None,
+    groups: Keys = (),
+    state: str = State.VISIBLE,
+    up_to_seq: int | None = None,
+) -> int:
     """Seen is "was on the screen": it leaves the unread count alone. Without ids or groups, it covers all."""
     unseen = Notification.objects.filter(user=user, state=State.VISIBLE, read_at=None, seen_at=None)
     if ids is None and not groups:
         seq = _lock_up_to(user, up_to_seq)
         unseen, told = unseen.filter(seq__lte=seq), [events.Change(user.id, events.SEEN, {"up_to_seq": seq})]
     else:
-        chosen = _lock_and_pick(user, ids or (), groups, State.VISIBLE)
+        chosen = _lock_and_pick(user, ids or (), groups, state, State.VISIBLE)
         unseen &= _rows(chosen)
         told = [change._replace(unread=0) for change in events.leaving_the_count(events.SEEN, chosen)]
     with patient():
@@ -79,24 +89,26 @@ def mark_seen(*, user: User, ids: Keys | None = None, groups: Keys = (), up_to_s
 
 
 @atomic
-def archive(*, user: User, ids: Keys = (), groups: Keys = ()) -> int:
-    _put_away(_lock_and_pick(user, ids, groups, State.VISIBLE, State.SNOOZED), State.ARCHIVED, None)
+def archive(*, user: User, ids: Keys = (), groups: Keys = (), state: str = State.VISIBLE) -> int:
+    _put_away(_lock_and_pick(user, ids, groups, state, State.VISIBLE, State.SNOOZED), State.ARCHIVED, None)
     return unread_count(user.id)
 
 
 @atomic
-def snooze(*, user: User, until: datetime, ids: Keys = (), groups: Keys = ()) -> int:
+def snooze(
+    *, user: User, until: datetime, ids: Keys = (), groups: Keys = (), state: str = State.VISIBLE
+) -> int:
     """They come back then, unread and at the top."""
     if until <= timezone.now():
         raise Invalid.field("until", "Choose a time in the future.")
-    _put_away(_lock_and_pick(user, ids, groups, *_LISTED), State.SNOOZED, until)
+    _put_away(_lock_and_pick(user, ids, groups, state, *_LISTED), State.SNOOZED, until)
     return unread_count(user.id)
 
 
 @atomic
-def unarchive(*, user: User, ids: Keys = (), groups: Keys = ()) -> int:
+def unarchive(*, user: User, ids: Keys = (), groups: Keys = (), state: str = State.ARCHIVED) -> int:
     """Brings archived and snoozed notifications back to their old place."""
-    chosen = _lock_and_pick(user, ids, groups, State.ARCHIVED, State.SNOOZED)
+    chosen = _lock_and_pick(user, ids, groups, state, State.ARCHIVED, State.SNOOZED)
     seqs = events.emit([_updated(each, each.read_at is None) for each in chosen])
     # With a new seq, a read-all that was meant for a list without them passes them by.
     _rows(chosen).update(state=State.VISIBLE, due_at=None, seq=max(seqs, default=0))
@@ -104,8 +116,8 @@ def unarchive(*, user: User, ids: Keys = (), groups: Keys = ()) -> int:
 
 
 @atomic
-def delete(*, user: User, ids: Keys = (), groups: Keys = ()) -> int:
-    removal.remove(_lock_and_pick(user, ids, groups, *_LISTED, State.HELD), Reason.DELETED)
+def delete(*, user: User, ids: Keys = (), groups: Keys = (), state: str = State.VISIBLE) -> int:
+    removal.remove(_lock_and_pick(user, ids, groups, state, *_LISTED, State.HELD), Reason.DELETED)
     return unread_count(user.id)
 
 
@@ -115,14 +127,14 @@ def _lock_up_to(user: User, seq: int | None) -> int:
     return head if seq is None else min(seq, head)
 
 
-def _lock_and_pick(user: User, ids: Keys, groups: Keys, *states: str) -> list[Notification]:
+def _lock_and_pick(user: User, ids: Keys, groups: Keys, state: str, *allowed: str) -> list[Notification]:
     events.lock([user.id])
     picked: dict[UUID, Notification] = {}
     if ids:  # by id alone, so that no planner prefers to walk this user's whole inbox
         found = Notification.objects.filter(id__in=_uuids(ids)).only(*removal.BARE)
-        picked |= {each.id: each for each in found if each.user_id == user.id and each.state in states}
-    if groups:
-        members = Notification.objects.filter(user=user, group__in=_uuids(groups), state__in=states)
+        picked |= {each.id: each for each in found if each.user_id == user.id and each.state in allowed}
+    if groups and state in allowed:
+        members = Notification.objects.filter(user=user, group__in=_uuids(groups), state=state)
         picked |= {each.id: each for each in members.only(*removal.BARE)}
     return [picked[key] for key in sorted(picked)]
 

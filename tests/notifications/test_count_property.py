@@ -102,13 +102,13 @@ def test_the_count_is_never_wrong(owner, member, outsider, clock):
             who=people,
             actions=st.lists(st.sampled_from(ACTIONS), min_size=1, max_size=3),
             stride=st.integers(1, 3),
-            whole=st.booleans(),
+            whole=st.none() | st.sampled_from(["visible", "archived", "snoozed", "held"]),
         )
         def act(self, who, actions, stride, whole):
             rows = list(Notification.objects.order_by("created_at", "id"))[::stride]
-            chosen = (
-                {"groups": [each.group for each in rows]} if whole else {"ids": [each.id for each in rows]}
-            )
+            chosen = {"ids": [each.id for each in rows]}
+            if whole:
+                chosen = {"groups": [each.group for each in rows], "state": whole}
             for action in actions:
                 more = {"until": timezone.now() + timedelta(minutes=3)} if action == "snooze" else {}
                 getattr(services, action)(user=users[who], **chosen, **more)

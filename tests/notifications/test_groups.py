@@ -45,6 +45,18 @@ def test_one_person_twice_is_one_person(backend, reader, member, outsider):
     assert reader.messages(grouped="true") == ["Member and Outsider liked your post"]
 
 
+def test_a_large_group_is_counted_whole_and_named_from_its_latest(backend, reader, monkeypatch):
+    monkeypatch.setattr(groups, "_NAMING_MEMBERS", 3)
+    for number, size in ((1, 6), (2, 2)):
+        for actor in make_users(size, "u"):
+            backend.accept(actor=actor, entity=post(number))
+    drain()
+    assert reader.messages(grouped="true") == [
+        "u0001 and u0000 liked your post",
+        "u0005, u0004 and 4 others liked your post",
+    ]
+
+
 def test_follows_group_and_mentions_and_replies_never_do(backend, reader):
     for kind in ("mention", "reply", "follow"):
         for actor in make_users(2):
@@ -95,6 +107,22 @@ def test_a_whole_group_is_read_and_archived_at_once(backend, reader):
     assert reader.items(grouped="true")[1]["read"] is True
     reader.do("archive", groups=[group["group"]])
     assert [each["count"] for each in reader.items(grouped="true", archived="true")] == [3]
+
+
+@pytest.mark.parametrize("action", ["delete", "snooze"])
+def test_acting_on_a_group_spares_its_members_in_other_lists(backend, reader, clock, action):
+    backend.send(actor="archived")
+    reader.do("archive", ids=reader.ids())
+    backend.send(actor="visible")
+    reader.prefer(paused_until="2031-06-17T00:00:00Z")
+    backend.send(actor="held")
+    keys = [each["group"] for each in reader.items()]
+
+    reader.do(action, groups=keys, **({"until": "2031-06-18T00:00:00Z"} if action == "snooze" else {}))
+
+    assert [len(reader.ids(**{view: "true"})) for view in ("unread", "archived", "held")] == [0, 1, 1]
+    reader.do("delete", groups=keys, state="archived")
+    assert [len(reader.ids(**{view: "true"})) for view in ("archived", "held")] == [0, 1]
 
 
 @pytest.mark.parametrize("grouped", [False, True])

@@ -57,10 +57,17 @@ class UnreadCountSerializer(Shape):
 class ChoiceSerializer(Shape):
     ids = Ids(required=False)
     groups = Ids(required=False, help_text="The `group` of each whole group meant.")
+    state = serializers.ChoiceField(
+        [State.VISIBLE.value, State.HELD.value, State.SNOOZED.value, State.ARCHIVED.value],
+        required=False,
+        help_text="With `groups`: the `state` of their members. By default visible; for unarchive, archived.",
+    )
 
     def validate(self, attrs: Json) -> Json:
         if not attrs.keys() & {"ids", "groups"}:
             raise serializers.ValidationError({"ids": "Say which notifications are meant."})
+        if "state" in attrs and "groups" not in attrs:
+            raise serializers.ValidationError({"state": "This goes with groups."})
         for name in ("ids", "groups"):
             if len(attrs.get(name, ())) > settings.BELFRY_MAX_INBOX_IDS:
                 raise serializers.ValidationError(
@@ -81,7 +88,7 @@ class ChoiceOrAllSerializer(ChoiceSerializer):
             if attrs.pop("up_to_seq", None) is not None:
                 raise serializers.ValidationError({"up_to_seq": "This goes with all."})
             return super().validate(attrs)
-        if attrs.keys() & {"ids", "groups"}:
+        if attrs.keys() & {"ids", "groups", "state"}:
             raise serializers.ValidationError({"all": "Give either all, or ids and groups."})
         return attrs
 
