@@ -7,8 +7,8 @@ from django.utils import timezone
 
 from core.db import sql
 from core.db.transactions import atomic
-from notifications import events, hooks
-from notifications.models import Channel, Delivery, DeliveryState, Notification, Reason, State
+from notifications import events, hooks, selectors
+from notifications.models import Channel, DeliveryState, Notification, Reason, State
 from notifications.rules import among
 
 # All that reading, hiding or deleting a notification needs to know of it.
@@ -31,10 +31,7 @@ def remove(notifications: Sequence[Notification], reason: str) -> None:
         return
     source, ids = sql.column((each.id for each in notifications), "uuid")
     sql.execute(f"DELETE FROM notifications_notification WHERE id IN {source}", [ids])
-    if held := [each.id for each in notifications if each.state == State.HELD]:
-        Delivery.objects.filter(
-            notification__in=among(held, "uuid"), channel=Channel.IN_APP, state=DeliveryState.HELD
-        ).update(state=DeliveryState.SKIPPED, reason=reason, updated_at=timezone.now())
+    _record_missed(notifications, reason)
     if reason == Reason.EXPIRED:  # a year on, only the count can be on anyone's screen
         known = [each for each in notifications if each.counts_as_unread]
     else:
@@ -45,3 +42,17 @@ def remove(notifications: Sequence[Notification], reason: str) -> None:
 
 def refs(notifications: Sequence[Notification]) -> list[hooks.Ref]:
     return [hooks.Ref(each.user_id, each.id) for each in notifications]
+
+
+def _record_missed(notifications: Sequence[Notification], reason: str) -> None:
+    """Those that went before they reached their reader. An ack of the noop left behind confirms nothing."""
+    unasked = reason in {Reason.RETRACTED, Reason.ERASED}
+    missed = [
+        each.id for each in notifications if each.state == State.HELD or (unasked and each.counts_as_unread)
+    ]
+    if missed:
+        selectors.deliveries(
+            notification__in=among(missed, "uuid"),
+            channel=Channel.IN_APP,
+            outcome__in=[DeliveryState.HELD, DeliveryState.STORED],
+        ).update(state=DeliveryState.SKIPPED, reason=reason, seq=None, updated_at=timezone.now())

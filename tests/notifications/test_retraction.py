@@ -1,7 +1,7 @@
 import pytest
 
 from notifications.engine import queue, release, retraction
-from notifications.models import Notification, Retraction
+from notifications.models import Acknowledgement, Notification, Retraction
 from notifications.tasks import drain
 from tests.notifications.acting import POST, make_users
 
@@ -18,6 +18,15 @@ def test_it_removes_the_notification_from_the_list_the_count_and_the_replay(back
         reader.frames()[1]["data"].items() >= {"ids": ids, "unread_count": 0, "reason": "retracted"}.items()
     )
     assert not Retraction.objects.exists()
+
+
+def test_it_is_on_record_for_those_who_never_had_it(backend, owner, outsider):
+    send = backend.send(recipients=["owner", "outsider"])
+    Acknowledgement.objects.create(user=outsider, seq=1)
+    backend.retract()
+    drain()
+    Acknowledgement.objects.create(user=owner, seq=2)  # of the noop, and the removal
+    assert backend.outcomes(send) == {"owner": ("skipped", "retracted"), "outsider": ("acknowledged", None)}
 
 
 def test_type_and_actor_narrow_it(backend, reader, outsider):
