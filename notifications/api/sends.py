@@ -21,6 +21,7 @@ from notifications.api.serializers.sends import (
     SendSerializer,
 )
 from notifications.models import Send
+from notifications.transports import omissions
 
 
 class BatchView(ApiView):
@@ -99,9 +100,9 @@ class DeliveriesView(ApiView):
         if "state" in query:
             query["outcome"] = query.pop("state")
         rows, cursor = paging.page(selectors.deliveries(**query), order=["-id"], **place)
-        return Response(
-            {"results": [*map(selectors.describe_delivery, rows)], "next": paging.next_url(request, cursor)}
-        )
+        omitted = omissions.explain(rows)
+        results = [selectors.describe_delivery(row) | {"not_sent": omitted.get(row.id, {})} for row in rows]
+        return Response({"results": results, "next": paging.next_url(request, cursor)})
 
 
 def _place(query: dict[str, Any]) -> dict[str, Any]:

@@ -333,6 +333,21 @@ def test_people_who_cannot_be_reached_cost_two_reads_and_no_rows():
     assert not Delivery.objects.filter(channel__in=alerts.CHANNELS).exists()
 
 
+def test_channel_without_a_row_is_explained(member, outsider, subscribe, key_client):
+    def not_sent(send_id):
+        rows = key_client.get(f"/api/v1/deliveries?send={send_id}&channel=in_app").json()["results"]
+        return {row["user"]: row["not_sent"] for row in rows}
+
+    upsert_user(user_id=outsider.id, fields={"email": ""})
+    mention, repeat, like = send(member, outsider), send(member), send(member, type="like")
+
+    assert not_sent(mention) == {"member": {}, "outsider": {"push": "no_device", "email": "no_address"}}
+    assert not_sent(repeat) == {"member": {"push": "duplicate", "email": "duplicate"}}
+    assert not_sent(like) == {"member": {"push": "channel_disabled", "email": "channel_disabled"}}
+    subscribe(outsider)
+    assert not_sent(mention)["outsider"]["push"] == "set_up_later"
+
+
 def test_queries_do_not_grow_with_the_recipients(receiver):
     few, many = (our_queries(crowd(size, email="someone@example.com")) for size in (2, 200))
 

@@ -106,6 +106,9 @@ class DeliverySerializer(Shape):
     state = Text(help_text=", ".join(DeliveryState.values))
     reason = Text(allow_null=True)
     detail = Text(allow_null=True)
+    not_sent = serializers.DictField(
+        child=Text(), help_text="On an in-app row: the other channels that have no row, each with its reason."
+    )
     attempts = Whole()
     created_at = Moment()
     updated_at = Moment()

@@ -1,0 +1,43 @@
+"""Why a notification has no delivery by push or email. Worked out when asked, so fan-outs stay cheap."""
+
+from collections.abc import Sequence
+
+from notifications import catalog, rules
+from notifications.models import Channel, Delivery, DeliveryState, Preference, Reason
+from notifications.transports import alerts
+
+# With any other reason, what stopped it in the app stopped it on every channel.
+_IN_APP_ALONE = {"", Reason.IN_APP_DISABLED, Reason.CHANNEL_DISABLED}
+_UNDECIDED = {DeliveryState.HELD, DeliveryState.FAILED}
+_NO_ROUTE = {Channel.PUSH.value: "no_device", Channel.EMAIL.value: "no_address"}
+
+
+def explain(deliveries: Sequence[Delivery]) -> dict[int, dict[str, str]]:
+    """For each in-app delivery, by its id: the channels that have none, each with its reason."""
+    rows = [each for each in deliveries if each.channel == Channel.IN_APP and each.state not in _UNDECIDED]
+    user_ids = {each.user_id for each in rows}
+    recorded = set(
+        Delivery.objects.filter(
+            notification__in={each.notification_id for each in rows}, channel__in=alerts.CHANNELS
+        ).values_list("notification", "channel")
+    )
+    types = catalog.types_for(each.type for each in rows)
+    preferences = Preference.objects.in_bulk(user_ids)
+    routes = alerts.routes_to(user_ids, alerts.CHANNELS)
+
+    def reason(row: Delivery, channel: str) -> str:
+        if row.reason not in _IN_APP_ALONE:
+            return row.reason
+        chosen = rules.chosen_channels(preferences.get(row.user_id) or Preference(), types[row.type])
+        if row.notification_id is None or channel not in chosen:
+            return Reason.CHANNEL_DISABLED
+        return "set_up_later" if (row.user_id, channel) in routes else _NO_ROUTE[channel]
+
+    return {
+        row.id: {
+            channel: reason(row, channel)
+            for channel in alerts.CHANNELS
+            if row.reason == Reason.DUPLICATE or (row.notification_id, channel) not in recorded
+        }
+        for row in rows
+    }
