@@ -105,6 +105,17 @@ def test_retry_after_pauses_the_whole_webhook(member, receiver, deliver):
     assert log(receiver) == [("sent", "", 2), ("sent", "", 1)]
 
 
+def test_a_test_does_not_wait_for_retry_after(member, receiver, key_client, deliver):
+    receiver.answer(503, {"Retry-After": "3600"})
+    like(member)
+    deliver()
+
+    key_client.post(f"{receiver.path}/test")
+    deliver()
+
+    assert log(receiver)[-1] == ("sent", "", 1)
+
+
 def test_failed_calls_can_be_replayed(member, receiver, key_client, deliver, settings):
     settings.BELFRY_WEBHOOK_ATTEMPTS = 2
     receiver.answer(500, times=2)

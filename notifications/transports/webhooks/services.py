@@ -98,7 +98,7 @@ def send_test(*, webhook: Webhook) -> WebhookCall:
     """One attempt, also to a webhook that is disabled."""
     ref = {"webhook_id": str(webhook.id)}
     call = WebhookCall.objects.create(webhook=webhook, event=TEST_EVENT, ref=ref, due_at=timezone.now())
-    waking.wake()
+    _call_now(webhook)
     return call
 
 
@@ -109,7 +109,7 @@ def replay(*, webhook: Webhook, calls: QuerySet[WebhookCall]) -> int:
     count = calls.filter(webhook=webhook).update(
         state=State.QUEUED, reason="", attempts=0, due_at=timezone.now()
     )
-    waking.wake()
+    _call_now(webhook)
     return count
 
 
@@ -123,6 +123,12 @@ def prune_log() -> int:
     oldest = timezone.now() - timedelta(seconds=settings.BELFRY_WEBHOOK_RETENTION)
     old = WebhookCall.objects.filter(created_at__lt=oldest)
     return delete_in_batches(old.exclude(due_at__isnull=False, webhook__in=Webhook.objects.all()))
+
+
+def _call_now(webhook: Webhook) -> None:
+    """Whoever asks for a test or a replay knows better than the last Retry-After."""
+    Webhook.objects.filter(id=webhook.id).update(paused_until=None)
+    waking.wake()
 
 
 def _new_secret() -> str:
