@@ -6,6 +6,7 @@ from uuid import UUID
 from django.conf import settings
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
+from django.utils.crypto import constant_time_compare
 
 from accounts.credentials import Credential
 from accounts.models import EndedLogin, User
@@ -15,6 +16,7 @@ from core.errors import Invalid, NotFound
 from core.jsontext import Json
 from notifications.transports import registry
 from notifications.transports.models import Device
+from notifications.transports.providers.webpush import WebPush
 
 
 def logged_in() -> QuerySet[Device]:
@@ -42,7 +44,7 @@ def register_device(
         problem = f"This server is set up for: {', '.join(available)}."
         raise Invalid.field("transport", problem, code="not_configured")
     token, keys = available[transport].clean(token, keys or {})
-    digest = hashlib.sha256(f"{transport}:{token}".encode()).hexdigest()
+    digest = _digest(transport, token)
     Device.objects.filter(digest=digest).exclude(user=user).delete()
     fields = {
         "user": user,
@@ -61,6 +63,25 @@ def register_device(
     return device, created
 
 
+@atomic
+def renew_subscription(*, old_endpoint: str, old_auth: str, endpoint: str, keys: Json) -> None:
+    """For a service worker, which has no login. Its proof is the old secret, which no answer ever shows."""
+    device = logged_in().filter(digest=_digest(WebPush.name, old_endpoint)).first()
+    transport = registry.push_transports().get(WebPush.name)
+    if not (device and transport and constant_time_compare(old_auth, device.keys.get("auth", ""))):
+        raise NotFound("There is no such subscription. Turn push on again.")
+    token, keys = transport.clean(endpoint, keys)
+    digest = _digest(WebPush.name, token)
+    Device.objects.filter(digest=digest).exclude(id=device.id).delete()
+    Device.objects.filter(id=device.id).update(
+        token=token,
+        keys=keys,
+        digest=digest,
+        provider=transport.provider_of(token),
+        registered_at=timezone.now(),
+    )
+
+
 def remove_device(*, user: User, device_id: UUID | str) -> None:
     try:
         deleted, _ = user.push_devices.filter(id=UUID(str(device_id))).delete()
@@ -73,6 +94,10 @@ def remove_device(*, user: User, device_id: UUID | str) -> None:
 def forget_logged_out() -> int:
     """Runs long before the record of a logout expires."""
     return delete_in_batches(Device.objects.filter(_logged_out()))
+
+
+def _digest(transport: str, token: str) -> str:
+    return hashlib.sha256(f"{transport}:{token}".encode()).hexdigest()
 
 
 def _logged_out() -> Q:

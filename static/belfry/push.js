@@ -13,6 +13,8 @@
 const TIMEOUT = 15_000;
 // A scope that no page is in, so that the page's own service worker, if it has one, stays in place.
 const SCOPE = "belfry-push/";
+// The cache in which the service worker finds what it needs to renew the subscription.
+const NOTES = "belfry-push";
 
 export class BelfryPush {
   #options;
@@ -50,6 +52,8 @@ export class BelfryPush {
     await this.disable();
     const subscription = await registration.pushManager.subscribe({ userVisibleOnly: true, applicationServerKey });
     await this.#call("POST", "devices", { ...subscription.toJSON(), name: browserName() });
+    const note = { ...subscription.toJSON(), key: applicationServerKey, url: this.#url("push/renew") };
+    await (await caches.open(NOTES)).put(this.#scope, new Response(JSON.stringify(note)));
     return "on";
   }
 
@@ -58,6 +62,7 @@ export class BelfryPush {
     const subscription = await this.#subscription();
     const device = await this.#device(subscription);
     if (device) await this.#call("DELETE", `devices/${device.id}`);
+    await (await caches.open(NOTES)).delete(this.#scope);
     await subscription?.unsubscribe();
     return "off";
   }
@@ -75,16 +80,21 @@ export class BelfryPush {
     return results.find((device) => device.token === subscription.endpoint);
   }
 
+  /** @param {string} path */
+  #url(path) {
+    return new URL(`/api/v1/${path}`, this.#options.url ?? import.meta.url);
+  }
+
   /**
    * @param {string} method
    * @param {string} path
    * @param {object} [body]
    */
   async #call(method, path, body) {
-    const { url = import.meta.url, token, csrfToken = "" } = this.#options;
+    const { token, csrfToken = "" } = this.#options;
     const headers = new Headers(token ? { Authorization: `Bearer ${await token()}` } : { "X-CSRFToken": csrfToken });
     if (body) headers.set("Content-Type", "application/json");
-    const response = await fetch(new URL(`/api/v1/${path}`, url), {
+    const response = await fetch(this.#url(path), {
       method,
       headers,
       body: body && JSON.stringify(body),

@@ -1,4 +1,4 @@
-/** Shows Belfry's pushes, and opens what they are about. It handles no requests and caches nothing. */
+/** Shows Belfry's pushes, and opens what they are about. It handles no requests. */
 
 const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
 
@@ -12,6 +12,25 @@ worker.addEventListener("notificationclick", (event) => {
   event.notification.close();
   event.waitUntil(openPage(event.notification.data.url));
 });
+
+worker.addEventListener("pushsubscriptionchange", (event) => event.waitUntil(renewSubscription()));
+
+/** Browsers do not always say what the old subscription was, so push.js has left a note of it. */
+async function renewSubscription() {
+  const { scope, pushManager } = worker.registration;
+  const notes = await caches.open("belfry-push");
+  const note = await (await notes.match(scope))?.json();
+  if (!note) return;
+  const subscription = await pushManager.subscribe({ userVisibleOnly: true, applicationServerKey: note.key });
+  const { endpoint, keys } = subscription.toJSON();
+  const response = await fetch(note.url, {
+    method: "POST",
+    credentials: "omit",
+    headers: { "Content-Type": "application/json" },
+    body: JSON.stringify({ old_endpoint: note.endpoint, old_auth: note.keys.auth, endpoint, keys }),
+  });
+  if (response.ok) await notes.put(scope, new Response(JSON.stringify({ ...note, endpoint, keys })));
+}
 
 /** @param {{title: string, body: string, url: string, tag: string, badge: number, data: Record<string, string>}} push */
 async function showPush({ title, body, url, tag, badge, data }) {

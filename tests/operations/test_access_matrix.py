@@ -20,7 +20,7 @@ from realtime.gateway.commands import BUILT_IN
 from tests.harness.fixtures.cast import client_with
 from tests.operations.routes import all_routes, api_calls, is_api
 
-OPEN_CALLS = {"POST /api/v1/auth/token", "POST /api/v1/auth/refresh"}
+OPEN_CALLS = {"POST /api/v1/auth/token", "POST /api/v1/auth/refresh", "POST /api/v1/push/renew"}
 OPEN_PAGES = {
     "",
     "admin/login/",

@@ -8,6 +8,7 @@ from accounts.services import upsert_user
 from notifications.transports import channels, upkeep
 from notifications.transports.base import Retry, Transport
 from notifications.transports.models import Device, LastOutcome
+from notifications.transports.providers import vapid
 from tests.transports.records import deliveries, prefer
 
 DEVICES = "/api/v1/devices"
@@ -102,6 +103,28 @@ def test_device_goes_with_its_login(member, pager, push, client_for, source, del
 
     assert not push.connections
     assert [device.token for device in Device.objects.all()] == ["555"]  # which a backend registered
+
+
+def test_old_secret_renews_a_subscription_while_its_login_lasts(
+    member, subscribe, push, client, source, deliver
+):
+    def renew(old, new, **change):
+        body = {"old_endpoint": old["endpoint"], "old_auth": old["keys"]["auth"], **change}
+        body = {"endpoint": new["endpoint"], "keys": new["keys"]} | body
+        return client.post("/api/v1/push/renew", body, content_type="application/json").status_code
+
+    old = subscribe(member)
+    new = push.subscribe(vapid.public_key(vapid.private_pem()))
+    source.alert(member)
+
+    assert renew(old, new, old_auth="guessed") == 404
+    assert renew(old, new, endpoint="nonsense") == 400
+    assert [renew(old, new), renew(old, new)] == [204, 404]
+    deliver()
+
+    assert [each["endpoint"] for each in push.received] == [new["endpoint"]]
+    revoke_all(user_ids=[member.id])
+    assert renew(new, old) == 404
 
 
 def test_adopters_transport_gets_retries_and_records(member, pager, source, deliver, caplog):

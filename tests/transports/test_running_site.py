@@ -35,6 +35,11 @@ CLICK = """async () => {
   });
 }"""
 
+CHANGE_SUBSCRIPTION = """(json) => new Promise((resolve) => {
+  PushManager.prototype.subscribe = async () => ({ toJSON: () => json });
+  dispatchEvent(Object.assign(new Event("pushsubscriptionchange"), { waitUntil: resolve }));
+})"""
+
 
 @pytest.fixture(scope="module")
 def world(certificate):
@@ -151,6 +156,11 @@ def test_opt_in_then_a_push_shows_and_opens_its_entity(world, new_page):
     shown = "async () => (await registration.getNotifications()).map((each) => each.body)"
     assert eventually(lambda: worker.evaluate(shown)) == ["<b>Lunch</b>"]
     assert worker.evaluate(CLICK) == f"{site.url}/p/1"
+
+    for renewed in (world.push.subscribe(""), world.push.subscribe("")):
+        worker.evaluate(CHANGE_SUBSCRIPTION, renewed)
+        assert [each["token"] for each in ada.api.get("/devices").json()["results"]] == [renewed["endpoint"]]
+    page.add_init_script(f"localStorage.subscription = {json.dumps(json.dumps(renewed))}")
 
     page.goto("/settings/")
     page.get_by_role("button", name="Turn off push in this browser").click()

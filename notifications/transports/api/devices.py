@@ -18,6 +18,7 @@ from notifications.transports.api.serializers import (
     DeviceSerializer,
     NewDeviceSerializer,
     PushKeySerializer,
+    RenewalSerializer,
 )
 from notifications.transports.providers import vapid
 
@@ -33,6 +34,18 @@ class PushKeyView(ApiView):
     @allow(users=True, key=Scope.USERS)
     def get(self, request: Request) -> Response:
         return Response({"public_key": vapid.public_key(vapid.private_pem())})
+
+
+class PushRenewalView(ApiView):
+    @extend_schema(
+        summary="Replace a subscription that the browser has changed",
+        request=RenewalSerializer,
+        responses={204: None},
+    )
+    @allow(anyone=True)
+    def post(self, request: Request) -> Response:
+        devices.renew_subscription(**RenewalSerializer.parse(request.data))
+        return Response(status=204)
 
 
 class DevicesView(ApiView):

@@ -29,6 +29,13 @@ class NewDeviceSerializer(Shape):
         return attrs
 
 
+class RenewalSerializer(Shape):
+    old_endpoint = Text(max_length=4096)
+    old_auth = Text(max_length=1024, help_text="The old subscription's `keys.auth`.")
+    endpoint = Text(max_length=4096)
+    keys = serializers.DictField(child=Text(max_length=1024))
+
+
 class DeviceSerializer(Shape):
     id = serializers.UUIDField()
     transport = Text()

@@ -4,6 +4,7 @@ from notifications.transports.api import devices, webhooks
 
 urlpatterns = [
     path("push/key", devices.PushKeyView.as_view()),
+    path("push/renew", devices.PushRenewalView.as_view()),
     path("devices", devices.DevicesView.as_view()),
     path("devices/<uuid:device_id>", devices.DeviceView.as_view()),
     path("channels", devices.ChannelsView.as_view()),
