@@ -7,12 +7,13 @@ from django.conf import settings
 from django.utils import timezone
 
 from accounts.models import Erasure
+from chat.models import AlertJob
 from core.db import sql
 from core.models import Chore
 from notifications.models import Notification, Retraction, Send, SendStatus
 from notifications.partitions import missing as missing_partitions
 from notifications.partitions import month_of
-from notifications.transports.models import Alert
+from notifications.transports.models import Alert, WebhookCall
 from operations.doctor.findings import Caution, Finding
 from operations.imports.counters import recount
 
@@ -60,6 +61,8 @@ def stuck_work() -> Iterator[Finding]:
         "Sends": Send.objects.filter(due_at__lt=late),
         "Held or snoozed notifications": Notification.objects.filter(due_at__lt=late),
         "Pushes and emails": Alert.objects.filter(due_at__lt=late),
+        "Alerts for chat messages": AlertJob.objects.filter(due_at__lt=late),
+        "Webhook calls": WebhookCall.objects.filter(due_at__lt=late).exclude(webhook__paused_until__gt=late),
         "Retractions": Retraction.objects.filter(due_at__lt=late),
         "Erasures": Erasure.objects.filter(unfinished_id__gt="", requested_at__lt=late),
     }

@@ -6,9 +6,11 @@ from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
 from filelock import FileLock
 
+from chat.models import AlertJob
 from core.models import Chore
 from notifications import partitions, services
 from notifications.models import Inbox, Send
+from notifications.transports.models import Webhook, WebhookCall
 from operations.doctor import data, setup
 from realtime import rooms
 from realtime.models import Event, Room
@@ -102,6 +104,27 @@ def test_overdue_work_and_failed_chores_are_found(owner, settings):
         "Sends overdue by more than 30 s: 1.",
         "The chore retention last failed with OSError.",
     ]
+
+
+def test_overdue_chat_alerts_and_webhook_calls_are_found_unless_the_webhook_is_paused(world):
+    long_ago = timezone.now() - timedelta(hours=1)
+    AlertJob.objects.update(due_at=long_ago)
+    for paused_until in (None, timezone.now() + timedelta(hours=1)):
+        webhook = Webhook.objects.create(url="https://example.com/", paused_until=paused_until)
+        WebhookCall.objects.create(webhook=webhook, event="test", ref={}, due_at=long_ago)
+
+    assert problems(data.stuck_work) == [
+        "Alerts for chat messages overdue by more than 300 s: 1.",
+        "Webhook calls overdue by more than 300 s: 1.",
+    ]
+
+
+@pytest.mark.production
+def test_email_whose_links_lead_to_this_machine_is_pointed_out(settings):
+    settings.BELFRY_EMAIL_CONFIGURED = True
+    assert any("Links in email" in problem for problem in problems(setup.configuration))
+    settings.BELFRY_PUBLIC_URL = "https://belfry.example.com"
+    assert not any("Links in email" in problem for problem in problems(setup.configuration))
 
 
 def test_a_data_folder_that_cannot_be_written_is_found(settings, tmp_path):
