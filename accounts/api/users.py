@@ -37,6 +37,8 @@ class UserView(ApiView):
     )
     @allow(key=Scope.USERS)
     def put(self, request: Request, user_id: str) -> Response:
+        if "\N{REPLACEMENT CHARACTER}" in user_id:  # the server puts it for any bad byte, so ids would merge
+            raise Invalid.field("id", "Percent-encode an id as UTF-8.")
         try:
             clean_id(user_id)
         except ValueError as error:

@@ -95,3 +95,9 @@ def test_user_blocks_and_unblocks(client_for, member, outsider):
     assert [each["id"] for each in client.get("/api/v1/blocks").json()["results"]] == [outsider.id]
     client.delete(f"/api/v1/blocks/{outsider.id}")
     assert client.get("/api/v1/blocks").json() == {"results": [], "next": None}
+
+
+def test_an_id_in_another_encoding_is_refused(site):
+    answer = site.api.put("/users/Jos%E9", json={})
+
+    assert (answer.status_code, list(answer.json()["error"]["fields"])) == (400, ["id"])
