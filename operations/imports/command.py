@@ -1,9 +1,10 @@
 """What the import commands share: their options, their report and their exit code."""
 
+import gc
 from argparse import ArgumentTypeError
 from collections import Counter
-from collections.abc import Iterable
-from contextlib import closing
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 from zoneinfo import ZoneInfo
@@ -23,6 +24,17 @@ from operations.imports.times import ORDERS, Times
 
 REASONS_SHOWN = 100
 MAX_BATCH_SIZE = 10_000  # SQLite takes 32,766 parameters, and a row may name several users
+
+
+@contextmanager
+def _calm_garbage_collector() -> Iterator[None]:
+    """Rows hold no cycles, yet each batch of them would set off several collections."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(200_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)
 
 
 class ImportCommand(commands.Command):
@@ -52,6 +64,7 @@ class ImportCommand(commands.Command):
             add("--timezone", type=_zone, help="The zone of times that name none. Default: UTC.")
             add("--source", default="", metavar="NAME", help="Keeps apart two systems whose row ids overlap.")
 
+    @_calm_garbage_collector()
     def handle(self, *, file: str, dry_run: bool, **options: Any) -> None:
         self.stderr.style_func = None  # progress and notes are not errors
         times = Times(order=options.get("date_order"), zone=options.get("timezone"))

@@ -98,12 +98,12 @@ class Importer(ABC, Generic[Row]):
             if not (self.run.dry or sql.is_postgresql()) and time.monotonic() - turn_began > _SQLITE_TURN:
                 time.sleep(_SQLITE_PAUSE)
                 turn_began = time.monotonic()
-            rows = [row for _, row in batch if not isinstance(row, Done | BadRow)]
+            rows = [row for _, row in batch if not isinstance(row, Outcome)]
             if not self.run.dry:
                 self.prepare(rows)
             outcomes = iter(store(rows) if rows else ())
             for record, row in batch:
-                yield record, row if isinstance(row, Done | BadRow) else next(outcomes)
+                yield record, row if isinstance(row, Outcome) else next(outcomes)
 
     def _parsed(self, record: Record) -> Row | Outcome:
         if record.problem:

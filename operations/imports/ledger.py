@@ -7,6 +7,8 @@ from core.db import sql
 from core.jsontext import dumps
 from operations.imports.importer import Run
 
+_HEX = "replace(CAST(digest AS text), '-', '')"  # much cheaper than a UUID object for each row
+
 
 def digest(*identity: object) -> str:
     """What goes into a digest is stored data: after a change, every row would be imported again."""
@@ -15,7 +17,7 @@ def digest(*identity: object) -> str:
 
 def known(digests: Collection[str]) -> set[str]:
     source, values = sql.column(digests, "uuid")
-    return _texts(sql.fetch(f"SELECT digest FROM operations_importedrow WHERE digest IN {source}", [values]))
+    return _texts(sql.fetch(f"SELECT {_HEX} FROM operations_importedrow WHERE digest IN {source}", [values]))
 
 
 def claim(run: Run, digests: Collection[str]) -> set[str]:
@@ -26,11 +28,11 @@ def claim(run: Run, digests: Collection[str]) -> set[str]:
     return _texts(
         sql.fetch(
             f"""INSERT INTO operations_importedrow (digest) SELECT value FROM {source} AS new
-                WHERE true ORDER BY value ON CONFLICT DO NOTHING RETURNING digest""",
+                WHERE true ORDER BY value ON CONFLICT DO NOTHING RETURNING {_HEX}""",
             [values],
         )
     )
 
 
-def _texts(rows: list[tuple[object, ...]]) -> set[str]:
-    return {str(value).replace("-", "") for (value,) in rows}
+def _texts(rows: list[tuple[str, ...]]) -> set[str]:
+    return {value for (value,) in rows}

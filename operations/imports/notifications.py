@@ -89,6 +89,8 @@ class NotificationImporter(Importer[NotificationRow]):
         entity_id = values.identifier(given, "entity_id")
         if entity_id and not entity_type:
             raise BadRow("entity_type: this is missing, though there is an entity_id.")
+        if entity_id and entity_id.endswith(".0") and entity_id[:-2].isdecimal():
+            self.note("Some entity ids end in .0, and stay so: ids are text, and 42.0 is not 42.")
         content = Imported(
             id=new_id(),
             recipient=values.as_id("recipient", given["recipient"]),
