@@ -48,7 +48,7 @@ def clock():
 
 @pytest.fixture
 def roomy_limits(settings):
-    """The cast is the same in every test, and so would its buckets be."""
+    """Some tests say more in a moment than a person could."""
     settings.BELFRY_COMMAND_BURST = settings.BELFRY_USER_BURST = 100_000
 
 

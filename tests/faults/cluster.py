@@ -44,7 +44,7 @@ class Proxy(Process):
                 folder=site.folder,
                 port=port,
                 temporary=" ".join(f"{kind}_temp_path {site.folder}/{kind};" for kind in kinds),
-                servers=" ".join(f"server 127.0.0.1:{web.port} fail_timeout=2s;" for web in site.webs),
+                servers=" ".join(f"server 127.0.0.1:{web.port} max_fails=0;" for web in site.webs),
             )
         )
         super().__init__("nginx", [require_program("nginx"), "-c", file], site.folder / "nginx.log")

@@ -170,7 +170,10 @@ class Load:
             while (frame := json.loads(socket.recv(_PATIENCE)))["event"] not in {"ok", "error"}:
                 pass
         answer = frame["data"]
-        return (200 if frame["event"] == "ok" else answer["status"]), "retry_after" in answer, answer
+        told = (
+            "retry_after" in answer or "close_code" in answer
+        )  # after a close, a client has its own backoff
+        return (200 if frame["event"] == "ok" else answer["status"]), told, answer
 
     def _make_rooms(self):
         readers = self.ledger.readers
