@@ -19,7 +19,10 @@ UNSTORABLE_TEXT = "Text may not hold NUL or half of a surrogate pair."
 
 def dumps(value: object) -> bytes:
     """Times come out as ISO 8601 with a Z, and UUIDs as strings."""
-    return orjson.dumps(value, default=_plain, option=orjson.OPT_UTC_Z)
+    try:
+        return orjson.dumps(value, default=_plain, option=orjson.OPT_UTC_Z)
+    except orjson.JSONEncodeError:
+        return orjson.dumps(_with_floats_restored(value), default=_plain, option=orjson.OPT_UTC_Z)
 
 
 def loads(raw: str | bytes) -> Any:
@@ -53,10 +56,23 @@ def check(value: object, path: tuple[str | int, ...] = ()) -> None:
         for key, item in value.items() if isinstance(value, dict) else enumerate(value):
             check(key, path)
             check(item, (*path, key))
-    elif isinstance(value, int) and not -(2**63) <= value < 2**64:
+    elif _is_too_long(value):
         raise _invalid(path, "This number does not fit in 64 bits. Send it as a string.")
     elif isinstance(value, float) and not math.isfinite(value):
         raise _invalid(path, "A number must be finite.")
+
+
+def _is_too_long(value: object) -> bool:
+    return isinstance(value, int) and not -(2**63) <= value < 2**64
+
+
+def _with_floats_restored(value: Any) -> Any:
+    """PostgreSQL's jsonb gives 1e300 back as a whole number of 301 digits."""
+    if isinstance(value, dict):
+        return {key: _with_floats_restored(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_with_floats_restored(item) for item in value]
+    return float(value) if _is_too_long(value) else value
 
 
 def _invalid(path: tuple[str | int, ...], problem: str) -> Invalid:

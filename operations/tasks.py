@@ -1,9 +1,9 @@
-from core.tasks import INBOX_QUEUE, app
+from core.tasks import app
 from realtime import rooms
 
 PROBE_ROOM = "admin:doctor"
 
 
-@app.task(queue=INBOX_QUEUE)
+@app.task
 def answer_probe() -> None:
     rooms.publish_event(room=PROBE_ROOM, event="probe", data={})

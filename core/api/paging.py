@@ -5,7 +5,7 @@ import functools
 from collections.abc import Sequence
 from typing import Any, TypeVar
 
-from django.core.exceptions import ValidationError
+from django.core.exceptions import EmptyResultSet, ValidationError
 from django.db.models import Model, Q, QuerySet
 from drf_spectacular.utils import inline_serializer
 from rest_framework import serializers
@@ -64,6 +64,10 @@ def _after(rows: QuerySet[M], order: Sequence[str], names: list[str], cursor: st
             tied &= Q(**{name: value})
         # The redundant bound on the first field is what lets the database start in mid-index.
         bound = {f"{names[0]}__{'lte' if order[0].startswith('-') else 'gte'}": values[0]}
-        return rows.filter(beyond, **bound)
+        rows = rows.filter(beyond, **bound)
+        rows.query.sql_with_params()  # some values fail only when they are converted for the database
+        return rows
+    except EmptyResultSet:
+        return rows
     except (Invalid, ValidationError, ValueError, TypeError, LookupError, OverflowError):
         raise Invalid.field("cursor", "This is not a cursor of this list. Follow a page's `next`.") from None

@@ -1,9 +1,11 @@
+import base64
 import json
+from uuid import uuid4
 
 import pytest
 
 from core.errors import Invalid
-from notifications import services
+from notifications import services, tasks
 from notifications.models import Preference, Retraction, Send
 
 GOOD = {"type": "system", "message": "Hello", "recipients": ["owner"]}
@@ -154,3 +156,20 @@ def test_unknown_ids_are_not_found(backend, reader):
     for path in ("/sends/nonsense", "/sends/00000000-0000-0000-0000-000000000000", "/types/nonsense"):
         backend.call("get", path, status=404)
     reader.call("get", "/notifications/00000000-0000-0000-0000-000000000000", status=404)
+
+
+def test_cursor_before_the_first_moment_is_no_server_fault(client_for, owner):
+    cursor = base64.urlsafe_b64encode(json.dumps(["0001-01-01T00:00:00+14:00", str(uuid4())]).encode())
+
+    assert client_for(owner).get("/api/v1/notifications", {"cursor": cursor.decode()}).status_code in {
+        200,
+        400,
+    }
+
+
+def test_very_large_numbers_in_data_come_back_as_sent(key_client, client_for, owner):
+    data = {"large": 1e300, "nested": [{"negative": -1e19}], "whole": 2**64 - 1}
+    assert post(key_client, GOOD | {"data": data}).status_code == 202
+    tasks.drain()
+
+    assert client_for(owner).get("/api/v1/notifications").json()["results"][0]["data"] == data
