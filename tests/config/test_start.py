@@ -77,6 +77,14 @@ def test_links_lead_to_the_port_that_is_served_unless_an_address_is_set(settings
 
 
 @pytest.mark.embedded
+def test_a_damaged_database_file_stops_the_start_in_one_line(tmp_path):
+    (tmp_path / "data").mkdir()
+    (tmp_path / "data/belfry.sqlite3").write_text("not a database" * 100)
+
+    assert manage(tmp_path, "serve").stderr.startswith("CommandError: The database in ")
+
+
+@pytest.mark.embedded
 def test_createsuperuser_can_be_the_first_command(tmp_path):
     result = manage(tmp_path, "createsuperuser", "--noinput", "--username", "root")
 

@@ -13,6 +13,7 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError, CommandParser, call_command
+from django.db import DatabaseError
 
 from config import web_process
 from config.management import address
@@ -42,7 +43,12 @@ class Command(BaseCommand):
             raise CommandError("--workers must be 1 or more.")
         if workers > 1 and settings.BELFRY_EMBEDDED:
             raise CommandError(web_process.ONE_PROCESS_ONLY)
-        web_process.prepare()
+        try:
+            web_process.prepare()
+        except DatabaseError as error:
+            raise CommandError(
+                f"The database in {settings.BELFRY_DATA_DIR} cannot be used: {error}."
+            ) from None
         _check_database()
         listening = _listen(host, port)
         url = address.url_of(host, listening.getsockname()[1])
