@@ -34,6 +34,8 @@ def test_an_admin_broadcasts_watches_it_arrive_and_disconnects_the_user(site, pa
     page.get_by_label("Find a user").fill(ada.username)
     page.get_by_role("button", name="Find a user").click()
     page.get_by_role("link", name=ada.username).click()
+    page.set_viewport_size({"width": 1100, "height": 700})
+    page.get_by_role("button", name="Erase").click(trial=True)  # nothing lies over it
     page.get_by_role("button", name="Disconnect").click()
 
     assert socket.expect_close() == 4502
