@@ -1,6 +1,12 @@
 """Every change to notifications. The REST API, the pages, the admin and the commands all call these."""
 
-from notifications.services.backfill import Imported, import_notifications, miscounted, recount
+from notifications.services.backfill import (
+    Imported,
+    import_notifications,
+    insert_imported,
+    miscounted,
+    recount,
+)
 from notifications.services.inbox import (
     archive,
     delete,
@@ -25,6 +31,7 @@ __all__ = [
     "delete_type",
     "dry_run",
     "import_notifications",
+    "insert_imported",
     "mark_all_read",
     "mark_read",
     "mark_seen",

@@ -106,11 +106,16 @@ def _insert(rows: Sequence[Imported]) -> int:
     present = set(Notification.objects.filter(id__in=among(by_id, "uuid")).values_list("id", flat=True))
     if not (new := [row for row in by_id.values() if row.id not in present]):
         return 0
+    insert_imported(new)
+    return len(new)
+
+
+def insert_imported(new: Sequence[Imported]) -> None:
+    """For a transaction that holds the recipients' rooms, and knows that the ids are new."""
     types = catalog.types_for(row.type for row in new)
     source, values = sql.table((_cells(row, types[row.type]) for row in new), **_COLUMNS)
     sql.execute(_INSERT.format(new=source), [values])
     events.add_unread(Counter(row.recipient for row in new if not (row.read_at or row.archived)))
-    return len(new)
 
 
 def _cells(row: Imported, kind: catalog.Type) -> tuple[Any, ...]:

@@ -13,7 +13,7 @@ from notifications.models import Notification
 from notifications.models.sends import MAX_TITLE_LENGTH
 from notifications.models.types import MAX_TYPE_LENGTH
 from notifications.rules import among
-from notifications.services import Imported, import_notifications
+from notifications.services import Imported, insert_imported
 from operations.imports import ledger, people, values
 from operations.imports.importer import Done, Importer, Outcome, Run
 from operations.imports.records import BadRow, Layout, Record, quoted
@@ -149,7 +149,7 @@ class NotificationImporter(Importer[NotificationRow]):
                 "retention next runs. To keep them, raise BELFRY_NOTIFICATION_RETENTION_MONTHS."
             )
         if fresh and not self.run.dry:
-            import_notifications(fresh)
+            insert_imported(fresh)
         return outcomes
 
     def _new_among(self, rows: list[NotificationRow]) -> set[str]:
