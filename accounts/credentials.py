@@ -4,6 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from accounts.models import EndedLogin, User
+from core.db import sql
 from core.errors import Unauthenticated
 
 
@@ -39,7 +40,7 @@ _USER_FOR = """
 
 def user_for(credential: Credential) -> User:
     """Reads the database every time, so that no cache can outlast a revocation."""
-    for user in User.objects.raw(_USER_FOR, [credential.user_id, credential.stamp, credential.login_id]):
+    if user := sql.first(User, _USER_FOR, [credential.user_id, credential.stamp, credential.login_id]):
         return user
     raise Revoked
 

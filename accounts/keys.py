@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from accounts.credentials import BadToken
 from accounts.models import ApiKey, Scope
+from core.db import sql
 from core.errors import Invalid
 
 PREFIX = "bfy_"
@@ -41,7 +42,7 @@ def revoke_key(*, key: ApiKey) -> None:
 
 
 def authenticate_key(secret: str) -> ApiKey:
-    for key in ApiKey.objects.raw(_BY_DIGEST, [_digest(secret)]):
+    if key := sql.first(ApiKey, _BY_DIGEST, [_digest(secret)]):
         now = timezone.now()
         if key.last_used_at is None or now - key.last_used_at > _LAST_USED_PRECISION:
             ApiKey.objects.filter(id=key.id).update(last_used_at=now)

@@ -9,7 +9,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 
 const [TEXT, PING, PONG] = [1, 9, 10];
 const PATIENCE = 60_000;
-const MARK = Buffer.from("@@"); // a message carries its number as @@000123
+const MARK = Buffer.from("%%"); // a message carries its number as %%000123
 const [N, M] = Buffer.from("nm"); // how the names of the events that Belfry's client acknowledges begin
 const OWN_ROOM = /^\{"event":"\w+","room":"((?:user|chat):[^"]+)","seq":(\d+)/;
 const agent = new http.Agent({ keepAlive: true, maxSockets: 64 });

@@ -19,7 +19,7 @@ _marks = itertools.count()
 def payload() -> tuple[int, str]:
     """A number, and a text that carries it."""
     mark = next(_marks)
-    return mark, f"@@{mark:06d} ".ljust(PAYLOAD_BYTES, "x")
+    return mark, f"%%{mark:06d} ".ljust(PAYLOAD_BYTES, "x")
 
 
 class Generator:

@@ -14,21 +14,22 @@ PEOPLE = 200
 
 
 def chat() -> Iterator[Figure]:
-    """A hundred pairs, each with its sender on one server and its recipient on the other."""
+    """A hundred pairs, each with one person on either server."""
     with ExitStack() as stack:
         belfry, generator = Belfry(stack, people=PEOPLE, web=2), stack.enter_context(Generator())
         pairs = [{"members": [f"u{each}", f"u{each + 1}"]} for each in range(0, PEOPLE, 2)]
         chats = [belfry.site.api.post("/chats", json=pair).raise_for_status().json()["id"] for pair in pairs]
         generator.connect([belfry.socket(each, web=each % 2) for each in range(PEOPLE)], rate=200)
 
-        def message(pair: int) -> Json:
+        def message(number: int) -> Json:
             mark, text = payload()
-            data = {"chat_id": chats[pair], "content": text, "request_id": str(mark)}
+            sender = number * 7 % PEOPLE  # everyone in turn, on either server by turns
+            data = {"chat_id": chats[sender // 2], "content": text, "request_id": str(mark)}
             body = json.dumps({"event": "message:send", "id": str(mark), "data": data})
-            return {"mark": mark, "socket": 2 * pair, "from": 2 * pair + 1, "to": 2 * pair + 2, "body": body}
+            return {"mark": mark, "socket": sender, "from": sender ^ 1, "to": (sender ^ 1) + 1, "body": body}
 
-        generator.send([message(each) for each in range(len(chats))], rate=50)
-        times = generator.send([message(each % len(chats)) for each in range(2000)], rate=100)
+        generator.send([*map(message, range(PEOPLE))], rate=50)
+        times = generator.send([*map(message, range(2000))], rate=100)
         yield latency("Chat at 100 a second: send to answer", times["answered"], under=25)
         yield latency(
             "Chat at 100 a second: send to a recipient on another server", times["delivered"], under=50
@@ -38,7 +39,7 @@ def chat() -> Iterator[Figure]:
 def operations() -> Iterator[Figure]:
     """One at a time, each by a user of its own."""
     with ExitStack() as stack:
-        belfry = Belfry(stack, people=PEOPLE, web=2)
+        belfry = Belfry(stack, people=PEOPLE + 1, web=2)
         site, generator = belfry.site, stack.enter_context(Generator())
         for _ in range(50):
             step = belfry.notification(range(PEOPLE))
@@ -47,7 +48,7 @@ def operations() -> Iterator[Figure]:
         belfry.wait_until_sent()
 
         times: dict[str, list[float]] = {"pending": [], "ping": [], "subscribe": [], "recovery": []}
-        for number, token in enumerate(belfry.tokens):
+        for number, token in enumerate(belfry.tokens[:PEOPLE]):
             with site.socket() as socket:
                 greeted = partial(socket.expect, "notifications:pending")
                 times["pending"].append(_timed(partial(socket.authenticate, {"token": token}), greeted))
@@ -61,7 +62,7 @@ def operations() -> Iterator[Figure]:
                 times["recovery"].append(
                     _timed(partial(socket.authenticate, hello), partial(socket.take, 50, "notification"))
                 )
-        generator.connect([belfry.socket(0, web=1)], rate=1)
+        generator.connect([belfry.socket(PEOPLE, web=1)], rate=1)
         across = generator.send([belfry.room_event(1) for _ in range(200)], rate=50)["delivered"]
         calls = json.loads(site.manage("shell", "-v0", input=(PROBES / "calls.py").read_text()).stdout)
 

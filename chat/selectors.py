@@ -7,10 +7,16 @@ from django.db.models.functions import Coalesce
 
 from accounts.models import User
 from chat.models import Attachment, Chat, HiddenMessage, Member, Message
+from core.db import sql
 from core.errors import NotFound
 from realtime.models import Membership
 
 CHAT_ORDER = ("-active_at", "-id")
+
+_CHAT_OF_MEMBER = """
+    SELECT * FROM chat_chat WHERE id = %s
+    AND (SELECT true FROM realtime_membership WHERE room_id = chat_chat.room_id AND user_id = %s)
+"""
 
 
 class NoSuchChat(NotFound):
@@ -33,8 +39,10 @@ def as_uuid(value: object) -> UUID | None:
 
 def chat_for(user: User | None, chat_id: object) -> Chat:
     """Without a user, for a backend or an admin, any chat."""
-    chats = Chat.objects.filter(room__memberships__user=user) if user else Chat.objects.all()
-    chat = chats.filter(id=as_uuid(chat_id)).first()  # type: ignore[misc]
+    if user:
+        chat = sql.first(Chat, _CHAT_OF_MEMBER, [as_uuid(chat_id), user.id])
+    else:
+        chat = Chat.objects.filter(id=as_uuid(chat_id)).first()  # type: ignore[misc]
     if chat is None:
         raise NoSuchChat
     return chat

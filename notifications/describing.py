@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from django.conf import settings
 from django.utils import translation
+from django.utils.functional import cached_property
 
 from accounts import selectors as accounts
 from accounts.models import User
@@ -79,12 +80,12 @@ class Describer:
             "actor_count": group.people,
         }
 
-    @functools.cached_property
+    @cached_property
     def _actors(self) -> dict[str, User]:
         ids = {*(each.actor_id for each in self._contents), *self._more_actors} - {None}
         return {user.id: user for user in User.objects.filter(id__in=ids).only("username", "display_name")}
 
-    @functools.cached_property
+    @cached_property
     def _types(self) -> dict[str, catalog.Type]:
         return catalog.types_for(each.type for each in self._contents)
 

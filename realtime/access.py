@@ -27,6 +27,7 @@ _VISIBLE = """
        OR root.visibility = 'public'
        OR (SELECT true FROM realtime_membership WHERE room_id = root.key AND user_id = person.id)
 """
+_DEFINED = "SELECT * FROM realtime_room WHERE key = %s AND root_id IS NOT NULL"
 _OWN_CHATS = (
     "SELECT user_id, room_id FROM realtime_membership WHERE user_id = %s AND substr(room_id, 1, 5) = 'chat:'"
 )
@@ -80,7 +81,7 @@ def visible_filter(user: User, path: str) -> Q:
 
 def defined_room(room: str) -> Room:
     """For a backend, which sees every room that has been defined."""
-    found = Room.objects.filter(key=room, root__isnull=False).first() if is_room(room) else None
+    found = sql.first(Room, _DEFINED, [room]) if is_room(room) else None
     if found is None:
         raise NoSuchRoom("There is no such room. Define it with PUT /rooms/{name}.")
     return found

@@ -5,8 +5,10 @@ All of it is ordinary blocking code. The gateway runs it on its database threads
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import NamedTuple
+
+# Before Python 3.12, the one in functools makes all threads wait while one of them queries.
+from django.utils.functional import cached_property
 
 from accounts.credentials import Credential, user_for
 from accounts.models import User

@@ -14,8 +14,10 @@ from django.utils import timezone
 
 from chat.alerts import content, mentions
 from chat.models import AlertJob, Message
+from core.db import sql
 from core.db.transactions import OUTAGES, atomic
 from core.errors import RateLimited
+from core.jsontext import dumps
 from core.tasks import app, wake
 from notifications import catalog, rules
 from notifications.models import Channel, Priority
@@ -27,15 +29,16 @@ SWEEP_INTERVAL = 1
 _JOBS_AT_ONCE = 100
 _GATHER = 0.25  # seconds of messages that one task takes, when they come quickly
 _RETRY_AFTER = timedelta(seconds=30)
+_QUEUE = """
+    INSERT INTO chat_alertjob (message_id, is_mention, mentioned, reached, due_at) VALUES (%s, %s, %s, '', %s)
+"""
 
 
 def queue(message: Message, *, mentioned: Sequence[str], edited: bool = False) -> None:
     """In the message's transaction. An edit alerts only those whom it newly mentions."""
     kinds = ([True] if mentioned else []) + ([] if edited else [False])
-    if kinds:
-        AlertJob.objects.bulk_create(
-            AlertJob(message=message, is_mention=is_mention, mentioned=mentioned) for is_mention in kinds
-        )
+    for is_mention in kinds:
+        sql.execute(_QUEUE, [message.id, is_mention, dumps(mentioned).decode(), timezone.now()])
         wake(alert_members, priority=Priority.HIGH, rest=_GATHER)
 
 

@@ -3,12 +3,20 @@
 from collections.abc import Iterable
 
 from accounts.models import User
-from accounts.selectors import either_blocks
 from chat.models import Chat, Role
-from chat.selectors import member_of
+from chat.selectors import NoSuchChat, member_of
+from core.db import sql
 from core.errors import Forbidden, Invalid
 from realtime import log
 from realtime.names import user_room
+
+# Members, each with whether there is a block between them and the speaker. In a group, none counts.
+_PAIR = """
+    SELECT user_id, EXISTS (SELECT 1 FROM accounts_block WHERE blocker_id = user_id AND blocked_id = %s)
+                 OR EXISTS (SELECT 1 FROM accounts_block WHERE blocker_id = %s AND blocked_id = user_id)
+    FROM chat_member WHERE chat_id = %s
+"""
+_MEMBER = "SELECT user_id, false FROM chat_member WHERE chat_id = %s AND user_id = %s"
 
 
 class Blocked(Forbidden):
@@ -23,15 +31,15 @@ def lock(chat: Chat, user_ids: Iterable[str] = ()) -> int:
 
 def require_voice(chat: Chat, user: User) -> None:
     """The user is a member and, in a direct chat, has someone to talk to."""
-    if not chat.is_direct:
-        member_of(chat, user)
-        return
-    pair = set(chat.members.values_list("user", flat=True))
-    if user.id not in pair:
-        member_of(chat, user)
-    if len(pair) < 2:
+    if chat.is_direct:
+        blocks = dict(sql.fetch(_PAIR, [user.id, user.id, chat.id]))
+    else:
+        blocks = dict(sql.fetch(_MEMBER, [chat.id, user.id]))
+    if user.id not in blocks:
+        raise NoSuchChat
+    if chat.is_direct and len(blocks) < 2:
         raise Forbidden("The other person's account is gone.", code="chat_closed")
-    if either_blocks(*pair):
+    if any(blocks.values()):
         raise Blocked
 
 

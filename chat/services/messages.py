@@ -16,12 +16,19 @@ from chat.describing import describe_message, message_shape
 from chat.models import Chat, HiddenMessage, Message, Revision, Role
 from chat.selectors import as_uuid, member_of
 from chat.services import attachments, guards
+from core.db import sql
 from core.db.transactions import atomic
 from core.errors import Conflict, Forbidden, Invalid
 from core.jsontext import Json
 from notifications.transports.webhooks import events as webhooks
 from realtime import log
 from realtime.names import user_room
+
+# The last condition repeats the partial index's, without which SQLite would not use it.
+_REQUESTED = """
+    SELECT id FROM chat_message
+    WHERE chat_id = %s AND sender_id = %s AND request_id = %s AND NOT (request_id = '')
+"""
 
 
 class Sent(NamedTuple):
@@ -121,7 +128,7 @@ def _store(
     message.created_at = timezone.now()  # under the lock, so that times rise with seq
     message.save(force_insert=True)
     shown = message_shape(message, attachments.attach(message, attachment_ids), {})
-    Chat.objects.filter(id=chat.id).update(active_at=message.created_at)
+    sql.execute("UPDATE chat_chat SET active_at = %s WHERE id = %s", [message.created_at, chat.id])
     log.append([events.about_message("message", message, lambda: shown)])
     jobs.queue(message, mentioned=mentioned)
     webhooks.emit(WEBHOOK, [(sender.id, {"id": str(message.id)})])
@@ -152,9 +159,8 @@ def _edit(user: User, message: Message, content: str, html: str, mentioned: Sequ
 def _first_of(message: Message) -> Message | None:
     if not message.request_id:
         return None
-    # The exclusion repeats the partial index's condition, without which SQLite would not use it.
-    requested = message.chat.messages.exclude(request_id="")
-    return requested.filter(sender=message.sender, request_id=message.request_id).first()
+    found = sql.fetch(_REQUESTED, [message.chat_id, message.sender_id, message.request_id])
+    return message.chat.messages.get(id=found[0][0]) if found else None
 
 
 def _keep_revision(message: Message) -> None:

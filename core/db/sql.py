@@ -2,13 +2,15 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from datetime import UTC, datetime
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 from uuid import UUID
 
 from django.db import connection
+from django.db.models import Model
 
 from core.jsontext import dumps
 
+M = TypeVar("M", bound=Model)
 Kind = Literal["text", "bigint", "boolean", "uuid", "timestamptz", "jsonb"]
 
 
@@ -29,7 +31,14 @@ def table(rows: Iterable[Sequence[Any]], /, **columns: Kind) -> tuple[str, str]:
             else f'(item->>{index})::{kind} AS "{name}"'
             for index, (name, kind) in enumerate(columns.items())
         ]
-        return f"(SELECT {', '.join(picks)} FROM jsonb_array_elements(%s::jsonb) AS item)", _encode(rows)
+        rows = list(rows)
+        # One row becomes constants for the planner, which takes any list for one of 100.
+        items = (
+            "(SELECT %s::jsonb->0 AS item) AS one"
+            if len(rows) == 1
+            else "jsonb_array_elements(%s::jsonb) AS item"
+        )
+        return f"(SELECT {', '.join(picks)} FROM {items})", _encode(rows)
 
     picks = [f"json_extract(value, '$[{index}]') AS \"{name}\"" for index, name in enumerate(columns)]
     adapters = [_SQLITE_ADAPTERS.get(kind) for kind in columns.values()]
@@ -67,6 +76,11 @@ def execute(sql: str, params: Sequence[Any] = ()) -> int:
     with connection.cursor() as cursor:
         cursor.execute(sql, _adapted(params))
         return cursor.rowcount
+
+
+def first(model: type[M], sql: str, params: Sequence[Any] = ()) -> M | None:
+    """For the lookups that every call makes, where building a queryset costs more than running it."""
+    return next(iter(model._default_manager.raw(sql, _adapted(params))), None)
 
 
 def _sqlite_time(value: datetime) -> str:

@@ -4,14 +4,13 @@ from collections.abc import Callable, Iterable, Sequence
 from datetime import timedelta
 
 from django.conf import settings
-from django.db.models import Q
 from django.utils import timezone
 
 from core.db import sql
 from core.ids import new_id
-from core.jsontext import Json
+from core.jsontext import Json, loads
 from notifications.transports import waking
-from notifications.transports.models import State, Webhook
+from notifications.transports.models import State
 
 EVENTS = (
     "notification.created",
@@ -22,6 +21,11 @@ EVENTS = (
     "user.offline",
 )
 TEST_EVENT = "webhook.test"
+
+_LISTENING = """
+    SELECT id, events FROM transports_webhook
+    WHERE enabled OR (disabled_reason = 'failing' AND failing_since > %s)
+"""
 
 # By event: turns stored refs into `data` as things stand now, or into None for what has been removed since.
 # An event without a renderer sends its ref.
@@ -37,9 +41,11 @@ def emit(event: str, about: Iterable[tuple[str, Json]]) -> None:
     now = timezone.now()
     # One that was disabled for failing still logs its calls for a while, so that they can be replayed.
     lately = now - timedelta(seconds=settings.BELFRY_WEBHOOK_RETENTION)
-    wanted = Q(enabled=True) | Q(disabled_reason="failing", failing_since__gt=lately)
-    listening = Webhook.objects.filter(wanted).values_list("id", "events")
-    webhook_ids = [webhook_id for webhook_id, events in listening if events is None or event in events]
+    webhook_ids = [
+        webhook_id
+        for webhook_id, events in sql.fetch(_LISTENING, [lately])
+        if events is None or event in loads(events)
+    ]
     if not webhook_ids:
         return
     calls = [(new_id(), webhook_id, user_id, ref) for user_id, ref in about for webhook_id in webhook_ids]
