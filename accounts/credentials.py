@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from accounts.models import EndedLogin, User
+from accounts.models import User
 from core.db import sql
 from core.errors import Unauthenticated
 
@@ -36,6 +36,11 @@ _USER_FOR = """
     WHERE id = %s AND stamp = %s AND is_active
       AND NOT EXISTS (SELECT 1 FROM accounts_endedlogin WHERE id = %s)
 """
+_USERS_FOR = """
+    SELECT person.*, asked.login_id FROM {asked} AS asked
+    JOIN accounts_user AS person ON person.id = asked.user_id AND person.stamp = asked.stamp AND is_active
+    WHERE NOT EXISTS (SELECT 1 FROM accounts_endedlogin WHERE id = asked.login_id)
+"""
 
 
 def user_for(credential: Credential) -> User:
@@ -45,10 +50,22 @@ def user_for(credential: Credential) -> User:
     raise Revoked
 
 
+def users_for(credentials: Collection[Credential]) -> dict[Credential, User]:
+    """The same check for many at once. Those that are revoked are left out."""
+    source, rows = sql.table(
+        {(each.user_id, each.stamp, each.login_id) for each in credentials},
+        user_id="text",
+        stamp="text",
+        login_id="text",
+    )
+    found = {
+        (user.id, user.stamp, user.login_id): user
+        for user in User.objects.raw(_USERS_FOR.format(asked=source), [rows])
+    }
+    return {
+        each: user for each in credentials if (user := found.get((each.user_id, each.stamp, each.login_id)))
+    }
+
+
 def revoked_among(credentials: Collection[Credential]) -> set[Credential]:
-    """The same check for many at once."""
-    users = User.objects.filter(id__in={each.user_id for each in credentials}, is_active=True)
-    stamps = dict(users.values_list("id", "stamp"))
-    logins = EndedLogin.objects.filter(id__in={each.login_id for each in credentials})
-    ended = set(logins.values_list("id", flat=True))
-    return {each for each in credentials if stamps.get(each.user_id) != each.stamp or each.login_id in ended}
+    return set(credentials).difference(users_for(credentials))

@@ -36,6 +36,13 @@ def authenticate_token(access: str) -> tuple[User, Credential]:
     return user_for(credential), credential
 
 
+def credential_in(access: str) -> Credential:
+    """For a caller that checks it against the database itself, with `users_for`."""
+    if outside_tokens.is_outside(access):
+        return outside_tokens.authenticate(access)[1]
+    return _read(AccessToken, access)
+
+
 def _read(kind: type[Token], encoded: str) -> Credential:
     try:
         token = kind(encoded)  # type: ignore[arg-type]

@@ -47,6 +47,13 @@ print(*(issue_tokens(users[f"u{{n}}"])["access"] for n in range({count})))
 """
 
 
+def node() -> str:
+    """Node, with the benchmarks' packages installed."""
+    if not (_PEERS.parent / "node_modules").is_dir():
+        subprocess.run([require_program("npm"), "ci", "--silent"], cwd=_PEERS.parent, check=True)
+    return require_program("node")
+
+
 class Contender(ABC):
     name: str
     port: int
@@ -164,10 +171,8 @@ class SocketIo(Contender):
     name = "Socket.IO"
 
     def __init__(self, stack: ExitStack) -> None:
-        if not (_PEERS / "node_modules").is_dir():
-            subprocess.run([require_program("npm"), "ci", "--silent"], cwd=_PEERS, check=True)
         redis, self.port = stack.enter_context(Redis()), free_port()
-        command = [require_program("node"), _PEERS / "socketio.js", self.port, redis.url]
+        command = [node(), _PEERS / "socketio.js", self.port, redis.url]
         self.processes = [stack.enter_context(_Listening(self.port, command)), redis]
 
     def socket(self, number: int) -> Json:

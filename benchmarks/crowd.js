@@ -3,22 +3,29 @@ import { once } from "node:events";
 import process from "node:process";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
+import WebSocket from "ws";
 
 import { Belfry } from "../static/belfry/client.js";
 
 const ARRIVALS_A_SECOND = 400;
+const PATIENCE = 120_000;
 const [line] = await once(createInterface({ input: process.stdin }), "line");
 const { first, url, tokens } = JSON.parse(line);
 let target = first;
 
 class Routed extends WebSocket {
   constructor(address) {
-    super(target ?? address);
+    super(target ?? address, { perMessageDeflate: false });
+    this.on("error", () => {}); // a close follows
   }
 }
 
 async function until(condition) {
-  while (!condition()) await sleep(100);
+  const deadline = Date.now() + PATIENCE;
+  while (!condition()) {
+    if (Date.now() > deadline) throw new Error("The clients did not all connect.");
+    await sleep(100);
+  }
 }
 
 const clients = [];

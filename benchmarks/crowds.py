@@ -10,10 +10,10 @@ from pathlib import Path
 
 import psutil
 
-from benchmarks.contenders import Belfry
+from benchmarks.contenders import Belfry, node
 from benchmarks.figures import Figure, spread
 from benchmarks.generator import Generator, Json
-from tests.harness import eventually, require_program
+from tests.harness import eventually
 
 SOCKETS_A_PROCESS = 10_000
 
@@ -22,12 +22,7 @@ def server_death() -> Iterator[Figure]:
     with ExitStack() as stack:
         belfry = Belfry(stack, people=SOCKETS_A_PROCESS, web=2)
         doomed, heir = belfry.site.webs
-        command = [
-            require_program("node"),
-            "--experimental-websocket",
-            "--no-warnings",
-            Path(__file__).with_name("crowd.js"),
-        ]
+        command = [node(), Path(__file__).with_name("crowd.js")]
         crowd = stack.enter_context(
             subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
         )

@@ -1,7 +1,7 @@
 """Receipt frames. Positions that moved wait on their rows, and leave together once a second."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from datetime import timedelta
 from functools import partial
 from typing import Any, NamedTuple
@@ -75,7 +75,11 @@ def on_subscribing(user_id: str, head: Head) -> list[bytes]:
     return list(_frames(_positions(Member.objects.filter(chat__room=head.room)), chats=1))
 
 
-def on_arriving(arrival: Arrival) -> Greeting:
+def on_arriving(arrivals: Sequence[Arrival]) -> list[Greeting]:
+    return [_greeting(each) for each in arrivals]
+
+
+def _greeting(arrival: Arrival) -> Greeting:
     """A cursor does not say which receipts its device has missed, so it gets the latest, up to a bound."""
     chat_ids = [id_of(room) for room in arrival.heads if kind_of(room) == CHAT]
     if not (chat_ids and arrival.cursors):

@@ -16,9 +16,10 @@ from realtime.registry import Ack, Arrival, Greeting, StoredEvent
 
 MAX_PENDING = 50
 
-_POSITION = """
-    SELECT coalesce((SELECT unread_count FROM notifications_inbox WHERE user_id = %s), 0),
-           coalesce((SELECT seq FROM notifications_acknowledgement WHERE user_id = %s), 0)
+_POSITIONS = """
+    SELECT value, coalesce((SELECT unread_count FROM notifications_inbox WHERE user_id = value), 0),
+           coalesce((SELECT seq FROM notifications_acknowledgement WHERE user_id = value), 0)
+    FROM {users} AS asked
 """
 
 
@@ -40,9 +41,14 @@ def render(events: Sequence[StoredEvent]) -> list[Json | None]:
     return [shown(event) for event in events]
 
 
-def greet(arrival: Arrival) -> Greeting:
+def greet(arrivals: Sequence[Arrival]) -> list[Greeting]:
+    source, ids = sql.column({each.user.id for each in arrivals})
+    positions = {row[0]: row[1:] for row in sql.fetch(_POSITIONS.format(users=source), [ids])}
+    return [_greeting(each, *positions[each.user.id]) for each in arrivals]
+
+
+def _greeting(arrival: Arrival, count: int, acknowledged: int) -> Greeting:
     user, room = arrival.user, user_room(arrival.user.id)
-    [(count, acknowledged)] = sql.fetch(_POSITION, [user.id, user.id])
     head = arrival.heads.get(room)
     frames = []
     if head and room not in arrival.cursors and acknowledged < head.seq:

@@ -28,9 +28,10 @@ _VISIBLE = """
        OR (SELECT true FROM realtime_membership WHERE room_id = root.key AND user_id = person.id)
 """
 _DEFINED = "SELECT * FROM realtime_room WHERE key = %s AND root_id IS NOT NULL"
-_OWN_CHATS = (
-    "SELECT user_id, room_id FROM realtime_membership WHERE user_id = %s AND substr(room_id, 1, 5) = 'chat:'"
-)
+_OWN_CHATS = """
+    SELECT user_id, room_id FROM realtime_membership
+    WHERE user_id IN {users} AND substr(room_id, 1, 5) = 'chat:'
+"""
 
 
 class NoSuchRoom(NotFound):
@@ -38,25 +39,28 @@ class NoSuchRoom(NotFound):
     message = "There is no such room, or it is hidden from you."
 
 
-def visible_pairs(pairs: Iterable[tuple[str, str]]) -> dict[tuple[str, str], Head]:
-    """Those pairs of user id and room that are allowed."""
+def visible_pairs(
+    pairs: Iterable[tuple[str, str]], *, chats_of: Collection[str] = ()
+) -> dict[tuple[str, str], Head]:
+    """Those pairs of user id and room that are allowed, and all the chats of the users in `chats_of`."""
     source, rows = sql.table(pairs, user_id="text", room="text")
-    return {(row[0], row[1]): Head(*row[1:]) for row in sql.fetch(_VISIBLE.format(asked=source), [rows])}
+    params = [rows]
+    if chats_of:
+        users, user_ids = sql.column(chats_of)
+        source = f"(SELECT * FROM {source} AS named UNION {_OWN_CHATS.format(users=users)})"
+        params.append(user_ids)
+    return {(row[0], row[1]): Head(*row[1:]) for row in sql.fetch(_VISIBLE.format(asked=source), params)}
 
 
 def visible_rooms(user: User, rooms: Collection[str], *, with_chats: bool = False) -> dict[str, Head]:
     """Those of the rooms that the user may see, and if asked, all of the user's chats."""
-    source, rows = sql.table(((user.id, room) for room in rooms), user_id="text", room="text")
-    params = [rows]
-    if with_chats:
-        source = f"(SELECT * FROM {source} AS named UNION {_OWN_CHATS})"
-        params.append(user.id)
 
     def ask() -> dict[str, Head]:
-        return {row[1]: Head(*row[1:]) for row in sql.fetch(_VISIBLE.format(asked=source), params)}
+        found = visible_pairs(((user.id, room) for room in rooms), chats_of=[user.id] if with_chats else ())
+        return {room: head for (_, room), head in found.items()}
 
     heads = ask()
-    if unborn := [room for room in rooms if room not in heads and _is_implicit_for(user, room)]:
+    if unborn := [room for room in rooms if room not in heads and is_implicit_for(user, room)]:
         log.create_implicit(unborn)
         heads = ask()
     return heads
@@ -98,7 +102,8 @@ def audience_of(room: str) -> QuerySet[Membership]:
     return members
 
 
-def _is_implicit_for(user: User, room: str) -> bool:
+def is_implicit_for(user: User, room: str) -> bool:
+    """Whether the user may see it although nobody has defined it."""
     kind = kind_of(room)
     return user.is_active and (
         (kind == USER and room == user_room(user.id)) or (kind == ADMIN and user.is_staff)

@@ -1,18 +1,26 @@
 """What a client gets on arrival, by socket or by polling: its rooms, and where in each it starts."""
 
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from django.conf import settings
 
-from accounts.credentials import Credential, user_for
+from accounts.credentials import Credential, Revoked, users_for
 from accounts.models import User
 from core import security_log
 from core.jsontext import Json
-from realtime import epoch, registry
-from realtime.access import visible_rooms
+from realtime import epoch, log, registry
+from realtime.access import is_implicit_for, visible_pairs
 from realtime.names import CHAT, USER, is_room, kind_of, user_room
 from realtime.registry import Head
+
+
+class Asking(NamedTuple):
+    credential: Credential
+    cursors: Mapping[str, int | None]
+    epoch: str | None
 
 
 @dataclass(frozen=True)
@@ -31,29 +39,80 @@ def is_own(room: str) -> bool:
     return kind_of(room) in {USER, CHAT}
 
 
-def join(
-    user: User, credential: Credential, cursors: Mapping[str, int | None], client_epoch: str | None
-) -> Joined:
-    named = [room for room in cursors if is_room(room)]
-    # Twice the limit, so that a few rooms that have gone do not keep the others out.
-    others = [room for room in named if not is_own(room)][: 2 * settings.BELFRY_MAX_SUBSCRIPTIONS]
-    heads = visible_rooms(user, [user_room(user.id), *others], with_chats=True)
-    # Again, and after the heads: a revocation shows here, or raises a version beyond the one just read.
-    user_for(credential)
-    for room in [room for room in others if room in heads][settings.BELFRY_MAX_SUBSCRIPTIONS :]:
-        del heads[room]
-    refused = [room for room in cursors if room not in heads]
-    security_log.rooms_refused(user_id=user.id, rooms=refused)
+def join(asking: Asking) -> Joined:
+    if (joined := join_all([asking])[0]) is None:
+        raise Revoked
+    return joined
+
+
+def join_all(askings: Sequence[Asking]) -> list[Joined | None]:
+    """None for a login that has ended. A crowd shares its queries, as after another server's death."""
+    wanted = [_rooms_wanted(each) for each in askings]
+    heads, users = _look(askings, wanted)
+    if unborn := {
+        room
+        for asking, rooms in zip(askings, wanted, strict=True)
+        if (user := users.get(asking.credential))
+        for room in rooms
+        if room not in heads[user.id] and is_implicit_for(user, room)
+    }:
+        log.create_implicit(unborn)
+        heads, users = _look(askings, wanted)
 
     now = epoch.current()
-    given = {room: seq for room, seq in cursors.items() if seq is not None and room in heads}
-    if client_epoch and client_epoch != now:
-        usable, reset = {}, list(given)
-    else:
-        usable = {room: seq for room, seq in given.items() if seq <= heads[room].seq}
-        reset = [room for room in given if room not in usable]
-    greetings = registry.arrived(registry.Arrival(user, heads, given))
-    fields = {name: value for greeting in greetings for name, value in greeting.fields.items()}
+    arrivals = {
+        index: _arrival(user, asking, rooms, heads[user.id])
+        for index, (asking, rooms) in enumerate(zip(askings, wanted, strict=True))
+        if (user := users.get(asking.credential))
+    }
+    by_app = registry.arrived(list(arrivals.values()))
+    joined = {
+        index: _joined(askings[index], arrival, now, greetings)
+        for (index, arrival), *greetings in zip(arrivals.items(), *by_app, strict=True)
+    }
+    return [joined.get(index) for index in range(len(askings))]
+
+
+def _rooms_wanted(asking: Asking) -> list[str]:
+    others = [room for room in asking.cursors if is_room(room) and not is_own(room)]
+    # Twice the limit, so that a few rooms that have gone do not keep the others out.
+    return [user_room(asking.credential.user_id), *others[: 2 * settings.BELFRY_MAX_SUBSCRIPTIONS]]
+
+
+def _look(
+    askings: Sequence[Asking], wanted: Sequence[list[str]]
+) -> tuple[defaultdict[str, dict[str, Head]], dict[Credential, User]]:
+    user_ids = [each.credential.user_id for each in askings]
+    pairs = {(user_id, room) for user_id, rooms in zip(user_ids, wanted, strict=True) for room in rooms}
+    heads: defaultdict[str, dict[str, Head]] = defaultdict(dict)
+    for (user_id, room), head in visible_pairs(pairs, chats_of=set(user_ids)).items():
+        heads[user_id][room] = head
+    # After the heads: a revocation shows here, or raises a version beyond the one just read.
+    return heads, users_for({each.credential for each in askings})
+
+
+def _arrival(user: User, asking: Asking, wanted: list[str], visible: dict[str, Head]) -> registry.Arrival:
+    """`visible` may also hold what another device of the user's has asked for."""
+    others = [room for room in wanted if room in visible and not is_own(room)]
+    rooms = [*filter(is_own, visible), *others[: settings.BELFRY_MAX_SUBSCRIPTIONS]]
+    heads = {room: visible[room] for room in rooms}
+    given = {room: seq for room, seq in asking.cursors.items() if seq is not None and room in heads}
+    return registry.Arrival(user, heads, given)
+
+
+def _joined(
+    asking: Asking, arrival: registry.Arrival, now: str, greetings: list[registry.Greeting]
+) -> Joined:
+    heads, same_epoch = dict(arrival.heads), not asking.epoch or asking.epoch == now
+    usable = {room: seq for room, seq in arrival.cursors.items() if same_epoch and seq <= heads[room].seq}
+    refused = [room for room in asking.cursors if room not in heads]
+    security_log.rooms_refused(user_id=arrival.user.id, rooms=refused)
     return Joined(
-        now, heads, usable, reset, refused, fields, [each for one in greetings for each in one.frames]
+        epoch=now,
+        heads=heads,
+        cursors=usable,
+        reset=[room for room in arrival.cursors if room not in usable],
+        refused=refused,
+        fields={name: value for greeting in greetings for name, value in greeting.fields.items()},
+        frames=[each for greeting in greetings for each in greeting.frames],
     )

@@ -11,7 +11,7 @@ from core.jsontext import Json
 from realtime import epoch, registry, replay
 from realtime.access import visible_rooms
 from realtime.frames import room_notice
-from realtime.joining import join
+from realtime.joining import Asking, join
 from realtime.names import user_room
 
 
@@ -26,7 +26,7 @@ def sync(
     # After a restore the same numbers stand for other events, which this client has not seen.
     if acks and (not client_epoch or client_epoch == epoch.current()):
         _acknowledge(user, acks)
-    joined = join(user, credential, cursors, client_epoch)
+    joined = join(Asking(credential, cursors, client_epoch))
     # Nothing beyond these heads is read, and access held when they were.
     spans = {room: (seq, joined.heads[room].seq) for room, seq in joined.cursors.items()}
     items, gone = replay.read_oldest_first(spans, limit=settings.BELFRY_SYNC_EVENTS)

@@ -76,7 +76,8 @@ joining_events: set[str] = set()
 # head. One may be lower than an earlier one.
 acknowledged: Hook[[Sequence[Ack]], object] = Hook()
 
-arrived: Hook[[Arrival], Greeting] = Hook()
+# Gives a greeting for each arrival, in order.
+arrived: Hook[[Sequence[Arrival]], Sequence[Greeting]] = Hook()
 
 # After an explicit `subscribe:room`, with the user's id: frames for that one socket.
 subscribed: Hook[[str, Head], Sequence[bytes]] = Hook()

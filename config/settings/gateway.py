@@ -8,6 +8,9 @@ BELFRY_MAX_CONNECTIONS = env.integer("BELFRY_MAX_CONNECTIONS", 10_000, "Sockets 
 BELFRY_MAX_CONNECTIONS_PER_USER = env.integer(
     "BELFRY_MAX_CONNECTIONS_PER_USER", 5, "Sockets of one user on all servers. One more closes the oldest."
 )
+BELFRY_MAX_WAITING_LOGINS = env.integer(
+    "BELFRY_MAX_WAITING_LOGINS", 1000, "Sockets that may wait to be logged in. More are told to come back."
+)
 BELFRY_OVERFLOW_CONNECTIONS = env.integer(
     "BELFRY_OVERFLOW_CONNECTIONS",
     100,

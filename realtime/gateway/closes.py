@@ -1,5 +1,6 @@
 """Every reason for which the server closes a socket. Below 4500 the client comes back; from 4500 it stops."""
 
+import random
 from typing import NamedTuple
 
 
@@ -28,3 +29,10 @@ REPLACED = Close(4501, "replaced", 409, "A newer connection of yours has taken t
 REVOKED = Close(4502, "revoked", 401, "This login has been ended. Log in again.")
 DISCONNECTED = Close(4502, "disconnected", 403, "This device has been disconnected.")
 ABUSE = Close(4503, "abuse", 429, "Far too many frames.")
+
+
+def crowded() -> Close:
+    """Each is given another time, so that they do not come back together."""
+    return Close(
+        4004, "crowded", 503, "Too many are connecting. Try again shortly.", round(random.uniform(1, 12), 1)
+    )

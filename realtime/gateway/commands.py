@@ -34,8 +34,11 @@ def confirm(connection: Connection, command: Command, data: Json | None = None) 
 
 async def log_in(gateway: Gateway, connection: Connection, command: Command, handshake: Handshake) -> None:
     started = time.monotonic()
+    if gateway.door.crowded:
+        connection.close(closes.crowded(), **command.reply_to)
+        return
     auth = Auth.parse(command.data)
-    credential, joined = await gateway.threads.query(handshake.arrive, auth)
+    credential, joined = await gateway.door.enter(handshake, auth)
     replaces = auth.get("replaces") or ""
     if connection.closed:
         return
@@ -80,7 +83,7 @@ async def log_in(gateway: Gateway, connection: Connection, command: Command, han
 
 
 async def renew(gateway: Gateway, connection: Connection, command: Command, handshake: Handshake) -> None:
-    _, credential = await gateway.threads.query(handshake.authenticate, Auth.parse(command.data).get("token"))
+    credential = await gateway.threads.query(handshake.authenticate, Auth.parse(command.data).get("token"))
     if credential.user_id != connection.user_id:
         raise BadToken
     if not connection.closed:

@@ -10,8 +10,7 @@ from rest_framework import serializers
 
 from accounts import logins, tokens
 from accounts.api.authentication import bearer_token
-from accounts.credentials import BadToken, Credential, Revoked, TokenExpired
-from accounts.models import User
+from accounts.credentials import BadToken, Credential, Revoked, TokenExpired, user_for
 from core import security_log
 from core.api.fields import Text
 from core.errors import Unauthenticated
@@ -20,7 +19,6 @@ from realtime.api.fields import Cursors
 from realtime.gateway import closes
 from realtime.gateway.closes import Close
 from realtime.gateway.shapes import FrameData
-from realtime.joining import Joined, join
 
 DEVICES = ("desktop", "mobile", "tablet", "other")
 
@@ -73,23 +71,28 @@ class Handshake:
             ),
         )
 
-    def authenticate(self, token: str | None) -> tuple[User, Credential]:
-        try:
-            if token or self.authorization:
-                return tokens.authenticate_token(token or bearer_token(self.authorization))
-            if not self.session_key:
-                raise BadToken
-            # A browser sends the cookie whichever site opens the socket.
-            if not self.same_origin:
-                raise BadOrigin
-            return logins.authenticate_session(self.session_key)
-        except Unauthenticated as refusal:
-            security_log.login_failed(way="socket", reason=refusal.code, address=self.address)
-            raise
+    def credential(self, token: str | None) -> Credential:
+        """Whether it has been revoked is for the caller to ask."""
+        if token or self.authorization:
+            return tokens.credential_in(token or bearer_token(self.authorization))
+        if not self.session_key:
+            raise BadToken
+        # A browser sends the cookie whichever site opens the socket.
+        if not self.same_origin:
+            raise BadOrigin
+        return logins.authenticate_session(self.session_key)[1]
 
-    def arrive(self, auth: Json) -> tuple[Credential, Joined]:
-        user, credential = self.authenticate(auth.get("token"))
-        return credential, join(user, credential, auth.get("cursors") or {}, auth.get("epoch"))
+    def authenticate(self, token: str | None) -> Credential:
+        try:
+            credential = self.credential(token)
+            user_for(credential)
+        except Unauthenticated as refusal:
+            self.note_failure(refusal)
+            raise
+        return credential
+
+    def note_failure(self, refusal: Unauthenticated) -> None:
+        security_log.login_failed(way="socket", reason=refusal.code, address=self.address)
 
 
 def close_for(refusal: Unauthenticated) -> Close:

@@ -14,6 +14,7 @@ from core.redis import RedisDownError
 from realtime import lifecycle
 from realtime.gateway import acks, closes
 from realtime.gateway.connection import Connection
+from realtime.gateway.door import Door
 from realtime.gateway.hub import Hub
 from realtime.gateway.listener import Listener
 from realtime.gateway.roster import Roster
@@ -34,14 +35,16 @@ class Gateway:
         self.listener = Listener(self.server_id, self._receive, lambda rooms: self.hub.verify(rooms))
         self.hub = Hub(self.listener, self.threads)
         self.roster = Roster(self.server_id, self._leave_rooms)
+        self.door = Door()
         self.acks = acks.Acks(self.threads)
         beat_interval = min(_BEAT_INTERVAL, settings.BELFRY_LEASE_TIME / 4)
         self._tasks = [
             spawn(self.listener.run()),
             *self.hub.start(),
+            *self.door.start(),
             spawn(repeat("storing acks", self.acks.store_batch, pause=acks.PAUSE_BETWEEN_BATCHES)),
             spawn(repeat("renewing leases", self.roster.beat, pause=beat_interval)),
-            spawn(repeat("announcing presence", self.roster.announce_presence, pause=0.05)),
+            spawn(repeat("announcing presence", self.roster.announce_presence, pause=0.2)),
             spawn(repeat("sweeping", self.roster.sweep, pause=settings.BELFRY_SWEEP_INTERVAL)),
             spawn(
                 repeat("logging statistics", self.roster.log_statistics, pause=settings.BELFRY_STATS_INTERVAL)

@@ -110,7 +110,7 @@ def test_returning_device_gets_the_latest_positions(group, direct, owner, as_own
     heads = visible_rooms(owner, ["user:owner"], with_chats=True)
 
     def read_in(cursors):
-        frames = map(orjson.loads, receipts.on_arriving(Arrival(owner, heads, cursors)).frames)
+        frames = map(orjson.loads, receipts.on_arriving([Arrival(owner, heads, cursors)])[0].frames)
         return [each["room"] for each in frames if each["event"] == "chat:read"]
 
     assert read_in({}) == []

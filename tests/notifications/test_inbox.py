@@ -101,8 +101,8 @@ def test_nobody_touches_another_users_notifications(reader, outsider, three):
 
 
 def greeting(reader, head=None, cursors=()):
-    greeted = live.greet(
-        Arrival(reader.user, {reader.room: head or replay.head_of(reader.room)}, dict(cursors))
+    [greeted] = live.greet(
+        [Arrival(reader.user, {reader.room: head or replay.head_of(reader.room)}, dict(cursors))]
     )
     return [orjson.loads(frame)["data"] for frame in greeted.frames]
 
