@@ -5,6 +5,7 @@ a request changes threads once, and the number of threads bounds the database co
 """
 
 import asyncio
+import random
 import tempfile
 import time
 from collections.abc import Awaitable, Callable
@@ -27,6 +28,7 @@ Message = dict[str, Any]
 Receive = Callable[[], Awaitable[Message]]
 Send = Callable[[Message], Awaitable[None]]
 
+_POLLING = "/api/v1/sync"
 _FORM_OVERHEAD_BYTES = 64 * 1024
 # A client that is still sending when the answer comes may see a reset instead. Up to here we let it finish.
 _DISCARDED_BYTES = 32 * 1024 * 1024
@@ -36,6 +38,7 @@ class ThreadedHandler(ASGIHandler):
     def __init__(self) -> None:
         self.load_middleware(is_async=False)
         self._threads = ThreadPoolExecutor(settings.BELFRY_HTTP_THREADS, thread_name_prefix="http")
+        self._unanswered = 0
 
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:  # type: ignore[override]
         if scope["path"] in {"/healthz", "/healthz/"}:
@@ -50,8 +53,17 @@ class ThreadedHandler(ASGIHandler):
             except TooLarge as problem:
                 await self._send(problem_json(problem), send)
                 return
-            response = await self._in_thread(self._respond, scope, body, time.monotonic())
-            await self._send(response, send)
+            await self._send(await self._answer(scope, body), send)
+
+    async def _answer(self, scope: Message, body: IO[bytes]) -> HttpResponseBase:
+        if self._unanswered >= settings.BELFRY_MAX_WAITING_POLLS and scope["path"].rstrip("/") == _POLLING:
+            # Clients poll when their sockets time out, which is the very moment at which there is no time.
+            return problem_json(Unavailable(retry_after=random.randint(5, 15)))
+        self._unanswered += 1
+        try:
+            return await self._in_thread(self._respond, scope, body, time.monotonic())
+        finally:
+            self._unanswered -= 1
 
     def _respond(self, scope: Message, body: IO[bytes], arrived: float) -> HttpResponseBase:
         if patience.gave_up_since(arrived):

@@ -3,6 +3,7 @@
 import functools
 import gc
 import logging
+import sys
 from contextlib import suppress
 from typing import Any
 
@@ -61,6 +62,8 @@ def start() -> Any:
 
     _ = get_resolver().url_patterns  # imports every view now, and not during the first request
     _calm_garbage_collector()
+    # A thread gives up the GIL at each step of a query, and a busy loop would keep it 5 ms each time.
+    sys.setswitchinterval(0.001)
     if settings.BELFRY_TRUSTED_PROXIES:
         return ProxyHeadersMiddleware(application, trusted_hosts=settings.BELFRY_TRUSTED_PROXIES)
     return application

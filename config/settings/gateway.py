@@ -9,7 +9,12 @@ BELFRY_MAX_CONNECTIONS_PER_USER = env.integer(
     "BELFRY_MAX_CONNECTIONS_PER_USER", 5, "Sockets of one user on all servers. One more closes the oldest."
 )
 BELFRY_MAX_WAITING_LOGINS = env.integer(
-    "BELFRY_MAX_WAITING_LOGINS", 1000, "Sockets that may wait to be logged in. More are told to come back."
+    "BELFRY_MAX_WAITING_LOGINS",
+    500,
+    "Sockets that may wait to be logged in. More are told when to come back, at this many a second.",
+)
+BELFRY_MAX_WAITING_POLLS = env.integer(
+    "BELFRY_MAX_WAITING_POLLS", 100, "Unanswered requests of any kind from which `POST /sync` gets 503."
 )
 BELFRY_OVERFLOW_CONNECTIONS = env.integer(
     "BELFRY_OVERFLOW_CONNECTIONS",

@@ -1,6 +1,8 @@
 """Serializers and fields that refuse what DRF would quietly convert or ignore."""
 
+import functools
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 from django.conf import settings
@@ -26,10 +28,19 @@ class Shape(serializers.Serializer[Any]):
     @classmethod
     def parse(cls, data: Any, **options: Any) -> Json:
         """Returns the valid values, or raises Invalid. It serves REST bodies and socket commands alike."""
+        if not options:
+            with suppress(serializers.ValidationError):
+                return dict(_shared(cls).run_validation(data))
         serializer = cls(data=data, **options)
         if not serializer.is_valid():
             raise invalid(serializer.errors)
         return dict(serializer.validated_data)
+
+
+@functools.cache
+def _shared(shape: type[Shape]) -> Shape:
+    """Making a serializer copies all its fields, which takes longer than validating with them."""
+    return shape()
 
 
 class Query(Shape):

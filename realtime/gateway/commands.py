@@ -15,11 +15,12 @@ from realtime.access import NoSuchRoom, room_for
 from realtime.frames import frame, room_notice
 from realtime.gateway import closes
 from realtime.gateway.connection import Connection
+from realtime.gateway.feed import Subscription
 from realtime.gateway.handshake import DEVICES, Auth, Handshake
 from realtime.gateway.outbox import writes
 from realtime.gateway.process import Gateway
 from realtime.gateway.shapes import Command, room_in, seq_in
-from realtime.joining import is_own
+from realtime.joining import Joined, is_own
 from realtime.names import user_room
 from realtime.registry import Head
 
@@ -33,18 +34,31 @@ def confirm(connection: Connection, command: Command, data: Json | None = None) 
 
 
 async def log_in(gateway: Gateway, connection: Connection, command: Command, handshake: Handshake) -> None:
-    started = time.monotonic()
-    if gateway.door.crowded:
-        connection.close(closes.crowded(), **command.reply_to)
+    if refusal := gateway.door.refusal():
+        connection.close(refusal, **command.reply_to)
         return
+    started = time.monotonic()
+    gateway.door.logging_in += 1
+    try:
+        joined = await _join(gateway, connection, command, handshake)
+    finally:
+        gateway.door.logging_in -= 1
+    if joined:
+        await _greet(gateway, connection, command, *joined)
+        metrics.handshake.observe(time.monotonic() - started)
+
+
+async def _join(
+    gateway: Gateway, connection: Connection, command: Command, handshake: Handshake
+) -> tuple[Credential, Joined, list[Subscription]] | None:
     auth = Auth.parse(command.data)
     credential, joined = await gateway.door.enter(handshake, auth)
     replaces = auth.get("replaces") or ""
     if connection.closed:
-        return
+        return None
     if connection.overflow and not await gateway.roster.make_room(connection, credential.user_id, replaces):
         connection.close(closes.AT_CAPACITY, **command.reply_to)
-        return
+        return None
     connection.device = auth["device"] if auth.get("device") in DEVICES else handshake.device
     connection.platform = (auth.get("platform") or handshake.platform)[:_MAX_PLATFORM_LENGTH]
     connection.epoch = joined.epoch
@@ -58,7 +72,17 @@ async def log_in(gateway: Gateway, connection: Connection, command: Command, han
     await gateway.roster.enrol(connection, replaces)
     hub.verify([user_room(credential.user_id)])
     await gateway.listener.settled()
+    return credential, joined, attached
 
+
+async def _greet(
+    gateway: Gateway,
+    connection: Connection,
+    command: Command,
+    credential: Credential,
+    joined: Joined,
+    attached: list[Subscription],
+) -> None:
     rooms = connection.subscriptions  # fewer, if access was lost in the meantime
     resets = [
         room_notice("room:reset", room, seq=joined.heads[room].seq) for room in joined.reset if room in rooms
@@ -78,8 +102,7 @@ async def log_in(gateway: Gateway, connection: Connection, command: Command, han
     connection.outbox.send(frame("connected", greeting))
     confirm(connection, command, {"expires_in": greeting["expires_in"]})
     await _send_paced(connection, resets + joined.frames)
-    hub.confirm(connection, [each for each in attached if each.current])
-    metrics.handshake.observe(time.monotonic() - started)
+    gateway.hub.confirm(connection, [each for each in attached if each.current])
 
 
 async def renew(gateway: Gateway, connection: Connection, command: Command, handshake: Handshake) -> None:

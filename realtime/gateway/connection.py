@@ -69,15 +69,7 @@ class Connection:
     def close(self, why: Close, **fields: object) -> None:
         if self.closed:
             return
-        error: Json = {
-            "status": why.status,
-            "code": why.cause,
-            "message": why.message,
-            "close_code": why.code,
-        }
-        if why.retry_after:
-            error["retry_after"] = why.retry_after
-        self.outbox.close(frame("error", error, **fields), why.code, why.cause)
+        self.outbox.close(why.error_frame(**fields), why.code, why.cause)
         self.end(why.cause)
 
     def end(self, cause: str) -> None:

@@ -5,6 +5,7 @@ time out in the line are told when to come back, so that no work goes to a clien
 """
 
 import asyncio
+import time
 from collections import deque
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -15,11 +16,13 @@ from accounts.credentials import Credential, Revoked
 from core.db.transactions import OUTAGES
 from core.errors import Unauthenticated
 from core.jsontext import Json
+from realtime.gateway.closes import CROWDED, Close
 from realtime.gateway.handshake import Handshake
 from realtime.gateway.threads import Threads, repeat, spawn
 from realtime.joining import Asking, Joined, join_all
 
 _AT_ONCE = 200
+_LONGEST_WAIT = 60
 _THREADS = 2  # so that one slow login, such as a wait for an adopter's keys, does not stop the line
 
 Entry = tuple[Credential, Joined]
@@ -36,10 +39,16 @@ class Door:
         self._threads = Threads("door", _THREADS)
         self._line: deque[_Waiting] = deque()
         self._any = asyncio.Event()
+        self._booked_until = 0.0
+        self.logging_in = 0  # sockets between `auth` and its answer
 
-    @property
-    def crowded(self) -> bool:
-        return len(self._line) >= settings.BELFRY_MAX_WAITING_LOGINS
+    def refusal(self) -> Close | None:
+        """If the line is full. It holds about a second's work, and each is given a turn at that pace."""
+        if self.logging_in < settings.BELFRY_MAX_WAITING_LOGINS:
+            return None
+        now = time.monotonic()
+        self._booked_until = max(self._booked_until, now) + 1 / settings.BELFRY_MAX_WAITING_LOGINS
+        return CROWDED._replace(retry_after=round(1 + (self._booked_until - now) % _LONGEST_WAIT, 1))
 
     def start(self) -> list[asyncio.Task[None]]:
         return [spawn(repeat("logging sockets in", self._let_in, pause=0)) for _ in range(_THREADS)]

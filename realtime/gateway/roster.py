@@ -13,10 +13,11 @@ from core.redis import RedisDownError
 from realtime import layer, metrics, presence
 from realtime.gateway import closes
 from realtime.gateway.connection import Connection
+from realtime.gateway.lease_writer import LeaseWriter
 from realtime.gateway.threads import Threads
 from realtime.gateway.wire import Wire
 from realtime.leases import leases
-from realtime.leases.base import Claim, server_of
+from realtime.leases.base import Claim, Claiming, Releasing, server_of
 
 logger = logging.getLogger(__name__)
 
@@ -31,7 +32,8 @@ class Roster:
         self._on_end = on_end
         self._serials = itertools.count(1)
         self._overflow = 0
-        self._lease_thread = Threads("leases", 1)  # one, so that a claim and its release keep their order
+        self._lease_thread = Threads("leases", 1)
+        self._lease_writer = LeaseWriter(self._lease_thread)
         self._presence_thread = Threads("presence", 1)
         self._leases_in_doubt = False
         self._unannounced: set[str] = set()  # connections whose claim never reached Redis
@@ -72,7 +74,7 @@ class Roster:
         own = self.by_user.setdefault(connection.user_id, [])
         own.append(connection)
         try:
-            claim = await self._lease_thread.run(leases().claim, connection.lease(), replaces=replaces)
+            claim = await self._lease_writer.write(Claiming(connection.lease(), replaces))
         except RedisDownError:
             # The limit holds for this server alone until the leases are restored.
             self._leases_in_doubt = True
@@ -159,13 +161,11 @@ class Roster:
         self._on_end(connection)
 
     def _release(self, connection_id: str, user_id: str) -> None:
-        def release() -> None:
-            try:
-                leases().release(connection_id, user_id)
-            except RedisDownError:
-                self._leases_in_doubt = True
+        self._lease_writer.write(Releasing(connection_id, user_id)).add_done_callback(self._released)
 
-        self._lease_thread.run(release)
+    def _released(self, result: asyncio.Future[Claim]) -> None:
+        if result.exception():
+            self._leases_in_doubt = True
 
     def _apply(self, user_id: str, claim: Claim) -> None:
         self.evict(claim.evicted)
@@ -185,13 +185,15 @@ class Roster:
             for connection_id in held.keys() - self.connections.keys():
                 metrics.swept.labels("stale_lease").inc()
                 self._release(connection_id, held[connection_id])
-            for connection in enrolled:
-                if connection.id not in held and not connection.closed:
-                    metrics.swept.labels("missing_lease").inc()
-                    claim = await self._lease_thread.run(leases().claim, connection.lease(), restoring=True)
-                    # Peers heard long ago of those whose leases were merely lost.
-                    news = claim.came_online and connection.id in self._unannounced
-                    self._unannounced.discard(connection.id)
-                    self._apply(connection.user_id, Claim(claim.evicted, news))
+            missing = [each for each in enrolled if each.id not in held and not each.closed]
+            metrics.swept.labels("missing_lease").inc(len(missing))
+            claims = await asyncio.gather(
+                *(self._lease_writer.write(Claiming(each.lease(), restoring=True)) for each in missing)
+            )
+            for connection, claim in zip(missing, claims, strict=True):
+                # Peers heard long ago of those whose leases were merely lost.
+                news = claim.came_online and connection.id in self._unannounced
+                self._unannounced.discard(connection.id)
+                self._apply(connection.user_id, Claim(claim.evicted, news))
         except RedisDownError:
             self._leases_in_doubt = True

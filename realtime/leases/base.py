@@ -14,6 +14,19 @@ class Lease(NamedTuple):
     platform: str
 
 
+class Claiming(NamedTuple):
+    """Adds a lease and evicts the oldest beyond the limit, which may be itself if `restoring`."""
+
+    lease: Lease
+    replaces: str = ""
+    restoring: bool = False
+
+
+class Releasing(NamedTuple):
+    connection_id: str
+    user_id: str
+
+
 @dataclass(frozen=True)
 class Claim:
     evicted: Sequence[str] = ()  # connection ids
@@ -45,11 +58,8 @@ class Leases(ABC):
         """Those with a socket, and those whose last one has only just gone."""
 
     @abstractmethod
-    def claim(self, lease: Lease, *, replaces: str = "", restoring: bool = False) -> Claim:
-        """Atomically adds it and evicts the oldest beyond the limit, which may be itself if `restoring`."""
-
-    @abstractmethod
-    def release(self, connection_id: str, user_id: str) -> None: ...
+    def change(self, changes: Sequence[Claiming | Releasing]) -> list[Claim]:
+        """Makes each in order, and atomically. A release gives an empty Claim."""
 
     @abstractmethod
     def count(self, user_id: str) -> int: ...

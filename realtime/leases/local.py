@@ -3,12 +3,12 @@
 import threading
 import time
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from django.conf import settings
 
 from core.jsontext import Json
-from realtime.leases.base import Beat, Claim, Lease, Leases, server_of
+from realtime.leases.base import Beat, Claim, Claiming, Lease, Leases, Releasing, server_of
 
 
 class LocalLeases(Leases):
@@ -29,7 +29,12 @@ class LocalLeases(Leases):
         with self._lock:
             return {each for each in user_ids if each in self._by_user or each in self._leaving}
 
-    def claim(self, lease: Lease, *, replaces: str = "", restoring: bool = False) -> Claim:
+    def change(self, changes: Sequence[Claiming | Releasing]) -> list[Claim]:
+        return [
+            self._claim(*each) if isinstance(each, Claiming) else self._release(*each) for each in changes
+        ]
+
+    def _claim(self, lease: Lease, replaces: str, restoring: bool) -> Claim:
         with self._lock:
             came_online = not self.online_among([lease.user_id])
             self._leaving.pop(lease.user_id, None)
@@ -42,12 +47,13 @@ class LocalLeases(Leases):
                 evicted.append(held.pop(oldest.connection_id).connection_id)
             return Claim(evicted, came_online)
 
-    def release(self, connection_id: str, user_id: str) -> None:
+    def _release(self, connection_id: str, user_id: str) -> Claim:
         with self._lock:
             held = self._by_user.get(user_id, {})
             if held.pop(connection_id, None) and not held:
                 del self._by_user[user_id]
                 self._leaving[user_id] = time.monotonic() + settings.BELFRY_PRESENCE_GRACE
+        return Claim()
 
     def count(self, user_id: str) -> int:
         return len(self._by_user.get(user_id, ()))

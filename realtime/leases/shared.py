@@ -9,7 +9,7 @@ Only the server is renewed, never a single lease, so an idle socket costs Redis 
 Times that decide anything come from Redis's clock.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import Any
 
 import orjson
@@ -19,7 +19,7 @@ from redis.commands.core import Script
 from core import redis
 from core.db.batches import batched
 from core.jsontext import Json, dumps
-from realtime.leases.base import Beat, Claim, Lease, Leases, server_of
+from realtime.leases.base import Beat, Claim, Claiming, Leases, Releasing, server_of
 
 _USERS_PER_CALL = 2000
 _ANSWER_LIFETIME = 30
@@ -42,30 +42,36 @@ local function release(id, user)
 end
 """
 
-_claim = redis.script(
+_change = redis.script(
     _PRELUDE
     + """
-local id, user, lease, limit, replaces, restoring = unpack(ARGV, 3)
-local held, evicted = prefix .. 'leases:' .. user, {}
-local was_online = redis.call('EXISTS', held) + redis.call('ZREM', prefix .. 'leaving', user)
-if redis.call('HEXISTS', held, replaces) == 1 then drop(replaces, user); evicted[1] = replaces end
-redis.call('HSET', held, id, lease)
-redis.call('SADD', entry(id, user))
-redis.call('ZADD', prefix .. 'servers', 'NX', 0, string.match(id, '^(.*)%.'))
-while redis.call('HLEN', held) > tonumber(limit) do
-    local all, oldest, since = redis.call('HGETALL', held), nil, math.huge
-    for i = 1, #all, 2 do
-        local at = cjson.decode(all[i + 1]).connected_at
-        if at < since and (restoring == '1' or all[i] ~= id) then oldest, since = all[i], at end
+local limit = tonumber(ARGV[3])
+local function claim(id, user, lease, replaces, restoring)
+    local held, evicted = prefix .. 'leases:' .. user, {}
+    local was_online = redis.call('EXISTS', held) + redis.call('ZREM', prefix .. 'leaving', user)
+    if redis.call('HEXISTS', held, replaces) == 1 then drop(replaces, user); evicted[1] = replaces end
+    redis.call('HSET', held, id, lease)
+    redis.call('SADD', entry(id, user))
+    redis.call('ZADD', prefix .. 'servers', 'NX', 0, string.match(id, '^(.*)%.'))
+    while redis.call('HLEN', held) > limit do
+        local all, oldest, since = redis.call('HGETALL', held), nil, math.huge
+        for i = 1, #all, 2 do
+            local at = cjson.decode(all[i + 1]).connected_at
+            if at < since and (restoring or all[i] ~= id) then oldest, since = all[i], at end
+        end
+        drop(oldest, user)
+        evicted[#evicted + 1] = oldest
     end
-    drop(oldest, user)
-    evicted[#evicted + 1] = oldest
+    return {evicted, was_online == 0}
 end
-return {was_online, evicted}
+local results = {}
+for n, each in ipairs(cjson.decode(ARGV[4])) do
+    if #each == 2 then release(unpack(each)) end
+    results[n] = #each == 2 and {{}, false} or claim(unpack(each))
+end
+return cjson.encode(results)
 """
 )
-
-_release = redis.script(_PRELUDE + "release(ARGV[3], ARGV[4])")
 
 # A score of 0 marks a server that has retired, or has not beaten since Redis lost its data.
 _beat = redis.script(
@@ -124,16 +130,15 @@ class RedisLeases(Leases):
     def online_among(self, user_ids: Collection[str]) -> set[str]:
         return set(_connections(user_ids, with_leaving=True))
 
-    def claim(self, lease: Lease, *, replaces: str = "", restoring: bool = False) -> Claim:
-        limit = settings.BELFRY_MAX_CONNECTIONS_PER_USER
-        record = dumps(lease._asdict())
-        was_online, evicted = _run(
-            _claim, lease.connection_id, lease.user_id, record, limit, replaces, int(restoring)
-        )
-        return Claim(evicted, came_online=not was_online)
-
-    def release(self, connection_id: str, user_id: str) -> None:
-        _run(_release, connection_id, user_id)
+    def change(self, changes: Sequence[Claiming | Releasing]) -> list[Claim]:
+        asked = [
+            each
+            if isinstance(each, Releasing)
+            else (*each.lease[:2], dumps(each.lease._asdict()).decode(), each.replaces, each.restoring)
+            for each in changes
+        ]
+        results = _run(_change, settings.BELFRY_MAX_CONNECTIONS_PER_USER, dumps(asked))
+        return [Claim(list(evicted), came_online) for evicted, came_online in orjson.loads(results)]
 
     def count(self, user_id: str) -> int:
         with redis.connected("leases") as client:

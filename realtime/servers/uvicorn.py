@@ -8,16 +8,29 @@ from typing import Any
 
 import uvicorn
 from django.conf import settings
+from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
+from websockets.frames import Close as CloseFrame
+from websockets.frames import Frame, Opcode
 from websockets.http11 import Request
 from websockets.protocol import State
+from websockets.utils import accept_key
 
+from realtime import metrics
+from realtime.frames import on_the_wire
 from realtime.gateway.consumer import FIRST_FRAME_FACTOR
 from realtime.gateway.process import gateway
 from realtime.gateway.wire import EXTENSION, Wire
 
 # Longer than the idle time of common proxies and clients, so that it is they who close an idle connection.
 _KEEP_ALIVE = 75
+# uvloop accepts one connection from a listener in each turn of the loop. In a rush the rest would wait in
+# the kernel, where nobody can tell them to come back later, and time out there.
+_LISTENERS = 32
+_SWITCHING = (
+    b"HTTP/1.1 101 Switching Protocols\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
+    b"Sec-WebSocket-Accept: %b\r\n\r\n"
+)
 
 
 class DirectWire(Wire):
@@ -85,6 +98,22 @@ class DirectProtocol(WebSocketsSansIOProtocol):
         self.conn.parser.close()
 
 
+class DoorProtocol(HttpToolsProtocol):
+    def handle_websocket_upgrade(self) -> None:
+        """Turning a socket away here costs far less than after a whole handshake and an `auth`."""
+        key = dict(self.scope["headers"]).get(b"sec-websocket-key")
+        if not key or (refusal := gateway().door.refusal()) is None:
+            super().handle_websocket_upgrade()
+            return
+        metrics.closes.labels(refusal.cause).inc()
+        closing = Frame(Opcode.CLOSE, CloseFrame(refusal.code, refusal.cause).serialize()).serialize(
+            mask=False
+        )
+        accepted = _SWITCHING % accept_key(key.decode("latin-1")).encode()
+        self.transport.write(accepted + on_the_wire(refusal.error_frame()) + closing)
+        self.transport.close()
+
+
 class _Server(uvicorn.Server):
     on_ready: Callable[[], None]
 
@@ -115,6 +144,7 @@ def run(application: Any, listening: socket.socket, on_ready: Callable[[], None]
         backlog=socket.SOMAXCONN,
         timeout_keep_alive=_KEEP_ALIVE,
         timeout_graceful_shutdown=max(1, round(settings.BELFRY_SHUTDOWN_TIMEOUT)),
+        http=DoorProtocol,
         ws=DirectProtocol if settings.BELFRY_DIRECT_WRITE else WebSocketsSansIOProtocol,
         ws_max_size=FIRST_FRAME_FACTOR * settings.BELFRY_MAX_FRAME_BYTES,
         ws_per_message_deflate=False,
@@ -122,4 +152,4 @@ def run(application: Any, listening: socket.socket, on_ready: Callable[[], None]
     )
     server = _Server(config)
     server.on_ready = on_ready
-    server.run([listening])
+    server.run([listening, *(listening.dup() for _ in range(_LISTENERS - 1))])

@@ -1,5 +1,9 @@
 """Many sockets logging in at the same moment."""
 
+import sqlite3
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
@@ -76,3 +80,27 @@ def test_twenty_logins_take_as_many_queries_as_one():
         return len(queries)
 
     assert queries_for(1) == queries_for(20)
+
+
+@pytest.mark.embedded
+def test_server_that_is_behind_turns_away_sockets_and_polls_and_then_recovers(start_site, eventually):
+    site = start_site(env={"BELFRY_MAX_WAITING_LOGINS": 1, "BELFRY_MAX_WAITING_POLLS": 1})
+    ada, first = site.new_user(), site.socket()
+
+    with (
+        ThreadPoolExecutor() as threads,
+        closing(sqlite3.connect(site.data_dir / "belfry.sqlite3")) as holder,
+    ):
+        holder.execute("BEGIN IMMEDIATE")  # a first login, like a change, has to write
+        first.send("auth", {"token": ada.token})
+        waiting = threads.submit(site.api.put, "/users/late", json={})
+        eventually(lambda: ada.api.post("/sync", json={"cursors": 7}).status_code == 503)
+        second = site.socket()
+
+        assert second.expect("error", code="crowded")["data"]["retry_after"] >= 1
+        assert second.expect_close() == 4004
+
+    assert first.expect("connected")
+    assert waiting.result().status_code == 201
+    assert ada.api.post("/sync", json={"cursors": {}}).status_code == 200
+    assert site.connect(ada).connected

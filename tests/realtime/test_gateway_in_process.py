@@ -12,7 +12,7 @@ from realtime.gateway.consumer import GatewayConsumer
 from realtime.gateway.outbox import Outbox
 from realtime.gateway.wire import Wire
 from realtime.leases import leases
-from realtime.leases.base import Lease
+from realtime.leases.base import Claiming, Lease, Releasing
 from tests.realtime.in_process import Client, new_person, run, until
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -131,8 +131,8 @@ def test_sweep_removes_stale_leases_and_restores_missing_ones():
         client = Client(token)
         await until(lambda: client.frames)
         connection_id = client.frames[0]["data"]["connection_id"]
-        leases().claim(Lease(f"{gateway.server_id}.999", user_id, 0, "other", ""))
-        leases().release(connection_id, user_id)
+        stale = Lease(f"{gateway.server_id}.999", user_id, 0, "other", "")
+        leases().change([Claiming(stale), Releasing(connection_id, user_id)])
 
         await gateway.roster.sweep()
 
