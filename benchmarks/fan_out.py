@@ -1,5 +1,6 @@
 """Many sockets on one process: Belfry beside its peers."""
 
+import signal
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack
@@ -85,6 +86,15 @@ def ten_thousand_sockets() -> Iterator[Figure]:
         longest = max(map(float, pauses.read_text().split()[at_start:]))
         work = "Longest garbage collection, from the first of the 10,000 sockets to the last event"
         yield Figure(work, f"{rounded(longest)} ms", "at most 100 ms", longest <= 100)
+        web.send_signal(signal.SIGUSR1)
+        belfry.site.api.get("/connections").raise_for_status()
+        full = max(map(float, pauses.read_text().split()[-3:]))
+        yield Figure(
+            "A full garbage collection with them open, forced",
+            f"{rounded(full)} ms",
+            "at most 100 ms",
+            full <= 100,
+        )
 
 
 def _connected(stack: ExitStack, contender: Contender, sockets: int, *, rate: float) -> Generator:

@@ -4,6 +4,8 @@ import functools
 import gc
 import logging
 import sys
+import threading
+import time
 from contextlib import suppress
 from typing import Any
 
@@ -30,6 +32,7 @@ ONE_PROCESS_ONLY = (
 )
 
 _FILES_BESIDES_SOCKETS = 1024
+_COLLECT_EVERY = 1
 
 _embedded_lock = FileLock(settings.BELFRY_DATA_DIR / "server.lock", thread_local=False)
 
@@ -92,7 +95,15 @@ def _raise_open_file_limit() -> None:
 
 
 def _calm_garbage_collector() -> None:
-    """A full collection stops every socket for as long as it takes to walk all objects."""
+    """A collection stops every socket while it walks its objects: so walk few, and rarely all."""
     gc.collect()
     gc.freeze()
-    gc.set_threshold(20_000, 5, 1000)
+    gc.set_threshold(5000, 2, 5000)
+    threading.Thread(target=_collect_young, name="gc", daemon=True).start()
+
+
+def _collect_young() -> None:
+    """Python counts new objects less freed ones. Timers that replace timers would pile up uncounted."""
+    while True:
+        time.sleep(_COLLECT_EVERY)
+        gc.collect(1 if gc.get_count()[1] >= 2 else 0)

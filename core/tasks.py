@@ -23,7 +23,7 @@ INBOX_QUEUE = "inbox"
 OUTBOUND_QUEUE = "outbound"  # for whatever waits on an outside provider
 
 # A hop through Celery costs as much as a small send does, so under load one task takes several.
-_REST = 0.025
+_REST = 0.04
 
 # Without Celery's Django fix-up, which would rebuild the connection pool around every task.
 app = Celery("belfry", fixups=[])

@@ -1,7 +1,11 @@
-"""Loaded into a server through PYTHONPATH. Writes the length of each garbage collection to a file."""
+"""Loaded into a server through PYTHONPATH. Writes the length of each garbage collection to a file.
+
+SIGUSR1 forces a full one.
+"""
 
 import gc
 import os
+import signal
 import time
 
 _file = os.open(f"{os.environ['GC_PAUSES']}.{os.getpid()}", os.O_WRONLY | os.O_CREAT | os.O_APPEND)
@@ -16,3 +20,4 @@ def _note(phase: str, details: dict[str, int]) -> None:
 
 
 gc.callbacks.append(_note)
+signal.signal(signal.SIGUSR1, lambda *_: gc.collect())

@@ -32,13 +32,7 @@ def table(rows: Iterable[Sequence[Any]], /, **columns: Kind) -> tuple[str, str]:
             for index, (name, kind) in enumerate(columns.items())
         ]
         rows = list(rows)
-        # One row becomes constants for the planner, which takes any list for one of 100.
-        items = (
-            "(SELECT %s::jsonb->0 AS item) AS one"
-            if len(rows) == 1
-            else "jsonb_array_elements(%s::jsonb) AS item"
-        )
-        return f"(SELECT {', '.join(picks)} FROM {items})", _encode(rows)
+        return f"(SELECT {', '.join(picks)} FROM {_items(len(rows))})", _encode(rows)
 
     picks = [f"json_extract(value, '$[{index}]') AS \"{name}\"" for index, name in enumerate(columns)]
     adapters = [_SQLITE_ADAPTERS.get(kind) for kind in columns.values()]
@@ -81,6 +75,14 @@ def execute(sql: str, params: Sequence[Any] = ()) -> int:
 def first(model: type[M], sql: str, params: Sequence[Any] = ()) -> M | None:
     """For the lookups that every call makes, where building a queryset costs more than running it."""
     return next(iter(model._default_manager.raw(sql, _adapted(params))), None)
+
+
+def _items(count: int) -> str:
+    """The planner takes any list for one of 100, and may then read a whole table to find a few rows."""
+    if count == 1:
+        return "(SELECT %s::jsonb->0 AS item) AS one"
+    limit = next((f"LIMIT {size}" for size in (4, 16, 64) if count <= size), "")
+    return f"jsonb_array_elements(%s::jsonb) AS item {limit}"
 
 
 def _sqlite_time(value: datetime) -> str:

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 _PING = frame("ping", {})
 # A timer this late means that the process stood still, and that pongs may be waiting unread.
 _STALL = 1.0
+_PING_ROUNDS = 50  # in one interval
 
 
 class Connection:
@@ -55,7 +56,7 @@ class Connection:
     def log_in(self, credential: Credential) -> None:
         """The first time, and on each renewal."""
         self.credential, self.user_id = credential, credential.user_id
-        self._next_ping = min(self._next_ping, time.monotonic() + settings.BELFRY_PING_INTERVAL)
+        self._next_ping = min(self._next_ping, _ping_after(time.monotonic()))
         if not self.closed:
             self._set_timer()
 
@@ -135,7 +136,13 @@ class Connection:
             self.close(closes.IDLE)
         else:
             if now >= self._next_ping:
-                self._next_ping, self._pinged_at = now + settings.BELFRY_PING_INTERVAL, now
+                self._next_ping, self._pinged_at = _ping_after(now), now
                 self._answer_by = min(self._answer_by, now + settings.BELFRY_PING_TIMEOUT)
                 self.outbox.jump_queue(_PING)
             self._set_timer()
+
+
+def _ping_after(now: float) -> float:
+    """Sockets are pinged in rounds, since waking the process costs more than a ping does."""
+    step = settings.BELFRY_PING_INTERVAL / _PING_ROUNDS
+    return (now // step + _PING_ROUNDS) * step

@@ -30,6 +30,7 @@ class Hub:
         self.listener = listener
         self.socket_threads = socket_threads
         self._threads = Threads("hub", 2)  # its own, so that busy sockets cannot hold up a repair
+        self._epochs: set[str] = set()  # those in which its sockets logged in
         self._due: set[Feed] = set()
         self._stuck: set[Feed] = set()
         self._unverified: set[str] = set()
@@ -62,6 +63,8 @@ class Hub:
             if not feed.personal:
                 self.listener.follow(head.room)
         earlier = feed.subscriptions.get(connection)
+        metrics.subscriptions.inc(earlier is None)
+        self._epochs.add(connection.epoch)
         # The version of a user's room vouches for the login too, which reading a head has not checked.
         version = earlier.version if earlier and feed.personal else head.version
         subscription = Subscription(connection, feed, cursor, version)
@@ -83,6 +86,7 @@ class Hub:
             return
         feed = subscription.feed
         subscription.live = False
+        metrics.subscriptions.dec()
         del feed.subscriptions[subscription.connection], subscription.connection.subscriptions[feed.room]
         if not feed.subscriptions:
             del self.feeds[feed.room]
@@ -194,13 +198,12 @@ class Hub:
     async def _check_all(self) -> None:
         if not self.feeds:
             return
-        known = {
-            connection for feed in self.feeds.values() if feed.personal for connection in feed.subscriptions
-        }
-        now = await self._threads.query(epoch.current)
-        for connection in known:
-            if connection.epoch != now:
-                connection.close(closes.RESTORED)
+        earlier = set(self._epochs)  # one that a login brings meanwhile may be newer than the answer
+        if past := earlier - {await self._threads.query(epoch.current)}:
+            self._epochs -= past
+            for feed in list(self.feeds.values()):
+                for connection in [each for each in feed.subscriptions if each.epoch in past]:
+                    connection.close(closes.RESTORED)
         await self._check(list(self.feeds.values()))
 
     async def _check(self, feeds: Sequence[Feed]) -> None:

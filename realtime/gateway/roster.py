@@ -95,7 +95,6 @@ class Roster:
                 connection.close(closes.REPLACED)
 
     async def beat(self) -> None:
-        metrics.subscriptions.set(sum(len(each.subscriptions) for each in self.connections.values()))
         try:
             beat = await self._lease_thread.run(leases().beat, self.server_id)
         except RedisDownError:

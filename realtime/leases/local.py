@@ -79,7 +79,7 @@ class LocalLeases(Leases):
     def retire(self, server_id: str) -> None:
         with self._lock:
             for connection_id, user_id in self.held_by(server_id).items():
-                self.release(connection_id, user_id)
+                self._release(connection_id, user_id)
             self._servers.discard(server_id)
 
     def servers(self) -> list[str]:
