@@ -12,6 +12,8 @@ from typing import TypeVar
 
 T = TypeVar("T")
 
+_CENTURY = 100 * 365 * 24 * 3600
+
 
 class BadSettingError(Exception):
     def __init__(self, name: str, problem: str) -> None:
@@ -75,9 +77,11 @@ class Reader:
 
     def seconds(self, name: str, default: float, doc: str, *, minimum: float = 0.01) -> float:
         def parse(raw: str) -> float:
+            if float(raw) > _CENTURY:
+                raise ValueError(raw)
             return _at_least(float(raw), minimum)
 
-        return self.parsed(name, default, doc, parse, f"a number of seconds, at least {minimum}")
+        return self.parsed(name, default, doc, parse, f"a number of seconds, from {minimum} to 100 years")
 
 
 def likely_typos() -> dict[str, str]:

@@ -2359,6 +2359,35 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
       description: An API key needs the scope `users`.
+  /api/v1/push/renew:
+    post:
+      operationId: push_renew_create
+      summary: Replace a subscription that the browser has changed
+      tags:
+      - push
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/RenewalRequest'
+        required: true
+      security:
+      - {}
+      responses:
+        '204':
+          description: No response body
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
   /api/v1/rooms/{name}:
     get:
       operationId: rooms_retrieve
@@ -4333,6 +4362,16 @@ components:
             maxLength: 128
             pattern: ^[^/]+$
           description: The `group` of each whole group meant.
+        state:
+          allOf:
+          - $ref: '#/components/schemas/StateEnum'
+          description: |-
+            With `groups`: the `state` of their members. By default visible; for unarchive, archived.
+
+            * `visible` - visible
+            * `held` - held
+            * `snoozed` - snoozed
+            * `archived` - archived
         all:
           type: boolean
         up_to_seq:
@@ -4362,6 +4401,16 @@ components:
             maxLength: 128
             pattern: ^[^/]+$
           description: The `group` of each whole group meant.
+        state:
+          allOf:
+          - $ref: '#/components/schemas/StateEnum'
+          description: |-
+            With `groups`: the `state` of their members. By default visible; for unarchive, archived.
+
+            * `visible` - visible
+            * `held` - held
+            * `snoozed` - snoozed
+            * `archived` - archived
     Connection:
       type: object
       description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
@@ -4474,6 +4523,12 @@ components:
         detail:
           type: string
           nullable: true
+        not_sent:
+          type: object
+          additionalProperties:
+            type: string
+          description: 'On an in-app row: the other channels that have no row, each
+            with its reason.'
         attempts:
           type: integer
           maximum: 9007199254740992
@@ -4491,6 +4546,7 @@ components:
       - created_at
       - detail
       - id
+      - not_sent
       - notification
       - reason
       - send
@@ -5187,11 +5243,9 @@ components:
           description: Light Markdown.
         request_id:
           type: string
-          minLength: 1
-          maxLength: 128
-          pattern: ^[^/]+$
           nullable: true
           description: A repeat returns the first message.
+          maxLength: 128
         reply_to:
           type: string
           minLength: 1
@@ -5728,6 +5782,35 @@ components:
           minLength: 1
       required:
       - refresh
+    RenewalRequest:
+      type: object
+      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
+        would send for real.
+      properties:
+        old_endpoint:
+          type: string
+          minLength: 1
+          maxLength: 4096
+        old_auth:
+          type: string
+          minLength: 1
+          description: The old subscription's `keys.auth`.
+          maxLength: 1024
+        endpoint:
+          type: string
+          minLength: 1
+          maxLength: 4096
+        keys:
+          type: object
+          additionalProperties:
+            type: string
+            minLength: 1
+            maxLength: 1024
+      required:
+      - endpoint
+      - keys
+      - old_auth
+      - old_endpoint
     ReplayFailedRequest:
       type: object
       description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
@@ -6006,11 +6089,33 @@ components:
             maxLength: 128
             pattern: ^[^/]+$
           description: The `group` of each whole group meant.
+        state:
+          allOf:
+          - $ref: '#/components/schemas/StateEnum'
+          description: |-
+            With `groups`: the `state` of their members. By default visible; for unarchive, archived.
+
+            * `visible` - visible
+            * `held` - held
+            * `snoozed` - snoozed
+            * `archived` - archived
         until:
           type: string
           format: date-time
       required:
       - until
+    StateEnum:
+      enum:
+      - visible
+      - held
+      - snoozed
+      - archived
+      type: string
+      description: |-
+        * `visible` - visible
+        * `held` - held
+        * `snoozed` - snoozed
+        * `archived` - archived
     StatusEnum:
       enum:
       - queued

@@ -29,6 +29,7 @@ class Change(NamedTuple):
     data: Json  # for CREATED and UPDATED, only the id: the rest is rendered when it is sent
     unread: int = 0  # what it adds to the count
     shown: Callable[[], Json] | None = None
+    due: float = 0  # as in log.NewEvent
 
 
 def lock(user_ids: Iterable[str]) -> None:
@@ -46,7 +47,7 @@ def emit(changes: Sequence[Change]) -> list[int]:
         added[change.user_id] += change.unread
     counts = {user_id: count - added[user_id] for user_id, count in add_unread(added).items()}
     new = []
-    for user_id, event, data, unread, shown in changes:
+    for user_id, event, data, unread, shown, due in changes:
         counts[user_id] = count = counts[user_id] + unread
         new.append(
             log.NewEvent(
@@ -55,6 +56,7 @@ def emit(changes: Sequence[Change]) -> list[int]:
                 {**data, "unread_count": count},
                 SOURCE if event in {CREATED, UPDATED} else "",
                 shown and partial(_with_count, shown, count),
+                due,
             )
         )
     return log.append(new)

@@ -31,6 +31,7 @@ class NewEvent(NamedTuple):
     # What the renderer would give now, to spare its queries. It is called after the commit, and for a
     # user's room only if the user has a socket.
     shown: Callable[[], Json] | None = None
+    due: float = 0  # for the latency metric: when what caused it was accepted, in seconds since the epoch
 
 
 def lock(rooms: Collection[str]) -> dict[str, Head]:
@@ -72,7 +73,9 @@ def append(events: Sequence[NewEvent]) -> list[int]:
         last[event.room] = seq = last[event.room] + 1
         data = dumps(event.data).decode()
         appended.append(
-            Appended(event.room, seq, versions[event.room], event.name, event.source, data, event.shown)
+            Appended(
+                event.room, seq, versions[event.room], event.name, event.source, data, event.shown, event.due
+            )
         )
 
     source, rows = sql.table(

@@ -15,6 +15,11 @@ connection_duration = Histogram(
 )
 handshake = Histogram("belfry_handshake_seconds", "From `auth` to `connected`", buckets=_SECONDS)
 ping = Histogram("belfry_ping_seconds", "From `ping` to `pong`", buckets=_SECONDS)
+accept_to_socket = Histogram(
+    "belfry_accept_to_socket_seconds",
+    "From a send being due until a batch of its notifications has been written to sockets",
+    buckets=(*_SECONDS[2:], 15, 60, 300),
+)
 broadcast = Histogram(
     "belfry_broadcast_seconds", "Writing a shared room's events to its sockets", buckets=_SECONDS
 )

@@ -33,7 +33,7 @@ def publish_stored(events: Sequence[Appended]) -> None:
     routes = _routes(event.room for event in events)
     # Batch by batch, so that the first sockets are served while the rest is rendered.
     for batch in batched((event for event in events if event.room in routes), _ITEMS_PER_MESSAGE):
-        _send(render(batch), routes)
+        _send(render(batch), routes, due=min((each.due for each in batch if each.due), default=0))
 
 
 def publish_heads(heads: Sequence[Head]) -> None:
@@ -53,11 +53,11 @@ def _routes(rooms: Iterable[str]) -> Routes:
     return routes
 
 
-def _send(items: Iterable[Item], routes: Routes) -> None:
+def _send(items: Iterable[Item], routes: Routes, *, due: float = 0) -> None:
     by_group: defaultdict[str, list[Item]] = defaultdict(list)
     for item in items:
         for group in routes.get(item.room, ()):
             by_group[group].append(item)
     for group, waiting in by_group.items():
         for batch in batched(waiting, _ITEMS_PER_MESSAGE):
-            layer.send(group, {"type": "items", "items": batch})
+            layer.send(group, {"type": "items", "items": batch, "due": due})

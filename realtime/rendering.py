@@ -19,6 +19,7 @@ class Appended(NamedTuple):
     source: str
     data: str
     shown: Callable[[], Json] | None = None
+    due: float = 0
 
 
 def render(events: Sequence[Appended]) -> list[Item]:

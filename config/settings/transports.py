@@ -66,7 +66,7 @@ BELFRY_PUBLIC_URL = env.parsed(
     "BELFRY_PUBLIC_URL",
     "",
     "Where people reach Belfry, for links in email and push. Unset: `https://` and the first of "
-    "`BELFRY_ALLOWED_HOSTS` that is not loopback, or else `http://127.0.0.1:8000`.",
+    "`BELFRY_ALLOWED_HOSTS` that is not loopback, or else the address that an embedded server listens on.",
     _origin,
     "a scheme and a host, such as https://belfry.example.com",
 ) or (f"https://{_public_hosts[0]}" if _public_hosts else "http://127.0.0.1:8000")

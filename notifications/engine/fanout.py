@@ -82,12 +82,19 @@ def _leave_out(plans: Sequence[Plan], unknown: set[str]) -> None:
 def _announce(plans: Sequence[Plan], now: datetime) -> None:
     listed = [each for each in plans if each.state == State.VISIBLE]
     frames = _Frames(listed, now)
+    sends = {each.send.number: each.send for each in listed}
+    due = {number: send.first_due_at.timestamp() for number, send in sends.items()}
     seqs = events.emit(
         [
             events.Change(each.user_id, events.UPDATED, {"id": each.notification_id})
             if each.is_duplicate
             else events.Change(
-                each.user_id, events.CREATED, {"id": each.notification_id}, 1, partial(frames.shown, each)
+                each.user_id,
+                events.CREATED,
+                {"id": each.notification_id},
+                1,
+                partial(frames.shown, each),
+                due[each.send.number],
             )
             for each in listed
         ]

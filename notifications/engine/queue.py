@@ -159,7 +159,7 @@ def _report(sends: Sequence[Send], started: Sequence[Send], outcomes: Counter[tu
 
 
 def _waited(send: Send, now: datetime) -> float:
-    return (now - max(send.created_at, send.send_at or send.created_at)).total_seconds()
+    return (now - send.first_due_at).total_seconds()
 
 
 def _isolate(numbers: Sequence[int], error: Exception) -> None:

@@ -1,3 +1,5 @@
+from datetime import datetime
+
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
@@ -97,6 +99,10 @@ class Send(Content):
 
     def __str__(self) -> str:
         return f"{self.type} {self.id}"
+
+    @property
+    def first_due_at(self) -> datetime:
+        return max(self.created_at, self.send_at or self.created_at)
 
     @property
     def created(self) -> int:

@@ -4,6 +4,7 @@ import asyncio
 import re
 import secrets
 import socket
+import time
 from contextlib import suppress
 
 from django.conf import settings
@@ -11,7 +12,7 @@ from django.conf import settings
 from core.errors import Unavailable
 from core.jsontext import Json
 from core.redis import RedisDownError
-from realtime import lifecycle
+from realtime import lifecycle, metrics
 from realtime.gateway import acks, closes
 from realtime.gateway.connection import Connection
 from realtime.gateway.door import Door
@@ -93,6 +94,8 @@ class Gateway:
     def _receive(self, message: Json) -> None:
         if message["type"] == "items":
             self.hub.hear(message["items"])
+            if due := message.get("due"):  # after the hub's own call, which writes them
+                self.loop.call_soon(lambda: metrics.accept_to_socket.observe(time.time() - due))
         elif message["type"] == "evict":
             self.roster.evict(message["ids"])
         elif message["type"] == "question":

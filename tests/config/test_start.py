@@ -25,6 +25,7 @@ def manage(tmp_path, *arguments, **variables):
         ("BELFRY_MAX_CONNECTIONS", {"BELFRY_MAX_CONNECTIONS": "lots"}),
         ("BELFRY_PING_INTERVAL", {"BELFRY_PING_INTERVAL": "-1"}),
         ("BELFRY_PING_TIMEOUT", {"BELFRY_PING_TIMEOUT": "nan"}),
+        ("BELFRY_LOGIN_PAUSE", {"BELFRY_LOGIN_PAUSE": "1e15"}),
         ("BELFRY_DEBUG", {"BELFRY_DEBUG": "perhaps"}),
         ("BELFRY_ALLOWED_HOSTS", {"BELFRY_ALLOWED_HOSTS": "https://belfry.example.com"}),
         ("REDIS_URL", {"DATABASE_URL": PRODUCTION["DATABASE_URL"]}),

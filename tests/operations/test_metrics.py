@@ -154,3 +154,15 @@ def test_counters_that_alerts_watch_start_at_zero(key_client):
 
     assert 'belfry_send_failures_total{final="true"}' in text
     assert 'belfry_closes_total{cause="at_capacity"}' in text
+
+
+def test_latency_is_measured_up_to_the_socket(site):
+    def measured():
+        return value(scrape(site), "belfry_accept_to_socket_seconds_count")
+
+    ada, before = site.new_user(), measured()
+    socket = site.connect(ada)
+    site.api.post("/notifications", json={"type": "system", "message": "Hello", "recipients": [ada.id]})
+
+    assert socket.expect("notification")
+    eventually(lambda: measured() > before)
