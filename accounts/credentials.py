@@ -59,7 +59,7 @@ def users_for(credentials: Collection[Credential]) -> dict[Credential, User]:
         login_id="text",
     )
     found = {
-        (user.id, user.stamp, user.login_id): user
+        (user.id, user.stamp, user.login_id): user  # type: ignore[attr-defined]
         for user in User.objects.raw(_USERS_FOR.format(asked=source), [rows])
     }
     return {
