@@ -13,6 +13,7 @@ from benchmarks.contenders import PROBES, Belfry, Contender, Nchan, SocketIo, Te
 from benchmarks.figures import Figure, latency, percentile, ratio, rounded, spread
 from benchmarks.generator import Generator
 from benchmarks.turns import Turns, take_turns
+from tests.harness import eventually
 from tests.harness.machine import scratch_folder
 
 IDLE_SECONDS = 50  # two rounds of pings
@@ -55,7 +56,7 @@ def ten_thousand_sockets() -> Iterator[Figure]:
         belfry = Belfry(stack, people=10_000, env={"PYTHONPATH": PROBES, "GC_PAUSES": pauses})
         web, generator = psutil.Process(belfry.site.webs[0].pid), stack.enter_context(Generator())
         pauses = Path(f"{pauses}.{web.pid}")
-        empty, at_start = web.memory_info().rss, len(pauses.read_text().split())
+        empty, at_start = web.memory_info().rss, len(_collections(pauses))
         connects = generator.connect([*map(belfry.socket, range(10_000))], rate=200)
         yield latency("Connect to `connected`, at 200 a second", connects, under=300)
 
@@ -83,18 +84,22 @@ def ten_thousand_sockets() -> Iterator[Figure]:
                 at_most=limit,
             )
 
-        longest = max(map(float, pauses.read_text().split()[at_start:]))
+        longest = max(pause for _, pause in _collections(pauses)[at_start:])
         work = "Longest garbage collection, from the first of the 10,000 sockets to the last event"
         yield Figure(work, f"{rounded(longest)} ms", "at most 100 ms", longest <= 100)
+        so_far = len(_collections(pauses))
         web.send_signal(signal.SIGUSR1)
-        belfry.site.api.get("/connections").raise_for_status()
-        full = max(map(float, pauses.read_text().split()[-3:]))
+        [full] = eventually(lambda: [pause for age, pause in _collections(pauses)[so_far:] if age == 2])
         yield Figure(
             "A full garbage collection with them open, forced",
             f"{rounded(full)} ms",
             "at most 100 ms",
             full <= 100,
         )
+
+
+def _collections(file: Path) -> list[tuple[float, ...]]:
+    return [tuple(map(float, line.split())) for line in file.read_text().splitlines()]
 
 
 def _connected(stack: ExitStack, contender: Contender, sockets: int, *, rate: float) -> Generator:

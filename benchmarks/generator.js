@@ -59,9 +59,8 @@ function heard(peer, frame) {
   else if (peer.plan.ready && text.startsWith(peer.plan.ready)) peer.ready();
 }
 
-function open(plan, index) {
+function open(plan, index, began) {
   return new Promise((resolve, reject) => {
-    const began = performance.now();
     const link = net.connect({ host: "127.0.0.1", port: plan.port, localAddress: plan.address, noDelay: true });
     const peer = { plan, index, link, ack: null, ackedAt: -Infinity, send: (text) => link.write(masked(text)) };
     peer.ready = () => resolve(performance.now() - began);
@@ -117,7 +116,7 @@ function post(step) {
 }
 
 async function until(moment) {
-  if (moment > performance.now()) await sleep(moment - performance.now());
+  while (moment > performance.now()) await sleep(moment - performance.now());
 }
 
 const commands = {
@@ -125,8 +124,9 @@ const commands = {
     const began = performance.now();
     const opening = [];
     for (const plan of plans) {
-      await until(began + (opening.length * 1000) / rate);
-      opening.push(open(plan, sockets.length));
+      const due = began + (opening.length * 1000) / rate;
+      await until(due);
+      opening.push(open(plan, sockets.length, due));
     }
     return Promise.all(opening);
   },
@@ -137,8 +137,8 @@ const commands = {
     run = { steps: new Map(steps.map((step) => [step.mark, step])) };
     const began = performance.now() + Math.max(0, at - Date.now());
     for (const [index, step] of steps.entries()) {
-      await until(began + index * interval);
-      step.due = performance.now();
+      step.due = began + index * interval; // so that time lost in the generator counts too
+      await until(step.due);
       if (step.listen) step.answered = 0; // another generator makes this call
       else if (step.socket === undefined) post(step);
       else sockets[step.socket].send(step.body);

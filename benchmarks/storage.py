@@ -39,6 +39,11 @@ def large_send() -> Iterator[Figure]:
             megabytes.append(max(each.memory_info().rss for each in workers) / 1e6)
             return api.get(path).json()["status"] == "done"
 
+        api.post(
+            "/notifications", json={"type": "system", "message": "Warm", "recipients": people[:1000]}
+        ).raise_for_status()
+        belfry.wait_until_sent()
+        megabytes.append(max(each.memory_info().rss for each in workers) / 1e6)
         first = send("First")  # which also makes each recipient's room and inbox
         mentions = [
             belfry.notification(
@@ -66,7 +71,7 @@ def large_send() -> Iterator[Figure]:
             at_most=2.5,
         )
         least, most = min(megabytes), max(megabytes)
-        work = "The largest worker process during four such sends"
+        work = "The largest worker process, after a send to 1,000 and during four to 100,000"
         yield Figure(work, f"{least:.0f} to {most:.0f} MB", "flat: within 10%", most <= 1.1 * least)
 
 

@@ -1,5 +1,6 @@
 """Contenders take turns at the same work, so that a slow moment of the machine falls on all of them."""
 
+from collections import deque
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from statistics import median
@@ -40,8 +41,10 @@ def take_turns(
         warm_up = [generator.send([step(contender)], rate=1)["delivered"][0] for _ in range(4)]
         rates[contender] = 1000 / max(apart, 1.5 * median(warm_up))
     results = {contender.name: Turns() for contender in generators}
+    order = deque(generators.items())
     for _ in range(TURNS):
-        for contender, generator in generators.items():
+        order.rotate()
+        for contender, generator in order:
             turns, steps = results[contender.name], [step(contender) for _ in range(MESSAGES_A_TURN)]
             before = contender.cpu_seconds()
             turns.times.append(generator.send(steps, rate=rates[contender])["delivered"])

@@ -20,8 +20,9 @@ from django.http import FileResponse, HttpResponse, StreamingHttpResponse
 from django.http.response import HttpResponseBase
 from django.urls import set_script_prefix
 
+from core import limits
 from core.db import patience
-from core.errors import TooLarge, Unavailable
+from core.errors import Problem, TooLarge, Unavailable
 from core.responses import problem_json
 
 Message = dict[str, Any]
@@ -51,14 +52,16 @@ class ThreadedHandler(ASGIHandler):
             except ConnectionResetError:
                 return
             except TooLarge as problem:
-                await self._send(problem_json(problem), send)
+                await self._send(_refusal(scope, problem), send)
                 return
             await self._send(await self._answer(scope, body), send)
 
     async def _answer(self, scope: Message, body: IO[bytes]) -> HttpResponseBase:
-        if self._unanswered >= settings.BELFRY_MAX_WAITING_POLLS and scope["path"].rstrip("/") == _POLLING:
+        is_poll = scope["method"] == "POST" and scope["path"].rstrip("/") == _POLLING
+        if is_poll and self._unanswered >= settings.BELFRY_MAX_WAITING_POLLS:
             # Clients poll when their sockets time out, which is the very moment at which there is no time.
-            return problem_json(Unavailable(retry_after=random.randint(5, 15)))
+            limits.hits.labels("polls").inc()
+            return _refusal(scope, Unavailable(retry_after=random.randint(5, 15)))
         self._unanswered += 1
         try:
             return await self._in_thread(self._respond, scope, body, time.monotonic())
@@ -68,7 +71,7 @@ class ThreadedHandler(ASGIHandler):
     def _respond(self, scope: Message, body: IO[bytes], arrived: float) -> HttpResponseBase:
         if patience.gave_up_since(arrived):
             # It has waited in line behind requests that waited in vain, and would only wait as long again.
-            return problem_json(Unavailable(retry_after=2))
+            return _refusal(scope, Unavailable(retry_after=2))
         set_script_prefix(get_script_prefix(scope))
         signals.request_started.send(sender=type(self), scope=scope)
         request, refusal = self.create_request(scope, body)
@@ -102,6 +105,15 @@ class ThreadedHandler(ASGIHandler):
 
     def _in_thread(self, function: Callable[..., Any], *args: Any) -> Awaitable[Any]:
         return asyncio.get_running_loop().run_in_executor(self._threads, function, *args)
+
+
+def _refusal(scope: Message, problem: Problem) -> HttpResponse:
+    """An answer that passes no middleware. A page on another origin must still be able to read it."""
+    response, origin = problem_json(problem), dict(scope["headers"]).get(b"origin", b"").decode("latin-1")
+    if origin in settings.BELFRY_CORS_ORIGINS:
+        response["Access-Control-Allow-Origin"] = origin
+        response["Access-Control-Expose-Headers"] = "Retry-After"
+    return response
 
 
 async def _read_body(scope: Message, receive: Receive, body: IO[bytes]) -> None:

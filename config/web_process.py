@@ -2,6 +2,7 @@
 
 import functools
 import gc
+import itertools
 import logging
 import sys
 import threading
@@ -32,7 +33,7 @@ ONE_PROCESS_ONLY = (
 )
 
 _FILES_BESIDES_SOCKETS = 1024
-_COLLECT_EVERY = 1
+_FULL_COLLECTION_EVERY = 6 * 3600
 
 _embedded_lock = FileLock(settings.BELFRY_DATA_DIR / "server.lock", thread_local=False)
 
@@ -99,11 +100,11 @@ def _calm_garbage_collector() -> None:
     gc.collect()
     gc.freeze()
     gc.set_threshold(5000, 2, 5000)
-    threading.Thread(target=_collect_young, name="gc", daemon=True).start()
+    threading.Thread(target=_collect_regularly, name="gc", daemon=True).start()
 
 
-def _collect_young() -> None:
+def _collect_regularly() -> None:
     """Python counts new objects less freed ones. Timers that replace timers would pile up uncounted."""
-    while True:
-        time.sleep(_COLLECT_EVERY)
-        gc.collect(1 if gc.get_count()[1] >= 2 else 0)
+    for second in itertools.count(1):
+        time.sleep(1)
+        gc.collect(2 if second % _FULL_COLLECTION_EVERY == 0 else 1 if gc.get_count()[1] >= 2 else 0)

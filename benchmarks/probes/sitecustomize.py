@@ -1,4 +1,4 @@
-"""Loaded into a server through PYTHONPATH. Writes the length of each garbage collection to a file.
+"""Loaded into a server through PYTHONPATH. Writes each collection's generation and length to a file.
 
 SIGUSR1 forces a full one.
 """
@@ -16,7 +16,7 @@ def _note(phase: str, details: dict[str, int]) -> None:
     if phase == "start":
         _began[0] = time.perf_counter()
     else:
-        os.write(_file, b"%.1f\n" % (1000 * (time.perf_counter() - _began[0])))
+        os.write(_file, b"%d %.1f\n" % (details["generation"], 1000 * (time.perf_counter() - _began[0])))
 
 
 gc.callbacks.append(_note)

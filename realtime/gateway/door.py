@@ -23,7 +23,7 @@ from realtime.joining import Asking, Joined, join_all
 
 _AT_ONCE = 200
 _LONGEST_WAIT = 60
-_THREADS = 2  # so that one slow login, such as a wait for an adopter's keys, does not stop the line
+_THREADS = 2  # so that one slow batch does not stop the line
 
 Entry = tuple[Credential, Joined]
 
@@ -31,12 +31,14 @@ Entry = tuple[Credential, Joined]
 class _Waiting(NamedTuple):
     handshake: Handshake
     auth: Json
+    credential: Credential | None  # if it has been read already
     entry: asyncio.Future[Entry]
 
 
 class Door:
     def __init__(self) -> None:
         self._threads = Threads("door", _THREADS)
+        self._outside_threads = Threads("outside", _THREADS)
         self._line: deque[_Waiting] = deque()
         self._any = asyncio.Event()
         self._booked_until = 0.0
@@ -53,10 +55,19 @@ class Door:
     def start(self) -> list[asyncio.Task[None]]:
         return [spawn(repeat("logging sockets in", self._let_in, pause=0)) for _ in range(_THREADS)]
 
-    def enter(self, handshake: Handshake, auth: Json) -> asyncio.Future[Entry]:
-        self._line.append(_Waiting(handshake, auth, asyncio.get_running_loop().create_future()))
-        self._any.set()
-        return self._line[-1].entry
+    async def enter(self, handshake: Handshake, auth: Json) -> Entry:
+        credential = None
+        entry: asyncio.Future[Entry] = asyncio.get_running_loop().create_future()
+        try:
+            if handshake.is_outside(auth.get("token")):
+                # It may have to wait for the adopter's keys, and must not do that in the line.
+                credential = await self._outside_threads.query(handshake.credential, auth.get("token"))
+            self._line.append(_Waiting(handshake, auth, credential, entry))
+            self._any.set()
+            return await entry
+        except Unauthenticated as refusal:
+            handshake.note_failure(refusal)
+            raise
 
     async def _let_in(self) -> None:
         while not self._line:
@@ -68,8 +79,6 @@ class Door:
         except Exception as error:
             outcomes = [error] * len(batch)
         for each, outcome in zip(batch, outcomes, strict=True):
-            if isinstance(outcome, Unauthenticated):
-                each.handshake.note_failure(outcome)
             if each.entry.cancelled():
                 continue
             if isinstance(outcome, Exception):
@@ -85,9 +94,10 @@ def _check_all(batch: Sequence[_Waiting]) -> list[Entry | Exception]:
 
 
 def _read(waiting: _Waiting) -> Asking | Exception:
-    handshake, auth, _ = waiting
+    handshake, auth, credential, _ = waiting
     try:
-        return Asking(handshake.credential(auth.get("token")), auth.get("cursors") or {}, auth.get("epoch"))
+        credential = credential or handshake.credential(auth.get("token"))
+        return Asking(credential, auth.get("cursors") or {}, auth.get("epoch"))
     except OUTAGES:
         raise
     except Exception as error:

@@ -8,7 +8,7 @@ from django.http import parse_cookie
 from django.http.request import split_domain_port, validate_host
 from rest_framework import serializers
 
-from accounts import logins, tokens
+from accounts import logins, outside_tokens, tokens
 from accounts.api.authentication import bearer_token
 from accounts.credentials import BadToken, Credential, Revoked, TokenExpired, user_for
 from core import security_log
@@ -70,6 +70,9 @@ class Handshake:
                 Linux="Linux",
             ),
         )
+
+    def is_outside(self, token: str | None) -> bool:
+        return outside_tokens.is_outside(token or self.authorization.strip().rpartition(" ")[2])
 
     def credential(self, token: str | None) -> Credential:
         """Whether it has been revoked is for the caller to ask."""

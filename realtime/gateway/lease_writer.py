@@ -24,6 +24,11 @@ class LeaseWriter:
             spawn(self._write_all())
         return result
 
+    async def caught_up(self) -> None:
+        """After this, whatever runs on the thread sees all that has been asked so far."""
+        if self._waiting:
+            await asyncio.wait([self._waiting[-1][1]])
+
     async def _write_all(self) -> None:
         while self._waiting:
             batch = [self._waiting.popleft() for _ in range(min(len(self._waiting), _AT_ONCE))]

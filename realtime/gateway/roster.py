@@ -179,6 +179,7 @@ class Roster:
         """Makes the store agree with this process, after data, a release or an eviction was lost."""
         self._leases_in_doubt = False
         enrolled = [connection for own in self.by_user.values() for connection in own]
+        await self._lease_writer.caught_up()
         try:
             held = await self._lease_thread.run(leases().held_by, self.server_id)
             for connection_id in held.keys() - self.connections.keys():

@@ -9,18 +9,14 @@ from tests.faults import checker, cluster, faults, scenarios
 from tests.faults.run import Run
 
 TIME_LIMIT = 3600
-HOLD = 4
-FROZEN_DATABASE_HOLD = 7  # longer than the wait after which a web process answers 503
+FULL_RUN = {"deliveries": 1_000_000, "faults": 50}
 
 
 def under_load(start, rounds, options, totals):
     with start() as running, Run(running, people=options.clients, seed=options.seed) as run:
         run.load.start(pace=options.pace)
         for together in rounds:
-            strike = run.strike(
-                together, hold=FROZEN_DATABASE_HOLD if faults.postgres_frozen in together else HOLD
-            )
-            print(f"  {strike}")
+            print(f"  {run.strike(together, hold=faults.hold(together))}")
         result = run.finish(presence=True) | {
             "broken_bounds": sum(len(each.broken_bounds()) for each in run.strikes)
         }
@@ -64,6 +60,8 @@ def main():
         print(f"  {parts[name]()}")
     if totals:
         print(", ".join(f"{count:,} {name.replace('_', ' ')}" for name, count in totals.items()))
+    if len(sys.argv) == 1 and any(totals[name] < least for name, least in FULL_RUN.items()):
+        sys.exit(f"A full run needs at least {FULL_RUN}. Raise --pace.")
     sys.exit(any(totals[name] for name in (*checker.FAULTS, "broken_bounds")))
 
 

@@ -20,6 +20,7 @@ class Ledger:
     events: dict = field(default_factory=dict)  # mark -> room
     messages: dict = field(default_factory=dict)  # id -> Message
     read: defaultdict = field(default_factory=lambda: defaultdict(set))  # user id -> marks
+    removed: dict = field(default_factory=dict)  # (user id, room) -> its head just after the removal
     accepted: int = 0
 
     def expected_marks(self):
@@ -29,7 +30,8 @@ class Ledger:
                 marks[user_id].add(mark)
         for mark, room in self.events.items():
             for user_id in self.readers[room]:
-                marks[user_id].add(mark)
+                if (user_id, room) not in self.removed:
+                    marks[user_id].add(mark)
         return marks
 
     def unread(self):
@@ -55,7 +57,9 @@ def check(ledger, seen, counts):
         result["misdelivered"] += user_id not in ledger.readers.get(room, ())
         result["out_of_order"] += seq != cursors[user_id, room] + 1
         cursors[user_id, room] = seq
-        if event in {"notification", "happened", "message"}:
+        if (user_id, room) in ledger.removed:
+            result["misdelivered"] += seq > ledger.removed[user_id, room]
+        elif event in {"notification", "happened", "message"}:
             marks[user_id][mark] += 1
         if event in {"message", "message:edited", "message:deleted"}:
             texts[user_id, mark] = None if event == "message:deleted" else content

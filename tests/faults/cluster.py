@@ -5,49 +5,34 @@ from dataclasses import dataclass
 
 import httpx
 
+from scripts.environment import ROOT
 from tests.harness import Postgres, Redis, Site, commands, free_port, require_program
 from tests.harness.process import Process
 from tests.harness.sentinel import sentinel_cluster
 
-_PROXY = """
-daemon off; master_process off; pid {folder}/nginx.pid; error_log stderr crit;
-events {{ worker_connections 8000; }}
-http {{
-    access_log off;
-    {temporary}
-    upstream belfry {{ least_conn; {servers} }}
-    server {{
-        listen 127.0.0.1:{port};
-        location / {{
-            proxy_pass http://belfry;
-            proxy_http_version 1.1;
-            proxy_set_header Host $http_host;
-            proxy_set_header Upgrade $http_upgrade;
-            proxy_set_header Connection $http_connection;
-            proxy_read_timeout 120s;
-            proxy_request_buffering off;
-            proxy_buffering off;
-            client_max_body_size 0;
-        }}
-    }}
-}}
-"""
-
 
 class Proxy(Process):
+    """nginx with deploy/nginx.conf."""
+
     def __init__(self, site):
-        port, file = free_port(), site.folder / "nginx.conf"
+        port, folder = free_port(), site.folder
         self.url = f"http://127.0.0.1:{port}"
         kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
-        file.write_text(
-            _PROXY.format(
-                folder=site.folder,
-                port=port,
-                temporary=" ".join(f"{kind}_temp_path {site.folder}/{kind};" for kind in kinds),
-                servers=" ".join(f"server 127.0.0.1:{web.port} max_fails=0;" for web in site.webs),
-            )
+        text = (ROOT / "deploy" / "nginx.conf").read_text()
+        for shipped, here in {
+            "web1:8000": f"127.0.0.1:{site.webs[0].port}",
+            "web2:8000": f"127.0.0.1:{site.webs[-1].port}",
+            "listen 8080": f"listen 127.0.0.1:{port}",
+            "/etc/nginx/tls": str(folder / "tls"),
+            "http {": "http { " + "".join(f"{kind}_temp_path {folder}/{kind};" for kind in kinds),
+        }.items():
+            assert shipped in text
+            text = text.replace(shipped, here)
+        (folder / "nginx.conf").write_text(text)
+        options = ["-e", "stderr", "-g", f"daemon off; master_process off; pid {folder}/nginx.pid;"]
+        super().__init__(
+            "nginx", [require_program("nginx"), "-c", folder / "nginx.conf", *options], folder / "nginx.log"
         )
-        super().__init__("nginx", [require_program("nginx"), "-c", file], site.folder / "nginx.log")
 
     def is_ready(self):
         with suppress(httpx.TransportError), commands.http_client(self.url) as client:

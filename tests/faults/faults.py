@@ -43,6 +43,11 @@ def web_frozen(cluster, chance):
     return _frozen(chance.choice(cluster.site.webs))
 
 
+def web_hung(cluster, chance):
+    """For longer than its leases last, and than its clients wait for a ping."""
+    return web_frozen(cluster, chance)
+
+
 @contextmanager
 def rolling_deploy(cluster, chance):
     for process in cluster.site.processes:
@@ -71,10 +76,16 @@ def redis_frozen(cluster, chance):
     return _frozen(cluster.redis)
 
 
+def redis_hung(cluster, chance):
+    """For longer than leases last, and than a listener waits for its echo."""
+    return _frozen(cluster.redis)
+
+
 @contextmanager
 def redis_failover(cluster, chance):
-    dead = cluster.redis.fail_over()
+    dead = cluster.redis.kill_master()
     yield
+    cluster.redis.wait_for_successor(dead)
     cluster.redis.rejoin(dead)
 
 
@@ -89,19 +100,21 @@ def postgres_frozen(cluster, chance):
 @contextmanager
 def stalled_and_half_open_clients(cluster, chance):
     """They never read, answer or close. The heartbeat has to find them."""
-    for web in (0, 1) * 5:
-        cluster.site.connect_stalled(cluster.site.new_user(), {TOWN: 0}, web=web)
+    site = cluster.site
+    sockets = [site.connect_stalled(site.new_user(), {TOWN: 0}, web=web) for web in (0, 1) * 5]
     yield
+    for socket in sockets:
+        assert not site.api.get(f"/users/{socket.connected['user_id']}/connections").json()["connections"]
 
 
 @contextmanager
 def flooding_client(cluster, chance):
-    person, stop = cluster.site.new_user(), threading.Event()
+    person, stop, sockets = cluster.site.new_user(), threading.Event(), []
 
     def flood():
         for _ in range(50):
-            with suppress(ConnectionClosed, AssertionError, OSError):
-                socket = cluster.site.connect(person)
+            with suppress(ConnectionClosed, OSError):
+                sockets.append(socket := cluster.site.connect(person))
                 while not stop.is_set():
                     socket.send("subscribe:room", {"room": TOWN})
             if stop.wait(0.2):
@@ -112,6 +125,7 @@ def flooding_client(cluster, chance):
     yield
     stop.set()
     thread.join()
+    assert sockets[0].expect_close() == 4503
 
 
 @contextmanager
@@ -131,9 +145,30 @@ BY_PART = {
     "redis": [redis_killed, redis_flushed, redis_frozen],
     "postgres": [postgres_killed, postgres_frozen],
 }
-ALONE = [web_killed_before_publishing, rolling_deploy, stalled_and_half_open_clients, flooding_client]
+ALONE = [
+    web_hung,
+    redis_hung,
+    web_killed_before_publishing,
+    rolling_deploy,
+    stalled_and_half_open_clients,
+    flooding_client,
+]
 # Under these, clients must go on being served.
-BEARABLE = {*BY_PART["redis"], redis_failover, worker_killed, stalled_and_half_open_clients, flooding_client}
+BEARABLE = {
+    *BY_PART["redis"],
+    redis_hung,
+    redis_failover,
+    worker_killed,
+    stalled_and_half_open_clients,
+    flooding_client,
+}
+
+# Seconds. PostgreSQL stays frozen for longer than the wait after which a web process answers 503.
+_HOLDS = {postgres_frozen: 7, redis_hung: 25, web_hung: 40, stalled_and_half_open_clients: 33}
+
+
+def hold(together):
+    return max(_HOLDS.get(fault, 4) for fault in together)
 
 
 def plan(count, chance):

@@ -62,8 +62,10 @@ class Load:
 
     def start(self, pace):
         """`pace` multiplies the rates, which are calls a second."""
-        for step, rate in [(self.notify, 8), (self.publish, 8), (self.read, 2), (self.chat, 8)]:
-            self._streams.append(self._pool.submit(self._stream, step, rate * pace))
+        steps = [(self.notify, 4), (self.publish, 4)] * 2 + [(self.read, 2), (self.remove, 0.05)]
+        steps += [(partial(self.chat, []), 4) for _ in range(2)]
+        for number, (step, rate) in enumerate(steps):
+            self._streams.append(self._pool.submit(self._stream, number, step, rate * pace))
 
     def stop(self):
         self._stop.set()
@@ -102,9 +104,15 @@ class Load:
             self.call("POST", "/notifications/read", {"ids": [row["id"] for row in rows]}, user=user)
             self.ledger.read[user].update(row["message"] for row in rows)
 
-    def chat(self, chance):
+    def remove(self, chance):
+        user_id = chance.choice(self.people[::4])  # half of the group stays
+        self.call("POST", "/rooms/group:0/members", {"remove": [user_id]})
+        self.ledger.removed.setdefault((user_id, "group:0"), self.call("GET", "/rooms/group:0")["seq"])
+
+    def chat(self, own, chance):
+        """It edits and deletes only its `own` messages, so that their last state is known."""
         messages, text, roll = self.ledger.messages, f"m{next(self._marks)}", chance.random()
-        recent = [each for each in itertools.islice(reversed(messages), 20) if messages[each].content]
+        recent = [each for each in own[-20:] if messages[each].content]
         if recent and roll < 0.3:
             message_id = chance.choice(recent)
             message, deleting = messages[message_id], roll < 0.1
@@ -112,7 +120,7 @@ class Load:
             self.call(method, f"/messages/{message_id}", body, user=message.sender)
             message.content = None if deleting else text
             return
-        room = chance.choice(self._chats)
+        room = chance.choice([self._chats[0], chance.choice(self._chats)])  # one chat has rival writers
         sender, body = chance.choice(sorted(self.ledger.readers[room])), {"content": text, "request_id": text}
         chat_id = room.removeprefix("chat:")
         if roll < 0.65:
@@ -122,6 +130,7 @@ class Load:
                 partial(self._send_by_socket, sender, body | {"chat_id": chat_id}), "message:send"
             )
         messages[sent["id"]] = Message(room, sender, text)
+        own.append(sent["id"])
 
     def heads_and_counts(self):
         """What the API says now: each room's head, and (user id, room, unread count)."""
@@ -189,7 +198,7 @@ class Load:
             self._chats.append(self.call("POST", "/chats", {"members": members, "title": "Chat"})["room"])
             readers[self._chats[-1]] = set(members)
 
-    def _stream(self, step, rate):
-        chance = random.Random(f"{self._seed} {step.__name__}")
+    def _stream(self, number, step, rate):
+        chance = random.Random(f"{self._seed} {number}")
         while not self._stop.wait(chance.expovariate(rate)):
             step(chance)

@@ -37,7 +37,8 @@ class Run:
             for fault in together:
                 stack.enter_context(fault(self.cluster, self.chance))
             held_from = time.monotonic()
-            if faults.BEARABLE.issuperset(together):
+            has_spare = len(self.cluster.site.webs) > 1
+            if faults.BEARABLE.issuperset(together) or (together == [faults.web_killed] and has_spare):
                 meanwhile = self._time_to_reach_all()
             time.sleep(max(0, held_from + hold - time.monotonic()))
         cured = time.monotonic()
@@ -70,7 +71,11 @@ class Run:
         heads, counts = self.load.heads_and_counts()
         with suppress(AssertionError):
             self._wait(
-                lambda _, device: all(seq >= heads[room] for room, seq in device["cursors"].items()), patience
+                lambda user_id, device: all(
+                    seq >= heads[room] or (user_id, room) in ledger.removed
+                    for room, seq in device["cursors"].items()
+                ),
+                patience,
             )
         counts += [
             (user_id, f"user:{user_id}", each["unread"]) for user_id, each in self.devices.status().items()

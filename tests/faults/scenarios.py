@@ -95,6 +95,7 @@ def backlog_while_workers_are_down(cluster, *, rate):
            ORDER BY percentile_disc(0.5) WITHIN GROUP (ORDER BY visible_at)""",
     )
     assert [kind for (kind,) in order] == ["system", "mention", "like"]
+    assert filling / draining >= 3.5, f"Filled in {filling:.1f} s, and drained in {draining:.1f} s."
     eventually(lambda: batch("like"))
     return {
         "refused_at": refused_at,

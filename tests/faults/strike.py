@@ -6,6 +6,8 @@ from tests.faults import faults
 
 # In seconds. The first three hold under the faults that clients should hardly notice.
 _ANSWER, _DELIVERY, _RECOVERY = 2, 5, 15
+_ANY_RECOVERY = 45  # a client's longest backoff, and time to catch up
+_SPREAD = 0.4  # its first backoff has half a second of jitter
 _REFUSAL = 7  # BELFRY_DATABASE_TIMEOUT, and time to say so
 
 
@@ -19,6 +21,10 @@ class Strike:
     meanwhile: float | None  # seconds for a room event to reach every client, while it lasted
     recovery: float  # seconds from the cure until a new notification and a new event had reached every client
 
+    @property
+    def spread(self):
+        return max(self.reconnected) - min(self.reconnected)
+
     def __str__(self):
         facts = [f"recovered in {self.recovery:.1f} s", f"slowest answer {self.slowest_answer:.1f} s"]
         if self.meanwhile is not None:
@@ -26,13 +32,20 @@ class Strike:
         if self.refused:
             facts.append(f"refused {self.refused}")
         if self.reconnected:
-            over = max(self.reconnected) - min(self.reconnected)
-            facts.append(f"{len(self.reconnected)} reconnected over {over:.1f} s")
+            facts.append(f"{len(self.reconnected)} reconnected over {self.spread:.1f} s")
         facts += [f"BROKEN: {bound}" for bound in self.broken_bounds()]
         return f"{' + '.join(fault.__name__ for fault in self.together)}: {', '.join(facts)}"
 
     def broken_bounds(self):
-        kept = {"each 503 has Retry-After": not self.refused_without_retry_after}
+        kept = {
+            "each 503 has Retry-After": not self.refused_without_retry_after,
+            f"recovery within {_ANY_RECOVERY} s": self.recovery <= _ANY_RECOVERY,
+        }
+        if self.together == [faults.web_killed] and self.meanwhile is not None:
+            kept |= {
+                f"all on the other server within {_RECOVERY} s": self.meanwhile <= _RECOVERY,
+                "reconnections are spread out": len(self.reconnected) < 20 or self.spread >= _SPREAD,
+            }
         if faults.BEARABLE.issuperset(self.together):
             kept |= {
                 "nothing is refused": not self.refused,

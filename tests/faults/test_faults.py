@@ -78,12 +78,14 @@ SEEN = [
         ([*SEEN, ["a", "chat:1", 2, "!wire", 2, None]], 1, {"duplicated": 1}),
         ([*SEEN, ["b", "user:b", 1, "notification", "n1", None]], 1, {"misdelivered": 1}),
         ([*SEEN, ["b", "chat:1", 1, "message", "m", "first"]], 1, {"misdelivered": 1}),
+        ([*SEEN, ["b", "group:1", 1, "happened", "e1", None]], 1, {"misdelivered": 1}),
         (SEEN, 2, {"wrong_counts": 1}),
     ],
 )
 def test_checker_tells_each_kind_of_fault(seen, unread, faulty):
     ledger = Ledger(
-        readers={"user:a": {"a"}, "user:b": {"b"}, "chat:1": {"a"}},
+        readers={"user:a": {"a"}, "user:b": {"b"}, "chat:1": {"a"}, "group:1": {"b"}},
+        removed={("b", "group:1"): 0},
         notifications={"n1": ["a"]},
         messages={"m": Message("chat:1", "a", "second")},
     )

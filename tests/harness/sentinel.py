@@ -30,11 +30,18 @@ class Cluster:
 
     def fail_over(self):
         """Kills the master, waits for its replica to be promoted, and returns the dead server."""
+        old = self.kill_master()
+        self.wait_for_successor(old)
+        return old
+
+    def kill_master(self):
         self.wait_until_redundant()
         old = self.master
         old.kill()
-        eventually(lambda: self.master is not old, timeout=60)
         return old
+
+    def wait_for_successor(self, old):
+        eventually(lambda: self.master is not old, timeout=60)
 
     def rejoin(self, server):
         server.start()

@@ -1,6 +1,7 @@
 """Many sockets logging in at the same moment."""
 
 import sqlite3
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
@@ -8,11 +9,14 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from accounts import tokens
+from accounts import outside_tokens, tokens
+from accounts.credentials import BadToken
 from accounts.models import User
 from realtime import registry, rooms
 from realtime.joining import Asking, join_all
 from tests.realtime.in_process import Client, new_person, run, until
+
+ORIGIN = "https://shop.example.com"
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -84,7 +88,9 @@ def test_twenty_logins_take_as_many_queries_as_one():
 
 @pytest.mark.embedded
 def test_server_that_is_behind_turns_away_sockets_and_polls_and_then_recovers(start_site, eventually):
-    site = start_site(env={"BELFRY_MAX_WAITING_LOGINS": 1, "BELFRY_MAX_WAITING_POLLS": 1})
+    site = start_site(
+        env={"BELFRY_MAX_WAITING_LOGINS": 1, "BELFRY_MAX_WAITING_POLLS": 1, "BELFRY_CORS_ORIGINS": ORIGIN}
+    )
     ada, first = site.new_user(), site.socket()
 
     with (
@@ -95,8 +101,10 @@ def test_server_that_is_behind_turns_away_sockets_and_polls_and_then_recovers(st
         first.send("auth", {"token": ada.token})
         waiting = threads.submit(site.api.put, "/users/late", json={})
         eventually(lambda: ada.api.post("/sync", json={"cursors": 7}).status_code == 503)
+        poll = ada.api.post("/sync", json={"cursors": {}}, headers={"Origin": ORIGIN})
         second = site.socket()
 
+        assert (poll.status_code, poll.headers["Access-Control-Allow-Origin"]) == (503, ORIGIN)
         assert second.expect("error", code="crowded")["data"]["retry_after"] >= 1
         assert second.expect_close() == 4004
 
@@ -104,3 +112,27 @@ def test_server_that_is_behind_turns_away_sockets_and_polls_and_then_recovers(st
     assert waiting.result().status_code == 201
     assert ada.api.post("/sync", json={"cursors": {}}).status_code == 200
     assert site.connect(ada).connected
+
+
+def test_waiting_for_an_adopters_keys_holds_up_no_other_login(monkeypatch):
+    keys_arrive = threading.Event()
+
+    def slow(token):
+        keys_arrive.wait(60)
+        raise BadToken
+
+    monkeypatch.setattr(outside_tokens, "is_outside", lambda token: token == "theirs")
+    monkeypatch.setattr(outside_tokens, "authenticate", slow)
+    _, token = new_person()
+
+    async def scenario(gateway):
+        clients = [Client("theirs") for _ in range(5)] + [Client(token)]
+        try:
+            await until(lambda: "connected" in clients[-1].events())
+        finally:
+            keys_arrive.set()
+        await until(lambda: all(client.frames for client in clients))
+        assert clients[0].frames[0]["data"]["close_code"] == 4500
+        await clients[-1].leave()
+
+    run(scenario)
