@@ -24,6 +24,7 @@ from realtime.leases import leases
 
 _BEAT_INTERVAL = 1
 _DRAIN_STEP = 0.05
+_ANSWER_PAUSE = 0.25
 
 
 class Gateway:
@@ -99,7 +100,15 @@ class Gateway:
         elif message["type"] == "evict":
             self.roster.evict(message["ids"])
         elif message["type"] == "question":
-            self.redis_threads.run(_leave_answer, message["id"], self.answer(message))
+            spawn(self._leave_answer(message["id"], self.answer(message)))
+
+    async def _leave_answer(self, question_id: str, answer: Json) -> None:
+        """The asker may have found Redis back a moment before this process does."""
+        deadline = self.loop.time() + settings.BELFRY_ASK_TIMEOUT
+        while self.loop.time() < deadline:
+            with suppress(RedisDownError):
+                return await self.redis_threads.run(leases().answer, question_id, answer)
+            await asyncio.sleep(_ANSWER_PAUSE)
 
     def _leave_rooms(self, connection: Connection) -> None:
         for subscription in list(connection.subscriptions.values()):
@@ -115,8 +124,3 @@ def gateway() -> Gateway:
     if running is None or running.loop is not asyncio.get_running_loop():
         running = Gateway()
     return running
-
-
-def _leave_answer(question_id: str, answer: Json) -> None:
-    with suppress(RedisDownError):
-        leases().answer(question_id, answer)

@@ -152,4 +152,5 @@ def run(application: Any, listening: socket.socket, on_ready: Callable[[], None]
     )
     server = _Server(config)
     server.on_ready = on_ready
+    listening.setblocking(False)  # or `dup` would make it block, in the processes that share it too
     server.run([listening, *(listening.dup() for _ in range(_LISTENERS - 1))])
