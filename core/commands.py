@@ -1,3 +1,4 @@
+import logging
 from typing import Any
 
 from django.conf import settings
@@ -6,8 +7,10 @@ from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
-from core.db.transactions import OUTAGES
+from core.db.transactions import OUTAGES, borrowed_connection
 from core.errors import Problem
+
+logger = logging.getLogger(__name__)
 
 
 class Command(BaseCommand):
@@ -21,6 +24,15 @@ class Command(BaseCommand):
             raise CommandError(problem.message) from None
         except OUTAGES as error:
             raise CommandError(f"The database failed: {error}") from None
+
+
+def check_database() -> None:
+    """A server or a worker may start before its database answers, but not on an old schema."""
+    try:
+        with borrowed_connection():
+            ensure_migrated()
+    except OUTAGES as error:
+        logger.warning("The database named by DATABASE_URL does not answer yet: %s", error)
 
 
 def ensure_migrated() -> None:

@@ -107,7 +107,8 @@ class Gateway:
         deadline = self.loop.time() + settings.BELFRY_ASK_TIMEOUT
         while self.loop.time() < deadline:
             with suppress(RedisDownError):
-                return await self.redis_threads.run(leases().answer, question_id, answer)
+                await self.redis_threads.run(leases().answer, question_id, answer)
+                return
             await asyncio.sleep(_ANSWER_PAUSE)
 
     def _leave_rooms(self, connection: Connection) -> None:

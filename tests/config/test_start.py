@@ -1,3 +1,4 @@
+import os
 import re
 import stat
 
@@ -9,6 +10,7 @@ from accounts.models import User
 from config.management import address
 from config.settings.web import _hosts
 from tests.harness import commands, eventually, free_port
+from tests.harness.machine import unique
 
 PRODUCTION = {"DATABASE_URL": "postgres://127.0.0.1:1/belfry", "REDIS_URL": "redis://127.0.0.1:1/0"}
 
@@ -137,3 +139,14 @@ def test_several_web_processes_share_a_port_and_a_dead_one_is_replaced(start_sit
 
     eventually(lambda: servers() not in (False, before), timeout=60)
     assert web.terminate() == 0
+
+
+@pytest.mark.production
+def test_worker_starts_before_its_database_answers(tmp_path):
+    variables = {"DATABASE_URL": PRODUCTION["DATABASE_URL"], "REDIS_URL": os.environ["REDIS_URL"]}
+    env = commands.child_environment(
+        variables | {"BELFRY_DATABASE_TIMEOUT": 0.2, "BELFRY_REDIS_PREFIX": unique("early")}
+    )
+
+    with commands.Worker("worker", tmp_path, env) as worker:
+        assert "does not answer yet" in worker.log()

@@ -14,7 +14,7 @@ from tests.faults.load import TOWN
 def _killed(process):
     process.kill()
     yield
-    process.start()
+    process.start(wait=False)  # what it needs may still be down
 
 
 @contextmanager

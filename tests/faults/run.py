@@ -41,6 +41,9 @@ class Run:
             if faults.BEARABLE.issuperset(together) or (together == [faults.web_killed] and has_spare):
                 meanwhile = self._time_to_reach_all()
             time.sleep(max(0, held_from + hold - time.monotonic()))
+        for process in (self.cluster.postgres, *self.cluster.site.processes):
+            if process:
+                process.wait_until_ready()
         cured = time.monotonic()
         recovery = self._time_to_reach_all(notify=True)
         calls = [call for call in self.load.calls if began <= call[0] < cured]

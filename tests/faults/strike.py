@@ -55,5 +55,9 @@ class Strike:
                 f"recovery within {_RECOVERY} s": self.recovery <= _RECOVERY,
             }
         if set(self.together) <= set(faults.BY_PART["postgres"]):
-            kept[f"503 within {_REFUSAL} s"] = set(self.refused) == {503} and self.slowest_answer <= _REFUSAL
+            # A call may outwait a short outage, but not a freeze.
+            answered = set(self.refused) == {503} or (
+                not self.refused and faults.postgres_frozen not in self.together
+            )
+            kept[f"503 within {_REFUSAL} s"] = answered and self.slowest_answer <= _REFUSAL
         return [bound for bound, held in kept.items() if not held]

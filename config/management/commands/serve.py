@@ -17,8 +17,7 @@ from django.db import DatabaseError
 
 from config import web_process
 from config.management import address
-from core.commands import ensure_migrated
-from core.db.transactions import OUTAGES, borrowed_connection
+from core.commands import check_database
 from realtime import layer
 
 logger = logging.getLogger(__name__)
@@ -49,7 +48,7 @@ class Command(BaseCommand):
             raise CommandError(
                 f"The database in {settings.BELFRY_DATA_DIR} cannot be used: {error}."
             ) from None
-        _check_database()
+        check_database()
         listening = _listen(host, port)
         url = address.url_of(host, listening.getsockname()[1])
         address.use_for_links(url)
@@ -64,15 +63,6 @@ class Command(BaseCommand):
             _serve(server, listening, ready)
         else:
             _supervise(workers, partial(_serve_as_child, server, listening, ready))
-
-
-def _check_database() -> None:
-    """A server may start before its database answers, but not on an old schema."""
-    try:
-        with borrowed_connection():
-            ensure_migrated()
-    except OUTAGES as error:
-        logger.warning("The database named by DATABASE_URL does not answer yet: %s", error)
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -1,14 +1,14 @@
 from typing import Any
 
 from django.conf import settings
-from django.core.management import CommandError, CommandParser
+from django.core.management import BaseCommand, CommandError, CommandParser
 
 from config.worker_pool import Pool
-from core import commands
+from core.commands import check_database
 from core.db import patience
 
 
-class Command(commands.Command):
+class Command(BaseCommand):
     help = "Runs Celery workers for all queues, and the schedule. Several may run at once."
 
     def add_arguments(self, parser: CommandParser) -> None:
@@ -26,6 +26,7 @@ class Command(commands.Command):
             )
         if concurrency < 1:
             raise CommandError("--concurrency must be at least 1.")
+        check_database()
         patience.give_up_after(settings.BELFRY_WORKER_DATABASE_TIMEOUT)
         Pool(least=concurrency, most=settings.BELFRY_WORKER_MAX_PROCESSES).run(on_ready=self._say_ready)
 
