@@ -36,9 +36,9 @@ def main():
     )
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--faults", type=int, default=50, help="In the mixed part.")
-    parser.add_argument("--clients", type=int, default=300)
+    parser.add_argument("--clients", type=int, default=400)
     parser.add_argument(
-        "--pace", type=float, default=1.5, help="Multiplies the load, which is 26 calls a second."
+        "--pace", type=float, default=1.5, help="Multiplies the load, which is up to 38 calls a second."
     )
     options, totals = parser.parse_args(), Counter()
     load = partial(under_load, options=options, totals=totals)

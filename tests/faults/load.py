@@ -62,7 +62,7 @@ class Load:
 
     def start(self, pace):
         """`pace` multiplies the rates, which are calls a second."""
-        steps = [(self.notify, 4), (self.publish, 4)] * 2 + [(self.read, 2), (self.remove, 0.05)]
+        steps = [(self.notify, 4), (self.publish, 10)] * 2 + [(self.read, 2), (self.remove, 0.05)]
         steps += [(partial(self.chat, []), 4) for _ in range(2)]
         for number, (step, rate) in enumerate(steps):
             self._streams.append(self._pool.submit(self._stream, number, step, rate * pace))
