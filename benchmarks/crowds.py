@@ -62,7 +62,7 @@ def five_processes() -> Iterator[Figure]:
         def connect(web: int) -> None:
             numbers = range(web * SOCKETS_A_PROCESS, (web + 1) * SOCKETS_A_PROCESS)
             plans = [belfry.socket(number, web) | {"address": f"127.0.0.{web + 2}"} for number in numbers]
-            generators[web].connect(plans, rate=80)
+            generators[web].connect(plans, rate=330)
 
         def deliver(step: Json) -> float:
             steps = [step, *[step | {"listen": True}] * 4]
@@ -70,7 +70,8 @@ def five_processes() -> Iterator[Figure]:
             results = threads.map(lambda one, its: one.send([its], rate=1, at=at), generators, steps)
             return max(each["delivered"][0] for each in results)
 
-        list(threads.map(connect, range(5)))
+        for web in range(5):
+            connect(web)
         times = [deliver(belfry.room_event(SOCKETS_A_PROCESS)) for _ in range(20)]
         memory = sum(psutil.Process(web.pid).memory_info().rss for web in belfry.site.webs)
         yield Figure(

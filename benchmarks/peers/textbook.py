@@ -10,8 +10,8 @@ from channels.generic.websocket import AsyncJsonWebsocketConsumer
 from channels.routing import ProtocolTypeRouter
 from django.conf import settings
 
-# Without a socket timeout, since under redis-py's default one the layer crashes idle consumers.
-_host = {"address": os.environ["PEER_REDIS_URL"], "socket_timeout": None}
+# Under redis-py's default timeout the layer crashes idle consumers, and under its pool size busy ones.
+_host = {"address": os.environ["PEER_REDIS_URL"], "socket_timeout": None, "max_connections": 5000}
 settings.configure(
     CHANNEL_LAYERS={
         "default": {"BACKEND": "channels_redis.core.RedisChannelLayer", "CONFIG": {"hosts": [_host]}}
