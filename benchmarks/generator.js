@@ -5,7 +5,7 @@ import http from "node:http";
 import net from "node:net";
 import process from "node:process";
 import { createInterface } from "node:readline";
-import { setTimeout as sleep } from "node:timers/promises";
+import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 
 const [TEXT, PING, PONG] = [1, 9, 10];
 const PATIENCE = 60_000;
@@ -126,6 +126,7 @@ const commands = {
     for (const plan of plans) {
       const due = began + (opening.length * 1000) / rate;
       await until(due);
+      await nextTurn(); // even when behind, or the sockets opened so far would never send their `auth`
       opening.push(open(plan, sockets.length, due));
     }
     return Promise.all(opening);
