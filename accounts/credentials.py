@@ -32,7 +32,7 @@ class Revoked(Unauthenticated):
 
 
 _USER_FOR = """
-    SELECT * FROM accounts_user
+    SELECT {columns} FROM accounts_user
     WHERE id = %s AND stamp = %s AND is_active
       AND NOT EXISTS (SELECT 1 FROM accounts_endedlogin WHERE id = %s)
 """

@@ -16,7 +16,7 @@ PREFIX = "bfy_"
 
 _SHOWN_CHARACTERS = 12
 _LAST_USED_PRECISION = timedelta(minutes=5)
-_BY_DIGEST = "SELECT * FROM accounts_apikey WHERE digest = %s AND revoked_at IS NULL"
+_BY_DIGEST = "SELECT {columns} FROM accounts_apikey WHERE digest = %s AND revoked_at IS NULL"
 
 
 def create_key(*, name: str, scopes: Collection[str] | None = None) -> tuple[ApiKey, str]:

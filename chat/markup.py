@@ -32,9 +32,15 @@ _markdown.inline.ruler.before("text", "count_step", _count_step)
 assert _markdown.linkify is not None
 _markdown.linkify.set({"fuzzy_link": False})  # or `setup.py` would be a link to Paraguay
 _TAG = re.compile("<[^>]*>")
+# Most messages: one line of words, in which the parser would find nothing.
+_PLAIN = re.compile(r"(?![\d -])(?!.*_)[\w ,.;!?'%()-]+(?<! )")
 
 
 def to_html(content: str) -> str:
+    return f"<p>{content}</p>" if _PLAIN.fullmatch(content) else _rendered(content)
+
+
+def _rendered(content: str) -> str:
     html = _markdown.renderer.render(_parse(content), _markdown.options, {})
     if content.strip() and not _TAG.sub("", html).strip():
         html = linebreaks(content, autoescape=True)  # too intricate, or an answer such as "+" or "1."

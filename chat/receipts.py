@@ -9,17 +9,16 @@ from uuid import UUID
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from chat import metrics
-from chat.models import Member, ReceiptClock
+from chat.models import Member
 from core.db import sql
 from core.db.batches import batched
 from core.db.transactions import atomic
 from realtime import publishing
 from realtime.frames import frame
-from realtime.models import Room
 from realtime.names import CHAT, id_of, kind_of
 from realtime.registry import Arrival, Greeting, Head
 
@@ -40,6 +39,12 @@ _RECEIPTS = (
     Receipt("chat:read", "seen_seq", "told_seen_seq"),
 )
 
+_UNTOLD = """
+    SELECT chat_id FROM (SELECT DISTINCT chat_id FROM chat_member WHERE {position} > {told} {only}) AS untold
+    WHERE NOT EXISTS (
+        SELECT 1 FROM chat_receiptclock WHERE chat_id = untold.chat_id AND event = %s AND told_at > %s
+    )
+"""
 _CLAIM_CLOCKS = """
     INSERT INTO chat_receiptclock AS clock (chat_id, event, told_at)
     SELECT value, %s, %s FROM {chats} AS chats WHERE true ORDER BY value
@@ -56,17 +61,13 @@ _TAKE_POSITIONS = """
 
 def tell(chat_ids: Collection[UUID] | None = None) -> None:
     """Sends what has moved in those of the chats that have been quiet. As a sweep: in all chats."""
+    source, ids = sql.column(chat_ids or (), "uuid")
+    only, among = ("", []) if chat_ids is None else (f"AND chat_id IN {source}", [ids])
     for receipt in _RECEIPTS:
-        untold = Member.objects.filter(**{f"{receipt.position}__gt": F(receipt.told)})
-        if chat_ids is not None:
-            untold = untold.filter(chat__in=chat_ids)
-        if waiting := set(untold.values_list("chat", flat=True).distinct()):
-            recent = ReceiptClock.objects.filter(
-                event=receipt.event, told_at__gt=timezone.now() - _interval()
-            )
-            for batch in batched(waiting, _CHATS_AT_ONCE):
-                if quiet := set(batch) - set(recent.filter(chat__in=batch).values_list("chat", flat=True)):
-                    _tell(receipt, quiet)
+        query = _UNTOLD.format(**receipt._asdict(), only=only)
+        quiet = sql.fetch(query, [*among, receipt.event, timezone.now() - _interval()])
+        for batch in batched((each for (each,) in quiet), _CHATS_AT_ONCE):
+            _tell(receipt, batch)
 
 
 def on_subscribing(user_id: str, head: Head) -> list[bytes]:
@@ -104,8 +105,9 @@ def _tell(receipt: Receipt, chat_ids: Collection[UUID]) -> None:
 
 
 def _publish(event: str, by_room: dict[str, dict[str, int]]) -> None:
-    rooms = Room.objects.filter(key__in=by_room, member_count__lte=settings.BELFRY_CHAT_RECEIPT_GROUP_SIZE)
-    for room, seq, version in rooms.values_list("key", "seq", "access_version"):
+    source, keys = sql.column(by_room)
+    small = f"SELECT key, seq, access_version FROM realtime_room WHERE key IN {source} AND member_count <= %s"
+    for room, seq, version in sql.fetch(small, [keys, settings.BELFRY_CHAT_RECEIPT_GROUP_SIZE]):
         publishing.to_room(
             Head(room, seq, version), event, {"chat_id": id_of(room), "positions": by_room[room]}
         )

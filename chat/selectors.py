@@ -14,7 +14,7 @@ from realtime.models import Membership
 CHAT_ORDER = ("-active_at", "-id")
 
 _CHAT_OF_MEMBER = """
-    SELECT * FROM chat_chat WHERE id = %s
+    SELECT {columns} FROM chat_chat WHERE id = %s
     AND (SELECT true FROM realtime_membership WHERE room_id = chat_chat.room_id AND user_id = %s)
 """
 

@@ -77,7 +77,7 @@ def acknowledge(acks: Sequence[Ack]) -> None:
 @atomic
 def _raise_positions(positions: dict[str, int]) -> None:
     source, rows = sql.table(positions.items(), user_id="text", seq="bigint")
-    sql.execute(
+    sql.defer(
         f"""INSERT INTO notifications_acknowledgement AS known (user_id, seq)
             SELECT user_id, seq FROM {source} AS new JOIN accounts_user ON id = user_id
             WHERE true ORDER BY user_id

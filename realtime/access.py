@@ -27,7 +27,7 @@ _VISIBLE = """
        OR root.visibility = 'public'
        OR (SELECT true FROM realtime_membership WHERE room_id = root.key AND user_id = person.id)
 """
-_DEFINED = "SELECT * FROM realtime_room WHERE key = %s AND root_id IS NOT NULL"
+_DEFINED = "SELECT {columns} FROM realtime_room WHERE key = %s AND root_id IS NOT NULL"
 _OWN_CHATS = """
     SELECT user_id, room_id FROM realtime_membership
     WHERE user_id IN {users} AND substr(room_id, 1, 5) = 'chat:'

@@ -47,7 +47,7 @@ def lock(rooms: Collection[str]) -> dict[str, Head]:
 def create_implicit(rooms: Collection[str]) -> None:
     """User and admin rooms need no defining. They get their row when it is first needed."""
     source, keys = sql.column(rooms)
-    sql.execute(
+    sql.defer(
         f"""INSERT INTO realtime_room (key, access_version)
             SELECT value, %s FROM {source} AS new WHERE true ORDER BY value ON CONFLICT DO NOTHING""",
         [first_version(), keys],
@@ -87,7 +87,7 @@ def append(events: Sequence[NewEvent]) -> list[int]:
         source="text",
         data="text",
     )
-    sql.execute(
+    sql.defer(
         f"""INSERT INTO realtime_event (room_id, seq, access_version, name, source, data, created_at)
             SELECT new.*, %s FROM {source} AS new""",
         [timezone.now(), rows],

@@ -38,7 +38,7 @@ def queue(message: Message, *, mentioned: Sequence[str], edited: bool = False) -
     """In the message's transaction. An edit alerts only those whom it newly mentions."""
     kinds = ([True] if mentioned else []) + ([] if edited else [False])
     for is_mention in kinds:
-        sql.execute(_QUEUE, [message.id, is_mention, dumps(mentioned).decode(), timezone.now()])
+        sql.defer(_QUEUE, [message.id, is_mention, dumps(mentioned).decode(), timezone.now()])
         wake(alert_members, priority=Priority.HIGH, rest=_GATHER)
 
 

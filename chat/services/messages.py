@@ -126,9 +126,9 @@ def _store(
         if message.reply_to is None:
             raise Invalid.field("reply_to", "There is no such message in this chat.")
     message.created_at = timezone.now()  # under the lock, so that times rise with seq
-    message.save(force_insert=True)
+    sql.insert(message)
     shown = message_shape(message, attachments.attach(message, attachment_ids), {})
-    sql.execute("UPDATE chat_chat SET active_at = %s WHERE id = %s", [message.created_at, chat.id])
+    sql.defer("UPDATE chat_chat SET active_at = %s WHERE id = %s", [message.created_at, chat.id])
     log.append([events.about_message("message", message, lambda: shown)])
     jobs.queue(message, mentioned=mentioned)
     webhooks.emit(WEBHOOK, [(sender.id, {"id": str(message.id)})])

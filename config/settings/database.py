@@ -19,6 +19,11 @@ BELFRY_DATABASE_POOL_SIZE = env.integer(
     16,
     "Most PostgreSQL connections of one process. Keep it above the two thread counts together.",
 )
+BELFRY_PREPARED_STATEMENTS = env.flag(
+    "BELFRY_PREPARED_STATEMENTS",
+    True,
+    "Frequent queries are prepared and share round trips. Turn it off for a pooler that cannot do either.",
+)
 BELFRY_DATABASE_TIMEOUT = env.seconds(
     "BELFRY_DATABASE_TIMEOUT", 5, "How long a web process waits for PostgreSQL before it answers 503."
 )

@@ -1,11 +1,12 @@
 """Set-based SQL that runs on both databases. What differs between them lives here."""
 
+import functools
 from collections.abc import Callable, Iterable, Sequence
 from datetime import UTC, datetime
 from typing import Any, Literal, TypeVar
 from uuid import UUID
 
-from django.db import connection
+from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.models import Model
 
 from core.jsontext import dumps
@@ -15,7 +16,7 @@ Kind = Literal["text", "bigint", "boolean", "uuid", "timestamptz", "jsonb"]
 
 
 def is_postgresql() -> bool:
-    return connection.vendor == "postgresql"
+    return _database().vendor == "postgresql"
 
 
 def table(rows: Iterable[Sequence[Any]], /, **columns: Kind) -> tuple[str, str]:
@@ -60,21 +61,74 @@ def for_update(*, skip_locked: bool = False) -> str:
 
 
 def fetch(sql: str, params: Sequence[Any] = ()) -> list[tuple[Any, ...]]:
-    with connection.cursor() as cursor:
+    if (database := _database()).can_prepare(sql):
+        return database.run_prepared(sql, params).rows
+    with database.cursor() as cursor:
         cursor.execute(sql, _adapted(params))
         return cursor.fetchall()
 
 
 def execute(sql: str, params: Sequence[Any] = ()) -> int:
     """Returns the number of rows changed."""
-    with connection.cursor() as cursor:
+    if (database := _database()).can_prepare(sql):
+        return database.run_prepared(sql, params).changed
+    with database.cursor() as cursor:
         cursor.execute(sql, _adapted(params))
         return cursor.rowcount
 
 
+def defer(sql: str, params: Sequence[Any] = ()) -> None:
+    """In a transaction, it may travel with the next statement or the commit, which then raises its error."""
+    if (database := _database()).in_atomic_block and database.can_prepare(sql):
+        database.defer(sql, params)
+    else:
+        execute(sql, params)
+
+
+def instances(model: type[M], sql: str, params: Sequence[Any] = ()) -> list[M]:
+    """For the lookups that every call makes, where building a queryset costs more than running it.
+
+    The query selects `{columns}`, which stands for the model's own.
+    """
+    database = _database()
+    columns, names, converters = _layout(model, database.vendor)
+    found = []
+    for row in fetch(sql.replace("{columns}", columns), params):
+        values = list(row)
+        for index, expression, convert in converters:
+            values[index] = convert(values[index], expression, database)
+        found.append(model.from_db(database.alias, names, values))
+    return found
+
+
 def first(model: type[M], sql: str, params: Sequence[Any] = ()) -> M | None:
-    """For the lookups that every call makes, where building a queryset costs more than running it."""
-    return next(iter(model._default_manager.raw(sql, _adapted(params))), None)
+    return next(iter(instances(model, sql, params)), None)
+
+
+def insert(instance: Model) -> None:
+    """A deferred `save` for a new row that has all its values, its key too. It sends no signal."""
+    database, meta = _database(), instance._meta
+    values = [
+        each.get_db_prep_save(getattr(instance, each.attname), database) for each in meta.concrete_fields
+    ]
+    columns, places = _layout(type(instance), database.vendor)[0], ", ".join(["%s"] * len(values))
+    defer(f"INSERT INTO {meta.db_table} ({columns}) VALUES ({places})", values)
+    instance._state.adding, instance._state.db = False, database.alias
+
+
+def _database() -> Any:
+    return connections[DEFAULT_DB_ALIAS]
+
+
+@functools.cache
+def _layout(model: type[Model], vendor: str) -> tuple[str, list[str], list[tuple[int, Any, Any]]]:
+    database, fields = _database(), model._meta.concrete_fields
+    converters = [
+        (index, each, convert)
+        for index, each in enumerate(field.get_col(model._meta.db_table) for field in fields)
+        for convert in database.ops.get_db_converters(each) + each.get_db_converters(database)
+    ]
+    return ", ".join(f'"{each.column}"' for each in fields), [each.attname for each in fields], converters
 
 
 def _items(count: int) -> str:

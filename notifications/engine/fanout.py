@@ -119,13 +119,13 @@ def _insert(plans: Sequence[Plan], now: datetime) -> None:
         seq="bigint",
         due_at="timestamptz",
     )
-    sql.execute(_INSERT.format(new=source), [now, now, rows])
+    sql.defer(_INSERT.format(new=source), [now, now, rows])
 
 
 def _update(plans: Sequence[Plan], now: datetime) -> None:
     if latest := {each.notification_id: _keys(each) for each in plans}:
         source, rows = sql.table(latest.values(), **_KEYS)
-        sql.execute(_UPDATE.format(new=source), [now, rows])
+        sql.defer(_UPDATE.format(new=source), [now, rows])
 
 
 def _keys(each: Plan) -> tuple[UUID | None, int, UUID | None]:
@@ -155,7 +155,7 @@ def _record(plans: Sequence[Plan], now: datetime) -> None:
         reason="text",
         seq="bigint",
     )
-    sql.execute(
+    sql.defer(
         f"""INSERT INTO notifications_delivery
                 (user_id, send_id, notification_id, type, state, reason, seq, channel, created_at, updated_at)
             SELECT new.*, 'in_app', %s, %s FROM {source} AS new""",

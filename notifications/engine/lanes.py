@@ -13,7 +13,6 @@ from notifications.models import Priority, Send
 
 LANES = range(2 * len(Priority))
 
-# A worker that hangs, or whose host is gone, must not keep its locks.
 _LIMIT_SILENCE = ", set_config('idle_in_transaction_session_timeout', '{:d}', true)"
 # The first free send decides the lane, and by its size how many more may fit in a chunk with it.
 _CLAIM = """
@@ -24,7 +23,7 @@ _CLAIM = """
         FROM notifications_send WHERE lane IN ({lanes}) AND due_at <= %s {only}
         ORDER BY lane, due_at, number LIMIT 1 {lock}
     )
-    SELECT * FROM notifications_send WHERE lane = (SELECT lane FROM head) AND due_at <= %s {only}
+    SELECT {{columns}} FROM notifications_send WHERE lane = (SELECT lane FROM head) AND due_at <= %s {only}
     ORDER BY due_at, number LIMIT coalesce((SELECT fitting FROM head), 0) {lock}
 """
 
@@ -40,16 +39,21 @@ def due(now: datetime | None = None) -> QuerySet[Send]:
 
 def claim(size: int, lanes: Sequence[int], numbers: Sequence[int] = ()) -> list[Send]:
     """Locks due sends of one lane, so that nothing more urgent is kept from another worker."""
-    limited = sql.is_postgresql() and len(connection.atomic_blocks) == 1  # and not a caller's own transaction
     query = _CLAIM.format(
-        limit=_LIMIT_SILENCE.format(int(settings.BELFRY_CHUNK_TIMEOUT * 1000)) if limited else "",
+        limit=silence_limit(),
         size=size,
         chunk=settings.BELFRY_CHUNK_SIZE,
         lanes=_listed(lanes),
         only=f"AND number IN ({_listed(numbers)})" if numbers else "",
         lock=sql.for_update(skip_locked=True),
     )
-    return list(Send.objects.raw(query, [timezone.now()] * 2))
+    return sql.instances(Send, query, [timezone.now()] * 2)
+
+
+def silence_limit() -> str:
+    """One more column for a claim, with which a worker that hangs, or whose host is gone, loses its locks."""
+    limited = sql.is_postgresql() and len(connection.atomic_blocks) == 1  # and not a caller's own transaction
+    return _LIMIT_SILENCE.format(int(settings.BELFRY_CHUNK_TIMEOUT * 1000)) if limited else ""
 
 
 def longest_waiting() -> Sequence[int]:

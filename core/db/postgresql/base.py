@@ -1,13 +1,16 @@
-"""PostgreSQL, where one piece of work waits in vain at most once."""
+"""PostgreSQL, with few round trips, and where one piece of work waits in vain at most once."""
 
 import time
+from collections.abc import Sequence
 from typing import Any
 
+from django.conf import settings
 from django.db.backends.postgresql import base
 from psycopg import OperationalError
 from psycopg_pool import PoolTimeout
 
 from core.db import patience
+from core.db.postgresql.statements import Result, Statement, Statements, is_plannable
 
 # Django asks for a new connection while it unwinds a transaction whose old one was given up.
 _UNWINDING = 0.05
@@ -19,6 +22,63 @@ _PLANNER = "SET random_page_cost = 1.1; SET jit = off"
 
 
 class DatabaseWrapper(base.DatabaseWrapper):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self._deferred: list[Statement] = []
+
+    def can_prepare(self, sql: str) -> bool:
+        """Whoever watches the queries, such as a test or a debugging tool, gets them through a cursor."""
+        return (
+            settings.BELFRY_PREPARED_STATEMENTS
+            and is_plannable(sql)
+            and not (self.queries_logged or self.execute_wrappers)
+            and "isolation_level" not in self.settings_dict["OPTIONS"]
+        )
+
+    def run_prepared(self, sql: str, params: Sequence[Any]) -> Result:
+        self.validate_no_broken_transaction()
+        if self.connection is None:
+            self.ensure_connection()
+        self._deferred.append((sql, params))
+        return self._run_deferred()
+
+    def defer(self, sql: str, params: Sequence[Any]) -> None:
+        """Until the transaction's next statement, whichever way that is made."""
+        assert self.in_atomic_block
+        self.validate_no_broken_transaction()
+        self._deferred.append((sql, params))
+
+    def _run_deferred(self) -> Result:
+        waiting, self._deferred = self._deferred, []
+        if (statements := getattr(self.connection, "statements", None)) is None:
+            statements = self.connection.statements = Statements(self.connection)
+        with self.wrap_database_errors:
+            return statements.run(waiting)
+
+    def _cursor(self, name: str | None = None) -> Any:
+        if self._deferred and not self.needs_rollback:
+            self._run_deferred()
+        return super()._cursor(name)  # type: ignore[misc]
+
+    def _commit(self) -> None:
+        if self._deferred:
+            self._deferred.append(("COMMIT", ()))
+            self._run_deferred()
+        else:
+            super()._commit()  # type: ignore[misc]
+
+    def _rollback(self) -> None:
+        self._deferred.clear()
+        super()._rollback()  # type: ignore[misc]
+
+    def _savepoint_rollback(self, sid: str) -> None:
+        self._deferred.clear()  # those from before the savepoint ran when it was made
+        super()._savepoint_rollback(sid)  # type: ignore[misc]
+
+    def _close(self) -> None:
+        self._deferred.clear()
+        super()._close()  # type: ignore[misc]
+
     def _configure_connection(self, connection: Any) -> bool:
         super()._configure_connection(connection)  # type: ignore[misc]
         connection.execute(_PLANNER)

@@ -22,6 +22,10 @@ class DatabaseWrapper(base.DatabaseWrapper):
     features_class = DatabaseFeatures
     _turn: Any = None
 
+    def can_prepare(self, sql: str) -> bool:
+        """There is no round trip to save, and the driver keeps its own statements."""
+        return False
+
     def _start_transaction_under_autocommit(self) -> None:
         turn = _turns[str(self.settings_dict["NAME"])]
         if not turn.acquire(timeout=self.settings_dict["OPTIONS"]["timeout"]):

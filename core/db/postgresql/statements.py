@@ -1,0 +1,133 @@
+"""Prepared statements, several to a round trip.
+
+A small query costs far less to run than to send, plan and wait for. psycopg's own prepared statements and
+pipelines spend in Python what they save, so this speaks to its libpq layer.
+"""
+
+import functools
+import itertools
+import re
+import time
+from collections.abc import Generator, Sequence
+from typing import Any, NamedTuple
+
+import psycopg
+from psycopg import generators, pq
+from psycopg.adapt import PyFormat, Transformer
+from psycopg.errors import error_from_result
+
+Statement = tuple[str, Sequence[Any]]
+
+# A plan made while a table was small must not outlive that by much.
+_PLANS_KEPT_FOR = 5
+# A statement with more bytes of parameters is planned for just those, and takes longer than that anyway.
+_MOST_BYTES = 8192
+_MOST_PREPARED = 300
+
+_PLANNABLE = re.compile(r"\s*(SELECT|INSERT|UPDATE|DELETE|WITH)\b")
+_PLACEHOLDER = re.compile("%[s%]")
+_FINE = (pq.ExecStatus.COMMAND_OK, pq.ExecStatus.TUPLES_OK)
+
+
+class Result(NamedTuple):
+    rows: list[tuple[Any, ...]]
+    changed: int
+
+
+class _Bound(NamedTuple):
+    query: bytes
+    types: tuple[int, ...] = ()
+    values: Sequence[Any] = ()
+
+
+def is_plannable(sql: str) -> bool:
+    return _PLANNABLE.match(sql) is not None
+
+
+class Statements:
+    """Those of one connection."""
+
+    def __init__(self, connection: psycopg.Connection[Any]) -> None:
+        self._connection = connection
+        self._transformer = Transformer(connection)
+        self._names: dict[tuple[bytes, tuple[int, ...]], bytes] = {}
+        self._serials = itertools.count()
+        self._planned_at = time.monotonic()
+
+    def run(self, statements: Sequence[Statement]) -> Result:
+        """In order, and no further than the first that fails. Returns the last one's result."""
+        connection, bound = self._connection, [self._bind(*each) for each in statements]
+        if connection.closed:
+            raise psycopg.OperationalError("the connection is closed")
+        try:
+            with connection.lock:
+                results = connection.wait(self._exchange([*self._preamble(), *bound]))
+        except BaseException:
+            connection.pgconn.finish()  # answers may still be on their way
+            raise
+        for result in results:
+            if result.status not in _FINE:
+                raise self._error(result)
+        last = results[-1]
+        if not last.ntuples:
+            return Result([], last.command_tuples or 0)
+        self._transformer.set_pgresult(last)
+        rows = self._transformer.load_rows(0, last.ntuples, tuple)
+        self._transformer.set_pgresult(None)
+        return Result(rows, len(rows))
+
+    def _bind(self, sql: str, params: Sequence[Any]) -> _Bound:
+        values = self._transformer.dump_sequence(params, [PyFormat.TEXT] * len(params))
+        return _Bound(_numbered(sql), self._transformer.types or (), values)
+
+    def _preamble(self) -> list[_Bound]:
+        status = self._connection.pgconn.transaction_status
+        if status != pq.TransactionStatus.IDLE:
+            return []
+        first = [] if self._connection.autocommit else [_Bound(b"BEGIN")]
+        if len(self._names) > _MOST_PREPARED:
+            self._names.clear()
+            first.append(_Bound(b"DEALLOCATE ALL"))
+        elif time.monotonic() - self._planned_at > _PLANS_KEPT_FOR:
+            self._planned_at = time.monotonic()
+            first.append(_Bound(b"DISCARD PLANS"))
+        return first
+
+    def _exchange(self, statements: Sequence[_Bound]) -> Generator[Any, Any, list[pq.abc.PGresult]]:
+        link, preparing, sent = self._connection.pgconn, {}, 0
+        link.enter_pipeline_mode()
+        for query, types, values in statements:
+            if not values or sum(len(each) for each in values if each) > _MOST_BYTES:
+                link.send_query_params(query, values, types)
+            else:
+                if (name := self._names.get((query, types))) is None:
+                    name = self._names[query, types] = b"belfry_%d" % next(self._serials)
+                    link.send_prepare(name, query, types)
+                    preparing[sent], sent = (query, types), sent + 1
+                link.send_query_prepared(name, values)
+            sent += 1
+        link.pipeline_sync()
+        yield from generators.send(link)
+        results: list[pq.abc.PGresult] = []
+        while not results or results[-1].status != pq.ExecStatus.PIPELINE_SYNC:
+            results += yield from generators.fetch_many(link)
+            if link.status == pq.ConnStatus.BAD:
+                raise psycopg.OperationalError(link.get_error_message() or "the connection is lost")
+        link.exit_pipeline_mode()
+        for index, key in preparing.items():
+            if results[index].status not in _FINE:
+                del self._names[key]
+        return results[:-1]
+
+    def _error(self, result: pq.abc.PGresult) -> psycopg.Error:
+        error = error_from_result(result)
+        if error.diag.source_function == "RevalidateCachedQuery":
+            self._connection.pgconn.finish()
+            return psycopg.OperationalError("A migration has changed a column. The next try will work.")
+        return error
+
+
+@functools.lru_cache(maxsize=2 * _MOST_PREPARED)
+def _numbered(sql: str) -> bytes:
+    numbers = itertools.count(1)
+    return _PLACEHOLDER.sub(lambda found: "%" if found[0] == "%%" else f"${next(numbers)}", sql).encode()

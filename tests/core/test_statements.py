@@ -1,0 +1,141 @@
+"""Prepared and deferred statements must act as plain ones do."""
+
+from datetime import UTC, datetime
+from uuid import uuid4
+
+import pytest
+from django.db import DataError, IntegrityError, OperationalError, connection, transaction
+
+from accounts.models import ApiKey
+from core.db import sql
+from core.db.postgresql import statements
+from core.models import Chore
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+NOON = datetime(2031, 6, 16, 12, tzinfo=UTC)
+
+
+def add(name):
+    sql.insert(Chore(name=name, due_at=NOON))
+
+
+def names():
+    return sorted(Chore.objects.values_list("name", flat=True))
+
+
+def prepared():
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT statement FROM pg_prepared_statements")
+        return [each for (each,) in cursor]
+
+
+def test_deferred_rows_are_there_for_the_next_query_and_the_commit():
+    with transaction.atomic():
+        add("a")
+        assert names() == ["a"]
+        add("b")
+        assert sql.fetch("SELECT count(*) FROM core_chore") == [(2,)]
+        add("c")
+    assert names() == ["a", "b", "c"]
+
+
+def test_a_rollback_takes_its_own_deferred_rows_and_no_others():
+    with transaction.atomic():
+        add("kept")
+        with pytest.raises(KeyError), transaction.atomic():  # noqa: PT012
+            add("inner")
+            raise KeyError
+    with pytest.raises(KeyError), transaction.atomic():  # noqa: PT012
+        add("outer")
+        raise KeyError
+    assert names() == ["kept"]
+
+
+def test_a_deferred_row_that_fails_fails_the_whole_commit():
+    committed = []
+    with pytest.raises(IntegrityError), transaction.atomic():  # noqa: PT012
+        transaction.on_commit(lambda: committed.append(True))
+        for name in ("a", "a", "b"):
+            add(name)
+    add("c")
+    assert (names(), committed) == (["c"], [])
+
+
+def test_a_deferred_row_that_fails_in_a_savepoint_fails_only_that():
+    with transaction.atomic():
+        add("a")
+        with pytest.raises(IntegrityError), transaction.atomic():
+            add("a")
+        add("b")
+    assert names() == ["a", "b"]
+
+
+def test_an_instance_equals_the_one_that_the_orm_loads():
+    key = ApiKey.objects.create(name="50% 'é'", prefix="p", digest="d", scopes=["chat"], last_used_at=NOON)
+    found = sql.first(ApiKey, "SELECT {columns} FROM accounts_apikey WHERE name = %s", [key.name])
+    loaded = ApiKey.objects.get()
+    assert all(getattr(found, each.attname) == getattr(loaded, each.attname) for each in ApiKey._meta.fields)
+
+
+@pytest.mark.production
+@pytest.mark.parametrize("is_on", [True, False])
+def test_values_come_back_as_they_went(settings, is_on):
+    settings.BELFRY_PREPARED_STATEMENTS = is_on
+    mark = uuid4()
+    query = f"SELECT %s::text, '100%%', %s::bigint, %s::uuid, %s::timestamptz, %s::boolean -- {mark}"
+    for text, number in (("'; %s $1 \\ é", 1), (None, 2**40), ("x" * 10_000, -1)):
+        assert sql.fetch(query, [text, number, mark, NOON, True]) == [
+            (text, "100%", number, mark, NOON, True)
+        ]
+    assert any(str(mark) in each for each in prepared()) == is_on
+
+
+@pytest.mark.production
+def test_a_statement_that_was_cut_off_by_an_error_works_next_time():
+    query = f"SELECT %s::int -- {uuid4()}"
+    with pytest.raises(DataError), transaction.atomic():  # noqa: PT012
+        sql.defer("SELECT 1 / %s", [0])
+        sql.fetch(query, [1])
+    assert sql.fetch(query, [1]) == [(1,)]
+
+
+@pytest.mark.production
+def test_a_connection_keeps_a_bounded_number_of_statements():
+    for number in range(2 * statements._MOST_PREPARED + 10):
+        assert sql.fetch(f"SELECT {number} + %s", [1]) == [(number + 1,)]
+    assert len(prepared()) <= statements._MOST_PREPARED + 1
+
+
+@pytest.mark.production
+def test_a_plan_for_an_empty_table_is_dropped_once_it_is_old(monkeypatch):
+    def whole_table_reads():
+        return sql.fetch("SELECT seq_scan FROM pg_stat_xact_user_tables WHERE relname = 'growing'")[0][0]
+
+    query = "SELECT id FROM growing WHERE id = %s"
+    sql.execute("CREATE TEMPORARY TABLE growing (id int PRIMARY KEY)")
+    sql.execute("ANALYZE growing")
+    for _ in range(10):
+        sql.fetch(query, [1])
+    sql.execute("INSERT INTO growing SELECT generate_series(1, 10000)")
+    monkeypatch.setattr(statements, "_PLANS_KEPT_FOR", 0)
+    with transaction.atomic():
+        before = whole_table_reads()
+        assert sql.fetch(query, [1]) == [(1,)]
+        assert whole_table_reads() == before
+    sql.execute("DROP TABLE growing")
+
+
+@pytest.mark.production
+def test_a_column_that_a_migration_changes_costs_one_try():
+    query = "SELECT name FROM changing WHERE name = %s"
+    sql.execute("CREATE TABLE changing AS SELECT 'a'::varchar(5) AS name")
+    try:
+        sql.fetch(query, ["a"])
+        sql.execute("ALTER TABLE changing ALTER name TYPE text")
+        with pytest.raises(OperationalError, match="next try"):
+            sql.fetch(query, ["a"])
+        connection.close()
+        assert sql.fetch(query, ["a"]) == [("a",)]
+    finally:
+        sql.execute("DROP TABLE changing")
