@@ -63,9 +63,8 @@ def spend(limit: Limit, who: str, cost: int = 1) -> None:
     if not settings.BELFRY_EMBEDDED:
         microseconds = 1e6 / limit.per_second
         with suppress(redis.RedisDownError):
-            with redis.connected("limits") as client:
-                keys = [redis.key("limit", limit.name, who)]
-                wait = _take(keys, [cost * microseconds, limit.burst * microseconds], client=client)
+            keys = [redis.key("limit", limit.name, who)]
+            wait = redis.run("limits", _take, keys, [cost * microseconds, limit.burst * microseconds])
             _refuse_if_waiting(limit, wait / 1e6)
             return
     spend_locally(limit, who, cost)

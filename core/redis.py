@@ -2,8 +2,10 @@
 
 import functools
 import logging
+import os
+import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -33,6 +35,7 @@ class _Breaker:
 
     def __init__(self) -> None:
         self.next_try: float | None = None
+        self.failures = 0
 
     def admit(self) -> None:
         if self.next_try is not None:
@@ -41,6 +44,7 @@ class _Breaker:
             self.next_try = time.monotonic() + _REST_AFTER_FAILURE
 
     def failed(self, error: Exception) -> None:
+        self.failures += 1
         if self.next_try is None:
             logger.warning("Redis is not answering, so delivery is slower: %s", error)
         self.next_try = time.monotonic() + _REST_AFTER_FAILURE
@@ -52,6 +56,7 @@ class _Breaker:
 
 
 _breaker = _Breaker()
+_own = threading.local()
 
 
 @contextmanager
@@ -76,8 +81,31 @@ def key(*parts: str) -> str:
 
 
 def script(source: str) -> Script:
-    """A Lua script, to be called with `client=`. It loads itself again after Redis restarts."""
+    """A Lua script, for `run` or to be called with `client=`. It loads itself again after Redis restarts."""
     return Script(None, source.encode())  # type: ignore[arg-type]
+
+
+def run(use: str, lua: Script, keys: Sequence[str], args: Sequence[str | bytes | float]) -> Any:
+    """On this thread's own connection, since the client's pool and hooks cost twice what the call does."""
+    with connected(use) as client:
+        link, words = _link(client), (len(keys), *keys, *args)
+        try:
+            link.send_command("EVALSHA", lua.sha, *words)
+            return link.read_response()
+        except redis.exceptions.NoScriptError:
+            pass
+        except redis.ConnectionError:  # it died with an earlier Redis
+            link.disconnect()
+        link.send_command("EVAL", lua.script, *words)
+        return link.read_response()
+
+
+def _link(client: redis.Redis) -> Any:
+    """Any thread's failure renews it, or each would have to find out for itself that the master has moved."""
+    pool, made_for = client.connection_pool, (client, os.getpid(), _breaker.failures)
+    if getattr(_own, "made_for", None) != made_for:
+        _own.link, _own.made_for = pool.connection_class(**pool.connection_kwargs), made_for
+    return _own.link
 
 
 @functools.cache

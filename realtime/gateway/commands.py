@@ -159,13 +159,17 @@ async def unsubscribe(gateway: Gateway, connection: Connection, command: Command
 
 async def ack(gateway: Gateway, connection: Connection, command: Command) -> None:
     room, seq = room_in(command.data), seq_in(command.data, "seq")
-    if subscription := connection.subscriptions.get(room):
-        gateway.acks.add(connection.user_id, room, min(seq, subscription.feed.latest_seq))
+    if room in connection.subscriptions:
+        note_ack(gateway, connection, room, seq)
         if command.reply_to:
             await gateway.acks.stored()
         confirm(connection, command)
     elif command.reply_to:  # without an id it is most likely a late one, for a room just left
         raise NoSuchRoom("This socket has not joined that room.")
+
+
+def note_ack(gateway: Gateway, connection: Connection, room: str, seq: int) -> None:
+    gateway.acks.add(connection.user_id, room, min(seq, connection.subscriptions[room].feed.latest_seq))
 
 
 async def ping(gateway: Gateway, connection: Connection, command: Command) -> None:

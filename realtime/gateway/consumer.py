@@ -43,6 +43,7 @@ class GatewayConsumer(AsyncConsumer):
         await send({"type": "websocket.accept"})
         wire.opened()
         self.connection = self.gateway.roster.admit(wire)
+        wire.take_at_once = self._take_at_once
         try:
             self._turn_away_if_needed()
             while (message := await receive())["type"] == "websocket.receive":
@@ -52,13 +53,13 @@ class GatewayConsumer(AsyncConsumer):
             log_failure("serving a socket", error)
             self.connection.close(closes.SERVER_FAULT)
         finally:
+            wire.take_at_once = None
             self.connection.end("client")
         await wire.finished()
 
     async def dispatch(self, message: Json) -> None:
         connection = self.connection
-        if self.frames.take(settings.BELFRY_FRAME_BURST, settings.BELFRY_FRAME_RATE):
-            connection.close(closes.ABUSE)
+        if not self._is_within_rate():
             return
         command = self._read(message.get("text"))
         connection.heard(pong=command.event == "pong")
@@ -111,27 +112,45 @@ class GatewayConsumer(AsyncConsumer):
                 raise command.problem or Unauthenticated("Send `auth` first.")
             await commands.log_in(self.gateway, connection, command, self.handshake)
             return
-        known = event == "auth" or event in commands.BUILT_IN or event in registry.commands
+        if event in registry.commands:
+            caller = registry.Caller(connection.credential)
+            result = await self.gateway.threads.query(_pay_and_run, command, caller)
+            commands.confirm(connection, command, result)
+            return
+        known = event == "auth" or event in commands.BUILT_IN
         if event not in _FREE:
-            await self._pay(event if known else "invalid")
+            bucket = event if known else "invalid"
+            if settings.BELFRY_EMBEDDED:
+                _pay(bucket, connection.user_id)
+            else:
+                await self.gateway.redis_threads.run(_pay, bucket, connection.user_id)
         if not known:
             raise command.problem or Invalid(f"There is no command {event}.", code="unknown_event")
         if event == "auth":
             await commands.renew(self.gateway, connection, command, self.handshake)
-        elif event in commands.BUILT_IN:
+        else:
             await commands.BUILT_IN[event](self.gateway, connection, command)
-        else:
-            caller = registry.Caller(connection.credential)
-            result = await self.gateway.threads.query(registry.commands[event], caller, command.data)
-            commands.confirm(connection, command, result)
 
-    async def _pay(self, bucket: str) -> None:
-        limit = limits.Limit(bucket, settings.BELFRY_COMMAND_BURST, settings.BELFRY_COMMAND_RATE)
-        cost = settings.BELFRY_SUBSCRIBE_COST if bucket in _COSTLY else 1
-        if settings.BELFRY_EMBEDDED:
-            limits.spend_locally(limit, self.connection.user_id, cost)
-        else:
-            await self.gateway.redis_threads.run(limits.spend, limit, self.connection.user_id, cost)
+    def _take_at_once(self, data: bytes) -> bool:
+        """Most frames are pongs and acks. As our client spells them, they need no parser and no task."""
+        connection = self.connection
+        if connection.busy or connection.closed or connection.credential is None:
+            return False
+        ack = None if data in shapes.PONGS else shapes.plain_ack(data)
+        if data not in shapes.PONGS and (ack is None or ack[0] not in connection.subscriptions):
+            return False
+        if self._is_within_rate():
+            connection.heard(pong=ack is None)
+            if ack:
+                connection.active_at = time.time()
+                commands.note_ack(self.gateway, connection, *ack)
+        return True
+
+    def _is_within_rate(self) -> bool:
+        if self.frames.take(settings.BELFRY_FRAME_BURST, settings.BELFRY_FRAME_RATE):
+            self.connection.close(closes.ABUSE)
+            return False
+        return True
 
     def _refuse(self, command: Command, problem: Problem) -> None:
         if isinstance(problem, Unauthenticated) and (command.event == "auth" or self.connection.credential):
@@ -147,3 +166,13 @@ class GatewayConsumer(AsyncConsumer):
     def _count_refusal(self) -> None:
         if self.refusals.take(settings.BELFRY_ABUSE_BURST, settings.BELFRY_ABUSE_RATE):
             self.connection.close(closes.ABUSE)
+
+
+def _pay(bucket: str, user_id: str) -> None:
+    limit = limits.Limit(bucket, settings.BELFRY_COMMAND_BURST, settings.BELFRY_COMMAND_RATE)
+    limits.spend(limit, user_id, settings.BELFRY_SUBSCRIBE_COST if bucket in _COSTLY else 1)
+
+
+def _pay_and_run(command: Command, caller: registry.Caller) -> Json | None:
+    _pay(command.event, caller.user_id)
+    return registry.commands[command.event](caller, command.data)

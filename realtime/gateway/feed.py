@@ -1,5 +1,6 @@
 """One room on one server: puts its events in order, and writes them to its subscribers."""
 
+import functools
 import time
 from collections.abc import Sequence
 
@@ -15,6 +16,11 @@ from realtime.registry import Head
 # While a gap is being filled, later events are kept up to here. The database has the rest.
 _MAX_AHEAD = 1000
 _MAX_HELD_EPHEMERAL = 1000
+
+
+@functools.cache
+def _openings(*events: str) -> tuple[bytes, ...]:
+    return tuple(map(opening, events))
 
 
 class Subscription:
@@ -36,7 +42,7 @@ class Subscription:
     def note_joins(self, frames: Sequence[bytes]) -> None:
         """Looks among a user's own events for those that add them to a room."""
         if self.feed.personal:
-            openings = tuple(map(opening, registry.joining_events))
+            openings = _openings(*registry.joining_events)
             joins = self.connection.joins
             for data in (orjson.loads(frame)["data"] for frame in frames if frame.startswith(openings)):
                 joins[data["room"]] = max(data["seq"], joins.get(data["room"], 0))

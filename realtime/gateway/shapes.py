@@ -1,5 +1,6 @@
 """What a client may send."""
 
+import re
 from typing import Any, NamedTuple
 
 from core import jsontext
@@ -8,7 +9,10 @@ from core.errors import Invalid, Problem
 from core.jsontext import Json
 from realtime.names import MAX_EVENT_LENGTH, clean_room
 
+PONGS = (b'{"event":"pong"}', b'{"event":"pong","data":{}}')
+
 _MAX_ID_LENGTH = 128
+_ACK = re.compile(rb'\{"event":"ack","data":\{"room":"([\w:.@-]{1,200})","seq":(0|[1-9]\d{0,14})\}\}')
 
 
 class Command(NamedTuple):
@@ -50,6 +54,12 @@ def parse(text: str | None) -> Command:
     except Problem as problem:
         return Command("", {}, reply_to, problem)
     return Command(event, data or {}, reply_to)
+
+
+def plain_ack(data: bytes) -> tuple[str, int] | None:
+    """Its room and seq. None says only that `parse` has to look at it."""
+    found = _ACK.fullmatch(data)
+    return found and (found[1].decode(), int(found[2]))
 
 
 def room_in(data: Json) -> str:

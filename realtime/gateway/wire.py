@@ -18,11 +18,13 @@ EXTENSION = "belfry.wire"
 
 
 class Wire(ABC):
-    __slots__ = ("on_writable", "writable")
+    __slots__ = ("on_writable", "take_at_once", "writable")
 
     def __init__(self) -> None:
         self.writable = True  # false while the transport's buffer is full
         self.on_writable: Callable[[], None] | None = None
+        # A server may offer it a text frame that no other waits before. False: deliver it as usual.
+        self.take_at_once: Callable[[bytes], bool] | None = None
 
     @abstractmethod
     def write(self, frames: Sequence[bytes], encoded: bytes) -> None:

@@ -107,8 +107,7 @@ _servers = redis.script(_PRELUDE + "return redis.call('ZRANGEBYSCORE', prefix ..
 
 
 def _run(script: Script, *args: str | bytes | float) -> Any:
-    with redis.connected("leases") as client:
-        return script([], [redis.key(""), settings.BELFRY_PRESENCE_GRACE, *args], client=client)
+    return redis.run("leases", script, [], [redis.key(""), settings.BELFRY_PRESENCE_GRACE, *args])
 
 
 def _connections(user_ids: Collection[str], *, with_leaving: bool) -> dict[str, Collection[str]]:

@@ -78,6 +78,11 @@ class DirectProtocol(WebSocketsSansIOProtocol):
         if self.wire is not None:
             self.wire.resume()
 
+    def handle_text(self, event: Frame) -> None:
+        take = self.wire and self.wire.take_at_once
+        if not (take and event.fin and self.queue.empty() and take(bytes(event.data))):
+            super().handle_text(event)
+
     def handle_ping(self) -> None:
         # A client that sends protocol pings and reads nothing would fill the buffer with our pongs.
         if self.writable.is_set():

@@ -63,7 +63,7 @@ class Socket:
     def send(self, event, data=None, id=None):  # noqa: A002
         self._ordering.sent(event, data)
         frame = {"event": event, "data": {} if data is None else data}
-        self.send_raw(json.dumps(frame if id is None else {**frame, "id": id}))
+        self.send_raw(json.dumps(frame if id is None else {**frame, "id": id}, separators=(",", ":")))
 
     def send_raw(self, payload):
         """Send a str as a text frame, or bytes as a binary one."""

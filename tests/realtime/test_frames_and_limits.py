@@ -1,6 +1,7 @@
 import json
 from contextlib import suppress
 
+import pytest
 from websockets.exceptions import ConnectionClosed
 
 from tests.harness import eventually
@@ -83,6 +84,23 @@ def test_acks_and_pongs_cost_no_tokens(strict_site):
         socket.send("ack", {"room": ada.room, "seq": 0})
         socket.send("pong")
 
+    assert socket.drain() == []
+
+
+@pytest.mark.parametrize("separators", [(",", ":"), (", ", ": ")])
+def test_an_ack_without_an_id_is_stored_however_it_is_spelt(any_site, separators):
+    ada = any_site.new_user()
+    socket = any_site.connect(ada)
+    any_site.api.post("/notifications", json={"type": "system", "message": "Hi", "recipients": [ada.id]})
+    seq = socket.expect("notification")["seq"]
+
+    for room in ("post:unjoined", ada.room):
+        socket.send_raw(
+            json.dumps({"event": "ack", "data": {"room": room, "seq": seq}}, separators=separators)
+        )
+
+    query = {"user": ada.id, "state": "acknowledged"}
+    eventually(lambda: any_site.api.get("/deliveries", params=query).json()["results"])
     assert socket.drain() == []
 
 
