@@ -1,12 +1,8 @@
 """What makes a process a web server, whichever server program runs it."""
 
 import functools
-import gc
-import itertools
 import logging
 import sys
-import threading
-import time
 from contextlib import suppress
 from typing import Any
 
@@ -18,12 +14,13 @@ from django.urls import get_resolver
 from filelock import FileLock, Timeout
 from uvicorn.middleware.proxy_headers import ProxyHeadersMiddleware
 
+from config import garbage
 from config.celery import start_embedded_worker
 from config.http import ThreadedHandler
 from core.commands import ensure_migrated
 from core.db import patience
+from realtime.gateway import process
 from realtime.gateway.consumer import GatewayConsumer
-from realtime.gateway.process import gateway
 
 logger = logging.getLogger(__name__)
 
@@ -33,7 +30,6 @@ ONE_PROCESS_ONLY = (
 )
 
 _FILES_BESIDES_SOCKETS = 1024
-_FULL_COLLECTION_EVERY = 6 * 3600
 
 _embedded_lock = FileLock(settings.BELFRY_DATA_DIR / "server.lock", thread_local=False)
 
@@ -61,11 +57,11 @@ def start() -> Any:
     router = ProtocolTypeRouter({"http": ThreadedHandler(), "websocket": GatewayConsumer.as_asgi()})
 
     async def application(scope: Any, receive: Any, send: Any) -> None:
-        gateway()
+        process.gateway()
         await router(scope, receive, send)
 
     _ = get_resolver().url_patterns  # imports every view now, and not during the first request
-    _calm_garbage_collector()
+    garbage.take_over(_count_sockets)
     # A thread gives up the GIL at each step of a query, and a busy loop would keep it 5 ms each time.
     sys.setswitchinterval(0.001)
     if settings.BELFRY_TRUSTED_PROXIES:
@@ -95,16 +91,5 @@ def _raise_open_file_limit() -> None:
         )
 
 
-def _calm_garbage_collector() -> None:
-    """A collection stops every socket while it walks its objects: so walk few, and rarely all."""
-    gc.collect()
-    gc.freeze()
-    gc.set_threshold(5000, 2, 5000)
-    threading.Thread(target=_collect_regularly, name="gc", daemon=True).start()
-
-
-def _collect_regularly() -> None:
-    """Python counts new objects less freed ones. Timers that replace timers would pile up uncounted."""
-    for second in itertools.count(1):
-        time.sleep(1)
-        gc.collect(2 if second % _FULL_COLLECTION_EVERY == 0 else 1 if gc.get_count()[1] >= 2 else 0)
+def _count_sockets() -> int:
+    return len(process.running.roster.connections) if process.running else 0
