@@ -53,6 +53,8 @@ def check(value: object, path: tuple[str | int, ...] = ()) -> None:
     elif isinstance(value, dict | list):
         if len(path) >= settings.BELFRY_MAX_JSON_DEPTH:
             raise _invalid(path[:1], _too_deep())
+        if isinstance(value, list) and set(map(type, value)) == {str} and is_storable("".join(value)):
+            return  # in one pass, since it may be 100,000 ids
         for key, item in value.items() if isinstance(value, dict) else enumerate(value):
             check(key, path)
             check(item, (*path, key))

@@ -29,6 +29,8 @@ class NotificationsConfig(AppConfig):
 
         every = settings.BELFRY_SEND_SWEEP_INTERVAL
         schedule.add_sweep("sends", tasks.sweep_sends, every=every)
+        if not settings.BELFRY_EMBEDDED:
+            schedule.add_sweep("long_sends", tasks.help_with_sends, every=every / 2)
         schedule.add_sweep("retractions", tasks.sweep_retractions, every=every)
         schedule.add_sweep("releases", tasks.sweep_releases, every=every)
         schedule.add_sweep("overload", tasks.watch_overload, every=every)

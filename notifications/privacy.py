@@ -96,7 +96,7 @@ def _leave_list(send_id: str, user_id: str) -> None:
     for send in Send.objects.select_for_update(no_key=True).filter(id=send_id):
         send.recipients = blanked(send.recipients)
         send.save(update_fields=["recipients"])
-        for page in send.pages.all():
+        for page in send.pages.select_for_update(no_key=True).order_by("id"):
             if user_id in page.user_ids:
                 page.user_ids = blanked(page.user_ids)
                 page.save()

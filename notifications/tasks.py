@@ -48,6 +48,12 @@ def sweep_sends() -> None:
     _sweep(lanes.due, process_sends, _process_sends)
 
 
+def help_with_sends() -> None:
+    """In the schedule's process, so that a long send never takes the inbox process that mentions need."""
+    while queue.help_out():
+        pass
+
+
 def sweep_retractions() -> None:
     _sweep(retraction.due, process_retractions, lambda: _repeat(retraction.step))
 

@@ -2,36 +2,75 @@
 
 from contextlib import suppress
 
+from django.conf import settings
 from django.db.models import QuerySet
 
 from accounts.models import User
-from notifications.models import RecipientPage, Send
+from core.db import sql
+from notifications.engine import pages
+from notifications.models import Send
+from notifications.rules import among
 from realtime.access import NoSuchRoom, audience_of
+
+_PAGES_AHEAD = 2  # of a room or of everyone, so that a helper finds one when it has finished another
 
 
 def take(send: Send, limit: int) -> tuple[list[str], bool]:
     """Its next recipients, and whether they are the last. It moves `send` past them, without saving it."""
-    if send.everyone or send.room:
-        found = list(_remaining(send)[: limit + 1])
-        taken = found[:limit]
-        send.reached = taken[-1] if taken else send.reached
-        return taken, len(found) <= limit
-    if not send.recipients and send.processed < send.total:
-        page = RecipientPage.objects.filter(send=send).earliest("id")
-        send.recipients = page.user_ids
-        page.delete()
-    taken, send.recipients = send.recipients[:limit], send.recipients[limit:]
-    return taken, send.processed + len(taken) >= send.total
+    if send.processed:
+        pages.collect(send)
+    if not (send.everyone or send.room):
+        taken = _next_listed(send, limit)
+        return taken, send.processed + len(taken) >= send.total
+    taken, more = _next_found(send, limit)
+    if not send.processed:
+        return taken, not more
+    taken = taken or still_among(send, _next_listed(send, limit))
+    return taken, not (more or send.recipients or send.pages.exists())
+
+
+def still_among(send: Send, user_ids: list[str]) -> list[str]:
+    """Leaves out those who have left the send's room since they were put on a page."""
+    if not (send.room and user_ids):
+        return user_ids
+    return list(_members(send.room, user__in=among(user_ids)))
 
 
 def count_remaining(send: Send) -> int:
-    return _remaining(send).count() if send.everyone or send.room else send.total - send.processed
+    if not (send.everyone or send.room):
+        return send.total - send.processed
+    set_aside = [send.recipients, *send.pages.values_list("user_ids", flat=True)] if send.processed else []
+    return _remaining(send).count() + sum(map(len, set_aside))
+
+
+def _next_listed(send: Send, limit: int) -> list[str]:
+    if not send.recipients and (send.everyone or send.room or send.processed < send.total):
+        send.recipients = pages.take(send)
+    taken, send.recipients = send.recipients[:limit], send.recipients[limit:]
+    return taken
+
+
+def _next_found(send: Send, limit: int) -> tuple[list[str], bool]:
+    """And whether more can be found."""
+    has_helper = send.processed and sql.is_postgresql()
+    spare = settings.BELFRY_CHUNK_SIZE if has_helper and send.pages.count() < _PAGES_AHEAD else 0
+    found = list(_remaining(send)[: limit + spare + 1])
+    if spare and len(found) > limit + spare:
+        send.pages.create(user_ids=found[limit:-1])
+        send.reached = found[-2]
+    elif found:
+        send.reached = found[:limit][-1]
+    return found[:limit], len(found) > limit
 
 
 def _remaining(send: Send) -> QuerySet[User, str]:
     if send.everyone:
         return User.objects.filter(id__gt=send.reached).order_by("id").values_list("id", flat=True)
+    return _members(send.room, user__id__gt=send.reached)
+
+
+def _members(room: str, **conditions: object) -> QuerySet[User, str]:
     with suppress(NoSuchRoom):  # it was deleted after the send was accepted
-        members = audience_of(send.room).filter(user__id__gt=send.reached)
+        members = audience_of(room).filter(**conditions)
         return members.order_by("user_id").values_list("user_id", flat=True)  # type: ignore[return-value]
     return User.objects.none().values_list("id", flat=True)

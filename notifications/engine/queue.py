@@ -19,16 +19,15 @@ from core import request_id
 from core.db import sql
 from core.db.transactions import OUTAGES, atomic
 from notifications import metrics
-from notifications.engine import audience, fanout
+from notifications.engine import audience, fanout, pages
 from notifications.engine.lanes import LANES, claim, due, lane, longest_waiting
 from notifications.engine.planning import Part
 from notifications.models import Channel, Delivery, DeliveryState, Reason, Send, SendStatus
 
 logger = logging.getLogger(__name__)
 
-_OUTCOMES = ("online", "offline", "deduplicated", "skipped", "held")
 _PROGRESS: dict[str, sql.Kind] = {
-    **dict.fromkeys(("number", "total", "lane", *_OUTCOMES), "bigint"),
+    **dict.fromkeys(("number", "total", "lane", *pages.OUTCOMES), "bigint"),
     "status": "text",
     "reached": "text",
     "recipients": "jsonb",
@@ -56,6 +55,17 @@ def step(*, claim_size: int | None = None, fair: bool = False) -> Step:
             raise
         _isolate(claimed, error)
         return Step(len(claimed))
+
+
+def help_out() -> bool:
+    """Delivers one page of a send that another process is working on. Returns whether there was one."""
+    try:
+        return _deliver_page()
+    except Exception as error:
+        if _is_outage(error):
+            raise
+        logger.warning("A page of a send failed, and is left to the send's own worker.", exc_info=error)
+        return False
 
 
 def record_undelivered(sends: Sequence[Send], state: str, reason: str) -> None:
@@ -112,10 +122,22 @@ def _advance(claimed: list[int], claim_size: int, lanes: Sequence[int], numbers:
     return Step(len(taken), len(taken) == claim_size)
 
 
+@atomic
+def _deliver_page() -> bool:
+    if (page := pages.borrow()) is None:
+        return False
+    with request_id.using(page.send.request_id):
+        plans = fanout.deliver([(page.send, audience.still_among(page.send, page.user_ids))])
+    outcomes = Counter((page.send.number, each.outcome) for each in plans)
+    pages.finish(page, {outcome: count for (_, outcome), count in outcomes.items()})
+    transaction.on_commit(partial(_report, [page.send], [], outcomes), robust=True)
+    return True
+
+
 def _save_progress(sends: Sequence[Send], finished: set[int], outcomes: Counter[tuple[int, str]]) -> None:
     now = timezone.now()
     for send in sends:
-        for name in _OUTCOMES:
+        for name in pages.OUTCOMES:
             setattr(send, name, getattr(send, name) + outcomes[send.number, name])
         if send.number in finished:
             send.status, send.total, send.due_at, send.finished_at = (
@@ -130,7 +152,7 @@ def _save_progress(sends: Sequence[Send], finished: set[int], outcomes: Counter[
             send.total = max(send.total, send.processed)
     source, rows = sql.table(([getattr(send, name) for name in _PROGRESS] for send in sends), **_PROGRESS)
     changes = ", ".join(f"{name} = new.{name}" for name in _PROGRESS if name != "number")
-    sql.execute(
+    sql.defer(
         f"""UPDATE notifications_send AS send SET {changes}, attempts = 0, reason = ''
             FROM {source} AS new WHERE send.number = new.number""",
         [rows],
@@ -187,6 +209,7 @@ def _count_failure(number: int, error: Exception) -> None:
     send.reason = type(error).__name__  # its message may quote a user's text
     is_final = send.attempts >= settings.BELFRY_SEND_ATTEMPTS
     if is_final:
+        pages.settle(send)
         send.status, send.due_at, send.finished_at = SendStatus.FAILED, None, timezone.now()
         send.failed = audience.count_remaining(send)
         send.total = send.processed + send.failed

@@ -118,6 +118,7 @@ class RecipientPage(models.Model):
 
     send = models.ForeignKey(Send, models.CASCADE, to_field="id", related_name="pages")
     user_ids = models.JSONField()
+    outcomes = models.JSONField(null=True, blank=True, help_text="Once a helper has done it: its counts.")
 
     def __str__(self) -> str:
         return f"Recipients of {self.send_id}"

@@ -19,7 +19,7 @@ from core.ids import new_id
 from core.tasks import wake
 from notifications import catalog, metrics, tasks
 from notifications.drafts import Draft, parse_retraction, parse_send
-from notifications.engine import lanes, overload, queue, retraction
+from notifications.engine import lanes, overload, pages, queue, retraction
 from notifications.models import Channel, DeliveryState, Reason, RecipientPage, Retraction, Send, SendStatus
 from notifications.rules import among
 from notifications.selectors import send_by_id
@@ -121,6 +121,9 @@ def cancel_all(sends: QuerySet[Send], reason: str) -> None:
     for send in found:
         if send.status == SendStatus.FAILED:
             _forget_failure(send)
+        if send.processed:
+            pages.settle(send)
+            send.save(update_fields=pages.OUTCOMES)
     queue.record_undelivered(found, DeliveryState.SKIPPED, reason)
     RecipientPage.objects.filter(send__in=among([send.id for send in found], "uuid")).delete()
     Send.objects.filter(number__in=among([send.number for send in found], "bigint")).update(
@@ -163,7 +166,7 @@ def _accept(drafts: Mapping[str, Draft]) -> list[UUID]:
     overload.admit(priorities)
 
     now, size = timezone.now(), settings.BELFRY_CHUNK_SIZE
-    ids, rows, pages = [], [], []
+    ids, rows, rest = [], [], []
     for draft in drafts.values():
         ids.append(send_id := new_id())
         priority, listed = types[draft.type].priority, draft.recipients
@@ -171,11 +174,11 @@ def _accept(drafts: Mapping[str, Draft]) -> list[UUID]:
         rows.append(
             (*draft[:-2], listed[:size], send_id, priority, lanes.lane(priority), len(listed), due_at)
         )
-        pages += [RecipientPage(send_id=send_id, user_ids=page) for page in batched(listed[size:], size)]
+        rest += [RecipientPage(send_id=send_id, user_ids=page) for page in batched(listed[size:], size)]
     source, new = sql.table(rows, **_COLUMNS)
     insert = partial(sql.execute, _INSERT.format(new=source), [now, request_id.current(), new])
-    if pages or not sql.is_postgresql():  # SQLite's writers wait in line only in a transaction
-        _store(insert, pages)
+    if rest or not sql.is_postgresql():  # SQLite's writers wait in line only in a transaction
+        _store(insert, rest)
     else:
         insert()
 
@@ -187,9 +190,9 @@ def _accept(drafts: Mapping[str, Draft]) -> list[UUID]:
 
 
 @atomic
-def _store(insert: Callable[[], object], pages: list[RecipientPage]) -> None:
+def _store(insert: Callable[[], object], rest: list[RecipientPage]) -> None:
     insert()
-    RecipientPage.objects.bulk_create(pages, batch_size=100)
+    RecipientPage.objects.bulk_create(rest, batch_size=100)
 
 
 def _forget_failure(send: Send) -> None:
