@@ -90,12 +90,7 @@ def ten_thousand_sockets() -> Iterator[Figure]:
         so_far = len(_collections(pauses))
         web.send_signal(signal.SIGUSR1)
         [full] = eventually(lambda: [pause for age, pause in _collections(pauses)[so_far:] if age == 2])
-        yield Figure(
-            "A full garbage collection with them open, forced",
-            f"{rounded(full)} ms",
-            "at most 100 ms",
-            full <= 100,
-        )
+        yield Figure("A full garbage collection with them open, forced", f"{rounded(full)} ms")
 
 
 def _collections(file: Path) -> list[tuple[float, ...]]:

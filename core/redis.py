@@ -90,20 +90,26 @@ def run(use: str, lua: Script, keys: Sequence[str], args: Sequence[str | bytes |
     with connected(use) as client:
         link, words = _link(client), (len(keys), *keys, *args)
         try:
-            link.send_command("EVALSHA", lua.sha, *words)
-            return link.read_response()
+            return _ask(link, "EVALSHA", lua.sha, *words)
         except redis.exceptions.NoScriptError:
             pass
         except redis.ConnectionError:  # it died with an earlier Redis
             link.disconnect()
-        link.send_command("EVAL", lua.script, *words)
-        return link.read_response()
+        return _ask(link, "EVAL", lua.script, *words)
+
+
+def _ask(link: Any, *words: object) -> Any:
+    link.connect()  # if need be. `send_command` would too, but without asking the Sentinels where to.
+    link.send_command(*words)
+    return link.read_response()
 
 
 def _link(client: redis.Redis) -> Any:
     """Any thread's failure renews it, or each would have to find out for itself that the master has moved."""
     pool, made_for = client.connection_pool, (client, os.getpid(), _breaker.failures)
     if getattr(_own, "made_for", None) != made_for:
+        if hasattr(_own, "link"):
+            _own.link.disconnect()
         _own.link, _own.made_for = pool.connection_class(**pool.connection_kwargs), made_for
     return _own.link
 

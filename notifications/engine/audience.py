@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from accounts.models import User
 from core.db import sql
 from notifications.engine import pages
-from notifications.models import Send
+from notifications.models import RecipientPage, Send
 from notifications.rules import among
 from realtime.access import NoSuchRoom, audience_of
 
@@ -21,6 +21,8 @@ def take(send: Send, limit: int) -> tuple[list[str], bool]:
         pages.collect(send)
     if not (send.everyone or send.room):
         taken = _next_listed(send, limit)
+        if not taken and send.processed < send.total:
+            raise RecipientPage.DoesNotExist  # so that it fails, and is not tried for ever
         return taken, send.processed + len(taken) >= send.total
     taken, more = _next_found(send, limit)
     if not send.processed:

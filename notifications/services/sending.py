@@ -79,7 +79,7 @@ def retract(*, entity: Mapping[str, Any], type: str | None = None, actor: str | 
         actor_id=fields.get("actor", ""),
         last_send=Send.objects.aggregate(last=Max("number"))["last"] or 0,
     )
-    # This waits for a chunk in progress. After it, no earlier send can add a notification.
+    # This waits for chunks in progress. After them, no earlier send can add a notification.
     cancel_all(
         Send.objects.filter(number__lte=taken_back.last_send, **retraction.scope(taken_back)),
         Reason.RETRACTED,
@@ -90,7 +90,7 @@ def retract(*, entity: Mapping[str, Any], type: str | None = None, actor: str | 
 
 @atomic
 def cancel_send(*, send_id: UUID | str) -> Send:
-    """Stops it after the chunk in progress. Those who have it keep it."""
+    """Stops it after the chunks in progress. Those who have it keep it."""
     cancel_all(Send.objects.filter(number=send_by_id(send_id).number), Reason.CANCELLED)
     send = send_by_id(send_id)
     if send.status == SendStatus.DONE:

@@ -92,6 +92,15 @@ def test_values_come_back_as_they_went(settings, is_on):
 
 
 @pytest.mark.production
+def test_a_value_that_cannot_be_sent_takes_no_deferred_row_with_it():
+    with transaction.atomic():
+        add("a")
+        with pytest.raises(DataError):
+            sql.fetch("SELECT %s", ["\x00"])
+    assert names() == ["a"]
+
+
+@pytest.mark.production
 def test_a_statement_that_was_cut_off_by_an_error_works_next_time():
     query = f"SELECT %s::int -- {uuid4()}"
     with pytest.raises(DataError), transaction.atomic():  # noqa: PT012

@@ -141,3 +141,12 @@ def test_someone_who_leaves_the_room_is_not_reached_from_a_page(people, finish):
     send.refresh_from_db()
     assert notified() == sorted(User.objects.exclude(id=leaving).values_list("id", flat=True))
     assert (send.status, send.total) == ("done", 12)
+
+
+def test_a_send_whose_pages_are_gone_fails(people, settings):
+    settings.BELFRY_SEND_ATTEMPTS = 1
+    send = under_way(people)
+    send.pages.all().delete()
+    drain()
+    send.refresh_from_db()
+    assert (send.status, send.failed) == ("failed", 9)

@@ -10,7 +10,7 @@ from psycopg import OperationalError
 from psycopg_pool import PoolTimeout
 
 from core.db import patience
-from core.db.postgresql.statements import Result, Statement, Statements, is_plannable
+from core.db.postgresql.statements import Bound, Result, Statements, is_plannable
 
 # Django asks for a new connection while it unwinds a transaction whose old one was given up.
 _UNWINDING = 0.05
@@ -24,7 +24,7 @@ _PLANNER = "SET random_page_cost = 1.1; SET jit = off"
 class DatabaseWrapper(base.DatabaseWrapper):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self._deferred: list[Statement] = []
+        self._deferred: list[Bound] = []
 
     def can_prepare(self, sql: str) -> bool:
         """Whoever watches the queries, such as a test or a debugging tool, gets them through a cursor."""
@@ -36,24 +36,23 @@ class DatabaseWrapper(base.DatabaseWrapper):
         )
 
     def run_prepared(self, sql: str, params: Sequence[Any]) -> Result:
-        self.validate_no_broken_transaction()
-        if self.connection is None:
-            self.ensure_connection()
-        self._deferred.append((sql, params))
+        self.defer(sql, params)
         return self._run_deferred()
 
     def defer(self, sql: str, params: Sequence[Any]) -> None:
         """Until the transaction's next statement, whichever way that is made."""
-        assert self.in_atomic_block
         self.validate_no_broken_transaction()
-        self._deferred.append((sql, params))
+        if self.connection is None:
+            self.ensure_connection()
+        with self.wrap_database_errors:
+            if not hasattr(self.connection, "statements"):
+                self.connection.statements = Statements(self.connection)
+            self._deferred.append(self.connection.statements.bind(sql, params))
 
     def _run_deferred(self) -> Result:
         waiting, self._deferred = self._deferred, []
-        if (statements := getattr(self.connection, "statements", None)) is None:
-            statements = self.connection.statements = Statements(self.connection)
         with self.wrap_database_errors:
-            return statements.run(waiting)
+            return self.connection.statements.run(waiting)
 
     def _cursor(self, name: str | None = None) -> Any:
         if self._deferred and not self.needs_rollback:
@@ -62,7 +61,7 @@ class DatabaseWrapper(base.DatabaseWrapper):
 
     def _commit(self) -> None:
         if self._deferred:
-            self._deferred.append(("COMMIT", ()))
+            self._deferred.append(Bound(b"COMMIT"))
             self._run_deferred()
         else:
             super()._commit()  # type: ignore[misc]

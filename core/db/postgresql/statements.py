@@ -16,8 +16,6 @@ from psycopg import generators, pq
 from psycopg.adapt import PyFormat, Transformer
 from psycopg.errors import error_from_result
 
-Statement = tuple[str, Sequence[Any]]
-
 # A plan made while a table was small must not outlive that by much.
 _PLANS_KEPT_FOR = 5
 # A statement with more bytes of parameters is planned for just those, and takes longer than that anyway.
@@ -34,7 +32,7 @@ class Result(NamedTuple):
     changed: int
 
 
-class _Bound(NamedTuple):
+class Bound(NamedTuple):
     query: bytes
     types: tuple[int, ...] = ()
     values: Sequence[Any] = ()
@@ -54,14 +52,18 @@ class Statements:
         self._serials = itertools.count()
         self._planned_at = time.monotonic()
 
-    def run(self, statements: Sequence[Statement]) -> Result:
+    def bind(self, sql: str, params: Sequence[Any]) -> Bound:
+        values = self._transformer.dump_sequence(params, [PyFormat.TEXT] * len(params))
+        return Bound(_numbered(sql), self._transformer.types or (), values)
+
+    def run(self, statements: Sequence[Bound]) -> Result:
         """In order, and no further than the first that fails. Returns the last one's result."""
-        connection, bound = self._connection, [self._bind(*each) for each in statements]
+        connection = self._connection
         if connection.closed:
             raise psycopg.OperationalError("the connection is closed")
         try:
             with connection.lock:
-                results = connection.wait(self._exchange([*self._preamble(), *bound]))
+                results = connection.wait(self._exchange([*self._preamble(), *statements]))
         except BaseException:
             connection.pgconn.finish()  # answers may still be on their way
             raise
@@ -76,24 +78,20 @@ class Statements:
         self._transformer.set_pgresult(None)
         return Result(rows, len(rows))
 
-    def _bind(self, sql: str, params: Sequence[Any]) -> _Bound:
-        values = self._transformer.dump_sequence(params, [PyFormat.TEXT] * len(params))
-        return _Bound(_numbered(sql), self._transformer.types or (), values)
-
-    def _preamble(self) -> list[_Bound]:
+    def _preamble(self) -> list[Bound]:
         status = self._connection.pgconn.transaction_status
         if status != pq.TransactionStatus.IDLE:
             return []
-        first = [] if self._connection.autocommit else [_Bound(b"BEGIN")]
+        first = [] if self._connection.autocommit else [Bound(b"BEGIN")]
         if len(self._names) > _MOST_PREPARED:
             self._names.clear()
-            first.append(_Bound(b"DEALLOCATE ALL"))
+            first.append(Bound(b"DEALLOCATE ALL"))
         elif time.monotonic() - self._planned_at > _PLANS_KEPT_FOR:
             self._planned_at = time.monotonic()
-            first.append(_Bound(b"DISCARD PLANS"))
+            first.append(Bound(b"DISCARD PLANS"))
         return first
 
-    def _exchange(self, statements: Sequence[_Bound]) -> Generator[Any, Any, list[pq.abc.PGresult]]:
+    def _exchange(self, statements: Sequence[Bound]) -> Generator[Any, Any, list[pq.abc.PGresult]]:
         link, preparing, sent = self._connection.pgconn, {}, 0
         link.enter_pipeline_mode()
         for query, types, values in statements:
