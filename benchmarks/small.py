@@ -73,10 +73,10 @@ def operations() -> Iterator[Figure]:
         yield latency("`auth` to the last of 50 missed notifications", times["recovery"], under=1000)
         yield latency("Token check, which is never cached", calls["token"], under=10)
         yield latency("Rate-limit check", calls["limit"], under=5)
-        rate = 1000 * len(calls["limit"]) / sum(calls["limit"])
+        alone, rate = 1000 * len(calls["limit"]) / sum(calls["limit"]), calls["limit_rate"]
         yield Figure(
-            "Rate-limit checks on one thread",
-            f"{round(rate, -2):,.0f} a second",
+            "Rate-limit checks in one process, on its four socket threads",
+            f"{round(rate, -2):,.0f} a second, and {round(alone, -2):,.0f} on one",
             "10,000 a second",
             rate >= 10_000,
         )

@@ -26,10 +26,11 @@ def _openings(*events: str) -> tuple[bytes, ...]:
 class Subscription:
     """It is unconfirmed at first, then catches up from the database, and then is live."""
 
-    __slots__ = ("confirmed", "connection", "cursor", "feed", "live", "version")
+    __slots__ = ("confirmed", "connection", "cursor", "feed", "live", "version", "wire")
 
     def __init__(self, connection: Connection, feed: "Feed", cursor: int, version: int) -> None:
         self.connection = connection
+        self.wire = connection.outbox.wire
         self.feed = feed
         self.cursor = cursor  # the last seq given to the socket
         self.version = version  # the room's access version when access last held
@@ -115,7 +116,13 @@ class Feed:
         for subscription in subscriptions:
             if not subscription.live:
                 continue
-            outbox, cursor = subscription.connection.outbox, subscription.cursor
+            cursor, transport = subscription.cursor, subscription.wire.ready_transport
+            if cursor == before and transport is not None and not transport.is_closing():
+                # Nearly all. Each further object touched here is a cache miss for each socket.
+                subscription.cursor = last
+                transport.write(encoded)
+                continue
+            outbox = subscription.connection.outbox
             if paced and outbox.congested:
                 subscription.live = False
             elif cursor == before:

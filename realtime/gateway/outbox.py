@@ -28,10 +28,10 @@ def writes(frames: Sequence[bytes]) -> Iterator[Sequence[bytes]]:
 
 
 class Outbox:
-    __slots__ = ("_bytes", "_closed", "_drained", "_on_overflow", "_queue", "_warned", "_wire")
+    __slots__ = ("_bytes", "_closed", "_drained", "_on_overflow", "_queue", "_warned", "wire")
 
     def __init__(self, wire: Wire, on_overflow: Callable[[], None]) -> None:
-        self._wire = wire
+        self.wire = wire
         self._on_overflow = on_overflow
         self._queue: list[bytes] = []
         self._bytes = 0
@@ -41,18 +41,17 @@ class Outbox:
 
     @property
     def congested(self) -> bool:
-        return bool(self._queue) or not self._wire.writable
+        return bool(self._queue) or not self.wire.writable
 
     def send(self, *frames: bytes) -> None:
         for run in writes(frames):
             self.push(run, encode(run))
 
     def push(self, frames: Sequence[bytes], encoded: bytes) -> None:
-        """The hot path of a fan-out."""
         if self._closed:
             return
-        if self._wire.writable and not self._queue:
-            self._wire.write(frames, encoded)
+        if self.wire.writable and not self._queue:
+            self.wire.write(frames, encoded)
             return
         self._queue += frames
         self._bytes += sum(map(len, frames))
@@ -75,7 +74,7 @@ class Outbox:
     def jump_queue(self, urgent: bytes) -> None:
         """For the few frames that are about the connection itself."""
         if not self._closed:
-            self._wire.write((urgent,), on_the_wire(urgent))
+            self.wire.write((urgent,), on_the_wire(urgent))
 
     async def drained(self) -> None:
         """Waits until the client has caught up, or gone. One task at a time may wait."""
@@ -85,14 +84,14 @@ class Outbox:
 
     def close(self, last: bytes, code: int, reason: str) -> None:
         frames = [*self._queue, last]
-        self._wire.write(frames, encode(frames))
-        self._wire.close(code, reason)
+        self.wire.write(frames, encode(frames))
+        self.wire.close(code, reason)
         self.abandon()
 
     def abandon(self) -> None:
         self._closed = True
         self._queue = []
-        self._wire.on_writable = None
+        self.wire.on_writable = None
         self._on_overflow = (
             _nothing  # it refers to the connection, which should not need the garbage collector
         )
@@ -102,11 +101,11 @@ class Outbox:
         return max(len(self._queue) / settings.BELFRY_QUEUE_FRAMES, self._bytes / settings.BELFRY_QUEUE_BYTES)
 
     def _flush(self) -> None:
-        while self._queue and self._wire.writable:
+        while self._queue and self.wire.writable:
             run = next(writes(self._queue))
             del self._queue[: len(run)]
             self._bytes -= sum(map(len, run))
-            self._wire.write(run, encode(run))
+            self.wire.write(run, encode(run))
         if not self._queue:
             self._warned = False
             self._wake()

@@ -18,10 +18,12 @@ EXTENSION = "belfry.wire"
 
 
 class Wire(ABC):
-    __slots__ = ("on_writable", "take_at_once", "writable")
+    __slots__ = ("on_writable", "ready_transport", "take_at_once", "writable")
 
     def __init__(self) -> None:
         self.writable = True  # false while the transport's buffer is full
+        # While it is writable, a server may offer this for encoded frames. The outbox is empty then.
+        self.ready_transport: asyncio.WriteTransport | None = None
         self.on_writable: Callable[[], None] | None = None
         # A server may offer it a text frame that no other waits before. False: deliver it as usual.
         self.take_at_once: Callable[[bytes], bool] | None = None

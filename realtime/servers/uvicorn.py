@@ -39,6 +39,15 @@ class DirectWire(Wire):
     def __init__(self, protocol: WebSocketsSansIOProtocol) -> None:
         super().__init__()
         self._protocol = protocol
+        self.ready_transport = protocol.transport
+
+    def pause(self) -> None:
+        self.ready_transport = None
+        super().pause()
+
+    def resume(self) -> None:
+        self.ready_transport = None if self._protocol.close_sent else self._protocol.transport
+        super().resume()
 
     def write(self, frames: Sequence[bytes], encoded: bytes) -> None:
         protocol = self._protocol
@@ -52,7 +61,7 @@ class DirectWire(Wire):
             return
         protocol.conn.send_close(code, reason)
         protocol.transport.write(b"".join(protocol.conn.data_to_send()))
-        protocol.close_sent = True
+        protocol.close_sent, self.ready_transport = True, None
         protocol.queue.put_nowait({"type": "websocket.disconnect", "code": code, "reason": reason})
         protocol.close_timer = protocol.loop.call_later(
             settings.BELFRY_CLOSE_TIMEOUT, protocol.transport.abort
