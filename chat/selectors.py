@@ -1,5 +1,6 @@
 """Fetching is the permission check: what a user may not see is not found."""
 
+import functools
 from uuid import UUID
 
 from django.db.models import Count, Exists, F, OuterRef, QuerySet, Subquery
@@ -91,6 +92,12 @@ def unread_messages() -> QuerySet[Message]:
 
 def views() -> QuerySet[Member]:
     """Members with their view of the chat. One statement, so the count and the preview are as of `seq`."""
+    return _views().all()
+
+
+@functools.cache
+def _views() -> QuerySet[Member]:
+    """Building it takes longer than running it, and each message that is read needs it."""
     latest = messages_seen_by(OuterRef(OuterRef("user"))).filter(chat=OuterRef("chat")).order_by("-seq")
     count = unread_messages().values("chat").annotate(count=Count("*")).values("count")
     return Member.objects.select_related("chat__room").annotate(
