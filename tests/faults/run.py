@@ -25,7 +25,8 @@ class Run:
         )
 
     def __enter__(self):
-        self._wait(lambda user_id, device: device["state"] == "connected")
+        """Until each client has replayed being added to its chat, the servers are busy with the set-up."""
+        self._wait(lambda user_id, device: device["state"] == "connected" and _own(user_id, device))
         return self
 
     def __exit__(self, *exception):
