@@ -9,6 +9,7 @@ TIME_LIMIT = 3600
 PARTS = {
     "1000": fan_out.thousand_sockets,
     "10000": fan_out.ten_thousand_sockets,
+    "online-send": fan_out.thousand_online_users,
     "failover": crowds.server_death,
     "50000": crowds.five_processes,
     "large-send": storage.large_send,

@@ -54,6 +54,16 @@ def node() -> str:
     return require_program("node")
 
 
+def cpu_seconds(process: Process) -> float:
+    """With its children's. By the scheduler's own count, which is exact where clock ticks are not."""
+    total, parent = 0, psutil.Process(process.pid)
+    for each in (parent, *parent.children(recursive=True)):
+        for thread in Path(f"/proc/{each.pid}/task").glob("*/schedstat"):
+            with suppress(OSError):
+                total += int(thread.read_text().split()[0])
+    return total / 1e9
+
+
 class Contender(ABC):
     name: str
     port: int
@@ -69,15 +79,7 @@ class Contender(ABC):
         return self._publish([f"user:{number}" for number in range(sockets)], sockets)
 
     def cpu_seconds(self) -> float:
-        """By the scheduler's own count, which is exact where clock ticks are not."""
-        total = 0
-        for process in self.processes:
-            parent = psutil.Process(process.pid)
-            for each in (parent, *parent.children(recursive=True)):
-                for thread in Path(f"/proc/{each.pid}/task").glob("*/schedstat"):
-                    with suppress(OSError):
-                        total += int(thread.read_text().split()[0])
-        return total / 1e9
+        return sum(map(cpu_seconds, self.processes))
 
     def _publish(self, rooms: list[str], sockets: int) -> Json:
         mark, text = payload()

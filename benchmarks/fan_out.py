@@ -4,12 +4,13 @@ import signal
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from statistics import median
 
 import psutil
 
-from benchmarks.contenders import PROBES, Belfry, Contender, Nchan, SocketIo, Textbook
+from benchmarks.contenders import PROBES, Belfry, Contender, Nchan, SocketIo, Textbook, cpu_seconds
 from benchmarks.figures import Figure, latency, percentile, ratio, rounded, spread
 from benchmarks.generator import Generator
 from benchmarks.turns import Turns, take_turns
@@ -21,21 +22,12 @@ IDLE_SECONDS = 50  # two rounds of pings
 
 def thousand_sockets() -> Iterator[Figure]:
     with ExitStack() as stack:
-        belfry, socket_io = Belfry(stack, people=1000), SocketIo(stack)
-        kin = [Belfry(stack, people=1000, server="daphne"), Belfry(stack, people=1000, embedded=True)]
-        everyone = [belfry, socket_io, Nchan(stack), Textbook(stack), *kin]
+        belfry, *kin = _three_belfries(stack)
+        everyone = [belfry, SocketIo(stack), Nchan(stack), Textbook(stack), *kin]
         generators = {each: _connected(stack, each, 1000, rate=250) for each in everyone}
 
         turns = take_turns(generators, lambda each: each.room_event(1000), sockets=1000)
         yield from _room_event("1,000", turns, {"Socket.IO": 1, "Textbook Channels": 0.05})
-
-        personal = {each: generators[each] for each in (belfry, socket_io, *kin)}
-        turns = take_turns(personal, lambda each: each.personal_messages(1000), sockets=1000, apart=500)
-        work, ours = "One send to 1,000 online users", turns.pop("Belfry")
-        yield latency(work, ours.all_times, under=500)
-        theirs = turns.pop("Socket.IO")
-        yield ratio(f"{work}, over Socket.IO's", ours.time_over(theirs), spread(theirs.all_times), at_most=2)
-        yield from (Figure(f"{work}: {name}", spread(each.all_times)) for name, each in turns.items())
 
         events, rate = 1000, 100
         times = generators[belfry].send([belfry.room_event(1000) for _ in range(events)], rate=rate)[
@@ -48,6 +40,27 @@ def thousand_sockets() -> Iterator[Figure]:
             "50,000 a second",
             sustained >= 50_000,
         )
+
+
+def thousand_online_users() -> Iterator[Figure]:
+    with ExitStack() as stack:
+        belfry, *kin = _three_belfries(stack)
+        generators = {
+            each: _connected(stack, each, 1000, rate=250) for each in (belfry, SocketIo(stack), *kin)
+        }
+        turns = take_turns(generators, lambda each: each.personal_messages(1000), sockets=1000, apart=500)
+        work, ours, theirs = "One send to 1,000 online users", turns.pop("Belfry"), turns.pop("Socket.IO")
+        yield latency(work, ours.all_times, under=500)
+        yield ratio(f"{work}, over Socket.IO's", ours.time_over(theirs), spread(theirs.all_times), at_most=2)
+
+        sends, before = 10, [cpu_seconds(each) for each in belfry.processes]
+        generators[belfry].send([belfry.personal_messages(1000) for _ in range(sends)], rate=2)
+        shares = [
+            f"{each.name.partition('-')[0]} {rounded(1000 * (cpu_seconds(each) - earlier) / sends)} ms"
+            for each, earlier in zip(belfry.processes, before, strict=True)
+        ]
+        yield Figure(f"{work}: CPU, with their acks", ", ".join(shares))
+        yield from (Figure(f"{work}: {name}", spread(each.all_times)) for name, each in turns.items())
 
 
 def ten_thousand_sockets() -> Iterator[Figure]:
@@ -91,6 +104,11 @@ def ten_thousand_sockets() -> Iterator[Figure]:
         web.send_signal(signal.SIGUSR1)
         [full] = eventually(lambda: [pause for age, pause in _collections(pauses)[so_far:] if age == 2])
         yield Figure("A full garbage collection with them open, forced", f"{rounded(full)} ms")
+
+
+def _three_belfries(stack: ExitStack) -> list[Belfry]:
+    belfry = partial(Belfry, stack, people=1000)
+    return [belfry(), belfry(server="daphne"), belfry(embedded=True)]
 
 
 def _collections(file: Path) -> list[tuple[float, ...]]:
