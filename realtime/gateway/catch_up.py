@@ -60,7 +60,18 @@ async def _join(hub: "Hub", connection: Connection) -> None:
 
 
 async def _replay_page(hub: "Hub", connection: Connection, behind: Sequence[Subscription]) -> None:
+    """Events that come during the read are kept, or in a rush nobody would catch up with a busy room."""
     await connection.outbox.drained()
+    for each in behind:
+        each.meanwhile = []
+    try:
+        await _read_and_send(hub, connection, behind)
+    finally:
+        for each in behind:
+            each.meanwhile = None
+
+
+async def _read_and_send(hub: "Hub", connection: Connection, behind: Sequence[Subscription]) -> None:
     spans = {each.feed.room: (each.cursor, each.feed.latest_seq) for each in behind}
     pages, allowed = await hub.socket_threads.query(_read, connection.user_id, spans)
     for subscription in behind:
@@ -76,6 +87,9 @@ async def _replay_page(hub: "Hub", connection: Connection, behind: Sequence[Subs
             connection.outbox.send(room_notice("room:reset", room, seq=subscription.cursor))
         else:
             await _send(subscription, [item.frame for item in page if item.frame])
+        while subscription.meanwhile and subscription.meanwhile[0][0] <= subscription.cursor:
+            before, frames = subscription.meanwhile.pop(0)
+            await _send(subscription, frames[subscription.cursor - before :])
         subscription.live = subscription.current and subscription.cursor >= subscription.feed.seq
 
 

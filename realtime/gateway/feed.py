@@ -26,7 +26,7 @@ def _openings(*events: str) -> tuple[bytes, ...]:
 class Subscription:
     """It is unconfirmed at first, then catches up from the database, and then is live."""
 
-    __slots__ = ("confirmed", "connection", "cursor", "feed", "live", "version", "wire")
+    __slots__ = ("confirmed", "connection", "cursor", "feed", "live", "meanwhile", "version", "wire")
 
     def __init__(self, connection: Connection, feed: "Feed", cursor: int, version: int) -> None:
         self.connection = connection
@@ -35,6 +35,8 @@ class Subscription:
         self.cursor = cursor  # the last seq given to the socket
         self.version = version  # the room's access version when access last held
         self.confirmed = self.live = False
+        # While a page is read for it: what the live ones get, in runs, each with the seq before it.
+        self.meanwhile: list[tuple[int, Sequence[bytes]]] | None = None
 
     @property
     def current(self) -> bool:
@@ -111,10 +113,13 @@ class Feed:
         started = time.perf_counter()
         before, encoded = self.seq, encode(frames)
         last = self.seq = before + len(frames)
+        run = before, frames
         # A copy, since a socket that overflows leaves at once.
         subscriptions = list(self.subscriptions.values())
         for subscription in subscriptions:
             if not subscription.live:
+                if subscription.meanwhile is not None and last <= subscription.cursor + _MAX_AHEAD:
+                    subscription.meanwhile.append(run)
                 continue
             cursor, transport = subscription.cursor, subscription.wire.ready_transport
             if cursor == before and transport is not None and not transport.is_closing():

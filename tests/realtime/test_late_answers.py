@@ -132,3 +132,52 @@ def test_socket_that_arrives_during_a_restore_is_sent_away_too(ada, around, sett
         assert late.frames[-1]["data"]["code"] == "restored"
 
     run(scenario)
+
+
+def test_replay_ends_although_the_room_moves_on_during_every_read(ada, monkeypatch):
+    ada.add()
+    read, reads = catch_up._read, []
+
+    async def scenario(gateway):
+        def outrun(*args):
+            answer = read(*args)
+            reads.append(seq := say())
+            eventually(lambda: gateway.hub.feeds[ROOM].seq >= seq)
+            return answer
+
+        monkeypatch.setattr(catch_up, "_read", outrun)
+        client = Client(ada.token, {ROOM: 0})
+        await until(lambda: len(client.seqs(ROOM)) >= 2)
+        last = await gateway.threads.query(say)
+        await until(lambda: last in client.seqs(ROOM))
+
+        assert (client.seqs(ROOM), reads) == ([1, 2, 3], [2])
+        await client.leave()
+
+    run(scenario)
+
+
+def test_member_removed_during_a_replay_gets_nothing_that_followed(ada, around):
+    ada.add()
+    bob = Member()
+    bob.add()
+
+    async def scenario(gateway):
+        def remove_and_say():
+            ada.remove()
+            seq = say()
+            eventually(lambda: seq in staying.seqs(ROOM))
+
+        staying = Client(bob.token, {ROOM: None})
+        await until(lambda: staying.frames)
+        around(catch_up, "_read", after=remove_and_say)
+        client = Client(ada.token, {ROOM: 0})
+        await until(lambda: 3 in staying.seqs(ROOM))
+        await until(lambda: not any(each.catching_up for each in gateway.roster.connections.values()))
+
+        assert 3 not in client.seqs(ROOM)
+        assert "room:unsubscribed" in client.events()
+        await client.leave()
+        await staying.leave()
+
+    run(scenario)
