@@ -1,7 +1,7 @@
 """Prepared statements, several to a round trip.
 
-A small query costs far less to run than to send, plan and wait for. psycopg's own prepared statements and
-pipelines spend in Python what they save, so this speaks to its libpq layer.
+A small query costs far less to run than to send, plan and wait for. Through a cursor, even a prepared one
+takes half as much CPU again, so this speaks to psycopg's libpq layer.
 """
 
 import functools
