@@ -76,7 +76,7 @@ def test_a_chat_goes_on_after_the_server_is_killed(start_site, new_page):
 
     site.webs[0].kill()
     write(adas, "During")
-    expect(adas.locator("#outgoing .message")).to_have_attribute("data-state", "waiting")
+    expect(adas.locator("#outgoing .message", has_text="During")).to_have_attribute("data-state", "waiting")
     site.webs[0].start()
     expect(message(bens, "During")).to_be_visible()
     write(bens, "After")
