@@ -11,7 +11,7 @@ from accounts.models import Erasure, User
 from accounts.revocation import revoke_all
 from core.api import idempotency
 from core.db import sql
-from core.db.patience import patient
+from core.db.timeouts import patient
 from core.db.transactions import atomic
 from core.jsontext import Json
 

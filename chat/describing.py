@@ -10,7 +10,7 @@ from accounts.selectors import describe
 from chat import markup, selectors
 from chat.models import Attachment, Chat, Member, Message, Reaction
 from core.jsontext import Json
-from realtime.presence import presence_of
+from realtime.services.presence import presence_of
 
 
 def messages_by_id(ids: Collection[Any]) -> dict[str, Json]:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from chat import describing, selectors
 from chat.models import Chat, Message, Reaction
 from core.jsontext import Json
-from realtime.log import NewEvent
+from realtime.events.log import NewEvent
 from realtime.names import id_of, user_room
 from realtime.registry import StoredEvent
 

@@ -7,7 +7,7 @@ from chat import selectors
 from chat.describing import describe_messages
 from chat.models import Chat
 from core.jsontext import Json
-from realtime.access import room_for
+from realtime.services.access import room_for
 
 UNREAD = "unread"
 

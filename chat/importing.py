@@ -9,7 +9,7 @@ from chat.models import Chat, Message
 from chat.services import chats, guards, members
 from core.db import sql
 from core.db.transactions import atomic
-from realtime import log
+from realtime.events import log
 from realtime.names import CHAT, user_room
 
 # An old message's seq is its distance from this date, in microseconds: below every live message's, in date

@@ -9,7 +9,7 @@ from chat.models import AlertJob, Attachment, Chat, HiddenMessage, Member, Messa
 from chat.services import attachments, guards, members
 from core.db.transactions import atomic
 from core.jsontext import Json
-from realtime import log
+from realtime.events import log
 
 _BATCH = 500
 

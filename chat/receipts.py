@@ -17,8 +17,8 @@ from chat.models import Member
 from core.db import sql
 from core.db.batches import batched
 from core.db.transactions import atomic
-from realtime import publishing
-from realtime.frames import frame
+from realtime.events import publishing
+from realtime.events.frames import frame
 from realtime.names import CHAT, id_of, kind_of
 from realtime.registry import Arrival, Greeting, Head
 

@@ -11,7 +11,7 @@ from django.urls import reverse
 from accounts.models import User
 from community.models import Comment, Group, Invitation, Post
 from notifications.services import notify, retract
-from realtime.access import who_may_see
+from realtime.services.access import who_may_see
 
 Entity = dict[str, str]
 

@@ -10,8 +10,8 @@ from django.utils.translation import gettext as _
 from accounts.models import User
 from community.models import Comment, Follow, Group, Like, Post
 from core.errors import NotFound
-from realtime.access import visible_filter
 from realtime.models import Membership
+from realtime.services.access import visible_filter
 
 Row = TypeVar("Row", bound=Model)
 

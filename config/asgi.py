@@ -7,6 +7,6 @@ import django
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 django.setup(set_prefix=False)
 
-from config.web_process import start  # noqa: E402
+from config.runtime.web_process import start  # noqa: E402
 
 application = start()

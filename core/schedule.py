@@ -8,7 +8,7 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from core.db.patience import patient
+from core.db.timeouts import patient
 from core.db.transactions import OUTAGES, borrowed_connection
 from core.models import Chore
 

@@ -12,7 +12,8 @@ class NotificationsConfig(AppConfig):
         from accounts import hooks as account_hooks
         from accounts.privacy import add_eraser, add_export
         from core import schedule
-        from notifications import events, live, partitions, privacy, retention, tasks
+        from notifications import events, live, privacy, tasks
+        from notifications.retention import expiry, partitions
         from notifications.services.preferences import reschedule
         from realtime import registry
 
@@ -35,12 +36,12 @@ class NotificationsConfig(AppConfig):
         schedule.add_sweep("releases", tasks.sweep_releases, every=every)
         schedule.add_sweep("overload", tasks.watch_overload, every=every)
         schedule.add_chore("partitions", partitions.make_ahead, every=3600)
-        schedule.add_chore("retention", retention.apply, every=24 * 3600)
+        schedule.add_chore("retention", expiry.apply, every=24 * 3600)
         post_migrate.connect(_make_partitions, sender=self)
 
 
 def _make_partitions(**details: Any) -> None:
-    from notifications import partitions
+    from notifications.retention import partitions
 
     if partitions.is_partitioned():
         partitions.make_ahead()

@@ -9,7 +9,7 @@ from core.db import sql
 from core.db.batches import batched
 from core.jsontext import Json
 from notifications.models import Notification
-from realtime import log
+from realtime.events import log
 from realtime.names import user_room
 
 SOURCE = "notifications"

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 from accounts.models import User
 from core.db import sql
+from core.db.sql import among
 from core.db.transactions import atomic
 from core.jsontext import Json
 from notifications.describing import Describer, describe_all
 from notifications.models import Notification, State
-from notifications.rules import among
 from notifications.selectors.groups import ORDER
-from realtime.frames import frame
+from realtime.events.frames import frame
 from realtime.names import user_room
 from realtime.registry import Ack, Arrival, Greeting, StoredEvent
 

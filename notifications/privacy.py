@@ -5,6 +5,7 @@ from django.db.models import Q, QuerySet
 
 from accounts.models import User
 from core.db.batches import delete_in_batches
+from core.db.sql import among
 from core.db.transactions import atomic
 from core.jsontext import Json
 from notifications import catalog, events, removal, selectors
@@ -19,7 +20,6 @@ from notifications.models import (
     SendStatus,
     State,
 )
-from notifications.rules import among
 from notifications.services.sending import cancel_all
 
 # Any of these may hold the actor's name or words.

@@ -6,10 +6,10 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from core.db import sql
+from core.db.sql import among
 from core.db.transactions import atomic
 from notifications import events, hooks, selectors
 from notifications.models import Channel, DeliveryState, Notification, Reason, State
-from notifications.rules import among
 
 # All that reading, hiding or deleting a notification needs to know of it.
 BARE = ("user_id", "state", "read_at", "group")

@@ -9,7 +9,7 @@ from django.conf import settings
 from django.utils import timezone
 
 from core.tasks import app, wake
-from notifications.engine import lanes, overload, queue, release, retraction
+from notifications.engine import lanes, overload, queue, release, retract
 from notifications.models import Priority
 
 logger = logging.getLogger(__name__)
@@ -28,7 +28,7 @@ def process_sends() -> None:
 
 @app.task
 def process_retractions() -> None:
-    if _repeat(retraction.step):
+    if _repeat(retract.step):
         wake(process_retractions, priority=Priority.LOW)
 
 
@@ -40,7 +40,7 @@ def process_releases() -> None:
 
 def drain() -> None:
     """Does all that is due, here and now. For commands and tests that have no worker."""
-    while _repeat(retraction.step) | _process_sends() | _repeat(release.step):
+    while _repeat(retract.step) | _process_sends() | _repeat(release.step):
         pass
 
 
@@ -55,7 +55,7 @@ def help_with_sends() -> None:
 
 
 def sweep_retractions() -> None:
-    _sweep(retraction.due, process_retractions, lambda: _repeat(retraction.step))
+    _sweep(retract.due, process_retractions, lambda: _repeat(retract.step))
 
 
 def sweep_releases() -> None:

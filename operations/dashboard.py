@@ -14,7 +14,7 @@ from core.jsontext import Json
 from notifications.engine import overload, queue
 from notifications.models import Priority, Send
 from notifications.selectors import deliveries
-from realtime import directory
+from realtime.services import directory
 
 _RECENT_SENDS = 8
 

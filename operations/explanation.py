@@ -7,10 +7,11 @@ from django.utils import timezone
 from accounts.models import User
 from core.errors import NotFound
 from core.jsontext import Json
-from notifications import catalog, quiet, rules, selectors
+from notifications import catalog, selectors
+from notifications.engine import quiet, rules
 from notifications.models import Channel, Delivery, DeliveryState, Send, SendStatus
 from notifications.transports import channels, reasons
-from realtime import directory
+from realtime.services import directory
 
 _SHOWN = 50
 _IN_APP = {

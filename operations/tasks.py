@@ -1,5 +1,5 @@
 from core.tasks import app
-from realtime import rooms
+from realtime.services import rooms
 
 PROBE_ROOM = "admin:doctor"
 

@@ -7,9 +7,9 @@ from django.http import HttpRequest, HttpResponse
 
 from core.admin import LargeTableAdmin, ReadOnlyAdmin
 from core.errors import Invalid
-from realtime import rooms
 from realtime.models import Epoch, Event, Membership, Presence, Room
 from realtime.names import RESERVED_KINDS, ROOM_RULE, is_room, kind_of
+from realtime.services import rooms
 
 _RESERVED = "Belfry manages user, chat and admin rooms itself."
 

@@ -7,8 +7,9 @@ class RealtimeConfig(AppConfig):
     def ready(self) -> None:
         from accounts import hooks, privacy
         from core import schedule
-        from realtime import replay, rooms
+        from realtime.events import replay
         from realtime.models import Presence
+        from realtime.services import rooms
 
         hooks.access_changing.add(rooms.recheck_users)
         privacy.add_export("rooms", lambda user: list(user.memberships.values("room", "created_at")))

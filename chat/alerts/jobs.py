@@ -19,7 +19,8 @@ from core.db.transactions import OUTAGES, atomic
 from core.errors import RateLimited
 from core.jsontext import dumps
 from core.tasks import app, wake
-from notifications import catalog, rules
+from notifications import catalog
+from notifications.engine import rules
 from notifications.models import Channel, Priority
 from notifications.transports import alerts
 

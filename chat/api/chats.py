@@ -14,8 +14,8 @@ from chat.api.outputs import ChatMemberChangesSerializer, ChatMemberSerializer, 
 from chat.describing import describe_chat, describe_chats, describe_members
 from core.api.paging import PageQuery, next_url, page, page_of
 from core.jsontext import Json
-from realtime.access import room_for
 from realtime.names import user_room
+from realtime.services.access import room_for
 
 
 class ChatsView(CreatingView):

@@ -16,7 +16,7 @@ from chat.describing import describe_chats
 from chat.models import Chat, Kind, Member
 from core.api import paging
 from core.jsontext import Json
-from realtime.presence import presence_of
+from realtime.services.presence import presence_of
 
 CHATS_A_PAGE = 30
 _NAMES_IN_A_TITLE = 3

@@ -17,10 +17,10 @@ from core.db.transactions import atomic
 from core.errors import Invalid
 from core.ids import new_id
 from core.jsontext import dumps
-from realtime import log
+from realtime.events import log
 from realtime.models import Visibility
 from realtime.names import CHAT, user_room
-from realtime.rooms import define_room
+from realtime.services.rooms import define_room
 
 
 @atomic

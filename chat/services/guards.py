@@ -7,7 +7,7 @@ from chat.models import Chat, Role
 from chat.selectors import NoSuchChat, member_of
 from core.db import sql
 from core.errors import Forbidden, Invalid
-from realtime import log
+from realtime.events import log
 from realtime.names import user_room
 
 # Members, each with whether there is a block between them and the speaker. In a group, none counts.

@@ -12,7 +12,8 @@ from chat.selectors import member_of
 from chat.services import guards
 from core.db.transactions import atomic
 from core.errors import Conflict, Invalid, NotFound
-from realtime import log, rooms
+from realtime.events import log
+from realtime.services import rooms
 
 
 class Unwelcome(guards.Blocked):

@@ -21,7 +21,7 @@ from core.db.transactions import atomic
 from core.errors import Conflict, Forbidden, Invalid
 from core.jsontext import Json
 from notifications.transports.webhooks import events as webhooks
-from realtime import log
+from realtime.events import log
 from realtime.names import user_room
 
 # The last condition repeats the partial index's, without which SQLite would not use it.

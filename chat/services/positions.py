@@ -17,7 +17,7 @@ from core.db import sql
 from core.db.transactions import atomic
 from core.jsontext import Json
 from notifications.models import Preference
-from realtime import log
+from realtime.events import log
 from realtime.names import CHAT, id_of, kind_of, user_room
 from realtime.registry import Ack
 

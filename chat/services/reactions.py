@@ -11,7 +11,7 @@ from chat.models import MAX_EMOJI_LENGTH, Message, Reaction
 from chat.services import guards, messages
 from core.db.transactions import atomic
 from core.errors import Conflict, Invalid
-from realtime import log
+from realtime.events import log
 
 # Whole blocks, not a list, so that emoji newer than this Python's Unicode tables work too.
 _PICTURE = (

@@ -7,8 +7,8 @@ from chat.models import Chat
 from chat.services import guards
 from core import limits
 from core.errors import RateLimited
-from realtime import publishing
-from realtime.access import room_for
+from realtime.events import publishing
+from realtime.services.access import room_for
 
 
 def set_typing(*, user: User, chat: Chat, active: bool) -> None:

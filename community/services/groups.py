@@ -14,7 +14,7 @@ from community.services.posts import remove_post
 from core.db.transactions import atomic
 from core.errors import Forbidden, Invalid
 from core.ids import new_id
-from realtime.rooms import change_members, define_room, delete_room, publish_event
+from realtime.services.rooms import change_members, define_room, delete_room, publish_event
 
 
 @atomic

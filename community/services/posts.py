@@ -21,7 +21,7 @@ from core.db.transactions import atomic
 from core.errors import Forbidden, Invalid
 from core.ids import new_id
 from core.jsontext import is_storable
-from realtime.rooms import define_room, delete_room, publish_event
+from realtime.services.rooms import define_room, delete_room, publish_event
 
 Written = TypeVar("Written", Post, Comment)
 

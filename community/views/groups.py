@@ -13,7 +13,7 @@ from community import selectors
 from community.mentions import user_named
 from community.services import groups
 from community.views.base import PAGE_SIZE, Request, action, newest, page
-from realtime.access import visible_rooms
+from realtime.services.access import visible_rooms
 
 
 class GroupForm(forms.Form):

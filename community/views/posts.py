@@ -9,7 +9,7 @@ from community import selectors
 from community.models import FEED_ROOM, Group
 from community.services import posts
 from community.views.base import Request, action, newest, page
-from realtime.access import visible_rooms
+from realtime.services.access import visible_rooms
 
 # With the feed's own room, well within a connection's subscriptions.
 _GROUPS_WATCHED = 20

@@ -6,7 +6,7 @@ import environ
 
 from config.env import BadSettingError, Reader
 from config.settings.base import BELFRY_DATA_DIR, BELFRY_EMBEDDED, DATABASE_URL
-from core.db.patience import ImpatientConnection
+from core.db.timeouts import ImpatientConnection
 
 env = Reader(__name__)
 

@@ -19,7 +19,7 @@ CHANNEL_LAYERS: dict[str, dict[str, Any]]
 CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any] = {"priority_steps": [0, 1, 2, 3]}
 
 if BELFRY_EMBEDDED:
-    CHANNEL_LAYERS = {"default": {"BACKEND": "realtime.local_layer.LocalChannelLayer"}}
+    CHANNEL_LAYERS = {"default": {"BACKEND": "realtime.events.local_layer.LocalChannelLayer"}}
     CELERY_BROKER_URL = "memory://localhost/"
     CELERY_BROKER_TRANSPORT_OPTIONS |= {"polling_interval": 0.02}
 else:

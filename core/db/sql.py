@@ -8,6 +8,7 @@ from uuid import UUID
 
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.models import Model
+from django.db.models.expressions import RawSQL
 
 from core.jsontext import dumps
 
@@ -51,6 +52,12 @@ def table(rows: Iterable[Sequence[Any]], /, **columns: Kind) -> tuple[str, str]:
 def column(values: Iterable[Any], kind: Kind = "text") -> tuple[str, str]:
     """The same for `WHERE x IN …`."""
     return table(([value] for value in values), value=kind)
+
+
+def among(values: Iterable[Any], kind: Kind = "text") -> RawSQL:
+    """The same for the ORM's `__in`: one parameter, however many values."""
+    source, rows = column(values, kind)
+    return RawSQL(source[1:-1], [rows])
 
 
 def for_update(*, skip_locked: bool = False) -> str:

@@ -7,10 +7,10 @@ from django.db.models import QuerySet
 
 from accounts.models import User
 from core.db import sql
-from notifications.engine import pages
+from core.db.sql import among
+from notifications.engine import batches
 from notifications.models import RecipientPage, Send
-from notifications.rules import among
-from realtime.access import NoSuchRoom, audience_of
+from realtime.services.access import NoSuchRoom, audience_of
 
 _PAGES_AHEAD = 2  # of a room or of everyone, so that a helper finds one when it has finished another
 
@@ -18,7 +18,7 @@ _PAGES_AHEAD = 2  # of a room or of everyone, so that a helper finds one when it
 def take(send: Send, limit: int) -> tuple[list[str], bool]:
     """Its next recipients, and whether they are the last. It moves `send` past them, without saving it."""
     if send.processed:
-        pages.collect(send)
+        batches.collect(send)
     if not (send.everyone or send.room):
         taken = _next_listed(send, limit)
         if not taken and send.processed < send.total:
@@ -47,7 +47,7 @@ def count_remaining(send: Send) -> int:
 
 def _next_listed(send: Send, limit: int) -> list[str]:
     if not send.recipients and (send.everyone or send.room or send.processed < send.total):
-        send.recipients = pages.take(send)
+        send.recipients = batches.take(send)
     taken, send.recipients = send.recipients[:limit], send.recipients[limit:]
     return taken
 

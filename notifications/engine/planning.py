@@ -10,8 +10,8 @@ from django.conf import settings
 from core.db import sql
 from core.ids import new_id
 from notifications import catalog, drafts
+from notifications.engine.rules import Ask, Ruling, judge
 from notifications.models import Channel, DeliveryState, Reason, Send, State
-from notifications.rules import Ask, Ruling, judge
 
 Part = tuple[Send, list[str]]
 

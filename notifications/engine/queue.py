@@ -19,7 +19,7 @@ from core import request_id
 from core.db import sql
 from core.db.transactions import OUTAGES, atomic
 from notifications import metrics
-from notifications.engine import audience, fanout, pages
+from notifications.engine import audience, batches, store
 from notifications.engine.lanes import LANES, claim, due, lane, longest_waiting
 from notifications.engine.planning import Part
 from notifications.models import Channel, Delivery, DeliveryState, Reason, Send, SendStatus
@@ -27,7 +27,7 @@ from notifications.models import Channel, Delivery, DeliveryState, Reason, Send,
 logger = logging.getLogger(__name__)
 
 _PROGRESS: dict[str, sql.Kind] = {
-    **dict.fromkeys(("number", "total", "lane", *pages.OUTCOMES), "bigint"),
+    **dict.fromkeys(("number", "total", "lane", *batches.OUTCOMES), "bigint"),
     "status": "text",
     "reached": "text",
     "recipients": "jsonb",
@@ -115,7 +115,7 @@ def _advance(claimed: list[int], claim_size: int, lanes: Sequence[int], numbers:
     started = [send for send in taken if not send.processed]
 
     with request_id.using(taken[0].request_id if len(taken) == 1 else ""):
-        plans = fanout.deliver(parts)
+        plans = store.deliver(parts)
     outcomes = Counter((each.send.number, each.outcome) for each in plans)
     _save_progress(taken, finished, outcomes)
     transaction.on_commit(partial(_report, taken, started, outcomes), robust=True)
@@ -124,12 +124,12 @@ def _advance(claimed: list[int], claim_size: int, lanes: Sequence[int], numbers:
 
 @atomic
 def _deliver_page() -> bool:
-    if (page := pages.borrow()) is None:
+    if (page := batches.borrow()) is None:
         return False
     with request_id.using(page.send.request_id):
-        plans = fanout.deliver([(page.send, audience.still_among(page.send, page.user_ids))])
+        plans = store.deliver([(page.send, audience.still_among(page.send, page.user_ids))])
     outcomes = Counter((page.send.number, each.outcome) for each in plans)
-    pages.finish(page, {outcome: count for (_, outcome), count in outcomes.items()})
+    batches.finish(page, {outcome: count for (_, outcome), count in outcomes.items()})
     transaction.on_commit(partial(_report, [page.send], [], outcomes), robust=True)
     return True
 
@@ -137,7 +137,7 @@ def _deliver_page() -> bool:
 def _save_progress(sends: Sequence[Send], finished: set[int], outcomes: Counter[tuple[int, str]]) -> None:
     now = timezone.now()
     for send in sends:
-        for name in pages.OUTCOMES:
+        for name in batches.OUTCOMES:
             setattr(send, name, getattr(send, name) + outcomes[send.number, name])
         if send.number in finished:
             send.status, send.total, send.due_at, send.finished_at = (
@@ -209,7 +209,7 @@ def _count_failure(number: int, error: Exception) -> None:
     send.reason = type(error).__name__  # its message may quote a user's text
     is_final = send.attempts >= settings.BELFRY_SEND_ATTEMPTS
     if is_final:
-        pages.settle(send)
+        batches.settle(send)
         send.status, send.due_at, send.finished_at = SendStatus.FAILED, None, timezone.now()
         send.failed = audience.count_remaining(send)
         send.total = send.processed + send.failed

@@ -9,12 +9,13 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from core.db import sql
+from core.db.sql import among
 from core.db.transactions import atomic
 from notifications import events, hooks, removal
-from notifications.engine.retraction import retracted_among
+from notifications.engine.retract import retracted_among
+from notifications.engine.rules import Ask, Ruling, judge
 from notifications.models import Channel, DeliveryState, Notification, Reason, State
-from notifications.rules import Ask, Ruling, among, judge
-from realtime import presence
+from realtime.services import presence
 
 
 def due(now: datetime | None = None) -> QuerySet[Notification]:

@@ -13,7 +13,7 @@ from accounts.pages.base import posted_text, reader
 from accounts.revocation import revoke_all
 from core.errors import NotFound
 from notifications.transports import devices
-from realtime import directory
+from realtime.services import directory
 
 
 @login_required

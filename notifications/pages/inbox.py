@@ -16,7 +16,8 @@ from accounts.pages.base import go_back, reader, wants_fragment
 from core.api import paging
 from core.errors import Invalid, NotFound
 from core.jsontext import Json
-from notifications import catalog, quiet, selectors, services
+from notifications import catalog, selectors, services
+from notifications.engine import quiet
 from notifications.models import State
 from notifications.pages import rows
 

@@ -6,7 +6,7 @@ from uuid import UUID
 from django.db.models import Count, Q, QuerySet
 
 from core.api import paging
-from notifications import rules
+from core.db import sql
 from notifications.describing import Group
 from notifications.models import Notification
 
@@ -84,6 +84,6 @@ def _on_earlier_pages(rows: QuerySet[Notification], keys: Collection[UUID], top:
     above = rows.filter(
         Q(visible_at__gt=top.visible_at) | Q(id__gt=top.id),
         visible_at__gte=top.visible_at,
-        group__in=rules.among(keys, "uuid"),
+        group__in=sql.among(keys, "uuid"),
     )
     return {key for key in above.values_list("group", flat=True).distinct() if key}

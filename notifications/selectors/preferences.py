@@ -6,9 +6,9 @@ from django.utils import timezone
 from accounts.models import User
 from core.jsontext import Json
 from notifications import catalog
+from notifications.engine.rules import chosen_channels
 from notifications.models import Channel, Mute, MuteKind, Preference, Priority
-from notifications.rules import chosen_channels
-from realtime import presence
+from realtime.services import presence
 
 
 def preference_of(user: User) -> Preference:

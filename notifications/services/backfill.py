@@ -10,10 +10,11 @@ from uuid import UUID
 from accounts.models import User
 from core.db import sql
 from core.db.batches import batched
+from core.db.sql import among
 from core.db.transactions import atomic
-from notifications import catalog, drafts, events, partitions
+from notifications import catalog, drafts, events
 from notifications.models import Notification, State
-from notifications.rules import among
+from notifications.retention import partitions
 
 _COLUMNS: dict[str, sql.Kind] = {
     "id": "uuid",

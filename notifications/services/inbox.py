@@ -14,14 +14,14 @@ from django.utils import timezone
 
 from accounts.models import User
 from core.db import sql
-from core.db.patience import patient
+from core.db.sql import among
+from core.db.timeouts import patient
 from core.db.transactions import atomic
 from core.errors import Invalid
 from notifications import events, hooks, removal
 from notifications.models import Notification, Reason, State
-from notifications.rules import among
 from notifications.selectors import unread_count
-from realtime import log
+from realtime.events import log
 from realtime.names import user_room
 
 Keys = Collection[UUID | str]

@@ -10,14 +10,15 @@ from django.utils import timezone
 from accounts.models import User
 from accounts.services import upsert_user
 from core.db import sql
+from core.db.sql import among
 from core.db.transactions import atomic
 from core.errors import Conflict, Invalid
 from core.tasks import wake
-from notifications import catalog, events, hooks, quiet, tasks
+from notifications import catalog, events, hooks, tasks
+from notifications.engine import quiet
 from notifications.models import Channel, Mute, MuteKind, Preference, State
-from notifications.rules import among
 from notifications.selectors import mutes_of, preference_of
-from realtime import presence
+from realtime.services import presence
 
 _QUIET = frozenset({"quiet_hours_start", "quiet_hours_end", "paused_until"})
 

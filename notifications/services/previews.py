@@ -12,11 +12,11 @@ from core.jsontext import Json
 from notifications.describing import describe
 from notifications.drafts import parse_send
 from notifications.engine import audience
-from notifications.engine.fanout import CONTENT
 from notifications.engine.planning import Plan, plan
+from notifications.engine.store import CONTENT
 from notifications.models import Channel, Notification, Send
 from notifications.services.sending import check_references
-from realtime import presence
+from realtime.services import presence
 
 
 def dry_run(**fields: Any) -> Json:

@@ -13,18 +13,19 @@ from django.utils import timezone
 from core import request_id
 from core.db import sql
 from core.db.batches import batched
+from core.db.sql import among
 from core.db.transactions import atomic
 from core.errors import Conflict, Invalid
 from core.ids import new_id
 from core.tasks import wake
 from notifications import catalog, metrics, tasks
 from notifications.drafts import Draft, parse_retraction, parse_send
-from notifications.engine import lanes, overload, pages, queue, retraction
+from notifications.engine import batches, lanes, overload, queue
+from notifications.engine.retract import scope
 from notifications.models import Channel, DeliveryState, Reason, RecipientPage, Retraction, Send, SendStatus
-from notifications.rules import among
 from notifications.selectors import send_by_id
-from realtime.access import NoSuchRoom
 from realtime.models import Room
+from realtime.services.access import NoSuchRoom
 
 _COLUMNS: dict[str, sql.Kind] = {
     **dict.fromkeys(
@@ -81,7 +82,7 @@ def retract(*, entity: Mapping[str, Any], type: str | None = None, actor: str | 
     )
     # This waits for chunks in progress. After them, no earlier send can add a notification.
     cancel_all(
-        Send.objects.filter(number__lte=taken_back.last_send, **retraction.scope(taken_back)),
+        Send.objects.filter(number__lte=taken_back.last_send, **scope(taken_back)),
         Reason.RETRACTED,
     )
     taken_back.save()
@@ -122,8 +123,8 @@ def cancel_all(sends: QuerySet[Send], reason: str) -> None:
         if send.status == SendStatus.FAILED:
             _forget_failure(send)
         if send.processed:
-            pages.settle(send)
-            send.save(update_fields=pages.OUTCOMES)
+            batches.settle(send)
+            send.save(update_fields=batches.OUTCOMES)
     queue.record_undelivered(found, DeliveryState.SKIPPED, reason)
     RecipientPage.objects.filter(send__in=among([send.id for send in found], "uuid")).delete()
     Send.objects.filter(number__in=among([send.number for send in found], "bigint")).update(

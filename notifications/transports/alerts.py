@@ -13,11 +13,11 @@ from django.utils import timezone
 from accounts.models import User
 from core.db import sql
 from core.db.transactions import atomic
-from notifications import rules
+from notifications.engine import rules
 from notifications.models import Channel, DeliveryState
 from notifications.transports import registry, waking
 from notifications.transports.models import Rank
-from realtime import presence
+from realtime.services import presence
 
 CHANNELS = (Channel.PUSH.value, Channel.EMAIL.value)
 INBOX = "notification"  # the source whose refs are notifications

@@ -11,8 +11,8 @@ from django.utils import translation
 
 from accounts.models import User
 from core.db.transactions import OUTAGES
-from notifications import rules
 from notifications.describing import language_for
+from notifications.engine import rules
 from notifications.models import Channel, EmailFrequency, Preference, Reason
 from notifications.transports import alerts, digests
 from notifications.transports.alerts import Content

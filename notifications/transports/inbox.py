@@ -7,12 +7,12 @@ from django.conf import settings
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from core.db.sql import among
 from core.jsontext import Json
 from notifications import catalog, hooks
 from notifications.describing import Describer
-from notifications.engine.retraction import retracted_among
+from notifications.engine.retract import retracted_among
 from notifications.models import Acknowledgement, Notification, Reason, State
-from notifications.rules import among
 from notifications.transports import alerts, checking, links, outcomes
 from notifications.transports.models import Alert
 from notifications.transports.webhooks import events

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from notifications import catalog, rules
+from notifications import catalog
+from notifications.engine import rules
 from notifications.models import Channel, Delivery, DeliveryState, Preference, Reason
 from notifications.transports import alerts
 

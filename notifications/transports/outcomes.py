@@ -9,9 +9,9 @@ from django.conf import settings
 from django.utils import timezone
 
 from core.db import sql
+from core.db.sql import among
 from core.db.transactions import atomic
 from notifications.models import Channel, Delivery, DeliveryState, Reason
-from notifications.rules import among
 from notifications.transports import alerts, retries
 from notifications.transports.base import DropDevice, Retry
 from notifications.transports.checking import Checked

@@ -9,10 +9,10 @@ from django.conf import settings
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone, translation
 
+from core.db.sql import among
 from core.db.transactions import atomic
 from notifications.describing import language_for
 from notifications.models import Channel, Inbox
-from notifications.rules import among
 from notifications.transports import checking, devices, notices, outcomes, registry, summaries
 from notifications.transports.base import Address, Transport
 from notifications.transports.checking import Checked, Reader

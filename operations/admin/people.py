@@ -16,7 +16,7 @@ from accounts.models import User
 from accounts.selectors import user_by_id
 from core.errors import Invalid
 from operations import explanation
-from realtime import directory
+from realtime.services import directory
 
 # Each is a question to every server.
 _MAX_DISCONNECTED = 50

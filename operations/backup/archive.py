@@ -22,7 +22,7 @@ from django.utils.crypto import salted_hmac
 from core.errors import Conflict, Invalid
 from core.jsontext import Json, dumps
 from operations.backup import folder, postgresql
-from realtime import epoch
+from realtime.events import epoch
 from realtime.models import new_epoch
 
 FORMAT = 1

@@ -15,9 +15,9 @@ from django.db.migrations.loader import MigrationLoader
 from accounts.models import User
 from core.db import sql
 from core.errors import Conflict, Invalid, ServerFault
-from notifications import partitions
+from notifications.retention import partitions
 from operations.backup import folder
-from realtime import epoch
+from realtime.events import epoch
 
 quote = connection.ops.quote_name
 

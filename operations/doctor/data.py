@@ -11,8 +11,8 @@ from chat.models import AlertJob
 from core.db import sql
 from core.models import Chore
 from notifications.models import Notification, Retraction, Send, SendStatus
-from notifications.partitions import missing as missing_partitions
-from notifications.partitions import month_of
+from notifications.retention.partitions import missing as missing_partitions
+from notifications.retention.partitions import month_of
 from notifications.transports.models import Alert, WebhookCall
 from operations.doctor.findings import Caution, Finding
 from operations.imports.counters import recount

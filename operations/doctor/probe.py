@@ -14,7 +14,8 @@ from notifications import catalog, services
 from notifications.models import Send, SendStatus
 from operations.doctor.findings import Caution, Finding
 from operations.tasks import PROBE_ROOM, answer_probe
-from realtime import directory, layer
+from realtime.events import layer
+from realtime.services import directory
 
 _POLL_INTERVAL = 0.05
 _ASK_AGAIN_AFTER = 1

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from core.db import sql
 from core.db.transactions import atomic
 from notifications import services
-from realtime import log
+from realtime.events import log
 from realtime.models import Membership, Room
 
 _MISCOUNTED_ROOMS = """

@@ -5,9 +5,9 @@ from core.db import sql
 from operations.imports import people, values
 from operations.imports.importer import Done, Importer, Outcome, Run
 from operations.imports.records import BadRow, Layout, Record, quoted
-from realtime import rooms
 from realtime.models import Room, Visibility
 from realtime.names import RESERVED_KINDS, clean_room, kind_of
+from realtime.services import rooms
 
 
 class MemberRow(NamedTuple):

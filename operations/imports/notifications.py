@@ -5,14 +5,15 @@ from uuid import UUID
 
 from django.conf import settings
 
+from core.db.sql import among
 from core.errors import Invalid
 from core.ids import new_id
 from core.jsontext import Json
-from notifications import catalog, drafts, partitions, retention
+from notifications import catalog, drafts
 from notifications.models import Notification
 from notifications.models.sends import MAX_TITLE_LENGTH
 from notifications.models.types import MAX_TYPE_LENGTH
-from notifications.rules import among
+from notifications.retention import expiry, partitions
 from notifications.services import Imported, insert_imported
 from operations.imports import ledger, people, values
 from operations.imports.importer import Done, Importer, Outcome, Run
@@ -55,7 +56,7 @@ class NotificationImporter(Importer[NotificationRow]):
                 f"There is no type {quoted(undefined[0])}. Choose from: {', '.join(self._types.values())}."
             )
         self._mapping = {_folded(theirs): ours for theirs, ours in types.items()}
-        self._cutoff = retention.cutoff()
+        self._cutoff = expiry.cutoff()
         self._stranger = ""
 
     def mapped(self, theirs: str) -> str | None:

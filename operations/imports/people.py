@@ -8,7 +8,7 @@ from core.db import sql
 from core.db.batches import batched
 from operations.imports.importer import Run
 from operations.imports.records import BadRow, quoted
-from realtime import log
+from realtime.events import log
 from realtime.names import user_room
 
 # In a dry run, the users that the same file would have created by now.

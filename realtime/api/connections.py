@@ -6,9 +6,9 @@ from accounts.api.base import ApiView, allow
 from accounts.models import Scope
 from accounts.selectors import user_by_id
 from core.errors import NotFound
-from realtime import directory
 from realtime.api import serializers
 from realtime.api.serializers import DisconnectedSerializer, DisconnectQuery
+from realtime.services import directory
 
 
 class ConnectionsView(ApiView):

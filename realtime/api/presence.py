@@ -5,8 +5,8 @@ from rest_framework.response import Response
 from accounts.api.base import ApiView, allow
 from accounts.models import Scope
 from core.api import paging
-from realtime import access, directory, presence
 from realtime.api.serializers import PresenceQuery, PresenceSerializer
+from realtime.services import access, directory, presence
 
 _PAGE = paging.page_of(PresenceSerializer)
 

@@ -11,9 +11,9 @@ from accounts.selectors import describe
 from core.api import paging
 from core.errors import Invalid
 from core.jsontext import Json
-from realtime import access, rooms
 from realtime.api import serializers
 from realtime.names import RESERVED_KINDS, clean_room, kind_of
+from realtime.services import access, rooms
 
 
 def callers_room(name: str, *, field: str = "name") -> str:

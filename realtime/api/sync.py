@@ -3,8 +3,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.api.base import ApiView, allow
-from realtime import polling
 from realtime.api.serializers import SyncedSerializer, SyncSerializer
+from realtime.services import polling
 
 
 class SyncView(ApiView):

@@ -5,14 +5,14 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from core.db.transactions import OUTAGES
-from realtime import replay
-from realtime.access import visible_pairs
-from realtime.frames import Item, access_lost, room_notice
+from realtime.events import replay
+from realtime.events.frames import Item, access_lost, room_notice
 from realtime.gateway import closes
 from realtime.gateway.connection import Connection
 from realtime.gateway.feed import Subscription
 from realtime.gateway.outbox import encode, writes
 from realtime.gateway.threads import log_failure
+from realtime.services.access import visible_pairs
 
 if TYPE_CHECKING:
     from realtime.gateway.hub import Hub

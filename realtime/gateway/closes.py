@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from realtime.frames import frame
+from realtime.events.frames import frame
 
 
 class Close(NamedTuple):

@@ -11,8 +11,7 @@ from core import security_log
 from core.errors import Conflict, Invalid
 from core.jsontext import Json
 from realtime import metrics, registry
-from realtime.access import NoSuchRoom, room_for
-from realtime.frames import frame, room_notice
+from realtime.events.frames import frame, room_notice
 from realtime.gateway import closes
 from realtime.gateway.connection import Connection
 from realtime.gateway.feed import Subscription
@@ -20,9 +19,10 @@ from realtime.gateway.handshake import DEVICES, Auth, Handshake
 from realtime.gateway.outbox import writes
 from realtime.gateway.process import Gateway
 from realtime.gateway.shapes import Command, room_in, seq_in
-from realtime.joining import Joined, is_own
 from realtime.names import user_room
 from realtime.registry import Head
+from realtime.services.access import NoSuchRoom, room_for
+from realtime.services.joining import Joined, is_own
 
 _PONG = frame("pong", {})
 _MAX_PLATFORM_LENGTH = 50

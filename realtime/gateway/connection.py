@@ -12,7 +12,7 @@ from django.conf import settings
 from accounts.credentials import Credential
 from core.jsontext import Json
 from realtime import metrics
-from realtime.frames import frame
+from realtime.events.frames import frame
 from realtime.gateway import closes
 from realtime.gateway.closes import Close
 from realtime.gateway.outbox import Outbox

@@ -12,7 +12,7 @@ from core.db.transactions import OUTAGES
 from core.errors import Invalid, Problem, RateLimited, ServerFault, TooLarge, Unauthenticated, Unavailable
 from core.jsontext import Json
 from realtime import lifecycle, registry
-from realtime.frames import frame
+from realtime.events.frames import frame
 from realtime.gateway import closes, commands, shapes
 from realtime.gateway.handshake import Handshake, close_for
 from realtime.gateway.process import gateway

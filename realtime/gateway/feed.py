@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import orjson
 
 from realtime import metrics, registry
-from realtime.frames import opening
+from realtime.events.frames import opening
 from realtime.gateway.connection import Connection
 from realtime.gateway.outbox import encode, writes
 from realtime.names import USER, kind_of

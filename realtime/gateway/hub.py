@@ -7,9 +7,9 @@ from typing import Any
 from django.conf import settings
 
 from accounts.credentials import Credential, revoked_among
-from realtime import epoch, metrics, replay
-from realtime.access import visible_pairs
-from realtime.frames import access_lost
+from realtime import metrics
+from realtime.events import epoch, replay
+from realtime.events.frames import access_lost
 from realtime.gateway import closes
 from realtime.gateway.catch_up import catch_up
 from realtime.gateway.connection import Connection
@@ -17,6 +17,7 @@ from realtime.gateway.feed import Feed, Subscription
 from realtime.gateway.listener import Listener
 from realtime.gateway.threads import Threads, repeat, spawn
 from realtime.registry import Head
+from realtime.services.access import visible_pairs
 
 # Two commits may be published in the wrong order. The wait lets the earlier one arrive by itself.
 _REORDER_WAIT = 0.005

@@ -16,7 +16,7 @@ from django.conf import settings
 
 from core import redis
 from core.jsontext import Json
-from realtime import layer
+from realtime.events import layer
 from realtime.gateway.threads import log_failure
 
 logger = logging.getLogger(__name__)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from django.conf import settings
 
 from realtime import metrics
-from realtime.frames import frame, on_the_wire
+from realtime.events.frames import frame, on_the_wire
 from realtime.gateway.wire import Wire
 
 # One write passes the transport's high-water mark by no more than this and one frame.

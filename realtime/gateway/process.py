@@ -14,8 +14,8 @@ from core.jsontext import Json
 from core.redis import RedisDownError
 from realtime import lifecycle, metrics
 from realtime.gateway import acks, closes
+from realtime.gateway.admission import Door
 from realtime.gateway.connection import Connection
-from realtime.gateway.door import Door
 from realtime.gateway.hub import Hub
 from realtime.gateway.listener import Listener
 from realtime.gateway.roster import Roster

@@ -10,7 +10,8 @@ from django.conf import settings
 
 from core.db.batches import batched
 from core.redis import RedisDownError
-from realtime import layer, metrics, presence
+from realtime import metrics
+from realtime.events import layer
 from realtime.gateway import closes
 from realtime.gateway.connection import Connection
 from realtime.gateway.lease_writer import LeaseWriter
@@ -18,6 +19,7 @@ from realtime.gateway.threads import Threads
 from realtime.gateway.wire import Wire
 from realtime.leases import leases
 from realtime.leases.base import Claim, Claiming, Releasing, server_of
+from realtime.services import presence
 
 logger = logging.getLogger(__name__)
 

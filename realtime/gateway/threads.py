@@ -10,7 +10,7 @@ from typing import Any, ParamSpec, TypeVar
 
 from django.db import OperationalError
 
-from core.db import patience
+from core.db import timeouts
 from core.db.transactions import OUTAGES, borrowed_connection
 
 logger = logging.getLogger(__name__)
@@ -59,7 +59,7 @@ async def repeat(doing: str, step: Callable[[], Awaitable[object]], *, pause: fl
 
 
 def _with_connection(work: Callable[[], R], queued_at: float) -> R:
-    if patience.gave_up_since(queued_at):
+    if timeouts.gave_up_since(queued_at):
         raise OperationalError("PostgreSQL did not answer the work ahead of this")
     with borrowed_connection():
         return work()

@@ -17,7 +17,7 @@ from websockets.protocol import State
 from websockets.utils import accept_key
 
 from realtime import metrics
-from realtime.frames import on_the_wire
+from realtime.events.frames import on_the_wire
 from realtime.gateway.consumer import FIRST_FRAME_FACTOR
 from realtime.gateway.process import gateway
 from realtime.gateway.wire import EXTENSION, Wire

@@ -4,7 +4,7 @@ import orjson
 import pytest
 import time_machine
 
-from realtime import replay
+from realtime.events import replay
 
 
 class Caller:

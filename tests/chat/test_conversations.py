@@ -1,7 +1,7 @@
 import pytest
 
 from accounts.services import block, upsert_user, upsert_users
-from realtime.access import who_may_see
+from realtime.services.access import who_may_see
 
 
 def test_pair_has_one_direct_chat(direct, as_member, as_owner):

@@ -7,10 +7,10 @@ from accounts.services import upsert_users
 from chat import receipts
 from chat.services.positions import record_acks
 from notifications.models import Preference
-from realtime import publishing
-from realtime.access import visible_rooms
+from realtime.events import publishing
+from realtime.events.replay import head_of
 from realtime.registry import Ack, Arrival
-from realtime.replay import head_of
+from realtime.services.access import visible_rooms
 
 
 @pytest.fixture

@@ -11,7 +11,7 @@ from django.utils import timezone
 from core import schedule, tasks
 from core.db.transactions import atomic
 from core.models import Chore
-from realtime import log
+from realtime.events import log
 
 
 @pytest.mark.django_db

@@ -10,8 +10,8 @@ from django.utils import timezone
 from accounts.keys import create_key
 from core.api import idempotency
 from core.models import IdempotencyRecord
-from realtime import rooms
 from realtime.models import Event
+from realtime.services import rooms
 from tests.realtime.stage import new_room
 
 EVENTS = "/api/v1/rooms/post:1/events"

@@ -8,10 +8,11 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from core.db import sql
-from notifications import retention, services
+from notifications import services
 from notifications.models import Delivery, Inbox, Notification, Send
-from realtime import rooms
+from notifications.retention import expiry
 from realtime.models import Event, Room
+from realtime.services import rooms
 from tests.harness import eventually
 from tests.harness.commands import MANAGE
 
@@ -144,7 +145,7 @@ def test_an_archive_comes_back_as_it_was_every_time(load, owner, member, setting
     before = list(Notification.objects.order_by("id").values())
 
     for _ in range(2):
-        assert retention.archive_notifications() == 2
+        assert expiry.archive_notifications() == 2
         for path in settings.MEDIA_ROOT.rglob("*.jsonl.gz"):
             assert not load("notifications", path).error
             assert load("notifications", path).counts == {"already there": 1}

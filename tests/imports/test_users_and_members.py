@@ -4,8 +4,8 @@ import pytest
 
 from accounts.models import User
 from operations.imports import progress
-from realtime import rooms
 from realtime.models import Event, Membership, Room
+from realtime.services import rooms
 
 MIXED = """id,username,email,timezone,is_active,shoe size
 007,bond,b@example.com,Europe/London,yes,44

@@ -5,7 +5,7 @@ import orjson
 from accounts.services import upsert_users
 from accounts.tokens import issue_tokens
 from notifications.tasks import drain
-from realtime import replay
+from realtime.events import replay
 from tests.harness.fixtures.cast import client_with
 
 POST = {"type": "post", "id": "42"}

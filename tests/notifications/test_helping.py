@@ -14,7 +14,7 @@ from notifications import hooks, services
 from notifications.engine import queue
 from notifications.models import Notification, RecipientPage, Send
 from notifications.tasks import drain, help_with_sends
-from realtime import rooms
+from realtime.services import rooms
 from tests.harness import eventually
 from tests.notifications.acting import POST, make_users
 

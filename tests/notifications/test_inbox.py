@@ -4,7 +4,7 @@ import pytest
 from notifications import live
 from notifications.models import Notification
 from notifications.tasks import drain
-from realtime import replay
+from realtime.events import replay
 from realtime.registry import Ack, Arrival
 from tests.notifications.acting import Reader
 

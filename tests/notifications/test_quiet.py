@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from accounts.services import upsert_user
 from notifications import hooks
-from notifications.quiet import quiet_ends
+from notifications.engine.quiet import quiet_ends
 from notifications.tasks import drain
 
 NOON_QUIET = {"quiet_hours_start": "11:00", "quiet_hours_end": "13:00"}

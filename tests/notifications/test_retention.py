@@ -12,8 +12,9 @@ from django.core.management import CommandError, call_command
 from accounts.privacy import erase_user
 from core.db import sql
 from core.ids import new_id
-from notifications import partitions, services
+from notifications import services
 from notifications.models import Delivery, Inbox, Notification, Send
+from notifications.retention import partitions
 from notifications.services import Imported
 from realtime.models import Event
 

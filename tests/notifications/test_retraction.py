@@ -1,6 +1,6 @@
 import pytest
 
-from notifications.engine import queue, release, retraction
+from notifications.engine import queue, release, retract
 from notifications.models import Acknowledgement, Notification, Retraction
 from notifications.tasks import drain
 from tests.notifications.acting import POST, make_users
@@ -52,7 +52,7 @@ def test_it_wins_over_a_send_that_is_still_waiting(backend, reader, clock, send_
 
 
 @pytest.mark.parametrize("first_processed", [False, True])
-@pytest.mark.parametrize("steps", [(queue.step, retraction.step), (retraction.step, queue.step)])
+@pytest.mark.parametrize("steps", [(queue.step, retract.step), (retract.step, queue.step)])
 def test_like_unlike_like_ends_with_one_in_any_order(backend, reader, clock, first_processed, steps):
     backend.accept()
     if first_processed:

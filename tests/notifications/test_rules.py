@@ -4,10 +4,10 @@ import pytest
 from django.utils import timezone
 
 from accounts.services import block
+from notifications.engine.rules import Ask, Verdict, may_reach
 from notifications.models import Notification
-from notifications.rules import Ask, Verdict, may_reach
 from notifications.tasks import drain
-from realtime import rooms
+from realtime.services import rooms
 from tests.notifications.acting import POST
 
 pytestmark = pytest.mark.usefixtures("owner", "member")

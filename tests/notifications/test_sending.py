@@ -7,8 +7,8 @@ from notifications import drafts, hooks, services
 from notifications.api.serializers.sends import EntitySerializer, NewSendSerializer, RetractionSerializer
 from notifications.models import Delivery, Notification, RecipientPage, Send
 from notifications.tasks import drain
-from realtime import rooms
 from realtime.models import Event, Room
+from realtime.services import rooms
 from tests.notifications.acting import POST, make_users
 
 pytestmark = pytest.mark.usefixtures("owner", "member")

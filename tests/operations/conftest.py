@@ -10,7 +10,7 @@ from chat.models import Chat
 from notifications import services, tasks
 from notifications.models import Notification
 from notifications.transports.models import Device
-from realtime import rooms
+from realtime.services import rooms
 
 PRIVATE_TEXT = "the spare key is under the mat"
 

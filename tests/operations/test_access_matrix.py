@@ -15,8 +15,9 @@ from accounts.models import Scope
 from accounts.services import upsert_user
 from chat.services import members
 from core.errors import Problem
-from realtime import registry, rooms
+from realtime import registry
 from realtime.gateway.commands import BUILT_IN
+from realtime.services import rooms
 from tests.harness.fixtures.cast import client_with
 from tests.operations.routes import all_routes, api_calls, is_api
 

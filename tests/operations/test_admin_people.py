@@ -10,8 +10,8 @@ from accounts.services import block, upsert_user
 from chat.models import Member, Message, Revision
 from core.admin import PRIVATE_READ
 from notifications import services, tasks
-from realtime.access import who_may_see
 from realtime.models import Membership, Room
+from realtime.services.access import who_may_see
 from tests.operations.admin_pages import act, found, url
 
 PROFILE = {"username": "owner", "timezone": "UTC", "locale": "en"}

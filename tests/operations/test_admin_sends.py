@@ -3,7 +3,7 @@ import re
 import pytest
 
 from notifications import catalog, selectors, services, tasks
-from notifications.engine import fanout, queue
+from notifications.engine import queue, store
 from notifications.models import Notification, NotificationType, Send
 from tests.operations.admin_pages import act, url
 
@@ -86,7 +86,7 @@ def test_a_failed_send_is_replayed(staff, owner, settings, monkeypatch):
     settings.BELFRY_SEND_ATTEMPTS = 1
     services.notify(type="follow", recipients=[owner.id])
     with monkeypatch.context() as patch:
-        patch.setattr(fanout, "plan", lambda *args, **kwargs: 1 / 0)
+        patch.setattr(store, "plan", lambda *args, **kwargs: 1 / 0)
         tasks.drain()
     assert Send.objects.get().status == "failed"
 

@@ -8,12 +8,13 @@ from filelock import FileLock
 
 from chat.models import AlertJob
 from core.models import Chore
-from notifications import partitions, services
+from notifications import services
 from notifications.models import Inbox, Send
+from notifications.retention import partitions
 from notifications.transports.models import Webhook, WebhookCall
 from operations.doctor import data, setup
-from realtime import rooms
 from realtime.models import Event, Room
+from realtime.services import rooms
 from tests.harness import free_port
 
 

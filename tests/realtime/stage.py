@@ -5,7 +5,7 @@ from unittest.mock import patch
 
 from django.db import transaction
 
-from realtime import log
+from realtime.events import log
 from tests.harness.machine import unique
 
 
@@ -29,7 +29,7 @@ def publish(site, room, event="changed", *, ephemeral=False, **data):
 @contextmanager
 def unannounced(site):
     """Changes made in this block are committed, and the layer loses every word of them."""
-    with site.orm(), patch("realtime.layer.send"):
+    with site.orm(), patch("realtime.events.layer.send"):
         yield
 
 

@@ -7,12 +7,14 @@ import pytest
 from django.db import connection
 
 from core.db.transactions import atomic
-from realtime import layer, registry, rooms
+from realtime import registry
+from realtime.events import layer
 from realtime.gateway.consumer import GatewayConsumer
 from realtime.gateway.outbox import Outbox
 from realtime.gateway.wire import Wire
 from realtime.leases import leases
 from realtime.leases.base import Claiming, Lease, Releasing
+from realtime.services import rooms
 from tests.realtime.in_process import Client, new_person, run, until
 
 pytestmark = pytest.mark.django_db(transaction=True)

@@ -2,8 +2,10 @@
 
 import pytest
 
-from realtime import epoch, registry, rooms
+from realtime import registry
+from realtime.events import epoch
 from realtime.gateway import catch_up, hub
+from realtime.services import rooms
 from tests.harness import eventually
 from tests.realtime.in_process import Client, new_person, run, until
 

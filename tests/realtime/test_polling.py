@@ -1,5 +1,7 @@
-from realtime import epoch, log, registry, rooms
+from realtime import registry
+from realtime.events import epoch, log
 from realtime.models import Event
+from realtime.services import rooms
 
 
 def sync(client, **body):

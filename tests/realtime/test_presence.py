@@ -1,7 +1,7 @@
 import pytest
 
 from accounts.models import User
-from realtime import presence
+from realtime.services import presence
 from tests.harness import eventually
 from tests.realtime.stage import connections_of, new_room
 

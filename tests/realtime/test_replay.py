@@ -3,7 +3,7 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from realtime import replay
+from realtime.events import replay
 from realtime.models import Event
 from tests.realtime.stage import new_room, publish, seqs, store
 

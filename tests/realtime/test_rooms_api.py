@@ -2,8 +2,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from realtime import access, rooms
 from realtime.models import Event, Room
+from realtime.services import access, rooms
 from tests.realtime.stage import new_room, publish
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from realtime import rooms
+from realtime.services import rooms
 from tests.realtime.stage import new_room, publish, seqs, store, unannounced
 
 

@@ -9,7 +9,7 @@ from accounts.services import block, upsert_user
 from notifications import selectors, services
 from notifications.models import Notification
 from notifications.tasks import drain
-from realtime import presence
+from realtime.services import presence
 from tests.site.people import PAGES, is_logged_in
 
 

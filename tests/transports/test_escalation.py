@@ -13,7 +13,7 @@ from notifications.models import Acknowledgement, Delivery, Notification
 from notifications.tasks import drain
 from notifications.transports import alerts, upkeep
 from notifications.transports.models import Alert
-from realtime import presence
+from realtime.services import presence
 from tests.transports.records import deliveries, prefer, send
 
 POST = {"type": "post", "id": "1"}

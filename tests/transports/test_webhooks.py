@@ -10,7 +10,7 @@ from notifications import services as inbox
 from notifications.tasks import drain
 from notifications.transports import upkeep
 from notifications.transports.models import Webhook, WebhookCall
-from realtime import presence
+from realtime.services import presence
 from tests.harness.fixtures.cast import client_with
 from tests.transports.records import send
 

@@ -2,8 +2,8 @@ from typing import Any
 
 from daphne.management.commands import runserver
 
-from config import web_process
 from config.management import address
+from config.runtime import web_process
 from realtime.servers.daphne import Server
 
 

@@ -15,10 +15,10 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError, CommandParser, call_command
 from django.db import DatabaseError
 
-from config import web_process
 from config.management import address
+from config.runtime import web_process
 from core.commands import check_database
-from realtime import layer
+from realtime.events import layer
 
 logger = logging.getLogger(__name__)
 

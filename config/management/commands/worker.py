@@ -3,9 +3,9 @@ from typing import Any
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError, CommandParser
 
-from config.worker_pool import Pool
+from config.runtime.worker_pool import Pool
 from core.commands import check_database
-from core.db import patience
+from core.db import timeouts
 
 
 class Command(BaseCommand):
@@ -27,7 +27,7 @@ class Command(BaseCommand):
         if concurrency < 1:
             raise CommandError("--concurrency must be at least 1.")
         check_database()
-        patience.give_up_after(settings.BELFRY_WORKER_DATABASE_TIMEOUT)
+        timeouts.give_up_after(settings.BELFRY_WORKER_DATABASE_TIMEOUT)
         Pool(least=concurrency, most=settings.BELFRY_WORKER_MAX_PROCESSES).run(on_ready=self._say_ready)
 
     def _say_ready(self) -> None:

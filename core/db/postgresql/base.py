@@ -9,7 +9,7 @@ from django.db.backends.postgresql import base
 from psycopg import OperationalError
 from psycopg_pool import PoolTimeout
 
-from core.db import patience
+from core.db import timeouts
 from core.db.postgresql.statements import Bound, Result, Statements, is_plannable
 
 # Django asks for a new connection while it unwinds a transaction whose old one was given up.
@@ -93,10 +93,10 @@ class DatabaseWrapper(base.DatabaseWrapper):
             self.pool.putconn(connection)  # type: ignore[attr-defined]
 
     def _take(self, conn_params: dict[str, Any]) -> Any:
-        if patience.gave_up_since(time.monotonic() - _UNWINDING):
+        if timeouts.gave_up_since(time.monotonic() - _UNWINDING):
             raise OperationalError("PostgreSQL did not answer a moment ago")
         try:
             return super().get_new_connection(conn_params)
         except PoolTimeout:
-            patience.note_giving_up()
+            timeouts.note_giving_up()
             raise

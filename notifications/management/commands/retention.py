@@ -3,7 +3,7 @@ from typing import Any
 from django.core.management import CommandError, CommandParser
 
 from core import commands
-from notifications import archives, partitions, retention
+from notifications.retention import archives, expiry, partitions
 
 
 class Command(commands.Command):
@@ -16,7 +16,7 @@ class Command(commands.Command):
         if not dry_run:
             partitions.make_ahead()
         try:
-            counts = retention.apply(dry_run=dry_run)
+            counts = expiry.apply(dry_run=dry_run)
         except (archives.ArchiveError, OSError) as error:
             raise CommandError(f"The archive could not be written: {error}") from None
         for kind, count in counts.items():

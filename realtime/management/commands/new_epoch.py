@@ -1,7 +1,7 @@
 from typing import Any
 
 from core import commands
-from realtime import epoch
+from realtime.events import epoch
 
 
 class Command(commands.Command):

@@ -14,7 +14,7 @@ from notifications import events, hooks
 from notifications.describing import Describer
 from notifications.engine.planning import Part, Plan, plan
 from notifications.models import Content, Notification, Reason, State
-from realtime import presence
+from realtime.services import presence
 
 CONTENT = [field.column for field in Content._meta.fields]
 

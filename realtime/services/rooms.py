@@ -11,12 +11,12 @@ from core.db import sql
 from core.db.transactions import atomic
 from core.errors import Invalid
 from core.jsontext import Json
-from realtime import log, publishing
-from realtime.access import NoSuchRoom, defined_room
+from realtime.events import log, publishing
+from realtime.events.replay import head_of
 from realtime.models import Event, Membership, Room
 from realtime.names import ADMIN, USER, id_of, is_protocol_event, is_room, kind_of, user_room
 from realtime.registry import Head
-from realtime.replay import head_of
+from realtime.services.access import NoSuchRoom, defined_room
 
 _FAMILY = """
     WITH RECURSIVE family (key, depth) AS (

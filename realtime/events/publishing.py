@@ -5,12 +5,12 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from core.db.batches import batched
 from core.jsontext import Json
-from realtime import layer
-from realtime.frames import Item, frame
+from realtime.events import layer
+from realtime.events.frames import Item, frame
+from realtime.events.rendering import Appended, render
 from realtime.leases import leases
 from realtime.names import USER, id_of, kind_of, user_room
 from realtime.registry import Head
-from realtime.rendering import Appended, render
 
 _ITEMS_PER_MESSAGE = 250
 

@@ -23,7 +23,7 @@ from config.celery import app, worker_options
 from core import schedule
 from core.tasks import INBOX_QUEUE, OUTBOUND_QUEUE
 from notifications.engine import overload
-from realtime import layer
+from realtime.events import layer
 
 logger = logging.getLogger(__name__)
 

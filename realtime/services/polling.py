@@ -8,11 +8,12 @@ from django.conf import settings
 from accounts.credentials import Credential
 from accounts.models import User
 from core.jsontext import Json
-from realtime import epoch, registry, replay
-from realtime.access import visible_rooms
-from realtime.frames import room_notice
-from realtime.joining import Asking, join
+from realtime import registry
+from realtime.events import epoch, replay
+from realtime.events.frames import room_notice
 from realtime.names import user_room
+from realtime.services.access import visible_rooms
+from realtime.services.joining import Asking, join
 
 
 def sync(

@@ -14,11 +14,11 @@ from django.urls import get_resolver
 from filelock import FileLock, Timeout
 from uvicorn.middleware.proxy_headers import ProxyHeadersMiddleware
 
-from config import garbage
 from config.celery import start_embedded_worker
-from config.http import ThreadedHandler
+from config.runtime import gc_tuning
+from config.runtime.http_threads import ThreadedHandler
 from core.commands import ensure_migrated
-from core.db import patience
+from core.db import timeouts
 from realtime.gateway import process
 from realtime.gateway.consumer import GatewayConsumer
 
@@ -50,7 +50,7 @@ def prepare() -> None:
 
 def start() -> Any:
     prepare()
-    patience.give_up_after(settings.BELFRY_DATABASE_TIMEOUT)
+    timeouts.give_up_after(settings.BELFRY_DATABASE_TIMEOUT)
     close_old_connections()
     if settings.BELFRY_EMBEDDED:
         start_embedded_worker()
@@ -61,7 +61,7 @@ def start() -> Any:
         await router(scope, receive, send)
 
     _ = get_resolver().url_patterns  # imports every view now, and not during the first request
-    garbage.take_over(_count_sockets)
+    gc_tuning.take_over(_count_sockets)
     # A thread gives up the GIL at each step of a query, and a busy loop would keep it 5 ms each time.
     sys.setswitchinterval(0.001)
     if settings.BELFRY_TRUSTED_PROXIES:

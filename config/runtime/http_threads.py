@@ -21,7 +21,7 @@ from django.http.response import HttpResponseBase
 from django.urls import set_script_prefix
 
 from core import limits
-from core.db import patience
+from core.db import timeouts
 from core.errors import Problem, TooLarge, Unavailable
 from core.responses import problem_json
 
@@ -69,7 +69,7 @@ class ThreadedHandler(ASGIHandler):
             self._unanswered -= 1
 
     def _respond(self, scope: Message, body: IO[bytes], arrived: float) -> HttpResponseBase:
-        if patience.gave_up_since(arrived):
+        if timeouts.gave_up_since(arrived):
             # It has waited in line behind requests that waited in vain, and would only wait as long again.
             return _refusal(scope, Unavailable(retry_after=2))
         set_script_prefix(get_script_prefix(scope))

@@ -19,7 +19,7 @@ from core.jsontext import Json
 from realtime.gateway.closes import CROWDED, Close
 from realtime.gateway.handshake import Handshake
 from realtime.gateway.threads import Threads, repeat, spawn
-from realtime.joining import Asking, Joined, join_all
+from realtime.services.joining import Asking, Joined, join_all
 
 _AT_ONCE = 200
 _LONGEST_WAIT = 60

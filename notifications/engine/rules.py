@@ -1,16 +1,17 @@
 """May this reach that person? One set of rules for sends, dry runs, releases, push and email."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from datetime import datetime
 from typing import NamedTuple
 
 from django.db.models import Q
-from django.db.models.expressions import RawSQL
 from django.utils import timezone
 
 from core.db import sql
-from notifications import catalog, quiet
+from core.db.sql import among
+from notifications import catalog
+from notifications.engine import quiet
 from notifications.models import Channel, Content, Mute, MuteKind, Preference, Reason
 
 _PEOPLE = """
@@ -117,12 +118,6 @@ def chosen_channels(preference: Preference, kind: catalog.Type) -> frozenset[str
     """The type's row in the user's matrix."""
     chosen = dict.fromkeys(kind.channels, True) | preference.channels.get(kind.key, {})
     return frozenset(channel for channel, wanted in chosen.items() if wanted)
-
-
-def among(values: Collection[object], kind: sql.Kind = "text") -> RawSQL:
-    """For `__in`: one parameter, however many values."""
-    source, rows = sql.column(values, kind)
-    return RawSQL(source[1:-1], [rows])
 
 
 def _preferences(user_ids: list[str]) -> list[Preference]:

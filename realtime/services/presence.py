@@ -12,8 +12,9 @@ from accounts.models import User
 from core.db import sql
 from core.db.transactions import atomic
 from core.jsontext import Json
-from realtime import publishing, registry
-from realtime.frames import frame
+from realtime import registry
+from realtime.events import publishing
+from realtime.events.frames import frame
 from realtime.leases import leases
 from realtime.models import Presence
 

@@ -11,10 +11,11 @@ from accounts.credentials import Credential, Revoked, users_for
 from accounts.models import User
 from core import security_log
 from core.jsontext import Json
-from realtime import epoch, log, registry
-from realtime.access import is_implicit_for, visible_pairs
+from realtime import registry
+from realtime.events import epoch, log
 from realtime.names import CHAT, USER, is_room, kind_of, user_room
 from realtime.registry import Head
+from realtime.services.access import is_implicit_for, visible_pairs
 
 
 class Asking(NamedTuple):

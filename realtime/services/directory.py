@@ -12,7 +12,7 @@ from django.conf import settings
 
 from core.jsontext import Json, dumps
 from core.redis import RedisDownError
-from realtime import layer
+from realtime.events import layer
 from realtime.gateway import process
 from realtime.leases import leases
 

@@ -10,11 +10,12 @@ from django.utils import timezone
 
 from core.api import idempotency
 from core.db.batches import batched, delete_in_batches
+from core.db.sql import among
 from core.jsontext import Json
-from notifications import archives, partitions, removal
+from notifications import removal
 from notifications.models import Delivery, DeliveryState, Mute, Notification, Reason, Send
-from notifications.rules import among
-from realtime import replay
+from notifications.retention import archives, partitions
+from realtime.events import replay
 
 _READ_SIZE = 2000
 

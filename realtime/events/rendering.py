@@ -8,7 +8,7 @@ import orjson
 
 from core.jsontext import Json, dumps
 from realtime import registry
-from realtime.frames import Item, stored_frame
+from realtime.events.frames import Item, stored_frame
 
 
 class Appended(NamedTuple):

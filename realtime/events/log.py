@@ -14,11 +14,11 @@ from django.utils import timezone
 
 from core.db import sql
 from core.jsontext import Json, dumps
-from realtime import publishing
+from realtime.events import publishing
+from realtime.events.rendering import Appended
 from realtime.models import first_version
 from realtime.names import ADMIN, USER, kind_of
 from realtime.registry import Head
-from realtime.rendering import Appended
 
 
 class NewEvent(NamedTuple):

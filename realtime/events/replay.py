@@ -9,10 +9,10 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from core.db import sql
-from realtime.frames import Item
+from realtime.events.frames import Item
+from realtime.events.rendering import Appended, render
 from realtime.models import Event
 from realtime.registry import Head
-from realtime.rendering import Appended, render
 
 _PRUNE_BATCH = 5000
 

@@ -10,7 +10,7 @@ from django.db.models import Q, QuerySet
 from accounts.models import User
 from core.db import sql
 from core.errors import NotFound
-from realtime import log
+from realtime.events import log
 from realtime.models import Membership, Room, Visibility
 from realtime.names import ADMIN, USER, is_room, kind_of, user_room
 from realtime.registry import Head

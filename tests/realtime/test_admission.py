@@ -12,8 +12,9 @@ from django.test.utils import CaptureQueriesContext
 from accounts import outside_tokens, tokens
 from accounts.credentials import BadToken
 from accounts.models import User
-from realtime import registry, rooms
-from realtime.joining import Asking, join_all
+from realtime import registry
+from realtime.services import rooms
+from realtime.services.joining import Asking, join_all
 from tests.realtime.in_process import Client, new_person, run, until
 
 ORIGIN = "https://shop.example.com"
