@@ -11,7 +11,7 @@ from accounts.models import Erasure, User
 from accounts.revocation import revoke_all
 from core.api import idempotency
 from core.db import sql
-from core.db.timeouts import patient
+from core.db.timeouts import without_timeout
 from core.db.transactions import atomic
 from core.jsontext import Json
 
@@ -46,7 +46,7 @@ def add_eraser(erase: Callable[[User], object]) -> None:
 
 
 def export_user(*, user: User) -> Json:
-    with patient():
+    with without_timeout():
         return {
             "user": {name: getattr(user, name) for name in _PROFILE},
             "blocks": list(user.blocks.values("blocked_id", "created_at")),
@@ -94,7 +94,7 @@ def _begin_erasure(user: User) -> None:
 
 
 def _finish_erasure(user_id: str) -> None:
-    with patient():
+    with without_timeout():
         if user := User.objects.filter(id=user_id).first():
             for erase in _erasers:
                 erase(user)

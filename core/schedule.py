@@ -8,7 +8,7 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from core.db.timeouts import patient
+from core.db.timeouts import without_timeout
 from core.db.transactions import OUTAGES, borrowed_connection
 from core.models import Chore
 
@@ -63,7 +63,7 @@ def _run_chore(job: Job) -> None:
     if not row.filter(due_at__lte=started).update(due_at=started + min(interval, _CHORE_RETRY)):
         return
     try:
-        with patient():
+        with without_timeout():
             job.run()
     except Exception as error:
         logger.exception("The chore %s failed.", job.name)

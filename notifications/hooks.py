@@ -7,7 +7,7 @@ from uuid import UUID
 from core.hooks import Hook
 
 
-class Alert(NamedTuple):
+class NewNotification(NamedTuple):
     """A notification that has become visible, or would have if in-app were on. Its row exists either way."""
 
     user_id: str
@@ -27,7 +27,7 @@ class Ref(NamedTuple):
 
 
 # Once for each chunk. A duplicate, and the end of a snooze, alert nobody.
-alerted: Hook[[Sequence[Alert]], object] = Hook()
+alerted: Hook[[Sequence[NewNotification]], object] = Hook()
 
 read: Hook[[Sequence[Ref]], object] = Hook()
 

@@ -50,7 +50,7 @@ def sweep_sends() -> None:
 
 def help_with_sends() -> None:
     """In the schedule's process, so that a long send never takes the inbox process that mentions need."""
-    while queue.help_out():
+    while queue.take_chunks():
         pass
 
 
@@ -67,8 +67,8 @@ def _sweep(due: Callable[..., Any], task: Any, work: Callable[[], bool]) -> None
     if not due().exists():
         return
     wake(task)
-    patience = timedelta(seconds=settings.BELFRY_SEND_SWEEP_INTERVAL)
-    while due(timezone.now() - patience).exists() and work():
+    grace = timedelta(seconds=settings.BELFRY_SEND_SWEEP_INTERVAL)
+    while due(timezone.now() - grace).exists() and work():
         pass
 
 

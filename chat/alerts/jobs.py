@@ -133,6 +133,10 @@ def _requests(job: AlertJob, user_ids: set[str]) -> list[alerts.Request]:
 
 def _alerted_by_mention(job: AlertJob) -> set[str]:
     """One message buzzes a phone once."""
-    asks = [rules.Ask(each, mentions.TYPE, job.message.sender_id) for each in job.mentioned]
-    rulings = rules.judge(asks, now=timezone.now())
-    return {ask.user_id for ask, ruling in zip(asks, rulings, strict=True) if Channel.PUSH in ruling.channels}
+    candidates = [rules.Candidate(each, mentions.TYPE, job.message.sender_id) for each in job.mentioned]
+    decisions = rules.decide(candidates, now=timezone.now())
+    return {
+        ask.user_id
+        for ask, decision in zip(candidates, decisions, strict=True)
+        if Channel.PUSH in decision.channels
+    }

@@ -6,7 +6,7 @@ import environ
 
 from config.env import BadSettingError, Reader
 from config.settings.base import BELFRY_DATA_DIR, BELFRY_EMBEDDED, DATABASE_URL
-from core.db.timeouts import ImpatientConnection
+from core.db.timeouts import BoundedConnection
 
 env = Reader(__name__)
 
@@ -60,7 +60,7 @@ def _postgresql() -> dict[str, Any]:
         "connect_timeout": 3,
         "application_name": "belfry",
         "pool": {
-            "connection_class": ImpatientConnection,
+            "connection_class": BoundedConnection,
             "min_size": 1,
             "max_size": BELFRY_DATABASE_POOL_SIZE,
             "timeout": BELFRY_DATABASE_TIMEOUT,

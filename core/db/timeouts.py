@@ -18,7 +18,7 @@ _TRUSTED_FOR = 10
 
 _limit: float | None = None
 _gave_up_at = 0.0
-_suspended = ContextVar("patient", default=False)
+_suspended = ContextVar("without_timeout", default=False)
 
 
 def give_up_after(seconds: float | None) -> None:
@@ -37,7 +37,7 @@ def gave_up_since(moment: float) -> bool:
 
 
 @contextmanager
-def patient() -> Iterator[None]:
+def without_timeout() -> Iterator[None]:
     """For work whose statements may rightly take long, such as an erasure."""
     token = _suspended.set(True)
     try:
@@ -46,7 +46,7 @@ def patient() -> Iterator[None]:
         _suspended.reset(token)
 
 
-class ImpatientConnection(psycopg.Connection[Any]):
+class BoundedConnection(psycopg.Connection[Any]):
     _used_at = 0.0
 
     def is_sound(self) -> bool:

@@ -10,7 +10,7 @@ from django.conf import settings
 from core.db import sql
 from core.ids import new_id
 from notifications import catalog, drafts
-from notifications.engine.rules import Ask, Ruling, judge
+from notifications.engine.rules import Candidate, Decision, decide
 from notifications.models import Channel, DeliveryState, Reason, Send, State
 
 Part = tuple[Send, list[str]]
@@ -28,7 +28,7 @@ _RECENT = """
 class Plan:
     send: Send
     user_id: str
-    ruling: Ruling
+    decision: Decision
     fingerprint: UUID
     group: UUID | None
     outcome: str = "skipped"  # the field of Send that counts it
@@ -57,27 +57,27 @@ _DELIVERY_STATES = {
 
 def plan(parts: Sequence[Part], *, online: set[str], now: datetime) -> list[Plan]:
     types = catalog.types_for(send.type for send, _ in parts)
-    asks = []
+    candidates = []
     for send, user_ids in parts:
-        about = Ask.about(send, "")[1:]
-        asks += [Ask(user_id, *about) for user_id in user_ids]
-    rulings = iter(judge(asks, now=now))
+        about = Candidate.about(send, "")[1:]
+        candidates += [Candidate(user_id, *about) for user_id in user_ids]
+    decisions = iter(decide(candidates, now=now))
     plans = []
     for send, user_ids in parts:
         fingerprint = drafts.fingerprint(send, send.dedupe_key)
         group = drafts.group_key(types[send.type], send.entity_type, send.entity_id)
-        plans += [Plan(send, user_id, next(rulings), fingerprint, group) for user_id in user_ids]
+        plans += [Plan(send, user_id, next(decisions), fingerprint, group) for user_id in user_ids]
 
-    recent = _recent([each for each in plans if each.ruling.channels], now)
+    recent = _recent([each for each in plans if each.decision.channels], now)
     # They rise, so that notifications of one moment are listed in the order of their events.
     next_id = new_id().int & ~(1 << 61)
     for each in plans:
-        if each.ruling.channels and (earlier := recent.get((each.user_id, each.fingerprint))):
+        if each.decision.channels and (earlier := recent.get((each.user_id, each.fingerprint))):
             each.outcome, each.reason = "deduplicated", Reason.DUPLICATE
             each.notification_id, each.state = earlier
             continue
-        each.reason, until = each.ruling.on(Channel.IN_APP)
-        if not each.ruling.channels:
+        each.reason, until = each.decision.on(Channel.IN_APP)
+        if not each.decision.channels:
             continue
         each.notification_id = UUID(int=(next_id := next_id + 1))
         if until:

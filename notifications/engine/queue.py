@@ -57,7 +57,7 @@ def step(*, claim_size: int | None = None, fair: bool = False) -> Step:
         return Step(len(claimed))
 
 
-def help_out() -> bool:
+def take_chunks() -> bool:
     """Delivers one page of a send that another process is working on. Returns whether there was one."""
     try:
         return _deliver_page()

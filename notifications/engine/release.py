@@ -13,7 +13,7 @@ from core.db.sql import among
 from core.db.transactions import atomic
 from notifications import events, hooks, removal
 from notifications.engine.retract import retracted_among
-from notifications.engine.rules import Ask, Ruling, judge
+from notifications.engine.rules import Candidate, Decision, decide
 from notifications.models import Channel, DeliveryState, Notification, Reason, State
 from realtime.services import presence
 
@@ -33,22 +33,22 @@ def step() -> bool:
     events.lock(found.values())
     now = timezone.now()
     rows = list(due(now).filter(id__in=among(found, "uuid")).defer("message", "data").order_by("id"))
-    rulings = judge([Ask.about(each, each.user_id) for each in rows], now=now)
+    decisions = decide([Candidate.about(each, each.user_id) for each in rows], now=now)
     retracted = retracted_among(found)
 
     refused: defaultdict[str, list[Notification]] = defaultdict(list)
     kept, alerting = [], []
-    for each, ruling in zip(rows, rulings, strict=True):
+    for each, decision in zip(rows, decisions, strict=True):
         snoozed = each.state == State.SNOOZED  # the user asked for it back, so no mute applies
         if each.id in retracted:
             refused[Reason.RETRACTED].append(each)
-        elif not ruling.channels and not snoozed:
-            refused[ruling.on(Channel.IN_APP).reason].append(each)
+        elif not decision.channels and not snoozed:
+            refused[decision.on(Channel.IN_APP).reason].append(each)
         else:
-            kept.append((each, ruling))
-            _move_on(each, ruling, now)
+            kept.append((each, decision))
+            _move_on(each, decision, now)
             if not snoozed and each.due_at is None:
-                alerting.append((each, ruling))
+                alerting.append((each, decision))
     for reason, theirs in refused.items():
         removal.remove(theirs, reason)
 
@@ -59,15 +59,15 @@ def step() -> bool:
     _save([each for each, _ in kept])
     if alerting:
         _record(alerting, online, now)
-        hooks.alerted([_alert(each, ruling, online) for each, ruling in alerting])
+        hooks.alerted([_alert(each, decision, online) for each, decision in alerting])
     return True
 
 
-def _move_on(notification: Notification, ruling: Ruling, now: datetime) -> None:
-    notification.due_at = ruling.hold.until
+def _move_on(notification: Notification, decision: Decision, now: datetime) -> None:
+    notification.due_at = decision.hold.until
     if notification.due_at:
         return
-    if notification.state == State.SNOOZED or Channel.IN_APP in ruling.channels:
+    if notification.state == State.SNOOZED or Channel.IN_APP in decision.channels:
         notification.state, notification.visible_at = State.VISIBLE, now
     else:
         notification.state = State.UNLISTED
@@ -91,14 +91,14 @@ def _save(notifications: Sequence[Notification]) -> None:
     )
 
 
-def _record(released: Sequence[tuple[Notification, Ruling]], online: set[str], now: datetime) -> None:
-    def outcome(each: Notification, ruling: Ruling) -> tuple[str, str, int | None]:
+def _record(released: Sequence[tuple[Notification, Decision]], online: set[str], now: datetime) -> None:
+    def outcome(each: Notification, decision: Decision) -> tuple[str, str, int | None]:
         if each.state != State.VISIBLE:
-            return DeliveryState.SKIPPED, ruling.on(Channel.IN_APP).reason, None
+            return DeliveryState.SKIPPED, decision.on(Channel.IN_APP).reason, None
         return DeliveryState.SENT if each.user_id in online else DeliveryState.STORED, "", each.seq
 
     source, rows = sql.table(
-        ((each.id, *outcome(each, ruling)) for each, ruling in released),
+        ((each.id, *outcome(each, decision)) for each, decision in released),
         id="uuid",
         state="text",
         reason="text",
@@ -112,14 +112,14 @@ def _record(released: Sequence[tuple[Notification, Ruling]], online: set[str], n
     )
 
 
-def _alert(each: Notification, ruling: Ruling, online: set[str]) -> hooks.Alert:
+def _alert(each: Notification, decision: Decision, online: set[str]) -> hooks.NewNotification:
     seq = each.seq if each.state == State.VISIBLE else None
-    return hooks.Alert(
+    return hooks.NewNotification(
         each.user_id,
         each.id,
         each.send_id,
         each.type,
-        ruling.channels,
+        decision.channels,
         each.user_id in online,
         seq,
         True,

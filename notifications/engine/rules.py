@@ -31,7 +31,7 @@ _ANCESTORS = """
 """
 
 
-class Ask(NamedTuple):
+class Candidate(NamedTuple):
     user_id: str
     type: str
     actor_id: str | None = None
@@ -40,78 +40,80 @@ class Ask(NamedTuple):
     urgent: bool = False
 
     @classmethod
-    def about(cls, content: Content, user_id: str) -> "Ask":
+    def about(cls, content: Content, user_id: str) -> "Candidate":
         """For a notification or a send."""
         return cls(user_id, content.type, content.actor_id, content.entity_key, content.room, content.urgent)
 
 
-class Verdict(NamedTuple):
+class Obstacle(NamedTuple):
     """Yes if there is no reason; later if there is an `until`; otherwise no."""
 
     reason: str = ""
     until: datetime | None = None
 
 
-class Ruling(NamedTuple):
+class Decision(NamedTuple):
     """For all channels at once."""
 
     channels: frozenset[str] = frozenset()  # those allowed
     refusal: str = ""  # why none is, whatever the matrix says
     in_app_enabled: bool = True
-    hold: Verdict = Verdict()
+    hold: Obstacle = Obstacle()
     locale: str = ""
 
-    def on(self, channel: str) -> Verdict:
+    def on(self, channel: str) -> Obstacle:
         if channel in self.channels:
             return self.hold
         if self.refusal:
-            return Verdict(self.refusal)
+            return Obstacle(self.refusal)
         switched_off = channel == Channel.IN_APP and not self.in_app_enabled
-        return Verdict(Reason.IN_APP_DISABLED if switched_off else Reason.CHANNEL_DISABLED)
+        return Obstacle(Reason.IN_APP_DISABLED if switched_off else Reason.CHANNEL_DISABLED)
 
 
-def may_reach(asks: Sequence[Ask], channel: str, *, now: datetime | None = None) -> list[Verdict]:
-    """One verdict for each, in order, in a fixed number of queries."""
-    return [ruling.on(channel) for ruling in judge(asks, now=now or timezone.now())]
+def may_reach(
+    candidates: Sequence[Candidate], channel: str, *, now: datetime | None = None
+) -> list[Obstacle]:
+    """One obstacle for each, in order, in a fixed number of queries."""
+    return [decision.on(channel) for decision in decide(candidates, now=now or timezone.now())]
 
 
-def judge(asks: Sequence[Ask], *, now: datetime) -> list[Ruling]:
-    if not asks:
+def decide(candidates: Sequence[Candidate], *, now: datetime) -> list[Decision]:
+    if not candidates:
         return []
-    types = catalog.types_for(ask.type for ask in asks)
-    source, ids = sql.column({ask.user_id for ask in asks})
+    types = catalog.types_for(candidate.type for candidate in candidates)
+    source, ids = sql.column({candidate.user_id for candidate in candidates})
     people = {row[0]: row for row in sql.fetch(_PEOPLE.format(ids=source), [ids])}
     particular = [user_id for user_id, row in people.items() if row[4]]
     preferences = {each.user_id: each for each in _preferences(particular)}
-    blocks = _blocks(asks)
-    mutes = _Mutes([user_id for user_id, row in people.items() if row[5]], asks, now)
+    blocks = _blocks(candidates)
+    mutes = _Mutes([user_id for user_id, row in people.items() if row[5]], candidates, now)
 
-    def rule(ask: Ask) -> Ruling:
-        if ask.user_id not in people:
-            return Ruling(refusal=Reason.UNKNOWN_USER)
-        _, is_active, zone, locale, _, has_mutes = people[ask.user_id]
-        preference = preferences.get(ask.user_id)
+    def rule(candidate: Candidate) -> Decision:
+        if candidate.user_id not in people:
+            return Decision(refusal=Reason.UNKNOWN_USER)
+        _, is_active, zone, locale, _, has_mutes = people[candidate.user_id]
+        preference = preferences.get(candidate.user_id)
         if not is_active:
-            return Ruling(refusal=Reason.INACTIVE)
-        if ask.actor_id == ask.user_id:
-            return Ruling(refusal=Reason.SELF)
-        if (ask.user_id, ask.actor_id) in blocks:
-            return Ruling(refusal=Reason.BLOCKED)
-        if preference and ask.type in preference.muted_types:
-            return Ruling(refusal=Reason.MUTED_TYPE)
-        if has_mutes and (muted := mutes.reason(ask)):
-            return Ruling(refusal=muted)
+            return Decision(refusal=Reason.INACTIVE)
+        if candidate.actor_id == candidate.user_id:
+            return Decision(refusal=Reason.SELF)
+        if (candidate.user_id, candidate.actor_id) in blocks:
+            return Decision(refusal=Reason.BLOCKED)
+        if preference and candidate.type in preference.muted_types:
+            return Decision(refusal=Reason.MUTED_TYPE)
+        if has_mutes and (muted := mutes.reason(candidate)):
+            return Decision(refusal=muted)
         if preference is None:
-            return Ruling(types[ask.type].channels, locale=locale)
-        channels = chosen_channels(preference, types[ask.type])
-        return Ruling(
+            return Decision(types[candidate.type].channels, locale=locale)
+        channels = chosen_channels(preference, types[candidate.type])
+        return Decision(
             channels if preference.in_app_enabled else channels - {Channel.IN_APP},
             in_app_enabled=preference.in_app_enabled,
-            hold=Verdict() if ask.urgent else Verdict(*quiet.hold(preference, zone, now)),
+            hold=Obstacle() if candidate.urgent else Obstacle(*quiet.hold(preference, zone, now)),
             locale=locale,
         )
 
-    return [rule(ask) for ask in asks]
+    return [rule(candidate) for candidate in candidates]
 
 
 def chosen_channels(preference: Preference, kind: catalog.Type) -> frozenset[str]:
@@ -124,21 +126,23 @@ def _preferences(user_ids: list[str]) -> list[Preference]:
     return list(Preference.objects.filter(user__in=among(user_ids))) if user_ids else []
 
 
-def _blocks(asks: Sequence[Ask]) -> set[tuple[str, ...]]:
-    if not (asks := [ask for ask in asks if ask.actor_id]):
+def _blocks(candidates: Sequence[Candidate]) -> set[tuple[str, ...]]:
+    if not (candidates := [candidate for candidate in candidates if candidate.actor_id]):
         return set()
-    users, user_ids = sql.column({ask.user_id for ask in asks})
-    actors, actor_ids = sql.column({ask.actor_id for ask in asks})
+    users, user_ids = sql.column({candidate.user_id for candidate in candidates})
+    actors, actor_ids = sql.column({candidate.actor_id for candidate in candidates})
     return set(sql.fetch(_BLOCKS.format(users=users, actors=actors), [user_ids, actor_ids]))
 
 
 class _Mutes:
     """An entity and a room of one name are one thing, and a mute covers the rooms under it."""
 
-    def __init__(self, user_ids: list[str], asks: Sequence[Ask], now: datetime) -> None:
+    def __init__(self, user_ids: list[str], candidates: Sequence[Candidate], now: datetime) -> None:
         self._above: defaultdict[str, list[str]] = defaultdict(list)
         self._kinds: dict[tuple[str, str], str] = {}
-        if not user_ids or not (names := {name for ask in asks for name in (ask.entity, ask.room) if name}):
+        if not user_ids or not (
+            names := {name for candidate in candidates for name in (candidate.entity, candidate.room) if name}
+        ):
             return
         source, rooms = sql.column(names)
         for room, ancestor in sql.fetch(_ANCESTORS.format(rooms=source), [rooms]):
@@ -152,8 +156,13 @@ class _Mutes:
             (user, target): kind for user, target, kind in mutes.values_list("user", "target", "kind")
         }
 
-    def reason(self, ask: Ask) -> str:
-        for name in (ask.entity, ask.room, *self._above[ask.entity], *self._above[ask.room]):
-            if kind := self._kinds.get((ask.user_id, name)):
+    def reason(self, candidate: Candidate) -> str:
+        for name in (
+            candidate.entity,
+            candidate.room,
+            *self._above[candidate.entity],
+            *self._above[candidate.room],
+        ):
+            if kind := self._kinds.get((candidate.user_id, name)):
                 return Reason.MUTED_ENTITY if kind == MuteKind.ENTITY else Reason.MUTED_ROOM
         return ""

@@ -59,7 +59,7 @@ def deliver(parts: Sequence[Part]) -> list[Plan]:
     _insert(new, now)
     _update([each for each in plans if each.is_duplicate], now)
     _record(plans, now)
-    if alerts := [_alert(each, online) for each in new if not each.ruling.hold.until]:
+    if alerts := [_alert(each, online) for each in new if not each.decision.hold.until]:
         hooks.alerted(alerts)
     return plans
 
@@ -109,7 +109,14 @@ def _insert(plans: Sequence[Plan], now: datetime) -> None:
         return
     source, rows = sql.table(
         (
-            (*_keys(each), each.user_id, each.fingerprint, each.state, each.seq or 0, each.ruling.hold.until)
+            (
+                *_keys(each),
+                each.user_id,
+                each.fingerprint,
+                each.state,
+                each.seq or 0,
+                each.decision.hold.until,
+            )
             for each in plans
         ),
         **_KEYS,
@@ -163,14 +170,14 @@ def _record(plans: Sequence[Plan], now: datetime) -> None:
     )
 
 
-def _alert(each: Plan, online: set[str]) -> hooks.Alert:
+def _alert(each: Plan, online: set[str]) -> hooks.NewNotification:
     assert each.notification_id is not None
-    return hooks.Alert(
+    return hooks.NewNotification(
         each.user_id,
         each.notification_id,
         each.send.id,
         each.send.type,
-        each.ruling.channels,
+        each.decision.channels,
         each.user_id in online,
         each.seq,
         False,
@@ -187,7 +194,7 @@ class _Frames:
         self._now = now
 
     def shown(self, each: Plan) -> Json:
-        key = each.send.number, each.ruling.locale
+        key = each.send.number, each.decision.locale
         if key not in self._described:
             model = Notification(
                 id=each.notification_id,
@@ -197,5 +204,5 @@ class _Frames:
                 visible_at=self._now,
                 **{name: getattr(each.send, name) for name in CONTENT},
             )
-            self._described[key] = self._describer.one(model, each.ruling.locale)
+            self._described[key] = self._describer.one(model, each.decision.locale)
         return {**self._described[key], "id": each.notification_id, "seq": each.seq}

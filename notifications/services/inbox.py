@@ -15,7 +15,7 @@ from django.utils import timezone
 from accounts.models import User
 from core.db import sql
 from core.db.sql import among
-from core.db.timeouts import patient
+from core.db.timeouts import without_timeout
 from core.db.transactions import atomic
 from core.errors import Invalid
 from notifications import events, hooks, removal
@@ -44,7 +44,7 @@ def mark_read(*, user: User, ids: Keys = (), groups: Keys = (), state: str = Sta
 def mark_all_read(*, user: User, up_to_seq: int | None = None) -> int:
     """With the `seq` of the list that the user was looking at, it spares what has arrived since."""
     seq = _lock_up_to(user, up_to_seq)
-    with patient():
+    with without_timeout():
         read = sql.fetch(
             """UPDATE notifications_notification SET read_at = %s
                WHERE user_id = %s AND state = 'visible' AND read_at IS NULL AND seq <= %s RETURNING id""",
@@ -82,7 +82,7 @@ def mark_seen(
         chosen = _lock_and_pick(user, ids or (), groups, state, State.VISIBLE)
         unseen &= _rows(chosen)
         told = [change._replace(unread=0) for change in events.leaving_the_count(events.SEEN, chosen)]
-    with patient():
+    with without_timeout():
         if unseen.update(seen_at=timezone.now()):
             events.emit(told)
     return unread_count(user.id)

@@ -52,11 +52,11 @@ def _parts(send: Send) -> Iterator[list[str]]:
 
 
 def _describe(each: Plan) -> Json:
-    allowed = () if each.is_duplicate else each.ruling.channels
+    allowed = () if each.is_duplicate else each.decision.channels
     return {
         "user": each.user_id,
         "state": each.delivery_state,
         "reason": each.reason or None,
-        "until": each.ruling.hold.until if allowed else None,
+        "until": each.decision.hold.until if allowed else None,
         "channels": [channel for channel in Channel.values if channel in allowed],
     }

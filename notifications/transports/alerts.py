@@ -104,12 +104,12 @@ def raise_alerts(wanted: Sequence[Request]) -> None:
     channels = {channel for each in wanted for channel in each.channels}
     routes = routes_to({each.user_id for each in wanted}, channels)
     reachable = [each for each in wanted if any((each.user_id, way) in routes for way in each.channels)]
-    asks = [rules.Ask(each.user_id, each.type, room=each.room) for each in reachable]
+    candidates = [rules.Candidate(each.user_id, each.type, room=each.room) for each in reachable]
     pushed = [user_id for user_id, channel in routes if channel == Channel.PUSH]
     online = presence.connected_among(pushed) if pushed else set()
     requests = [
-        each._replace(channels=ruling.channels & {*each.channels}, online=each.user_id in online)
-        for each, ruling in zip(reachable, rules.judge(asks, now=timezone.now()), strict=True)
+        each._replace(channels=decision.channels & {*each.channels}, online=each.user_id in online)
+        for each, decision in zip(reachable, rules.decide(candidates, now=timezone.now()), strict=True)
     ]
     enqueue(requests, routes)
 

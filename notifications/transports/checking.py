@@ -46,8 +46,8 @@ def readers_of(rows: Sequence[Alert]) -> dict[str, Reader]:
 def check(rows: Sequence[Alert], readers: dict[str, Reader], now: datetime) -> list[Checked]:
     described = describe(rows, readers)
     wanted = [each for each in described if not each.reason and each.alert.source != alerts.TEST]
-    asks = [
-        rules.Ask(
+    candidates = [
+        rules.Candidate(
             alert.user_id,
             alert.type,
             content.actor_id,
@@ -58,8 +58,8 @@ def check(rows: Sequence[Alert], readers: dict[str, Reader], now: datetime) -> l
         for alert, content, _, _ in wanted
     ]
     judged = {
-        each.alert.id: _judged(each, ruling.on(each.alert.channel), readers[each.alert.user_id], now)
-        for each, ruling in zip(wanted, rules.judge(asks, now=now), strict=True)
+        each.alert.id: _judged(each, decision.on(each.alert.channel), readers[each.alert.user_id], now)
+        for each, decision in zip(wanted, rules.decide(candidates, now=now), strict=True)
     }
     return [judged.get(each.alert.id, each) for each in described]
 
@@ -99,10 +99,10 @@ def _described(row: Alert, answer: Content | str) -> Checked:
     return Checked(row, answer)
 
 
-def _judged(checked: Checked, verdict: rules.Verdict, reader: Reader, now: datetime) -> Checked:
+def _judged(checked: Checked, obstacle: rules.Obstacle, reader: Reader, now: datetime) -> Checked:
     alert, grace = checked.alert, RELEASE_GRACE
-    if verdict.reason and not verdict.until:
-        return checked._replace(reason=verdict.reason)
+    if obstacle.reason and not obstacle.until:
+        return checked._replace(reason=obstacle.reason)
     if alert.channel == Channel.EMAIL:
         if reader.preference.email_frequency == EmailFrequency.NEVER:
             return checked._replace(reason="unsubscribed")
@@ -110,6 +110,6 @@ def _judged(checked: Checked, verdict: rules.Verdict, reader: Reader, now: datet
         if digest_at and digest_at > now and not alert.urgent:
             return checked._replace(reason="digest", until=digest_at)
         grace = max(grace, timedelta(seconds=settings.BELFRY_EMAIL_DELAY))
-    if verdict.until:
-        return checked._replace(reason=verdict.reason, until=verdict.until + grace)
+    if obstacle.until:
+        return checked._replace(reason=obstacle.reason, until=obstacle.until + grace)
     return checked

@@ -20,7 +20,7 @@ from notifications.transports.webhooks import events
 _IN_WEBHOOKS = ("id", "type", "actor", "entity", "message", "url", "data", "read", "read_at", "created_at")
 
 
-def on_alerted(alerted: Sequence[hooks.Alert]) -> None:
+def on_alerted(alerted: Sequence[hooks.NewNotification]) -> None:
     outward = {each.user_id for each in alerted if not each.channels.isdisjoint(alerts.CHANNELS)}
     routes = alerts.routes_to(outward, alerts.CHANNELS)
     reachable = {user_id for user_id, _channel in routes}
@@ -87,7 +87,7 @@ def render_for_webhooks(refs: Sequence[Json]) -> list[Json | None]:
     return [render(found.get(ref["id"])) for ref in refs]
 
 
-def _request(alert: hooks.Alert) -> alerts.Request:
+def _request(alert: hooks.NewNotification) -> alerts.Request:
     return alerts.Request(
         alert.user_id,
         alerts.INBOX,

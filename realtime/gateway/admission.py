@@ -35,9 +35,9 @@ class _Waiting(NamedTuple):
     entry: asyncio.Future[Entry]
 
 
-class Door:
+class Admission:
     def __init__(self) -> None:
-        self._threads = Threads("door", _THREADS)
+        self._threads = Threads("admission", _THREADS)
         self._outside_threads = Threads("outside", _THREADS)
         self._line: deque[_Waiting] = deque()
         self._any = asyncio.Event()

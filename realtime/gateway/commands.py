@@ -34,15 +34,15 @@ def confirm(connection: Connection, command: Command, data: Json | None = None) 
 
 
 async def log_in(gateway: Gateway, connection: Connection, command: Command, handshake: Handshake) -> None:
-    if refusal := gateway.door.refusal():
+    if refusal := gateway.admission.refusal():
         connection.close(refusal, **command.reply_to)
         return
     started = time.monotonic()
-    gateway.door.logging_in += 1
+    gateway.admission.logging_in += 1
     try:
         joined = await _join(gateway, connection, command, handshake)
     finally:
-        gateway.door.logging_in -= 1
+        gateway.admission.logging_in -= 1
     if joined:
         await _greet(gateway, connection, command, *joined)
         metrics.handshake.observe(time.monotonic() - started)
@@ -52,7 +52,7 @@ async def _join(
     gateway: Gateway, connection: Connection, command: Command, handshake: Handshake
 ) -> tuple[Credential, Joined, list[Subscription]] | None:
     auth = Auth.parse(command.data)
-    credential, joined = await gateway.door.enter(handshake, auth)
+    credential, joined = await gateway.admission.enter(handshake, auth)
     replaces = auth.get("replaces") or ""
     if connection.closed:
         return None

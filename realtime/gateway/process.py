@@ -14,7 +14,7 @@ from core.jsontext import Json
 from core.redis import RedisDownError
 from realtime import lifecycle, metrics
 from realtime.gateway import acks, closes
-from realtime.gateway.admission import Door
+from realtime.gateway.admission import Admission
 from realtime.gateway.connection import Connection
 from realtime.gateway.hub import Hub
 from realtime.gateway.listener import Listener
@@ -37,13 +37,13 @@ class Gateway:
         self.listener = Listener(self.server_id, self._receive, lambda rooms: self.hub.verify(rooms))
         self.hub = Hub(self.listener, self.threads)
         self.roster = Roster(self.server_id, self._leave_rooms)
-        self.door = Door()
+        self.admission = Admission()
         self.acks = acks.Acks(self.threads)
         beat_interval = min(_BEAT_INTERVAL, settings.BELFRY_LEASE_TIME / 4)
         self._tasks = [
             spawn(self.listener.run()),
             *self.hub.start(),
-            *self.door.start(),
+            *self.admission.start(),
             spawn(repeat("storing acks", self.acks.store_batch, pause=acks.PAUSE_BETWEEN_BATCHES)),
             spawn(repeat("renewing leases", self.roster.beat, pause=beat_interval)),
             spawn(repeat("announcing presence", self.roster.announce_presence, pause=0.2)),

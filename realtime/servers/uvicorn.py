@@ -116,7 +116,7 @@ class DoorProtocol(HttpToolsProtocol):
     def handle_websocket_upgrade(self) -> None:
         """Turning a socket away here costs far less than after a whole handshake and an `auth`."""
         key = dict(self.scope["headers"]).get(b"sec-websocket-key")
-        if not key or (refusal := gateway().door.refusal()) is None:
+        if not key or (refusal := gateway().admission.refusal()) is None:
             super().handle_websocket_upgrade()
             return
         metrics.closes.labels(refusal.cause).inc()

@@ -70,7 +70,7 @@ def helper_in_a_page(monkeypatch, *, dies=False):
 
     monkeypatch.setattr(hooks.alerted, "_listeners", [pause])
     with ThreadPoolExecutor(2) as pool:
-        helping = pool.submit(on_own_connection, queue.help_out)
+        helping = pool.submit(on_own_connection, queue.take_chunks)
         assert inside.wait(30)
         try:
             yield behind_it
@@ -117,13 +117,13 @@ def test_a_retraction_takes_back_the_helpers_page_too(people, monkeypatch):
 def test_a_failed_send_gets_no_help_and_is_replayed_whole(people, monkeypatch, settings, audience):
     settings.BELFRY_SEND_ATTEMPTS = 1
     send = under_way(people, audience)
-    assert queue.help_out()
+    assert queue.take_chunks()
     queue.step()
     with monkeypatch.context() as patch:
         patch.setattr(hooks.alerted, "_listeners", [lambda _: 1 / 0])
         queue.step()
     send.refresh_from_db()
-    assert not queue.help_out()
+    assert not queue.take_chunks()
     assert (send.status, send.created, send.failed, len(notified())) == ("failed", 8, 5, 8)
 
     services.replay_send(send_id=send.id)

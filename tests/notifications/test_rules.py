@@ -4,7 +4,7 @@ import pytest
 from django.utils import timezone
 
 from accounts.services import block
-from notifications.engine.rules import Ask, Verdict, may_reach
+from notifications.engine.rules import Candidate, Obstacle, may_reach
 from notifications.models import Notification
 from notifications.tasks import drain
 from realtime.services import rooms
@@ -85,12 +85,17 @@ def test_the_matrix_is_merged_and_null_restores_a_default(reader):
 def test_transports_get_a_verdict_for_each_ask(reader, clock):
     until = timezone.now() + timedelta(hours=1)
     reader.prefer(paused_until=until.isoformat())
-    asks = [Ask("owner", "message"), Ask("owner", "like"), Ask("member", "message"), Ask("nobody", "message")]
-    assert may_reach(asks, "push") == [
-        Verdict("paused", until),
-        Verdict("channel_disabled"),
-        Verdict(),
-        Verdict("unknown_user"),
+    candidates = [
+        Candidate("owner", "message"),
+        Candidate("owner", "like"),
+        Candidate("member", "message"),
+        Candidate("nobody", "message"),
+    ]
+    assert may_reach(candidates, "push") == [
+        Obstacle("paused", until),
+        Obstacle("channel_disabled"),
+        Obstacle(),
+        Obstacle("unknown_user"),
     ]
 
 
