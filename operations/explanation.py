@@ -10,7 +10,7 @@ from core.jsontext import Json
 from notifications import catalog, selectors
 from notifications.engine import quiet, rules
 from notifications.models import Channel, Delivery, DeliveryState, Send, SendStatus
-from notifications.transports import channels, reasons
+from notifications.transports.channels import reasons, status
 from realtime.services import directory
 
 _SHOWN = 50
@@ -37,7 +37,7 @@ def explain(user: User, send_id: str = "") -> Json:
         "verdict": verdict,
         "deliveries": [(row, _why(row)) for row in rows[:_SHOWN]],
         "obstacles": list(_obstacles(user)),
-        "channels": channels.status_of(user),
+        "channels": status.status_of(user),
         "matrix": [
             (kind.key, [channel in rules.chosen_channels(preference, kind) for channel in Channel.values])
             for kind in catalog.all_types().values()

@@ -21,7 +21,7 @@ from notifications.api.serializers.sends import (
     SendSerializer,
 )
 from notifications.models import Send
-from notifications.transports import omissions
+from notifications.transports.channels import omissions
 
 
 class BatchView(ApiView):

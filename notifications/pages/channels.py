@@ -15,7 +15,7 @@ from core.ids import new_text_id
 from core.jsontext import Json
 from notifications import catalog, selectors, services
 from notifications.models import Channel, DeliveryState
-from notifications.transports import channels, reasons
+from notifications.transports.channels import reasons, status
 from notifications.transports.models import State
 
 
@@ -48,29 +48,29 @@ def statuses(user: User) -> list[Json]:
             "at": each.last.at if each.last else None,
             "waiting": each.last is not None and each.last.state == State.QUEUED,
         }
-        for each in channels.status_of(user)
+        for each in status.status_of(user)
     ]
     return [_in_app(user), *outward]
 
 
 def _in_app(user: User) -> Json:
     is_on = selectors.preference_of(user).in_app_enabled
-    status = {
+    shown = {
         "channel": Channel.IN_APP.value,
         "label": Channel.IN_APP.label,
         "problem": "" if is_on else reasons.sentence("in_app_disabled"),
     }
     last = selectors.deliveries(user=user, channel=Channel.IN_APP).order_by("-id").first()
     if last is None:
-        return status
+        return shown
     state = DeliveryState(selectors.describe_delivery(last)["state"])
     outcome = ": ".join(filter(None, (str(state.label), reasons.sentence(last.reason))))
-    return status | {"outcome": outcome, "at": last.updated_at}
+    return shown | {"outcome": outcome, "at": last.updated_at}
 
 
 def _send_test(user: User, channel: str) -> None:
     if channel != Channel.IN_APP:
-        channels.send_test(user=user, channel=channel)
+        status.send_test(user=user, channel=channel)
         return
     limit = limits.Limit("test_in_app", settings.BELFRY_TEST_BURST, 1 / settings.BELFRY_TEST_INTERVAL)
     limits.spend(limit, user.id)

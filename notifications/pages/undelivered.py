@@ -8,7 +8,7 @@ from django.shortcuts import render
 from accounts.pages.base import newest_page, reader
 from notifications import catalog, selectors
 from notifications.models import Channel, DeliveryState, Reason
-from notifications.transports import reasons
+from notifications.transports.channels import reasons
 
 _NOT_DELIVERED = Q(state__in=[DeliveryState.SKIPPED, DeliveryState.HELD, DeliveryState.FAILED])
 # The user has these already, or did them. And what its sender took back is not told through this page.

@@ -10,7 +10,7 @@ from core.admin import LargeTableAdmin, ReadOnlyAdmin
 from core.errors import Problem
 from notifications.transports import devices
 from notifications.transports.models import Alert, Device, LastOutcome, VapidKey, Webhook, WebhookCall
-from notifications.transports.providers import vapid
+from notifications.transports.providers.webpush import vapid
 from notifications.transports.webhooks import services
 from notifications.transports.webhooks.events import EVENTS
 

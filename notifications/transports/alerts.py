@@ -15,8 +15,9 @@ from core.db import sql
 from core.db.transactions import atomic
 from notifications.engine import rules
 from notifications.models import Channel, DeliveryState
-from notifications.transports import registry, waking
 from notifications.transports.models import Rank
+from notifications.transports.providers import registry
+from notifications.transports.queue import waking
 from realtime.services import presence
 
 CHANNELS = (Channel.PUSH.value, Channel.EMAIL.value)

@@ -11,7 +11,10 @@ class TransportsConfig(AppConfig):
         from accounts import privacy
         from core import schedule
         from notifications import hooks
-        from notifications.transports import alerts, channels, inbox, registry, tasks, upkeep, waking
+        from notifications.transports import alerts, inbox, tasks, upkeep
+        from notifications.transports.channels import status
+        from notifications.transports.providers import registry
+        from notifications.transports.queue import waking
         from notifications.transports.webhooks import events
         from realtime.registry import presence_changed
 
@@ -22,7 +25,7 @@ class TransportsConfig(AppConfig):
         events.renderers["notification.created"] = inbox.render_for_webhooks
         events.renderers["notification.read"] = inbox.render_for_webhooks
         alerts.sources[alerts.INBOX] = inbox.describe
-        alerts.sources[alerts.TEST] = channels.describe_tests
+        alerts.sources[alerts.TEST] = status.describe_tests
         presence_changed.add(events.on_presence_changed)
         privacy.add_export("push_email_and_webhooks", upkeep.export)
         privacy.add_eraser(upkeep.erase)

@@ -14,8 +14,8 @@ from core.db.batches import delete_in_batches
 from core.db.transactions import atomic
 from core.errors import Invalid, NotFound
 from core.jsontext import Json
-from notifications.transports import registry
 from notifications.transports.models import Device
+from notifications.transports.providers import registry
 from notifications.transports.providers.webpush import WebPush
 
 

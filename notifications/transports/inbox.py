@@ -13,8 +13,9 @@ from notifications import catalog, hooks
 from notifications.describing import Describer
 from notifications.engine.retract import retracted_among
 from notifications.models import Acknowledgement, Notification, Reason, State
-from notifications.transports import alerts, checking, links, outcomes
+from notifications.transports import alerts, links
 from notifications.transports.models import Alert
+from notifications.transports.queue import checking, outcomes
 from notifications.transports.webhooks import events
 
 _IN_WEBHOOKS = ("id", "type", "actor", "entity", "message", "url", "data", "read", "read_at", "created_at")

@@ -4,8 +4,8 @@ from typing import Any
 from celery import signals
 
 from core.tasks import app
-from notifications.transports import sending, waking
-from notifications.transports.dispatcher import Dispatcher, Queue
+from notifications.transports.queue import sending, waking
+from notifications.transports.queue.dispatcher import Dispatcher, Queue
 from notifications.transports.webhooks import sending as webhook_sending
 
 _QUEUES: list[Queue] = [sending, webhook_sending]

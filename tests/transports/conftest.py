@@ -6,7 +6,8 @@ import time_machine
 from django.utils import timezone
 
 from core import tasks as core_tasks
-from notifications.transports import alerts, http, registry, tasks
+from notifications.transports import alerts, tasks
+from notifications.transports.providers import http, registry
 from notifications.transports.webhooks import services
 from tests.transports import standins
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from notifications.transports.addresses import Guard
 from notifications.transports.base import GiveUp
+from notifications.transports.providers.addresses import Guard
 from notifications.transports.providers.webpush import WebPush
 
 pytestmark = pytest.mark.once

@@ -5,10 +5,11 @@ import pytest
 from accounts.privacy import erase_user, export_user
 from accounts.revocation import revoke_all
 from accounts.services import upsert_user
-from notifications.transports import channels, upkeep
+from notifications.transports import upkeep
 from notifications.transports.base import Retry, Transport
+from notifications.transports.channels import status
 from notifications.transports.models import Device, LastOutcome
-from notifications.transports.providers import vapid
+from notifications.transports.providers.webpush import vapid
 from tests.transports.records import deliveries, prefer
 
 DEVICES = "/api/v1/devices"
@@ -155,7 +156,7 @@ def test_each_channel_has_a_test_and_shows_its_outcome(member, subscribe, push, 
     push.answer(503)
 
     assert {client.post(f"/api/v1/channels/{name}/test").status_code for name in ("push", "email")} == {202}
-    assert [each.last.sentence for each in channels.status_of(member)] == ["On its way"] * 2
+    assert [each.last.sentence for each in status.status_of(member)] == ["On its way"] * 2
     deliver()
 
     shown = client.get("/api/v1/channels").json()["results"]

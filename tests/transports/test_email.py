@@ -11,7 +11,8 @@ from accounts.privacy import erase_user
 from accounts.services import upsert_user
 from notifications import services
 from notifications.models import Preference
-from notifications.transports import digests, upkeep
+from notifications.transports import upkeep
+from notifications.transports.channels import digests
 from notifications.transports.models import Alert
 from tests.transports.records import deliveries, prefer, send
 from tests.transports.standins import HOST

@@ -6,8 +6,8 @@ import pytest
 from aioapns.connection import APNsProductionClientProtocol
 from firebase_admin import messaging
 
-from notifications.transports import registry
 from notifications.transports.models import Device
+from notifications.transports.providers import registry
 from tests.transports import standins
 from tests.transports.records import deliveries, send
 

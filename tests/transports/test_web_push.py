@@ -4,8 +4,8 @@ from email.utils import format_datetime
 import pytest
 from django.utils import timezone
 
-from notifications.transports import http
 from notifications.transports.models import Device, VapidKey
+from notifications.transports.providers import http
 from tests.transports.records import deliveries, prefer
 
 

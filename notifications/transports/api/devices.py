@@ -12,7 +12,7 @@ from accounts.credentials import Credential
 from accounts.models import Scope, User
 from accounts.selectors import user_by_id
 from core.api import paging
-from notifications.transports import channels, devices
+from notifications.transports import devices
 from notifications.transports.api.serializers import (
     ChannelStatusSerializer,
     DeviceSerializer,
@@ -20,7 +20,8 @@ from notifications.transports.api.serializers import (
     PushKeySerializer,
     RenewalSerializer,
 )
-from notifications.transports.providers import vapid
+from notifications.transports.channels import status
+from notifications.transports.providers.webpush import vapid
 
 _LISTS: dict[str, Any] = {"parameters": [paging.PageQuery], "responses": paging.page_of(DeviceSerializer)}
 _REGISTERS: dict[str, Any] = {
@@ -110,7 +111,7 @@ class ChannelTestView(ApiView):
     @extend_schema(summary="Send yourself a test by `push` or `email`", request=None, responses={202: None})
     @allow(users=True)
     def post(self, request: Request, channel: str) -> Response:
-        channels.send_test(user=self.user, channel=channel)
+        status.send_test(user=self.user, channel=channel)
         return Response(status=202)
 
 
@@ -135,5 +136,5 @@ def _register(request: Request, user: User) -> Response:
 
 def _statuses(user: User) -> Response:
     return Response(
-        {"results": ChannelStatusSerializer(channels.status_of(user), many=True).data, "next": None}
+        {"results": ChannelStatusSerializer(status.status_of(user), many=True).data, "next": None}
     )

@@ -9,8 +9,8 @@ from django.utils import timezone
 from core.db import sql
 from core.ids import new_id
 from core.jsontext import Json, loads
-from notifications.transports import waking
 from notifications.transports.models import State
+from notifications.transports.queue import waking
 
 EVENTS = (
     "notification.created",

@@ -16,10 +16,11 @@ from django.utils import timezone, translation
 from core.db import sql
 from core.db.transactions import atomic
 from core.jsontext import Json, dumps
-from notifications.transports import http, retries
 from notifications.transports.base import DropDevice, Retry
-from notifications.transports.dispatcher import Call, lease_end
 from notifications.transports.models import State, Webhook, WebhookCall
+from notifications.transports.providers import http
+from notifications.transports.queue import retries
+from notifications.transports.queue.dispatcher import Call, lease_end
 from notifications.transports.webhooks import events, services
 
 logger = logging.getLogger(__name__)

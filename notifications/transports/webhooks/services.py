@@ -14,9 +14,9 @@ from django.utils import timezone
 from core.db.batches import delete_in_batches
 from core.db.transactions import atomic
 from core.errors import Conflict, Invalid, NotFound
-from notifications.transports import waking
-from notifications.transports.addresses import Guard
 from notifications.transports.models import State, Webhook, WebhookCall
+from notifications.transports.providers.addresses import Guard
+from notifications.transports.queue import waking
 from notifications.transports.webhooks.events import TEST_EVENT
 
 

@@ -9,8 +9,8 @@ from typing import NamedTuple
 from django.conf import settings
 
 from notifications.transports import alerts
-from notifications.transports.checking import Checked
 from notifications.transports.models import Alert
+from notifications.transports.queue.checking import Checked
 
 
 class Bundle(NamedTuple):

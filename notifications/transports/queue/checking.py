@@ -14,8 +14,9 @@ from core.db.transactions import OUTAGES
 from notifications.describing import language_for
 from notifications.engine import rules
 from notifications.models import Channel, EmailFrequency, Preference, Reason
-from notifications.transports import alerts, digests
+from notifications.transports import alerts
 from notifications.transports.alerts import Content
+from notifications.transports.channels import digests
 from notifications.transports.models import Alert
 
 logger = logging.getLogger(__name__)

@@ -15,9 +15,9 @@ from urllib3 import exceptions
 from urllib3.connection import HTTPConnection, HTTPSConnection
 from urllib3.util.connection import create_connection
 
-from notifications.transports.addresses import Guard
 from notifications.transports.base import Retry
-from notifications.transports.retries import parse_retry_after
+from notifications.transports.providers.addresses import Guard
+from notifications.transports.queue.retries import parse_retry_after
 
 _MAX_ANSWER_BYTES = 16 * 1024
 

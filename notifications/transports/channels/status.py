@@ -13,8 +13,11 @@ from core.db.transactions import atomic
 from core.errors import Conflict, NotFound
 from core.ids import new_text_id
 from notifications.models import Channel
-from notifications.transports import alerts, devices, outcomes, reasons, registry
+from notifications.transports import alerts, devices
+from notifications.transports.channels import reasons
 from notifications.transports.models import LastOutcome, State
+from notifications.transports.providers import registry
+from notifications.transports.queue import outcomes
 
 
 @dataclass(frozen=True)

@@ -12,8 +12,8 @@ from notifications import catalog
 from notifications.models import EmailFrequency
 from notifications.transports import alerts, links
 from notifications.transports.base import Item, Notice, topic_for
-from notifications.transports.checking import Checked, Reader
-from notifications.transports.summaries import Bundle
+from notifications.transports.channels.summaries import Bundle
+from notifications.transports.queue.checking import Checked, Reader
 
 _MAX_PUSH_URL = 2000
 _MAX_ITEM_LENGTH = 1000

@@ -13,12 +13,15 @@ from core.db.sql import among
 from core.db.transactions import atomic
 from notifications.describing import language_for
 from notifications.models import Channel, Inbox
-from notifications.transports import checking, devices, notices, outcomes, registry, summaries
+from notifications.transports import devices
 from notifications.transports.base import Address, Transport
-from notifications.transports.checking import Checked, Reader
-from notifications.transports.dispatcher import Call, lease_end
+from notifications.transports.channels import notices, summaries
+from notifications.transports.channels.summaries import Bundle
 from notifications.transports.models import Alert, Rank
-from notifications.transports.summaries import Bundle
+from notifications.transports.providers import registry
+from notifications.transports.queue import checking, outcomes
+from notifications.transports.queue.checking import Checked, Reader
+from notifications.transports.queue.dispatcher import Call, lease_end
 
 record = outcomes.record
 

@@ -12,12 +12,13 @@ from core.db import sql
 from core.db.sql import among
 from core.db.transactions import atomic
 from notifications.models import Channel, Delivery, DeliveryState, Reason
-from notifications.transports import alerts, retries
+from notifications.transports import alerts
 from notifications.transports.base import DropDevice, Retry
-from notifications.transports.checking import Checked
-from notifications.transports.dispatcher import Call
+from notifications.transports.channels.summaries import Bundle
 from notifications.transports.models import Alert, Device, LastOutcome, State
-from notifications.transports.summaries import Bundle
+from notifications.transports.queue import retries
+from notifications.transports.queue.checking import Checked
+from notifications.transports.queue.dispatcher import Call
 from notifications.transports.webhooks import events
 
 # A user's devices share one Delivery, which shows the best of what happened to them.

@@ -8,9 +8,9 @@ from django.conf import settings
 
 from core.errors import Invalid
 from core.jsontext import Json, dumps
-from notifications.transports import addresses, http
 from notifications.transports.base import Address, DropDevice, GiveUp, Notice, Retry, Transport, fit
-from notifications.transports.providers import vapid
+from notifications.transports.providers import addresses, http
+from notifications.transports.providers.webpush import vapid
 
 MAX_PAYLOAD_BYTES = 3993  # what remains of 4,096 after the encryption's header, padding and tag
 

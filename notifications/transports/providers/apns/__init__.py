@@ -1,0 +1,3 @@
+from notifications.transports.providers.apns.transport import Apns
+
+__all__ = ["Apns"]

@@ -1,0 +1,3 @@
+from notifications.transports.providers.email.transport import Email
+
+__all__ = ["Email"]

@@ -1,0 +1,3 @@
+from notifications.transports.providers.fcm.transport import Fcm
+
+__all__ = ["Fcm"]

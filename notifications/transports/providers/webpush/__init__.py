@@ -1,0 +1,3 @@
+from notifications.transports.providers.webpush.transport import WebPush
+
+__all__ = ["WebPush"]
