@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from chat import describing, markup
 from chat.models import HiddenMessage, Member, Message
 from core.jsontext import Json
-from notifications.transports.alerts import Content, Waiting
+from notifications.transports.alerts import Description, Waiting
 
 SOURCE = "message"
 WEBHOOK = "message.sent"
@@ -17,7 +17,7 @@ def link_to(message: Message) -> str:
     return f"/chat/{message.chat_id}/?message={message.id}"
 
 
-def describe_alerts(waiting: Sequence[Waiting]) -> list[Content | str]:
+def describe_alerts(waiting: Sequence[Waiting]) -> list[Description | str]:
     """Each alert's content, or the reason why it is no longer wanted."""
     users = {each.user.id for each in waiting}
     kept = Message.objects.filter(id__in={each.ref for each in waiting}, deleted_at=None)
@@ -30,7 +30,7 @@ def describe_alerts(waiting: Sequence[Waiting]) -> list[Content | str]:
         HiddenMessage.objects.filter(user__in=users, message__in=messages).values_list("message", "user")
     )
 
-    def describe(message: Message | None, user_id: str) -> Content | str:
+    def describe(message: Message | None, user_id: str) -> Description | str:
         if message is None:
             return "removed"
         if (member := members.get((message.chat_id, user_id))) is None:
@@ -52,9 +52,9 @@ def describe_webhooks(refs: Sequence[Json]) -> list[Json | None]:
     return [message if message and not message["deleted"] else None for message in found]
 
 
-def _content(message: Message, *, acknowledged: bool) -> Content:
+def _content(message: Message, *, acknowledged: bool) -> Description:
     names = {"sender": str(message.sender), "chat": message.chat.title}
-    return Content(
+    return Description(
         title=_("%(sender)s in %(chat)s") % names if names["chat"] else names["sender"],
         body=markup.excerpt(message.content, 500) or _("Sent a file"),
         url=link_to(message),

@@ -16,7 +16,7 @@ from core.jsontext import Json
 from notifications import catalog, selectors, services
 from notifications.models import Channel, DeliveryState
 from notifications.transports.channels import reasons, status
-from notifications.transports.models import State
+from notifications.transports.models import CallState
 
 
 @login_required
@@ -46,7 +46,7 @@ def statuses(user: User) -> list[Json]:
             "problem": each.problem,
             "outcome": each.last.sentence if each.last else "",
             "at": each.last.at if each.last else None,
-            "waiting": each.last is not None and each.last.state == State.QUEUED,
+            "waiting": each.last is not None and each.last.state == CallState.QUEUED,
         }
         for each in status.status_of(user)
     ]

@@ -59,7 +59,7 @@ class Waiting(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Content:
+class Description:
     title: str
     body: str = ""
     url: str = ""  # absolute, or a path of Belfry's
@@ -72,7 +72,7 @@ class Content:
 
 # By source. Just before sending it gives each alert's content, or the reason why it is no longer wanted, such
 # as "read" or "deleted". The readers' language is active.
-sources: dict[str, Callable[[Sequence[Waiting]], Sequence[Content | str]]] = {}
+sources: dict[str, Callable[[Sequence[Waiting]], Sequence[Description | str]]] = {}
 
 
 class Request(NamedTuple):

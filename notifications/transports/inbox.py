@@ -52,13 +52,13 @@ def on_preferences_changed(user_ids: Collection[str]) -> None:
     held.filter(due_at__gt=soon).update(due_at=soon)
 
 
-def describe(waiting: Sequence[alerts.Waiting]) -> list[alerts.Content | str]:
+def describe(waiting: Sequence[alerts.Waiting]) -> list[alerts.Description | str]:
     found, retracted = _load([each.ref for each in waiting])
     positions = Acknowledgement.objects.filter(user__in={each.user.id for each in waiting})
     acknowledged = dict(positions.values_list("user", "seq"))
     describer = Describer(found.values())
 
-    def answer(each: alerts.Waiting) -> alerts.Content | str:
+    def answer(each: alerts.Waiting) -> alerts.Description | str:
         notification = found.get(each.ref)
         if notification is None:
             return "removed"
@@ -109,12 +109,12 @@ def _load(ids: Sequence[str]) -> tuple[dict[str, Notification], set[UUID]]:
     return {str(each.id): each for each in Notification.objects.filter(id__in=among(ids, "uuid"))}, retracted
 
 
-def _content(notification: Notification, shown: Json, *, acknowledged: bool) -> alerts.Content:
+def _content(notification: Notification, shown: Json, *, acknowledged: bool) -> alerts.Description:
     title, body = shown["message"], ""
     if notification.type == catalog.SYSTEM:
         title, body = notification.entity_title or _("Announcement"), title
     entity = {"entity_type": notification.entity_type, "entity_id": notification.entity_id or ""}
-    return alerts.Content(
+    return alerts.Description(
         title=title,
         body=body,
         url=links.absolute(

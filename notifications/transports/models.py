@@ -8,7 +8,7 @@ from accounts.models import User
 from core.ids import MAX_ID_LENGTH, new_id
 
 
-class State(models.TextChoices):
+class CallState(models.TextChoices):
     QUEUED = "queued"
     SENT = "sent"
     SKIPPED = "skipped"
@@ -102,7 +102,7 @@ class LastOutcome(models.Model):
 
     user_id = models.CharField(max_length=MAX_ID_LENGTH)
     channel = models.CharField(max_length=16)
-    state = models.CharField(max_length=16, choices=State)
+    state = models.CharField(max_length=16, choices=CallState)
     reason = models.CharField(max_length=64, blank=True)
     at = models.DateTimeField()
 
@@ -142,7 +142,7 @@ class WebhookCall(models.Model):
     event = models.CharField(max_length=64)
     user_id = models.CharField(max_length=MAX_ID_LENGTH, blank=True, db_index=True)
     ref = models.JSONField(help_text="The ids from which the payload is made at each attempt.")
-    state = models.CharField(max_length=16, choices=State, default=State.QUEUED)
+    state = models.CharField(max_length=16, choices=CallState, default=CallState.QUEUED)
     reason = models.CharField(max_length=64, blank=True, db_default="")
     attempts = models.PositiveSmallIntegerField(db_default=0, help_text="Since it was last replayed.")
     history = models.JSONField(null=True, help_text="The latest attempts.")

@@ -18,7 +18,7 @@ def deliver() -> None:
 
 
 def sweep() -> None:
-    if any(queue.due_lanes() for queue in _QUEUES):
+    if any(queue.due_destinations() for queue in _QUEUES):
         waking.wake()
 
 

@@ -114,7 +114,7 @@ def test_work_of_a_dead_worker_is_taken_over(owner, member, subscribe, push, rec
     subscribe(member)
     send(member)
     for queue in (sending, webhook_sending):
-        assert queue.claim(*queue.due_lanes(), 10)
+        assert queue.claim(*queue.due_destinations(), 10)
 
     deliver(after=30)
     assert (push.received, receiver.received) == ([], [])

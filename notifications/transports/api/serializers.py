@@ -5,7 +5,7 @@ from rest_framework import serializers
 from core.api.fields import Flag, List, Shape, Text, Whole
 from core.api.paging import PageQuery
 from notifications.transports.alerts import CHANNELS
-from notifications.transports.models import State
+from notifications.transports.models import CallState
 from notifications.transports.webhooks.events import EVENTS
 
 _MAX_OVERLAP = 30 * 24 * 3600
@@ -97,7 +97,7 @@ class ReplayedCallsSerializer(Shape):
 
 
 class CallQuery(PageQuery):
-    state = serializers.ChoiceField(State.values, required=False)
+    state = serializers.ChoiceField(CallState.values, required=False)
     event = serializers.CharField(required=False)
 
 

@@ -13,13 +13,13 @@ from notifications.models import EmailFrequency
 from notifications.transports import alerts, links
 from notifications.transports.base import Item, Notice, topic_for
 from notifications.transports.channels.summaries import Bundle
-from notifications.transports.queue.checking import Checked, Reader
+from notifications.transports.queue.checking import Addressee, Checked
 
 _MAX_PUSH_URL = 2000
 _MAX_ITEM_LENGTH = 1000
 
 
-def push(bundle: Bundle, reader: Reader, *, badge: int) -> Notice:
+def push(bundle: Bundle, addressee: Addressee, *, badge: int) -> Notice:
     newest = bundle.members[-1]
     alert, content = newest.alert, newest.content
     url = _url(newest)
@@ -42,7 +42,7 @@ def push(bundle: Bundle, reader: Reader, *, badge: int) -> Notice:
             data={"type": "summary", "count": str(bundle.total)},
             topic=topic_for(alert.source, alert.user_id),
         )
-    if alert.source == alerts.TEST or (settings.BELFRY_PUSH_CONTENT and reader.preference.push_content):
+    if alert.source == alerts.TEST or (settings.BELFRY_PUSH_CONTENT and addressee.preference.push_content):
         return notice
     # A link can say as much as a text does, and so can an entity's id.
     data = {
@@ -51,8 +51,8 @@ def push(bundle: Bundle, reader: Reader, *, badge: int) -> Notice:
     return replace(notice, title=_count(bundle, bundle.total), body="", url=_home(bundle), data=data)
 
 
-def email(bundle: Bundle, reader: Reader) -> Notice:
-    members, frequency = bundle.members, reader.preference.email_frequency
+def email(bundle: Bundle, addressee: Addressee) -> Notice:
+    members, frequency = bundle.members, addressee.preference.email_frequency
     digests = {
         EmailFrequency.DAILY.value: _("Your daily digest: %(count)s"),
         EmailFrequency.WEEKLY.value: _("Your weekly digest: %(count)s"),

@@ -15,7 +15,7 @@ from core.ids import new_text_id
 from notifications.models import Channel
 from notifications.transports import alerts, devices
 from notifications.transports.channels import reasons
-from notifications.transports.models import LastOutcome, State
+from notifications.transports.models import CallState, LastOutcome
 from notifications.transports.providers import registry
 from notifications.transports.queue import outcomes
 
@@ -29,12 +29,12 @@ class Last:
     @property
     def sentence(self) -> str:
         states: dict[str, str] = {
-            State.QUEUED: _("Will be tried again") if self.reason else _("On its way"),
-            State.SENT: _("Sent"),
-            State.SKIPPED: _("Not sent"),
-            State.FAILED: _("Failed"),
+            CallState.QUEUED: _("Will be tried again") if self.reason else _("On its way"),
+            CallState.SENT: _("Sent"),
+            CallState.SKIPPED: _("Not sent"),
+            CallState.FAILED: _("Failed"),
         }
-        why = "" if self.state == State.SENT else reasons.sentence(self.reason)
+        why = "" if self.state == CallState.SENT else reasons.sentence(self.reason)
         return ": ".join(filter(None, (states[self.state], why)))
 
 
@@ -70,8 +70,8 @@ def send_test(*, user: User, channel: str) -> None:
     _queue_test(user, channel)
 
 
-def describe_tests(waiting: Sequence[alerts.Waiting]) -> list[alerts.Content | str]:
-    content = alerts.Content(_("This is a test"), _("Notifications can reach you here."), "/settings/")
+def describe_tests(waiting: Sequence[alerts.Waiting]) -> list[alerts.Description | str]:
+    content = alerts.Description(_("This is a test"), _("Notifications can reach you here."), "/settings/")
     return [content if each.user.is_active else "inactive" for each in waiting]
 
 
@@ -79,7 +79,7 @@ def describe_tests(waiting: Sequence[alerts.Waiting]) -> list[alerts.Content | s
 def _queue_test(user: User, channel: str) -> None:
     request = alerts.Request(user.id, alerts.TEST, new_text_id(), alerts.TEST, [channel], urgent=True)
     alerts.enqueue([request], alerts.routes_to([user.id], [channel]))
-    outcomes.note_last([(user.id, channel, State.QUEUED, "")])
+    outcomes.note_last([(user.id, channel, CallState.QUEUED, "")])
 
 
 def _obstacle(user: User, channel: str) -> str:

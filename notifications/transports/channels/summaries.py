@@ -21,17 +21,17 @@ class Bundle(NamedTuple):
 
 
 @dataclass
-class Plan:
+class Bundling:
     bundles: list[Bundle] = field(default_factory=list)
     postponed: list[Checked] = field(default_factory=list)
 
 
-def plan(wanted: Sequence[Checked], unseen: Sequence[Alert]) -> Plan:
+def bundle(wanted: Sequence[Checked], unseen: Sequence[Alert]) -> Bundling:
     """`unseen` are recent pushes to the device whose subjects have been neither read nor acknowledged.
 
     Each source is counted by itself, so that a busy chat never keeps a mention waiting.
     """
-    result = Plan()
+    result = Bundling()
     by_source: defaultdict[str, list[Checked]] = defaultdict(list)
     for each in wanted:
         if each.alert.urgent or each.alert.source == alerts.TEST:

@@ -15,7 +15,7 @@ from notifications.describing import language_for
 from notifications.engine import rules
 from notifications.models import Channel, EmailFrequency, Preference, Reason
 from notifications.transports import alerts
-from notifications.transports.alerts import Content
+from notifications.transports.alerts import Description
 from notifications.transports.channels import digests
 from notifications.transports.models import Alert
 
@@ -25,7 +25,7 @@ logger = logging.getLogger(__name__)
 RELEASE_GRACE = timedelta(seconds=5)
 
 
-class Reader(NamedTuple):
+class Addressee(NamedTuple):
     user: User
     preference: Preference
 
@@ -34,18 +34,18 @@ class Checked(NamedTuple):
     """To be sent if it has no reason; later if it has an `until`; otherwise not at all."""
 
     alert: Alert
-    content: Content = Content("")
+    content: Description = Description("")
     reason: str = ""
     until: datetime | None = None
 
 
-def readers_of(rows: Sequence[Alert]) -> dict[str, Reader]:
+def addressees_of(rows: Sequence[Alert]) -> dict[str, Addressee]:
     users = User.objects.filter(id__in={row.user_id for row in rows}).select_related("preference")
-    return {user.id: Reader(user, getattr(user, "preference", None) or Preference()) for user in users}
+    return {user.id: Addressee(user, getattr(user, "preference", None) or Preference()) for user in users}
 
 
-def check(rows: Sequence[Alert], readers: dict[str, Reader], now: datetime) -> list[Checked]:
-    described = describe(rows, readers)
+def check(rows: Sequence[Alert], addressees: dict[str, Addressee], now: datetime) -> list[Checked]:
+    described = describe(rows, addressees)
     wanted = [each for each in described if not each.reason and each.alert.source != alerts.TEST]
     candidates = [
         rules.Candidate(
@@ -59,27 +59,27 @@ def check(rows: Sequence[Alert], readers: dict[str, Reader], now: datetime) -> l
         for alert, content, _, _ in wanted
     ]
     judged = {
-        each.alert.id: _judged(each, decision.on(each.alert.channel), readers[each.alert.user_id], now)
+        each.alert.id: _judged(each, decision.on(each.alert.channel), addressees[each.alert.user_id], now)
         for each, decision in zip(wanted, rules.decide(candidates, now=now), strict=True)
     }
     return [judged.get(each.alert.id, each) for each in described]
 
 
-def describe(rows: Sequence[Alert], readers: dict[str, Reader]) -> list[Checked]:
+def describe(rows: Sequence[Alert], addressees: dict[str, Addressee]) -> list[Checked]:
     """Asks the sources, once for each language. The order is kept."""
     groups = defaultdict(list)
-    answers: dict[int, Content | str] = {}
+    answers: dict[int, Description | str] = {}
     for row in rows:
-        if row.user_id in readers:
-            groups[row.source, readers[row.user_id].user.locale].append(row)
+        if row.user_id in addressees:
+            groups[row.source, addressees[row.user_id].user.locale].append(row)
     for (source, locale), group in groups.items():
-        waiting = [alerts.Waiting(readers[row.user_id].user, row.ref, row.room, row.seq) for row in group]
+        waiting = [alerts.Waiting(addressees[row.user_id].user, row.ref, row.room, row.seq) for row in group]
         with translation.override(language_for(locale)):
             answers.update(zip([row.id for row in group], _ask(source, waiting), strict=True))
     return [_described(row, answers.get(row.id, Reason.UNKNOWN_USER)) for row in rows]
 
 
-def _ask(source: str, waiting: Sequence[alerts.Waiting]) -> Sequence[Content | str]:
+def _ask(source: str, waiting: Sequence[alerts.Waiting]) -> Sequence[Description | str]:
     """One alert that its source chokes on must not hold up the rest."""
     try:
         return alerts.sources[source](waiting)
@@ -92,7 +92,7 @@ def _ask(source: str, waiting: Sequence[alerts.Waiting]) -> Sequence[Content | s
         return [Reason.ERROR]
 
 
-def _described(row: Alert, answer: Content | str) -> Checked:
+def _described(row: Alert, answer: Description | str) -> Checked:
     if isinstance(answer, str):
         return Checked(row, reason=answer)
     if answer.acknowledged and row.channel == Channel.PUSH:
@@ -100,14 +100,14 @@ def _described(row: Alert, answer: Content | str) -> Checked:
     return Checked(row, answer)
 
 
-def _judged(checked: Checked, obstacle: rules.Obstacle, reader: Reader, now: datetime) -> Checked:
+def _judged(checked: Checked, obstacle: rules.Obstacle, addressee: Addressee, now: datetime) -> Checked:
     alert, grace = checked.alert, RELEASE_GRACE
     if obstacle.reason and not obstacle.until:
         return checked._replace(reason=obstacle.reason)
     if alert.channel == Channel.EMAIL:
-        if reader.preference.email_frequency == EmailFrequency.NEVER:
+        if addressee.preference.email_frequency == EmailFrequency.NEVER:
             return checked._replace(reason="unsubscribed")
-        digest_at = digests.due_at(reader.preference, reader.user.timezone, alert.created_at)
+        digest_at = digests.due_at(addressee.preference, addressee.user.timezone, alert.created_at)
         if digest_at and digest_at > now and not alert.urgent:
             return checked._replace(reason="digest", until=digest_at)
         grace = max(grace, timedelta(seconds=settings.BELFRY_EMAIL_DELAY))

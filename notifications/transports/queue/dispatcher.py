@@ -1,7 +1,7 @@
 """Runs outbound work so that a slow provider holds up nobody else.
 
-Each provider and each webhook is a lane with threads of its own. The task's thread does all the database
-work: it claims what is due, hands the calls to the lanes, and records outcomes as they come in.
+Each provider and each webhook is a destination with threads of its own. The task's thread does all the
+database work: it claims what is due, hands the calls to those threads, and records outcomes as they come in.
 """
 
 import logging
@@ -49,9 +49,9 @@ class Call(Generic[T]):
 class Queue(Protocol):
     """A module that keeps outbound work in a table."""
 
-    def due_lanes(self) -> list[str]: ...
+    def due_destinations(self) -> list[str]: ...
 
-    def claim(self, lane: str, limit: int) -> list[list[Call[Any]]] | None:
+    def claim(self, destination: str, limit: int) -> list[list[Call[Any]]] | None:
         """Leases due work, or gives None. The calls of one inner list are made in order, until one fails."""
 
     def renew(self, calls: Sequence[Call[Any]]) -> None: ...
@@ -85,30 +85,30 @@ class Dispatcher:
                 pool.shutdown(wait=False, cancel_futures=True)
 
     def _claim(self) -> bool:
-        """Whether any lane took up work, if only to skip or postpone it."""
-        load = Counter((queue, lane) for queue, lane, _ in self._running.values())
+        """Whether any destination took up work, if only to skip or postpone it."""
+        load = Counter((queue, destination) for queue, destination, _ in self._running.values())
         claimed = False
         for queue in self._queues:
-            for lane in queue.due_lanes():
-                has_room = load[queue, lane] < 2 * settings.BELFRY_OUTBOUND_THREADS
-                if has_room and self._paused_until.get((queue, lane), 0) <= time.monotonic():
-                    claimed |= self._fill(queue, lane)
+            for destination in queue.due_destinations():
+                has_room = load[queue, destination] < 2 * settings.BELFRY_OUTBOUND_THREADS
+                if has_room and self._paused_until.get((queue, destination), 0) <= time.monotonic():
+                    claimed |= self._fill(queue, destination)
         return claimed
 
-    def _fill(self, queue: Queue, lane: str) -> bool:
+    def _fill(self, queue: Queue, destination: str) -> bool:
         try:
-            jobs = queue.claim(lane, _BATCH)
+            jobs = queue.claim(destination, _BATCH)
         except OUTAGES:
             raise
         except Exception:
-            logger.exception("Outbound work for %s could not be prepared.", lane)
-            self._paused_until[queue, lane] = time.monotonic() + _PAUSE_AFTER_FAULT
+            logger.exception("Outbound work for %s could not be prepared.", destination)
+            self._paused_until[queue, destination] = time.monotonic() + _PAUSE_AFTER_FAULT
             return False
-        if jobs and (queue, lane) not in self._pools:
-            self._pools[queue, lane] = ThreadPoolExecutor(settings.BELFRY_OUTBOUND_THREADS, "outbound")
+        if jobs and (queue, destination) not in self._pools:
+            self._pools[queue, destination] = ThreadPoolExecutor(settings.BELFRY_OUTBOUND_THREADS, "outbound")
         for calls in jobs or ():
-            future = self._pools[queue, lane].submit(_make, calls, time.monotonic() + _FRESH_FOR)
-            self._running[future] = queue, lane, calls
+            future = self._pools[queue, destination].submit(_make, calls, time.monotonic() + _FRESH_FOR)
+            self._running[future] = queue, destination, calls
         return jobs is not None
 
     def _record(self) -> None:

@@ -15,7 +15,7 @@ from notifications.models import Channel, Delivery, DeliveryState, Reason
 from notifications.transports import alerts
 from notifications.transports.base import DropDevice, Retry
 from notifications.transports.channels.summaries import Bundle
-from notifications.transports.models import Alert, Device, LastOutcome, State
+from notifications.transports.models import Alert, CallState, Device, LastOutcome
 from notifications.transports.queue import retries
 from notifications.transports.queue.checking import Checked
 from notifications.transports.queue.dispatcher import Call
@@ -134,7 +134,7 @@ def _apply(outcomes: Sequence[Outcome]) -> None:
     outcomes = [each for each in outcomes if each.alert.id in present or each.state == DeliveryState.SENT]
     outcomes.sort(key=lambda each: _BEST_LAST.index(each.state))
     _update_deliveries([each for each in outcomes if each.attempted or each.state != DeliveryState.STORED])
-    states = {DeliveryState.STORED: State.QUEUED}
+    states = {DeliveryState.STORED: CallState.QUEUED}
     note_last(
         (each.alert.user_id, each.alert.channel, states.get(each.state, each.state), each.reason)
         for each in outcomes

@@ -20,13 +20,13 @@ from notifications.transports.channels.summaries import Bundle
 from notifications.transports.models import Alert, Rank
 from notifications.transports.providers import registry
 from notifications.transports.queue import checking, outcomes
-from notifications.transports.queue.checking import Checked, Reader
+from notifications.transports.queue.checking import Addressee, Checked
 from notifications.transports.queue.dispatcher import Call, lease_end
 
 record = outcomes.record
 
 
-def due_lanes() -> list[str]:
+def due_destinations() -> list[str]:
     """One step along the index for each provider, however much waits."""
     now, due = timezone.now(), set()
     for rank in Rank:
@@ -39,22 +39,22 @@ def due_lanes() -> list[str]:
     return sorted(due)
 
 
-def claim(lane: str, limit: int) -> list[list[Call[Bundle]]] | None:
+def claim(destination: str, limit: int) -> list[list[Call[Bundle]]] | None:
     now = timezone.now()
-    rows = _lease(lane, limit, now)
+    rows = _lease(destination, limit, now)
     if not rows:
         return None
     waiting = [row for row in rows if row.due_at]
-    transport = registry.transport_of(lane)
+    transport = registry.transport_of(destination)
     if not (transport and settings.BELFRY_OUTBOUND):
         reason = "not_configured" if settings.BELFRY_OUTBOUND else "outbound_off"
         outcomes.set_aside([Checked(row, reason=reason) for row in waiting])
         return []
-    readers = checking.readers_of(rows)
-    addresses = _addresses(waiting, readers)
+    addressees = checking.addressees_of(rows)
+    addresses = _addresses(waiting, addressees)
     wanted: defaultdict[object, list[Checked]] = defaultdict(list)
     unsent = []
-    for each in checking.check(waiting, readers, now):
+    for each in checking.check(waiting, addressees, now):
         if each.reason:
             unsent.append(each)
         elif _target(each.alert) in addresses:
@@ -67,13 +67,15 @@ def claim(lane: str, limit: int) -> list[list[Call[Bundle]]] | None:
     ]
     outcomes.put_back([each.alert for target in early for each in wanted.pop(target)])
     if transport.channel == Channel.EMAIL:
-        plans = {target: summaries.Plan([Bundle(group, len(group))]) for target, group in wanted.items()}
+        bundlings = {
+            target: summaries.Bundling([Bundle(group, len(group))]) for target, group in wanted.items()
+        }
     else:
-        unseen = _unseen([row for row in rows if not row.due_at], wanted, readers)
-        plans = {target: summaries.plan(group, unseen[target]) for target, group in wanted.items()}
-    outcomes.set_aside([*unsent, *(each for plan in plans.values() for each in plan.postponed)])
-    jobs = {target: plan.bundles for target, plan in plans.items() if plan.bundles}
-    return _calls(transport, jobs, addresses, readers) if jobs else []
+        unseen = _unseen([row for row in rows if not row.due_at], wanted, addressees)
+        bundlings = {target: summaries.bundle(group, unseen[target]) for target, group in wanted.items()}
+    outcomes.set_aside([*unsent, *(each for bundling in bundlings.values() for each in bundling.postponed)])
+    jobs = {target: bundling.bundles for target, bundling in bundlings.items() if bundling.bundles}
+    return _calls(transport, jobs, addresses, addressees) if jobs else []
 
 
 def renew(calls: Sequence[Call[Bundle]]) -> None:
@@ -83,15 +85,15 @@ def renew(calls: Sequence[Call[Bundle]]) -> None:
 @atomic
 def _lease(provider: str, limit: int, now: datetime) -> list[Alert]:
     """Waiting rows, as they were before the lease, and recent pushes to the same users."""
-    lane = Alert.objects.filter(provider=provider)
-    busy = Exists(lane.filter(user_id=OuterRef("user_id"), busy_until__gt=now))
-    ready = lane.filter(~busy, due_at__lte=now).order_by("due_at").values_list("user_id", flat=True)
+    queued = Alert.objects.filter(provider=provider)
+    busy = Exists(queued.filter(user_id=OuterRef("user_id"), busy_until__gt=now))
+    ready = queued.filter(~busy, due_at__lte=now).order_by("due_at").values_list("user_id", flat=True)
     user_ids: set[str] = set()
     for rank in Rank:
         user_ids.update(ready.filter(rank=rank)[: limit - len(user_ids)])
     if not user_ids:
         return []
-    rows = list(_worth_a_look(lane, now).filter(user_id__in=user_ids).order_by("id").select_for_update())
+    rows = list(_worth_a_look(queued, now).filter(user_id__in=user_ids).order_by("id").select_for_update())
     # Another worker may have had the lock first.
     taken = {row.user_id for row in rows if row.busy_until and row.busy_until > now}
     due = {_target(row) for row in rows if _is_due(row, now) and row.user_id not in taken}
@@ -125,9 +127,9 @@ def _target(row: Alert) -> object:
     return row.user_id, row.device_id
 
 
-def _addresses(rows: Sequence[Alert], readers: dict[str, Reader]) -> dict[object, Address]:
+def _addresses(rows: Sequence[Alert], addressees: dict[str, Addressee]) -> dict[object, Address]:
     """By target, so that a device which has moved to another account gets nothing of the first's."""
-    users = {user_id: reader.user for user_id, reader in readers.items()}
+    users = {user_id: addressee.user for user_id, addressee in addressees.items()}
     found: dict[object, Address] = {
         (user.id, None): Address(user, user.email) for user in users.values() if user.email
     }
@@ -138,14 +140,14 @@ def _addresses(rows: Sequence[Alert], readers: dict[str, Reader]) -> dict[object
 
 
 def _unseen(
-    sent: Sequence[Alert], wanted: dict[object, list[Checked]], readers: dict[str, Reader]
+    sent: Sequence[Alert], wanted: dict[object, list[Checked]], addressees: dict[str, Addressee]
 ) -> defaultdict[object, list[Alert]]:
     """Looks only at devices for which the answer could matter."""
     counts = Counter(map(_target, sent)) + Counter({target: len(group) for target, group in wanted.items()})
     flooded = {target for target, count in counts.items() if count > settings.BELFRY_SUMMARY_THRESHOLD}
     flooded |= {_target(row) for row in sent if row.summary}
     unseen, seen = defaultdict(list), []
-    for each in checking.describe([row for row in sent if _target(row) in flooded], readers):
+    for each in checking.describe([row for row in sent if _target(row) in flooded], addressees):
         if each.reason:
             seen.append(each.alert.id)
         else:
@@ -158,21 +160,23 @@ def _calls(
     transport: Transport,
     jobs: dict[object, list[Bundle]],
     addresses: dict[object, Address],
-    readers: dict[str, Reader],
+    addressees: dict[str, Addressee],
 ) -> list[list[Call[Bundle]]]:
     transport.prepare()
     by_email = transport.channel == Channel.EMAIL
     badges = (
-        {} if by_email else dict(Inbox.objects.filter(user__in=readers).values_list("user", "unread_count"))
+        {}
+        if by_email
+        else dict(Inbox.objects.filter(user__in=addressees).values_list("user", "unread_count"))
     )
 
     def call(to: Address, bundle: Bundle) -> Call[Bundle]:
-        reader = readers[to.user.id]
+        addressee = addressees[to.user.id]
         with translation.override(language_for(to.user.locale)):
             if by_email:
-                notice = notices.email(bundle, reader)
+                notice = notices.email(bundle, addressee)
             else:
-                notice = notices.push(bundle, reader, badge=badges.get(to.user.id, 0))
+                notice = notices.push(bundle, addressee, badge=badges.get(to.user.id, 0))
         return Call(transport.name, partial(transport.send, to, notice), bundle)
 
     return [[call(addresses[target], bundle) for bundle in bundles] for target, bundles in jobs.items()]

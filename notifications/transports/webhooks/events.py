@@ -9,7 +9,7 @@ from django.utils import timezone
 from core.db import sql
 from core.ids import new_id
 from core.jsontext import Json, loads
-from notifications.transports.models import State
+from notifications.transports.models import CallState
 from notifications.transports.queue import waking
 
 EVENTS = (
@@ -56,7 +56,7 @@ def emit(event: str, about: Iterable[tuple[str, Json]]) -> None:
         f"""INSERT INTO transports_webhookcall
                 (id, webhook_id, user_id, ref, event, state, created_at, due_at)
             SELECT id, webhook_id, user_id, ref, %s, %s, %s, %s FROM {source} AS new""",
-        [event, State.QUEUED.value, now, now, rows],
+        [event, CallState.QUEUED.value, now, now, rows],
     )
     waking.wake()
 

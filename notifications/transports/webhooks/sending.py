@@ -17,7 +17,7 @@ from core.db import sql
 from core.db.transactions import atomic
 from core.jsontext import Json, dumps
 from notifications.transports.base import DropDevice, Retry
-from notifications.transports.models import State, Webhook, WebhookCall
+from notifications.transports.models import CallState, Webhook, WebhookCall
 from notifications.transports.providers import http
 from notifications.transports.queue import retries
 from notifications.transports.queue.dispatcher import Call, lease_end
@@ -28,15 +28,15 @@ logger = logging.getLogger(__name__)
 _HISTORY = 20
 
 
-def due_lanes() -> list[str]:
+def due_destinations() -> list[str]:
     now = timezone.now()
     due = WebhookCall.objects.filter(webhook=OuterRef("pk"), due_at__lte=now)
     waiting = Webhook.objects.filter(Exists(due)).exclude(paused_until__gt=now)
     return [str(webhook_id) for webhook_id in waiting.values_list("id", flat=True)]
 
 
-def claim(lane: str, limit: int) -> list[list[Call[WebhookCall]]] | None:
-    webhook = Webhook.objects.filter(id=lane).first()
+def claim(destination: str, limit: int) -> list[list[Call[WebhookCall]]] | None:
+    webhook = Webhook.objects.filter(id=destination).first()
     rows = _lease(webhook, limit) if webhook else []
     if not (webhook and rows):
         return None
@@ -44,11 +44,11 @@ def claim(lane: str, limit: int) -> list[list[Call[WebhookCall]]] | None:
     jobs, unsent = [], []
     for row in rows:
         if not settings.BELFRY_OUTBOUND:
-            unsent.append(_end(row, State.SKIPPED, "outbound_off"))
+            unsent.append(_end(row, CallState.SKIPPED, "outbound_off"))
         elif not webhook.enabled and row.event != events.TEST_EVENT:
-            unsent.append(_end(row, State.FAILED, "webhook_disabled"))
+            unsent.append(_end(row, CallState.FAILED, "webhook_disabled"))
         elif (payload := payloads[row.id]) is None:
-            unsent.append(_end(row, State.SKIPPED, "removed"))
+            unsent.append(_end(row, CallState.SKIPPED, "removed"))
         else:
             jobs.append([Call("webhook", partial(_post, webhook, row.id, dumps(payload)), row)])
     _save(unsent)
@@ -94,7 +94,7 @@ def _lease(webhook: Webhook, limit: int) -> list[WebhookCall]:
 
 
 def _postpone(call_ids: Sequence[UUID]) -> None:
-    WebhookCall.objects.filter(id__in=call_ids, state=State.QUEUED).update(due_at=lease_end())
+    WebhookCall.objects.filter(id__in=call_ids, state=CallState.QUEUED).update(due_at=lease_end())
 
 
 def _post(webhook: Webhook, call_id: UUID, body: bytes) -> None:
@@ -129,10 +129,10 @@ def _after(call: Call[WebhookCall]) -> WebhookCall:
     }
     row.history = [*(row.history or []), attempt][-_HISTORY:]
     if error is None:
-        return _end(row, State.SENT, "")
+        return _end(row, CallState.SENT, "")
     last = row.attempts >= settings.BELFRY_WEBHOOK_ATTEMPTS or row.event == events.TEST_EVENT
     if last or not isinstance(error, Retry):
-        return _end(row, State.FAILED, error.reason)
+        return _end(row, CallState.FAILED, error.reason)
     row.reason = error.reason
     row.due_at = retries.next_attempt(
         error, attempts=row.attempts, first_wait=settings.BELFRY_WEBHOOK_BACKOFF
@@ -140,7 +140,7 @@ def _after(call: Call[WebhookCall]) -> WebhookCall:
     return row
 
 
-def _end(row: WebhookCall, state: State, reason: str) -> WebhookCall:
+def _end(row: WebhookCall, state: CallState, reason: str) -> WebhookCall:
     row.state, row.reason, row.due_at = state.value, reason, None
     return row
 

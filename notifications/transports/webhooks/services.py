@@ -14,7 +14,7 @@ from django.utils import timezone
 from core.db.batches import delete_in_batches
 from core.db.transactions import atomic
 from core.errors import Conflict, Invalid, NotFound
-from notifications.transports.models import State, Webhook, WebhookCall
+from notifications.transports.models import CallState, Webhook, WebhookCall
 from notifications.transports.providers.addresses import Guard
 from notifications.transports.queue import waking
 from notifications.transports.webhooks.events import TEST_EVENT
@@ -107,14 +107,14 @@ def replay(*, webhook: Webhook, calls: QuerySet[WebhookCall]) -> int:
     if not webhook.enabled:
         raise Conflict("This webhook is disabled. Enable it first.", code="webhook_disabled")
     count = calls.filter(webhook=webhook).update(
-        state=State.QUEUED, reason="", attempts=0, due_at=timezone.now()
+        state=CallState.QUEUED, reason="", attempts=0, due_at=timezone.now()
     )
     _call_now(webhook)
     return count
 
 
 def replay_failed(*, webhook: Webhook, since: datetime | None = None) -> int:
-    failed = WebhookCall.objects.filter(state=State.FAILED).exclude(event=TEST_EVENT)
+    failed = WebhookCall.objects.filter(state=CallState.FAILED).exclude(event=TEST_EVENT)
     return replay(webhook=webhook, calls=failed.filter(created_at__gte=since) if since else failed)
 
 
