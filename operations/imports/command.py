@@ -14,13 +14,13 @@ from django.core.management import CommandError, CommandParser
 from accounts.validators import timezone_names
 from core import commands
 from operations.imports import progress
-from operations.imports.importer import Done, Importer, Outcome, Run
-from operations.imports.reading import reader_for
-from operations.imports.records import BadFile, BadRow, Record, quoted
+from operations.imports.formats.reading import reader_for
+from operations.imports.formats.records import BadFile, BadRow, Record, quoted
+from operations.imports.formats.source import Source, open_source
+from operations.imports.formats.times import ORDERS, Times
+from operations.imports.importers.base import Done, Importer, Outcome, Run
 from operations.imports.rejects import Rejects
 from operations.imports.scratch import Scratch
-from operations.imports.source import Source, open_source
-from operations.imports.times import ORDERS, Times
 
 REASONS_SHOWN = 100
 MAX_BATCH_SIZE = 10_000  # SQLite takes 32,766 parameters, and a row may name several users

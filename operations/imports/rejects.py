@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import IO
 
-from operations.imports.records import REASON, BadFile, Record
-from operations.imports.tables import guarded
+from operations.imports.formats.records import REASON, BadFile, Record
+from operations.imports.formats.tables import guarded
 
 
 class Rejects:

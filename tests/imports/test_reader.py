@@ -9,11 +9,11 @@ import pytest
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
-from operations.imports import documents
-from operations.imports.reading import reader_for
-from operations.imports.records import BadFile, Layout
+from operations.imports.formats import documents
+from operations.imports.formats.reading import reader_for
+from operations.imports.formats.records import BadFile, Layout
+from operations.imports.formats.source import Source
 from operations.imports.rejects import Rejects
-from operations.imports.source import Source
 
 pytestmark = pytest.mark.once
 

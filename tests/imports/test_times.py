@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
-from operations.imports.records import BadFile, BadRow
-from operations.imports.times import Times
+from operations.imports.formats.records import BadFile, BadRow
+from operations.imports.formats.times import Times
 
 pytestmark = pytest.mark.once
 

@@ -3,9 +3,9 @@ from typing import Any
 from django.core.management import CommandParser
 
 from operations.imports.command import ImportCommand
-from operations.imports.importer import Run
-from operations.imports.members import MemberImporter
-from operations.imports.source import Source
+from operations.imports.formats.source import Source
+from operations.imports.importers.base import Run
+from operations.imports.importers.members import MemberImporter
 from realtime.models import Visibility
 
 

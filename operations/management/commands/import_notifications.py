@@ -4,10 +4,10 @@ from typing import Any
 from django.core.management import CommandParser
 
 from operations.imports.command import ImportCommand
-from operations.imports.dumps import DumpImporter, is_dump
-from operations.imports.importer import Run
-from operations.imports.notifications import NotificationImporter
-from operations.imports.source import Source
+from operations.imports.formats.source import Source
+from operations.imports.importers.base import Run
+from operations.imports.importers.dumps import DumpImporter, is_dump
+from operations.imports.importers.notifications import NotificationImporter
 
 
 class Command(ImportCommand):

@@ -1,9 +1,9 @@
 from typing import Any
 
 from operations.imports.command import ImportCommand
-from operations.imports.importer import Run
-from operations.imports.source import Source
-from operations.imports.users import UserImporter
+from operations.imports.formats.source import Source
+from operations.imports.importers.base import Run
+from operations.imports.importers.users import UserImporter
 
 
 class Command(ImportCommand):

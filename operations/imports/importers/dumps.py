@@ -7,13 +7,13 @@ from typing import Any
 from accounts.models import User
 from core.jsontext import Json
 from notifications import catalog
-from operations.imports import values
-from operations.imports.documents import JsonReader, is_json
-from operations.imports.importer import Done, Outcome, Run
-from operations.imports.notifications import NotificationImporter, NotificationRow
-from operations.imports.records import BadFile, BadRow, Layout, Record, quoted
-from operations.imports.source import Source
-from operations.imports.users import UserImporter, UserRow
+from operations.imports.formats import values
+from operations.imports.formats.documents import JsonReader, is_json
+from operations.imports.formats.records import BadFile, BadRow, Layout, Record, quoted
+from operations.imports.formats.source import Source
+from operations.imports.importers.base import Done, Outcome, Run
+from operations.imports.importers.notifications import NotificationImporter, NotificationRow
+from operations.imports.importers.users import UserImporter, UserRow
 
 # The type of a notification whose verb is not mapped.
 ACTIVITY = "activity"

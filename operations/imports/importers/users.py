@@ -7,10 +7,10 @@ from accounts.models import User
 from accounts.privacy import erased_among
 from accounts.services import upsert_users
 from core.jsontext import Json, dumps, loads
-from operations.imports import values
-from operations.imports.importer import Done, Importer, Outcome, Run
-from operations.imports.people import WOULD_EXIST
-from operations.imports.records import BadRow, Layout, Record, quoted
+from operations.imports.formats import values
+from operations.imports.formats.records import BadRow, Layout, Record, quoted
+from operations.imports.importers.base import Done, Importer, Outcome, Run
+from operations.imports.importers.people import WOULD_EXIST
 
 _TEXTS = ("username", "display_name", "email", "timezone", "locale")
 _FIELDS = (*_TEXTS, "is_active")

@@ -2,9 +2,10 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from core.db import sql
-from operations.imports import people, values
-from operations.imports.importer import Done, Importer, Outcome, Run
-from operations.imports.records import BadRow, Layout, Record, quoted
+from operations.imports.formats import values
+from operations.imports.formats.records import BadRow, Layout, Record, quoted
+from operations.imports.importers import people
+from operations.imports.importers.base import Done, Importer, Outcome, Run
 from realtime.models import Room, Visibility
 from realtime.names import RESERVED_KINDS, clean_room, kind_of
 from realtime.services import rooms

@@ -15,9 +15,10 @@ from notifications.models.sends import MAX_TITLE_LENGTH
 from notifications.models.types import MAX_TYPE_LENGTH
 from notifications.retention import expiry, partitions
 from notifications.services import Imported, insert_imported
-from operations.imports import ledger, people, values
-from operations.imports.importer import Done, Importer, Outcome, Run
-from operations.imports.records import BadRow, Layout, Record, quoted
+from operations.imports.formats import values
+from operations.imports.formats.records import BadRow, Layout, Record, quoted
+from operations.imports.importers import ledger, people
+from operations.imports.importers.base import Done, Importer, Outcome, Run
 
 _ARCHIVE_KEYS = {"id", "entity_title", "entity_url", "data", "read_at", "archived"}
 

@@ -1,9 +1,9 @@
 """The way into a file: its format goes by its content, never by its name."""
 
-from operations.imports.documents import JsonReader, is_json
-from operations.imports.records import BadFile, Layout, Reader
-from operations.imports.source import CHUNK, Source
-from operations.imports.tables import TableReader
+from operations.imports.formats.documents import JsonReader, is_json
+from operations.imports.formats.records import BadFile, Layout, Reader
+from operations.imports.formats.source import CHUNK, Source
+from operations.imports.formats.tables import TableReader
 
 
 def reader_for(source: Source, layout: Layout) -> Reader:

@@ -11,9 +11,9 @@ from typing import Generic, TypeVar
 from core.db import sql
 from core.db.batches import batched
 from core.db.transactions import atomic
-from operations.imports.records import BadFile, BadRow, Layout, Record
+from operations.imports.formats.records import BadFile, BadRow, Layout, Record
+from operations.imports.formats.times import Times
 from operations.imports.scratch import Scratch
-from operations.imports.times import Times
 
 T = TypeVar("T")
 Row = TypeVar("Row")

@@ -10,8 +10,8 @@ from core import jsontext
 from core.errors import Invalid
 from core.ids import clean_id
 from core.jsontext import Json
-from operations.imports.records import BadRow, quoted
-from operations.imports.source import UNDECODABLE
+from operations.imports.formats.records import BadRow, quoted
+from operations.imports.formats.source import UNDECODABLE
 
 _FLAGS = {
     **dict.fromkeys(["1", "1.0", "true", "t", "yes", "y", "on", "x", "wahr", "ja", "vrai", "oui"], True),

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from accounts.privacy import erased_among
 from core.db import sql
 from core.db.batches import batched
-from operations.imports.importer import Run
-from operations.imports.records import BadRow, quoted
+from operations.imports.formats.records import BadRow, quoted
+from operations.imports.importers.base import Run
 from realtime.events import log
 from realtime.names import user_room
 

@@ -5,9 +5,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from chat.models import MAX_TITLE_LENGTH
-from operations.imports import values
-from operations.imports.people import People
-from operations.imports.records import BadRow, Record
+from operations.imports.formats import values
+from operations.imports.formats.records import BadRow, Record
+from operations.imports.importers.people import People
 from operations.imports.scratch import Scratch
 
 

@@ -13,11 +13,12 @@ from chat.policy import check_content
 from chat.services.members import check_size
 from core.errors import Problem
 from core.ids import new_id
-from operations.imports import ledger, people, values
-from operations.imports.importer import Done, Importer, Outcome, Run
-from operations.imports.people import People
-from operations.imports.records import BadRow, Layout, Record, quoted
-from operations.imports.rosters import Roster, Rosters
+from operations.imports.formats import values
+from operations.imports.formats.records import BadRow, Layout, Record, quoted
+from operations.imports.importers import ledger, people
+from operations.imports.importers.base import Done, Importer, Outcome, Run
+from operations.imports.importers.people import People
+from operations.imports.importers.rosters import Roster, Rosters
 from operations.models import ImportedChat
 
 

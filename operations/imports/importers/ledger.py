@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 from core.db import sql
 from core.jsontext import dumps
-from operations.imports.importer import Run
+from operations.imports.importers.base import Run
 
 _HEX = "replace(CAST(digest AS text), '-', '')"  # much cheaper than a UUID object for each row
 

@@ -8,8 +8,8 @@ from itertools import islice
 
 from django.conf import settings
 
-from operations.imports.records import REASON, BadFile, Layout, Record, quoted, repeated
-from operations.imports.source import LongLine, Source, lines_of, too_long
+from operations.imports.formats.records import REASON, BadFile, Layout, Record, quoted, repeated
+from operations.imports.formats.source import LongLine, Source, lines_of, too_long
 
 _DELIMITERS = ",;\t|"
 _HEADER_WITHIN = 50  # lines

@@ -5,7 +5,7 @@ from contextlib import suppress
 from datetime import UTC, datetime, timedelta, timezone, tzinfo
 from decimal import Decimal
 
-from operations.imports.records import BadFile, BadRow, quoted
+from operations.imports.formats.records import BadFile, BadRow, quoted
 
 ORDERS = ("dmy", "mdy", "ymd")
 

@@ -8,8 +8,8 @@ from typing import IO, Any
 
 from django.conf import settings
 
-from operations.imports.records import REASON, BadFile, Layout, Record, repeated
-from operations.imports.source import CHUNK, LongLine, Source, lines_of, too_long
+from operations.imports.formats.records import REASON, BadFile, Layout, Record, repeated
+from operations.imports.formats.source import CHUNK, LongLine, Source, lines_of, too_long
 
 _DECODER = json.JSONDecoder()
 _SPACE = re.compile(r"[\s\ufeff]*")

@@ -14,7 +14,7 @@ from typing import IO, Any
 
 from django.conf import settings
 
-from operations.imports.records import BadFile
+from operations.imports.formats.records import BadFile
 
 CHUNK = 2**16
 _KEPT_OF_LONG_LINE = 200
