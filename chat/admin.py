@@ -10,7 +10,6 @@ from django.utils.html import format_html_join
 from django.utils.http import urlencode
 
 from accounts.models import User
-from chat import retention
 from chat.models import (
     AlertJob,
     Attachment,
@@ -22,7 +21,7 @@ from chat.models import (
     ReceiptClock,
     Revision,
 )
-from chat.services import members, messages
+from chat.services import members, messages, retention
 from core.admin import ReadOnlyAdmin
 
 

@@ -6,9 +6,10 @@ class ChatConfig(AppConfig):
 
     def ready(self) -> None:
         from accounts.privacy import add_eraser, add_export
-        from chat import commands, events, policy, privacy, receipts, retention
+        from chat import events, privacy
         from chat.alerts import content, jobs
-        from chat.services import positions
+        from chat.api import commands
+        from chat.services import policy, positions, receipts, retention
         from core import schedule
         from notifications.transports import alerts
         from notifications.transports.webhooks import events as webhooks

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Sequence
 
-from chat import describing, selectors
+from chat import selectors
 from chat.models import Chat, Message, Reaction
+from chat.selectors import describing
 from core.jsontext import Json
 from realtime.events.log import NewEvent
 from realtime.names import id_of, user_room

@@ -6,9 +6,9 @@ An actor of None is a backend.
 from accounts.models import User
 from accounts.selectors import user_by_id
 from chat.api import inputs
-from chat.describing import describe_chat, describe_message
 from chat.models import Chat, Message
 from chat.selectors import chat_for, message_for
+from chat.selectors.describing import describe_chat, describe_message
 from chat.services import chats, members, messages, positions, reactions, typing
 from core.db.transactions import atomic
 from core.errors import Forbidden, Invalid

@@ -22,12 +22,12 @@ urlpatterns = [
     ),
     path("api/docs", SpectacularSwaggerSplitView.as_view(url_name="schema"), name="api-docs"),
     path("readyz", views.ready),
-    path("", include("operations.urls")),
+    path("", include("operations.api.urls")),
     path("admin/", admin.site.urls),
     path("", include("config.site_urls")),
     path("", include("notifications.transports.urls")),
-    path("", include("chat.urls")),
-    path("", include("community.urls")),
+    path("", include("chat.pages.urls")),
+    path("", include("community.pages.urls")),
 ]
 
 handler400 = views.bad_request

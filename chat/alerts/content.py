@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 from django.utils.translation import gettext as _
 
-from chat import describing, markup
+from chat import markup
 from chat.models import HiddenMessage, Member, Message
+from chat.selectors import describing
 from core.jsontext import Json
 from notifications.transports.alerts import Description, Waiting
 

@@ -10,8 +10,8 @@ from accounts.api.base import allow
 from chat.api.base import ChatApiView
 from chat.api.inputs import UploadSerializer
 from chat.api.outputs import AttachmentSerializer
-from chat.describing import describe_attachment
 from chat.selectors import attachment_for
+from chat.selectors.describing import describe_attachment
 from chat.services import attachments
 from core.errors import NotFound
 

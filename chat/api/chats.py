@@ -11,7 +11,7 @@ from chat import operations, selectors
 from chat.api import inputs
 from chat.api.base import ChatApiView, CreatingView
 from chat.api.outputs import ChatMemberChangesSerializer, ChatMemberSerializer, ChatSerializer
-from chat.describing import describe_chat, describe_chats, describe_members
+from chat.selectors.describing import describe_chat, describe_chats, describe_members
 from core.api.paging import PageQuery, next_url, page, page_of
 from core.jsontext import Json
 from realtime.names import user_room

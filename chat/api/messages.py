@@ -10,10 +10,10 @@ from chat import operations
 from chat.api import inputs
 from chat.api.base import ChatApiView, CreatingView
 from chat.api.outputs import HistorySerializer, MessageSerializer, RevisionSerializer
-from chat.describing import describe_message, describe_messages, describe_revisions
-from chat.history import history
-from chat.search import SEARCH_ORDER, search
 from chat.selectors import chat_for, message_for
+from chat.selectors.describing import describe_message, describe_messages, describe_revisions
+from chat.selectors.history import history
+from chat.selectors.search import SEARCH_ORDER, search
 from core.api.paging import next_url, page, page_of
 from core.jsontext import Json
 

@@ -1,4 +1,4 @@
-"""What `chat.describing` makes, for the OpenAPI file."""
+"""What `chat.selectors.describing` makes, for the OpenAPI file."""
 
 from rest_framework import serializers
 

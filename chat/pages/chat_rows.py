@@ -12,8 +12,8 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from chat import markup, selectors
-from chat.describing import describe_chats
 from chat.models import Chat, Kind, Member
+from chat.selectors.describing import describe_chats
 from core.api import paging
 from core.jsontext import Json
 from realtime.services.presence import presence_of

@@ -11,13 +11,13 @@ from accounts.models import User
 from accounts.pages.base import reader
 from chat import selectors
 from chat.api.inputs import HistoryQuery
-from chat.describing import describe_messages
-from chat.history import UNREAD, history
 from chat.models import Chat
 from chat.pages.base import asked_ids, render_pane
 from chat.pages.chat_rows import chat_row, plain_text
 from chat.pages.message_rows import BLANK, RUN, furthest_receipts, message_rows
 from chat.pages.refusals import refusals
+from chat.selectors.describing import describe_messages
+from chat.selectors.history import UNREAD, history
 from chat.services import guards
 from core.errors import Forbidden
 from core.ids import new_id

@@ -8,10 +8,10 @@ from django.urls import reverse
 
 from accounts.pages.base import reader
 from chat import operations, selectors
-from chat.describing import describe_members
 from chat.models import MAX_TITLE_LENGTH, Chat
 from chat.pages.base import action, render_pane
 from chat.pages.chat_rows import chat_row
+from chat.selectors.describing import describe_members
 from core.api import paging
 
 

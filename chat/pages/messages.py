@@ -12,12 +12,12 @@ from django.views.decorators.http import require_POST
 
 from accounts.pages.base import reader
 from chat import operations, selectors
-from chat.describing import describe_message, describe_revisions
 from chat.models import Attachment, Chat, Message
 from chat.pages.base import action, render_pane, spend
 from chat.pages.chat_rows import chat_row
 from chat.pages.conversation import render_chat
 from chat.pages.refusals import reason
+from chat.selectors.describing import describe_message, describe_revisions
 from chat.services import attachments, positions
 from core.errors import Invalid, Problem
 

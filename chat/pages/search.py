@@ -9,11 +9,11 @@ from django.http import HttpRequest, HttpResponse
 from accounts.models import User
 from accounts.pages.base import reader
 from chat import selectors
-from chat.describing import describe_messages
 from chat.models import Kind, Member
 from chat.pages.base import render_pane
 from chat.pages.chat_rows import chat_row, chat_rows, plain_text
-from chat.search import SEARCH_ORDER, search
+from chat.selectors.describing import describe_messages
+from chat.selectors.search import SEARCH_ORDER, search
 from core.api import paging
 from core.jsontext import Json
 

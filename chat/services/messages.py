@@ -9,13 +9,13 @@ from django.db import transaction
 from django.utils import timezone
 
 from accounts.models import User
-from chat import events, markup, metrics, policy
+from chat import events, markup, metrics
 from chat.alerts import jobs, mentions
 from chat.alerts.content import WEBHOOK
-from chat.describing import describe_message, message_shape
 from chat.models import Chat, HiddenMessage, Message, Revision, Role
 from chat.selectors import as_uuid, member_of
-from chat.services import attachments, guards
+from chat.selectors.describing import describe_message, message_shape
+from chat.services import attachments, guards, policy
 from core.db import sql
 from core.db.transactions import atomic
 from core.errors import Conflict, Forbidden, Invalid

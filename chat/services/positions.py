@@ -9,10 +9,11 @@ from django.db.models.functions import Greatest
 from django.utils import timezone
 
 from accounts.models import User
-from chat import events, receipts
+from chat import events
 from chat.alerts import mentions
 from chat.models import Chat, Member, Message
 from chat.selectors import NoSuchMessage, member_of
+from chat.services import receipts
 from core.db import sql
 from core.db.transactions import atomic
 from core.jsontext import Json

@@ -5,7 +5,7 @@ import time_machine
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from accounts.privacy import erase_user
-from chat import retention
+from chat.services import retention
 
 PNG = b"\x89PNG\r\n\x1a\n" + bytes(20)
 

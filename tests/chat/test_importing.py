@@ -1,7 +1,7 @@
 from datetime import UTC, datetime, timedelta
 from uuid import UUID, uuid4
 
-from chat.importing import OldMessage, import_chat, import_members, import_messages
+from chat.services.importing import OldMessage, import_chat, import_members, import_messages
 from realtime.models import Event
 
 LONG_AGO = datetime(2015, 3, 1, tzinfo=UTC)

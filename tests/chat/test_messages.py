@@ -8,8 +8,8 @@ from django.test.utils import CaptureQueriesContext
 
 from accounts.models import User
 from accounts.services import upsert_users
-from chat import policy, retention
 from chat.models import Message, Revision
+from chat.services import policy, retention
 from core.models import IdempotencyRecord
 from tests.harness.fixtures.cast import make_user
 from tests.harness.machine import unique
@@ -65,7 +65,7 @@ def test_policy_refuses_messages_and_edits_but_not_a_repeat(group, as_owner, set
 
 
 def test_misspelt_policy_names_its_setting(settings):
-    settings.BELFRY_CHAT_CONTENT_POLICY = "chat.policy.nothing"
+    settings.BELFRY_CHAT_CONTENT_POLICY = "chat.services.policy.nothing"
     with pytest.raises(ImproperlyConfigured, match="BELFRY_CHAT_CONTENT_POLICY"):
         policy.content_policy()
 

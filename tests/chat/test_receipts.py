@@ -4,7 +4,7 @@ import orjson
 import pytest
 
 from accounts.services import upsert_users
-from chat import receipts
+from chat.services import receipts
 from chat.services.positions import record_acks
 from notifications.models import Preference
 from realtime.events import publishing

@@ -9,8 +9,8 @@ from django.test.utils import CaptureQueriesContext
 
 from accounts.services import block, upsert_user
 from community.models import Comment, Group, Like, Post
+from community.pages.base import PAGE_SIZE
 from community.services import follows, groups, posts
-from community.views.base import PAGE_SIZE
 from core.ids import new_id
 from tests.harness.fixtures.cast import make_user
 

@@ -7,10 +7,10 @@ from uuid import UUID
 
 from django.db import transaction
 
-from chat import importing
 from chat.models import MAX_TITLE_LENGTH, Chat, Member
-from chat.policy import check_content
+from chat.services import importing
 from chat.services.members import check_size
+from chat.services.policy import check_content
 from core.errors import Problem
 from core.ids import new_id
 from operations.imports.formats import values

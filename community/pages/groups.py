@@ -11,8 +11,8 @@ from django.utils.translation import gettext_lazy
 from accounts.models import User
 from community import selectors
 from community.mentions import user_named
+from community.pages.base import PAGE_SIZE, Request, action, newest, page
 from community.services import groups
-from community.views.base import PAGE_SIZE, Request, action, newest, page
 from realtime.services.access import visible_rooms
 
 

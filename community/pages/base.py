@@ -1,4 +1,4 @@
-"""What all the community's views share."""
+"""What all the community's pages share."""
 
 from collections.abc import Callable
 from functools import wraps

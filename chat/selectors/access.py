@@ -1,18 +1,12 @@
 """Fetching is the permission check: what a user may not see is not found."""
 
-import functools
 from uuid import UUID
 
-from django.db.models import Count, Exists, F, OuterRef, QuerySet, Subquery
-from django.db.models.functions import Coalesce
-
 from accounts.models import User
-from chat.models import Attachment, Chat, HiddenMessage, Member, Message
+from chat.models import Attachment, Chat, Member, Message
 from core.db import sql
 from core.errors import NotFound
 from realtime.models import Membership
-
-CHAT_ORDER = ("-active_at", "-id")
 
 _CHAT_OF_MEMBER = """
     SELECT {columns} FROM chat_chat WHERE id = %s
@@ -73,46 +67,3 @@ def attachment_for(user: User, attachment_id: object) -> Attachment:
     if found is None or (found.message_id is None and found.uploader_id != user.id):
         raise NotFound("There is no such file in your chats.", code="attachment_not_found")
     return found
-
-
-def messages_seen_by(user: User | OuterRef) -> QuerySet[Message]:
-    """All but those that the user deleted for themselves. Narrow it to their chats."""
-    hidden = HiddenMessage.objects.filter(user=user, message=OuterRef("id"))  # type: ignore[misc]
-    return Message.objects.filter(~Exists(hidden))
-
-
-def unread_messages() -> QuerySet[Message]:
-    """A subquery, for a query of members."""
-    return (
-        messages_seen_by(OuterRef(OuterRef("user")))
-        .filter(chat=OuterRef("chat"), seq__gt=OuterRef("read_seq"), deleted_at=None)
-        .exclude(sender=OuterRef("user"))
-    )
-
-
-def views() -> QuerySet[Member]:
-    """Members with their view of the chat. One statement, so the count and the preview are as of `seq`."""
-    return _views().all()
-
-
-@functools.cache
-def _views() -> QuerySet[Member]:
-    """Building it takes longer than running it, and each message that is read needs it."""
-    latest = messages_seen_by(OuterRef(OuterRef("user"))).filter(chat=OuterRef("chat")).order_by("-seq")
-    count = unread_messages().values("chat").annotate(count=Count("*")).values("count")
-    return Member.objects.select_related("chat__room").annotate(
-        active_at=F("chat__active_at"),
-        unread_count=Coalesce(Subquery(count), 0),
-        last_message_id=Subquery(latest.values("id")[:1]),
-    )
-
-
-def chats_of(user: User) -> QuerySet[Member]:
-    """Order it by CHAT_ORDER, and show it with `describe_chats`."""
-    return views().filter(user=user)
-
-
-def unread_chat_count(user: User) -> int:
-    """Chats that are not muted and have something unread."""
-    behind = Member.objects.filter(user=user, muted=False, read_seq__lt=F("chat__room__seq"))
-    return behind.filter(Exists(unread_messages())).count()

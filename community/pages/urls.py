@@ -1,6 +1,6 @@
 from django.urls import path
 
-from community.views import groups, people, posts
+from community.pages import groups, people, posts
 
 app_name = "community"
 

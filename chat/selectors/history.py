@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from accounts.models import User
 from chat import selectors
-from chat.describing import describe_messages
 from chat.models import Chat
+from chat.selectors.describing import describe_messages
 from core.jsontext import Json
 from realtime.services.access import room_for
 

@@ -7,8 +7,8 @@ from django.utils.translation import gettext as _
 
 from community import selectors
 from community.models import FEED_ROOM, Group
+from community.pages.base import Request, action, newest, page
 from community.services import posts
-from community.views.base import Request, action, newest, page
 from realtime.services.access import visible_rooms
 
 # With the feed's own room, well within a connection's subscriptions.

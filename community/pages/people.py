@@ -9,8 +9,8 @@ from accounts import services as accounts
 from accounts.models import User
 from accounts.selectors import describe
 from community import selectors
+from community.pages.base import PAGE_SIZE, Request, action, newest, page
 from community.services import follows
-from community.views.base import PAGE_SIZE, Request, action, newest, page
 
 _SUGGESTED = 6
 

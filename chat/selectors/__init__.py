@@ -1,0 +1,35 @@
+"""Every read of chats, for REST, sockets and pages alike."""
+
+from chat.selectors.access import (
+    NoSuchChat,
+    NoSuchMessage,
+    as_uuid,
+    attachment_for,
+    chat_for,
+    member_of,
+    message_for,
+)
+from chat.selectors.unread import (
+    CHAT_ORDER,
+    chats_of,
+    messages_seen_by,
+    unread_chat_count,
+    unread_messages,
+    views,
+)
+
+__all__ = [
+    "CHAT_ORDER",
+    "NoSuchChat",
+    "NoSuchMessage",
+    "as_uuid",
+    "attachment_for",
+    "chat_for",
+    "chats_of",
+    "member_of",
+    "message_for",
+    "messages_seen_by",
+    "unread_chat_count",
+    "unread_messages",
+    "views",
+]
