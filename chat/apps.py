@@ -28,4 +28,4 @@ class ChatConfig(AppConfig):
         add_eraser(privacy.erase)
         schedule.add_sweep("chat_receipts", receipts.tell, every=receipts.SWEEP_INTERVAL)
         schedule.add_sweep("chat_alerts", jobs.sweep, every=jobs.SWEEP_INTERVAL)
-        schedule.add_chore("purge_chat", retention.purge, every=3600)
+        schedule.add_periodic_task("purge_chat", retention.purge, every=3600)

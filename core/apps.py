@@ -8,4 +8,4 @@ class CoreConfig(AppConfig):
         from core import schedule
         from core.api import idempotency
 
-        schedule.add_chore("forget_idempotency_keys", idempotency.forget_expired, every=3600)
+        schedule.add_periodic_task("forget_idempotency_keys", idempotency.forget_expired, every=3600)

@@ -17,7 +17,10 @@ class IdempotencyRecord(models.Model):
 
 
 class Chore(models.Model):
-    """When a scheduled job is next due. Whichever worker moves `due_at` forward runs it."""
+    """When a periodic task is next due. Whichever worker moves `due_at` forward runs it.
+
+    The table, the admin's URL and the permissions all take their names from this class.
+    """
 
     name = models.CharField(primary_key=True, max_length=100)
     due_at = models.DateTimeField(default=timezone.now)

@@ -14,9 +14,9 @@ from core.models import Chore
 
 logger = logging.getLogger(__name__)
 
-_CHORE_POLL_INTERVAL = 5
-# A chore whose worker died, or that failed, is due again after this long at the latest.
-_CHORE_RETRY = timedelta(minutes=10)
+_PERIODIC_POLL_INTERVAL = 5
+# A periodic task whose worker died, or that failed, is due again after this long at the latest.
+_PERIODIC_RETRY = timedelta(minutes=10)
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class Job:
 
 
 sweeps: dict[str, Job] = {}
-chores: dict[str, Job] = {}
+periodic_tasks: dict[str, Job] = {}
 
 
 def add_sweep(name: str, run: Callable[[], object], *, every: float) -> None:
@@ -35,38 +35,38 @@ def add_sweep(name: str, run: Callable[[], object], *, every: float) -> None:
     sweeps[name] = Job(name, every, run)
 
 
-def add_chore(name: str, run: Callable[[], object], *, every: float) -> None:
+def add_periodic_task(name: str, run: Callable[[], object], *, every: float) -> None:
     """Rare and perhaps slow. One worker runs it each time, and it must bear being run twice."""
-    chores[name] = Job(name, every, run)
+    periodic_tasks[name] = Job(name, every, run)
 
 
-def run_due_chores() -> None:
+def run_periodic_tasks() -> None:
     known = dict(Chore.objects.values_list("name", "due_at"))
-    if missing := [Chore(name=name) for name in chores if name not in known]:
+    if missing := [Chore(name=name) for name in periodic_tasks if name not in known]:
         Chore.objects.bulk_create(missing, ignore_conflicts=True)
-    for job in chores.values():
+    for job in periodic_tasks.values():
         if job.name not in known or known[job.name] <= timezone.now():
-            _run_chore(job)
+            _run_if_due(job)
 
 
 def start(stop: threading.Event) -> list[threading.Thread]:
-    jobs = [*sweeps.values(), Job("chores", _CHORE_POLL_INTERVAL, run_due_chores)]
+    jobs = [*sweeps.values(), Job("periodic_tasks", _PERIODIC_POLL_INTERVAL, run_periodic_tasks)]
     threads = [threading.Thread(target=_repeat, args=(job, stop), name=job.name, daemon=True) for job in jobs]
     for thread in threads:
         thread.start()
     return threads
 
 
-def _run_chore(job: Job) -> None:
+def _run_if_due(job: Job) -> None:
     started, interval = timezone.now(), timedelta(seconds=job.interval)
     row = Chore.objects.filter(name=job.name)
-    if not row.filter(due_at__lte=started).update(due_at=started + min(interval, _CHORE_RETRY)):
+    if not row.filter(due_at__lte=started).update(due_at=started + min(interval, _PERIODIC_RETRY)):
         return
     try:
         with without_timeout():
             job.run()
     except Exception as error:
-        logger.exception("The chore %s failed.", job.name)
+        logger.exception("The periodic task %s failed.", job.name)
         row.update(error=type(error).__name__)
     else:
         row.update(due_at=started + interval, finished_at=timezone.now(), error="")

@@ -80,4 +80,4 @@ groups:
         for: 30m
         labels: {severity: warning}
         annotations:
-          summary: A recurring job, such as retention, keeps failing. belfry doctor names it.
+          summary: A periodic task, such as retention, keeps failing. belfry doctor names it.

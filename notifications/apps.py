@@ -35,8 +35,8 @@ class NotificationsConfig(AppConfig):
         schedule.add_sweep("retractions", tasks.sweep_retractions, every=every)
         schedule.add_sweep("releases", tasks.sweep_releases, every=every)
         schedule.add_sweep("overload", tasks.watch_overload, every=every)
-        schedule.add_chore("partitions", partitions.make_ahead, every=3600)
-        schedule.add_chore("retention", expiry.apply, every=24 * 3600)
+        schedule.add_periodic_task("partitions", partitions.make_ahead, every=3600)
+        schedule.add_periodic_task("retention", expiry.apply, every=24 * 3600)
         post_migrate.connect(_make_partitions, sender=self)
 
 

@@ -17,4 +17,4 @@ class RealtimeConfig(AppConfig):
             "presence", lambda user: Presence.objects.filter(user=user).values("hidden", "last_seen").first()
         )
         privacy.add_eraser(rooms.erase_user)
-        schedule.add_chore("prune_events", replay.prune, every=600)
+        schedule.add_periodic_task("prune_events", replay.prune, every=600)

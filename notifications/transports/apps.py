@@ -30,6 +30,6 @@ class TransportsConfig(AppConfig):
         privacy.add_export("push_email_and_webhooks", upkeep.export)
         privacy.add_eraser(upkeep.erase)
         schedule.add_sweep("outbound", tasks.sweep, every=1)
-        schedule.add_chore("prune_outbound", upkeep.prune, every=600)
-        schedule.add_chore("forget_wake_ups", waking.forget_wake_ups, every=600)
+        schedule.add_periodic_task("prune_outbound", upkeep.prune, every=600)
+        schedule.add_periodic_task("forget_wake_ups", waking.forget_wake_ups, every=600)
         checks.register(registry.check_transports)

@@ -57,7 +57,7 @@ def move_to_postgresql(source: Path) -> Iterator[tuple[str, int]]:
 
 
 def _empty(tables: list[type[models.Model]]) -> None:
-    """Of what `migrate` put there, and the keys and chores of a first start."""
+    """Of what `migrate` put there, and the keys and periodic tasks of a first start."""
     names = ", ".join(quote(model._meta.db_table) for model in tables)
     sql.execute(f"LOCK {names}")
     if User.objects.exists():

@@ -72,9 +72,9 @@ def stuck_work() -> Iterator[Finding]:
                 f"{name} overdue by more than {settings.BELFRY_STUCK_AFTER:g} s: {count}.",
                 f"Start `{runner}`. If it is running, read its log, or add workers.",
             )
-    for chore in Chore.objects.exclude(error=""):
+    for task in Chore.objects.exclude(error=""):
         yield Finding(
-            f"The chore {chore.name} last failed with {chore.error}.",
+            f"The periodic task {task.name} last failed with {task.error}.",
             f"The log of `{runner}` has the traceback. It is tried again within ten minutes.",
         )
     if failed := Send.objects.filter(status=SendStatus.FAILED).count():

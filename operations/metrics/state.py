@@ -24,5 +24,7 @@ def read() -> Iterator[GaugeMetricFamily]:
         "belfry_overload_level", "0 normal, 1 warning, 2 shedding, 3 critical", overload.level(waiting).value
     )
     yield GaugeMetricFamily(
-        "belfry_failed_chores", "Chores whose last run failed", Chore.objects.exclude(error="").count()
+        "belfry_failed_chores",
+        "Periodic tasks whose last run failed",
+        Chore.objects.exclude(error="").count(),
     )

@@ -15,15 +15,15 @@ from realtime.events import log
 
 
 @pytest.mark.django_db
-def test_chore_runs_when_due_and_a_failed_one_is_tried_again_sooner(monkeypatch):
+def test_periodic_task_runs_when_due_and_a_failed_one_is_tried_again_sooner(monkeypatch):
     runs = []
-    monkeypatch.setattr(schedule, "chores", {})
-    schedule.add_chore("broken", lambda: runs.append("broken") or 1 / 0, every=86400)
-    schedule.add_chore("sound", lambda: runs.append("sound"), every=86400)
+    monkeypatch.setattr(schedule, "periodic_tasks", {})
+    schedule.add_periodic_task("broken", lambda: runs.append("broken") or 1 / 0, every=86400)
+    schedule.add_periodic_task("sound", lambda: runs.append("sound"), every=86400)
 
     for minutes in (0, 1, 11):
         with time_machine.travel(timezone.now() + timedelta(minutes=minutes)):
-            schedule.run_due_chores()
+            schedule.run_periodic_tasks()
 
     assert runs == ["broken", "sound", "broken"]
     assert dict(Chore.objects.values_list("name", "error")) == {"broken": "ZeroDivisionError", "sound": ""}

@@ -94,7 +94,7 @@ def test_a_missing_event_is_a_gap_unless_it_is_the_oldest(world, lost, is_gap):
     assert bool(problems(data.gaps)) == is_gap
 
 
-def test_overdue_work_and_failed_chores_are_found(owner, settings):
+def test_overdue_work_and_failed_periodic_tasks_are_found(owner, settings):
     services.notify(type="follow", recipients=[owner.id])
     Send.objects.update(due_at=timezone.now() - timedelta(seconds=60))
     assert problems(data.stuck_work) == []
@@ -103,7 +103,7 @@ def test_overdue_work_and_failed_chores_are_found(owner, settings):
 
     assert problems(data.stuck_work) == [
         "Sends overdue by more than 30 s: 1.",
-        "The chore retention last failed with OSError.",
+        "The periodic task retention last failed with OSError.",
     ]
 
 
