@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
 
 from core.db.transactions import OUTAGES
 from realtime.events import replay
@@ -11,86 +10,93 @@ from realtime.gateway import closes
 from realtime.gateway.connection import Connection
 from realtime.gateway.feed import Subscription
 from realtime.gateway.outbox import encode, writes
-from realtime.gateway.threads import log_failure
+from realtime.gateway.subscriptions import Subscriptions
+from realtime.gateway.threads import Threads, log_failure, spawn
 from realtime.services.access import visible_pairs
-
-if TYPE_CHECKING:
-    from realtime.gateway.hub import Hub
 
 _PAGE_EVENTS = 200
 _RETRY_PAUSE = 1
 
 
-async def catch_up(hub: "Hub", connection: Connection) -> None:
-    try:
-        while not connection.closed:
-            behind = [each for each in connection.subscriptions.values() if each.confirmed and not each.live]
-            try:
-                if connection.joins:
-                    await _join(hub, connection)
-                elif behind:
-                    await _replay_page(hub, connection, behind)
-                else:
-                    return
-            except OUTAGES as error:
-                log_failure("replaying", error)
-                await asyncio.sleep(_RETRY_PAUSE)
-    except Exception as error:
-        log_failure("replaying", error)
-        connection.close(closes.SERVER_FAULT)
-    finally:
-        connection.catching_up = False
+class CatchUp:
+    def __init__(self, subscriptions: Subscriptions, threads: Threads) -> None:
+        self._subscriptions = subscriptions
+        self._threads = threads
 
+    def start(self, connection: Connection) -> None:
+        if not connection.catching_up:
+            connection.catching_up = True
+            spawn(self._run(connection))
 
-async def _join(hub: "Hub", connection: Connection) -> None:
-    asked = dict(connection.joins)
-    heads = await hub.socket_threads.query(visible_pairs, [(connection.user_id, room) for room in asked])
-    for room, after in asked.items():
-        if connection.closed or connection.joins[room] != after:
-            continue  # added again since, which this answer may be too old to know
-        del connection.joins[room]
-        head, joined = heads.get((connection.user_id, room)), connection.subscriptions.get(room)
-        if head and joined:
-            # Removed and added again: a check that is under way may still answer for the time between.
-            joined.version = max(joined.version, head.version)
-        elif head:
-            hub.confirm(connection, [hub.attach(connection, head, min(after, head.seq))])
-        elif not joined:
-            connection.outbox.send(access_lost(room))
+    async def _run(self, connection: Connection) -> None:
+        try:
+            while not connection.closed:
+                joined = self._subscriptions.of(connection).values()
+                behind = [each for each in joined if each.confirmed and not each.live]
+                try:
+                    if connection.joins:
+                        await self._join(connection)
+                    elif behind:
+                        await self._replay_page(connection, behind)
+                    else:
+                        return
+                except OUTAGES as error:
+                    log_failure("replaying", error)
+                    await asyncio.sleep(_RETRY_PAUSE)
+        except Exception as error:
+            log_failure("replaying", error)
+            connection.close(closes.SERVER_FAULT)
+        finally:
+            connection.catching_up = False
 
+    async def _join(self, connection: Connection) -> None:
+        asked = dict(connection.joins)
+        heads = await self._threads.query(visible_pairs, [(connection.user_id, room) for room in asked])
+        for room, after in asked.items():
+            if connection.closed or connection.joins[room] != after:
+                continue  # added again since, which this answer may be too old to know
+            del connection.joins[room]
+            head = heads.get((connection.user_id, room))
+            joined = self._subscriptions.of(connection).get(room)
+            if head and joined:
+                # Removed and added again: a check that is under way may still answer for the time between.
+                joined.version = max(joined.version, head.version)
+            elif head:
+                self._subscriptions.attach(connection, head, min(after, head.seq)).confirm()
+            elif not joined:
+                connection.outbox.send(access_lost(room))
 
-async def _replay_page(hub: "Hub", connection: Connection, behind: Sequence[Subscription]) -> None:
-    """Events that come during the read are kept, or in a rush nobody would catch up with a busy room."""
-    await connection.outbox.drained()
-    for each in behind:
-        each.meanwhile = []
-    try:
-        await _read_and_send(hub, connection, behind)
-    finally:
+    async def _replay_page(self, connection: Connection, behind: Sequence[Subscription]) -> None:
+        """Events that come during the read are kept, or in a rush nobody would catch up with a busy room."""
+        await connection.outbox.drained()
         for each in behind:
-            each.meanwhile = None
+            each.meanwhile = []
+        try:
+            await self._read_and_send(connection, behind)
+        finally:
+            for each in behind:
+                each.meanwhile = None
 
-
-async def _read_and_send(hub: "Hub", connection: Connection, behind: Sequence[Subscription]) -> None:
-    spans = {each.feed.room: (each.cursor, each.feed.latest_seq) for each in behind}
-    pages, allowed = await hub.socket_threads.query(_read, connection.user_id, spans)
-    for subscription in behind:
-        room = subscription.feed.room
-        if not subscription.current:
-            continue
-        if room in pages and room not in allowed:
-            hub.expel(subscription)
-            continue
-        page = pages.get(room, [])
-        if page is None:
-            subscription.cursor = spans[room][1]
-            connection.outbox.send(room_notice("room:reset", room, seq=subscription.cursor))
-        else:
-            await _send(subscription, [item.frame for item in page if item.frame])
-        while subscription.meanwhile and subscription.meanwhile[0][0] <= subscription.cursor:
-            before, frames = subscription.meanwhile.pop(0)
-            await _send(subscription, frames[subscription.cursor - before :])
-        subscription.live = subscription.current and subscription.cursor >= subscription.feed.seq
+    async def _read_and_send(self, connection: Connection, behind: Sequence[Subscription]) -> None:
+        spans = {each.feed.room: (each.cursor, each.feed.latest_seq) for each in behind}
+        pages, allowed = await self._threads.query(_read, connection.user_id, spans)
+        for subscription in behind:
+            room = subscription.feed.room
+            if not subscription.current:
+                continue
+            if room in pages and room not in allowed:
+                self._subscriptions.expel(subscription)
+                continue
+            page = pages.get(room, [])
+            if page is None:
+                subscription.cursor = spans[room][1]
+                connection.outbox.send(room_notice("room:reset", room, seq=subscription.cursor))
+            else:
+                await _send(subscription, [item.frame for item in page if item.frame])
+            while subscription.meanwhile and subscription.meanwhile[0][0] <= subscription.cursor:
+                before, frames = subscription.meanwhile.pop(0)
+                await _send(subscription, frames[subscription.cursor - before :])
+            subscription.live = subscription.current and subscription.cursor >= subscription.feed.seq
 
 
 async def _send(subscription: Subscription, frames: Sequence[bytes]) -> None:

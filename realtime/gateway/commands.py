@@ -64,13 +64,12 @@ async def _join(
     connection.epoch = joined.epoch
     connection.log_in(credential)
 
-    hub = gateway.hub
     attached = [
-        hub.attach(connection, head, joined.cursors.get(room, head.seq))
+        gateway.subscriptions.attach(connection, head, joined.cursors.get(room, head.seq))
         for room, head in joined.heads.items()
     ]
     await gateway.roster.enrol(connection, replaces)
-    hub.verify([user_room(credential.user_id)])
+    gateway.hub.verify([user_room(credential.user_id)])
     await gateway.listener.settled()
     return credential, joined, attached
 
@@ -83,7 +82,7 @@ async def _greet(
     joined: Joined,
     attached: list[Subscription],
 ) -> None:
-    rooms = connection.subscriptions  # fewer, if access was lost in the meantime
+    rooms = gateway.subscriptions.of(connection)  # fewer, if access was lost in the meantime
     resets = [
         room_notice("room:reset", room, seq=joined.heads[room].seq) for room in joined.reset if room in rooms
     ]
@@ -112,7 +111,7 @@ async def renew(gateway: Gateway, connection: Connection, command: Command, hand
     if not connection.closed:
         connection.log_in(credential)
         # It may have been revoked since it was read, while the hub still looked at the old one.
-        gateway.hub.check_again(connection.subscriptions[user_room(connection.user_id)])
+        gateway.hub.check_again(gateway.subscriptions.of(connection)[user_room(connection.user_id)])
         confirm(connection, command, {"expires_in": _expires_in(credential)})
 
 
@@ -123,15 +122,16 @@ async def subscribe(gateway: Gateway, connection: Connection, command: Command) 
     head, extras = await gateway.threads.query(_look_into, connection.credential, room)
     if connection.closed:
         return
-    earlier = connection.subscriptions.get(room)
+    rooms = gateway.subscriptions.of(connection)
+    earlier = rooms.get(room)
     limit = settings.BELFRY_MAX_SUBSCRIPTIONS
-    if not (earlier or is_own(room)) and sum(not is_own(each) for each in connection.subscriptions) >= limit:
+    if not (earlier or is_own(room)) and sum(not is_own(each) for each in rooms) >= limit:
         raise Conflict(f"At most {limit} rooms on one socket. Leave one.", code="too_many_subscriptions")
 
     if earlier and after is None:
         subscription, position = earlier, earlier.cursor
     else:
-        subscription = gateway.hub.attach(
+        subscription = gateway.subscriptions.attach(
             connection, head, head.seq if after is None else min(after, head.seq)
         )
         position = head.seq
@@ -151,15 +151,15 @@ async def unsubscribe(gateway: Gateway, connection: Connection, command: Command
     room = room_in(command.data)
     if room == user_room(connection.user_id):
         raise Invalid.field("room", "Your own room cannot be left.")
-    if subscription := connection.subscriptions.get(room):
-        gateway.hub.detach(subscription)
+    if subscription := gateway.subscriptions.of(connection).get(room):
+        gateway.subscriptions.detach(subscription)
     connection.outbox.send(room_notice("room:unsubscribed", room, reason="requested"))
     confirm(connection, command, {"room": room})
 
 
 async def ack(gateway: Gateway, connection: Connection, command: Command) -> None:
     room, seq = room_in(command.data), seq_in(command.data, "seq")
-    if room in connection.subscriptions:
+    if room in gateway.subscriptions.of(connection):
         note_ack(gateway, connection, room, seq)
         if command.reply_to:
             await gateway.acks.stored()
@@ -169,7 +169,9 @@ async def ack(gateway: Gateway, connection: Connection, command: Command) -> Non
 
 
 def note_ack(gateway: Gateway, connection: Connection, room: str, seq: int) -> None:
-    gateway.acks.add(connection.user_id, room, min(seq, connection.subscriptions[room].feed.latest_seq))
+    gateway.acks.add(
+        connection.user_id, room, min(seq, gateway.subscriptions.of(connection)[room].feed.latest_seq)
+    )
 
 
 async def ping(gateway: Gateway, connection: Connection, command: Command) -> None:

@@ -1,11 +1,10 @@
-"""One socket: who it is, what it has joined, and the timer that ends it."""
+"""One socket: who it is, and the timer that ends it."""
 
 import asyncio
 import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from datetime import UTC, datetime
-from typing import TYPE_CHECKING
 
 from django.conf import settings
 
@@ -19,9 +18,6 @@ from realtime.gateway.outbox import Outbox
 from realtime.gateway.wire import Wire
 from realtime.leases.base import Lease, server_of
 
-if TYPE_CHECKING:
-    from realtime.gateway.feed import Subscription
-
 _PING = frame("ping", {})
 # A timer this late means that the process stood still, and that pongs may be waiting unread.
 _STALL = 1.0
@@ -32,7 +28,7 @@ class Connection:
     __slots__ = (
         "_answer_by", "_next_ping", "_on_end", "_pinged_at", "_timer", "active_at", "busy", "catching_up",
         "closed", "connected_at", "credential", "device", "epoch", "id", "joins", "outbox", "overflow",
-        "platform", "subscriptions", "task", "user_id",
+        "platform", "task", "user_id",
     )  # fmt: skip
 
     def __init__(self, connection_id: str, wire: Wire, on_end: Callable[["Connection"], None]) -> None:
@@ -43,7 +39,6 @@ class Connection:
         self.credential: Credential | None = None
         self.user_id = self.epoch = self.platform = ""
         self.device = "other"
-        self.subscriptions: dict[str, Subscription] = {}
         self.joins: dict[str, int] = {}  # rooms that the server is about to join it to, after these seqs
         self.overflow = False  # let in above capacity, in case it replaces another
         self.busy = False  # in a command, and so not reading pongs
@@ -88,7 +83,7 @@ class Connection:
     def lease(self) -> Lease:
         return Lease(self.id, self.user_id, self.connected_at, self.device, self.platform)
 
-    def describe(self) -> Json:
+    def describe(self, rooms: Iterable[str]) -> Json:
         return {
             "id": self.id,
             "server": server_of(self.id),
@@ -97,7 +92,7 @@ class Connection:
             "platform": self.platform,
             "connected_at": datetime.fromtimestamp(self.connected_at, UTC),
             "last_activity": datetime.fromtimestamp(self.active_at, UTC),
-            "rooms": list(self.subscriptions),
+            "rooms": list(rooms),
         }
 
     def _overflowed(self) -> None:

@@ -137,7 +137,9 @@ class GatewayConsumer(AsyncConsumer):
         if connection.busy or connection.closed or connection.credential is None:
             return False
         ack = None if data in shapes.PONGS else shapes.plain_ack(data)
-        if data not in shapes.PONGS and (ack is None or ack[0] not in connection.subscriptions):
+        if data not in shapes.PONGS and (
+            ack is None or ack[0] not in self.gateway.subscriptions.of(connection)
+        ):
             return False
         if self._is_within_rate():
             connection.heard(pong=ack is None)

@@ -42,6 +42,10 @@ class Subscription:
     def current(self) -> bool:
         return self.feed.subscriptions.get(self.connection) is self
 
+    def confirm(self) -> None:
+        self.confirmed = True
+        self.live = self.cursor >= self.feed.seq
+
     def note_joins(self, frames: Sequence[bytes]) -> None:
         """Looks among a user's own events for those that add them to a room."""
         if self.feed.personal:

@@ -9,12 +9,12 @@ from django.conf import settings
 from accounts.credentials import Credential, revoked_among
 from realtime import metrics
 from realtime.events import epoch, replay
-from realtime.events.frames import access_lost
 from realtime.gateway import closes
-from realtime.gateway.catch_up import catch_up
+from realtime.gateway.catch_up import CatchUp
 from realtime.gateway.connection import Connection
 from realtime.gateway.feed import Feed, Subscription
 from realtime.gateway.listener import Listener
+from realtime.gateway.subscriptions import Subscriptions
 from realtime.gateway.threads import Threads, repeat, spawn
 from realtime.registry import Head
 from realtime.services.access import visible_pairs
@@ -27,11 +27,10 @@ _REPAIR_EVENTS_PER_ROOM = 500
 
 class Hub:
     def __init__(self, listener: Listener, socket_threads: Threads) -> None:
-        self.feeds: dict[str, Feed] = {}
-        self.listener = listener
-        self.socket_threads = socket_threads
+        self.subscriptions = Subscriptions(listener, on_attach=self._forward_soon)
+        self.feeds = self.subscriptions.feeds
+        self._catch_up = CatchUp(self.subscriptions, socket_threads)
         self._threads = Threads("hub", 2)  # its own, so that busy sockets cannot hold up a repair
-        self._epochs: set[str] = set()  # those in which its sockets logged in
         self._due: set[Feed] = set()
         self._stuck: set[Feed] = set()
         self._unverified: set[str] = set()
@@ -56,64 +55,16 @@ class Hub:
         self._unverified.update(rooms)
         self._needed.set()
 
-    def attach(self, connection: Connection, head: Head, cursor: int) -> Subscription:
-        """Replaces the connection's earlier subscription, if any. Nothing is sent until `confirm`."""
-        feed = self.feeds.get(head.room)
-        if feed is None:
-            feed = self.feeds[head.room] = Feed(head)
-            if not feed.personal:
-                self.listener.follow(head.room)
-        earlier = feed.subscriptions.get(connection)
-        metrics.subscriptions.inc(earlier is None)
-        self._epochs.add(connection.epoch)
-        # The version of a user's room vouches for the login too, which reading a head has not checked.
-        version = earlier.version if earlier and feed.personal else head.version
-        subscription = Subscription(connection, feed, cursor, version)
-        feed.subscriptions[connection] = connection.subscriptions[head.room] = subscription
-        feed.version = min(feed.version, version)
-        feed.hear(head.seq, head.version)
-        self._forward_soon(feed)
-        return subscription
-
     def confirm(self, connection: Connection, subscriptions: Iterable[Subscription]) -> None:
         for subscription in subscriptions:
-            subscription.confirmed = True
-            subscription.live = subscription.cursor >= subscription.feed.seq
+            subscription.confirm()
             if connection.joins or not subscription.live:
-                self._catch_up(connection)
-
-    def detach(self, subscription: Subscription) -> None:
-        if not subscription.current:
-            return
-        feed = subscription.feed
-        subscription.live = False
-        metrics.subscriptions.dec()
-        del feed.subscriptions[subscription.connection], subscription.connection.subscriptions[feed.room]
-        if not feed.subscriptions:
-            del self.feeds[feed.room]
-            if not feed.personal:
-                self.listener.unfollow(feed.room)
-
-    def expel(self, subscription: Subscription) -> None:
-        """Its user has lost access."""
-        connection, room = subscription.connection, subscription.feed.room
-        if subscription.feed.personal:
-            connection.close(closes.REVOKED)
-            return
-        self.detach(subscription)
-        # One who has just been told of being added again hears the outcome of that instead.
-        if subscription.confirmed and room not in connection.joins:
-            connection.outbox.send(access_lost(room))
+                self._catch_up.start(connection)
 
     def check_again(self, subscription: Subscription) -> None:
         subscription.version -= 1
         subscription.feed.version = min(subscription.feed.version, subscription.version)
         self._forward_soon(subscription.feed)
-
-    def _catch_up(self, connection: Connection) -> None:
-        if not connection.catching_up:
-            connection.catching_up = True
-            spawn(catch_up(self, connection))
 
     def _forward_soon(self, feed: Feed) -> None:
         """Not at once, so that events that arrive together share one write to each socket."""
@@ -131,7 +82,7 @@ class Hub:
         if paced or feed.personal:
             for connection, subscription in feed.subscriptions.items():
                 if subscription.confirmed and (connection.joins or not subscription.live):
-                    self._catch_up(connection)
+                    self._catch_up.start(connection)
         if feed.subscriptions and (feed.unchecked or feed.has_gap):
             self._stuck.add(feed)
             self._needed.set()
@@ -167,7 +118,7 @@ class Hub:
                     continue  # what has happened to it meanwhile is newer than this answer
                 head = heads.get((each.connection.user_id, each.feed.room))
                 if head is None or credential in revoked:
-                    self.expel(each)
+                    self.subscriptions.expel(each)
                 else:
                     each.version = max(head.version, latest)
         for feed in feeds:
@@ -199,9 +150,11 @@ class Hub:
     async def _check_all(self) -> None:
         if not self.feeds:
             return
-        earlier = set(self._epochs)  # one that a login brings meanwhile may be newer than the answer
+        earlier = set(
+            self.subscriptions.epochs
+        )  # one that a login brings meanwhile may be newer than the answer
         if past := earlier - {await self._threads.query(epoch.current)}:
-            self._epochs -= past
+            self.subscriptions.epochs -= past
             for feed in list(self.feeds.values()):
                 for connection in [each for each in feed.subscriptions if each.epoch in past]:
                     connection.close(closes.RESTORED)

@@ -36,6 +36,7 @@ class Gateway:
         self.redis_threads = Threads("redis", 2)  # so that a slow database does not hold up a ping
         self.listener = Listener(self.server_id, self._receive, lambda rooms: self.hub.verify(rooms))
         self.hub = Hub(self.listener, self.threads)
+        self.subscriptions = self.hub.subscriptions
         self.roster = Roster(self.server_id, self._leave_rooms)
         self.admission = Admission()
         self.acks = acks.Acks(self.threads)
@@ -48,9 +49,7 @@ class Gateway:
             spawn(repeat("renewing leases", self.roster.beat, pause=beat_interval)),
             spawn(repeat("announcing presence", self.roster.announce_presence, pause=0.2)),
             spawn(repeat("sweeping", self.roster.sweep, pause=settings.BELFRY_SWEEP_INTERVAL)),
-            spawn(
-                repeat("logging statistics", self.roster.log_statistics, pause=settings.BELFRY_STATS_INTERVAL)
-            ),
+            spawn(repeat("logging statistics", self._log_statistics, pause=settings.BELFRY_STATS_INTERVAL)),
         ]
 
     async def drain(self) -> None:
@@ -86,7 +85,7 @@ class Gateway:
         user_id, connection_id = question["user_id"], question["connection_id"]
         among = self.roster.connections.values() if user_id is None else self.roster.by_user.get(user_id, [])
         found = [each for each in among if connection_id in (None, each.id)]
-        described = [each.describe() for each in found]
+        described = [each.describe(self.subscriptions.of(each)) for each in found]
         if question["about"] == "disconnect":
             for connection in found:
                 connection.close(closes.ASKED_TO_RECONNECT if question["reconnect"] else closes.DISCONNECTED)
@@ -111,9 +110,12 @@ class Gateway:
                 return
             await asyncio.sleep(_ANSWER_PAUSE)
 
+    async def _log_statistics(self) -> None:
+        self.roster.log_statistics(subscriptions=self.subscriptions.count())
+
     def _leave_rooms(self, connection: Connection) -> None:
-        for subscription in list(connection.subscriptions.values()):
-            self.hub.detach(subscription)
+        for subscription in list(self.subscriptions.of(connection).values()):
+            self.subscriptions.detach(subscription)
 
 
 running: Gateway | None = None

@@ -134,13 +134,13 @@ class Roster:
         with suppress(RedisDownError):
             await self._lease_thread.run(leases().retire, self.server_id)
 
-    async def log_statistics(self) -> None:
+    def log_statistics(self, *, subscriptions: int) -> None:
         if self.connections:
             logger.info(
                 "Connections: sockets=%d users=%d subscriptions=%d slow=%d limit=%d",
                 len(self.connections),
                 len(self.by_user),
-                sum(len(each.subscriptions) for each in self.connections.values()),
+                subscriptions,
                 sum(each.outbox.congested for each in self.connections.values()),
                 settings.BELFRY_MAX_CONNECTIONS,
             )

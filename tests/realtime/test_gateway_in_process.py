@@ -73,7 +73,7 @@ def test_each_client_sees_each_seq_once_in_order_while_the_layer_drops_repeats_a
             )
             await leave(index)
             assert mine == {room: list(range(1, heads[room] + 1)) for room in mine}
-        assert gateway.hub.feeds == {}
+        assert (gateway.hub.feeds, gateway.subscriptions.count()) == ({}, 0)
 
     run(scenario)
 
