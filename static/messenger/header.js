@@ -3,14 +3,14 @@
 import { belfry, fetchHtml, userId } from "../site/page.js";
 import { chatId, chatUrl, root, seqOf } from "./chat.js";
 import { all, morph, naming, one } from "./dom.js";
-import { Errands, onLive } from "./errands.js";
+import { Jobs, onLive } from "./jobs.js";
 import { messages, refresh, thread } from "./thread.js";
 import { typists, typistsIn } from "./typists.js";
 
 const WHILE_POLLING = 5000;
 
 const header = one("#chat-header");
-const errands = new Errands(250);
+const jobs = new Jobs(250);
 /** How far anyone else has got. */
 const furthest = { delivered: Number(header.dataset.delivered), read: Number(header.dataset.read) };
 
@@ -27,7 +27,7 @@ async function load() {
   showTyping();
 }
 
-const reload = () => errands.add(load);
+const reload = () => jobs.add(load);
 
 /** @param {"delivered" | "read"} kind @param {number[]} positions */
 function advance(kind, positions) {

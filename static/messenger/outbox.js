@@ -4,7 +4,7 @@
  */
 
 import { belfry, toast, userId } from "../site/page.js";
-import { backOff, isLive, onLive } from "./errands.js";
+import { backOff, isLive, onLive } from "./jobs.js";
 import { Shelf } from "./storage.js";
 
 /**

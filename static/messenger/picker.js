@@ -2,11 +2,11 @@
 
 import { fetchHtml } from "../site/page.js";
 import { all, one } from "./dom.js";
-import { Errands } from "./errands.js";
+import { Jobs } from "./jobs.js";
 
 const field = /** @type {HTMLInputElement} */ (one("#find-people"));
 const list = one("#people");
-const errands = new Errands(200);
+const jobs = new Jobs(200);
 
 async function find() {
   const found = await fetchHtml(`${field.dataset.url}&${new URLSearchParams({ q: field.value })}`);
@@ -17,7 +17,7 @@ async function find() {
   if (list.contains(focused)) focused.focus();
 }
 
-field.addEventListener("input", () => errands.add(find));
+field.addEventListener("input", () => jobs.add(find));
 
 // Enter would press the form's first button, which is the Find of a page without this script.
 field.form?.querySelector("[name=find]")?.remove();

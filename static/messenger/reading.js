@@ -3,14 +3,14 @@
 import { belfry } from "../site/page.js";
 import { chatId, isIncoming, root, seqOf } from "./chat.js";
 import { one } from "./dom.js";
-import { Errands } from "./errands.js";
+import { Jobs } from "./jobs.js";
 import { following, hasEnd, messages, showEnd, thread } from "./thread.js";
 import { scroller, toBottom } from "./view.js";
 
 const READ_AFTER = 2000;
 
 const jump = one("#jump");
-const errands = new Errands(500);
+const jobs = new Jobs(500);
 /** @type {Map<Element, number>} The messages in view, each with its timer. */
 const inView = new Map();
 let readSeq = Number(root.dataset.readSeq);
@@ -40,7 +40,7 @@ function markRead(message) {
   inView.delete(message);
   if (!message.isConnected || seqOf(message) <= readSeq) return;
   [readSeq, readId] = [seqOf(message), message.dataset.id ?? ""];
-  errands.add(tell);
+  jobs.add(tell);
   showJump();
 }
 

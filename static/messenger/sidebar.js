@@ -2,7 +2,7 @@
 
 import { belfry, fetchHtml } from "../site/page.js";
 import { all, arrowKeys, morph, one } from "./dom.js";
-import { Errands, idQuery, onLive, Stale } from "./errands.js";
+import { Jobs, idQuery, onLive, Stale } from "./jobs.js";
 import { Shelf } from "./storage.js";
 import { typists, typistsIn } from "./typists.js";
 
@@ -13,12 +13,12 @@ const list = one(".chats", sidebar);
 const scroller = one(".chat-scroll", sidebar);
 const more = /** @type {HTMLAnchorElement} */ (one(".more-chats", sidebar));
 const place = new Shelf("sessionStorage", "list");
-const errands = new Errands(250);
+const jobs = new Jobs(250);
 
 const rows = () => all("li", list);
 const idOf = (/** @type {HTMLElement} */ row) => row.dataset.id ?? "";
 
-const stale = new Stale(errands, async (ids) => {
+const stale = new Stale(jobs, async (ids) => {
   show(await fetchHtml(`${sidebar.dataset.url}?${idQuery(ids)}`), ids);
 });
 
@@ -70,16 +70,16 @@ function showTyping() {
   for (const row of rows()) row.toggleAttribute("data-typing", typistsIn(idOf(row)).length > 0);
 }
 
-const watcher = new IntersectionObserver((seen) => seen.at(-1)?.isIntersecting && errands.add(loadMore));
+const watcher = new IntersectionObserver((seen) => seen.at(-1)?.isIntersecting && jobs.add(loadMore));
 watcher.observe(more);
 more.addEventListener("click", (event) => {
   event.preventDefault();
-  errands.add(loadMore);
+  jobs.add(loadMore);
 });
 
 for (const event of CHANGES) belfry.on(event, (data) => stale.add(data.chat_id));
-belfry.on("room:reset", () => errands.add(reload));
-onLive(() => errands.add(reload));
+belfry.on("room:reset", () => jobs.add(reload));
+onLive(() => jobs.add(reload));
 typists.addEventListener("change", showTyping);
 
 belfry.on("presence", ({ user_id: id, online }) => {

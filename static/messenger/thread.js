@@ -6,7 +6,7 @@
 import { announce, fetchHtml } from "../site/page.js";
 import { chatUrl, isIncoming, root, seqOf, summaryOf } from "./chat.js";
 import { all, morph, one } from "./dom.js";
-import { Errands, idQuery, Stale } from "./errands.js";
+import { Jobs, idQuery, Stale } from "./jobs.js";
 import { changing, marks, nearBottom, scroller, scrollTo } from "./view.js";
 
 const MOST_KEPT = 300;
@@ -15,7 +15,7 @@ const HIGHLIGHT_FOR = 2500;
 const list = one("#messages");
 const older = one(".older", root);
 const newer = one(".newer", root);
-const errands = new Errands();
+const jobs = new Jobs();
 
 /** Fires `change` in the same step as each change to the messages. */
 export const thread = new EventTarget();
@@ -34,7 +34,7 @@ export const following = () => hasEnd() && nearBottom();
 export function catchUp() {
   return new Promise((resolve) => {
     awaitingNews.push(resolve);
-    errands.add(loadNews);
+    jobs.add(loadNews);
   });
 }
 
@@ -42,12 +42,12 @@ export function catchUp() {
 export const refresh = (id) => stale.add(id);
 
 export function showEnd() {
-  errands.add(loadEnd);
+  jobs.add(loadEnd);
 }
 
 /** Scrolls to a message and points it out, fetching its surroundings if need be. @param {string} id */
 export function showMessage(id) {
-  errands.add(async () => {
+  jobs.add(async () => {
     if (!find(id)) replace(await fetchPage({ message: id }));
     const message = find(id);
     if (!message) return;
@@ -58,7 +58,7 @@ export function showMessage(id) {
 
 /** After a `room:reset`, when anything may have changed. */
 export function reload() {
-  errands.add(async () => {
+  jobs.add(async () => {
     if (following()) return loadEnd();
     for (const message of messages()) refresh(message.dataset.id ?? "");
     catchUp();
@@ -163,7 +163,7 @@ function trim() {
   }
 }
 
-const stale = new Stale(errands, async (ids) => {
+const stale = new Stale(jobs, async (ids) => {
   const quoting = all("[data-quoted]", list).filter((quote) => ids.includes(quote.dataset.quoted ?? ""));
   const changed = messages().filter(
     (message) => ids.includes(message.dataset.id ?? "") || quoting.some((quote) => message.contains(quote)),
@@ -186,7 +186,7 @@ const stale = new Stale(errands, async (ids) => {
   }
 });
 
-const load = (/** @type {Element} */ link) => errands.add(link === older ? loadOlder : loadNewer);
+const load = (/** @type {Element} */ link) => jobs.add(link === older ? loadOlder : loadNewer);
 
 const watcher = new IntersectionObserver(
   (seen) => seen.forEach(({ target, isIntersecting }) => isIntersecting && load(target)),

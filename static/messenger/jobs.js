@@ -34,7 +34,7 @@ export const onLive = (listener) => belfry.on("state", () => isLive() && listene
 
 export const isLive = () => belfry.state === "connected" || belfry.state === "polling";
 
-export class Errands {
+export class Jobs {
   /** @type {Set<() => Promise<unknown>>} */
   #waiting = new Set();
   #running = false;
@@ -45,9 +45,9 @@ export class Errands {
     this.#pause = pause;
   }
 
-  /** @param {() => Promise<unknown>} errand */
-  add(errand) {
-    this.#waiting.add(errand);
+  /** @param {() => Promise<unknown>} job */
+  add(job) {
+    this.#waiting.add(job);
     if (!this.#running) this.#run();
   }
 
@@ -55,15 +55,15 @@ export class Errands {
     this.#running = true;
     await null; // lets the other events of a poll be heard first
     let failures = 0;
-    for (const errand of this.#waiting) {
-      this.#waiting.delete(errand);
+    for (const job of this.#waiting) {
+      this.#waiting.delete(job);
       try {
-        await errand();
+        await job();
         failures = 0;
         if (this.#pause) await new Promise((resolve) => setTimeout(resolve, this.#pause));
       } catch (error) {
         if (isFinal(error)) continue;
-        this.#waiting.add(errand);
+        this.#waiting.add(job);
         await backOff(++failures);
       }
     }
@@ -76,19 +76,19 @@ export class Stale {
   static BATCH = 50;
   /** @type {Set<string>} */
   #ids = new Set();
-  #errands;
+  #jobs;
   #refresh;
 
-  /** @param {Errands} errands @param {(ids: string[]) => Promise<unknown>} refresh */
-  constructor(errands, refresh) {
-    this.#errands = errands;
+  /** @param {Jobs} jobs @param {(ids: string[]) => Promise<unknown>} refresh */
+  constructor(jobs, refresh) {
+    this.#jobs = jobs;
     this.#refresh = refresh;
   }
 
   /** @param {string} id */
   add(id) {
     this.#ids.add(id);
-    this.#errands.add(this.#flush);
+    this.#jobs.add(this.#flush);
   }
 
   #flush = async () => {
@@ -100,7 +100,7 @@ export class Stale {
       if (!isFinal(error)) for (const id of ids) this.#ids.add(id);
       throw error;
     }
-    if (this.#ids.size) this.#errands.add(this.#flush);
+    if (this.#ids.size) this.#jobs.add(this.#flush);
   };
 }
 
