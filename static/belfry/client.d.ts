@@ -1,54 +1,72 @@
-export namespace TIMING {
-    let retry: number;
-    let retryMax: number;
-    let attempt: number;
-    let request: number;
-    let renewBefore: number;
-    let poll: number;
-    let pollMax: number;
-    let socketWhilePolling: number;
-    let ack: number;
-    let subscribe: number;
-    let rejoin: number;
-}
-/** A refusal by the server, or a failure to reach it (then `status` is 0). */
-export class BelfryError extends Error {
+export type Frame = {
+    event: string;
+    data: any;
+    room?: string;
+    seq?: number;
+    id?: string;
+};
+export type Listener = (data: any, frame: Frame) => void;
+export type Options = {
     /**
-     * @param {{code: string, message: string, status?: number, retry_after?: number, close_code?: number,
-     *   fields?: Record<string, any>}} data
-     * @param {unknown} [cause]
+     * Where Belfry is served. By default, the page's origin.
      */
-    constructor(data: {
-        code: string;
-        message: string;
-        status?: number;
-        retry_after?: number;
-        close_code?: number;
-        fields?: Record<string, any>;
-    }, cause?: unknown);
-    code: string;
-    status: number;
-    /** Seconds to wait before trying again. */
-    retryAfter: number | undefined;
-    closeCode: number | undefined;
-    fields: Record<string, any> | undefined;
-    /** Whether the same call may succeed later. */
-    get retryable(): boolean;
-}
-/** One caller's view of a room, with a cursor of its own. Made by `Belfry.subscribe`. */
-export class Subscription extends Emitter {
+    url?: string | URL | undefined;
     /**
-     * @param {string} room
-     * @param {number | null} seq
-     * @param {() => void} close
+     * An access token, or a function
+     * that fetches a new one (null: signed out). Without it, the site's cookie is used.
      */
-    constructor(room: string, seq: number | null, close: () => void);
-    room: string;
-    /** The last `seq` given to this subscription's listeners. */
-    seq: number | null;
-    /** Ends the subscription. The room is left when its last one ends. */
-    close: () => void;
-}
+    token?: string | (() => string | null | Promise<string | null>) | undefined;
+    /**
+     * For cookie logins. By default, the `csrftoken` cookie.
+     */
+    csrfToken?: string | (() => string) | undefined;
+    /**
+     * Rooms to follow, each with the last `seq` seen (null: from now).
+     */
+    cursors?: Cursors | undefined;
+    /**
+     * The epoch that `cursors` belong to.
+     */
+    epoch?: string | null | undefined;
+    /**
+     * Whether to acknowledge notifications and messages. True by default.
+     */
+    ack?: boolean | undefined;
+    /**
+     * Shown in the user's list of devices.
+     */
+    device?: "desktop" | "mobile" | "tablet" | "other" | undefined;
+    /**
+     * Likewise.
+     */
+    platform?: string | undefined;
+    timing?: Partial<{
+        retry: number;
+        retryMax: number;
+        attempt: number;
+        request: number;
+        renewBefore: number;
+        poll: number;
+        pollMax: number;
+        socketWhilePolling: number;
+        ack: number;
+        subscribe: number;
+        rejoin: number;
+    }> | undefined;
+    /**
+     * By default the global one. Null: only poll.
+     */
+    WebSocket?: (new (url: string) => any) | null | undefined;
+    fetch?: typeof fetch | undefined;
+};
+export type Cursors = Record<string, number | null>;
+export type State = "closed" | "connecting" | "connected" | "reconnecting" | "polling" | "replaced" | "unauthorized";
+export type Link = {
+    socket?: WebSocket;
+    cursors: Cursors;
+    heard: boolean;
+    opening: Frame[] | null;
+};
 export class Belfry extends Emitter {
     /** @param {Options} [options] */
     constructor(options?: Options);
@@ -108,75 +126,60 @@ export class Belfry extends Emitter {
     }): Promise<any>;
     #private;
 }
-export type State = "closed" | "connecting" | "connected" | "reconnecting" | "polling" | "replaced" | "unauthorized";
-export type Frame = {
-    event: string;
-    data: any;
-    room?: string;
-    seq?: number;
-    id?: string;
-};
-export type Listener = (data: any, frame: Frame) => void;
-export type Cursors = Record<string, number | null>;
-export type Link = {
-    socket?: WebSocket;
-    cursors: Cursors;
-    heard: boolean;
-    opening: Frame[] | null;
-};
-export type Options = {
+/** A refusal by the server, or a failure to reach it (then `status` is 0). */
+export class BelfryError extends Error {
     /**
-     * Where Belfry is served. By default, the page's origin.
+     * @param {{code: string, message: string, status?: number, retry_after?: number, close_code?: number,
+     *   fields?: Record<string, any>}} data
+     * @param {unknown} [cause]
      */
-    url?: string | URL | undefined;
+    constructor(data: {
+        code: string;
+        message: string;
+        status?: number;
+        retry_after?: number;
+        close_code?: number;
+        fields?: Record<string, any>;
+    }, cause?: unknown);
+    code: string;
+    status: number;
+    /** Seconds to wait before trying again. */
+    retryAfter: number | undefined;
+    closeCode: number | undefined;
+    fields: Record<string, any> | undefined;
+    /** Whether the same call may succeed later. */
+    get retryable(): boolean;
+}
+/** @typedef {Record<string, number | null>} Cursors */
+/** One caller's view of a room, with a cursor of its own. Made by `Belfry.subscribe`. */
+export class Subscription extends Emitter {
     /**
-     * An access token, or a function
-     * that fetches a new one (null: signed out). Without it, the site's cookie is used.
+     * @param {string} room
+     * @param {number | null} seq
+     * @param {() => void} close
      */
-    token?: string | (() => string | null | Promise<string | null>) | undefined;
-    /**
-     * For cookie logins. By default, the `csrftoken` cookie.
-     */
-    csrfToken?: string | (() => string) | undefined;
-    /**
-     * Rooms to follow, each with the last `seq` seen (null: from now).
-     */
-    cursors?: Cursors | undefined;
-    /**
-     * The epoch that `cursors` belong to.
-     */
-    epoch?: string | null | undefined;
-    /**
-     * Whether to acknowledge notifications and messages. True by default.
-     */
-    ack?: boolean | undefined;
-    /**
-     * Shown in the user's list of devices.
-     */
-    device?: "desktop" | "mobile" | "tablet" | "other" | undefined;
-    /**
-     * Likewise.
-     */
-    platform?: string | undefined;
-    timing?: Partial<{
-        retry: number;
-        retryMax: number;
-        attempt: number;
-        request: number;
-        renewBefore: number;
-        poll: number;
-        pollMax: number;
-        socketWhilePolling: number;
-        ack: number;
-        subscribe: number;
-        rejoin: number;
-    }> | undefined;
-    /**
-     * By default the global one. Null: only poll.
-     */
-    WebSocket?: (new (url: string) => any) | null | undefined;
-    fetch?: typeof fetch | undefined;
-};
+    constructor(room: string, seq: number | null, close: () => void);
+    room: string;
+    /** The last `seq` given to this subscription's listeners. */
+    seq: number | null;
+    /** Ends the subscription. The room is left when its last one ends. */
+    close: () => void;
+}
+export namespace TIMING {
+    let retry: number;
+    let retryMax: number;
+    let attempt: number;
+    let request: number;
+    let renewBefore: number;
+    let poll: number;
+    let pollMax: number;
+    let socketWhilePolling: number;
+    let ack: number;
+    let subscribe: number;
+    let rejoin: number;
+}
+/** @typedef {{event: string, data: any, room?: string, seq?: number, id?: string}} Frame */
+/** @typedef {(data: any, frame: Frame) => void} Listener */
 declare class Emitter {
     /**
      * Listens to one event, or with "*" to every frame from the server.

@@ -1,63 +1,10 @@
 // The Belfry client: every event of a room once and in order, over a socket or by polling.
 // It has no dependencies and runs in browsers and in Node. The manual is docs/client.md.
 //
-// `Belfry` keeps the link. `Rooms` decides who gets which frame, and `Api` holds the token and calls REST.
-
-/**
- * @typedef {"closed" | "connecting" | "connected" | "reconnecting" | "polling" | "replaced" | "unauthorized"} State
- * @typedef {{event: string, data: any, room?: string, seq?: number, id?: string}} Frame
- * @typedef {(data: any, frame: Frame) => void} Listener
- * @typedef {Record<string, number | null>} Cursors
- * @typedef {{socket?: WebSocket, cursors: Cursors, heard: boolean, opening: Frame[] | null}} Link
- */
-
-/**
- * @typedef {object} Options
- * @property {string | URL} [url] Where Belfry is served. By default, the page's origin.
- * @property {string | (() => string | null | Promise<string | null>)} [token] An access token, or a function
- *   that fetches a new one (null: signed out). Without it, the site's cookie is used.
- * @property {string | (() => string)} [csrfToken] For cookie logins. By default, the `csrftoken` cookie.
- * @property {Cursors} [cursors] Rooms to follow, each with the last `seq` seen (null: from now).
- * @property {string | null} [epoch] The epoch that `cursors` belong to.
- * @property {boolean} [ack] Whether to acknowledge notifications and messages. True by default.
- * @property {"desktop" | "mobile" | "tablet" | "other"} [device] Shown in the user's list of devices.
- * @property {string} [platform] Likewise.
- * @property {Partial<typeof TIMING>} [timing]
- * @property {(new (url: string) => any) | null} [WebSocket] By default the global one. Null: only poll.
- * @property {typeof fetch} [fetch]
- */
-
-/** Default times, in milliseconds. */
-export const TIMING = {
-  retry: 1000,
-  retryMax: 30_000,
-  attempt: 5000,
-  request: 15_000,
-  renewBefore: 60_000,
-  poll: 5000,
-  pollMax: 30_000,
-  socketWhilePolling: 15_000,
-  ack: 1000,
-  // A user's five devices share 20 subscribes at once and 2 a second. This is a little under a fifth.
-  subscribe: 2600,
-  // The least time between two reconnections made to join many rooms at once.
-  rejoin: 10_000,
-};
-
-const SUBSCRIBE_BURST = 4;
-const SILENT_TRIES_BEFORE_PROBE = 2;
-const TRIES_BEFORE_POLLING = 10;
-const FRAME_BYTES = 64 * 1024;
-const CURSOR_BYTES = 240 * 1024; // leaves room for the token in the 256 KB of the first frame
-const ACKS_AT_ONCE = 250; // thousands of chats catching up must not look like a flood
-const ACK_DOUBT = 60_000; // a link may have been dead for this long before it is noticed
-const WAKE_PING_GAP = 1000; // a flapping network must not use up the pings that five devices share
-const LONGEST_TIMER = 2 ** 31 - 1;
-const [TOKEN_EXPIRED, FIRST_TERMINAL, REPLACED] = [4001, 4500, 4501];
-const CLIENT_EVENTS = new Set(["state", "unread", "auth:required", "replaced", "error"]);
+// Generated from static/belfry/client/ by `npm run client`. Make changes there.
 
 /** A refusal by the server, or a failure to reach it (then `status` is 0). */
-export class BelfryError extends Error {
+class BelfryError extends Error {
   /**
    * @param {{code: string, message: string, status?: number, retry_after?: number, close_code?: number,
    *   fields?: Record<string, any>}} data
@@ -79,6 +26,151 @@ export class BelfryError extends Error {
     return this.status === 0 || this.status === 429 || this.status >= 500;
   }
 }
+
+/** @param {string} code @param {string} message @param {unknown} [cause] */
+function failure(code, message, cause) {
+  return new BelfryError({ code, message }, cause);
+}
+
+/** @param {unknown} cause */
+function asError(cause) {
+  return cause instanceof BelfryError ? cause : failure("network", String(cause), cause);
+}
+
+/** @param {string} text @returns {any} Undefined when the text is not JSON. */
+function parse(text) {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+/** @param {string} text */
+function byteLength(text) {
+  return new TextEncoder().encode(text).length;
+}
+
+/** The user's token, and REST calls made with it. */
+class Api {
+  #url;
+  #options;
+  #timeout;
+  #onError;
+  /** @type {Promise<string | undefined> | null} */
+  #token = null;
+
+  /**
+   * @param {string} url @param {Options} options @param {number} timeout
+   * @param {(error: BelfryError) => void} onError Hears of a token function that failed.
+   */
+  constructor(url, options, timeout, onError) {
+    this.#url = url;
+    this.#options = options;
+    this.#timeout = timeout;
+    this.#onError = onError;
+  }
+
+  get renewable() {
+    return typeof this.#options.token === "function";
+  }
+
+  /** The token, fetched once however many ask for it; undefined for a cookie login. */
+  token() {
+    const { token: source } = this.#options;
+    if (typeof source !== "function") return Promise.resolve(source);
+    if (this.#token) return this.#token;
+    /** @type {ReturnType<typeof setTimeout>} */
+    let timer;
+    const token = new Promise((resolve, reject) => {
+      timer = setTimeout(() => reject(new Error("no answer in time")), this.#timeout);
+      Promise.resolve().then(source).then(resolve, reject);
+    })
+      .catch((cause) => {
+        throw failure("token_unavailable", `The token function failed: ${cause}`, cause);
+      })
+      .then((value) => {
+        if (typeof value === "string" && value) return value;
+        throw new BelfryError({ status: 401, code: "signed_out", message: "The token function gave no token." });
+      })
+      .finally(() => clearTimeout(timer));
+    token.catch((error) => {
+      if (this.#token !== token) return;
+      this.#token = null;
+      if (error.retryable) this.#onError(error);
+    });
+    return (this.#token = token);
+  }
+
+  forgetToken() {
+    this.#token = null;
+  }
+
+  /**
+   * @param {string} method @param {string} path @param {object | undefined} body
+   * @param {{headers?: Record<string, string>, signal?: AbortSignal}} options
+   */
+  async call(method, path, body, options) {
+    const token = this.token();
+    try {
+      return await this.#fetch(await token, method, path, body, options);
+    } catch (error) {
+      if (asError(error).code !== "token_expired" || !this.renewable) throw error;
+      if (this.#token === token) this.#token = null;
+      return this.#fetch(await this.token(), method, path, body, options);
+    }
+  }
+
+  /**
+   * @param {string | undefined} token @param {string} method @param {string} path @param {object | undefined} body
+   * @param {{headers?: Record<string, string>, signal?: AbortSignal}} options
+   */
+  async #fetch(token, method, path, body, { headers: extra, signal }) {
+    // Only the path of a full address is used, so that the token never goes to another host.
+    const url = `${this.#url}/api/v1/${path.replace(/^https?:\/\/.*?\/api\/v1\/|^\//, "")}`;
+    const upload = body instanceof FormData;
+    const { csrfToken = csrfCookie, fetch = globalThis.fetch } = this.#options;
+    /** @type {Record<string, string>} */
+    const headers = { Accept: "application/json", ...extra };
+    if (body && !upload) headers["Content-Type"] = "application/json";
+    if (token) headers.Authorization = `Bearer ${token}`;
+    else headers["X-CSRFToken"] = typeof csrfToken === "function" ? csrfToken() : csrfToken;
+
+    signal?.throwIfAborted();
+    const payload = upload ? body : JSON.stringify(body);
+    const abort = new AbortController();
+    const giveUp = () => abort.abort();
+    const timer = upload ? undefined : setTimeout(giveUp, this.#timeout);
+    signal?.addEventListener("abort", giveUp);
+    let response, text;
+    try {
+      const credentials = token ? "omit" : "same-origin";
+      response = await fetch(url, { method, headers, body: payload, credentials, signal: abort.signal });
+      text = await response.text();
+    } catch (cause) {
+      signal?.throwIfAborted();
+      if (abort.signal.aborted) throw failure("timeout", "The server did not answer in time.");
+      throw failure("network", "The server could not be reached.", cause);
+    } finally {
+      clearTimeout(timer);
+      signal?.removeEventListener("abort", giveUp);
+    }
+    const answer = text ? parse(text) : null;
+    if (response.ok && answer !== undefined) return answer;
+    if (response.ok) throw failure("bad_answer", "The answer was not JSON.");
+    const { status } = response;
+    const retry_after = Number(response.headers.get("Retry-After")) || undefined;
+    const fallback = { code: "http_error", message: `The server answered ${status}.`, retry_after };
+    throw new BelfryError({ ...fallback, ...answer?.error, status });
+  }
+}
+
+function csrfCookie() {
+  return globalThis.document?.cookie.match(/(?:^|; )csrftoken=([^;]*)/)?.[1] ?? "";
+}
+
+/** @typedef {{event: string, data: any, room?: string, seq?: number, id?: string}} Frame */
+/** @typedef {(data: any, frame: Frame) => void} Listener */
 
 class Emitter {
   /** @type {Map<string, Set<Listener>>} */
@@ -112,8 +204,43 @@ class Emitter {
   }
 }
 
+/**
+ * @typedef {object} Options
+ * @property {string | URL} [url] Where Belfry is served. By default, the page's origin.
+ * @property {string | (() => string | null | Promise<string | null>)} [token] An access token, or a function
+ *   that fetches a new one (null: signed out). Without it, the site's cookie is used.
+ * @property {string | (() => string)} [csrfToken] For cookie logins. By default, the `csrftoken` cookie.
+ * @property {Cursors} [cursors] Rooms to follow, each with the last `seq` seen (null: from now).
+ * @property {string | null} [epoch] The epoch that `cursors` belong to.
+ * @property {boolean} [ack] Whether to acknowledge notifications and messages. True by default.
+ * @property {"desktop" | "mobile" | "tablet" | "other"} [device] Shown in the user's list of devices.
+ * @property {string} [platform] Likewise.
+ * @property {Partial<typeof TIMING>} [timing]
+ * @property {(new (url: string) => any) | null} [WebSocket] By default the global one. Null: only poll.
+ * @property {typeof fetch} [fetch]
+ */
+
+/** Default times, in milliseconds. */
+const TIMING = {
+  retry: 1000,
+  retryMax: 30_000,
+  attempt: 5000,
+  request: 15_000,
+  renewBefore: 60_000,
+  poll: 5000,
+  pollMax: 30_000,
+  socketWhilePolling: 15_000,
+  ack: 1000,
+  // A user's five devices share 20 subscribes at once and 2 a second. This is a little under a fifth.
+  subscribe: 2600,
+  // The least time between two reconnections made to join many rooms at once.
+  rejoin: 10_000,
+};
+
+/** @typedef {Record<string, number | null>} Cursors */
+
 /** One caller's view of a room, with a cursor of its own. Made by `Belfry.subscribe`. */
-export class Subscription extends Emitter {
+class Subscription extends Emitter {
   /**
    * @param {string} room
    * @param {number | null} seq
@@ -172,6 +299,22 @@ class Room {
     for (const reader of [this, ...this.subscriptions]) reader.seq ??= seq;
   }
 }
+
+/** @param {string} room */
+function isOwn(room) {
+  return room.startsWith("chat:") || room.startsWith("user:");
+}
+
+/** One malformed cursor would spoil `auth` for every room. @param {string} room @param {number | null} seq */
+function checkPosition(room, seq) {
+  if (!/^[a-z][a-z0-9_]*:[^/]{1,128}$/u.test(room)) throw new TypeError(`A room is named kind:id, not "${room}".`);
+  if (seq !== null && !(Number.isSafeInteger(seq) && seq >= 0)) {
+    throw new TypeError(`A position in ${room} is a whole number or null, not ${JSON.stringify(seq)}.`);
+  }
+}
+
+const CURSOR_BYTES = 240 * 1024; // leaves room for the token in the 256 KB of the first frame
+const CLIENT_EVENTS = new Set(["state", "unread", "auth:required", "replaced", "error"]);
 
 /** Where each room stands, and who gets which frame. It knows no socket and no clock. */
 class Rooms {
@@ -372,119 +515,7 @@ class Rooms {
   }
 }
 
-/** The user's token, and REST calls made with it. */
-class Api {
-  #url;
-  #options;
-  #timeout;
-  #onError;
-  /** @type {Promise<string | undefined> | null} */
-  #token = null;
-
-  /**
-   * @param {string} url @param {Options} options @param {number} timeout
-   * @param {(error: BelfryError) => void} onError Hears of a token function that failed.
-   */
-  constructor(url, options, timeout, onError) {
-    this.#url = url;
-    this.#options = options;
-    this.#timeout = timeout;
-    this.#onError = onError;
-  }
-
-  get renewable() {
-    return typeof this.#options.token === "function";
-  }
-
-  /** The token, fetched once however many ask for it; undefined for a cookie login. */
-  token() {
-    const { token: source } = this.#options;
-    if (typeof source !== "function") return Promise.resolve(source);
-    if (this.#token) return this.#token;
-    /** @type {ReturnType<typeof setTimeout>} */
-    let timer;
-    const token = new Promise((resolve, reject) => {
-      timer = setTimeout(() => reject(new Error("no answer in time")), this.#timeout);
-      Promise.resolve().then(source).then(resolve, reject);
-    })
-      .catch((cause) => {
-        throw failure("token_unavailable", `The token function failed: ${cause}`, cause);
-      })
-      .then((value) => {
-        if (typeof value === "string" && value) return value;
-        throw new BelfryError({ status: 401, code: "signed_out", message: "The token function gave no token." });
-      })
-      .finally(() => clearTimeout(timer));
-    token.catch((error) => {
-      if (this.#token !== token) return;
-      this.#token = null;
-      if (error.retryable) this.#onError(error);
-    });
-    return (this.#token = token);
-  }
-
-  forgetToken() {
-    this.#token = null;
-  }
-
-  /**
-   * @param {string} method @param {string} path @param {object | undefined} body
-   * @param {{headers?: Record<string, string>, signal?: AbortSignal}} options
-   */
-  async call(method, path, body, options) {
-    const token = this.token();
-    try {
-      return await this.#fetch(await token, method, path, body, options);
-    } catch (error) {
-      if (asError(error).code !== "token_expired" || !this.renewable) throw error;
-      if (this.#token === token) this.#token = null;
-      return this.#fetch(await this.token(), method, path, body, options);
-    }
-  }
-
-  /**
-   * @param {string | undefined} token @param {string} method @param {string} path @param {object | undefined} body
-   * @param {{headers?: Record<string, string>, signal?: AbortSignal}} options
-   */
-  async #fetch(token, method, path, body, { headers: extra, signal }) {
-    // Only the path of a full address is used, so that the token never goes to another host.
-    const url = `${this.#url}/api/v1/${path.replace(/^https?:\/\/.*?\/api\/v1\/|^\//, "")}`;
-    const upload = body instanceof FormData;
-    const { csrfToken = csrfCookie, fetch = globalThis.fetch } = this.#options;
-    /** @type {Record<string, string>} */
-    const headers = { Accept: "application/json", ...extra };
-    if (body && !upload) headers["Content-Type"] = "application/json";
-    if (token) headers.Authorization = `Bearer ${token}`;
-    else headers["X-CSRFToken"] = typeof csrfToken === "function" ? csrfToken() : csrfToken;
-
-    signal?.throwIfAborted();
-    const payload = upload ? body : JSON.stringify(body);
-    const abort = new AbortController();
-    const giveUp = () => abort.abort();
-    const timer = upload ? undefined : setTimeout(giveUp, this.#timeout);
-    signal?.addEventListener("abort", giveUp);
-    let response, text;
-    try {
-      const credentials = token ? "omit" : "same-origin";
-      response = await fetch(url, { method, headers, body: payload, credentials, signal: abort.signal });
-      text = await response.text();
-    } catch (cause) {
-      signal?.throwIfAborted();
-      if (abort.signal.aborted) throw failure("timeout", "The server did not answer in time.");
-      throw failure("network", "The server could not be reached.", cause);
-    } finally {
-      clearTimeout(timer);
-      signal?.removeEventListener("abort", giveUp);
-    }
-    const answer = text ? parse(text) : null;
-    if (response.ok && answer !== undefined) return answer;
-    if (response.ok) throw failure("bad_answer", "The answer was not JSON.");
-    const { status } = response;
-    const retry_after = Number(response.headers.get("Retry-After")) || undefined;
-    const fallback = { code: "http_error", message: `The server answered ${status}.`, retry_after };
-    throw new BelfryError({ ...fallback, ...answer?.error, status });
-  }
-}
+const LONGEST_TIMER = 2 ** 31 - 1;
 
 class Timers {
   /** @type {Map<string, ReturnType<typeof setTimeout>>} */
@@ -521,7 +552,19 @@ class Timers {
   }
 }
 
-export class Belfry extends Emitter {
+/** @typedef {"closed" | "connecting" | "connected" | "reconnecting" | "polling" | "replaced" | "unauthorized"} State */
+/** @typedef {{socket?: WebSocket, cursors: Cursors, heard: boolean, opening: Frame[] | null}} Link */
+
+const SUBSCRIBE_BURST = 4;
+const SILENT_TRIES_BEFORE_PROBE = 2;
+const TRIES_BEFORE_POLLING = 10;
+const FRAME_BYTES = 64 * 1024;
+const ACKS_AT_ONCE = 250; // thousands of chats catching up must not look like a flood
+const ACK_DOUBT = 60_000; // a link may have been dead for this long before it is noticed
+const WAKE_PING_GAP = 1000; // a flapping network must not use up the pings that five devices share
+const [TOKEN_EXPIRED, FIRST_TERMINAL, REPLACED] = [4001, 4500, 4501];
+
+class Belfry extends Emitter {
   /** @type {string | null} */
   connectionId = null;
 
@@ -1033,43 +1076,4 @@ export class Belfry extends Emitter {
   }
 }
 
-/** @param {string} room */
-function isOwn(room) {
-  return room.startsWith("chat:") || room.startsWith("user:");
-}
-
-/** One malformed cursor would spoil `auth` for every room. @param {string} room @param {number | null} seq */
-function checkPosition(room, seq) {
-  if (!/^[a-z][a-z0-9_]*:[^/]{1,128}$/u.test(room)) throw new TypeError(`A room is named kind:id, not "${room}".`);
-  if (seq !== null && !(Number.isSafeInteger(seq) && seq >= 0)) {
-    throw new TypeError(`A position in ${room} is a whole number or null, not ${JSON.stringify(seq)}.`);
-  }
-}
-
-/** @param {string} code @param {string} message @param {unknown} [cause] */
-function failure(code, message, cause) {
-  return new BelfryError({ code, message }, cause);
-}
-
-/** @param {unknown} cause */
-function asError(cause) {
-  return cause instanceof BelfryError ? cause : failure("network", String(cause), cause);
-}
-
-/** @param {string} text @returns {any} Undefined when the text is not JSON. */
-function parse(text) {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
-
-/** @param {string} text */
-function byteLength(text) {
-  return new TextEncoder().encode(text).length;
-}
-
-function csrfCookie() {
-  return globalThis.document?.cookie.match(/(?:^|; )csrftoken=([^;]*)/)?.[1] ?? "";
-}
+export { Belfry, BelfryError, Subscription, TIMING };

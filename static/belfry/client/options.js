@@ -1,0 +1,34 @@
+/** @import { Cursors } from "./room.js" */
+
+/**
+ * @typedef {object} Options
+ * @property {string | URL} [url] Where Belfry is served. By default, the page's origin.
+ * @property {string | (() => string | null | Promise<string | null>)} [token] An access token, or a function
+ *   that fetches a new one (null: signed out). Without it, the site's cookie is used.
+ * @property {string | (() => string)} [csrfToken] For cookie logins. By default, the `csrftoken` cookie.
+ * @property {Cursors} [cursors] Rooms to follow, each with the last `seq` seen (null: from now).
+ * @property {string | null} [epoch] The epoch that `cursors` belong to.
+ * @property {boolean} [ack] Whether to acknowledge notifications and messages. True by default.
+ * @property {"desktop" | "mobile" | "tablet" | "other"} [device] Shown in the user's list of devices.
+ * @property {string} [platform] Likewise.
+ * @property {Partial<typeof TIMING>} [timing]
+ * @property {(new (url: string) => any) | null} [WebSocket] By default the global one. Null: only poll.
+ * @property {typeof fetch} [fetch]
+ */
+
+/** Default times, in milliseconds. */
+export const TIMING = {
+  retry: 1000,
+  retryMax: 30_000,
+  attempt: 5000,
+  request: 15_000,
+  renewBefore: 60_000,
+  poll: 5000,
+  pollMax: 30_000,
+  socketWhilePolling: 15_000,
+  ack: 1000,
+  // A user's five devices share 20 subscribes at once and 2 a second. This is a little under a fifth.
+  subscribe: 2600,
+  // The least time between two reconnections made to join many rooms at once.
+  rejoin: 10_000,
+};
