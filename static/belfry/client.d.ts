@@ -60,13 +60,14 @@ export type Options = {
     fetch?: typeof fetch | undefined;
 };
 export type Cursors = Record<string, number | null>;
-export type State = "closed" | "connecting" | "connected" | "reconnecting" | "polling" | "replaced" | "unauthorized";
 export type Link = {
     socket?: WebSocket;
     cursors: Cursors;
     heard: boolean;
     opening: Frame[] | null;
 };
+export type State = "closed" | "connecting" | "connected" | "reconnecting" | "polling" | "replaced" | "unauthorized";
+/** One user's connection. It chooses between the socket and polling, and decides when to try again. */
 export class Belfry extends Emitter {
     /** @param {Options} [options] */
     constructor(options?: Options);
