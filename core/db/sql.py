@@ -1,9 +1,10 @@
 """Set-based SQL that runs on both databases. What differs between them lives here."""
 
 import functools
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import UTC, datetime
-from typing import Any, Literal, TypeVar
+from types import NoneType, UnionType
+from typing import Any, ClassVar, Literal, Protocol, TypeVar, Union, get_args, get_origin, get_type_hints
 from uuid import UUID
 
 from django.db import DEFAULT_DB_ALIAS, connections
@@ -15,12 +16,28 @@ from core.jsontext import dumps
 M = TypeVar("M", bound=Model)
 Kind = Literal["text", "bigint", "boolean", "uuid", "timestamptz", "jsonb"]
 
+_KINDS: dict[type, Kind] = {
+    bool: "boolean",
+    int: "bigint",
+    str: "text",
+    UUID: "uuid",
+    datetime: "timestamptz",
+}
+
+
+class Record(Protocol):
+    """A named tuple."""
+
+    _fields: ClassVar[tuple[str, ...]]
+
+    def __iter__(self) -> Iterator[Any]: ...
+
 
 def is_postgresql() -> bool:
     return _database().vendor == "postgresql"
 
 
-def table(rows: Iterable[Sequence[Any]], /, **columns: Kind) -> tuple[str, str]:
+def table(rows: Iterable[Iterable[Any]], /, **columns: Kind) -> tuple[str, str]:
     """Turns rows into a subquery and its one parameter, so that a statement's size never depends on them.
 
     source, rows = table([("post:1", 5)], key="text", seq="bigint")
@@ -47,6 +64,16 @@ def table(rows: Iterable[Sequence[Any]], /, **columns: Kind) -> tuple[str, str]:
             for row in rows
         )
     return f"(SELECT {', '.join(picks)} FROM json_each(%s))", _encode(rows)
+
+
+def records(rows: Sequence[Record]) -> tuple[str, str]:
+    """The same for one or more named tuples, whose class names the columns and gives their types."""
+    return table(rows, **_kinds(type(rows[0])))
+
+
+def names(record: type[Record]) -> str:
+    """The columns of `records`, for an INSERT."""
+    return ", ".join(f'"{name}"' for name in record._fields)
 
 
 def column(values: Iterable[Any], kind: Kind = "text") -> tuple[str, str]:
@@ -128,6 +155,16 @@ def _database() -> Any:
 
 
 @functools.cache
+def _kinds(record: type) -> dict[str, Kind]:
+    def kind(hint: Any) -> Kind:
+        if get_origin(hint) in {Union, UnionType}:
+            [hint] = set(get_args(hint)) - {NoneType}
+        return next((_KINDS[base] for base in getattr(hint, "__mro__", ()) if base in _KINDS), "jsonb")
+
+    return {name: kind(hint) for name, hint in get_type_hints(record).items()}
+
+
+@functools.cache
 def _layout(model: type[Model], vendor: str) -> tuple[str, list[str], list[tuple[int, Any, Any]]]:
     database, fields = _database(), model._meta.concrete_fields
     converters = [
@@ -171,5 +208,5 @@ def _adapted(params: Sequence[Any]) -> Sequence[Any]:
     ]
 
 
-def _encode(rows: Iterable[Sequence[Any]]) -> str:
-    return dumps(list(rows)).decode()
+def _encode(rows: Iterable[Iterable[Any]]) -> str:
+    return dumps([tuple(row) for row in rows]).decode()
