@@ -13,7 +13,12 @@ from .machine import free_port
 from .process import Process
 from .waiting import START_TIMEOUT
 
-MANAGE = [sys.executable, str(ROOT / "manage.py")]
+
+def manage_in(source):
+    return [sys.executable, str(source / "manage.py")]
+
+
+MANAGE = manage_in(ROOT)
 
 # One key for this process and its sites, so that each accepts what another signed.
 SECRET_KEY = secrets.token_urlsafe(48)
@@ -35,9 +40,9 @@ def child_environment(variables):
     return {name: str(value) for name, value in merged.items() if value is not None}
 
 
-def manage(*arguments, env, check=True, timeout=START_TIMEOUT, **options):
+def manage(*arguments, env, source=ROOT, check=True, timeout=START_TIMEOUT, **options):
     __tracebackhide__ = True
-    command = [*MANAGE, *map(str, arguments)]
+    command = [*manage_in(source), *map(str, arguments)]
     if "input" not in options:
         options.setdefault("stdin", subprocess.DEVNULL)
     result = subprocess.run(command, env=env, capture_output=True, text=True, timeout=timeout, **options)
@@ -49,13 +54,24 @@ def manage(*arguments, env, check=True, timeout=START_TIMEOUT, **options):
     return result
 
 
-class Web(Process):
-    def __init__(self, name, folder, env, server):
+class Server(Process):
+    """A `manage.py` command that keeps running."""
+
+    def __init__(self, name, arguments, folder, env, source):
+        self._arguments = arguments
+        super().__init__(name, [*manage_in(source), *arguments], folder / f"{name}.log", env=env, cwd=folder)
+
+    def use_source(self, source):
+        """From its next start, it runs the code in this folder."""
+        self.command = [*manage_in(source), *self._arguments]
+
+
+class Web(Server):
+    def __init__(self, name, folder, env, server, source=ROOT):
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.ws_url = f"ws://127.0.0.1:{self.port}/ws"
-        command = [*MANAGE, "serve", "--port", self.port, "--server", server]
-        super().__init__(name, command, folder / f"{name}.log", env=env, cwd=folder)
+        super().__init__(name, ["serve", "--port", str(self.port), "--server", server], folder, env, source)
 
     def is_ready(self):
         try:
@@ -65,9 +81,9 @@ class Web(Process):
             return False
 
 
-class Worker(Process):
-    def __init__(self, name, folder, env):
-        super().__init__(name, [*MANAGE, "worker"], folder / f"{name}.log", env=env, cwd=folder)
+class Worker(Server):
+    def __init__(self, name, folder, env, source=ROOT):
+        super().__init__(name, ["worker"], folder, env, source)
 
     def is_ready(self):
         return "The worker is running." in self.log(self._log_start)

@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 
 import httpx
 
+from scripts.environment import ROOT
+
 from . import commands
 from .machine import scratch_folder, unique
 from .orm import use_site
@@ -31,12 +33,14 @@ class Site:
 
     It runs in production mode when it has a PostgreSQL and a Redis server, given here or named by
     DATABASE_URL and REDIS_URL. Embedded, it has one web process and no worker, whatever is asked.
+    `source` is the folder whose code it runs, such as `releases.unpack(commit)`.
     """
 
     running = []
 
-    def __init__(self, server="uvicorn", web=1, workers=1, env=None, redis=None, postgres=None):
+    def __init__(self, server="uvicorn", web=1, workers=1, env=None, redis=None, postgres=None, source=ROOT):
         self.server = server
+        self.source = source
         self._postgres_url = postgres.url if postgres else os.environ.get("DATABASE_URL") or None
         self.redis_url = redis.url if redis else os.environ.get("REDIS_URL") or None
         if bool(self._postgres_url) != bool(self.redis_url):
@@ -46,7 +50,7 @@ class Site:
         self.embedded = not self._postgres_url
 
         template = template_on(
-            self._postgres_url, self.redis_url if postgres else os.environ.get("REDIS_URL")
+            self._postgres_url, self.redis_url if postgres else os.environ.get("REDIS_URL"), source
         )
         self.key = template.key
         self.folder = scratch_folder("site")
@@ -65,8 +69,12 @@ class Site:
 
         if self.embedded:
             web, workers = min(web, 1), 0
-        self.webs = [commands.Web(f"web-{n}", self.folder, dict(self.env), server) for n in range(web)]
-        self.workers = [commands.Worker(f"worker-{n}", self.folder, dict(self.env)) for n in range(workers)]
+        self.webs = [
+            commands.Web(f"web-{n}", self.folder, dict(self.env), server, source) for n in range(web)
+        ]
+        self.workers = [
+            commands.Worker(f"worker-{n}", self.folder, dict(self.env), source) for n in range(workers)
+        ]
         self.sockets = []
         self.api = self.client(self.key) if self.webs else None
 
@@ -119,7 +127,14 @@ class Site:
     def manage(self, *arguments, env=None, **options):
         """Run a command on this site and return the finished process. `check=False` lets it fail."""
         __tracebackhide__ = True
-        return commands.manage(*arguments, env=commands.child_environment(self.env | (env or {})), **options)
+        env = commands.child_environment(self.env | (env or {}))
+        return commands.manage(*arguments, env=env, source=self.source, **options)
+
+    def use_source(self, source):
+        """Install other code: commands run it at once, and each process from its next start."""
+        self.source = source
+        for process in self.processes:
+            process.use_source(source)
 
     def client(self, token=None, web=0):
         """An HTTP client on /api/v1 of one web process, with a key, a user's token or neither."""

@@ -21,7 +21,7 @@ class Template:
 
 
 @functools.cache
-def template_on(server_url, redis_url):
+def template_on(server_url, redis_url, source):
     """The template on this PostgreSQL server, or the embedded one when there is none."""
     data_dir = scratch_folder("template")
     database_url = server_url and create_database(server_url)
@@ -35,8 +35,9 @@ def template_on(server_url, redis_url):
             "REDIS_URL": redis_url,
         }
     )
-    manage("migrate", env=env)
-    return Template(data_dir, database_url, manage("apikey", "create", "tests", env=env).stdout.strip())
+    manage("migrate", env=env, source=source)
+    key = manage("apikey", "create", "tests", env=env, source=source).stdout.strip()
+    return Template(data_dir, database_url, key)
 
 
 def discard_database(server_url, url):

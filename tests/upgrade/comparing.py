@@ -1,0 +1,40 @@
+"""Says where two sets of answers differ."""
+
+_SHOWN = 25
+_MISSING = "nothing"
+
+
+def assert_same(before, after):
+    __tracebackhide__ = True
+    found = [
+        f"{question}: {line}"
+        for question, answer in before.items()
+        for line in differences(answer, after[question])
+    ]
+    if found:
+        raise AssertionError("\n".join([f"Differences from the release: {len(found)}", *found[:_SHOWN]]))
+
+
+def differences(old, new, where=""):
+    """One line for each value that differs. The types count, so 1 is neither 1.0 nor true."""
+    if isinstance(old, dict) and isinstance(new, dict):
+        for name in old | new:
+            if name in old and name in new:
+                yield from differences(old[name], new[name], f"{where}.{name}")
+            else:
+                yield _line(f"{where}.{name}", _shown(old, name), _shown(new, name))
+    elif isinstance(old, list) and isinstance(new, list):
+        if len(old) != len(new):
+            yield _line(where, f"{len(old)} items", f"{len(new)} items")
+        for index, (first, second) in enumerate(zip(old, new, strict=False)):
+            yield from differences(first, second, f"{where}[{index}]")
+    elif type(old) is not type(new) or old != new:
+        yield _line(where, repr(old), repr(new))
+
+
+def _shown(fields, name):
+    return repr(fields[name]) if name in fields else _MISSING
+
+
+def _line(where, old, new):
+    return f"{where} was {old[:200]}, and is {new[:200]}"

@@ -1,0 +1,49 @@
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+
+from scripts.environment import ROOT
+from tests.harness import Site, releases, require_program
+from tests.upgrade.answers import Interview, epoch_of
+from tests.upgrade.history import SETTINGS, History
+
+
+@dataclass(repr=False)
+class Upgraded:
+    site: Site
+    history: History
+    epoch: str
+    backup: Path
+    before: dict
+    after: dict
+    scraped: str  # the release's /metrics
+
+
+@pytest.fixture(scope="module", params=releases.RELEASES, ids=lambda commit: commit[:7])
+def release(request):
+    """The folder of a released version."""
+    return releases.unpack(request.param)
+
+
+@pytest.fixture(scope="module")
+def upgraded(release, tmp_path_factory):
+    """A site that the release filled, now on this version. Both were read before any test changes it."""
+    with Site(source=release, env=SETTINGS) as site:
+        if not site.embedded:
+            require_program("pg_dump")
+        history = History(site).make()
+        epoch = epoch_of(site, history)
+        before = Interview(site, history, epoch).explore()
+        scraped = site.api.get(f"{site.url}/metrics").raise_for_status().text
+        backup = tmp_path_factory.mktemp("backup") / "belfry.tar.gz"
+        site.manage("backup", backup)
+
+        for process in site.processes:
+            process.terminate()
+        site.use_source(ROOT)
+        if not site.embedded:  # an embedded server migrates as it starts
+            site.manage("migrate")
+        site.start()
+        after = Interview(site, history, epoch).repeat(before)
+        yield Upgraded(site, history, epoch, backup, before, after, scraped)
