@@ -3,9 +3,9 @@
  * Forms marked `data-live` are sent without leaving the page.
  */
 
+import { morph } from "../site/morph.js";
 import { announce, belfry, fetchHtml, submit, toastFailure } from "../site/page.js";
 import { Refusal } from "../site/requests.js";
-import { morph } from "./morph.js";
 
 const BETWEEN_REFRESHES = 400;
 const AFTER_FAILURE = 3000;

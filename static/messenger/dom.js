@@ -22,30 +22,6 @@ export const naming = (text, name) => (text ?? "").replace("{name}", () => `\u20
 export const isTouch = () => matchMedia("(pointer: coarse)").matches;
 
 /**
- * Makes an element like its fresh copy, in place, so that the focus, a selection, an open menu and loaded
- * pictures survive. `style` belongs to scripts: the server may not send it.
- * @param {Element} old @param {Element} fresh
- */
-export function morph(old, fresh) {
-  for (const name of old.getAttributeNames()) {
-    if (name !== "style" && !fresh.hasAttribute(name)) old.removeAttribute(name);
-  }
-  for (const { name, value } of fresh.attributes) if (old.getAttribute(name) !== value) old.setAttribute(name, value);
-  const [olds, freshes] = [[...old.childNodes], [...fresh.childNodes]];
-  freshes.forEach((node, index) => {
-    const present = olds[index];
-    if (!present) old.append(node);
-    else if (present.isEqualNode(node)) return;
-    else if (node instanceof Element && present instanceof Element && areAlike(present, node)) morph(present, node);
-    else present.replaceWith(node);
-  });
-  for (const extra of olds.slice(freshes.length)) extra.remove();
-}
-
-/** A relative time is put into words only when it is added. @param {Element} a @param {Element} b */
-const areAlike = (a, b) => a.tagName === b.tagName && a.id === b.id && !b.hasAttribute("data-relative");
-
-/**
  * Lets the up and down arrows move the focus between the items of a container.
  * @param {HTMLElement} container @param {string} selector
  */

@@ -1,8 +1,9 @@
 /** The chat's header: its name, presence and typing. It also brings the receipts, from which the ticks follow. */
 
+import { morph } from "../site/morph.js";
 import { belfry, fetchHtml, userId } from "../site/page.js";
 import { chatId, chatUrl, root, seqOf } from "./chat.js";
-import { all, morph, naming, one } from "./dom.js";
+import { all, naming, one } from "./dom.js";
 import { Jobs, onLive } from "./jobs.js";
 import { messages, refresh, thread } from "./thread.js";
 import { typists, typistsIn } from "./typists.js";

@@ -1,9 +1,10 @@
 /** Shows this chat's part of the outbox, until the thread has each message by its `request_id`. */
 
+import { morph } from "../site/morph.js";
 import { announce, userId } from "../site/page.js";
 import { chatId, serverTime } from "./chat.js";
 import { dayOf, timeOf } from "./days.js";
-import { all, closest, copyOf, morph, one } from "./dom.js";
+import { all, closest, copyOf, one } from "./dom.js";
 import { discard, letters, outbox, retry } from "./outbox.js";
 import { reasonOf } from "./refusals.js";
 import { catchUp, following, messages, thread } from "./thread.js";

@@ -1,7 +1,8 @@
 /** Keeps the list of chats live: an event names the row to fetch again. */
 
+import { morph } from "../site/morph.js";
 import { belfry, fetchHtml } from "../site/page.js";
-import { all, arrowKeys, morph, one } from "./dom.js";
+import { all, arrowKeys, one } from "./dom.js";
 import { Jobs, idQuery, onLive, Stale } from "./jobs.js";
 import { Shelf } from "./storage.js";
 import { typists, typistsIn } from "./typists.js";

@@ -3,9 +3,10 @@
  * live page is what a reload would give.
  */
 
+import { morph } from "../site/morph.js";
 import { announce, fetchHtml } from "../site/page.js";
 import { chatUrl, isIncoming, root, seqOf, summaryOf } from "./chat.js";
-import { all, morph, one } from "./dom.js";
+import { all, one } from "./dom.js";
 import { Jobs, idQuery, Stale } from "./jobs.js";
 import { changing, marks, nearBottom, scroller, scrollTo } from "./view.js";
 

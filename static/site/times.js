@@ -21,18 +21,18 @@ function describe(stamp) {
 }
 
 /** @param {Element} root */
-function update(root) {
+export function updateTimes(root) {
   for (const time of root.querySelectorAll("time[data-relative]")) {
     const text = describe(time.getAttribute("datetime") ?? "");
     if (time.textContent !== text) time.textContent = text;
   }
 }
 
-update(document.body);
-setInterval(update, MINUTE / 2, document.body);
+updateTimes(document.body);
+setInterval(updateTimes, MINUTE / 2, document.body);
 
 new MutationObserver((changes) => {
   for (const { target, addedNodes } of changes) {
-    if ([...addedNodes].some((node) => node instanceof Element)) update(/** @type {Element} */ (target));
+    if ([...addedNodes].some((node) => node instanceof Element)) updateTimes(/** @type {Element} */ (target));
   }
 }).observe(document.body, { childList: true, subtree: true });

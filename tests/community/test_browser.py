@@ -105,6 +105,86 @@ def test_post_and_thread_update_live_keep_a_draft_and_equal_a_reload(cast, open_
     assert content(grace).text_content().split() == live
 
 
+def test_a_new_post_leaves_the_view_a_selection_and_an_open_menu_as_they_are(town, cast, open_as):
+    def post(text):
+        with town.orm():
+            posts.create_post(author=cast.ada.user, text=text, group=cast.club)
+        return text
+
+    for number in range(12):
+        post(f"Post {number}.")
+    page = open_as(cast.ada, cast.club)
+    reading = page.get_by_role("article").filter(has_text="Post 5.")
+    reading.get_by_text("Post 5.").select_text()
+    reading.evaluate("post => post.scrollIntoView({block: 'center'})")
+    top = reading.bounding_box()["y"]
+
+    expect(content(page)).to_contain_text(post("One more"))
+
+    assert reading.bounding_box()["y"] == pytest.approx(top, abs=1)
+    assert page.evaluate("String(getSelection())").strip() == "Post 5."
+
+    reading.get_by_label("Delete post").click()
+    expect(content(page)).to_contain_text(post("And another"))
+
+    expect(reading.get_by_role("button", name="Yes, delete")).to_be_visible()
+    expect(reading.get_by_label("Delete post")).to_be_focused()
+
+
+def test_a_deleted_thread_stays_in_its_place_while_it_holds_a_draft(town, cast, open_as):
+    def comment(text):
+        with town.orm():
+            return posts.add_comment(author=cast.ada.user, post=cast.post, text=text)
+
+    doomed = [comment(text) for text in ("First", "Second", "Third")][:2]
+    page = open_as(cast.grace, cast.post)
+    page.locator("summary", has_text="Reply").nth(1).click()
+    page.keyboard.type("Half a tho")
+
+    with town.orm():
+        for each in doomed:
+            posts.remove_comment(comment=each)
+    comment("Fourth")
+
+    expect(page.locator(".comment p.lines")).to_have_text(["Second", "Third", "Fourth"])
+    page.keyboard.type("ught")
+    box = page.get_by_role("textbox", name="Write a reply")
+    expect(box).to_have_value("Half a thought")
+
+    box.clear()
+    comment("Fifth")
+
+    expect(page.locator(".comment p.lines")).to_have_text(["Third", "Fourth", "Fifth"])
+
+
+def test_following_keeps_the_focus_on_that_person_and_a_half_typed_search(town, cast, open_as):
+    town.new_user("zed", display_name="Kestrel B")
+    page = open_as(cast.ada, "/people/?q=Kestrel")
+    page.get_by_role("searchbox").fill("Half a na")
+    town.new_user("abe", display_name="Kestrel A")
+    button = page.get_by_role("listitem").filter(has_text="Kestrel B").get_by_role("button")
+
+    button.press("Enter")
+
+    expect(button).to_have_text("Unfollow")
+    expect(content(page)).to_contain_text("Kestrel A")
+    expect(page.get_by_role("searchbox")).to_have_value("Half a na")
+    expect(button).to_be_focused()
+
+
+def test_an_update_leaves_times_in_words_and_the_list_of_names_open(town, cast, open_as):
+    page = open_as(cast.ada, cast.post)
+    page.get_by_role("textbox", name="Write a comment").press_sequentially("Hello @gr")
+    expect(page.get_by_role("option")).to_be_visible()
+
+    with town.orm():
+        posts.like(user=cast.grace.user, post=cast.post)
+
+    expect(page.get_by_role("button", name="Like 1")).to_be_visible()
+    assert re.fullmatch("now|.* ago", content(page).locator("time").inner_text())
+    expect(page.get_by_role("option")).to_be_visible()
+
+
 def test_mention_is_completed_by_keyboard_and_links_to_the_person(cast, open_as):
     page = open_as(cast.ada, cast.club)
     box = page.get_by_role("textbox", name="Share something")
