@@ -1,11 +1,13 @@
 """The types of notification: the built-in ones, and those in the database."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from django.utils.translation import gettext_lazy as _
 
+from notifications import channels
 from notifications.models import Channel, NotificationType, Priority
 
 if TYPE_CHECKING:
@@ -16,7 +18,6 @@ FOLLOW = "follow"
 MESSAGE = "message"  # chat alerts: it has a row in the preference matrix, and cannot be sent
 
 _IN_APP = frozenset({Channel.IN_APP.value})
-_ALL = frozenset(Channel.values)
 
 
 @dataclass(frozen=True)
@@ -28,37 +29,44 @@ class Type:
     grouped: bool = False
     template: str = ""  # the built-in types' words are in `wording`
     translations: Mapping[str, str] = field(default_factory=dict)
+    reaches_out: bool = False  # built in, with each channel on that every type has
 
     @property
     def built_in(self) -> bool:
         return self.key in BUILT_IN
 
+    @cached_property
+    def offered(self) -> frozenset[str]:
+        """The channels that a user can choose for it."""
+        return self.channels | channels.for_every_type()
+
 
 BUILT_IN = {
     each.key: each
     for each in (
-        Type("mention", _("Mentions"), Priority.HIGH, _ALL),
-        Type("reply", _("Replies"), Priority.HIGH, _ALL),
+        Type("mention", _("Mentions"), Priority.HIGH, reaches_out=True),
+        Type("reply", _("Replies"), Priority.HIGH, reaches_out=True),
         Type("comment", _("Comments")),
         Type("like", _("Likes"), Priority.LOW, grouped=True),
         Type(FOLLOW, _("New followers"), grouped=True),
-        Type("group_invite", _("Group invitations"), channels=_ALL),
+        Type("group_invite", _("Group invitations"), reaches_out=True),
         Type("group_join", _("New group members"), Priority.LOW, grouped=True),
         Type("group_post", _("Group posts"), Priority.LOW),
-        Type(SYSTEM, _("Announcements"), Priority.CRITICAL, _ALL),
-        Type(MESSAGE, _("Chat messages"), Priority.HIGH, _ALL),
+        Type(SYSTEM, _("Announcements"), Priority.CRITICAL, reaches_out=True),
+        Type(MESSAGE, _("Chat messages"), Priority.HIGH, reaches_out=True),
     )
 }
 
 
 def all_types() -> dict[str, Type]:
-    return BUILT_IN | {row.key: _from_row(row) for row in NotificationType.objects.order_by("key")}
+    built_in = {key: _built_in(key) for key in BUILT_IN}
+    return built_in | {row.key: _from_row(row) for row in NotificationType.objects.order_by("key")}
 
 
 def defined_among(keys: Iterable[str]) -> dict[str, Type]:
     """Built-in types cost no query."""
     wanted = set(keys)
-    found = {key: BUILT_IN[key] for key in wanted if key in BUILT_IN}
+    found = {key: _built_in(key) for key in wanted if key in BUILT_IN}
     if others := wanted - found.keys():
         found |= {row.key: _from_row(row) for row in NotificationType.objects.filter(key__in=others)}
     return found
@@ -71,8 +79,19 @@ def types_for(keys: Iterable[str]) -> dict[str, Type]:
     return found | {key: Type(key, key) for key in wanted - found.keys()}
 
 
+def _built_in(key: str) -> Type:
+    kind = BUILT_IN[key]
+    return replace(kind, channels=channels.for_every_type() if kind.reaches_out else kind.channels)
+
+
 def _from_row(row: NotificationType) -> Type:
     label = row.label or row.key.replace("_", " ").capitalize()
     return Type(
-        row.key, label, row.priority, frozenset(row.channels), row.grouped, row.template, row.translations
+        row.key,
+        label,
+        row.priority,
+        frozenset(channels.in_order(row.channels)),
+        row.grouped,
+        row.template,
+        row.translations,
     )

@@ -7,7 +7,7 @@ from django.utils import timezone
 from accounts.models import User
 from core.errors import NotFound
 from core.jsontext import Json
-from notifications import catalog, selectors
+from notifications import catalog, channels, selectors
 from notifications.engine import quiet, rules
 from notifications.models import Channel, Delivery, DeliveryState, Send, SendStatus
 from notifications.transports.channels import reasons, status
@@ -39,10 +39,10 @@ def explain(user: User, send_id: str = "") -> Json:
         "obstacles": list(_obstacles(user)),
         "channels": status.status_of(user),
         "matrix": [
-            (kind.key, [channel in rules.chosen_channels(preference, kind) for channel in Channel.values])
+            (kind.key, [channel in rules.chosen_channels(preference, kind) for channel in channels.names()])
             for kind in catalog.all_types().values()
         ],
-        "channel_names": Channel.labels,
+        "channel_names": list(channels.labels().values()),
         "sockets": directory.connections_of(user.id),
         "unread_count": selectors.unread_count(user.id),
     }
@@ -50,7 +50,7 @@ def explain(user: User, send_id: str = "") -> Json:
 
 def _why(delivery: Delivery) -> str:
     if delivery.reason:
-        return f"{delivery.reason}: “{reasons.sentence(delivery.reason)}”"
+        return f"{delivery.reason}: “{reasons.sentence(delivery.reason, delivery.channel)}”"
     return _IN_APP.get(delivery.outcome, "") if delivery.channel == Channel.IN_APP else ""  # type: ignore[attr-defined]
 
 

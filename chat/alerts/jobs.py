@@ -21,7 +21,7 @@ from core.jsontext import dumps
 from core.tasks import app, wake
 from notifications import catalog
 from notifications.engine import rules
-from notifications.models import Channel, Priority
+from notifications.models import Priority
 from notifications.transports import alerts
 
 logger = logging.getLogger(__name__)
@@ -121,7 +121,7 @@ def _members_behind(job_ids: Collection[int]) -> list[tuple[int, str]]:
 def _requests(job: AlertJob, user_ids: set[str]) -> list[alerts.Request]:
     message, room = job.message, job.message.chat.room
     small = room.member_count <= settings.BELFRY_CHAT_EMAIL_GROUP_SIZE
-    channels = alerts.CHANNELS if small else [Channel.PUSH.value]
+    channels = alerts.channels_of(catalog.MESSAGE, instant_only=not small)
     return [
         alerts.Request(
             each, content.SOURCE, str(message.id), catalog.MESSAGE, channels, room=room.key, seq=message.seq
@@ -135,8 +135,9 @@ def _alerted_by_mention(job: AlertJob) -> set[str]:
     """One message buzzes a phone once."""
     candidates = [rules.Candidate(each, mentions.TYPE, job.message.sender_id) for each in job.mentioned]
     decisions = rules.decide(candidates, now=timezone.now())
+    instant = alerts.channels_of(catalog.MESSAGE, instant_only=True)
     return {
         ask.user_id
         for ask, decision in zip(candidates, decisions, strict=True)
-        if Channel.PUSH in decision.channels
+        if decision.channels & instant
     }

@@ -10,9 +10,9 @@ from django.template.response import TemplateResponse
 from core.admin import ReadOnlyAdmin
 from core.charts import bars
 from core.errors import Conflict, Problem
-from notifications import selectors, services
+from notifications import channels, selectors, services
 from notifications.admin.broadcast import BroadcastForm
-from notifications.models import Channel, Delivery, RecipientPage, Retraction, Send, SendStatus
+from notifications.models import Delivery, RecipientPage, Retraction, Send, SendStatus
 
 _COUNTS = ["online", "offline", "deduplicated", "skipped", "held", "failed"]
 
@@ -88,7 +88,7 @@ class ChannelFilter(admin.SimpleListFilter):
     title = parameter_name = "channel"
 
     def lookups(self, request: HttpRequest, model_admin: object) -> list[tuple[str, Any]]:
-        return list(Channel.choices)
+        return channels.choices()
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[Delivery]) -> QuerySet[Delivery]:
         return queryset.filter(channel=self.value()) if self.value() else queryset

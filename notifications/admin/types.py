@@ -7,13 +7,13 @@ from django.http import HttpRequest
 
 from core.admin import LargeTableAdmin
 from core.errors import Problem
-from notifications import services
+from notifications import channels, services
 from notifications.models import Channel, NotificationType
 
 
 class TypeForm(forms.ModelForm):
     channels = forms.MultipleChoiceField(
-        choices=Channel.choices,
+        choices=channels.choices,
         required=False,
         initial=[Channel.IN_APP],
         widget=forms.CheckboxSelectMultiple,

@@ -1,4 +1,4 @@
-"""May this reach that person? One set of rules for sends, dry runs, releases, push and email."""
+"""May this reach that person? One set of rules for sends, dry runs, releases and alerts."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -119,7 +119,7 @@ def decide(candidates: Sequence[Candidate], *, now: datetime) -> list[Decision]:
 def chosen_channels(preference: Preference, kind: catalog.Type) -> frozenset[str]:
     """The type's row in the user's matrix."""
     chosen = dict.fromkeys(kind.channels, True) | preference.channels.get(kind.key, {})
-    return frozenset(channel for channel, wanted in chosen.items() if wanted)
+    return frozenset(channel for channel, wanted in chosen.items() if wanted) & kind.offered
 
 
 def _preferences(user_ids: list[str]) -> list[Preference]:

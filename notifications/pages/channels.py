@@ -58,13 +58,13 @@ def _in_app(user: User) -> Json:
     shown = {
         "channel": Channel.IN_APP.value,
         "label": Channel.IN_APP.label,
-        "problem": "" if is_on else reasons.sentence("in_app_disabled"),
+        "problem": "" if is_on else reasons.sentence("in_app_disabled", Channel.IN_APP),
     }
     last = selectors.deliveries(user=user, channel=Channel.IN_APP).order_by("-id").first()
     if last is None:
         return shown
     state = DeliveryState(selectors.describe_delivery(last)["state"])
-    outcome = ": ".join(filter(None, (str(state.label), reasons.sentence(last.reason))))
+    outcome = ": ".join(filter(None, (str(state.label), reasons.sentence(last.reason, Channel.IN_APP))))
     return shown | {"outcome": outcome, "at": last.updated_at}
 
 

@@ -9,7 +9,7 @@ from django.utils.dates import WEEKDAYS
 from django.utils.translation import gettext_lazy as _
 
 from core.jsontext import Json
-from notifications import catalog
+from notifications import catalog, channels
 from notifications.models import Channel, EmailFrequency
 
 _MUTED = "muted"
@@ -31,25 +31,30 @@ class NotificationsForm(forms.Form):
     digest_time = _clock(_("Time of digests"), required=True)
     digest_weekday = forms.TypedChoiceField(label=_("Day of weekly digests"), choices=WEEKDAYS, coerce=int)
 
-    columns = {**dict(Channel.choices), _MUTED: _("Muted")}
-
     def __init__(self, data: QueryDict | None, *, initial: Json) -> None:
         super().__init__(data, initial=initial)
         self._types = catalog.all_types()
+        offered = {name for kind in self._types.values() for name in kind.offered}
+        self.columns = {name: label for name, label in channels.choices() if name in offered} | {
+            _MUTED: _("Muted")
+        }
         # A type that was added after the page was shown has no ticks, and must not be taken for unticked.
         self._shown = [key for key in self._types if data is not None and key in data.getlist("types")]
         for key, kind in self._types.items():
             cells = {**initial["channels"][key], _MUTED: key in initial["muted_types"]}
-            for column, label in self.columns.items():
-                widget = forms.CheckboxInput({"aria-label": f"{kind.label}: {label}"})
-                field = forms.BooleanField(required=False, initial=cells[column], widget=widget)
+            for column, is_on in cells.items():
+                widget = forms.CheckboxInput({"aria-label": f"{kind.label}: {self.columns[column]}"})
+                field = forms.BooleanField(required=False, initial=is_on, widget=widget)
                 # Messages are shown in their chat, and never in the inbox, so there is nothing to choose.
                 field.disabled = (key, column) == (catalog.MESSAGE, Channel.IN_APP)
                 self.fields[f"{column}:{key}"] = field
 
-    def rows(self) -> list[tuple[catalog.Type, list[BoundField]]]:
+    def rows(self) -> list[tuple[catalog.Type, list[BoundField | str]]]:
+        """A cell is empty where the type does not have the channel."""
+        cells = {field.name: field for field in self}
         return [
-            (kind, [self[f"{column}:{key}"] for column in self.columns]) for key, kind in self._types.items()
+            (kind, [cells.get(f"{column}:{key}", "") for column in self.columns])
+            for key, kind in self._types.items()
         ]
 
     def clean(self) -> Json:

@@ -5,9 +5,9 @@ from django.utils import timezone
 
 from accounts.models import User
 from core.jsontext import Json
-from notifications import catalog
+from notifications import catalog, channels
 from notifications.engine.rules import chosen_channels
-from notifications.models import Channel, Mute, MuteKind, Preference, Priority
+from notifications.models import Mute, MuteKind, Preference, Priority
 from realtime.services import presence
 
 
@@ -23,12 +23,11 @@ def mutes_of(user: User) -> QuerySet[Mute]:
 def describe_preferences(user: User) -> Json:
     """`channels` is the whole matrix, with the defaults filled in."""
     preference = preference_of(user)
-    chosen = {key: chosen_channels(preference, kind) for key, kind in catalog.all_types().items()}
     paused_until = preference.paused_until
     return {
         "muted_types": preference.muted_types,
         "in_app_enabled": preference.in_app_enabled,
-        "channels": {key: {each: each in on for each in Channel.values} for key, on in chosen.items()},
+        "channels": {key: _row(preference, kind) for key, kind in catalog.all_types().items()},
         "quiet_hours_start": _clock(preference.quiet_hours_start),
         "quiet_hours_end": _clock(preference.quiet_hours_end),
         "paused_until": paused_until if paused_until and paused_until > timezone.now() else None,
@@ -62,9 +61,14 @@ def describe_type(kind: catalog.Type) -> Json:
         "translations": kind.translations,
         "priority": Priority(kind.priority).name.lower(),
         "grouped": kind.grouped,
-        "channels": [channel for channel in Channel.values if channel in kind.channels],
+        "channels": channels.in_order(kind.channels),
         "built_in": kind.built_in,
     }
+
+
+def _row(preference: Preference, kind: catalog.Type) -> dict[str, bool]:
+    chosen = chosen_channels(preference, kind)
+    return {each: each in chosen for each in channels.in_order(kind.offered)}
 
 
 def _clock(value: time | None) -> str | None:

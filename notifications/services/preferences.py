@@ -14,9 +14,9 @@ from core.db.sql import among
 from core.db.transactions import atomic
 from core.errors import Conflict, Invalid
 from core.tasks import wake
-from notifications import catalog, events, hooks, tasks
+from notifications import catalog, channels, events, hooks, tasks
 from notifications.engine import quiet
-from notifications.models import Channel, Mute, MuteKind, Preference, State
+from notifications.models import Mute, MuteKind, Preference, State
 from notifications.selectors import mutes_of, preference_of
 from realtime.services import presence
 
@@ -108,21 +108,27 @@ def unmute(*, user: User, target: str) -> None:
     user.mutes.filter(target=target).delete()
 
 
-def _check_types(field: str, keys: set[str]) -> None:
-    if unknown := keys - catalog.defined_among(keys).keys():
+def _check_types(field: str, keys: set[str]) -> dict[str, catalog.Type]:
+    types = catalog.defined_among(keys)
+    if unknown := keys - types.keys():
         raise Invalid.field(field, f"There is no type {min(unknown)}. GET /types lists them.")
+    return types
 
 
 def _merged(
     stored: Mapping[str, Mapping[str, bool]], given: Mapping[str, Mapping[str, bool | None]]
 ) -> dict[str, dict[str, bool]]:
-    _check_types("channels", set(given))
+    types = _check_types("channels", set(given))
     merged = {}
     for key in {*stored, *given}:
-        if unknown := set(given.get(key, ())) - set(Channel.values):
+        if unknown := set(given.get(key, ())) - set(channels.names()):
             raise Invalid.field(
-                f"channels.{key}.{min(unknown)}", f"A channel is one of {', '.join(Channel.values)}."
+                f"channels.{key}.{min(unknown)}", f"A channel is one of {', '.join(channels.names())}."
             )
+        if lacking := [
+            name for name, on in given.get(key, {}).items() if on and name not in types[key].offered
+        ]:
+            raise Invalid.field(f"channels.{key}.{lacking[0]}", f"The type {key} does not have this channel.")
         cells = {**stored.get(key, {}), **given.get(key, {})}
         if row := {channel: wanted for channel, wanted in cells.items() if wanted is not None}:
             merged[key] = row

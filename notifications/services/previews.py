@@ -9,12 +9,13 @@ from django.utils import timezone
 
 from core.db.batches import batched
 from core.jsontext import Json
+from notifications import channels
 from notifications.describing import describe
 from notifications.drafts import parse_send
 from notifications.engine import audience
 from notifications.engine.planning import Plan, plan
 from notifications.engine.store import CONTENT
-from notifications.models import Channel, Notification, Send
+from notifications.models import Notification, Send
 from notifications.services.sending import check_references
 from realtime.services import presence
 
@@ -58,5 +59,5 @@ def _describe(each: Plan) -> Json:
         "state": each.delivery_state,
         "reason": each.reason or None,
         "until": each.decision.hold.until if allowed else None,
-        "channels": [channel for channel in Channel.values if channel in allowed],
+        "channels": channels.in_order(allowed),
     }

@@ -7,6 +7,7 @@ from django.conf import settings
 
 from core.errors import Conflict, Invalid, NotFound
 from notifications import catalog
+from notifications.channels import in_order, names
 from notifications.models import Channel, NotificationType, Priority
 from notifications.models.types import MAX_TEMPLATE_LENGTH, MAX_TYPE_LENGTH
 from notifications.wording import PLACEHOLDER
@@ -36,15 +37,15 @@ def define_type(
         if language not in languages:
             raise Invalid.field(f"translations.{language}", f"A language is one of {', '.join(languages)}.")
         _check_template(f"translations.{language}", translated)
-    if any(channel not in Channel.values for channel in channels):
-        raise Invalid.field("channels", f"A channel is one of {', '.join(Channel.values)}.")
+    if any(channel not in names() for channel in channels):
+        raise Invalid.field("channels", f"A channel is one of {', '.join(names())}.")
     fields = {
         "label": label,
         "template": template,
         "translations": dict(translations or {}),
         "priority": priority,
         "grouped": grouped,
-        "channels": [channel for channel in Channel.values if channel in channels],
+        "channels": in_order(channels),
     }
     return NotificationType.objects.update_or_create(key=key, defaults=fields)
 

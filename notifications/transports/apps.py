@@ -10,14 +10,16 @@ class TransportsConfig(AppConfig):
     def ready(self) -> None:
         from accounts import privacy
         from core import schedule
-        from notifications import hooks
+        from notifications import channels, hooks
         from notifications.transports import alerts, inbox, tasks, upkeep
         from notifications.transports.channels import status
+        from notifications.transports.channels.registry import all_channels, check_channels
         from notifications.transports.providers import registry
         from notifications.transports.queue import waking
         from notifications.transports.webhooks import events
         from realtime.registry import presence_changed
 
+        channels.outbound = all_channels
         hooks.alerted.add(inbox.on_alerted)
         hooks.read.add(inbox.on_read)
         hooks.removed.add(inbox.on_removed)
@@ -33,3 +35,4 @@ class TransportsConfig(AppConfig):
         schedule.add_periodic_task("prune_outbound", upkeep.prune, every=600)
         schedule.add_periodic_task("forget_wake_ups", waking.forget_wake_ups, every=600)
         checks.register(registry.check_transports)
+        checks.register(check_channels)

@@ -6,9 +6,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from typing import TYPE_CHECKING
 
 from accounts.models import User
 from core.jsontext import Json
+
+if TYPE_CHECKING:
+    from notifications.transports.channels.base import OutboundChannel
 
 
 class TransportError(Exception):
@@ -76,7 +80,7 @@ class Transport(ABC):
     """One instance serves a whole process, and `send` runs on several threads at once."""
 
     name: str
-    channel = "push"
+    channel: "str | OutboundChannel" = "push"  # a channel's name, or the object that declares a new one
 
     def is_configured(self) -> bool:
         return True

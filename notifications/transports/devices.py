@@ -4,28 +4,23 @@ import hashlib
 from uuid import UUID
 
 from django.conf import settings
-from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.crypto import constant_time_compare
 
 from accounts.credentials import Credential
-from accounts.models import EndedLogin, User
+from accounts.models import User
 from core.db.batches import delete_in_batches
 from core.db.transactions import atomic
 from core.errors import Invalid, NotFound
 from core.jsontext import Json
+from notifications.transports.channels.registry import device_transports
 from notifications.transports.models import Device
-from notifications.transports.providers import registry
 from notifications.transports.providers.webpush import WebPush
 
 
-def logged_in() -> QuerySet[Device]:
-    """Without those whose login has ended: whoever uses that browser next must not see its pushes."""
-    return Device.objects.exclude(_logged_out())
-
-
 def devices_of(user: User) -> QuerySet[Device]:
-    return logged_in().filter(user=user).order_by("-id")
+    return Device.objects.logged_in().filter(user=user).order_by("-id")
 
 
 @atomic
@@ -39,7 +34,7 @@ def register_device(
     login: Credential | None = None,
 ) -> tuple[Device, bool]:
     """A token belongs to whoever registered it last. Also returns whether it is new to this user."""
-    available = registry.push_transports()
+    available = device_transports()
     if transport not in available:
         problem = f"This server is set up for: {', '.join(available)}."
         raise Invalid.field("transport", problem, code="not_configured")
@@ -66,8 +61,8 @@ def register_device(
 @atomic
 def renew_subscription(*, old_endpoint: str, old_auth: str, endpoint: str, keys: Json) -> None:
     """For a service worker, which has no login. Its proof is the old secret, which no answer ever shows."""
-    device = logged_in().filter(digest=_digest(WebPush.name, old_endpoint)).first()
-    transport = registry.push_transports().get(WebPush.name)
+    device = Device.objects.logged_in().filter(digest=_digest(WebPush.name, old_endpoint)).first()
+    transport = device_transports().get(WebPush.name)
     if not (device and transport and constant_time_compare(old_auth, device.keys.get("auth", ""))):
         raise NotFound("There is no such subscription. Turn push on again.")
     token, keys = transport.clean(endpoint, keys)
@@ -93,13 +88,8 @@ def remove_device(*, user: User, device_id: UUID | str) -> None:
 
 def forget_logged_out() -> int:
     """Runs long before the record of a logout expires."""
-    return delete_in_batches(Device.objects.filter(_logged_out()))
+    return delete_in_batches(Device.objects.logged_out())
 
 
 def _digest(transport: str, token: str) -> str:
     return hashlib.sha256(f"{transport}:{token}".encode()).hexdigest()
-
-
-def _logged_out() -> Q:
-    ended = Exists(EndedLogin.objects.filter(id=OuterRef("login_id")))
-    return ~Q(stamp="") & (~Q(stamp=F("user__stamp")) | Q(ended))

@@ -1,4 +1,4 @@
-"""What the inbox's changes mean for push, email and webhooks."""
+"""What the inbox's changes mean for the outbound channels and webhooks."""
 
 from collections.abc import Collection, Sequence
 from uuid import UUID
@@ -14,6 +14,8 @@ from notifications.describing import Describer
 from notifications.engine.retract import retracted_among
 from notifications.models import Acknowledgement, Notification, Reason, State
 from notifications.transports import alerts, links
+from notifications.transports.channels.bundles import Checked
+from notifications.transports.channels.registry import all_channels
 from notifications.transports.models import Alert
 from notifications.transports.queue import checking, outcomes
 from notifications.transports.webhooks import events
@@ -22,8 +24,10 @@ _IN_WEBHOOKS = ("id", "type", "actor", "entity", "message", "url", "data", "read
 
 
 def on_alerted(alerted: Sequence[hooks.NewNotification]) -> None:
-    outward = {each.user_id for each in alerted if not each.channels.isdisjoint(alerts.CHANNELS)}
-    routes = alerts.routes_to(outward, alerts.CHANNELS)
+    choices = {each.channels for each in alerted}  # a few, however many recipients there are
+    wanted = frozenset(all_channels()).intersection(frozenset().union(*choices))
+    outward = {each.user_id for each in alerted if not each.channels.isdisjoint(wanted)}
+    routes = alerts.routes_to(outward, wanted)
     reachable = {user_id for user_id, _channel in routes}
     alerts.enqueue([_request(each) for each in alerted if each.user_id in reachable], routes)
     events.emit("notification.created", ((each.user_id, {"id": each.notification_id}) for each in alerted))
@@ -41,7 +45,7 @@ def on_removed(refs: Sequence[hooks.Ref], reason: str) -> None:
         source=alerts.INBOX,
         due_at__isnull=False,
     )
-    if cancelled := [checking.Checked(row, reason=reason) for row in waiting]:
+    if cancelled := [Checked(row, reason=reason) for row in waiting]:
         outcomes.set_aside(cancelled)
 
 

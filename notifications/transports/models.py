@@ -1,10 +1,10 @@
 """Queued work holds ids and never text, so what is deleted or erased cannot linger here."""
 
 from django.db import models
-from django.db.models import Q
+from django.db.models import Exists, F, OuterRef, Q
 from django.utils.timezone import now
 
-from accounts.models import User
+from accounts.models import EndedLogin, User
 from core.ids import MAX_ID_LENGTH, new_id
 
 
@@ -22,6 +22,19 @@ class Rank(models.IntegerChoices):
     BULK = 1
 
 
+class DeviceQuerySet(models.QuerySet["Device"]):
+    def logged_in(self) -> "DeviceQuerySet":
+        """Without those whose login has ended: whoever uses that browser next must not see its pushes."""
+        return self.exclude(self._login_ended())
+
+    def logged_out(self) -> "DeviceQuerySet":
+        return self.filter(self._login_ended())
+
+    def _login_ended(self) -> Q:
+        ended = Exists(EndedLogin.objects.filter(id=OuterRef("login_id")))
+        return ~Q(stamp="") & (~Q(stamp=F("user__stamp")) | Q(ended))
+
+
 class Device(models.Model):
     """A browser's subscription, or an app's token."""
 
@@ -37,6 +50,8 @@ class Device(models.Model):
     stamp = models.CharField(max_length=16, blank=True, help_text="The user's, when a login registered it.")
     created_at = models.DateTimeField(default=now)
     registered_at = models.DateTimeField(default=now, help_text="When it was last registered.")
+
+    objects = DeviceQuerySet.as_manager()
 
     def __str__(self) -> str:
         return self.name or self.transport
@@ -57,9 +72,9 @@ class VapidKey(models.Model):
 
 
 class Alert(models.Model):
-    """One thing to tell one person, on one device or by email.
+    """One thing to tell one person, on one device or at one address.
 
-    A push that was sent stays for a while, without a due time, to count towards a summary.
+    One that was sent may stay for a while, without a due time, to count towards a summary.
     """
 
     user_id = models.CharField(max_length=MAX_ID_LENGTH)

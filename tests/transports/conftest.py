@@ -145,7 +145,7 @@ class Source:
     def alert(self, *users, title="Hello", body="", url="", **options):
         ref = str(len(self.contents) + 1)
         self.contents[ref] = alerts.Description(title, body, url, data={"ref": ref})
-        options.setdefault("channels", alerts.CHANNELS)
+        options.setdefault("channels", alerts.channels_of("message"))
         alerts.raise_alerts([alerts.Request(each.id, "stage", ref, "message", **options) for each in users])
         return ref
 

@@ -11,7 +11,7 @@ from accounts.services import block, upsert_user, upsert_users
 from notifications import services
 from notifications.models import Acknowledgement, Delivery, Notification
 from notifications.tasks import drain
-from notifications.transports import alerts, upkeep
+from notifications.transports import upkeep
 from notifications.transports.models import Alert
 from realtime.services import presence
 from tests.transports.records import deliveries, prefer, send
@@ -330,7 +330,7 @@ def test_people_who_cannot_be_reached_cost_two_reads_and_no_rows():
     queries = our_queries(crowd(200))
 
     assert [each.split()[0] for each in queries] == ["WITH", "SELECT"]
-    assert not Delivery.objects.filter(channel__in=alerts.CHANNELS).exists()
+    assert not Delivery.objects.filter(channel__in=["push", "email"]).exists()
 
 
 def test_channel_without_a_row_is_explained(member, outsider, subscribe, key_client):

@@ -1,9 +1,12 @@
+from typing import Any
+
 from rest_framework import serializers
 
 from accounts.validators import validate_timezone
 from core.api.fields import Flag, List, Shape, Text, Whole
 from notifications.api.serializers.fields import Clock, EntityKeySerializer, Moment
-from notifications.models import Channel, EmailFrequency, Priority
+from notifications.channels import names as channel_names
+from notifications.models import EmailFrequency, Priority
 from notifications.models.types import MAX_TEMPLATE_LENGTH, MAX_TYPE_LENGTH
 from realtime.api.fields import RoomName
 
@@ -43,8 +46,13 @@ class TypeSerializer(Shape):
     translations = serializers.DictField(child=Text(), required=False, help_text="A template by language.")
     priority = serializers.ChoiceField([name.lower() for name in Priority.names], required=False)
     grouped = Flag(required=False)
-    channels = List(child=serializers.ChoiceField(Channel.values), required=False, max_length=10)
+    channels = List(child=serializers.ChoiceField([]), required=False, max_length=10)
     built_in = Flag(read_only=True)
+
+    def get_fields(self) -> dict[str, Any]:
+        fields: dict[str, Any] = super().get_fields()
+        fields["channels"].child.choices = channel_names()
+        return fields
 
     def validate_priority(self, name: str) -> int:
         return Priority[name.upper()]

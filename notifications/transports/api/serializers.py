@@ -1,10 +1,11 @@
 from typing import Any
 
+from django.utils.functional import lazy
 from rest_framework import serializers
 
 from core.api.fields import Flag, List, Shape, Text, Whole
 from core.api.paging import PageQuery
-from notifications.transports.alerts import CHANNELS
+from notifications.transports.channels.registry import all_channels
 from notifications.transports.models import CallState
 from notifications.transports.webhooks.events import EVENTS
 
@@ -55,7 +56,7 @@ class LastOutcomeSerializer(Shape):
 
 
 class ChannelStatusSerializer(Shape):
-    channel = Text(help_text=" or ".join(CHANNELS))
+    channel = Text(help_text=lazy(lambda: " or ".join(all_channels()), str)())
     reason = Text(allow_blank=True, help_text="Why nothing can be sent on it. Empty when something can.")
     last = LastOutcomeSerializer(allow_null=True)
 

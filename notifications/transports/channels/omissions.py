@@ -1,4 +1,4 @@
-"""Why a notification has no delivery by push or email. Worked out when asked, so fan-outs stay cheap."""
+"""Why a notification has no delivery on a channel. Worked out when asked, so fan-outs stay cheap."""
 
 from collections.abc import Sequence
 
@@ -6,25 +6,26 @@ from notifications import catalog
 from notifications.engine import rules
 from notifications.models import Channel, Delivery, DeliveryState, Preference, Reason
 from notifications.transports import alerts
+from notifications.transports.channels.registry import all_channels
 
 # With any other reason, what stopped it in the app stopped it on every channel.
 _IN_APP_ALONE = {"", Reason.IN_APP_DISABLED, Reason.CHANNEL_DISABLED}
 _UNDECIDED = {DeliveryState.HELD, DeliveryState.FAILED}
-_NO_ROUTE = {Channel.PUSH.value: "no_device", Channel.EMAIL.value: "no_address"}
 
 
 def explain(deliveries: Sequence[Delivery]) -> dict[int, dict[str, str]]:
     """For each in-app delivery, by its id: the channels that have none, each with its reason."""
     rows = [each for each in deliveries if each.channel == Channel.IN_APP and each.state not in _UNDECIDED]
     user_ids = {each.user_id for each in rows}
+    outbound = all_channels()
     recorded = set(
         Delivery.objects.filter(
-            notification__in={each.notification_id for each in rows}, channel__in=alerts.CHANNELS
+            notification__in={each.notification_id for each in rows}, channel__in=list(outbound)
         ).values_list("notification", "channel")
     )
     types = catalog.types_for(each.type for each in rows)
     preferences = Preference.objects.in_bulk(user_ids)
-    routes = alerts.routes_to(user_ids, alerts.CHANNELS)
+    routes = alerts.routes_to(user_ids, outbound)
 
     def reason(row: Delivery, channel: str) -> str:
         if row.reason not in _IN_APP_ALONE:
@@ -32,13 +33,14 @@ def explain(deliveries: Sequence[Delivery]) -> dict[int, dict[str, str]]:
         chosen = rules.chosen_channels(preferences.get(row.user_id) or Preference(), types[row.type])
         if row.notification_id is None or channel not in chosen:
             return Reason.CHANNEL_DISABLED
-        return "set_up_later" if (row.user_id, channel) in routes else _NO_ROUTE[channel]
+        return "set_up_later" if (row.user_id, channel) in routes else outbound[channel].no_route
 
     return {
         row.id: {
             channel: reason(row, channel)
-            for channel in alerts.CHANNELS
-            if row.reason == Reason.DUPLICATE or (row.notification_id, channel) not in recorded
+            for channel in outbound
+            if channel in types[row.type].offered
+            and (row.reason == Reason.DUPLICATE or (row.notification_id, channel) not in recorded)
         }
         for row in rows
     }

@@ -1,4 +1,4 @@
-"""Whether push and email work for a user, and a way for them to try."""
+"""Whether each outbound channel works for a user, and a way for them to try."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,16 +12,17 @@ from core import limits
 from core.db.transactions import atomic
 from core.errors import Conflict, NotFound
 from core.ids import new_text_id
-from notifications.models import Channel
-from notifications.transports import alerts, devices
+from notifications.transports import alerts
 from notifications.transports.channels import reasons
+from notifications.transports.channels.base import OutboundChannel
+from notifications.transports.channels.registry import all_channels
 from notifications.transports.models import CallState, LastOutcome
-from notifications.transports.providers import registry
 from notifications.transports.queue import outcomes
 
 
 @dataclass(frozen=True)
 class Last:
+    channel: str
     state: str  # queued, sent, skipped or failed
     reason: str
     at: datetime
@@ -34,7 +35,7 @@ class Last:
             CallState.SKIPPED: _("Not sent"),
             CallState.FAILED: _("Failed"),
         }
-        why = "" if self.state == CallState.SENT else reasons.sentence(self.reason)
+        why = "" if self.state == CallState.SENT else reasons.sentence(self.reason, self.channel)
         return ": ".join(filter(None, (states[self.state], why)))
 
 
@@ -46,25 +47,31 @@ class ChannelStatus:
 
     @property
     def label(self) -> str:
-        return str(Channel(self.channel).label)
+        return str(all_channels()[self.channel].label)
 
     @property
     def problem(self) -> str:
-        return reasons.sentence(self.reason)
+        return reasons.sentence(self.reason, self.channel)
 
 
 def status_of(user: User) -> list[ChannelStatus]:
+    """Leaves out a channel that this server has not taken up."""
     rows = LastOutcome.objects.filter(user_id=user.id)
-    last = {row.channel: Last(row.state, row.reason, row.at) for row in rows}
-    return [ChannelStatus(each, _obstacle(user, each), last.get(each)) for each in alerts.CHANNELS]
+    last = {row.channel: Last(row.channel, row.state, row.reason, row.at) for row in rows}
+    return [
+        ChannelStatus(name, _obstacle(user, each), last.get(name))
+        for name, each in all_channels().items()
+        if each.for_every_type or each.transports()
+    ]
 
 
 def send_test(*, user: User, channel: str) -> None:
     """One attempt, at once, whatever the preferences say. `status_of` then shows how it went."""
-    if channel not in alerts.CHANNELS:
-        raise NotFound("The channels are push and email.")
-    if reason := _obstacle(user, channel):
-        raise Conflict(f"{reasons.sentence(reason)}.", code=reason)
+    if channel not in (known := all_channels()):
+        *others, last = known
+        raise NotFound(f"The channels are {', '.join(others)} and {last}.")
+    if reason := _obstacle(user, known[channel]):
+        raise Conflict(f"{reasons.sentence(reason, channel)}.", code=reason)
     limit = limits.Limit(f"test_{channel}", settings.BELFRY_TEST_BURST, 1 / settings.BELFRY_TEST_INTERVAL)
     limits.spend(limit, user.id)
     _queue_test(user, channel)
@@ -79,14 +86,8 @@ def describe_tests(waiting: Sequence[alerts.Waiting]) -> list[alerts.Description
 def _queue_test(user: User, channel: str) -> None:
     request = alerts.Request(user.id, alerts.TEST, new_text_id(), alerts.TEST, [channel], urgent=True)
     alerts.enqueue([request], alerts.routes_to([user.id], [channel]))
-    outcomes.note_last([(user.id, channel, CallState.QUEUED, "")])
+    outcomes.note_last([LastOutcome(user_id=user.id, channel=channel, state=CallState.QUEUED)])
 
 
-def _obstacle(user: User, channel: str) -> str:
-    if not settings.BELFRY_OUTBOUND:
-        return "outbound_off"
-    if channel == Channel.PUSH:
-        return "" if devices.devices_of(user).exists() else "no_device"
-    if registry.mail_transport() is None:
-        return "not_configured"
-    return "" if user.email else "no_address"
+def _obstacle(user: User, channel: OutboundChannel) -> str:
+    return channel.why_unreachable(user) if settings.BELFRY_OUTBOUND else "outbound_off"

@@ -1,40 +1,25 @@
-"""Which of one device's pushes go one by one, which as a summary, and which wait."""
+"""Which of one target's alerts go one by one, which as a summary, and which wait."""
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from datetime import datetime, timedelta
-from typing import NamedTuple
 
 from django.conf import settings
 
-from notifications.transports import alerts
+from notifications.transports.channels.bundles import Bundle, Bundling, Checked
+from notifications.transports.descriptions import TEST
 from notifications.transports.models import Alert
-from notifications.transports.queue.checking import Checked
-
-
-class Bundle(NamedTuple):
-    """What one push or email stands for."""
-
-    members: Sequence[Checked]
-    total: int = 1  # above 1 it is a summary, which also counts earlier pushes that are still unseen
-
-
-@dataclass
-class Bundling:
-    bundles: list[Bundle] = field(default_factory=list)
-    postponed: list[Checked] = field(default_factory=list)
 
 
 def bundle(wanted: Sequence[Checked], unseen: Sequence[Alert]) -> Bundling:
-    """`unseen` are recent pushes to the device whose subjects have been neither read nor acknowledged.
+    """`unseen` are went to the target lately, and have been neither read nor acknowledged.
 
     Each source is counted by itself, so that a busy chat never keeps a mention waiting.
     """
     result = Bundling()
     by_source: defaultdict[str, list[Checked]] = defaultdict(list)
     for each in wanted:
-        if each.alert.urgent or each.alert.source == alerts.TEST:
+        if each.alert.urgent or each.alert.source == TEST:
             by_source[""].append(each)
         elif until := _next_summary_at(each.alert.source, unseen):
             result.postponed.append(each._replace(reason="summary", until=until))
@@ -43,7 +28,7 @@ def bundle(wanted: Sequence[Checked], unseen: Sequence[Alert]) -> Bundling:
     result.bundles += _bundles(by_source.pop("", []), 0)
     ordinary = [each for group in by_source.values() for each in group]
     if sum(each.alert.held for each in ordinary) > 1 or len(ordinary) > settings.BELFRY_SUMMARY_THRESHOLD:
-        result.bundles.append(Bundle(ordinary, len(ordinary)))
+        result.bundles.append(Bundle(ordinary, len(ordinary), counted=True))
     else:
         for source, group in by_source.items():
             result.bundles += _bundles(group, sum(row.source == source for row in unseen))
@@ -52,8 +37,8 @@ def bundle(wanted: Sequence[Checked], unseen: Sequence[Alert]) -> Bundling:
 
 def _bundles(group: list[Checked], unseen: int) -> list[Bundle]:
     if len(group) + unseen > settings.BELFRY_SUMMARY_THRESHOLD:
-        return [Bundle(group, len(group) + unseen)]
-    return [Bundle([each]) for each in group]
+        return [Bundle(group, len(group) + unseen, counted=True)]
+    return [Bundle([each], counted=True) for each in group]
 
 
 def _next_summary_at(source: str, unseen: Sequence[Alert]) -> datetime | None:

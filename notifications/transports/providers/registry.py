@@ -28,16 +28,9 @@ def transport_of(provider: str) -> Transport | None:
     return transport if transport and transport.is_configured() else None
 
 
-def mail_transport() -> Transport | None:
-    """The last one listed, so that an adopter's comes before the built-in one."""
-    mailers = [each for each in transports().values() if each.channel == "email" and each.is_configured()]
-    return mailers[-1] if mailers else None
-
-
-def push_transports() -> dict[str, Transport]:
-    return {
-        name: each for name, each in transports().items() if each.channel == "push" and each.is_configured()
-    }
+def channel_name(transport: Transport) -> str:
+    channel = transport.channel
+    return channel if isinstance(channel, str) else getattr(channel, "name", "")
 
 
 def check_transports(**options: Any) -> list[checks.Error]:

@@ -4,19 +4,18 @@ import logging
 from collections import defaultdict
 from collections.abc import Sequence
 from datetime import datetime, timedelta
-from typing import NamedTuple
 
-from django.conf import settings
 from django.utils import translation
 
 from accounts.models import User
 from core.db.transactions import OUTAGES
 from notifications.describing import language_for
 from notifications.engine import rules
-from notifications.models import Channel, EmailFrequency, Preference, Reason
+from notifications.models import Preference, Reason
 from notifications.transports import alerts
 from notifications.transports.alerts import Description
-from notifications.transports.channels import digests
+from notifications.transports.channels.base import OutboundChannel
+from notifications.transports.channels.bundles import Addressee, Checked
 from notifications.transports.models import Alert
 
 logger = logging.getLogger(__name__)
@@ -25,47 +24,37 @@ logger = logging.getLogger(__name__)
 RELEASE_GRACE = timedelta(seconds=5)
 
 
-class Addressee(NamedTuple):
-    user: User
-    preference: Preference
-
-
-class Checked(NamedTuple):
-    """To be sent if it has no reason; later if it has an `until`; otherwise not at all."""
-
-    alert: Alert
-    content: Description = Description("")
-    reason: str = ""
-    until: datetime | None = None
-
-
 def addressees_of(rows: Sequence[Alert]) -> dict[str, Addressee]:
     users = User.objects.filter(id__in={row.user_id for row in rows}).select_related("preference")
     return {user.id: Addressee(user, getattr(user, "preference", None) or Preference()) for user in users}
 
 
-def check(rows: Sequence[Alert], addressees: dict[str, Addressee], now: datetime) -> list[Checked]:
-    described = describe(rows, addressees)
+def check(
+    channel: OutboundChannel, rows: Sequence[Alert], addressees: dict[str, Addressee], now: datetime
+) -> list[Checked]:
+    described = describe(channel, rows, addressees)
     wanted = [each for each in described if not each.reason and each.alert.source != alerts.TEST]
-    candidates = [
-        rules.Candidate(
-            alert.user_id,
-            alert.type,
-            content.actor_id,
-            content.entity,
-            content.room or alert.room,
-            alert.urgent,
-        )
-        for alert, content, _, _ in wanted
-    ]
-    judged = {
-        each.alert.id: _judged(each, decision.on(each.alert.channel), addressees[each.alert.user_id], now)
-        for each, decision in zip(wanted, rules.decide(candidates, now=now), strict=True)
-    }
+    judged, allowed = {}, []
+    for each, decision in zip(wanted, rules.decide(list(map(_candidate, wanted)), now=now), strict=True):
+        obstacle = decision.on(each.alert.channel)
+        if obstacle.reason and not obstacle.until:
+            judged[each.alert.id] = each._replace(reason=obstacle.reason)
+        else:
+            allowed.append((each, obstacle))
+    # When the quiet ends, the channel's delay starts again: its user may be about to look.
+    grace = max(RELEASE_GRACE, timedelta(seconds=channel.delay(online=False)))
+    own_rules = channel.obstacles([each.alert for each, _ in allowed], addressees, now)
+    for (each, quiet), own in zip(allowed, own_rules, strict=True):
+        if own.reason:
+            judged[each.alert.id] = each._replace(reason=own.reason, until=own.until)
+        elif quiet.until:
+            judged[each.alert.id] = each._replace(reason=quiet.reason, until=quiet.until + grace)
     return [judged.get(each.alert.id, each) for each in described]
 
 
-def describe(rows: Sequence[Alert], addressees: dict[str, Addressee]) -> list[Checked]:
+def describe(
+    channel: OutboundChannel, rows: Sequence[Alert], addressees: dict[str, Addressee]
+) -> list[Checked]:
     """Asks the sources, once for each language. The order is kept."""
     groups = defaultdict(list)
     answers: dict[int, Description | str] = {}
@@ -76,7 +65,7 @@ def describe(rows: Sequence[Alert], addressees: dict[str, Addressee]) -> list[Ch
         waiting = [alerts.Waiting(addressees[row.user_id].user, row.ref, row.room, row.seq) for row in group]
         with translation.override(language_for(locale)):
             answers.update(zip([row.id for row in group], _ask(source, waiting), strict=True))
-    return [_described(row, answers.get(row.id, Reason.UNKNOWN_USER)) for row in rows]
+    return [_described(channel, row, answers.get(row.id, Reason.UNKNOWN_USER)) for row in rows]
 
 
 def _ask(source: str, waiting: Sequence[alerts.Waiting]) -> Sequence[Description | str]:
@@ -92,25 +81,21 @@ def _ask(source: str, waiting: Sequence[alerts.Waiting]) -> Sequence[Description
         return [Reason.ERROR]
 
 
-def _described(row: Alert, answer: Description | str) -> Checked:
+def _described(channel: OutboundChannel, row: Alert, answer: Description | str) -> Checked:
     if isinstance(answer, str):
         return Checked(row, reason=answer)
-    if answer.acknowledged and row.channel == Channel.PUSH:
+    if answer.acknowledged and channel.instant:
         return Checked(row, reason="acknowledged")
     return Checked(row, answer)
 
 
-def _judged(checked: Checked, obstacle: rules.Obstacle, addressee: Addressee, now: datetime) -> Checked:
-    alert, grace = checked.alert, RELEASE_GRACE
-    if obstacle.reason and not obstacle.until:
-        return checked._replace(reason=obstacle.reason)
-    if alert.channel == Channel.EMAIL:
-        if addressee.preference.email_frequency == EmailFrequency.NEVER:
-            return checked._replace(reason="unsubscribed")
-        digest_at = digests.due_at(addressee.preference, addressee.user.timezone, alert.created_at)
-        if digest_at and digest_at > now and not alert.urgent:
-            return checked._replace(reason="digest", until=digest_at)
-        grace = max(grace, timedelta(seconds=settings.BELFRY_EMAIL_DELAY))
-    if obstacle.until:
-        return checked._replace(reason=obstacle.reason, until=obstacle.until + grace)
-    return checked
+def _candidate(checked: Checked) -> rules.Candidate:
+    alert, content = checked.alert, checked.content
+    return rules.Candidate(
+        user_id=alert.user_id,
+        type=alert.type,
+        actor_id=content.actor_id,
+        entity=content.entity,
+        room=content.room or alert.room,
+        urgent=alert.urgent,
+    )

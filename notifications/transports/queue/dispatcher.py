@@ -13,7 +13,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 from django.conf import settings
 from django.utils import timezone
@@ -59,6 +59,12 @@ class Queue(Protocol):
     def record(self, calls: Sequence[Call[Any]]) -> None: ...
 
 
+class _Job(NamedTuple):
+    queue: Queue
+    destination: str
+    calls: list[Call[Any]]
+
+
 def lease_end() -> datetime:
     return timezone.now() + timedelta(seconds=settings.BELFRY_OUTBOUND_LEASE)
 
@@ -68,7 +74,7 @@ class Dispatcher:
         self._queues = queues
         self._stop = stop
         self._pools: dict[tuple[Queue, str], ThreadPoolExecutor] = {}
-        self._running: dict[Future[None], tuple[Queue, str, list[Call[Any]]]] = {}
+        self._running: dict[Future[None], _Job] = {}
         self._paused_until: dict[tuple[Queue, str], float] = {}
         self._renewed_at = time.monotonic()
 
@@ -86,7 +92,7 @@ class Dispatcher:
 
     def _claim(self) -> bool:
         """Whether any destination took up work, if only to skip or postpone it."""
-        load = Counter((queue, destination) for queue, destination, _ in self._running.values())
+        load = Counter((job.queue, job.destination) for job in self._running.values())
         claimed = False
         for queue in self._queues:
             for destination in queue.due_destinations():
@@ -108,14 +114,14 @@ class Dispatcher:
             self._pools[queue, destination] = ThreadPoolExecutor(settings.BELFRY_OUTBOUND_THREADS, "outbound")
         for calls in jobs or ():
             future = self._pools[queue, destination].submit(_make, calls, time.monotonic() + _FRESH_FOR)
-            self._running[future] = queue, destination, calls
+            self._running[future] = _Job(queue, destination, calls)
         return jobs is not None
 
     def _record(self) -> None:
         finished: defaultdict[Queue, list[Call[Any]]] = defaultdict(list)
         for future in [each for each in self._running if each.done()]:
-            queue, _, calls = self._running.pop(future)
-            finished[queue] += calls
+            job = self._running.pop(future)
+            finished[job.queue] += job.calls
         for queue, calls in finished.items():
             queue.record(calls)
 
@@ -124,9 +130,7 @@ class Dispatcher:
             return
         self._renewed_at = time.monotonic()
         for queue in self._queues:
-            if mine := [
-                call for owner, _, calls in self._running.values() if owner is queue for call in calls
-            ]:
+            if mine := [call for job in self._running.values() if job.queue is queue for call in job.calls]:
                 queue.renew(mine)
 
 

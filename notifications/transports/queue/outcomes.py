@@ -11,13 +11,12 @@ from django.utils import timezone
 from core.db import sql
 from core.db.sql import among
 from core.db.transactions import atomic
-from notifications.models import Channel, Delivery, DeliveryState, Reason
+from notifications.models import Delivery, DeliveryState, Reason
 from notifications.transports import alerts
 from notifications.transports.base import DropDevice, Retry
-from notifications.transports.channels.summaries import Bundle
+from notifications.transports.channels.bundles import Bundle, Checked
 from notifications.transports.models import Alert, CallState, Device, LastOutcome
 from notifications.transports.queue import retries
-from notifications.transports.queue.checking import Checked
 from notifications.transports.queue.dispatcher import Call
 from notifications.transports.webhooks import events
 
@@ -39,8 +38,27 @@ class Outcome(NamedTuple):
     due_at: datetime | None = None  # with one, it stays in the queue
     attempted: bool = False
     busy_until: datetime | None = None
-    remember: bool = False  # a push that counts towards a summary
+    remember: bool = False  # it counts towards a summary
     summary: bool = False
+
+
+class _AlertChange(NamedTuple):
+    alert_id: int
+    due_at: datetime | None
+    busy_until: datetime | None
+    attempts: int
+    held: bool
+    sent_at: datetime | None
+    summary: bool
+
+
+class _DeliveryChange(NamedTuple):
+    id: int
+    state: str
+    reason: str
+    detail: str
+    due_at: datetime | None
+    attempts: int  # to add
 
 
 @atomic
@@ -71,15 +89,14 @@ def record(calls: Sequence[Call[Bundle]]) -> None:
     _apply([outcome for call in calls for outcome in _outcomes(call)])
 
 
-def note_last(entries: Iterable[tuple[str, str, str, str]]) -> None:
-    """Each is a user's id, a channel, a state and a reason. Of several for one channel the last counts."""
+def note_last(entries: Iterable[LastOutcome]) -> None:
+    """Gives them their time. Of several for one user and channel, the last counts."""
     now = timezone.now()
-    latest = {(user_id, channel): (state, reason) for user_id, channel, state, reason in entries}
+    latest = {(each.user_id, each.channel): each for each in entries}
+    for each in latest.values():
+        each.at = now
     LastOutcome.objects.bulk_create(
-        [
-            LastOutcome(user_id=user_id, channel=channel, state=state, reason=reason, at=now)
-            for (user_id, channel), (state, reason) in sorted(latest.items())
-        ],
+        [latest[key] for key in sorted(latest)],
         update_conflicts=True,
         unique_fields=["user_id", "channel"],
         update_fields=["state", "reason", "at"],
@@ -91,7 +108,7 @@ def _outcomes(call: Call[Bundle]) -> list[Outcome]:
     if not call.attempted:
         return _untried(rows)
     if error is None:
-        reason = "summary" if call.subject.total > 1 and rows[0].channel == Channel.PUSH else ""
+        reason = "summary" if call.subject.total > 1 else ""
         flood = call.subject.total > settings.BELFRY_SUMMARY_THRESHOLD
         newest = {row.source: row for row in rows}
         return [
@@ -100,7 +117,7 @@ def _outcomes(call: Call[Bundle]) -> list[Outcome]:
                 DeliveryState.SENT,
                 reason,
                 attempted=True,
-                remember=row.channel == Channel.PUSH and row is newest[row.source] and not row.urgent,
+                remember=call.subject.counted and row is newest[row.source] and not row.urgent,
                 summary=flood,
             )
             for row in rows
@@ -136,7 +153,12 @@ def _apply(outcomes: Sequence[Outcome]) -> None:
     _update_deliveries([each for each in outcomes if each.attempted or each.state != DeliveryState.STORED])
     states = {DeliveryState.STORED: CallState.QUEUED}
     note_last(
-        (each.alert.user_id, each.alert.channel, states.get(each.state, each.state), each.reason)
+        LastOutcome(
+            user_id=each.alert.user_id,
+            channel=each.alert.channel,
+            state=states.get(each.state, each.state),
+            reason=each.reason,
+        )
         for each in outcomes
         if each.alert.id in present  # or its user may just have been erased
         and (each.attempted or (each.alert.source == alerts.TEST and not each.due_at))
@@ -153,29 +175,20 @@ def _update_queue(outcomes: Sequence[Outcome]) -> set[int]:
     )
     found = sql.fetch(f"DELETE FROM transports_alert WHERE id IN {source} RETURNING id", [ids])
     kept = [
-        (
-            each.alert.id,
-            each.due_at,
-            each.busy_until,
-            each.alert.attempts + each.attempted,
-            each.alert.held or each.state == DeliveryState.HELD,
-            now if each.remember else None,
-            each.summary,
+        _AlertChange(
+            alert_id=each.alert.id,
+            due_at=each.due_at,
+            busy_until=each.busy_until,
+            attempts=each.alert.attempts + each.attempted,
+            held=each.alert.held or each.state == DeliveryState.HELD,
+            sent_at=now if each.remember else None,
+            summary=each.summary,
         )
         for each in outcomes
         if each.due_at or each.remember
     ]
     if kept:
-        source, rows = sql.table(
-            kept,
-            alert_id="bigint",
-            due_at="timestamptz",
-            busy_until="timestamptz",
-            attempts="bigint",
-            held="boolean",
-            sent_at="timestamptz",
-            summary="boolean",
-        )
+        source, rows = sql.records(kept)
         found += sql.fetch(
             f"""UPDATE transports_alert SET due_at = new.due_at, busy_until = new.busy_until,
                     attempts = new.attempts, held = new.held, sent_at = new.sent_at, summary = new.summary
@@ -190,24 +203,18 @@ def _update_deliveries(outcomes: Sequence[Outcome]) -> None:
         return
     best = {each.alert.delivery_id: each for each in outcomes}
     attempts = Counter(each.alert.delivery_id for each in outcomes if each.attempted)
-    source, rows = sql.table(
+    source, rows = sql.records(
         [
-            (
-                key,
-                each.state.value,
-                str(each.reason)[:_MAX_REASON],
-                each.alert.provider[:200],
-                each.due_at,
-                attempts[key],
+            _DeliveryChange(
+                id=key,
+                state=each.state.value,
+                reason=str(each.reason)[:_MAX_REASON],
+                detail=each.alert.provider[:200],
+                due_at=each.due_at,
+                attempts=attempts[key],
             )
             for key, each in best.items()
-        ],
-        id="bigint",
-        state="text",
-        reason="text",
-        detail="text",
-        due_at="timestamptz",
-        attempts="bigint",
+        ]
     )
     stays = "(old.state = 'sent' OR (old.state = 'failed' AND new.state = 'skipped'))"
     changes = ", ".join(

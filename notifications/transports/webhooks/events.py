@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from datetime import timedelta
+from typing import NamedTuple
+from uuid import UUID
 
 from django.conf import settings
 from django.utils import timezone
@@ -32,6 +34,13 @@ _LISTENING = """
 renderers: dict[str, Callable[[Sequence[Json]], Sequence[Json | None]]] = {}
 
 
+class _NewCall(NamedTuple):
+    id: UUID
+    webhook_id: UUID
+    user_id: str
+    ref: Json
+
+
 def emit(event: str, about: Iterable[tuple[str, Json]]) -> None:
     """Call it in the change's transaction, with a user's id and a ref for each occurrence.
 
@@ -48,10 +57,14 @@ def emit(event: str, about: Iterable[tuple[str, Json]]) -> None:
     ]
     if not webhook_ids:
         return
-    calls = [(new_id(), webhook_id, user_id, ref) for user_id, ref in about for webhook_id in webhook_ids]
+    calls = [
+        _NewCall(id=new_id(), webhook_id=webhook_id, user_id=user_id, ref=ref)
+        for user_id, ref in about
+        for webhook_id in webhook_ids
+    ]
     if not calls:
         return
-    source, rows = sql.table(calls, id="uuid", webhook_id="uuid", user_id="text", ref="jsonb")
+    source, rows = sql.records(calls)
     sql.execute(
         f"""INSERT INTO transports_webhookcall
                 (id, webhook_id, user_id, ref, event, state, created_at, due_at)

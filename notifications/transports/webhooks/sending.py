@@ -4,8 +4,9 @@ import logging
 from collections import defaultdict
 from collections.abc import Sequence
 from copy import copy
-from datetime import timedelta
+from datetime import datetime, timedelta
 from functools import partial
+from typing import NamedTuple
 from uuid import UUID
 
 import standardwebhooks
@@ -26,6 +27,17 @@ from notifications.transports.webhooks import events, services
 logger = logging.getLogger(__name__)
 
 _HISTORY = 20
+
+
+class _Change(NamedTuple):
+    """The fields of a WebhookCall that an attempt changes."""
+
+    id: UUID
+    state: str
+    reason: str
+    attempts: int
+    history: list[Json] | None
+    due_at: datetime | None
 
 
 def due_destinations() -> list[str]:
@@ -148,14 +160,8 @@ def _end(row: WebhookCall, state: CallState, reason: str) -> WebhookCall:
 def _save(rows: Sequence[WebhookCall]) -> None:
     if not rows:
         return
-    source, values = sql.table(
-        [(row.id, row.state, row.reason, row.attempts, row.history, row.due_at) for row in rows],
-        id="uuid",
-        state="text",
-        reason="text",
-        attempts="bigint",
-        history="jsonb",
-        due_at="timestamptz",
+    source, values = sql.records(
+        [_Change(**{name: getattr(row, name) for name in _Change._fields}) for row in rows]
     )
     sql.execute(
         f"""UPDATE transports_webhookcall SET state = new.state, reason = new.reason, attempts = new.attempts,

@@ -1,0 +1,157 @@
+"""All that Belfry knows about one way of reaching people. See "Add a channel" in docs/development.md."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+from typing import TYPE_CHECKING
+
+from django.db.models import BooleanField
+from django.db.models.expressions import RawSQL
+from django.utils import translation
+
+from accounts.models import User
+from core.db import sql
+from notifications.describing import language_for
+from notifications.engine.rules import Obstacle
+from notifications.transports.base import Address, Notice, Transport
+from notifications.transports.channels import notices, summaries
+from notifications.transports.channels.bundles import Addressee, Bundle, Bundling, Checked, Target
+from notifications.transports.models import Alert, Device
+from notifications.transports.providers import registry
+
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
+
+Query = tuple[str, list[str]]  # SQL and its parameters
+
+
+class OutboundChannel(ABC):
+    """Subclass DeviceChannel or AccountChannel. One instance serves a whole process."""
+
+    name: str
+    label: "StrOrPromise"  # of its column in the preferences
+    no_route: str  # the reason when a user has no address on it
+
+    # Users can choose it for any type, and the built-in types that alert have it on.
+    for_every_type = False
+    # It stands in for a socket: an acknowledgement makes it needless, and large chats use it too.
+    instant = False
+    # A flood, and all that quiet hours held, go as one summary.
+    summarizes = True
+    # What is due takes along all else that waits for its delay.
+    gathers = False
+
+    # By reason: words for the user where the general ones will not do, and the URL name of a page that helps.
+    sentences: Mapping[str, "StrOrPromise"] = {}
+    remedies: Mapping[str, str] = {}
+
+    def transports(self) -> list[Transport]:
+        """Those that are configured, with an adopter's last."""
+        mine = (each for each in registry.transports().values() if registry.channel_name(each) == self.name)
+        return [each for each in mine if each.is_configured()]
+
+    @abstractmethod
+    def routes_query(self) -> Query:
+        """Selects `user_id, provider, device_id` for the users in `asked.value`. It runs in every fan-out."""
+
+    @abstractmethod
+    def addresses(self, alerts: Sequence[Alert], users: Mapping[str, User]) -> dict[Target, Address]:
+        """Where these alerts go, as things stand just before sending."""
+
+    @abstractmethod
+    def why_unreachable(self, user: User) -> str:
+        """Empty when something can be sent."""
+
+    def delay(self, *, online: bool) -> float:
+        """Seconds for which an alert waits, so that its user can read it in the app first."""
+        return 0
+
+    def obstacles(
+        self, alerts: Sequence[Alert], addressees: Mapping[str, Addressee], now: datetime
+    ) -> list[Obstacle]:
+        """The channel's own rules: one answer for each alert that preferences and mutes let through."""
+        return [Obstacle()] * len(alerts)
+
+    def bundle(self, wanted: Sequence[Checked], unseen: Sequence[Alert]) -> Bundling:
+        """Turns what is due for one target into calls. `unseen` went there lately, and are still unseen."""
+        if self.summarizes:
+            return summaries.bundle(wanted, unseen)
+        return Bundling([Bundle([each]) for each in wanted])
+
+    def write(self, bundle: Bundle, addressee: Addressee) -> Notice:
+        """The addressee's language is active."""
+        return notices.short(bundle)
+
+    def write_all(self, bundles: Sequence[Bundle], addressees: Mapping[str, Addressee]) -> list[Notice]:
+        """The place for a query that a whole batch shares."""
+        written = []
+        for bundle in bundles:
+            addressee = addressees[bundle.user_id]
+            with translation.override(language_for(addressee.user.locale)):
+                written.append(self.write(bundle, addressee))
+        return written
+
+
+class DeviceChannel(OutboundChannel):
+    """Its addresses are registered as devices, each with one of its transports."""
+
+    no_route = "no_device"
+
+    def routes_query(self) -> Query:
+        condition, params = self.owns_device()
+        query = f"""
+            SELECT user_id, provider, id AS device_id FROM transports_device
+            WHERE user_id IN (SELECT value FROM asked) AND {condition}
+        """
+        return query, params
+
+    def addresses(self, alerts: Sequence[Alert], users: Mapping[str, User]) -> dict[Target, Address]:
+        """A device that has moved to another account is another target, and gets nothing of the first's."""
+        devices = Device.objects.logged_in().filter(
+            id__in={each.device_id for each in alerts}, user__in=users
+        )
+        return {
+            Target(each.user_id, each.id): Address(users[each.user_id], each.token, each.keys)
+            for each in devices
+        }
+
+    def why_unreachable(self, user: User) -> str:
+        if not self.transports():
+            return "not_configured"
+        mine = RawSQL(*self.owns_device(), output_field=BooleanField())
+        return "" if Device.objects.logged_in().filter(mine, user=user).exists() else self.no_route
+
+    def owns_device(self) -> Query:
+        """A condition on a device's `transport`."""
+        declared = registry.transports().items()
+        source, names = sql.column(
+            name for name, each in declared if registry.channel_name(each) == self.name
+        )
+        return f"transport IN {source}", [names]
+
+
+class AccountChannel(OutboundChannel):
+    """Its address is a field of the user, and one transport sends everything."""
+
+    field: str
+    no_route = "no_address"
+
+    def routes_query(self) -> Query:
+        query = f"""
+            SELECT id AS user_id, CAST(%s AS text) AS provider, CAST(NULL AS uuid) AS device_id
+            FROM accounts_user WHERE {self.field} <> '' AND id IN (SELECT value FROM asked)
+        """
+        transports = self.transports()
+        return query, [transports[-1].name if transports else ""]
+
+    def addresses(self, alerts: Sequence[Alert], users: Mapping[str, User]) -> dict[Target, Address]:
+        return {
+            Target(user.id): Address(user, address)
+            for user in users.values()
+            if (address := getattr(user, self.field))
+        }
+
+    def why_unreachable(self, user: User) -> str:
+        if not self.transports():
+            return "not_configured"
+        return "" if getattr(user, self.field) else self.no_route

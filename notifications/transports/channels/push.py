@@ -1,0 +1,52 @@
+"""Push: short, at once, and only to someone who has not seen it on a socket."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from django.conf import settings
+from django.utils.translation import gettext_lazy as _
+
+from core.db import sql
+from notifications.models import Channel, Inbox
+from notifications.transports.base import Notice
+from notifications.transports.channels import notices
+from notifications.transports.channels.base import DeviceChannel, Query
+from notifications.transports.channels.bundles import Addressee, Bundle
+from notifications.transports.descriptions import TEST
+from notifications.transports.providers import registry
+
+
+class PushChannel(DeviceChannel):
+    name = Channel.PUSH.value
+    label = Channel.PUSH.label
+    for_every_type = True
+    instant = True
+    sentences = {
+        "no_device": _("No device is set up for push"),
+        "unregistered": _("The device no longer accepts push"),
+    }
+    remedies = {"no_device": "settings"}
+
+    def owns_device(self) -> Query:
+        """Also those whose transport has been taken away, so that `not_configured` goes on record."""
+        declared = registry.transports().items()
+        source, names = sql.column(
+            name for name, each in declared if registry.channel_name(each) != self.name
+        )
+        return f"transport NOT IN {source}", [names]
+
+    def delay(self, *, online: bool) -> float:
+        return settings.BELFRY_PUSH_DELAY if online else 0
+
+    def write(self, bundle: Bundle, addressee: Addressee) -> Notice:
+        is_test = bundle.members[-1].alert.source == TEST
+        if is_test or (settings.BELFRY_PUSH_CONTENT and addressee.preference.push_content):
+            return notices.short(bundle)
+        return notices.discreet(bundle)
+
+    def write_all(self, bundles: Sequence[Bundle], addressees: Mapping[str, Addressee]) -> list[Notice]:
+        badges = dict(Inbox.objects.filter(user__in=addressees).values_list("user", "unread_count"))
+        return [
+            replace(notice, badge=badges.get(bundle.user_id, 0))
+            for bundle, notice in zip(bundles, super().write_all(bundles, addressees), strict=True)
+        ]
