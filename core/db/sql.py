@@ -4,7 +4,7 @@ import functools
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import UTC, datetime
 from types import NoneType, UnionType
-from typing import Any, ClassVar, Literal, Protocol, TypeVar, Union, get_args, get_origin, get_type_hints
+from typing import Any, Literal, Protocol, TypeVar, Union, get_args, get_origin, get_type_hints
 from uuid import UUID
 
 from django.db import DEFAULT_DB_ALIAS, connections
@@ -28,7 +28,8 @@ _KINDS: dict[type, Kind] = {
 class Record(Protocol):
     """A named tuple."""
 
-    _fields: ClassVar[tuple[str, ...]]
+    @property
+    def _fields(self) -> tuple[str, ...]: ...
 
     def __iter__(self) -> Iterator[Any]: ...
 
@@ -73,7 +74,7 @@ def records(rows: Sequence[Record]) -> tuple[str, str]:
 
 def names(record: type[Record]) -> str:
     """The columns of `records`, for an INSERT."""
-    return ", ".join(f'"{name}"' for name in record._fields)
+    return ", ".join(f'"{name}"' for name in _kinds(record))
 
 
 def column(values: Iterable[Any], kind: Kind = "text") -> tuple[str, str]:
