@@ -2,6 +2,7 @@ import csv
 import gzip
 import io
 import json
+import math
 import tracemalloc
 from contextlib import closing, suppress
 
@@ -9,10 +10,10 @@ import pytest
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
-from operations.imports.formats import documents
+from operations.imports.formats import json_stream
 from operations.imports.formats.reading import reader_for
 from operations.imports.formats.records import BadFile, Layout
-from operations.imports.formats.source import Source
+from operations.imports.formats.source import UNDECODABLE, Source
 from operations.imports.rejects import Rejects
 
 pytestmark = pytest.mark.once
@@ -117,6 +118,32 @@ def test_one_bad_byte_does_not_turn_utf8_into_another_encoding():
     assert read(CLEAN.encode() + b"9,\xe9,x\n")[:2] == ROWS
 
 
+@pytest.mark.parametrize("chunk", [1, 7, 2**16])
+@pytest.mark.parametrize(
+    ("written", "value"),
+    [
+        (b"NaN", math.nan),
+        (b"-Infinity", -math.inf),
+        (b"1.10", 1.1),
+        (b"1e400", math.inf),
+        (b"-123456789012345678901234567890", -123456789012345678901234567890),
+        (b'"NaN, ]\xc2\xa0"', "NaN, ]\xa0"),
+        (rb'"half \ud83d"', "half \ud83d"),
+        (rb'"whole \ud83d\udd14, \\ud83d"', "whole \U0001f514, \\ud83d"),
+        (b'"Ren\xe9"', f"Ren{UNDECODABLE}"),
+    ],
+)
+def test_an_odd_value_in_a_json_list_reaches_its_row_unchanged(monkeypatch, chunk, written, value):
+    monkeypatch.setattr(json_stream, "CHUNK", chunk)
+    rows = read(b'[{"id": %b, "sent_by": "a"},\n{"id": 2}]' % written, "utf-8")
+    assert repr(rows) == repr([{"id": value, "sent_by": "a"}, {"id": 2}])
+
+
+def test_json_lists_may_end_in_a_comma_and_follow_one_another():
+    found = reader('[{"id": 1},\n]\n\ufeff[\n{"id": 2}]')
+    assert [(each.line, each.values) for each in found] == [(1, {"id": 1}), (4, {"id": 2})]
+
+
 def test_another_encoding_can_be_named():
     assert read("id,sent_by\n1,Łukasz".encode("cp1250"), "cp1250") == [{"id": "1", "sent_by": "Łukasz"}]
 
@@ -132,6 +159,10 @@ def test_another_encoding_can_be_named():
         (gzip.compress(CLEAN.encode())[:-9], "cut short"),
         (json.dumps(ROWS, indent=1)[:-2], "Line 11: this is not valid JSON: it is cut short"),
         ('[{"id": 1},\n{"id": x}]', "Line 2"),
+        pytest.param('[{"id": 1},\n{"id": ' + "9" * 5000 + "}]", "Line 2: this is not valid", id="digits"),
+        pytest.param('[{"id": 1},\n' + "[" * 5000, "Line 2: .* nested too deeply", id="deep"),
+        (json.dumps(ROWS) + '"', "Line 1: .* cut short"),
+        (json.dumps({"a": ROWS}) + "\n\n[]", "Line 3: .* text follows the end"),
         (json.dumps({"a": ROWS, "b": ROWS}), "second list"),
         pytest.param(json.dumps([{"id": "x" * 2**21}]), "Line 1: This row has more than", id="long"),
     ],
@@ -191,7 +222,7 @@ def test_any_rows_saved_in_any_way_come_back(rows, data):
 @given(rows, st.integers(1, 40))
 def test_json_reads_alike_wherever_its_chunks_end(rows, size):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(documents, "CHUNK", size + 10)
+        patch.setattr(json_stream, "CHUNK", size)
         assert read(json.dumps([*rows, 1234567890123], indent=1)) == [*rows, "A row must be a JSON object."]
 
 
