@@ -17,7 +17,7 @@ from django.http import HttpRequest, HttpResponse
 from accounts.credentials import Credential, Revoked, user_for
 from accounts.models import User
 from accounts.revocation import end_login
-from core import limits, security_log
+from core import limits, rates, security_log
 from core.errors import RateLimited
 from core.responses import problem_response
 
@@ -54,8 +54,7 @@ def address_of(request: HttpRequest) -> str:
 
 
 def limit_address(request: HttpRequest) -> None:
-    limit = limits.Limit("address", settings.BELFRY_ADDRESS_BURST, settings.BELFRY_ADDRESS_RATE)
-    limits.spend(limit, address_of(request))
+    limits.spend(rates.address(), address_of(request))
 
 
 def session_credential(session: SessionBase, user: User) -> Credential:

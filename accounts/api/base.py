@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, TypeVar
 
-from django.conf import settings
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
@@ -13,7 +12,7 @@ from rest_framework.views import APIView
 from accounts.credentials import Credential
 from accounts.logins import limit_address
 from accounts.models import ApiKey, Scope, User
-from core import limits
+from core import limits, rates
 from core.api import idempotency
 from core.errors import Forbidden, Unauthenticated
 
@@ -91,14 +90,12 @@ def _admit(request: Request, access: Access) -> str:
             )
         if not auth.allows(access.key):
             raise Forbidden(f"This key lacks the scope {access.key}.", code="missing_scope")
-        limits.spend(limits.Limit("key", settings.BELFRY_KEY_BURST, settings.BELFRY_KEY_RATE), str(auth.id))
+        limits.spend(rates.key(), str(auth.id))
         return f"key:{auth.id}"
     if isinstance(auth, Credential):
         if not access.users:
             raise Forbidden("This call needs an API key.", code="key_required")
-        limits.spend(
-            limits.Limit("user", settings.BELFRY_USER_BURST, settings.BELFRY_USER_RATE), auth.user_id
-        )
+        limits.spend(rates.user(), auth.user_id)
         return f"user:{auth.user_id}"
     raise Unauthenticated
 

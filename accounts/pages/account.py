@@ -1,6 +1,5 @@
 """A user's profile, email and data."""
 
-from django.conf import settings
 from django.contrib import auth, messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
@@ -11,8 +10,9 @@ from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 
 from accounts import privacy, services
-from accounts.pages.base import SAVED, after_logout, reader, spend_hourly
+from accounts.pages.base import SAVED, after_logout, reader
 from accounts.pages.forms import ConfirmedForm, EmailForm, ProfileForm
+from core import limits, rates
 from core.jsontext import dumps
 
 
@@ -56,7 +56,7 @@ def data(request: HttpRequest) -> HttpResponse:
 @require_POST
 def export(request: HttpRequest) -> HttpResponse:
     user = reader(request)
-    spend_hourly("export", settings.BELFRY_EXPORTS_PER_HOUR, user.id)
+    limits.spend(rates.export(), user.id)
     return HttpResponse(
         dumps(privacy.export_user(user=user)),
         content_type="application/json",

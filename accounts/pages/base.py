@@ -10,7 +10,6 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext_lazy
 
 from accounts.models import User
-from core import limits
 from core.api import paging
 from core.errors import Invalid
 from core.jsontext import is_storable
@@ -61,7 +60,3 @@ def after_logout(request: HttpRequest, farewell: str) -> HttpResponseRedirect:
     """Drafts and unsent messages must not wait for whoever uses this browser next."""
     messages.success(request, farewell, extra_tags="logged-out")
     return HttpResponseRedirect(reverse("login"), headers={"Clear-Site-Data": '"storage"'})
-
-
-def spend_hourly(name: str, per_hour: int, who: str) -> None:
-    limits.spend(limits.Limit(name, per_hour, per_hour / 3600), who)

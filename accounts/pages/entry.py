@@ -12,8 +12,9 @@ from django.views.decorators.http import require_POST
 
 from accounts import services
 from accounts.logins import address_of
-from accounts.pages.base import after_logout, posted, spend_hourly
+from accounts.pages.base import after_logout, posted
 from accounts.pages.forms import NAME_TAKEN, LoginForm, SignUpForm
+from core import limits, rates
 from core.errors import Conflict, Forbidden, NotFound
 from core.ids import new_text_id
 from core.responses import problem_response
@@ -36,7 +37,7 @@ def sign_up(request: HttpRequest) -> HttpResponse:
         raise NotFound
     form = SignUpForm(posted(request))
     if form.is_valid():
-        spend_hourly("signup", settings.BELFRY_SIGNUPS_PER_HOUR, address_of(request))
+        limits.spend(rates.signup(), address_of(request))
         fields = {**form.cleaned_data, "locale": get_language()}
         try:
             user, _new = services.upsert_user(user_id=new_text_id(), fields=fields)

@@ -11,8 +11,8 @@ from django.urls import reverse_lazy
 from django.utils.translation import gettext_lazy as _
 
 from accounts.logins import address_of
-from accounts.pages.base import spend_hourly
 from accounts.pages.forms import ChangePasswordForm, NewPasswordForm
+from core import limits, rates
 
 
 class Change(SuccessMessageMixin, views.PasswordChangeView):
@@ -42,7 +42,7 @@ class AskForReset(views.PasswordResetView):
         origin = settings.BELFRY_PUBLIC_URL if any_host else self.request.build_absolute_uri("/")
         self.extra_email_context = {"origin": origin.rstrip("/")}
         for who in (address_of(self.request), form.cleaned_data["email"].lower()):
-            spend_hourly("password_reset", settings.BELFRY_RESETS_PER_HOUR, who)
+            limits.spend(rates.password_reset(), who)
         return super().form_valid(form)
 
 

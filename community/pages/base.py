@@ -18,8 +18,8 @@ from django.views.decorators.http import require_POST, require_safe
 from accounts.models import User
 from accounts.pages.base import wants_fragment
 from accounts.pages.refusals import reason
+from core import limits, rates
 from core.errors import Invalid, Problem
-from core.limits import Limit, spend
 
 View = Callable[..., HttpResponse]
 
@@ -46,8 +46,7 @@ def action(change: Callable[..., str | HttpResponse | None]) -> View:
     def view(request: Request, **ids: Any) -> HttpResponse:
         by_script = wants_fragment(request)
         try:
-            limit = Limit("community", settings.BELFRY_COMMUNITY_BURST, settings.BELFRY_COMMUNITY_RATE)
-            spend(limit, request.user.id)
+            limits.spend(rates.community(), request.user.id)
             destination = change(request, **ids)
         except Problem as problem:
             if by_script:

@@ -1,6 +1,5 @@
 """Each channel's last outcome, and a test of it."""
 
-from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
@@ -9,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from accounts.pages.base import reader, wants_fragment
-from core import limits
+from core import limits, rates
 from core.errors import Conflict
 from core.ids import new_text_id
 from core.jsontext import Json
@@ -72,8 +71,7 @@ def _send_test(user: User, channel: str) -> None:
     if channel != Channel.IN_APP:
         status.send_test(user=user, channel=channel)
         return
-    limit = limits.Limit("test_in_app", settings.BELFRY_TEST_BURST, 1 / settings.BELFRY_TEST_INTERVAL)
-    limits.spend(limit, user.id)
+    limits.spend(rates.channel_test(channel), user.id)
     services.notify(
         type=catalog.SYSTEM,
         message=_("This is a test. Notifications can reach you here."),

@@ -7,7 +7,7 @@ from contextlib import suppress
 from channels.consumer import AsyncConsumer
 from django.conf import settings
 
-from core import limits
+from core import limits, rates
 from core.db.transactions import OUTAGES
 from core.errors import Invalid, Problem, RateLimited, ServerFault, TooLarge, Unauthenticated, Unavailable
 from core.jsontext import Json
@@ -84,9 +84,8 @@ class GatewayConsumer(AsyncConsumer):
     def _turn_away_if_needed(self) -> None:
         if lifecycle.stopping.is_set():
             self.connection.close(closes.RESTARTING)
-        limit = limits.Limit("handshake", settings.BELFRY_HANDSHAKE_BURST, settings.BELFRY_HANDSHAKE_RATE)
         with suppress(RateLimited):
-            limits.spend_locally(limit, self.handshake.address)
+            limits.spend_locally(rates.handshake(), self.handshake.address)
             return
         self.connection.close(closes.TOO_MANY_HANDSHAKES)
 
@@ -171,8 +170,7 @@ class GatewayConsumer(AsyncConsumer):
 
 
 def _pay(bucket: str, user_id: str) -> None:
-    limit = limits.Limit(bucket, settings.BELFRY_COMMAND_BURST, settings.BELFRY_COMMAND_RATE)
-    limits.spend(limit, user_id, settings.BELFRY_SUBSCRIBE_COST if bucket in _COSTLY else 1)
+    limits.spend(rates.command(bucket), user_id, settings.BELFRY_SUBSCRIBE_COST if bucket in _COSTLY else 1)
 
 
 def _pay_and_run(command: Command, caller: registry.Caller) -> Json | None:

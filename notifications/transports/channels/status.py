@@ -4,11 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from django.conf import settings
 from django.utils.translation import gettext as _
 
 from accounts.models import User
-from core import limits
+from core import limits, rates
 from core.db.transactions import atomic
 from core.errors import Conflict, NotFound
 from core.ids import new_text_id
@@ -72,8 +71,7 @@ def send_test(*, user: User, channel: str) -> None:
         raise NotFound(f"The channels are {', '.join(others)} and {last}.")
     if reason := _obstacle(user, known[channel]):
         raise Conflict(f"{reasons.sentence(reason, channel)}.", code=reason)
-    limit = limits.Limit(f"test_{channel}", settings.BELFRY_TEST_BURST, 1 / settings.BELFRY_TEST_INTERVAL)
-    limits.spend(limit, user.id)
+    limits.spend(rates.channel_test(channel), user.id)
     _queue_test(user, channel)
 
 
