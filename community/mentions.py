@@ -1,23 +1,18 @@
-"""@mentions in a text."""
+"""Whom a post or a comment mentions."""
 
-import re
 from collections.abc import Iterable
 
 from django.conf import settings
-from django.db.models import Q
-from django.db.models.functions import Lower
 from django.utils.translation import gettext as _
 
+from accounts.mentions import mentions_in, with_username
 from accounts.models import User
 from core.errors import Invalid
 from core.jsontext import is_storable
 
-# Not inside an email address or a link, and without the full stop that ends a sentence.
-MENTION = re.compile(r"(?<![\w@/])@(\w(?:[\w.+@-]*\w)?)")
-
 
 def mentioned_in(text: str) -> list[User]:
-    people = _users_named(set(MENTION.findall(text)))
+    people = _users_named({each.name for each in mentions_in(text, strict=True)})
     if len(people) > settings.BELFRY_MAX_MENTIONS:
         raise Invalid(_("Mention at most %(limit)d people.") % {"limit": settings.BELFRY_MAX_MENTIONS})
     return people
@@ -37,6 +32,5 @@ def named_by(name: str, people: Iterable[User]) -> User | None:
 
 
 def _users_named(names: set[str]) -> list[User]:
-    active = User.objects.filter(is_active=True).alias(name=Lower("username"))
-    people = list(active.filter(Q(username__in=names) | Q(name__in={name.lower() for name in names})))
+    people = list(with_username(User.objects.filter(is_active=True), names))
     return list({user for name in names if (user := named_by(name, people))})

@@ -1,12 +1,10 @@
 """An @mention of a member is a `mention` notification. It holds none of the message's text."""
 
-import re
 from collections.abc import Sequence
 
 from django.conf import settings
-from django.db.models import Q
-from django.db.models.functions import Lower
 
+from accounts.mentions import mentions_in, with_username
 from accounts.models import User
 from chat import markup
 from chat.alerts.content import link_to
@@ -17,20 +15,18 @@ from notifications.models.inbox import State
 
 TYPE = "mention"
 _ENTITY = "message"
-_MENTION = re.compile(r"(?<![\w@])@([\w.+@-]+)")
 
 
 def names_in(content: str) -> set[str]:
     """Both with and without a last full stop, which may end the name or the sentence."""
-    found = _MENTION.findall(markup.prose_of(content)) if "@" in content else []
-    return {name for each in found for name in (each, each.rstrip(".+@-"))}
+    found = mentions_in(markup.prose_of(content)) if "@" in content else ()
+    return {name for each in found for name in (each.written, each.name)}
 
 
 def members_named(names: set[str], message: Message) -> list[str]:
     if not names:
         return []
-    members = message.chat.members.exclude(user=message.sender).alias(name=Lower("user__username"))
-    named = members.filter(Q(user__username__in=names) | Q(name__in={each.lower() for each in names}))
+    named = with_username(message.chat.members.exclude(user=message.sender), names, field="user__username")
     return list(named.order_by("id").values_list("user", flat=True)[: settings.BELFRY_CHAT_MAX_MENTIONS])
 
 

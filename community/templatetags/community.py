@@ -3,7 +3,8 @@ from django.urls import reverse
 from django.utils.html import format_html, urlize
 from django.utils.safestring import SafeString, mark_safe
 
-from community.mentions import MENTION, named_by
+from accounts.mentions import mentions_in
+from community.mentions import named_by
 from community.models import Writing
 
 register = template.Library()
@@ -13,14 +14,14 @@ register = template.Library()
 def linked(writing: Writing) -> SafeString:
     """Its text, escaped, with addresses and mentions as links."""
     parts, done = [], 0
-    for match in MENTION.finditer(writing.text):
-        if user := named_by(match[1], writing.mentioned.all()):
+    for mention in mentions_in(writing.text, strict=True):
+        if user := named_by(mention.name, writing.mentioned.all()):
             url = reverse("community:person", args=[user.id])
             parts += [
-                _plain(writing.text[done : match.start()]),
-                format_html('<a href="{}">{}</a>', url, match[0]),
+                _plain(writing.text[done : mention.start]),
+                format_html('<a href="{}">@{}</a>', url, mention.name),
             ]
-            done = match.end()
+            done = mention.end
     return mark_safe("".join([*parts, _plain(writing.text[done:])]))
 
 
