@@ -31,16 +31,17 @@ class Revoked(Unauthenticated):
     message = "This login has been ended. Log in again."
 
 
-_USER_FOR = """
-    SELECT {columns} FROM accounts_user
-    WHERE id = %s AND stamp = %s AND is_active
-      AND NOT EXISTS (SELECT 1 FROM accounts_endedlogin WHERE id = %s)
+_HOLDS = """
+    person.id = {user_id} AND person.stamp = {stamp} AND person.is_active
+    AND NOT EXISTS (SELECT 1 FROM accounts_endedlogin AS ended WHERE ended.id = {login_id})
 """
-_USERS_FOR = """
-    SELECT person.*, asked.login_id FROM {asked} AS asked
-    JOIN accounts_user AS person ON person.id = asked.user_id AND person.stamp = asked.stamp AND is_active
-    WHERE NOT EXISTS (SELECT 1 FROM accounts_endedlogin WHERE id = asked.login_id)
-"""
+# Every request makes the single lookup, so it takes plain parameters and joins nothing.
+_USER_FOR = "SELECT {columns} FROM accounts_user AS person WHERE" + _HOLDS.format(
+    user_id="%s", stamp="%s", login_id="%s"
+)
+_USERS_FOR = "SELECT person.*, asked.login_id FROM {asked} AS asked JOIN accounts_user AS person ON" + (
+    _HOLDS.format(user_id="asked.user_id", stamp="asked.stamp", login_id="asked.login_id")
+)
 
 
 def user_for(credential: Credential) -> User:
