@@ -2,16 +2,27 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from django.conf import settings
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts.api.base import ApiView
-from accounts.models import User
+from accounts.api.base import ApiView, Handler, allow
+from accounts.models import Scope, User
+from chat.actions import Action, Answer
 from chat.models import Chat, Message
 from chat.selectors import chat_for, message_for
-from core import limits
 from core.jsontext import Json
+
+
+def performs(action: Action, *, idempotent: bool = True) -> Callable[[Handler], Handler]:
+    """Ties a method to its action, which says who may call it."""
+
+    def mark(handler: Handler) -> Handler:
+        handler.action = action  # type: ignore[attr-defined]
+        return allow(users=True, key=Scope.CHAT if action.for_backends else None, idempotent=idempotent)(
+            handler
+        )
+
+    return mark
 
 
 class ChatApiView(ApiView):
@@ -27,11 +38,15 @@ class ChatApiView(ApiView):
     def message(self) -> Message:
         return message_for(self.actor, self.kwargs["message_id"])
 
-    def spend(self, command: str) -> None:
-        """From the bucket of the socket command that does the same. A key has a limit of its own."""
-        if not self.by_key:
-            limit = limits.Limit(command, settings.BELFRY_COMMAND_BURST, settings.BELFRY_COMMAND_RATE)
-            limits.spend(limit, self.user.id)
+    def perform(self, body: Callable[[], Json] | None = None) -> Answer:
+        """Runs the method's action. `body` stands in for the request's, and is read after the checks."""
+        action: Action = getattr(type(self), str(self.request.method).lower()).action
+        actor, subject = self.actor, None
+        if actor and action.rest_spends:  # a key has a limit of its own
+            action.spend(actor)
+        if action.subject:
+            subject = action.subject.fetch(actor, self.kwargs[action.subject.id_name])
+        return action.run(actor, subject, body() if body else self.request.data)
 
 
 class CreatingView(ChatApiView):
@@ -43,9 +58,10 @@ class CreatingView(ChatApiView):
         """The answer to a repeat."""
         raise NotImplementedError
 
-    def answer(self, shown: Json, *, created: bool) -> Response:
-        self._shown = shown
-        return Response({"id": shown["id"]}, status=201 if created else 200)
+    def answer(self, answer: Answer) -> Response:
+        assert answer.shown is not None
+        self._shown = answer.shown
+        return Response({"id": answer.shown["id"]}, status=201 if answer.created else 200)
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)

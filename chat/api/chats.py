@@ -7,9 +7,9 @@ from rest_framework.response import Response
 
 from accounts.api.base import allow
 from accounts.models import Scope
-from chat import operations, selectors
+from chat import actions, selectors
 from chat.api import inputs
-from chat.api.base import ChatApiView, CreatingView
+from chat.api.base import ChatApiView, CreatingView, performs
 from chat.api.outputs import ChatMemberChangesSerializer, ChatMemberSerializer, ChatSerializer
 from chat.selectors.describing import describe_chat, describe_chats, describe_members
 from core.api.paging import PageQuery, next_url, page, page_of
@@ -53,10 +53,9 @@ class ChatsView(CreatingView):
         request=inputs.NewChatSerializer,
         responses={200: ChatSerializer, 201: ChatSerializer},
     )
-    @allow(users=True, key=Scope.CHAT)
+    @performs(actions.CREATE)
     def post(self, request: Request) -> Response:
-        chat, created = operations.create_chat(self.actor, request.data)
-        return self.answer(chat, created=created)
+        return self.answer(self.perform())
 
     def describe(self, created_id: str) -> Json:
         return describe_chat(selectors.chat_for(self.actor, created_id), self.actor)
@@ -71,10 +70,9 @@ class ChatView(ChatApiView):
     @extend_schema(
         summary="Rename or mute a chat", request=inputs.ChatChangeSerializer, responses=ChatSerializer
     )
-    @allow(users=True, key=Scope.CHAT)
+    @performs(actions.UPDATE)
     def patch(self, request: Request, chat_id: str) -> Response:
-        self.spend("chat:update")
-        return Response(operations.update_chat(self.actor, self.chat, request.data))
+        return Response(self.perform().shown)
 
 
 class MembersView(ChatApiView):
@@ -95,33 +93,30 @@ class MembersView(ChatApiView):
         request=inputs.ChatMembersSerializer,
         responses=ChatMemberChangesSerializer,
     )
-    @allow(users=True, key=Scope.CHAT)
+    @performs(actions.MEMBERS)
     def post(self, request: Request, chat_id: str) -> Response:
-        self.spend("chat:members")
-        return Response(operations.change_members(self.actor, self.chat, request.data))
+        return Response(self.perform().shown)
 
 
 class MemberView(ChatApiView):
     @extend_schema(summary="Change a member's role", request=inputs.RoleSerializer, responses={204: None})
-    @allow(users=True, key=Scope.CHAT)
+    @performs(actions.ROLE)
     def patch(self, request: Request, chat_id: str, user_id: str) -> Response:
-        self.spend("chat:role")
-        operations.set_role(self.actor, self.chat, {**request.data, "user_id": user_id})
+        self.perform(lambda: {**request.data, "user_id": user_id})
         return Response(status=204)
 
     @extend_schema(summary="Remove a member", responses={204: None})
-    @allow(users=True, key=Scope.CHAT)
+    @performs(actions.MEMBERS)
     def delete(self, request: Request, chat_id: str, user_id: str) -> Response:
-        self.spend("chat:members")
-        operations.change_members(self.actor, self.chat, {"remove": [user_id]})
+        self.perform(lambda: {"remove": [user_id]})
         return Response(status=204)
 
 
 class LeaveView(ChatApiView):
     @extend_schema(summary="Leave a group", request=None, responses={204: None})
-    @allow(users=True)
+    @performs(actions.LEAVE)
     def post(self, request: Request, chat_id: str) -> Response:
-        operations.leave(self.user, self.chat, {})
+        self.perform(dict)
         return Response(status=204)
 
 
@@ -131,9 +126,9 @@ class ReadView(ChatApiView):
         request=inputs.ChatReadSerializer,
         responses=ChatSerializer,
     )
-    @allow(users=True, idempotent=False)
+    @performs(actions.READ, idempotent=False)
     def post(self, request: Request, chat_id: str) -> Response:
-        return Response(operations.read(self.user, self.chat, request.data))
+        return Response(self.perform().shown)
 
 
 class TypingView(ChatApiView):
@@ -142,7 +137,7 @@ class TypingView(ChatApiView):
         request=inputs.TypingSerializer,
         responses={204: None},
     )
-    @allow(users=True, idempotent=False)
+    @performs(actions.TYPING, idempotent=False)
     def post(self, request: Request, chat_id: str) -> Response:
-        operations.set_typing(self.user, self.chat, request.data)
+        self.perform()
         return Response(status=204)

@@ -5,10 +5,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.api.base import allow
-from accounts.models import Scope
-from chat import operations
+from chat import actions
 from chat.api import inputs
-from chat.api.base import ChatApiView, CreatingView
+from chat.api.base import ChatApiView, CreatingView, performs
 from chat.api.outputs import HistorySerializer, MessageSerializer, RevisionSerializer
 from chat.selectors import chat_for, message_for
 from chat.selectors.describing import describe_message, describe_messages, describe_revisions
@@ -48,11 +47,9 @@ class MessagesView(CreatingView):
         request=inputs.NewMessageSerializer,
         responses={200: MessageSerializer, 201: MessageSerializer},
     )
-    @allow(users=True, key=Scope.CHAT)
+    @performs(actions.SEND)
     def post(self, request: Request, chat_id: str) -> Response:
-        self.spend("message:send")
-        sent = operations.send(self.actor, self.chat, request.data)
-        return self.answer(sent.shown, created=sent.created)
+        return self.answer(self.perform())
 
     def describe(self, created_id: str) -> Json:
         return describe_message(message_for(self.actor, created_id))
@@ -67,25 +64,21 @@ class MessageView(ChatApiView):
     @extend_schema(
         summary="Edit your message", request=inputs.MessageChangeSerializer, responses=MessageSerializer
     )
-    @allow(users=True)
+    @performs(actions.EDIT)
     def patch(self, request: Request, message_id: str) -> Response:
-        self.spend("message:edit")
-        return Response(operations.edit(self.user, self.message, request.data))
+        return Response(self.perform().shown)
 
     @extend_schema(summary="Delete a message for everyone", responses={200: MessageSerializer})
-    @allow(users=True, key=Scope.CHAT)
+    @performs(actions.DELETE)
     def delete(self, request: Request, message_id: str) -> Response:
-        self.spend("message:delete")
-        return Response(
-            operations.delete(self.actor, self.message, {**request.query_params.dict(), **request.data})
-        )
+        return Response(self.perform(lambda: {**request.query_params.dict(), **request.data}).shown)
 
 
 class HideView(ChatApiView):
     @extend_schema(summary="Delete a message for yourself", request=None, responses={204: None})
-    @allow(users=True)
+    @performs(actions.HIDE)
     def post(self, request: Request, message_id: str) -> Response:
-        operations.hide(self.user, self.message, {})
+        self.perform(dict)
         return Response(status=204)
 
 
@@ -98,18 +91,17 @@ class RevisionsView(ChatApiView):
 
 class ReactionView(ChatApiView):
     @extend_schema(summary="React to a message", request=None, responses=MessageSerializer)
-    @allow(users=True)
+    @performs(actions.REACT)
     def put(self, request: Request, message_id: str, emoji: str) -> Response:
         return self._react(emoji, active=True)
 
     @extend_schema(summary="Take a reaction back", responses={200: MessageSerializer})
-    @allow(users=True)
+    @performs(actions.REACT)
     def delete(self, request: Request, message_id: str, emoji: str) -> Response:
         return self._react(emoji, active=False)
 
     def _react(self, emoji: str, *, active: bool) -> Response:
-        self.spend("message:react")
-        return Response(operations.react(self.user, self.message, {"emoji": emoji, "active": active}))
+        return Response(self.perform(lambda: {"emoji": emoji, "active": active}).shown)
 
 
 class SearchView(ChatApiView):

@@ -4,19 +4,17 @@ from collections.abc import Callable
 from functools import wraps
 from uuid import UUID
 
-from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
 from django.views.decorators.http import require_POST
 
-from accounts.models import User
 from accounts.pages.base import reader, wants_fragment
 from chat import selectors
+from chat.actions import Action
 from chat.pages.chat_rows import chat_page
 from chat.pages.refusals import reason
-from core import limits
 from core.api.paging import MAX_LIMIT
 from core.errors import Invalid, Problem
 from core.jsontext import Json
@@ -37,12 +35,7 @@ def asked_ids(request: HttpRequest) -> list[UUID]:
     return [each for each in map(selectors.as_uuid, given) if each]
 
 
-def spend(user: User, command: str) -> None:
-    """From the bucket of the socket command that does the same."""
-    limits.spend(limits.Limit(command, settings.BELFRY_COMMAND_BURST, settings.BELFRY_COMMAND_RATE), user.id)
-
-
-def action(command: str, *, back: Callable[..., str]) -> Callable[[Callable[..., str | None]], View]:
+def button(action: Action, *, back: Callable[..., str]) -> Callable[[Callable[..., str | None]], View]:
     """Makes a button's view. It leads `back`, with any refusal, or on success to where the function says.
 
     Both functions get the chat or the message that the address names.
@@ -61,7 +54,7 @@ def action(command: str, *, back: Callable[..., str]) -> Callable[[Callable[...,
             )
             by_script, target = wants_fragment(request), None
             try:
-                spend(user, command)
+                action.spend(user)
                 target = act(request, subject)
             except Problem as problem:
                 problem.message, problem.fields = reason(problem), None

@@ -7,9 +7,9 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 
 from accounts.pages.base import reader
-from chat import operations, selectors
+from chat import actions, selectors
 from chat.models import MAX_TITLE_LENGTH, Chat
-from chat.pages.base import action, render_pane
+from chat.pages.base import button, render_pane
 from chat.pages.chat_rows import chat_row
 from chat.selectors.describing import describe_members
 from core.api import paging
@@ -40,28 +40,28 @@ def show(request: HttpRequest, chat_id: UUID) -> HttpResponse:
     return render_pane(request, "details", context)
 
 
-@action("chat:update", back=details_url)
+@button(actions.UPDATE, back=details_url)
 def rename(request: HttpRequest, chat: Chat) -> None:
-    operations.update_chat(reader(request), chat, {"title": request.POST.get("title")})
+    actions.UPDATE.run(reader(request), chat, {"title": request.POST.get("title")})
 
 
-@action("chat:update", back=details_url)
+@button(actions.UPDATE, back=details_url)
 def mute(request: HttpRequest, chat: Chat) -> None:
-    operations.update_chat(reader(request), chat, {"muted": request.POST.get("muted") == "on"})
+    actions.UPDATE.run(reader(request), chat, {"muted": request.POST.get("muted") == "on"})
 
 
-@action("chat:members", back=details_url)
+@button(actions.MEMBERS, back=details_url)
 def remove(request: HttpRequest, chat: Chat) -> None:
-    operations.change_members(reader(request), chat, {"remove": request.POST.getlist("user")})
+    actions.MEMBERS.run(reader(request), chat, {"remove": request.POST.getlist("user")})
 
 
-@action("chat:role", back=details_url)
+@button(actions.ROLE, back=details_url)
 def set_role(request: HttpRequest, chat: Chat) -> None:
     body = {"user_id": request.POST.get("user"), "role": request.POST.get("role")}
-    operations.set_role(reader(request), chat, body)
+    actions.ROLE.run(reader(request), chat, body)
 
 
-@action("chat:leave", back=details_url)
+@button(actions.LEAVE, back=details_url)
 def leave(request: HttpRequest, chat: Chat) -> str:
-    operations.leave(reader(request), chat, {})
+    actions.LEAVE.run(reader(request), chat, {})
     return reverse("chat:home")

@@ -11,9 +11,9 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from accounts.pages.base import reader
-from chat import operations, selectors
+from chat import actions, selectors
 from chat.models import Attachment, Chat, Message
-from chat.pages.base import action, render_pane, spend
+from chat.pages.base import button, render_pane
 from chat.pages.chat_rows import chat_row
 from chat.pages.conversation import render_chat
 from chat.pages.refusals import reason
@@ -40,7 +40,7 @@ def send(request: HttpRequest, chat_id: UUID) -> HttpResponse:
     content, reply_to = _content(request), request.POST.get("reply_to") or None
     uploaded: list[Attachment] = []
     try:
-        spend(user, "message:send")
+        actions.SEND.spend(user)
         _upload(request, chat, uploaded)
         body = {
             "content": content,
@@ -48,7 +48,7 @@ def send(request: HttpRequest, chat_id: UUID) -> HttpResponse:
             "reply_to": reply_to,
             "attachments": [str(each.id) for each in uploaded],
         }
-        operations.send(user, chat, body)
+        actions.SEND.run(user, chat, body)
     except Problem as problem:
         error = reason(problem) + (" " + _("Choose the files again.") if request.FILES else "")
         return render_chat(request, chat, reply=reply_to, draft=content, error=error, status=problem.status)
@@ -67,8 +67,8 @@ def edit(request: HttpRequest, message_id: UUID) -> HttpResponse:
     user, content = reader(request), _content(request)
     message = selectors.message_for(user, message_id)
     try:
-        spend(user, "message:edit")
-        operations.edit(user, message, {"content": content})
+        actions.EDIT.spend(user)
+        actions.EDIT.run(user, message, {"content": content})
     except Problem as problem:
         error, status = reason(problem), problem.status
         return render_chat(
@@ -77,24 +77,24 @@ def edit(request: HttpRequest, message_id: UUID) -> HttpResponse:
     return HttpResponseRedirect(_at(message))
 
 
-@action("message:react", back=_at)
+@button(actions.REACT, back=_at)
 def react(request: HttpRequest, message: Message) -> None:
     active = "remove" not in request.POST
     emoji = request.POST.get("add" if active else "remove", "")
-    operations.react(reader(request), message, {"emoji": emoji, "active": active})
+    actions.REACT.run(reader(request), message, {"emoji": emoji, "active": active})
 
 
-@action("message:delete", back=_at)
+@button(actions.DELETE, back=_at)
 def delete(request: HttpRequest, message: Message) -> None:
-    operations.delete(reader(request), message, {})
+    actions.DELETE.run(reader(request), message, {})
 
 
-@action("message:hide", back=_at)
+@button(actions.HIDE, back=_at)
 def hide(request: HttpRequest, message: Message) -> None:
-    operations.hide(reader(request), message, {})
+    actions.HIDE.run(reader(request), message, {})
 
 
-@action("chat:read", back=lambda message: chat_url(message.chat_id))
+@button(actions.READ, back=lambda message: chat_url(message.chat_id))
 def read(request: HttpRequest, message: Message) -> None:
     positions.mark_read(user=reader(request), chat=message.chat, message=message)
 

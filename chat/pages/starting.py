@@ -13,9 +13,9 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from accounts.pages.base import reader
-from chat import operations, selectors
+from chat import actions, selectors
 from chat.models import MAX_TITLE_LENGTH, Chat, Member
-from chat.pages.base import render_pane, spend
+from chat.pages.base import render_pane
 from chat.pages.chat_rows import chat_row
 from chat.pages.details import details_url
 from chat.pages.refusals import reason
@@ -31,8 +31,9 @@ def new_chat(request: HttpRequest) -> HttpResponse:
     user, title = reader(request), request.POST.get("title", "")
 
     def start(user_ids: list[str]) -> str:
-        spend(user, "chat:create")
-        chat, _created = operations.create_chat(user, {"members": user_ids, "title": title})
+        actions.CREATE.spend(user)
+        chat = actions.CREATE.run(user, None, {"members": user_ids, "title": title}).shown
+        assert chat is not None
         return reverse("chat:chat", args=[chat["id"]])
 
     return _choose(request, "new", start, None, {"title": title, "max_title": MAX_TITLE_LENGTH})
@@ -45,8 +46,8 @@ def add_members(request: HttpRequest, chat_id: UUID) -> HttpResponse:
     guards.require_owner(chat, user)
 
     def add(user_ids: list[str]) -> str:
-        spend(user, "chat:members")
-        operations.change_members(user, chat, {"add": user_ids})
+        actions.MEMBERS.spend(user)
+        actions.MEMBERS.run(user, chat, {"add": user_ids})
         return details_url(chat)
 
     return _choose(request, "add", add, chat, {"chat": chat_row(user, chat)})

@@ -53,6 +53,19 @@ def test_sending_is_rate_limited(as_user, settings, db):
     assert caller.refusal("post", f"/chats/{chat['id']}/messages", {"content": "3"}) == (429, "rate_limited")
 
 
+def test_rest_and_pages_spend_from_one_bucket(as_user, client, settings, db):
+    user = make_user(unique("quick"))
+    caller = as_user(user)
+    chat = caller("post", "/chats", {"members": [], "title": "Notes"})
+    client.force_login(user, backend="accounts.logins.NameOrEmailBackend")
+    settings.BELFRY_COMMAND_BURST, settings.BELFRY_COMMAND_RATE = 1, 0.01
+    message = caller.say(chat)
+
+    assert client.post(f"/chat/{chat['id']}/send/", {"content": "2"}).status_code == 429
+    for _ in range(2):  # over REST, reading has only the user's general limit
+        caller.read(message)
+
+
 def test_policy_refuses_messages_and_edits_but_not_a_repeat(group, as_owner, settings):
     message = as_owner.say(group, "spam", request_id="r")
     settings.BELFRY_CHAT_CONTENT_POLICY = f"{__name__}.no_spam"

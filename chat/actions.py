@@ -1,0 +1,160 @@
+"""What can be done in chat. REST calls, socket commands and pages all go through this table.
+
+An actor of None is a backend.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from accounts.models import User
+from accounts.selectors import user_by_id
+from chat.api import inputs
+from chat.models import Chat, Message
+from chat.selectors import chat_for, message_for
+from chat.selectors.describing import describe_chat, describe_message
+from chat.services import chats, members, messages, positions, reactions, typing
+from core import limits, rates
+from core.api.fields import Shape
+from core.db.transactions import atomic
+from core.errors import Forbidden, Invalid
+from core.jsontext import Json
+
+
+class Subject(NamedTuple):
+    """What an action is done to."""
+
+    id_name: str  # in a path, and in a command's data
+    fetch: Callable[[User | None, object], Chat | Message]  # raises NotFound for what the actor may not see
+
+
+class Answer(NamedTuple):
+    shown: Json | None = None
+    created: bool = False
+
+
+@dataclass(frozen=True)
+class Action:
+    name: str  # of its socket command, and of its bucket
+    subject: Subject | None
+    shape: type[Shape] | None  # of its body. Without one, the body is ignored
+    perform: Callable[[Any, Any, Json], Answer | None]
+    for_backends: bool = False
+    rest_spends: bool = True  # if not, a REST call pays only the user's general limit
+
+    def spend(self, user: User) -> None:
+        limits.spend(rates.command(self.name), user.id)
+
+    def run(self, actor: User | None, subject: Chat | Message | None, body: Json) -> Answer:
+        return self.perform(actor, subject, self.shape.parse(body) if self.shape else {}) or Answer()
+
+
+def _create(actor: User | None, _: None, given: Json) -> Answer:
+    creator_id = given.get("creator") or (next(iter(given["members"]), None) if actor is None else None)
+    chat, created = chats.create_chat(
+        creator=_acting(actor, creator_id, "creator"), member_ids=given["members"], title=given["title"] or ""
+    )
+    return Answer(describe_chat(chat, actor), created)
+
+
+def _update(actor: User | None, chat: Chat, given: Json) -> Answer:
+    _rename_and_mute(actor, chat, given)
+    return Answer(describe_chat(chat, actor))
+
+
+@atomic
+def _rename_and_mute(actor: User | None, chat: Chat, given: Json) -> None:
+    if "title" in given:
+        chats.rename_chat(actor=actor, chat=chat, title=given["title"])
+    if "muted" in given:
+        if actor is None:
+            raise Forbidden("Muting is a member's own choice. Send a user token.", code="user_required")
+        chats.mute_chat(user=actor, chat=chat, muted=given["muted"])
+
+
+def _members(actor: User | None, chat: Chat, given: Json) -> Answer:
+    changes = members.change_members(actor=actor, chat=chat, **given)
+    return Answer({"added": changes.added, "removed": changes.removed})
+
+
+def _set_role(actor: User | None, chat: Chat, given: Json) -> None:
+    members.set_role(actor=actor, chat=chat, **given)
+
+
+def _leave(user: User, chat: Chat, given: Json) -> None:
+    members.leave_chat(user=user, chat=chat)
+
+
+def _read(user: User, chat: Chat, given: Json) -> Answer:
+    positions.mark_read(user=user, chat=chat, message=message_for(user, given["message_id"]))
+    return Answer({"chat_id": str(chat.id), **describe_chat(chat, user)})
+
+
+def _set_typing(user: User, chat: Chat, given: Json) -> None:
+    typing.set_typing(user=user, chat=chat, **given)
+
+
+def _send(actor: User | None, chat: Chat, given: Json) -> Answer:
+    sender = _acting(actor, given.get("sender"), "sender")
+    sent = messages.send_message(
+        sender=sender,
+        chat=chat if actor else chat_for(sender, chat.id),
+        content=given["content"],
+        request_id=given["request_id"] or "",
+        reply_to=given["reply_to"],
+        attachment_ids=given["attachments"],
+    )
+    return Answer(sent.shown, sent.created)
+
+
+def _edit(user: User, message: Message, given: Json) -> Answer:
+    messages.edit_message(user=user, message=message, **given)
+    return Answer(describe_message(message))
+
+
+def _delete(actor: User | None, message: Message, given: Json) -> Answer:
+    messages.delete_message(actor=actor, message=message)
+    return Answer(describe_message(message))
+
+
+def _hide(user: User, message: Message, given: Json) -> None:
+    messages.hide_message(user=user, message=message)
+
+
+def _react(user: User, message: Message, given: Json) -> Answer:
+    reactions.react(user=user, message=message, **given)
+    return Answer(describe_message(message))
+
+
+def _acting(actor: User | None, user_id: str | None, field: str) -> User:
+    """The caller, or the user on whose behalf a backend calls."""
+    if actor is not None:
+        if user_id not in {None, actor.id}:
+            raise Forbidden(f"Only an API key may name another {field}.", code="key_required")
+        return actor
+    if user_id is None:
+        raise Invalid.field(field, "Name the user on whose behalf you call.")
+    user = user_by_id(user_id)
+    if not user.is_active:
+        raise Forbidden("This user is deactivated.", code="inactive_user")
+    return user
+
+
+_CHAT, _MESSAGE = Subject("chat_id", chat_for), Subject("message_id", message_for)
+
+ACTIONS = (
+    CREATE := Action(
+        "chat:create", None, inputs.NewChatSerializer, _create, for_backends=True, rest_spends=False
+    ),
+    UPDATE := Action("chat:update", _CHAT, inputs.ChatChangeSerializer, _update, for_backends=True),
+    MEMBERS := Action("chat:members", _CHAT, inputs.ChatMembersSerializer, _members, for_backends=True),
+    ROLE := Action("chat:role", _CHAT, inputs.MemberRoleSerializer, _set_role, for_backends=True),
+    LEAVE := Action("chat:leave", _CHAT, None, _leave, rest_spends=False),
+    READ := Action("chat:read", _CHAT, inputs.ChatReadSerializer, _read, rest_spends=False),
+    TYPING := Action("typing", _CHAT, inputs.TypingSerializer, _set_typing, rest_spends=False),
+    SEND := Action("message:send", _CHAT, inputs.NewMessageSerializer, _send, for_backends=True),
+    EDIT := Action("message:edit", _MESSAGE, inputs.MessageChangeSerializer, _edit),
+    DELETE := Action("message:delete", _MESSAGE, inputs.DeletionSerializer, _delete, for_backends=True),
+    HIDE := Action("message:hide", _MESSAGE, None, _hide, rest_spends=False),
+    REACT := Action("message:react", _MESSAGE, inputs.ReactSerializer, _react),
+)
