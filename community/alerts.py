@@ -32,7 +32,8 @@ def post_deleted(post: Post) -> None:
 
 def commented(comment: Comment, mentioned: Iterable[User]) -> None:
     """Each person hears once, in the most personal way that applies."""
-    post, thread, author, room = comment.post, comment.parent, comment.author, comment.room_id
+    post, thread = comment.post, comment.parent
+    author, room = comment.author, comment.room_id
     answered = {thread.author_id} if thread else set()
     named = {user.id for user in mentioned} - answered
     if thread:

@@ -5,7 +5,8 @@ from bisect import bisect
 from collections.abc import Collection, Sequence
 from datetime import timedelta
 from itertools import accumulate, groupby
-from operator import itemgetter
+from operator import attrgetter
+from typing import NamedTuple
 
 from django.conf import settings
 from django.db import transaction
@@ -33,6 +34,11 @@ _RETRY_AFTER = timedelta(seconds=30)
 _QUEUE = """
     INSERT INTO chat_alertjob (message_id, is_mention, mentioned, reached, due_at) VALUES (%s, %s, %s, '', %s)
 """
+
+
+class _Behind(NamedTuple):
+    job_id: int
+    user_id: str
 
 
 def queue(message: Message, *, mentioned: Sequence[str], edited: bool = False) -> None:
@@ -94,8 +100,8 @@ def _advance(jobs: Sequence[AlertJob]) -> None:
     alerts.raise_alerts(
         [
             request
-            for job_id, rows in groupby(behind, itemgetter(0))
-            for request in _requests(wanted[job_id], {user_id for _, user_id in rows})
+            for job_id, rows in groupby(behind, attrgetter("job_id"))
+            for request in _requests(wanted[job_id], {row.user_id for row in rows})
         ]
     )
     finished = AlertJob.objects.filter(id__in=[job.id for job in jobs])
@@ -107,7 +113,7 @@ def _advance(jobs: Sequence[AlertJob]) -> None:
     finished.delete()
 
 
-def _members_behind(job_ids: Collection[int]) -> list[tuple[int, str]]:
+def _members_behind(job_ids: Collection[int]) -> list[_Behind]:
     """Up to a chunk of job ids, each with a member who has not read its message."""
     rows = AlertJob.objects.filter(
         id__in=job_ids,
@@ -115,7 +121,8 @@ def _members_behind(job_ids: Collection[int]) -> list[tuple[int, str]]:
         message__chat__members__read_seq__lt=F("message__seq"),
         message__chat__members__user__gt=F("reached"),
     ).annotate(member=F("message__chat__members__user_id"))
-    return list(rows.order_by("id", "member").values_list("id", "member")[: settings.BELFRY_CHUNK_SIZE])
+    chunk = rows.order_by("id", "member").values_list("id", "member")[: settings.BELFRY_CHUNK_SIZE]
+    return [_Behind(job_id, user_id) for job_id, user_id in chunk]
 
 
 def _requests(job: AlertJob, user_ids: set[str]) -> list[alerts.Request]:

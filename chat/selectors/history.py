@@ -31,7 +31,7 @@ def history(
 ) -> Page:
     """The latest messages, or those before or after a seq, or around a message's id or UNREAD."""
     head = room_for(user, chat.room_id).seq
-    rows = selectors.messages_seen_by(user).filter(chat=chat, seq__lte=head).values_list("seq", "id")
+    rows = selectors.messages_seen_by(user).filter(chat=chat, seq__lte=head).values("seq", "id")
     # The page is taken from both sides of a cut, below which lie the older messages.
     if around is not None:
         cut, most_older, most_newer = _seq_of(around, user, chat), limit, limit
@@ -45,10 +45,10 @@ def history(
     older_count = min(len(older), most_older, limit - newer_count)
     shown = [*reversed(newer[:newer_count]), *older[:older_count]]
     return Page(
-        messages=describe_messages([message_id for _, message_id in shown]),
+        messages=describe_messages([row["id"] for row in shown]),
         seq=head,
-        older=(shown[-1][0] if shown else cut) if len(older) > older_count else None,
-        newer=(shown[0][0] if shown else cut - 1) if len(newer) > newer_count else None,
+        older=(shown[-1]["seq"] if shown else cut) if len(older) > older_count else None,
+        newer=(shown[0]["seq"] if shown else cut - 1) if len(newer) > newer_count else None,
     )
 
 

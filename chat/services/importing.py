@@ -84,7 +84,10 @@ def import_messages(messages: Sequence[OldMessage]) -> int:
     if not new:
         return 0
     source, rows = sql.table(
-        ((*message, seq) for message, seq in zip(new, _numbers(new), strict=True)),
+        (
+            (each.id, each.chat_id, each.sender_id, each.content, each.created_at, seq)
+            for each, seq in zip(new, _numbers(new), strict=True)
+        ),
         id="uuid",
         chat_id="uuid",
         sender_id="text",
@@ -111,7 +114,7 @@ def _numbers(messages: Sequence[OldMessage]) -> list[int]:
         (each.chat_id, each.created_at): number for number, each in reversed(list(enumerate(messages)))
     }
     source, rows = sql.table(
-        ((number, *moment, lowest[number]) for moment, number in moments.items()),
+        ((number, chat_id, at, lowest[number]) for (chat_id, at), number in moments.items()),
         number="bigint",
         chat_id="uuid",
         at="timestamptz",

@@ -72,7 +72,7 @@ def record_acks(acks: Sequence[Ack]) -> None:
             key = id_of(ack.room), ack.user_id
             highest[key] = max(ack.seq, highest.get(key, 0))
     if highest:
-        _deliver([(*key, seq) for key, seq in highest.items()])
+        _deliver([(chat_id, user_id, seq) for (chat_id, user_id), seq in highest.items()])
 
 
 @atomic

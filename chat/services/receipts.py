@@ -125,9 +125,12 @@ def _frames(rows: Iterable[Any], *, chats: int) -> Iterator[bytes]:
     for row in rows:
         by_chat[row["chat"]].append(row)
     for chat_id, members in list(by_chat.items())[:chats]:
-        for event, position, _ in _RECEIPTS:
-            if positions := {member["user"]: member[position] for member in members if member[position]}:
-                yield frame(event, {"chat_id": chat_id, "positions": positions}, room=f"{CHAT}:{chat_id}")
+        for receipt in _RECEIPTS:
+            seqs = {member["user"]: member[receipt.position] for member in members}
+            if positions := {user_id: seq for user_id, seq in seqs.items() if seq}:
+                yield frame(
+                    receipt.event, {"chat_id": chat_id, "positions": positions}, room=f"{CHAT}:{chat_id}"
+                )
 
 
 def _interval() -> timedelta:

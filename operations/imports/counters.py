@@ -19,8 +19,8 @@ _MISCOUNTED_ROOMS = """
 
 def recount(*, repair: bool) -> Iterator[tuple[str, int, int]]:
     """Yields what is wrong, with its stored and its true count."""
-    for user_id, counts in (services.recount() if repair else services.miscounted()).items():
-        yield f"Unread notifications of {user_id!r}", *counts
+    for user_id, (stored, actual) in (services.recount() if repair else services.miscounted()).items():
+        yield f"Unread notifications of {user_id!r}", stored, actual
     for room, stored, actual in sql.fetch(_MISCOUNTED_ROOMS):
         if repair:
             _repair_room(room)

@@ -44,7 +44,8 @@ def exposition() -> bytes:
 def _combine(readings: list[tuple[float, float]], mode: str) -> float:
     values = [value for value, _ in readings]
     if mode == "mostrecent":
-        return max(readings, key=lambda reading: reading[1])[0]
+        latest = max(at for _, at in readings)
+        return next(value for value, at in readings if at == latest)
     return max(values) if mode == "max" else min(values) if mode == "min" else sum(values)
 
 

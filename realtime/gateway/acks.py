@@ -42,6 +42,6 @@ class Acks:
             await self._threads.query(registry.acknowledged, batch)
         except OUTAGES:
             for ack in batch:
-                self.add(*ack)
+                self.add(ack.user_id, ack.room, ack.seq)
             raise
         stored.set()

@@ -94,9 +94,9 @@ def _check_all(batch: Sequence[_Waiting]) -> list[Entry | Exception]:
 
 
 def _read(waiting: _Waiting) -> Asking | Exception:
-    handshake, auth, credential, _ = waiting
+    auth = waiting.auth
     try:
-        credential = credential or handshake.credential(auth.get("token"))
+        credential = waiting.credential or waiting.handshake.credential(auth.get("token"))
         return Asking(credential, auth.get("cursors") or {}, auth.get("epoch"))
     except OUTAGES:
         raise

@@ -2,13 +2,15 @@
 
 import asyncio
 from collections.abc import Collection, Iterable, Sequence
-from typing import Any
+from itertools import starmap
+from typing import Any, NamedTuple
 
 from django.conf import settings
 
 from accounts.credentials import Credential, revoked_among
 from realtime import metrics
 from realtime.events import epoch, replay
+from realtime.events.frames import Item
 from realtime.gateway import closes
 from realtime.gateway.catch_up import CatchUp
 from realtime.gateway.connection import Connection
@@ -23,6 +25,15 @@ from realtime.services.access import visible_pairs
 _REORDER_WAIT = 0.005
 _REPAIR_EVENTS = 2000
 _REPAIR_EVENTS_PER_ROOM = 500
+
+
+class _Recheck(NamedTuple):
+    """A subscription, as it was when the database was asked about it."""
+
+    subscription: Subscription
+    version: int
+    latest_version: int
+    credential: Credential | None
 
 
 class Hub:
@@ -45,9 +56,9 @@ class Hub:
         ]
 
     def hear(self, items: Iterable[Sequence[Any]]) -> None:
-        for room, *news in items:
-            if (feed := self.feeds.get(room)) is not None:
-                feed.hear(*news)
+        for item in starmap(Item, items):
+            if (feed := self.feeds.get(item.room)) is not None:
+                feed.hear(item.seq, item.version, item.frame, item.except_user)
                 self._forward_soon(feed)
 
     def verify(self, rooms: Iterable[str]) -> None:
@@ -104,23 +115,26 @@ class Hub:
 
     async def _recheck(self, feeds: Sequence[Feed]) -> None:
         asked = [
-            (each, each.version, feed.latest_version, each.connection.credential if feed.personal else None)
+            _Recheck(
+                each, each.version, feed.latest_version, each.connection.credential if feed.personal else None
+            )
             for feed in feeds
             for each in feed.subscriptions.values()
             if each.version < feed.latest_version
         ]
         if asked:
-            pairs = {(each.connection.user_id, each.feed.room) for each, *_ in asked}
-            credentials = {credential for *_, credential in asked if credential}
+            pairs = {(each.subscription.connection.user_id, each.subscription.feed.room) for each in asked}
+            credentials = {each.credential for each in asked if each.credential}
             heads, revoked = await self._threads.query(_access_now, pairs, credentials)
-            for each, version, latest, credential in asked:
-                if not each.current or each.version != version:
+            for then in asked:
+                each = then.subscription
+                if not each.current or each.version != then.version:
                     continue  # what has happened to it meanwhile is newer than this answer
                 head = heads.get((each.connection.user_id, each.feed.room))
-                if head is None or credential in revoked:
+                if head is None or then.credential in revoked:
                     self.subscriptions.expel(each)
                 else:
-                    each.version = max(head.version, latest)
+                    each.version = max(head.version, then.latest_version)
         for feed in feeds:
             feed.version = min(
                 (each.version for each in feed.subscriptions.values()), default=feed.latest_version
@@ -145,7 +159,7 @@ class Hub:
                     sum(item.seq > feed.seq and item.seq not in feed.ahead for item in page)
                 )
                 for item in page:
-                    feed.hear(*item[1:])
+                    feed.hear(item.seq, item.version, item.frame)
 
     async def _check_all(self) -> None:
         if not self.feeds:

@@ -30,27 +30,27 @@ class LocalLeases(Leases):
             return {each for each in user_ids if each in self._by_user or each in self._leaving}
 
     def change(self, changes: Sequence[Claiming | Releasing]) -> list[Claim]:
-        return [
-            self._claim(*each) if isinstance(each, Claiming) else self._release(*each) for each in changes
-        ]
+        return [self._claim(each) if isinstance(each, Claiming) else self._release(each) for each in changes]
 
-    def _claim(self, lease: Lease, replaces: str, restoring: bool) -> Claim:
+    def _claim(self, claiming: Claiming) -> Claim:
+        lease, replaces = claiming.lease, claiming.replaces
         with self._lock:
             came_online = not self.online_among([lease.user_id])
             self._leaving.pop(lease.user_id, None)
             held = self._by_user.setdefault(lease.user_id, {})
             evicted = [replaces] if held.pop(replaces, None) else []
             held[lease.connection_id] = lease
-            candidates = [each for each in held.values() if restoring or each is not lease]
+            candidates = [each for each in held.values() if claiming.restoring or each is not lease]
             candidates.sort(key=lambda each: each.connected_at)
             for oldest in candidates[: max(0, len(held) - settings.BELFRY_MAX_CONNECTIONS_PER_USER)]:
                 evicted.append(held.pop(oldest.connection_id).connection_id)
             return Claim(evicted, came_online)
 
-    def _release(self, connection_id: str, user_id: str) -> Claim:
+    def _release(self, releasing: Releasing) -> Claim:
+        user_id = releasing.user_id
         with self._lock:
             held = self._by_user.get(user_id, {})
-            if held.pop(connection_id, None) and not held:
+            if held.pop(releasing.connection_id, None) and not held:
                 del self._by_user[user_id]
                 self._leaving[user_id] = time.monotonic() + settings.BELFRY_PRESENCE_GRACE
         return Claim()
@@ -79,7 +79,7 @@ class LocalLeases(Leases):
     def retire(self, server_id: str) -> None:
         with self._lock:
             for connection_id, user_id in self.held_by(server_id).items():
-                self._release(connection_id, user_id)
+                self._release(Releasing(connection_id, user_id))
             self._servers.discard(server_id)
 
     def servers(self) -> list[str]:

@@ -133,7 +133,13 @@ class RedisLeases(Leases):
         asked = [
             each
             if isinstance(each, Releasing)
-            else (*each.lease[:2], dumps(each.lease._asdict()).decode(), each.replaces, each.restoring)
+            else (
+                each.lease.connection_id,
+                each.lease.user_id,
+                dumps(each.lease._asdict()).decode(),
+                each.replaces,
+                each.restoring,
+            )
             for each in changes
         ]
         results = _run(_change, settings.BELFRY_MAX_CONNECTIONS_PER_USER, dumps(asked))

@@ -49,7 +49,8 @@ def visible_pairs(
         users, user_ids = sql.column(chats_of)
         source = f"(SELECT * FROM {source} AS named UNION {_OWN_CHATS.format(users=users)})"
         params.append(user_ids)
-    return {(row[0], row[1]): Head(*row[1:]) for row in sql.fetch(_VISIBLE.format(asked=source), params)}
+    found = sql.fetch(_VISIBLE.format(asked=source), params)
+    return {(user_id, room): Head(room, seq, version) for user_id, room, seq, version in found}
 
 
 def visible_rooms(user: User, rooms: Collection[str], *, with_chats: bool = False) -> dict[str, Head]:

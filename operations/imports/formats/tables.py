@@ -5,6 +5,7 @@ import re
 from collections import deque
 from collections.abc import Iterator
 from itertools import islice
+from typing import NamedTuple
 
 from django.conf import settings
 
@@ -17,6 +18,12 @@ _NULLS = {"", "NULL", "\\N"}  # as database exports write them
 _ONE_TEXT_FORMULA = re.compile(r'="([^"]*)"')  # how exports keep a spreadsheet from turning 007 into 7
 _FORMULA_START = ("=", "+", "-", "@", "\t", "\r", "'")
 _STRAY_QUOTE = "A quote is not closed, or has text after it. Within quotes, write a quote twice."
+
+
+class _Header(NamedTuple):
+    number: int  # of its line
+    delimiter: str
+    headings: list[str]
 
 
 class TableReader:
@@ -116,33 +123,35 @@ class TableReader:
                     number += len(taken)
                     taken.clear()
 
-    def _find_header(self) -> tuple[int, str, list[str]]:
+    def _find_header(self) -> _Header:
         """The first line that names every required field, unless the next says more: a title may be 'ID'."""
         with self._source.text() as text:
             lines = list(islice(lines_of(text), _HEADER_WITHIN))
         required = set(self._layout.required)
-        best: tuple[tuple[bool, int], int, str, list[str]] = ((False, 0), 0, "", [])
+        best, best_score = _Header(number=0, delimiter="", headings=[]), (False, 0)
         for number, line in enumerate(lines, 1):
             for delimiter in _DELIMITERS:
                 headings = _split(line, delimiter)
                 known = set(self._layout.fields_for(headings)) - {None}
-                if (score := (required <= known, len(known))) > best[0]:
-                    best = (score, number, delimiter, headings)
-            if best[0] > (True, 1):
+                if (score := (required <= known, len(known))) > best_score:
+                    best, best_score = _Header(number, delimiter, headings), score
+            if best_score > (True, 1):
                 break
-        (complete, _), number, delimiter, headings = best
+        complete, _ = best_score
         if not complete:
             missing = [
-                name for name in self._layout.required if name not in self._layout.fields_for(headings)
+                name for name in self._layout.required if name not in self._layout.fields_for(best.headings)
             ]
-            place = f"The header on line {number} lacks" if number else "There is no header row that names"
+            place = (
+                f"The header on line {best.number} lacks"
+                if best.number
+                else "There is no header row that names"
+            )
             raise BadFile(
                 f"{place} {', '.join(missing)}. "
                 "Columns are separated by commas, semicolons, tabs or bars, and JSON starts with [ or {."
             )
-        if len(headings) == 1:
-            delimiter = _DELIMITERS[0]
-        return number, delimiter, headings
+        return best._replace(delimiter=_DELIMITERS[0]) if len(best.headings) == 1 else best
 
 
 def guarded(cell: str) -> str:

@@ -4,6 +4,7 @@ import re
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta, timezone, tzinfo
 from decimal import Decimal
+from typing import NamedTuple
 
 from operations.imports.formats.records import BadFile, BadRow, quoted
 
@@ -32,6 +33,13 @@ _UNIX_START = datetime(1970, 1, 1, tzinfo=UTC)
 _SHEET_START = datetime(1899, 12, 30)  # noqa: DTZ001
 _SHEET_DAYS = (25_569, 100_000)  # from 1970
 _FORMS = "Write it like 2025-04-03T14:30:00Z."
+
+
+class _Date(NamedTuple):
+    year: int
+    month: int
+    day: int
+    rest: str  # the text after it
 
 
 class Times:
@@ -110,22 +118,22 @@ class Times:
         text = _tidied(text)
         if _NUMBER.fullmatch(text):
             return _from_number(text)
-        year, month, day, rest = self._date(text)
-        if year < 100:
+        date = self._date(text)
+        if (year := date.year) < 100:
             year += 2000 if year < 70 else 1900
-        return _at_time(datetime(year, month, day), rest)  # noqa: DTZ001
+        return _at_time(datetime(year, date.month, date.day), date.rest)  # noqa: DTZ001
 
-    def _date(self, text: str) -> tuple[int, int, int, str]:
+    def _date(self, text: str) -> _Date:
         if found := _NUMERIC_DATE.match(text):
             order = "ymd" if len(found[1]) == 4 else self.order or "dmy"
             if len(found[1]) == 3 or len(found[4 if order != "ymd" else 1]) == 1:
                 raise ValueError(text)
             parts = dict(zip(order, map(int, found.group(1, 3, 4)), strict=True))
-            return parts["y"], parts["m"], parts["d"], text[found.end() :]
+            return _Date(parts["y"], parts["m"], parts["d"], rest=text[found.end() :])
         for pattern in _NAMED_DATES:
             if found := pattern.match(text):
                 month = [name.startswith(found["month"]) for name in _MONTHS].index(True) + 1
-                return int(found["year"]), month, int(found["day"]), text[found.end() :]
+                return _Date(int(found["year"]), month, int(found["day"]), rest=text[found.end() :])
         raise ValueError(text)
 
 

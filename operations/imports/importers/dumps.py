@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple
 
 from accounts.models import User
 from core.jsontext import Json
@@ -21,6 +21,17 @@ ACTIVITY = "activity"
 _LAYOUT = Layout(required=["model", "fields"], optional=["pk"])
 _USER = "auth.user"
 _ROLES = ("actor", "target", "action_object")
+
+
+class _Reference(NamedTuple):
+    """A row of one of the dump's models."""
+
+    label: str
+    id: str
+
+    @property
+    def type(self) -> str:
+        return self.label.rpartition(".")[2]
 
 
 def is_dump(source: Source) -> bool:
@@ -93,36 +104,33 @@ class DumpImporter(NotificationImporter):
         if values.flag(fields, "deleted"):
             return Done.DELETED
         about = {role: self._reference(fields, role) for role in _ROLES}
-        actor = about["actor"] if about["actor"] and self._is_user_model(about["actor"][0]) else None
+        actor = about["actor"] if about["actor"] and self._is_user_model(about["actor"].label) else None
         entity = about["target"] or about["action_object"] or (None if actor else about["actor"])
         data = values.json_object(fields, "data") or {}
         if description := values.text(fields, "description"):
             data.setdefault("description", description)
-        if about["target"] and about["action_object"]:
-            data.setdefault(
-                "action_object", dict(zip(("type", "id"), _entity(about["action_object"]), strict=True))
-            )
+        if about["target"] and (made := about["action_object"]):
+            data.setdefault("action_object", {"type": made.type, "id": made.id})
         verb = (values.text(fields, "verb") or "").strip()
         kind = self.mapped(verb)
         given = {
             "id": record.values.get("pk"),
             "recipient": self._recipient(fields["recipient"]),
-            "actor": actor and actor[1],
+            "actor": actor and actor.id,
             "read": values.flag(fields, "unread") is False,
             "created_at": self.run.times.read("timestamp", fields["timestamp"]).isoformat(),
             "data": data,
-            **(dict(zip(("entity_type", "entity_id"), _entity(entity), strict=True)) if entity else {}),
+            **({"entity_type": entity.type, "entity_id": entity.id} if entity else {}),
         }
         if kind in (None, catalog.SYSTEM):
             given["message"] = f"{{actor}} {verb}" if actor else verb
         return self.row(given, kind or ACTIVITY)
 
-    def _reference(self, fields: Json, role: str) -> tuple[str, str] | None:
-        """A model's label, and the id of one of its rows."""
+    def _reference(self, fields: Json, role: str) -> _Reference | None:
         content_type, object_id = fields.get(f"{role}_content_type"), fields.get(f"{role}_object_id")
         if content_type is None or object_id is None:
             return None
-        return self._label(content_type), values.as_id(f"{role}_object_id", object_id)
+        return _Reference(self._label(content_type), values.as_id(f"{role}_object_id", object_id))
 
     def _label(self, content_type: Any) -> str:
         if isinstance(content_type, list):
@@ -225,7 +233,3 @@ def _id_named(name: str) -> str | None:
         list(User.objects.filter(email__iexact=name).values_list("id", flat=True)[:2]) if "@" in name else []
     )
     return sharing[0] if len(sharing) == 1 else None
-
-
-def _entity(reference: tuple[str, str]) -> tuple[str, str]:
-    return reference[0].rpartition(".")[2], reference[1]
