@@ -7,6 +7,13 @@ import time_machine
 from realtime.events import replay
 
 
+def usual_status(method, path):
+    if method == "post" and path.endswith(("/chats", "/messages", "/attachments")):
+        return 201
+    has_no_answer = path.endswith(("/leave", "/typing", "/hide")) or "/members/" in path
+    return 204 if has_no_answer or (method == "delete" and "/attachments/" in path) else 200
+
+
 class Caller:
     """Calls the API, checks the status and returns the JSON."""
 
@@ -16,7 +23,7 @@ class Caller:
     def __call__(self, method, path, body=None, *, status=None, **options):
         url = path if "/api/v1" in path else f"/api/v1{path}"
         response = getattr(self.client, method)(url, body, **options)
-        assert response.status_code in ([status] if status else [200, 201, 204]), response.content
+        assert response.status_code == (status or usual_status(method, path)), response.content
         return response.json() if response.content else None
 
     def refusal(self, method, path, body=None, **options):

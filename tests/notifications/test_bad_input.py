@@ -4,6 +4,7 @@ from uuid import uuid4
 
 import pytest
 
+from core.db import sql
 from core.errors import Invalid
 from notifications import services, tasks
 from notifications.models import Preference, Retraction, Send
@@ -161,10 +162,12 @@ def test_unknown_ids_are_not_found(backend, reader):
 def test_cursor_before_the_first_moment_is_no_server_fault(client_for, owner):
     cursor = base64.urlsafe_b64encode(json.dumps(["0001-01-01T00:00:00+14:00", str(uuid4())]).encode())
 
-    assert client_for(owner).get("/api/v1/notifications", {"cursor": cursor.decode()}).status_code in {
-        200,
-        400,
-    }
+    response = client_for(owner).get("/api/v1/notifications", {"cursor": cursor.decode()})
+
+    if sql.is_postgresql():  # it knows times before the year 1, and has no notification from then
+        assert (response.status_code, response.json()["results"]) == (200, [])
+    else:
+        assert (response.status_code, list(response.json()["error"]["fields"])) == (400, ["cursor"])
 
 
 def test_very_large_numbers_in_data_come_back_as_sent(key_client, client_for, owner):

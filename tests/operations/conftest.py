@@ -46,7 +46,7 @@ def world(owner, member, client_for, settings, tmp_path):
 
     def post(path, body, **options):
         response = api.post(f"/api/v1/{path}", body, **options)
-        assert response.status_code < 300, response.content
+        assert response.status_code == 201, response.content
         return response.json()["id"]
 
     chat_id = post("chats", {"members": [member.id], "title": "Plans"})

@@ -120,6 +120,8 @@ def test_a_key_needs_the_calls_own_scope(owned):
 
     assert other_than({403}, statuses(lambda route: without[route.access.key], guarded(), owned)) == {}
     admitted = statuses(lambda route: only[route.access.key], for_keys, owned)
+    every_scope = key(list(Scope))
+    assert admitted == statuses(lambda _: every_scope, for_keys, owned)
     assert other_than({200, 201, 202, 204, 400, 404, 409}, admitted) == {}
 
 
@@ -171,7 +173,9 @@ def test_socket_commands_refuse_strangers_and_deactivated_users(owned, strangers
         return 200
 
     on_a_subject = set(registry.commands) - {"chat:create"}
-    assert other_than({200, 400}, {name: status(owner, name) for name in on_a_subject}) == {}
+    need_more_data = {"chat:read", "chat:role", "message:edit", "message:react", "message:send"}
+    expected = dict.fromkeys(on_a_subject, 200) | dict.fromkeys(need_more_data, 400)
+    assert {name: status(owner, name) for name in on_a_subject} == expected
     for user in strangers.values():
         assert other_than({404}, {name: status(user, name) for name in on_a_subject}) == {}
     upsert_user(user_id=owner.id, fields={"is_active": False})
@@ -208,10 +212,12 @@ def test_pages_send_those_who_may_not_see_them_to_a_login(caller, owned, owner, 
     if caller == "not staff":
         pages = [page for page in pages if page.pattern.startswith("admin/")]
 
-    def is_refused(page):
-        response = answer(browser, page, {**owned, "app_label": "chat", "content_type_id": 1})
-        return response.status_code in (401, 405) or "/login/" in response.get("Location", "")
+    def places_led_to(page):
+        """By each method that the page takes."""
+        values = {**owned, "app_label": "chat", "content_type_id": 1}
+        responses = [answer(browser, page._replace(method=method), values) for method in ("GET", "POST")]
+        taken = [each for each in responses if each.status_code != 405]
+        return {"login" if "/login/" in each.get("Location", "") else each.status_code for each in taken}
 
     assert len(pages) > 100
-    calls = [page._replace(method=method) for page in pages for method in ("GET", "POST")]
-    assert [str(call) for call in calls if not is_refused(call)] == []
+    assert [page.pattern for page in pages if places_led_to(page) != {"login"}] == []

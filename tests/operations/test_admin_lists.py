@@ -24,6 +24,15 @@ OURS = [
     for model in apps.get_models()
     if not model._meta.app_config.name.startswith(("django.", "axes")) and not model._meta.proxy
 ]
+ADDED_BY_STAFF = {
+    "accounts.ApiKey",
+    "accounts.User",
+    "notifications.NotificationType",
+    "notifications.Send",
+    "realtime.Membership",
+    "realtime.Room",
+    "transports.Webhook",
+}
 
 
 def test_every_model_has_a_searchable_admin_for_large_tables():
@@ -45,7 +54,7 @@ def test_every_page_opens_with_no_full_count_and_no_dropdown_of_users(staff, wor
             responses = [browser.get(page) for page in pages]
         assert [response.status_code for response in responses] == [200] * len(pages), model
         responses.append(browser.get(url(model, "add")))
-        assert responses[-1].status_code in (200, 403), model
+        assert responses[-1].status_code == (200 if model._meta.label in ADDED_BY_STAFF else 403), model
         assert not any(f'<option value="{outsider.id}"' in response.text for response in responses), model
         full_count = re.compile(r'SELECT COUNT\(\*\) AS "__count" FROM "\w+"')
         assert not [query for query in queries if full_count.fullmatch(query["sql"])], model

@@ -74,10 +74,13 @@ def leave_chats(her, bob, cy):
     succeeded(
         her.api.patch(f"/messages/{draft['id']}", json={"content": f"@{bob.username} {said('an-edit')}"})
     )
-    assert her.api.delete(f"/messages/{write(her, group['id'], said('a-regret'))['id']}").is_success
+    assert her.api.delete(f"/messages/{write(her, group['id'], said('a-regret'))['id']}").status_code == 200
     answer = write(bob, group["id"], "An answer", reply_to=draft["id"])
-    assert her.api.put(f"/messages/{answer['id']}/reactions/👍").is_success
-    assert bob.api.post("/chats", json={"members": [her.id]}, headers={"Idempotency-Key": "1"}).is_success
+    assert her.api.put(f"/messages/{answer['id']}/reactions/👍").status_code == 200
+    assert (
+        bob.api.post("/chats", json={"members": [her.id]}, headers={"Idempotency-Key": "1"}).status_code
+        == 200
+    )
     return direct, group
 
 

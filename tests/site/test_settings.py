@@ -33,7 +33,7 @@ def test_matrix_stores_only_the_cells_that_changed(as_ada, ada):
 
 def test_type_added_after_the_page_was_shown_is_left_alone(as_ada, ada, key_client):
     fields = as_shown(as_ada)
-    assert key_client.put("/api/v1/types/shipped", {"template": "Shipped"}).status_code < 300
+    assert key_client.put("/api/v1/types/shipped", {"template": "Shipped"}).status_code == 201
     services.update_preferences(user=ada, changes={"muted_types": ["shipped"]})
 
     as_ada.post("/settings/", fields)

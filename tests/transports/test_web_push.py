@@ -186,7 +186,7 @@ def test_only_the_device_that_failed_is_tried_again(member, browser, push, subsc
 
     first_round, [again] = push.received[:2], push.received[2:]
     assert {each["endpoint"] for each in first_round} == {browser["endpoint"], second["endpoint"]}
-    assert again["endpoint"] in {browser["endpoint"], second["endpoint"]}
+    assert again["endpoint"] == first_round[0]["endpoint"]
     assert deliveries("push") == [("sent", "", 3)]
 
 

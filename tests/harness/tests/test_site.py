@@ -37,7 +37,7 @@ def test_private_site_has_its_own_data_and_keeps_it_through_a_kill(site, start_s
     assert not private.webs[0].is_ready()
     private.webs[0].start()
 
-    assert private.api.post(f"/users/{ada.id}/tokens").is_success
+    assert private.api.post(f"/users/{ada.id}/tokens").status_code == 200
     assert site.api.post(f"/users/{ada.id}/tokens").status_code == 404
 
 
