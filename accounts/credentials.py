@@ -61,7 +61,7 @@ def users_for(credentials: Collection[Credential]) -> dict[Credential, User]:
     )
     found = {
         (user.id, user.stamp, user.login_id): user  # type: ignore[attr-defined]
-        for user in User.objects.raw(_USERS_FOR.format(asked=source), [rows])
+        for user in User.objects.raw(_USERS_FOR.format(asked=source), list(rows))
     }
     return {
         each: user for each in credentials if (user := found.get((each.user_id, each.stamp, each.login_id)))

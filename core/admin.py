@@ -69,7 +69,7 @@ class LargeTableAdmin(admin.ModelAdmin):
 
     def __init__(self, model: Any, admin_site: admin.AdminSite) -> None:
         super().__init__(model, admin_site)
-        relations = [field.name for field in model._meta.fields if field.is_relation]
+        relations = [field.name for field in model._meta.fields if field.is_relation and field.concrete]
         self.raw_id_fields = [*self.raw_id_fields, *relations]  # type: ignore[misc]
         # Django would join every table that the model leads to.
         shown = [name for name in relations if name in self.list_display]
@@ -89,9 +89,7 @@ class LargeTableAdmin(admin.ModelAdmin):
                 in_text |= Q(**{f"{name}__icontains": term})
         if in_text and not queryset.filter(found).exists():
             first = queryset.order_by(*self.get_ordering(request)).values("pk")
-            matches = self.model._default_manager.filter(
-                in_text, pk__in=first[: settings.BELFRY_ADMIN_SEARCH_ROWS]
-            )
+            matches = queryset.filter(in_text, pk__in=first[: settings.BELFRY_ADMIN_SEARCH_ROWS])
             found |= Q(pk__in=list(matches.values_list("pk", flat=True)[:_MAX_TEXT_MATCHES]))
         return queryset.filter(found), False
 

@@ -3,11 +3,13 @@
 import os
 import time
 import uuid
+from datetime import datetime
 
 from core.jsontext import is_storable
 
 MAX_ID_LENGTH = 128
 ID_RULE = f"An id is a string or an integer, of 1 to {MAX_ID_LENGTH} characters, without '/'."
+ID_SCHEMA = {"type": "string", "minLength": 1, "maxLength": MAX_ID_LENGTH, "pattern": "^[^/]+$"}
 
 
 def clean_id(value: object) -> str:
@@ -26,6 +28,11 @@ def new_id() -> uuid.UUID:
     milliseconds = time.time_ns() // 1_000_000
     random = int.from_bytes(os.urandom(10))
     return uuid.UUID(int=milliseconds << 80 | 7 << 76 | (random >> 68) << 64 | 2 << 62 | random & (2**62 - 1))
+
+
+def first_id_at(moment: datetime) -> uuid.UUID:
+    """Lower than any id made from then on."""
+    return uuid.UUID(int=max(0, int(moment.timestamp() * 1000)) << 80)
 
 
 def new_text_id() -> str:

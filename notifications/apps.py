@@ -12,12 +12,13 @@ class NotificationsConfig(AppConfig):
         from accounts import hooks as account_hooks
         from accounts.privacy import add_eraser, add_export
         from core import schedule
-        from notifications import events, live, privacy, tasks
+        from notifications import derived, events, live, privacy, tasks
         from notifications.retention import expiry, partitions
         from notifications.services.preferences import reschedule
         from realtime import registry
 
         registry.renderers[events.SOURCE] = live.render
+        registry.kept_elsewhere.add(live.derived_events)
         registry.arrived.add(live.greet)
         registry.acknowledged.add(live.acknowledge)
         account_hooks.timezone_changed.add(reschedule)
@@ -38,6 +39,7 @@ class NotificationsConfig(AppConfig):
         schedule.add_periodic_task("partitions", partitions.make_ahead, every=3600)
         schedule.add_periodic_task("retention", expiry.apply, every=24 * 3600)
         post_migrate.connect(_make_partitions, sender=self)
+        post_migrate.connect(derived.reserve_delivery_ids, sender=self)
 
 
 def _make_partitions(**details: Any) -> None:

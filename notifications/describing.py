@@ -1,7 +1,7 @@
 """The one shape of a notification, for REST, sockets, pages, push and email."""
 
 import functools
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from django.conf import settings
@@ -10,6 +10,7 @@ from django.utils.functional import cached_property
 
 from accounts import selectors as accounts
 from accounts.models import User
+from core.db import sql
 from core.jsontext import Json
 from notifications import catalog, wording
 from notifications.models import Content, Notification, State
@@ -25,8 +26,8 @@ class Group(NamedTuple):
 
 
 def describe_all(notifications: Sequence[Notification], *, locale: str) -> list[Json]:
-    """In at most two queries. For several readers, make one Describer."""
-    describer = Describer(notifications)
+    """In at most three queries. For several readers, make one Describer."""
+    describer = Describer(contents_of(notifications))
     return [describer.one(each, locale) for each in notifications]
 
 
@@ -34,31 +35,48 @@ def describe(notification: Notification, *, locale: str) -> Json:
     return describe_all([notification], locale=locale)[0]
 
 
-class Describer:
-    """Loads the actors and types of these notifications or sends, once, when they are first needed."""
+def contents_of(notifications: Collection[Notification]) -> list[Content]:
+    """Loads those that are not loaded yet, each once.
 
-    def __init__(self, contents: Iterable[Content], more_actors: Iterable[str | None] = ()) -> None:
-        self._contents, self._more_actors = list(contents), more_actors
+    Outside a snapshot, use `select_related`: a content may go with its last notification.
+    """
+    if lacking := [each for each in notifications if not Notification.content.is_cached(each)]:
+        source, ids = sql.column({each.content_id for each in lacking}, "uuid")
+        found = sql.instances(
+            Content, f"SELECT {{columns}} FROM notifications_content WHERE id IN {source}", [ids]
+        )
+        by_id = {content.id: content for content in found}
+        for each in lacking:
+            Notification.content.field.set_cached_value(each, by_id[each.content_id])
+    return [each.content for each in notifications]
+
+
+class Describer:
+    """Loads the people and types that these contents name, once, when they are first needed."""
+
+    def __init__(self, contents: Iterable[Content], more_people: Iterable[str | None] = ()) -> None:
+        self._contents, self._more_people = list(contents), more_people
 
     def one(self, notification: Notification, locale: str, group: Group | None = None) -> Json:
-        actor_ids = group.actor_ids if group else [notification.actor_id]
-        actors = [self._actors[each] for each in actor_ids if each in self._actors]
+        content = notification.content
+        actor_ids = group.actor_ids if group else [content.actor_id]
+        actors = [self._people[each] for each in actor_ids if each in self._people]
         with translation.override(language_for(locale)):
             message = wording.words(
-                notification,
-                self._types[notification.type],
-                [str(actor) for actor in actors],
+                content,
+                self._types[content.type],
+                [str(each) for each in actors],
                 group.people if group else 1,
             )
-        actor = self._actors.get(notification.actor_id or "")
+        actor = self._people.get(content.actor_id or "")
         described = {
             "id": notification.id,
-            "type": notification.type,
+            "type": content.type,
             "actor": accounts.describe(actor) if actor else None,
-            "entity": describe_entity(notification),
+            "entity": describe_entity(content),
             "message": message,
-            "url": wording.link(notification),
-            "data": notification.data,
+            "url": wording.link(content),
+            **content.passed_on,
             "read": notification.read_at is not None,
             "read_at": notification.read_at,
             "seen": (notification.seen_at or notification.read_at) is not None,
@@ -80,10 +98,17 @@ class Describer:
             "actor_count": group.people,
         }
 
+    def locale_of(self, user_id: str) -> str:
+        """For one of `more_people`."""
+        return self._people[user_id].locale if user_id in self._people else ""
+
     @cached_property
-    def _actors(self) -> dict[str, User]:
-        ids = {*(each.actor_id for each in self._contents), *self._more_actors} - {None}
-        return {user.id: user for user in User.objects.filter(id__in=ids).only("username", "display_name")}
+    def _people(self) -> dict[str, User]:
+        if not (wanted := {*(each.actor_id for each in self._contents), *self._more_people} - {None}):
+            return {}
+        source, ids = sql.column(wanted)
+        found = sql.instances(User, f"SELECT {{columns}} FROM accounts_user WHERE id IN {source}", [ids])
+        return {user.id: user for user in found}
 
     @cached_property
     def _types(self) -> dict[str, catalog.Type]:

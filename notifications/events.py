@@ -1,8 +1,7 @@
 """The inbox's events. Every change of an unread count passes through here, with the users' rooms locked."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import partial
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from core.db import sql
@@ -11,6 +10,7 @@ from core.jsontext import Json
 from notifications.models import Notification
 from realtime.events import log
 from realtime.names import user_room
+from realtime.registry import Position
 
 SOURCE = "notifications"
 
@@ -28,8 +28,6 @@ class Change(NamedTuple):
     event: str
     data: Json  # for CREATED and UPDATED, only the id: the rest is rendered when it is sent
     unread: int = 0  # what it adds to the count
-    shown: Callable[[], Json] | None = None
-    due: float = 0  # as in log.NewEvent
 
 
 def lock(user_ids: Iterable[str]) -> None:
@@ -38,41 +36,46 @@ def lock(user_ids: Iterable[str]) -> None:
         log.lock(rooms)
 
 
+def lock_those_who_exist(user_ids: Collection[str]) -> set[str]:
+    """Returns the others."""
+    rooms = {user_room(user_id): user_id for user_id in user_ids}
+    roomless = {rooms[room] for room in rooms.keys() - log.lock_existing(rooms)}
+    if not roomless:
+        return roomless
+    source, ids = sql.column(roomless)
+    known = [each for (each,) in sql.fetch(f"SELECT id FROM accounts_user WHERE id IN {source}", [ids])]
+    lock(known)
+    return roomless.difference(known)
+
+
 def emit(changes: Sequence[Change]) -> list[int]:
     """Each event carries the count that follows from it. Returns their seqs, in order."""
-    if not changes:
-        return []
-    added: Counter[str] = Counter()
-    for change in changes:
-        added[change.user_id] += change.unread
-    counts = {user_id: count - added[user_id] for user_id, count in add_unread(added).items()}
-    new = []
-    for user_id, event, data, unread, shown, due in changes:
-        counts[user_id] = count = counts[user_id] + unread
-        new.append(
-            log.NewEvent(
-                user_room(user_id),
-                event,
-                {**data, "unread_count": count},
-                SOURCE if event in {CREATED, UPDATED} else "",
-                shown and partial(_with_count, shown, count),
-                due,
-            )
+    positions = log.number([log.Step(user_room(change.user_id), change.unread) for change in changes])
+    new = [
+        log.NewEvent(
+            room=position.room,
+            name=change.event,
+            data={**change.data, "unread_count": position.unread_count},
+            source=SOURCE if change.event in {CREATED, UPDATED} else "",
         )
-    return log.append(new)
+        for change, position in zip(changes, positions, strict=True)
+    ]
+    log.store(new, positions)
+    return [each.seq for each in positions]
 
 
-def add_unread(added: Mapping[str, int]) -> dict[str, int]:
-    """Returns the new counts."""
-    source, rows = sql.table(added.items(), user_id="text", added="bigint")
-    return dict(
-        sql.fetch(
-            f"""INSERT INTO notifications_inbox AS inbox (user_id, unread_count)
-                SELECT user_id, added FROM {source} AS new WHERE true
-                ON CONFLICT (user_id) DO UPDATE SET unread_count = inbox.unread_count + excluded.unread_count
-                RETURNING user_id, unread_count""",
-            [rows],
-        )
+def number_new(user_ids: Iterable[str]) -> list[Position]:
+    """Counts one new notification for each, whose row will be its event."""
+    return log.number([log.Step(user_room(user_id), 1) for user_id in user_ids])
+
+
+def add_unread(added: Mapping[str, int]) -> None:
+    """Without an event."""
+    source, rows = sql.table(((user_room(each), n) for each, n in added.items()), room="text", added="bigint")
+    sql.defer(
+        f"""UPDATE realtime_room SET unread_count = unread_count + new.added
+            FROM {source} AS new WHERE key = new.room""",
+        [rows],
     )
 
 
@@ -95,7 +98,3 @@ def leaving_the_count(event: str, notifications: Iterable[Notification], **more:
         for user_id, theirs in by_user.items()
         for batch in batched(theirs, _IDS_PER_EVENT)
     ]
-
-
-def _with_count(shown: Callable[[], Json], count: int) -> Json:
-    return {**shown(), "unread_count": count}

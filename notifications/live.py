@@ -1,50 +1,86 @@
 """The inbox on the socket: its events' frames, its greeting and its acks."""
 
 from collections.abc import Sequence
+from datetime import datetime
+from functools import partial
 
-from accounts.models import User
 from core.db import sql
-from core.db.sql import among
 from core.db.transactions import atomic
 from core.jsontext import Json
-from notifications.describing import Describer, describe_all
+from notifications import derived
+from notifications.describing import Describer, contents_of, describe_all
 from notifications.models import Notification, State
 from notifications.selectors.groups import ORDER
 from realtime.events.frames import frame
-from realtime.names import user_room
-from realtime.registry import Ack, Arrival, Greeting, StoredEvent
+from realtime.names import id_of, user_room
+from realtime.registry import Ack, Appended, Arrival, Greeting, Span, StoredEvent
 
 MAX_PENDING = 50
 
-_POSITIONS = """
-    SELECT value, coalesce((SELECT unread_count FROM notifications_inbox WHERE user_id = value), 0),
-           coalesce((SELECT seq FROM notifications_acknowledgement WHERE user_id = value), 0)
-    FROM {users} AS asked
+_ACKNOWLEDGED = """
+    SELECT room.user_id, room.unread_count, coalesce(ack.seq, 0) FROM realtime_room AS room
+    LEFT JOIN notifications_acknowledgement AS ack ON ack.user_id = room.user_id WHERE room.key IN {rooms}
+"""
+_BY_ID = """
+    SELECT {{columns}} FROM notifications_notification
+    JOIN notifications_content ON notifications_content.id = content_id
+    WHERE notifications_notification.id IN {ids}
+"""
+_BY_SEQ = """
+    SELECT {{columns}} FROM {spans} AS span
+    JOIN notifications_notification ON user_id = span.reader AND seq > span.after AND seq <= span.until
+    JOIN notifications_content ON notifications_content.id = content_id
+    WHERE delivery_id IS NOT NULL AND created_at >= %s
 """
 
 
 def render(events: Sequence[StoredEvent]) -> list[Json | None]:
-    """Each notification as it is now, with the count as it was then. One that is not listed is a noop."""
-    rows = Notification.objects.filter(id__in=among({event.data["id"] for event in events}, "uuid"))
-    found = {str(each.id): each for each in rows if each.state == State.VISIBLE}
-    readers = User.objects.filter(id__in=among({each.user_id for each in found.values()}))
-    locales = dict(readers.values_list("id", "locale")) if found else {}
-    describer = Describer(found.values())
+    """For events in the log, which hold a notification's id."""
+    source, ids = sql.column({event.data["id"] for event in events}, "uuid")
+    rows = sql.instances(Notification, _BY_ID.format(ids=source), [ids], joined="content")
+    found, describer = {str(each.id): each for each in rows}, _describer(rows)
 
     def shown(event: StoredEvent) -> Json | None:
         notification = found.get(event.data["id"])
         if notification is None or (notification.seq > event.seq and event.name == "notification"):
             return None  # gone, or it left and came back, which a later event tells
-        described = describer.one(notification, locales.get(notification.user_id, ""))
-        return described | {"unread_count": event.data["unread_count"]}
+        return _shown(describer, notification, event.data["unread_count"])
 
     return [shown(event) for event in events]
 
 
+def derived_events(spans: Sequence[Span], oldest: datetime) -> list[Appended]:
+    source, rows = sql.table(
+        ((id_of(span.room), span.after, span.until) for span in spans),
+        reader="text",
+        after="bigint",
+        until="bigint",
+    )
+    found = sql.instances(Notification, _BY_SEQ.format(spans=source), [rows, oldest], joined="content")
+    describer = _describer(found)
+    return [
+        derived.event_of(each)._replace(shown=partial(_shown, describer, each, each.unread_then))
+        for each in found
+    ]
+
+
+def _describer(notifications: Sequence[Notification]) -> Describer:
+    return Describer(contents_of(notifications), [each.user_id for each in notifications])
+
+
+def _shown(describer: Describer, notification: Notification, unread_count: int | None) -> Json | None:
+    """The notification as it is now, with the count as it was then. One that is not listed is a noop."""
+    if notification.state != State.VISIBLE:
+        return None
+    described = describer.one(notification, describer.locale_of(notification.user_id))
+    return described | {"unread_count": unread_count}
+
+
 def greet(arrivals: Sequence[Arrival]) -> list[Greeting]:
-    source, ids = sql.column({each.user.id for each in arrivals})
-    positions = {row[0]: row[1:] for row in sql.fetch(_POSITIONS.format(users=source), [ids])}
-    return [_greeting(each, *positions[each.user.id]) for each in arrivals]
+    source, rooms = sql.column({user_room(each.user.id) for each in arrivals})
+    found = sql.fetch(_ACKNOWLEDGED.format(rooms=source), [rooms])
+    known = {user_id: (count, acknowledged) for user_id, count, acknowledged in found}
+    return [_greeting(each, *known.get(each.user.id, (0, 0))) for each in arrivals]
 
 
 def _greeting(arrival: Arrival, count: int, acknowledged: int) -> Greeting:
@@ -52,7 +88,7 @@ def _greeting(arrival: Arrival, count: int, acknowledged: int) -> Greeting:
     head = arrival.heads.get(room)
     frames = []
     if head and room not in arrival.cursors and acknowledged < head.seq:
-        rows = Notification.objects.filter(
+        rows = Notification.objects.select_related("content").filter(
             user=user, state=State.VISIBLE, read_at=None, seq__gt=acknowledged, seq__lte=head.seq
         )
         if found := list(rows.order_by(*ORDER)[: MAX_PENDING + 1]):

@@ -1,16 +1,21 @@
 """What notifications hold about a user: as a reader, and as the actor in other people's inboxes."""
 
+from uuid import UUID
+
 from django.conf import settings
 from django.db.models import Q, QuerySet
 
 from accounts.models import User
+from core.db import sql
 from core.db.batches import delete_in_batches
 from core.db.sql import among
 from core.db.transactions import atomic
+from core.ids import new_id
 from core.jsontext import Json
-from notifications import catalog, events, removal, selectors
+from notifications import catalog, derived, events, removal, selectors
 from notifications.engine import lanes
 from notifications.models import (
+    Content,
     Delivery,
     Notification,
     Reason,
@@ -20,15 +25,24 @@ from notifications.models import (
     SendStatus,
     State,
 )
+from notifications.models.content import PASSED_ON
 from notifications.services.sending import cancel_all
 
 # Any of these may hold the actor's name or words.
-_ANONYMOUS: Json = {"actor": None, "message": "", "data": {}, "entity_title": "", "entity_url": ""}
+_ANONYMOUS: Json = {
+    "actor_id": None,
+    "message": "",
+    "entity_title": "",
+    "entity_url": "",
+    **{name: each.unset for name, each in PASSED_ON.items()},
+}
 _NO_ENTITY: Json = {"entity_type": "", "entity_id": None, "entity_title": "", "entity_url": ""}
 
 
 def export_notifications(user: User) -> list[Json]:
-    return selectors.describe_all(list(user.notifications.order_by("-visible_at", "-id")), locale=user.locale)
+    return selectors.describe_all(
+        list(user.notifications.select_related("content").order_by("-visible_at", "-id")), locale=user.locale
+    )
 
 
 def export_preferences(user: User) -> Json:
@@ -40,19 +54,21 @@ def export_deliveries(user: User) -> list[Json]:
 
 
 def export_sends(user: User) -> list[Json]:
-    sends = Send.objects.filter(actor=user).order_by("-number")
-    return [selectors.describe_send(send) | {"message": send.message, "data": send.data} for send in sends]
+    sends = Send.objects.select_related("content").filter(content__actor=user).order_by("-number")
+    return [
+        selectors.describe_send(send) | {"message": send.content.message, **send.content.passed_on}
+        for send in sends
+    ]
 
 
 def erase(user: User) -> None:
-    by_them, about_them = Q(actor=user), Q(entity_type="user", entity_id=user.id)
+    by_them, about_them = Q(content__actor=user), Q(content__entity_type="user", content__entity_id=user.id)
     _stop_sends(by_them | about_them)
     _leave_lists(user.id)
-    limit = settings.BELFRY_CHUNK_SIZE
 
     # What was taken back goes first, while the actor's id still finds it.
     for retraction in Retraction.objects.filter(actor_id=user.id):
-        named = {"entity_type": retraction.entity_type, "entity_id": retraction.entity_id}
+        named = {"content__entity_type": retraction.entity_type, "content__entity_id": retraction.entity_id}
         _remove(Notification.objects.filter(by_them, **named))
     Retraction.objects.filter(actor_id=user.id).delete()
 
@@ -63,10 +79,8 @@ def erase(user: User) -> None:
             by_them, Q(type=catalog.SYSTEM) | Q(state__in=[State.HELD, State.UNLISTED])
         )
     )
-    for chosen, blank in ((about_them, _NO_ENTITY), (by_them, _ANONYMOUS)):
-        Send.objects.filter(chosen).update(**blank, dedupe_key="")
-        while _blank_some(Notification.objects.filter(chosen), blank, limit):
-            pass
+    _blank(Content.objects.filter(entity_type="user", entity_id=user.id), _NO_ENTITY)
+    _blank(Content.objects.filter(actor=user), _ANONYMOUS)
     delete_in_batches(Delivery.objects.filter(user=user))
 
 
@@ -107,12 +121,43 @@ def _remove(rows: QuerySet[Notification]) -> None:
         pass
 
 
+def _blank(contents: QuerySet[Content], blank: Json) -> None:
+    """Notifications move to blanked copies first. So after a crash, the originals still find the others."""
+    while ids := list(contents.values_list("id", flat=True)[: settings.BELFRY_CHUNK_SIZE]):
+        while _move_to_copies(Notification.objects.filter(content__in=among(ids, "uuid")), blank):
+            pass
+        _blank_originals(ids, blank)
+
+
 @atomic
-def _blank_some(rows: QuerySet[Notification], blank: Json, limit: int) -> bool:
-    found = dict(rows.values_list("id", "user_id")[:limit])
+def _move_to_copies(rows: QuerySet[Notification], blank: Json) -> bool:
+    if not (found := dict(rows.values_list("id", "user_id")[: settings.BELFRY_CHUNK_SIZE])):
+        return False
     events.lock(found.values())
-    rows = rows.filter(id__in=among(found, "uuid"))
-    listed = list(rows.filter(state=State.VISIBLE).values_list("user_id", "id"))
-    rows.update(**blank, fingerprint=None)
-    events.emit([events.Change(user_id, events.UPDATED, {"id": each}) for user_id, each in listed])
-    return bool(found)
+    moving = list(rows.filter(id__in=among(found, "uuid")).only(*removal.BARE))
+    originals = Content.objects.filter(id__in=among({each.content_id for each in moving}, "uuid"))
+    copies = {row["id"]: row | blank | {"id": new_id()} for row in originals.values()}
+    sql.insert_all(Content, list(copies.values()))
+    derived.detach([each.id for each in moving if each.delivery_id])
+    source, moves = sql.table(
+        ((each.id, copies[each.content_id]["id"], copies[each.content_id]["actor_id"]) for each in moving),
+        id="uuid",
+        content_id="uuid",
+        actor_id="text",
+    )
+    sql.execute(
+        f"""UPDATE notifications_notification AS old
+            SET content_id = new.content_id, actor_id = new.actor_id, fingerprint = NULL
+            FROM {source} AS new WHERE old.id = new.id""",
+        [moves],
+    )
+    listed = [each for each in moving if each.state == State.VISIBLE]
+    events.emit([events.Change(each.user_id, events.UPDATED, {"id": each.id}) for each in listed])
+    return True
+
+
+@atomic
+def _blank_originals(content_ids: list[UUID], blank: Json) -> None:
+    Send.objects.filter(id__in=among(content_ids, "uuid")).update(dedupe_key="")
+    Content.objects.filter(id__in=among(content_ids, "uuid")).update(**blank)
+    removal.drop_unused_contents(content_ids)

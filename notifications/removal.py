@@ -1,6 +1,7 @@
 """The one way in which notifications are deleted."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from uuid import UUID
 
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -8,11 +9,12 @@ from django.utils import timezone
 from core.db import sql
 from core.db.sql import among
 from core.db.transactions import atomic
-from notifications import events, hooks, selectors
-from notifications.models import Channel, DeliveryState, Notification, Reason, State
+from notifications import derived, events, hooks
+from notifications.models import Channel, Delivery, DeliveryState, Notification, Reason, State
+from notifications.selectors.sends import with_outcomes
 
 # All that reading, hiding or deleting a notification needs to know of it.
-BARE = ("user_id", "state", "read_at", "group")
+BARE = ("user_id", "state", "read_at", "group", "content_id", "delivery_id")
 
 
 @atomic
@@ -29,8 +31,10 @@ def remove(notifications: Sequence[Notification], reason: str) -> None:
     """They must have been read under their users' room locks."""
     if not notifications:
         return
+    derived.copy_out([each.id for each in notifications if each.delivery_id])
     source, ids = sql.column((each.id for each in notifications), "uuid")
     sql.execute(f"DELETE FROM notifications_notification WHERE id IN {source}", [ids])
+    drop_unused_contents({each.content_id for each in notifications})
     _record_missed(notifications, reason)
     if reason == Reason.EXPIRED:  # a year on, only the count can be on anyone's screen
         known = [each for each in notifications if each.counts_as_unread]
@@ -38,6 +42,17 @@ def remove(notifications: Sequence[Notification], reason: str) -> None:
         known = [each for each in notifications if each.state not in {State.HELD, State.UNLISTED}]
     events.emit(events.leaving_the_count(events.REMOVED, known, reason=reason))
     hooks.removed(refs(notifications), reason)
+
+
+def drop_unused_contents(content_ids: Collection[UUID]) -> int:
+    """Those of them whose send and notifications have all gone."""
+    source, ids = sql.column(content_ids, "uuid")
+    return sql.execute(
+        f"""DELETE FROM notifications_content AS content WHERE id IN {source}
+            AND NOT EXISTS (SELECT 1 FROM notifications_send WHERE id = content.id)
+            AND NOT EXISTS (SELECT 1 FROM notifications_notification WHERE content_id = content.id)""",
+        [ids],
+    )
 
 
 def refs(notifications: Sequence[Notification]) -> list[hooks.Ref]:
@@ -51,7 +66,7 @@ def _record_missed(notifications: Sequence[Notification], reason: str) -> None:
         each.id for each in notifications if each.state == State.HELD or (unasked and each.counts_as_unread)
     ]
     if missed:
-        selectors.deliveries(
+        with_outcomes(Delivery.objects.all()).filter(
             notification__in=among(missed, "uuid"),
             channel=Channel.IN_APP,
             outcome__in=[DeliveryState.HELD, DeliveryState.STORED],

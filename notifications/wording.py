@@ -10,7 +10,7 @@ from django.utils.translation import gettext, gettext_lazy, ngettext, pgettext_l
 
 from core.jsontext import dumps
 from notifications.catalog import Type
-from notifications.models import Notification
+from notifications.models import Content
 
 # The whole template language: a name in braces. It reaches no attribute, filter or format.
 PLACEHOLDER = re.compile(r"\{(actor|title|entity_type|entity_id|message|data\.[\w-]+)\}")
@@ -36,28 +36,28 @@ _MENTIONS = {
 }
 
 
-def words(notification: Notification, kind: Type, names: Sequence[str], people: int = 1) -> str:
+def words(content: Content, kind: Type, names: Sequence[str], people: int = 1) -> str:
     """`names` are those of the latest actors with an account, and `people` is how many there are in all."""
     actor = _list(names, people)
-    if kind.template and (not notification.message or people > 1 or "{message}" in kind.template):
+    if kind.template and (not content.message or people > 1 or "{message}" in kind.template):
         language = translation.get_language() or ""
         # Nothing is left of it when its values were not sent, or have been erased.
-        if filled := _fill(kind.translations.get(language, kind.template), notification, actor).strip():
+        if filled := _fill(kind.translations.get(language, kind.template), content, actor).strip():
             return filled
-    if notification.message and people == 1:
-        if notification.send_id is None and notification.message.startswith(_IMPORTED_ACTOR):
-            return f"{actor} {notification.message.removeprefix(_IMPORTED_ACTOR)}"
-        return notification.message
+    if content.message and people == 1:
+        if content.send_id is None and content.message.startswith(_IMPORTED_ACTOR):
+            return f"{actor} {content.message.removeprefix(_IMPORTED_ACTOR)}"
+        return content.message
     if not (names or kind.built_in):
-        return _then(gettext("You have a notification"), notification.entity_title)
-    return _built_in(notification, actor, people)
+        return _then(gettext("You have a notification"), content.entity_title)
+    return _built_in(content, actor, people)
 
 
-def link(notification: Notification) -> str | None:
-    if notification.entity_url:
-        return notification.entity_url
-    if notification.entity_id and settings.BELFRY_ENTITY_LINK:
-        return _fill(settings.BELFRY_ENTITY_LINK, notification, "", lambda value: quote(value, safe=""))
+def link(content: Content) -> str | None:
+    if content.entity_url:
+        return content.entity_url
+    if content.entity_id and settings.BELFRY_ENTITY_LINK:
+        return _fill(settings.BELFRY_ENTITY_LINK, content, "", lambda value: quote(value, safe=""))
     return None
 
 
@@ -85,11 +85,11 @@ def _list(names: Sequence[str], people: int) -> str:
     return text % {**named, "count": others}
 
 
-def _built_in(notification: Notification, actor: str, people: int) -> str:
-    about, title = notification.entity_type, notification.entity_title
+def _built_in(content: Content, actor: str, people: int) -> str:
+    about, title = content.entity_type, content.entity_title
     values = {"actor": actor, "title": title, "thing": _thing(about, title)}
     names_group = bool(title) and about != "post"
-    match notification.type:
+    match content.type:
         case "like":
             text = ngettext("%(actor)s liked %(thing)s", "%(actor)s liked %(thing)s", people)
         case "comment":
@@ -134,18 +134,18 @@ def _then(sentence: str, title: str) -> str:
     )
 
 
-def _fill(template: str, notification: Notification, actor: str, escape: Callable[[str], str] = str) -> str:
+def _fill(template: str, content: Content, actor: str, escape: Callable[[str], str] = str) -> str:
     values = {
         "actor": actor,
-        "title": notification.entity_title,
-        "entity_type": notification.entity_type,
-        "entity_id": notification.entity_id,
-        "message": notification.message,
+        "title": content.entity_title,
+        "entity_type": content.entity_type,
+        "entity_id": content.entity_id,
+        "message": content.message,
     }
 
     def substitute(match: re.Match[str]) -> str:
         name = match[1]
-        value = values[name] if name in values else notification.data.get(name.removeprefix("data."))
+        value = values[name] if name in values else content.data.get(name.removeprefix("data."))
         return escape("" if value is None else value if isinstance(value, str) else dumps(value).decode())
 
     return PLACEHOLDER.sub(substitute, template)

@@ -27,7 +27,10 @@ class BelfryAdminSite(admin.AdminSite):
     def index(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> TemplateResponse:
         panels: Json = {"connections": _connections()}
         if request.user.has_perm("notifications.view_send"):
-            panels |= {"backlog": _backlog(), "sends": Send.objects.order_by("-number")[:_RECENT_SENDS]}
+            panels |= {
+                "backlog": _backlog(),
+                "sends": Send.objects.select_related("content").order_by("-number")[:_RECENT_SENDS],
+            }
         if request.user.has_perm("notifications.view_delivery"):
             panels["deliveries"] = _deliveries()
         return super().index(request, {**panels, **(extra_context or {})})

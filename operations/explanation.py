@@ -63,8 +63,8 @@ def _why_no_delivery(send: Send) -> str:
         return f"This send ended as {send.status} ({send.reason}) before it came to them."
     if send.everyone:
         return "Their account did not exist when this send went out."
-    if send.room:
-        return f"They were not a member of {send.room} when this send went out."
+    if send.content.room:
+        return f"They were not a member of {send.content.room} when this send went out."
     return "They were not among this send's recipients."
 
 

@@ -2,10 +2,15 @@ import secrets
 import time
 
 from django.db import models
+from django.db.models.functions import Left, Substr
+from django.db.models.lookups import Exact
 from django.utils import timezone
 
 from accounts.models import User
-from realtime.names import MAX_EVENT_LENGTH, MAX_ROOM_LENGTH
+from core.ids import MAX_ID_LENGTH
+from realtime.names import MAX_EVENT_LENGTH, MAX_ROOM_LENGTH, user_room
+
+_USER_PREFIX = user_room("")
 
 
 def first_version() -> int:
@@ -51,11 +56,23 @@ class Room(models.Model):
         help_text="The room whose visibility and members decide. Empty for user, admin and deleted rooms.",
     )
     member_count = models.IntegerField(default=0, db_default=0)
+    user_id = models.GeneratedField(
+        expression=models.Case(
+            models.When(
+                Exact(Left("key", len(_USER_PREFIX)), _USER_PREFIX), Substr("key", len(_USER_PREFIX) + 1)
+            )
+        ),
+        output_field=models.CharField(max_length=MAX_ID_LENGTH, null=True),
+        db_persist=True,
+        help_text="Whose own room it is.",
+    )
+    unread_count = models.IntegerField(default=0, db_default=0, help_text="Of that user's notifications.")
 
     class Meta:
         indexes = [
             models.Index(fields=["parent"], name="room_by_parent", condition=models.Q(parent__isnull=False)),
             models.Index(fields=["root"], name="room_by_root", condition=models.Q(root__isnull=False)),
+            models.Index(fields=["user_id"], name="room_by_user", condition=models.Q(user_id__isnull=False)),
         ]
 
     def __str__(self) -> str:

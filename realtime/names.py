@@ -15,6 +15,7 @@ ROOM_RULE = (
     f"A room is kind:id. The kind is up to {MAX_KIND_LENGTH} of a-z, 0-9 and _, and starts with a letter. "
     f"The id is 1 to {MAX_ID_LENGTH} characters, without '/'."
 )
+ROOM_SCHEMA = {"type": "string", "maxLength": MAX_ROOM_LENGTH, "pattern": "^[a-z][a-z0-9_]*:[^/]+$"}
 
 _KIND = re.compile(rf"[a-z][a-z0-9_]{{0,{MAX_KIND_LENGTH - 1}}}")
 # Whole families are kept, so that the protocol can grow without taking a name that a caller uses.

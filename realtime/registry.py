@@ -5,6 +5,7 @@ All of it is ordinary blocking code. The gateway runs it on its database threads
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import NamedTuple
 
 # Before Python 3.12, the one in functools makes all threads wait while one of them queries.
@@ -22,6 +23,37 @@ class Head(NamedTuple):
     room: str
     seq: int
     version: int
+
+
+class Position(NamedTuple):
+    """An event's place in its room."""
+
+    room: str
+    seq: int
+    version: int
+    unread_count: int  # in a user's own room: the count that follows from the event
+
+
+class Appended(NamedTuple):
+    """An event as it is stored. `log.NewEvent` explains the fields."""
+
+    room: str
+    seq: int
+    version: int
+    name: str
+    source: str
+    data: str
+    created_at: datetime
+    shown: Callable[[], Json | None] | None = None
+    due: float = 0
+
+
+class Span(NamedTuple):
+    """The events of a room after one seq, and up to another."""
+
+    room: str
+    after: int
+    until: int
 
 
 class StoredEvent(NamedTuple):
@@ -68,6 +100,10 @@ commands: dict[str, Callable[[Caller, Json], Json | None]] = {}
 
 # By an event's `source`: gives the data to send for each event as things stand now, or None for a `noop`.
 renderers: dict[str, Callable[[Sequence[StoredEvent]], Sequence[Json | None]]] = {}
+
+# Gives the events that an app keeps in its own tables, in these spans of users' rooms and no older than this.
+# It may move one into the log at any time, but never back.
+kept_elsewhere: Hook[[Sequence[Span], datetime], Sequence[Appended]] = Hook()
 
 # Events of a user's room whose data holds `room` and `seq`: the user's sockets join that room after that seq.
 joining_events: set[str] = set()

@@ -59,6 +59,8 @@ def retract(message: Message) -> None:
 def mark_read(user: User, chat: Chat, seq: int) -> None:
     """A mention that has been read in its chat need not be read again in the inbox, or emailed."""
     unread = Notification.objects.filter(user=user, state=State.VISIBLE, type=TYPE, read_at=None)
-    seen = unread.filter(entity_type=_ENTITY, data__chat_id=str(chat.id), data__seq__lte=seq)
+    seen = unread.filter(
+        content__entity_type=_ENTITY, content__data__chat_id=str(chat.id), content__data__seq__lte=seq
+    )
     if ids := list(seen.values_list("id", flat=True)):
         services.mark_read(user=user, ids=ids)

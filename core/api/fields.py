@@ -10,11 +10,10 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from core.api.errors import invalid
-from core.ids import MAX_ID_LENGTH, clean_id
+from core.ids import ID_SCHEMA, clean_id
 from core.jsontext import Json, dumps
 
 MAX_SEQ = 2**53
-_ID_SCHEMA = {"type": "string", "minLength": 1, "maxLength": MAX_ID_LENGTH, "pattern": "^[^/]+$"}
 
 
 class Shape(serializers.Serializer[Any]):
@@ -51,7 +50,7 @@ class Query(Shape):
         return super().to_internal_value(given)
 
 
-@extend_schema_field(_ID_SCHEMA)
+@extend_schema_field(ID_SCHEMA)
 class Id(serializers.Field[str, Any, str, Any]):
     def to_internal_value(self, data: Any) -> str:
         try:

@@ -1,103 +1,91 @@
-"""Set-based SQL that runs on both databases. What differs between them lives here."""
+"""Set-based SQL that runs on both databases."""
 
 import functools
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from datetime import UTC, datetime
-from types import NoneType, UnionType
-from typing import Any, Literal, Protocol, TypeVar, Union, get_args, get_origin, get_type_hints
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import datetime
+from typing import Any, NamedTuple, TypeVar
 from uuid import UUID
 
 from django.db import DEFAULT_DB_ALIAS, connections
-from django.db.models import Model
+from django.db.models import BooleanField, Model
 from django.db.models.expressions import RawSQL
 
-from core.jsontext import dumps
+from core.db.rows import Kind as Kind
+from core.db.rows import Record, Rows, for_postgresql, for_sqlite, kinds_of, sqlite_time
 
 M = TypeVar("M", bound=Model)
-Kind = Literal["text", "bigint", "boolean", "uuid", "timestamptz", "jsonb"]
 
-_KINDS: dict[type, Kind] = {
-    bool: "boolean",
-    int: "bigint",
-    str: "text",
-    UUID: "uuid",
-    datetime: "timestamptz",
+_FIELD_KINDS: dict[str, Kind] = {
+    "BooleanField": "boolean",
+    "CharField": "text",
+    "DateTimeField": "timestamptz",
+    "JSONField": "jsonb",
+    "TextField": "text",
+    "UUIDField": "uuid",
+    **dict.fromkeys(("SmallIntegerField", "IntegerField", "BigIntegerField"), "bigint"),
 }
-
-
-class Record(Protocol):
-    """A named tuple."""
-
-    @property
-    def _fields(self) -> tuple[str, ...]: ...
-
-    def __iter__(self) -> Iterator[Any]: ...
 
 
 def is_postgresql() -> bool:
     return _database().vendor == "postgresql"
 
 
-def table(rows: Iterable[Iterable[Any]], /, **columns: Kind) -> tuple[str, str]:
-    """Turns rows into a subquery and its one parameter, so that a statement's size never depends on them.
+def table(rows: Iterable[Iterable[Any]], /, **columns: Kind) -> tuple[str, Rows]:
+    """Turns rows into a subquery, and the parameter that goes with it.
 
     source, rows = table([("post:1", 5)], key="text", seq="bigint")
     execute(f"UPDATE room SET seq = new.seq FROM {source} AS new WHERE room.key = new.key", [rows])
     """
-    if is_postgresql():
-        picks = [
-            f"NULLIF(item->{index}, 'null') AS \"{name}\""
-            if kind == "jsonb"
-            else f'(item->>{index})::{kind} AS "{name}"'
-            for index, (name, kind) in enumerate(columns.items())
-        ]
-        rows = list(rows)
-        return f"(SELECT {', '.join(picks)} FROM {_items(len(rows))})", _encode(rows)
-
-    picks = [f"json_extract(value, '$[{index}]') AS \"{name}\"" for index, name in enumerate(columns)]
-    adapters = [_SQLITE_ADAPTERS.get(kind) for kind in columns.values()]
-    if any(adapters):
-        rows = (
-            [
-                adapt(cell) if adapt and cell is not None else cell
-                for adapt, cell in zip(adapters, row, strict=True)
-            ]
-            for row in rows
-        )
-    return f"(SELECT {', '.join(picks)} FROM json_each(%s))", _encode(rows)
+    return _subquery(list(zip(*rows, strict=True)) or [()] * len(columns), columns)
 
 
-def records(rows: Sequence[Record]) -> tuple[str, str]:
+def records(rows: Sequence[Record]) -> tuple[str, Rows]:
     """The same for one or more named tuples, whose class names the columns and gives their types."""
-    return table(rows, **_kinds(type(rows[0])))
+    return table(rows, **kinds_of(type(rows[0])))
 
 
 def names(record: type[Record]) -> str:
     """The columns of `records`, for an INSERT."""
-    return ", ".join(f'"{name}"' for name in _kinds(record))
+    return _quoted(kinds_of(record))
 
 
-def column(values: Iterable[Any], kind: Kind = "text") -> tuple[str, str]:
+def column(values: Iterable[Any], kind: Kind = "text") -> tuple[str, Rows]:
     """The same for `WHERE x IN …`."""
-    return table(([value] for value in values), value=kind)
+    return _subquery([list(values)], {"value": kind})
 
 
 def among(values: Iterable[Any], kind: Kind = "text") -> RawSQL:
     """The same for the ORM's `__in`: one parameter, however many values."""
     source, rows = column(values, kind)
-    return RawSQL(source[1:-1], [rows])
+    return RawSQL(source[1:-1], list(rows))
 
 
-def for_update(*, skip_locked: bool = False) -> str:
+def condition(sql: str, params: Sequence[Any]) -> RawSQL:
+    """For the ORM's `filter`, from SQL that may hold such a subquery."""
+    return RawSQL(sql, _spread(params), output_field=BooleanField())
+
+
+def for_update(*, skip_locked: bool = False, of: str = "") -> str:
     """SQLite has no row locks: its transactions take turns."""
     if not is_postgresql():
         return ""
-    return "FOR NO KEY UPDATE SKIP LOCKED" if skip_locked else "FOR NO KEY UPDATE"
+    return f"FOR NO KEY UPDATE{of and f' OF {of}'}{' SKIP LOCKED' if skip_locked else ''}"
+
+
+def next_ids(model: type[Model], count: int) -> tuple[str, list[int]]:
+    """An expression and its parameters, which give each of up to `count` rows an id of the model's."""
+    name = model._meta.db_table
+    if is_postgresql():
+        return f"nextval((SELECT pg_get_serial_sequence('{name}', 'id')::regclass))", []
+    [(last,)] = fetch(
+        "UPDATE sqlite_sequence SET seq = seq + %s WHERE name = %s RETURNING seq", [count, name]
+    )
+    return "%s + row_number() OVER ()", [last - count]
 
 
 def fetch(sql: str, params: Sequence[Any] = ()) -> list[tuple[Any, ...]]:
     if (database := _database()).can_prepare(sql):
-        return database.run_prepared(sql, params).rows
+        return database.run_prepared(sql, _spread(params)).rows
     with database.cursor() as cursor:
         cursor.execute(sql, _adapted(params))
         return cursor.fetchall()
@@ -106,7 +94,7 @@ def fetch(sql: str, params: Sequence[Any] = ()) -> list[tuple[Any, ...]]:
 def execute(sql: str, params: Sequence[Any] = ()) -> int:
     """Returns the number of rows changed."""
     if (database := _database()).can_prepare(sql):
-        return database.run_prepared(sql, params).changed
+        return database.run_prepared(sql, _spread(params)).changed
     with database.cursor() as cursor:
         cursor.execute(sql, _adapted(params))
         return cursor.rowcount
@@ -115,24 +103,29 @@ def execute(sql: str, params: Sequence[Any] = ()) -> int:
 def defer(sql: str, params: Sequence[Any] = ()) -> None:
     """In a transaction, it may travel with the next statement or the commit, which then raises its error."""
     if (database := _database()).in_atomic_block and database.can_prepare(sql):
-        database.defer(sql, params)
+        database.defer(sql, _spread(params))
     else:
         execute(sql, params)
 
 
-def instances(model: type[M], sql: str, params: Sequence[Any] = ()) -> list[M]:
-    """For the lookups that every call makes, where building a queryset costs more than running it.
+def instances(model: type[M], sql: str, params: Sequence[Any] = (), *, joined: str = "") -> list[M]:
+    """For frequent lookups, where building a queryset costs more than running it.
 
-    The query selects `{columns}`, which stands for the model's own.
+    The query selects `{columns}`, which stands for the model's own. With `joined`, it also stands for
+    those of that relation, as in `select_related`; the query then calls both tables by their own names.
     """
     database = _database()
-    columns, names, converters = _layout(model, database.vendor)
+    own = _layout(model, database.vendor)
+    if not joined:
+        return [
+            own.load(row, database) for row in fetch(sql.replace("{columns}", _quoted(own.columns)), params)
+        ]
+    relation: Any = model._meta.get_field(joined)
+    other, split = _layout(relation.related_model, database.vendor), len(own.columns)
     found = []
-    for row in fetch(sql.replace("{columns}", columns), params):
-        values = list(row)
-        for index, expression, convert in converters:
-            values[index] = convert(values[index], expression, database)
-        found.append(model.from_db(database.alias, names, values))
+    for row in fetch(sql.replace("{columns}", f"{own.qualified}, {other.qualified}"), params):
+        found.append(instance := own.load(row[:split], database))
+        relation.set_cached_value(instance, other.load(row[split:], database))
     return found
 
 
@@ -146,68 +139,83 @@ def insert(instance: Model) -> None:
     values = [
         each.get_db_prep_save(getattr(instance, each.attname), database) for each in meta.concrete_fields
     ]
-    columns, places = _layout(type(instance), database.vendor)[0], ", ".join(["%s"] * len(values))
-    defer(f"INSERT INTO {meta.db_table} ({columns}) VALUES ({places})", values)
+    columns, places = _layout(type(instance), database.vendor).columns, ", ".join(["%s"] * len(values))
+    defer(f"INSERT INTO {meta.db_table} ({_quoted(columns)}) VALUES ({places})", values)
     instance._state.adding, instance._state.db = False, database.alias
+
+
+def insert_all(model: type[Model], rows: Sequence[Mapping[str, Any]]) -> None:
+    """A deferred `bulk_create`, from rows that all have the same keys. Other columns share their default."""
+    if not rows:
+        return
+    given = {name: [row[name] for row in rows] for name in rows[0]}
+    kinds, fields = _insertable(model)
+    for name, field in fields.items():
+        if name not in given and (field.has_default() or not field.null):
+            given[name] = [field.get_default()] * len(rows)
+    source, cells = _subquery(list(given.values()), {name: kinds[name] for name in given})
+    defer(f"INSERT INTO {model._meta.db_table} ({_quoted(given)}) SELECT * FROM {source} AS new", [cells])
+
+
+class _Layout(NamedTuple):
+    model: Any
+    columns: list[str]
+    qualified: str
+    attributes: list[str]
+    converters: list[tuple[int, Any, Any]]
+
+    def load(self, row: Sequence[Any], database: Any) -> Any:
+        values = list(row)
+        for index, expression, convert in self.converters:
+            values[index] = convert(values[index], expression, database)
+        return self.model.from_db(database.alias, self.attributes, values)
+
+
+@functools.cache
+def _layout(model: type[Model], vendor: str) -> _Layout:
+    database, fields, name = _database(), model._meta.concrete_fields, model._meta.db_table
+    return _Layout(
+        model=model,
+        columns=[str(each.column) for each in fields],
+        qualified=", ".join(f'{name}."{each.column}"' for each in fields),
+        attributes=[each.attname for each in fields],
+        converters=[
+            (index, each, convert)
+            for index, each in enumerate(field.get_col(name) for field in fields)
+            for convert in database.ops.get_db_converters(each) + each.get_db_converters(database)
+        ],
+    )
+
+
+@functools.cache
+def _insertable(model: type[Model]) -> tuple[dict[str, Kind], dict[str, Any]]:
+    fields: dict[str, Any] = {
+        each.attname: each for each in model._meta.concrete_fields if each is not model._meta.auto_field
+    }
+    types = {name: getattr(each, "target_field", each).get_internal_type() for name, each in fields.items()}
+    return {name: _FIELD_KINDS[kind] for name, kind in types.items()}, fields
 
 
 def _database() -> Any:
     return connections[DEFAULT_DB_ALIAS]
 
 
-@functools.cache
-def _kinds(record: type) -> dict[str, Kind]:
-    def kind(hint: Any) -> Kind:
-        if get_origin(hint) in {Union, UnionType}:
-            [hint] = set(get_args(hint)) - {NoneType}
-        return next((_KINDS[base] for base in getattr(hint, "__mro__", ()) if base in _KINDS), "jsonb")
-
-    return {name: kind(hint) for name, hint in get_type_hints(record).items()}
+def _subquery(columns: Sequence[Sequence[Any]], kinds: Mapping[str, Kind]) -> tuple[str, Rows]:
+    return (for_postgresql if is_postgresql() else for_sqlite)(columns, kinds)
 
 
-@functools.cache
-def _layout(model: type[Model], vendor: str) -> tuple[str, list[str], list[tuple[int, Any, Any]]]:
-    database, fields = _database(), model._meta.concrete_fields
-    converters = [
-        (index, each, convert)
-        for index, each in enumerate(field.get_col(model._meta.db_table) for field in fields)
-        for convert in database.ops.get_db_converters(each) + each.get_db_converters(database)
-    ]
-    return ", ".join(f'"{each.column}"' for each in fields), [each.attname for each in fields], converters
+def _quoted(columns: Iterable[str]) -> str:
+    return ", ".join(f'"{name}"' for name in columns)
 
 
-def _items(count: int) -> str:
-    """The planner takes any list for one of 100, and may then read a whole table to find a few rows."""
-    if count == 1:
-        return "(SELECT %s::jsonb->0 AS item) AS one"
-    limit = next((f"LIMIT {size}" for size in (4, 16, 64) if count <= size), "")
-    return f"jsonb_array_elements(%s::jsonb) AS item {limit}"
-
-
-def _sqlite_time(value: datetime) -> str:
-    return str(value.astimezone(UTC).replace(tzinfo=None))
-
-
-# The forms in which Django's fields store these on SQLite.
-_SQLITE_ADAPTERS: dict[Kind, Callable[[Any], str]] = {
-    "uuid": lambda value: str(value).replace("-", ""),
-    "timestamptz": _sqlite_time,
-    "jsonb": lambda value: dumps(value).decode(),
-}
+def _spread(params: Sequence[Any]) -> list[Any]:
+    return [each for value in params for each in (value if type(value) is Rows else (value,))]
 
 
 def _adapted(params: Sequence[Any]) -> Sequence[Any]:
     if is_postgresql():
-        return params
+        return _spread(params)
     return [
-        _sqlite_time(value)
-        if isinstance(value, datetime)
-        else value.hex
-        if isinstance(value, UUID)
-        else value
-        for value in params
+        sqlite_time(value) if isinstance(value, datetime) else value.hex if isinstance(value, UUID) else value
+        for value in _spread(params)
     ]
-
-
-def _encode(rows: Iterable[Iterable[Any]]) -> str:
-    return dumps([tuple(row) for row in rows]).decode()

@@ -1,3 +1,3 @@
-from notifications.admin import inboxes, sends, types
+from notifications.admin import contents, inboxes, sends, types
 
-__all__ = ["inboxes", "sends", "types"]
+__all__ = ["contents", "inboxes", "sends", "types"]

@@ -9,9 +9,8 @@ from django.db.models import Q
 from accounts.models import User
 from core import jsontext
 from core.jsontext import Json
-from notifications import catalog, drafts, services
-from notifications.engine import audience
-from notifications.models import Send
+from notifications import catalog, inputs, services
+from notifications.engine import audience, drafts
 
 _MAX_LISTED = 1000
 
@@ -41,7 +40,7 @@ class BroadcastForm(forms.Form):
 
     def clean_link(self) -> str:
         try:
-            return drafts.clean_url(self.cleaned_data["link"])
+            return inputs.clean_url(self.cleaned_data["link"])
         except ValueError as error:
             raise forms.ValidationError(str(error)) from None
 
@@ -86,9 +85,8 @@ class BroadcastForm(forms.Form):
     def preview(self) -> Json:
         """A very large audience is only counted: applying everyone's preferences takes as long as sending."""
         draft = drafts.parse_send(self.send)
-        send = Send(room=draft.room, everyone=draft.everyone, total=len(draft.recipients))
-        if (size := audience.count_remaining(send)) > settings.BELFRY_DRY_RUN_RESULTS:
-            return {"message": draft.message, "total": size}
+        if (size := audience.count_remaining(audience.unsaved_send(draft))) > settings.BELFRY_DRY_RUN_RESULTS:
+            return {"message": draft.content["message"], "total": size}
         return services.dry_run(**self.send)
 
 

@@ -7,15 +7,16 @@ from django.http import HttpRequest, HttpResponse
 from accounts.models import User
 from core.admin import ReadOnlyAdmin
 from notifications import services
+from notifications.admin.contents import WithContentAdmin
 from notifications.models import Acknowledgement, Inbox, Mute, Notification, Preference
 
 
 @admin.register(Notification)
-class NotificationAdmin(ReadOnlyAdmin):
+class NotificationAdmin(WithContentAdmin):
     private = True
     list_display = ["id", "user_id", "type", "actor_id", "entity_key", "state", "created_at", "read_at"]
     list_filter = ["state"]
-    search_fields = ["=id", "=user", "=entity_id", "type"]
+    search_fields = ["=id", "=user", "=content__entity_id", "type"]
     search_help_text = "A recipient, the id of a notification or an entity, or a type."
     actions = ["mark_read", "mark_unread", "remove"]
 

@@ -12,13 +12,14 @@ from core.charts import bars
 from core.errors import Conflict, Problem
 from notifications import channels, selectors, services
 from notifications.admin.broadcast import BroadcastForm
+from notifications.admin.contents import WithContentAdmin
 from notifications.models import Delivery, RecipientPage, Retraction, Send, SendStatus
 
 _COUNTS = ["online", "offline", "deduplicated", "skipped", "held", "failed"]
 
 
 @admin.register(Send)
-class SendAdmin(ReadOnlyAdmin):
+class SendAdmin(WithContentAdmin):
     change_form_template = "admin/belfry/send.html"
     list_display = ["id", "type", "audience", "status", "total", "created", "failed", "created_at"]
     list_filter = ["status", "priority"]
@@ -33,11 +34,19 @@ class SendAdmin(ReadOnlyAdmin):
         "due_at",
         "finished_at",
     ]
-    search_fields = ["=id", "=actor", "=entity_id", "type", "room", "request_id", "message"]
+    search_fields = [
+        "=id",
+        "=content__actor",
+        "=content__entity_id",
+        "content__type",
+        "content__room",
+        "request_id",
+        "content__message",
+    ]
     actions = ["cancel", "replay"]
 
     def audience(self, send: Send) -> str:
-        return "everyone" if send.everyone else send.room or "listed users"
+        return "everyone" if send.everyone else send.content.room or "listed users"
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return request.user.has_perm("notifications.add_send")

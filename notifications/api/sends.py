@@ -10,7 +10,7 @@ from accounts.api.base import ApiView, allow
 from accounts.models import Scope
 from core.api import paging
 from core.errors import Invalid
-from notifications import drafts, selectors, services
+from notifications import selectors, services
 from notifications.api.serializers.sends import (
     BatchAcceptedSerializer,
     BatchSerializer,
@@ -20,6 +20,7 @@ from notifications.api.serializers.sends import (
     SendQuery,
     SendSerializer,
 )
+from notifications.engine import drafts
 from notifications.models import Send
 from notifications.transports.channels import omissions
 
@@ -60,7 +61,9 @@ class SendsView(ApiView):
     def get(self, request: Request) -> Response:
         query = SendQuery.parse(request.query_params)
         place = _place(query)
-        sends, cursor = paging.page(Send.objects.filter(**query), order=["-number"], **place)
+        sends, cursor = paging.page(
+            Send.objects.select_related("content").filter(**query), order=["-number"], **place
+        )
         return Response(
             {"results": [*map(selectors.describe_send, sends)], "next": paging.next_url(request, cursor)}
         )

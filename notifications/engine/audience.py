@@ -9,17 +9,30 @@ from accounts.models import User
 from core.db import sql
 from core.db.sql import among
 from notifications.engine import batches
-from notifications.models import RecipientPage, Send
+from notifications.engine.drafts import Draft
+from notifications.models import Content, RecipientPage, Send
 from realtime.services.access import NoSuchRoom, audience_of
 
 _PAGES_AHEAD = 2  # of a room or of everyone, so that a helper finds one when it has finished another
+
+
+def unsaved_send(draft: Draft) -> Send:
+    """For asking who would get it."""
+    send = Send(
+        recipients=draft.recipients,
+        total=len(draft.recipients),
+        everyone=draft.everyone,
+        dedupe_key=draft.dedupe_key,
+    )
+    send.content = Content(id=send.id, send_id=send.id, **draft.content)
+    return send
 
 
 def take(send: Send, limit: int) -> tuple[list[str], bool]:
     """Its next recipients, and whether they are the last. It moves `send` past them, without saving it."""
     if send.processed:
         batches.collect(send)
-    if not (send.everyone or send.room):
+    if not (send.everyone or send.content.room):
         taken = _next_listed(send, limit)
         if not taken and send.processed < send.total:
             raise RecipientPage.DoesNotExist  # so that it fails, and is not tried for ever
@@ -33,20 +46,20 @@ def take(send: Send, limit: int) -> tuple[list[str], bool]:
 
 def still_among(send: Send, user_ids: list[str]) -> list[str]:
     """Leaves out those who have left the send's room since they were put on a page."""
-    if not (send.room and user_ids):
+    if not (send.content.room and user_ids):
         return user_ids
-    return list(_members(send.room, user__in=among(user_ids)))
+    return list(_members(send.content.room, user__in=among(user_ids)))
 
 
 def count_remaining(send: Send) -> int:
-    if not (send.everyone or send.room):
+    if not (send.everyone or send.content.room):
         return send.total - send.processed
     set_aside = [send.recipients, *send.pages.values_list("user_ids", flat=True)] if send.processed else []
     return _remaining(send).count() + sum(map(len, set_aside))
 
 
 def _next_listed(send: Send, limit: int) -> list[str]:
-    if not send.recipients and (send.everyone or send.room or send.processed < send.total):
+    if not send.recipients and (send.everyone or send.content.room or send.processed < send.total):
         send.recipients = batches.take(send)
     taken, send.recipients = send.recipients[:limit], send.recipients[limit:]
     return taken
@@ -68,7 +81,7 @@ def _next_found(send: Send, limit: int) -> tuple[list[str], bool]:
 def _remaining(send: Send) -> QuerySet[User, str]:
     if send.everyone:
         return User.objects.filter(id__gt=send.reached).order_by("id").values_list("id", flat=True)
-    return _members(send.room, user__id__gt=send.reached)
+    return _members(send.content.room, user__id__gt=send.reached)
 
 
 def _members(room: str, **conditions: object) -> QuerySet[User, str]:

@@ -57,7 +57,7 @@ def borrow() -> RecipientPage | None:
     if not (found := sql.fetch(_BORROW.format(limit=lanes.silence_limit()))):
         return None
     # Read anew, because the send may have failed while its pages were locked.
-    page = RecipientPage.objects.select_related("send").get(id=found[0][0])
+    page = RecipientPage.objects.select_related("send__content").get(id=found[0][0])
     return page if page.send.status == SendStatus.RUNNING else None
 
 

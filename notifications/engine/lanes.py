@@ -23,8 +23,11 @@ _CLAIM = """
         FROM notifications_send WHERE lane IN ({lanes}) AND due_at <= %s {only}
         ORDER BY lane, due_at, number LIMIT 1 {lock}
     )
-    SELECT {{columns}} FROM notifications_send WHERE lane = (SELECT lane FROM head) AND due_at <= %s {only}
-    ORDER BY due_at, number LIMIT coalesce((SELECT fitting FROM head), 0) {lock}
+    SELECT {{columns}} FROM (
+        SELECT * FROM notifications_send WHERE lane = (SELECT lane FROM head) AND due_at <= %s {only}
+        ORDER BY due_at, number LIMIT coalesce((SELECT fitting FROM head), 0) {lock}
+    ) AS notifications_send
+    JOIN notifications_content ON notifications_content.id = notifications_send.id ORDER BY due_at, number
 """
 
 
@@ -47,7 +50,7 @@ def claim(size: int, lanes: Sequence[int], numbers: Sequence[int] = ()) -> list[
         only=f"AND number IN ({_listed(numbers)})" if numbers else "",
         lock=sql.for_update(skip_locked=True),
     )
-    return sql.instances(Send, query, [timezone.now()] * 2)
+    return sql.instances(Send, query, [timezone.now()] * 2, joined="content")
 
 
 def silence_limit() -> str:

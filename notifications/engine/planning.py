@@ -3,17 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from typing import NamedTuple
 from uuid import UUID
 
 from django.conf import settings
 
 from core.db import sql
 from core.ids import new_id
-from notifications import catalog, drafts
+from notifications import catalog
+from notifications.engine import drafts
 from notifications.engine.rules import Candidate, Decision, decide
-from notifications.models import Channel, DeliveryState, Reason, Send, State
-
-Part = tuple[Send, list[str]]
+from notifications.models import Channel, Content, DeliveryState, Reason, Send, State
+from realtime.registry import Position
 
 _RECENT = """
     SELECT old.user_id, old.fingerprint, old.id, old.state
@@ -24,9 +25,19 @@ _RECENT = """
 """
 
 
+class Part(NamedTuple):
+    """Those recipients of one send who are in a chunk."""
+
+    send: Send
+    user_ids: list[str]
+
+
 @dataclass(slots=True)
 class Plan:
+    """What becomes of one recipient."""
+
     send: Send
+    content: Content
     user_id: str
     decision: Decision
     fingerprint: UUID
@@ -35,7 +46,7 @@ class Plan:
     reason: str = ""
     notification_id: UUID | None = None
     state: str = ""  # the notification's
-    seq: int | None = None
+    position: Position | None = None  # of its event, if it is new and in the inbox
 
     @property
     def is_duplicate(self) -> bool:
@@ -56,17 +67,15 @@ _DELIVERY_STATES = {
 
 
 def plan(parts: Sequence[Part], *, online: set[str], now: datetime) -> list[Plan]:
-    types = catalog.types_for(send.type for send, _ in parts)
-    candidates = []
-    for send, user_ids in parts:
-        about = Candidate.about(send, "")[1:]
-        candidates += [Candidate(user_id, *about) for user_id in user_ids]
+    types = catalog.types_for(part.send.content.type for part in parts)
+    candidates = [each for send, user_ids in parts for each in Candidate.for_all(send.content, user_ids)]
     decisions = iter(decide(candidates, now=now))
     plans = []
     for send, user_ids in parts:
-        fingerprint = drafts.fingerprint(send, send.dedupe_key)
-        group = drafts.group_key(types[send.type], send.entity_type, send.entity_id)
-        plans += [Plan(send, user_id, next(decisions), fingerprint, group) for user_id in user_ids]
+        content = send.content
+        fingerprint = drafts.fingerprint(content, send.dedupe_key)
+        group = drafts.group_key(types[content.type], content.entity_type, content.entity_id)
+        plans += [Plan(send, content, user_id, next(decisions), fingerprint, group) for user_id in user_ids]
 
     recent = _recent([each for each in plans if each.decision.channels], now)
     # They rise, so that notifications of one moment are listed in the order of their events.

@@ -75,7 +75,7 @@ def record_undelivered(sends: Sequence[Send], state: str, reason: str) -> None:
             Delivery(
                 user_id=user_id,
                 send_id=send.id,
-                type=send.type,
+                type=send.content.type,
                 channel=Channel.IN_APP,
                 state=state,
                 reason=reason,
@@ -103,11 +103,11 @@ def _advance(claimed: list[int], claim_size: int, lanes: Sequence[int], numbers:
         if parts and send.total - send.processed > room:
             break  # it is next, and has a whole chunk then
         claimed.append(send.number)
-        user_ids, is_last = audience.take(send, room)
-        parts.append((send, user_ids))
+        user_ids, is_last = audience.take(send, min(room, _next_part(send)))
+        parts.append(Part(send, user_ids))
         if is_last:
             finished.add(send.number)
-        elif send.status == SendStatus.QUEUED and (send.room or send.everyone):
+        elif send.status == SendStatus.QUEUED and (send.content.room or send.everyone):
             send.total = send.processed + len(user_ids) + audience.count_remaining(send)
         if not (room := room - len(user_ids)):
             break
@@ -122,12 +122,18 @@ def _advance(claimed: list[int], claim_size: int, lanes: Sequence[int], numbers:
     return Step(len(taken), len(taken) == claim_size)
 
 
+def _next_part(send: Send) -> int:
+    """A send's first chunk is committed in parts, so that sockets are written to while the rest is stored."""
+    left = settings.BELFRY_CHUNK_SIZE - send.processed
+    return min(left, settings.BELFRY_FIRST_PART_SIZE) if left > 0 else settings.BELFRY_CHUNK_SIZE
+
+
 @atomic
 def _deliver_page() -> bool:
     if (page := batches.borrow()) is None:
         return False
     with request_id.using(page.send.request_id):
-        plans = store.deliver([(page.send, audience.still_among(page.send, page.user_ids))])
+        plans = store.deliver([Part(page.send, audience.still_among(page.send, page.user_ids))])
     outcomes = Counter((page.send.number, each.outcome) for each in plans)
     batches.finish(page, {outcome: count for (_, outcome), count in outcomes.items()})
     transaction.on_commit(partial(_report, [page.send], [], outcomes), robust=True)
@@ -161,7 +167,7 @@ def _save_progress(sends: Sequence[Send], finished: set[int], outcomes: Counter[
 
 def _report(sends: Sequence[Send], started: Sequence[Send], outcomes: Counter[tuple[int, str]]) -> None:
     now = timezone.now()
-    labels = {send.number: metrics.type_label(send.type) for send in sends}
+    labels = {send.number: metrics.type_label(send.content.type) for send in sends}
     for (number, outcome), count in outcomes.items():
         metrics.outcomes.labels(labels[number], outcome).inc(count)
     for send in started:
@@ -173,7 +179,7 @@ def _report(sends: Sequence[Send], started: Sequence[Send], outcomes: Counter[tu
             with request_id.using(send.request_id):
                 logger.info(
                     "A %s send created %d of %d.",
-                    send.type,
+                    send.content.type,
                     send.created,
                     send.total,
                     extra={"send_id": str(send.id)},
@@ -214,7 +220,7 @@ def _count_failure(number: int, error: Exception) -> None:
         send.failed = audience.count_remaining(send)
         send.total = send.processed + send.failed
         record_undelivered([send], DeliveryState.FAILED, Reason.ERROR)
-        metrics.outcomes.labels(metrics.type_label(send.type), "failed").inc(send.failed)
+        metrics.outcomes.labels(metrics.type_label(send.content.type), "failed").inc(send.failed)
     else:
         send.due_at = timezone.now() + timedelta(
             seconds=settings.BELFRY_SEND_BACKOFF * 2 ** (send.attempts - 1)

@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from datetime import datetime
+from typing import NamedTuple
+from uuid import UUID
 
 from django.conf import settings
 from django.db.models import QuerySet
@@ -11,11 +13,29 @@ from django.utils import timezone
 from core.db import sql
 from core.db.sql import among
 from core.db.transactions import atomic
-from notifications import events, hooks, removal
+from notifications import derived, events, hooks, removal
 from notifications.engine.retract import retracted_among
 from notifications.engine.rules import Candidate, Decision, decide
 from notifications.models import Channel, DeliveryState, Notification, Reason, State
+from notifications.models.content import PASSED_ON
 from realtime.services import presence
+
+_WORDS = [f"content__{name}" for name in ("message", *PASSED_ON)]
+
+
+class _Moved(NamedTuple):
+    id: UUID
+    state: str
+    seq: int
+    visible_at: datetime
+    due_at: datetime | None
+
+
+class _Outcome(NamedTuple):
+    id: UUID
+    state: str
+    reason: str
+    seq: int | None
 
 
 def due(now: datetime | None = None) -> QuerySet[Notification]:
@@ -32,8 +52,10 @@ def step() -> bool:
     online = presence.connected_among(set(found.values()))
     events.lock(found.values())
     now = timezone.now()
-    rows = list(due(now).filter(id__in=among(found, "uuid")).defer("message", "data").order_by("id"))
-    decisions = decide([Candidate.about(each, each.user_id) for each in rows], now=now)
+    rows = list(
+        due(now).filter(id__in=among(found, "uuid")).select_related("content").defer(*_WORDS).order_by("id")
+    )
+    decisions = decide([_candidate(each) for each in rows], now=now)
     retracted = retracted_among(found)
 
     refused: defaultdict[str, list[Notification]] = defaultdict(list)
@@ -52,6 +74,7 @@ def step() -> bool:
     for reason, theirs in refused.items():
         removal.remove(theirs, reason)
 
+    derived.detach([each.id for each, _ in kept if each.delivery_id])
     listed = [each for each, _ in kept if each.state == State.VISIBLE]
     seqs = events.emit([events.Change(each.user_id, events.CREATED, {"id": each.id}, 1) for each in listed])
     for each, seq in zip(listed, seqs, strict=True):
@@ -61,6 +84,11 @@ def step() -> bool:
         _record(alerting, online, now)
         hooks.alerted([_alert(each, decision, online) for each, decision in alerting])
     return True
+
+
+def _candidate(notification: Notification) -> Candidate:
+    [candidate] = Candidate.for_all(notification.content, [notification.user_id])
+    return candidate._replace(urgent=notification.urgent)
 
 
 def _move_on(notification: Notification, decision: Decision, now: datetime) -> None:
@@ -74,13 +102,13 @@ def _move_on(notification: Notification, decision: Decision, now: datetime) -> N
 
 
 def _save(notifications: Sequence[Notification]) -> None:
-    source, rows = sql.table(
-        ((each.id, each.state, each.seq, each.visible_at, each.due_at) for each in notifications),
-        id="uuid",
-        state="text",
-        seq="bigint",
-        visible_at="timestamptz",
-        due_at="timestamptz",
+    if not notifications:
+        return
+    source, rows = sql.records(
+        [
+            _Moved(id=each.id, state=each.state, seq=each.seq, visible_at=each.visible_at, due_at=each.due_at)
+            for each in notifications
+        ]
     )
     sql.execute(
         f"""UPDATE notifications_notification AS old
@@ -92,18 +120,13 @@ def _save(notifications: Sequence[Notification]) -> None:
 
 
 def _record(released: Sequence[tuple[Notification, Decision]], online: set[str], now: datetime) -> None:
-    def outcome(each: Notification, decision: Decision) -> tuple[str, str, int | None]:
+    def outcome(each: Notification, decision: Decision) -> _Outcome:
         if each.state != State.VISIBLE:
-            return DeliveryState.SKIPPED, decision.on(Channel.IN_APP).reason, None
-        return DeliveryState.SENT if each.user_id in online else DeliveryState.STORED, "", each.seq
+            return _Outcome(each.id, DeliveryState.SKIPPED, decision.on(Channel.IN_APP).reason, seq=None)
+        state = DeliveryState.SENT if each.user_id in online else DeliveryState.STORED
+        return _Outcome(each.id, state, reason="", seq=each.seq)
 
-    source, rows = sql.table(
-        ((each.id, *outcome(each, decision)) for each, decision in released),
-        id="uuid",
-        state="text",
-        reason="text",
-        seq="bigint",
-    )
+    source, rows = sql.records([outcome(each, decision) for each, decision in released])
     sql.execute(
         f"""UPDATE notifications_delivery AS old
             SET state = new.state, reason = new.reason, seq = new.seq, updated_at = %s FROM {source} AS new
@@ -113,15 +136,14 @@ def _record(released: Sequence[tuple[Notification, Decision]], online: set[str],
 
 
 def _alert(each: Notification, decision: Decision, online: set[str]) -> hooks.NewNotification:
-    seq = each.seq if each.state == State.VISIBLE else None
     return hooks.NewNotification(
-        each.user_id,
-        each.id,
-        each.send_id,
-        each.type,
-        decision.channels,
-        each.user_id in online,
-        seq,
-        True,
-        each.urgent,
+        user_id=each.user_id,
+        notification_id=each.id,
+        send_id=each.content.send_id,
+        type=each.type,
+        channels=decision.channels,
+        online=each.user_id in online,
+        seq=each.seq if each.state == State.VISIBLE else None,
+        released=True,
+        urgent=each.urgent,
     )

@@ -9,18 +9,20 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
 from core.db import sql
+from core.db.sql import among
 from core.db.transactions import atomic
 from notifications import removal
-from notifications.models import Notification, Reason, Retraction, Send
+from notifications.models import Content, Notification, Reason, Retraction, Send
 
 _RETRACTED = """
     SELECT old.id FROM notifications_notification AS old
+    JOIN notifications_content AS content ON content.id = old.content_id
     JOIN notifications_retraction AS retraction
-      ON retraction.entity_id = old.entity_id AND retraction.entity_type = old.entity_type
-     AND retraction.type IN ('', old.type) AND retraction.actor_id IN ('', old.actor_id)
+      ON retraction.entity_id = content.entity_id AND retraction.entity_type = content.entity_type
+     AND retraction.type IN ('', content.type) AND retraction.actor_id IN ('', content.actor_id)
     WHERE old.id IN {ids} AND NOT EXISTS (
         SELECT 1 FROM notifications_send AS send
-        WHERE send.id = old.send_id AND send.number > retraction.last_send
+        WHERE send.id = content.send_id AND send.number > retraction.last_send
     )
 """
 
@@ -29,10 +31,10 @@ def due(now: datetime | None = None) -> QuerySet[Retraction]:
     return Retraction.objects.filter(due_at__lte=now or timezone.now())
 
 
-def scope(retraction: Retraction) -> dict[str, str]:
-    """A filter for sends and notifications alike."""
+def scope(retraction: Retraction) -> QuerySet[Content]:
+    """What it names, whenever that was sent."""
     names = ("entity_type", "entity_id", "type", "actor_id")
-    return {name: value for name in names if (value := getattr(retraction, name))}
+    return Content.objects.filter(**{name: value for name in names if (value := getattr(retraction, name))})
 
 
 def retracted_among(notification_ids: Collection[UUID]) -> set[UUID]:
@@ -46,13 +48,19 @@ def step() -> bool:
     retraction = Retraction.objects.select_for_update(skip_locked=True).order_by("due_at").first()
     if retraction is None:
         return False
-    # One that a later send has since updated, as its duplicate, is that send's now.
+    # A notification that a later send has since updated, as its duplicate, has that send's content now.
     later = Send.objects.filter(id=OuterRef("send_id"), number__gt=retraction.last_send)
-    doomed = Notification.objects.filter(~Exists(later), **scope(retraction))
+    doomed = scope(retraction).filter(~Exists(later)).order_by("id")
+    if retraction.reached:
+        doomed = doomed.filter(id__gt=retraction.reached)
     limit = settings.BELFRY_CHUNK_SIZE
-    if removal.remove_some(doomed, Reason.RETRACTED, limit=limit) < limit:
-        retraction.delete()
-    else:
-        retraction.due_at = timezone.now()
-        retraction.save(update_fields=["due_at"])
+    content_ids = list(doomed.values_list("id", flat=True)[:limit])
+    theirs = Notification.objects.filter(content__in=among(content_ids, "uuid"))
+    if removal.remove_some(theirs, Reason.RETRACTED, limit=limit) < limit:
+        if len(content_ids) < limit:
+            retraction.delete()
+            return True
+        retraction.reached = content_ids[-1]
+    retraction.due_at = timezone.now()
+    retraction.save(update_fields=["reached", "due_at"])
     return True

@@ -1,12 +1,12 @@
 """May this reach that person? One set of rules for sends, dry runs, releases and alerts."""
 
+import functools
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
 from django.db.models import Q
-from django.utils import timezone
 
 from core.db import sql
 from core.db.sql import among
@@ -40,9 +40,18 @@ class Candidate(NamedTuple):
     urgent: bool = False
 
     @classmethod
-    def about(cls, content: Content, user_id: str) -> "Candidate":
-        """For a notification or a send."""
-        return cls(user_id, content.type, content.actor_id, content.entity_key, content.room, content.urgent)
+    def for_all(cls, content: Content, user_ids: Iterable[str]) -> list["Candidate"]:
+        kind, actor_id, entity = content.type, content.actor_id, content.entity_key
+        return [cls(user_id, kind, actor_id, entity, content.room, content.urgent) for user_id in user_ids]
+
+
+class _Person(NamedTuple):
+    id: str
+    is_active: bool
+    timezone: str
+    locale: str
+    has_preference: bool
+    has_mutes: bool
 
 
 class Obstacle(NamedTuple):
@@ -70,47 +79,43 @@ class Decision(NamedTuple):
         return Obstacle(Reason.IN_APP_DISABLED if switched_off else Reason.CHANNEL_DISABLED)
 
 
-def may_reach(
-    candidates: Sequence[Candidate], channel: str, *, now: datetime | None = None
-) -> list[Obstacle]:
-    """One obstacle for each, in order, in a fixed number of queries."""
-    return [decision.on(channel) for decision in decide(candidates, now=now or timezone.now())]
-
-
 def decide(candidates: Sequence[Candidate], *, now: datetime) -> list[Decision]:
     if not candidates:
         return []
     types = catalog.types_for(candidate.type for candidate in candidates)
     source, ids = sql.column({candidate.user_id for candidate in candidates})
-    people = {row[0]: row for row in sql.fetch(_PEOPLE.format(ids=source), [ids])}
-    particular = [user_id for user_id, row in people.items() if row[4]]
+    people = {each.id: each for each in map(_Person._make, sql.fetch(_PEOPLE.format(ids=source), [ids]))}
+    particular = [each.id for each in people.values() if each.has_preference]
     preferences = {each.user_id: each for each in _preferences(particular)}
     blocks = _blocks(candidates)
-    mutes = _Mutes([user_id for user_id, row in people.items() if row[5]], candidates, now)
+    mutes = _Mutes([each.id for each in people.values() if each.has_mutes], candidates, now)
+
+    @functools.cache
+    def by_default(kind: str, locale: str) -> Decision:
+        return Decision(types[kind].channels, locale=locale)
 
     def rule(candidate: Candidate) -> Decision:
-        if candidate.user_id not in people:
+        if (person := people.get(candidate.user_id)) is None:
             return Decision(refusal=Reason.UNKNOWN_USER)
-        _, is_active, zone, locale, _, has_mutes = people[candidate.user_id]
-        preference = preferences.get(candidate.user_id)
-        if not is_active:
+        preference = preferences.get(person.id)
+        if not person.is_active:
             return Decision(refusal=Reason.INACTIVE)
-        if candidate.actor_id == candidate.user_id:
+        if candidate.actor_id == person.id:
             return Decision(refusal=Reason.SELF)
-        if (candidate.user_id, candidate.actor_id) in blocks:
+        if blocks and (person.id, candidate.actor_id) in blocks:
             return Decision(refusal=Reason.BLOCKED)
         if preference and candidate.type in preference.muted_types:
             return Decision(refusal=Reason.MUTED_TYPE)
-        if has_mutes and (muted := mutes.reason(candidate)):
+        if person.has_mutes and (muted := mutes.reason(candidate)):
             return Decision(refusal=muted)
         if preference is None:
-            return Decision(types[candidate.type].channels, locale=locale)
+            return by_default(candidate.type, person.locale)
         channels = chosen_channels(preference, types[candidate.type])
         return Decision(
             channels if preference.in_app_enabled else channels - {Channel.IN_APP},
             in_app_enabled=preference.in_app_enabled,
-            hold=Obstacle() if candidate.urgent else Obstacle(*quiet.hold(preference, zone, now)),
-            locale=locale,
+            hold=Obstacle() if candidate.urgent else Obstacle(*quiet.hold(preference, person.timezone, now)),
+            locale=person.locale,
         )
 
     return [rule(candidate) for candidate in candidates]

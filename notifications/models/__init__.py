@@ -1,7 +1,8 @@
+from notifications.models.content import Content
 from notifications.models.deliveries import Channel, Delivery, DeliveryState, Reason
 from notifications.models.inbox import Acknowledgement, Inbox, Notification, State
 from notifications.models.preferences import EmailFrequency, Mute, MuteKind, Preference
-from notifications.models.sends import Content, RecipientPage, Retraction, Send, SendStatus
+from notifications.models.sends import RecipientPage, Retraction, Send, SendStatus
 from notifications.models.types import NotificationType, Priority
 
 __all__ = [

@@ -4,7 +4,8 @@ from django.utils import timezone
 
 from accounts.models import User
 from core.ids import new_id
-from notifications.models.sends import Content, Send
+from notifications.models.content import Content, ThroughContent, reads_as_its_content
+from notifications.models.types import MAX_TYPE_LENGTH
 
 
 class State(models.TextChoices):
@@ -16,24 +17,26 @@ class State(models.TextChoices):
     UNLISTED = "unlisted"
 
 
-class Notification(Content):
-    """It changes only under its user's room lock. On PostgreSQL the table is partitioned by `created_at`."""
+@reads_as_its_content
+class Notification(models.Model):
+    """One recipient's share of a send. It changes only under its user's room lock.
+
+    On PostgreSQL the table is partitioned by `created_at`.
+    """
 
     id = models.UUIDField(primary_key=True, default=new_id, editable=False)
     user = models.ForeignKey(
         User, models.DO_NOTHING, related_name="notifications", db_index=False, db_constraint=False
     )
-    send = models.ForeignKey(
-        Send,
-        models.DO_NOTHING,
-        to_field="id",
-        null=True,
-        blank=True,
-        related_name="+",
-        db_index=False,
-        db_constraint=False,
-        help_text="The last one that wrote it. Sends are not kept as long as notifications.",
+    content = models.ForeignKey(
+        Content, models.DO_NOTHING, related_name="notifications", db_index=False, db_constraint=False
     )
+    # These two repeat the content's, so that filtering an inbox and counting a group need no join.
+    type = models.CharField(max_length=MAX_TYPE_LENGTH)
+    actor = models.ForeignKey(
+        User, models.DO_NOTHING, null=True, blank=True, related_name="+", db_index=False, db_constraint=False
+    )
+    urgent = models.BooleanField(default=False, help_text="Its send was, or a duplicate of it.")
     fingerprint = models.UUIDField(null=True, editable=False, help_text="Equal for duplicates.")
     group = models.UUIDField(null=True, editable=False, help_text="Equal for those that read as one.")
     state = models.CharField(max_length=10, choices=State, default=State.VISIBLE)
@@ -44,33 +47,39 @@ class Notification(Content):
     seen_at = models.DateTimeField(null=True, blank=True)
     read_at = models.DateTimeField(null=True, blank=True)
 
+    # With a `delivery_id`, this row is also its own event and delivery. See `notifications.derived`.
+    delivery_id = models.BigIntegerField(null=True, editable=False)
+    was_online = models.BooleanField(null=True, editable=False)
+    unread_then = models.IntegerField(
+        null=True, editable=False, help_text="The count that its event carries."
+    )
+
+    objects = ThroughContent["Notification"]()
+
     class Meta:
         indexes = [
-            models.Index(fields=["user", "state", "visible_at", "id"], name="notification_recent"),
+            models.Index(fields=["user", "state", "visible_at", "id"], name="inbox_recent"),
             models.Index(
                 fields=["user", "state", "visible_at", "id"],
-                name="notification_unread",
+                name="inbox_unread",
                 condition=Q(read_at__isnull=True),
             ),
-            models.Index(fields=["user", "state", "type", "visible_at", "id"], name="notification_by_type"),
+            models.Index(fields=["user", "state", "type", "visible_at", "id"], name="inbox_by_type"),
             models.Index(
                 fields=["group", "user", "state", "visible_at", "id"],
-                name="notification_by_group",
+                name="inbox_by_group",
                 condition=Q(group__isnull=False),
             ),
             models.Index(
                 fields=["fingerprint", "user"],
-                name="notification_duplicates",
+                name="inbox_duplicates",
                 condition=Q(fingerprint__isnull=False),
             ),
+            models.Index(fields=["due_at", "user"], name="inbox_due", condition=Q(due_at__isnull=False)),
+            models.Index(fields=["content", "delivery_id"], name="inbox_by_content"),
+            models.Index(fields=["user", "seq"], name="inbox_events", condition=Q(delivery_id__isnull=False)),
             models.Index(
-                fields=["entity_id", "entity_type", "actor"],
-                name="notification_by_entity",
-                condition=Q(entity_id__isnull=False),
-            ),
-            models.Index(fields=["actor"], name="notification_by_actor", condition=Q(actor__isnull=False)),
-            models.Index(
-                fields=["due_at", "user"], name="notification_due", condition=Q(due_at__isnull=False)
+                fields=["delivery_id"], name="inbox_deliveries", condition=Q(delivery_id__isnull=False)
             ),
         ]
 
@@ -82,13 +91,24 @@ class Notification(Content):
         return self.state == State.VISIBLE and self.read_at is None
 
 
-class Inbox(models.Model):
-    """It changes only under its user's room lock. No row means 0."""
+class _UserRooms(models.Manager["Inbox"]):
+    def get_queryset(self) -> models.QuerySet["Inbox"]:
+        return super().get_queryset().filter(user__isnull=False)
 
-    user = models.OneToOneField(User, models.CASCADE, primary_key=True, related_name="+", db_constraint=False)
+
+class Inbox(models.Model):
+    """A user's unread count. It is in their room's row, so one UPDATE numbers an event and counts it."""
+
+    user = models.OneToOneField(
+        User, models.DO_NOTHING, primary_key=True, related_name="+", db_constraint=False
+    )
     unread_count = models.IntegerField(default=0)
 
+    objects = _UserRooms()
+
     class Meta:
+        managed = False
+        db_table = "realtime_room"
         verbose_name_plural = "inboxes"
 
     def __str__(self) -> str:

@@ -4,40 +4,10 @@ from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
-from accounts.models import User
 from core import request_id
 from core.ids import MAX_ID_LENGTH, new_id
+from notifications.models.content import Content, ThroughContent, reads_as_its_content
 from notifications.models.types import MAX_TYPE_LENGTH, Priority
-from realtime.names import MAX_ROOM_LENGTH
-
-MAX_TITLE_LENGTH = 500
-MAX_URL_LENGTH = 2000
-
-
-class Content(models.Model):
-    """What a send says, and each of its notifications keeps."""
-
-    type = models.CharField(max_length=MAX_TYPE_LENGTH)
-    # The user may not exist, or not yet: use `actor_id`, or `select_related`, which then gives None.
-    actor = models.ForeignKey(
-        User, models.DO_NOTHING, null=True, blank=True, related_name="+", db_index=False, db_constraint=False
-    )
-    entity_type = models.CharField(max_length=MAX_TYPE_LENGTH, blank=True)
-    # NULL and not "", because that is the only kind of partial index which SQLite uses with bound values.
-    entity_id = models.CharField(max_length=MAX_ID_LENGTH, null=True, blank=True)  # noqa: DJ001
-    entity_title = models.CharField(max_length=MAX_TITLE_LENGTH, blank=True)
-    entity_url = models.CharField(max_length=MAX_URL_LENGTH, blank=True)
-    message = models.TextField(blank=True, help_text="Its own wording, in place of the type's.")
-    data = models.JSONField(default=dict, blank=True)
-    room = models.CharField(max_length=MAX_ROOM_LENGTH, blank=True, help_text="If a room was the audience.")
-    urgent = models.BooleanField(default=False)
-
-    class Meta:
-        abstract = True
-
-    @property
-    def entity_key(self) -> str:
-        return f"{self.entity_type}:{self.entity_id}" if self.entity_id else ""
 
 
 class SendStatus(models.TextChoices):
@@ -48,11 +18,15 @@ class SendStatus(models.TextChoices):
     FAILED = "failed"
 
 
-class Send(Content):
+@reads_as_its_content
+class Send(models.Model):
     """The durable intent, and how far it has come. A worker holds its row lock for the length of a chunk."""
 
     number = models.BigAutoField(primary_key=True, help_text="The order of acceptance, on no server's clock.")
     id = models.UUIDField(unique=True, default=new_id, editable=False)
+    content = models.ForeignObject(
+        Content, models.DO_NOTHING, ["id"], ["id"], related_name="+", editable=False
+    )
     dedupe_key = models.CharField(max_length=255, blank=True)
     everyone = models.BooleanField(default=False)
     recipients = models.JSONField(default=list, blank=True, help_text="The next of those listed.")
@@ -80,25 +54,21 @@ class Send(Content):
     due_at = models.DateTimeField(null=True, blank=True, help_text="Empty once it is finished.")
     finished_at = models.DateTimeField(null=True, blank=True)
 
+    objects = ThroughContent["Send"]()
+
     class Meta:
         indexes = [
             models.Index(
                 fields=["lane", "due_at", "number"], name="send_due", condition=Q(due_at__isnull=False)
             ),
-            models.Index(
-                fields=["entity_id", "entity_type", "actor"],
-                name="send_by_entity",
-                condition=Q(entity_id__isnull=False),
-            ),
             models.Index(fields=["number"], name="send_failed", condition=Q(status="failed")),
-            models.Index(fields=["actor"], name="send_by_actor", condition=Q(actor__isnull=False)),
             models.Index(
                 fields=["finished_at"], name="send_finished", condition=Q(finished_at__isnull=False)
             ),
         ]
 
     def __str__(self) -> str:
-        return f"{self.type} {self.id}"
+        return f"{self.content.type} {self.id}"
 
     @property
     def first_due_at(self) -> datetime:
@@ -132,6 +102,7 @@ class Retraction(models.Model):
     type = models.CharField(max_length=MAX_TYPE_LENGTH, blank=True)
     actor_id = models.CharField(max_length=MAX_ID_LENGTH, blank=True)
     last_send = models.BigIntegerField(help_text="Sends with a higher number are left alone.")
+    reached = models.UUIDField(null=True, blank=True, help_text="The last content that has been dealt with.")
     due_at = models.DateTimeField(default=timezone.now, db_index=True)
 
     def __str__(self) -> str:

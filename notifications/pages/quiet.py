@@ -55,7 +55,9 @@ def unmute(request: HttpRequest) -> HttpResponse:
 def _titles(user: User, mutes: Sequence[Mute]) -> dict[str, str]:
     """A mute knows only `type:id`. The user's own notifications know what that is called."""
     about = Notification.objects.filter(
-        user=user, entity_id__in=[mute.target.partition(":")[2] for mute in mutes]
-    ).exclude(entity_title="")
-    named = about.values_list("entity_type", "entity_id", "entity_title").distinct()
+        user=user, content__entity_id__in=[mute.target.partition(":")[2] for mute in mutes]
+    ).exclude(content__entity_title="")
+    named = about.values_list(
+        "content__entity_type", "content__entity_id", "content__entity_title"
+    ).distinct()
     return {f"{kind}:{entity_id}": title for kind, entity_id, title in named}

@@ -81,8 +81,10 @@ def perform(*, user: User, notification: Notification, members: str, action: str
         services.mark_unread(user=user, ids=[notification.id])
     elif action in {choice.name for choice in _SNOOZES}:
         services.snooze(user=user, ids=ids, until=spans.end_of(action.removeprefix("snooze-")))
-    elif action == "mute" and notification.entity_id:
-        services.mute(user=user, entity={"type": notification.entity_type, "id": notification.entity_id})
+    elif action == "mute" and notification.content.entity_id:
+        services.mute(
+            user=user, entity={"type": notification.content.entity_type, "id": notification.content.entity_id}
+        )
     else:
         raise Invalid.field("action", "This notification has no such action.")
 

@@ -22,12 +22,13 @@ from accounts.privacy import erased_among
 from core.db.batches import batched
 from core.jsontext import Json, dumps
 from notifications.models import Notification, State
+from notifications.models.content import PASSED_ON
 
 FOLDER = "archive/notifications"
 
 # Holds the time up to which erasures have been applied to the files.
 _MARKER = "archive/erasures-applied"
-_SAME = ("type", "entity_type", "entity_id", "entity_title", "entity_url", "message", "data", "read_at")
+_SAME = ("type", "entity_type", "entity_id", "entity_title", "entity_url", "message", *PASSED_ON)
 
 
 class ArchiveError(Exception):
@@ -39,7 +40,8 @@ def row_of(notification: Notification) -> Json:
         "id": notification.id,
         "recipient": notification.user_id,
         "actor": notification.actor_id,
-        **{name: getattr(notification, name) for name in _SAME},
+        **{name: getattr(notification.content, name) for name in _SAME},
+        "read_at": notification.read_at,
         "read": notification.read_at is not None,
         "archived": notification.state in {State.ARCHIVED, State.UNLISTED},
         "created_at": notification.created_at,

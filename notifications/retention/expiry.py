@@ -5,15 +5,17 @@ from datetime import datetime, timedelta
 from uuid import UUID
 
 from django.conf import settings
+from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
 from core.api import idempotency
 from core.db.batches import batched, delete_in_batches
 from core.db.sql import among
+from core.ids import first_id_at
 from core.jsontext import Json
 from notifications import removal
-from notifications.models import Delivery, DeliveryState, Mute, Notification, Reason, Send
+from notifications.models import Content, Delivery, DeliveryState, Mute, Notification, Reason, Send
 from notifications.retention import archives, partitions
 from realtime.events import replay
 
@@ -34,12 +36,13 @@ def apply(*, dry_run: bool = False) -> dict[str, int]:
     # The archive comes last, so that a storage which fails holds up nothing else.
     others = {
         "deliveries": _prune_deliveries(),
-        "sends": delete_in_batches(_expired_sends().only("id")),
+        "sends": delete_sends(_expired_sends()),
         "mutes": delete_in_batches(_expired_mutes()),
         "events": replay.prune(),
         "idempotency keys": idempotency.forget_expired(),
     }
     archived = archive_notifications()
+    _drop_forgotten_contents()
     archives.apply_erasures()
     return {"notifications": archived, **others}
 
@@ -47,6 +50,17 @@ def apply(*, dry_run: bool = False) -> dict[str, int]:
 def cutoff() -> datetime:
     """A month goes once all of it is older than the period."""
     return partitions.month_of(timezone.now(), -settings.BELFRY_NOTIFICATION_RETENTION_MONTHS)
+
+
+def delete_sends(sends: QuerySet[Send]) -> int:
+    """A content stays while any notification has it."""
+    deleted = 0
+    while ids := list(sends.values_list("id", flat=True)[: settings.BELFRY_CHUNK_SIZE]):
+        with transaction.atomic():
+            Send.objects.filter(id__in=among(ids, "uuid")).only("id").delete()
+            removal.drop_unused_contents(ids)
+        deleted += len(ids)
+    return deleted
 
 
 def archive_notifications() -> int:
@@ -70,7 +84,7 @@ def archive_notifications() -> int:
 def _one_file(rows: QuerySet[Notification], ids: list[UUID]) -> Iterator[Json]:
     """Adds to `ids` each row that it gives."""
     limit = settings.BELFRY_ARCHIVE_FILE_ROWS
-    rows = after = rows.order_by("id")
+    rows = after = rows.select_related("content").order_by("id")
     while limit and (batch := list(after[: min(limit, _READ_SIZE)])):
         ids += [each.id for each in batch]
         yield from map(archives.row_of, batch)
@@ -98,6 +112,15 @@ def _prune_deliveries() -> int:
         if created_at >= oldest:
             break
     return pruned
+
+
+def _drop_forgotten_contents() -> None:
+    """When two transactions remove a content's last two users, each leaves it to the other."""
+    old = Content.objects.filter(id__lt=first_id_at(cutoff())).order_by("id").values_list("id", flat=True)
+    rest = old
+    while ids := list(rest[:_READ_SIZE]):
+        removal.drop_unused_contents(ids)
+        rest = old.filter(id__gt=ids[-1])
 
 
 def _expired_sends() -> QuerySet[Send]:

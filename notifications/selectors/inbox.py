@@ -15,12 +15,12 @@ from core.api import paging
 from core.db import sql
 from core.errors import NotFound
 from core.jsontext import Json
-from notifications.describing import Describer, describe_all
+from notifications.describing import Describer, contents_of, describe_all
 from notifications.models import Notification, State
 from notifications.selectors import groups
 from realtime.names import user_room
 
-_COUNT = "coalesce((SELECT unread_count FROM notifications_inbox WHERE user_id = %s), 0)"
+_ROOM = "SELECT unread_count, seq FROM realtime_room WHERE key = %s"
 
 
 class InboxPage(NamedTuple):
@@ -31,12 +31,12 @@ class InboxPage(NamedTuple):
 
 
 def unread_count(user_id: str) -> int:
-    return int(sql.fetch(f"SELECT {_COUNT}", [user_id])[0][0])
+    return _count_and_seq(user_id)[0]
 
 
 def notification_for(user: User, notification_id: UUID | str) -> Notification:
     try:
-        found = Notification.objects.filter(id=notification_id).first()
+        found = Notification.objects.select_related("content").filter(id=notification_id).first()
     except ValidationError:
         found = None
     if found is None or found.user_id != user.id:
@@ -70,10 +70,7 @@ def inbox_page(
     if group:
         rows = rows.filter(group=group)
     with _one_moment():
-        [(count, seq)] = sql.fetch(
-            f"SELECT {_COUNT}, coalesce((SELECT seq FROM realtime_room WHERE key = %s), 0)",
-            [user.id, user_room(user.id)],
-        )
+        count, seq = _count_and_seq(user.id)
         if grouped:
             results, cursor = _grouped_page(user, rows, limit, cursor)
         else:
@@ -82,12 +79,17 @@ def inbox_page(
     return InboxPage(results, cursor, count, seq)
 
 
+def _count_and_seq(user_id: str) -> tuple[int, int]:
+    [(count, seq)] = sql.fetch(_ROOM, [user_room(user_id)]) or [(0, 0)]
+    return count, seq
+
+
 def _grouped_page(
     user: User, rows: QuerySet[Notification], limit: int, cursor: str | None
 ) -> tuple[list[Json], str | None]:
     found, cursor = groups.page(rows, limit=limit, cursor=cursor)
     summaries = groups.summarize(found, among=rows)
-    describer = Describer(found, [each for summary in summaries for each in summary.actor_ids])
+    describer = Describer(contents_of(found), [each for summary in summaries for each in summary.actor_ids])
     return [
         describer.one(each, user.locale, summary) for each, summary in zip(found, summaries, strict=True)
     ], cursor

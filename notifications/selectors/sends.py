@@ -8,6 +8,7 @@ from django.db.models import Case, Exists, F, OuterRef, QuerySet, Value, When
 
 from core.errors import NotFound
 from core.jsontext import Json
+from notifications import derived
 from notifications.describing import describe_entity
 from notifications.models import Acknowledgement, Channel, Delivery, DeliveryState, Send
 
@@ -16,7 +17,7 @@ _COUNTS = ("total", "created", "deduplicated", "skipped", "held", "failed", "onl
 
 def send_by_id(send_id: UUID | str) -> Send:
     try:
-        return Send.objects.get(id=send_id)
+        return Send.objects.select_related("content").get(id=send_id)
     except (Send.DoesNotExist, ValidationError):
         raise NotFound("There is no such send, or it is older than sends are kept.") from None
 
@@ -24,9 +25,9 @@ def send_by_id(send_id: UUID | str) -> Send:
 def describe_send(send: Send) -> Json:
     return {
         "id": send.id,
-        "type": send.type,
-        "actor": send.actor_id,
-        "entity": describe_entity(send),
+        "type": send.content.type,
+        "actor": send.content.actor_id,
+        "entity": describe_entity(send.content),
         "status": send.status,
         "reason": send.reason or None,
         **{name: getattr(send, name) for name in _COUNTS},
@@ -39,9 +40,13 @@ def describe_send(send: Send) -> Json:
 
 def deliveries(**filters: Any) -> QuerySet[Delivery]:
     """Each has an `outcome`: its state, or `acknowledged` once a device has confirmed its event."""
+    return with_outcomes(derived.all_deliveries()).filter(**filters)
+
+
+def with_outcomes(rows: QuerySet[Delivery]) -> QuerySet[Any]:
     confirmed = Exists(Acknowledgement.objects.filter(user=OuterRef("user_id"), seq__gte=OuterRef("seq")))
     acknowledged = When(confirmed, channel=Channel.IN_APP, then=Value(DeliveryState.ACKNOWLEDGED.value))
-    return Delivery.objects.annotate(outcome=Case(acknowledged, default=F("state"))).filter(**filters)
+    return rows.annotate(outcome=Case(acknowledged, default=F("state")))
 
 
 def describe_delivery(delivery: Delivery) -> Json:

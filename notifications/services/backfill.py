@@ -12,29 +12,19 @@ from core.db import sql
 from core.db.batches import batched
 from core.db.sql import among
 from core.db.transactions import atomic
-from notifications import catalog, drafts, events
-from notifications.models import Notification, State
+from core.ids import new_id
+from core.jsontext import Json, dumps
+from notifications import catalog, events
+from notifications.engine import drafts
+from notifications.models import Content, Notification, State
+from notifications.models.content import PASSED_ON
 from notifications.retention import partitions
 
-_COLUMNS: dict[str, sql.Kind] = {
-    "id": "uuid",
-    **dict.fromkeys(("user_id", "type", "actor_id", "entity_type", "entity_id", "entity_title"), "text"),
-    **dict.fromkeys(("entity_url", "message", "state"), "text"),
-    "data": "jsonb",
-    "group": "uuid",
-    "created_at": "timestamptz",
-    "read_at": "timestamptz",
-}
-_INSERT = f"""
-    INSERT INTO notifications_notification
-        ({", ".join(f'"{name}"' for name in _COLUMNS)}, visible_at, seq, room, urgent)
-    SELECT new.*, new.created_at, 0, '', false FROM {{new}} AS new
-"""
 # One statement, so that both numbers are of one moment.
 _MISCOUNTED = """
     SELECT id, kept, actual FROM (
         SELECT id,
-               coalesce((SELECT unread_count FROM notifications_inbox WHERE user_id = person.id), 0) AS kept,
+               coalesce((SELECT unread_count FROM realtime_room WHERE user_id = person.id), 0) AS kept,
                (SELECT count(*) FROM notifications_notification
                 WHERE user_id = person.id AND state = 'visible' AND read_at IS NULL) AS actual
         FROM accounts_user AS person WHERE id IN {ids}
@@ -43,7 +33,7 @@ _MISCOUNTED = """
 
 
 class Imported(NamedTuple):
-    """The caller has checked the lengths, and the link with `drafts.clean_url`."""
+    """The caller has checked the lengths, and the link with `inputs.clean_url`."""
 
     id: UUID
     recipient: str
@@ -58,6 +48,7 @@ class Imported(NamedTuple):
     data: Mapping[str, Any] = MappingProxyType({})
     read_at: datetime | None = None
     archived: bool = False
+    passed_on: Mapping[str, Any] = MappingProxyType({})  # such fields of Content, besides `data`
 
 
 def import_notifications(rows: Sequence[Imported]) -> int:
@@ -114,26 +105,41 @@ def _insert(rows: Sequence[Imported]) -> int:
 def insert_imported(new: Sequence[Imported]) -> None:
     """For a transaction that holds the recipients' rooms, and knows that the ids are new."""
     types = catalog.types_for(row.type for row in new)
-    source, values = sql.table((_cells(row, types[row.type]) for row in new), **_COLUMNS)
-    sql.execute(_INSERT.format(new=source), [values])
+    contents: dict[bytes, Json] = {}  # equal ones are stored once, as when an archived broadcast comes back
+    notifications = []
+    for row in new:
+        content = _content_of(row)
+        content = contents.setdefault(dumps(content), content)
+        if "id" not in content:
+            content["id"] = new_id()
+        notifications.append(
+            {
+                "id": row.id,
+                "user_id": row.recipient,
+                "content_id": content["id"],
+                "type": row.type,
+                "actor_id": content["actor_id"],
+                "group": drafts.group_key(types[row.type], row.entity_type, content["entity_id"]),
+                "state": State.ARCHIVED if row.archived else State.VISIBLE,
+                "created_at": row.created_at,
+                "visible_at": row.created_at,
+                "read_at": row.read_at,
+            }
+        )
+    sql.insert_all(Content, list(contents.values()))
+    sql.insert_all(Notification, notifications)
     events.add_unread(Counter(row.recipient for row in new if not (row.read_at or row.archived)))
 
 
-def _cells(row: Imported, kind: catalog.Type) -> tuple[Any, ...]:
-    entity_id = row.entity_id or None
-    return (
-        row.id,
-        row.recipient,
-        row.type,
-        row.actor or None,
-        row.entity_type,
-        entity_id,
-        row.entity_title,
-        row.entity_url,
-        row.message,
-        State.ARCHIVED if row.archived else State.VISIBLE,
-        dict(row.data),
-        drafts.group_key(kind, row.entity_type, entity_id),
-        row.created_at,
-        row.read_at,
-    )
+def _content_of(row: Imported) -> Json:
+    return {
+        "type": row.type,
+        "actor_id": row.actor or None,
+        "entity_type": row.entity_type,
+        "entity_id": row.entity_id or None,
+        "entity_title": row.entity_title,
+        "entity_url": row.entity_url,
+        "message": row.message,
+        **{name: row.passed_on.get(name, each.unset) for name, each in PASSED_ON.items()},
+        "data": dict(row.data),
+    }

@@ -18,7 +18,7 @@ from core.db.sql import among
 from core.db.timeouts import without_timeout
 from core.db.transactions import atomic
 from core.errors import Invalid
-from notifications import events, hooks, removal
+from notifications import derived, events, hooks, removal
 from notifications.models import Notification, Reason, State
 from notifications.selectors import unread_count
 from realtime.events import log
@@ -109,6 +109,7 @@ def snooze(
 def unarchive(*, user: User, ids: Keys = (), groups: Keys = (), state: str = State.ARCHIVED) -> int:
     """Brings archived and snoozed notifications back to their old place."""
     chosen = _lock_and_pick(user, ids, groups, state, State.ARCHIVED, State.SNOOZED)
+    derived.detach([each.id for each in chosen if each.delivery_id])
     seqs = events.emit([_updated(each, each.read_at is None) for each in chosen])
     # With a new seq, a read-all that was meant for a list without them passes them by.
     _rows(chosen).update(state=State.VISIBLE, due_at=None, seq=max(seqs, default=0))

@@ -11,12 +11,11 @@ from core.db.batches import batched
 from core.jsontext import Json
 from notifications import channels
 from notifications.describing import describe
-from notifications.drafts import parse_send
 from notifications.engine import audience
-from notifications.engine.planning import Plan, plan
-from notifications.engine.store import CONTENT
+from notifications.engine.accept import check_references
+from notifications.engine.drafts import parse_send
+from notifications.engine.planning import Part, Plan, plan
 from notifications.models import Notification, Send
-from notifications.services.sending import check_references
 from realtime.services import presence
 
 
@@ -24,15 +23,15 @@ def dry_run(**fields: Any) -> Json:
     """Takes the fields of `notify`, and stores nothing. The rules are applied as at `send_at`, or now."""
     draft = parse_send(fields)
     check_references({"": draft})
-    send = Send(**{name: value for name, value in draft._asdict().items() if name != "dry_run"})
+    send = audience.unsaved_send(draft)
     now = max(timezone.now(), draft.send_at or timezone.now())
     counts: Counter[str] = Counter()
     results: list[Json] = []
     for user_ids in _parts(send):
-        plans = plan([(send, user_ids)], online=presence.connected_among(user_ids), now=now)
+        plans = plan([Part(send, user_ids)], online=presence.connected_among(user_ids), now=now)
         counts.update(each.outcome for each in plans)
         results += map(_describe, plans[: settings.BELFRY_DRY_RUN_RESULTS - len(results)])
-    sample = Notification(send_id=send.id, **{name: getattr(send, name) for name in CONTENT})
+    sample = Notification(content=send.content)
     return {
         "dry_run": True,
         "message": describe(sample, locale=settings.LANGUAGE_CODE)["message"],
@@ -46,7 +45,7 @@ def dry_run(**fields: Any) -> Json:
 
 def _parts(send: Send) -> Iterator[list[str]]:
     yield from batched(send.recipients, settings.BELFRY_CHUNK_SIZE)
-    finished = not (send.room or send.everyone)
+    finished = not (send.content.room or send.everyone)
     while not finished:
         user_ids, finished = audience.take(send, settings.BELFRY_CHUNK_SIZE)
         yield user_ids

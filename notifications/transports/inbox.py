@@ -10,9 +10,10 @@ from django.utils.translation import gettext as _
 from core.db.sql import among
 from core.jsontext import Json
 from notifications import catalog, hooks
-from notifications.describing import Describer
+from notifications.describing import Describer, contents_of
 from notifications.engine.retract import retracted_among
 from notifications.models import Acknowledgement, Notification, Reason, State
+from notifications.models.content import PASSED_ON
 from notifications.transports import alerts, links
 from notifications.transports.channels.bundles import Checked
 from notifications.transports.channels.registry import all_channels
@@ -20,7 +21,18 @@ from notifications.transports.models import Alert
 from notifications.transports.queue import checking, outcomes
 from notifications.transports.webhooks import events
 
-_IN_WEBHOOKS = ("id", "type", "actor", "entity", "message", "url", "data", "read", "read_at", "created_at")
+_IN_WEBHOOKS = (
+    "id",
+    "type",
+    "actor",
+    "entity",
+    "message",
+    "url",
+    *PASSED_ON,
+    "read",
+    "read_at",
+    "created_at",
+)
 
 
 def on_alerted(alerted: Sequence[hooks.NewNotification]) -> None:
@@ -60,7 +72,7 @@ def describe(waiting: Sequence[alerts.Waiting]) -> list[alerts.Description | str
     found, retracted = _load([each.ref for each in waiting])
     positions = Acknowledgement.objects.filter(user__in={each.user.id for each in waiting})
     acknowledged = dict(positions.values_list("user", "seq"))
-    describer = Describer(found.values())
+    describer = Describer(contents_of(found.values()))
 
     def answer(each: alerts.Waiting) -> alerts.Description | str:
         notification = found.get(each.ref)
@@ -80,13 +92,13 @@ def describe(waiting: Sequence[alerts.Waiting]) -> list[alerts.Description | str
 
 def render_for_webhooks(refs: Sequence[Json]) -> list[Json | None]:
     found, retracted = _load([ref["id"] for ref in refs])
-    describer = Describer(found.values())
+    describer = Describer(contents_of(found.values()))
 
     def render(notification: Notification | None) -> Json | None:
         if notification is None or notification.id in retracted:
             return None
         shown = describer.one(notification, settings.LANGUAGE_CODE)
-        origin = {"user_id": notification.user_id, "send_id": notification.send_id}
+        origin = {"user_id": notification.user_id, "send_id": notification.content.send_id}
         return {name: shown[name] for name in _IN_WEBHOOKS} | origin
 
     return [render(found.get(ref["id"])) for ref in refs]
@@ -110,14 +122,20 @@ def _request(alert: hooks.NewNotification) -> alerts.Request:
 def _load(ids: Sequence[str]) -> tuple[dict[str, Notification], set[UUID]]:
     """Retractions are read first: one that finishes in between has then removed its rows."""
     retracted = retracted_among([UUID(each) for each in ids])
-    return {str(each.id): each for each in Notification.objects.filter(id__in=among(ids, "uuid"))}, retracted
+    return {
+        str(each.id): each
+        for each in Notification.objects.select_related("content").filter(id__in=among(ids, "uuid"))
+    }, retracted
 
 
 def _content(notification: Notification, shown: Json, *, acknowledged: bool) -> alerts.Description:
     title, body = shown["message"], ""
     if notification.type == catalog.SYSTEM:
-        title, body = notification.entity_title or _("Announcement"), title
-    entity = {"entity_type": notification.entity_type, "entity_id": notification.entity_id or ""}
+        title, body = notification.content.entity_title or _("Announcement"), title
+    entity = {
+        "entity_type": notification.content.entity_type,
+        "entity_id": notification.content.entity_id or "",
+    }
     return alerts.Description(
         title=title,
         body=body,
@@ -125,8 +143,8 @@ def _content(notification: Notification, shown: Json, *, acknowledged: bool) -> 
             shown["url"] or "", base=settings.BELFRY_LINK_BASE_URL or settings.BELFRY_PUBLIC_URL
         ),
         acknowledged=acknowledged,
-        data={"notification_id": str(notification.id), **(entity if notification.entity_id else {})},
+        data={"notification_id": str(notification.id), **(entity if notification.content.entity_id else {})},
         actor_id=notification.actor_id,
-        entity=notification.entity_key,
-        room=notification.room,
+        entity=notification.content.entity_key,
+        room=notification.content.room,
     )

@@ -98,7 +98,7 @@ class Alert(models.Model):
     attempts = models.PositiveSmallIntegerField(db_default=0)
     held = models.BooleanField(default=False, help_text="It was kept for a summary or a digest.")
     sent_at = models.DateTimeField(null=True)
-    summary = models.BooleanField(db_default=False, help_text="It stands for the summary of a flood.")
+    is_summary = models.BooleanField(db_default=False, help_text="It stands for the summary of a flood.")
 
     class Meta:
         indexes = [

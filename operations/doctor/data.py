@@ -16,13 +16,17 @@ from notifications.retention.partitions import month_of
 from notifications.transports.models import Alert, WebhookCall
 from operations.doctor.findings import Caution, Finding
 from operations.imports.counters import recount
+from realtime.events import replay
 
-# Old events are pruned from the front, so what is left of a room must be one run that ends at its head.
+# What is left of a room's events must be one run that ends at its head. A new notification is its own event.
 _GAPS = """
     SELECT room.key FROM realtime_room AS room
     JOIN (
-        SELECT room_id, min(seq) AS low, max(seq) AS high, count(*) AS kept
-        FROM realtime_event GROUP BY room_id
+        SELECT room_id, min(seq) AS low, max(seq) AS high, count(*) AS kept FROM (
+            SELECT room_id, seq FROM realtime_event WHERE created_at >= %s
+            UNION ALL SELECT 'user:' || user_id, seq FROM notifications_notification
+            WHERE delivery_id IS NOT NULL AND created_at >= %s
+        ) AS replayable GROUP BY room_id
     ) AS log ON log.room_id = room.key
     WHERE log.kept <> log.high - log.low + 1 OR log.high <> room.seq
 """
@@ -46,7 +50,7 @@ def counters() -> Iterator[Finding]:
 
 
 def gaps() -> Iterator[Finding]:
-    if rooms := [room for (room,) in sql.fetch(_GAPS)]:
+    if rooms := [room for (room,) in sql.fetch(_GAPS, [replay.oldest_replayable()] * 2)]:
         yield Finding(
             f"Rooms with events missing from their log: {len(rooms)}, such as {rooms[0]!r}.",
             "Find what changed the table realtime_event. Clients that meet a gap reload the room, and it "

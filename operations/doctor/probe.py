@@ -12,6 +12,7 @@ from core.db.transactions import borrowed_connection
 from core.tasks import wake
 from notifications import catalog, services
 from notifications.models import Send, SendStatus
+from notifications.retention import expiry
 from operations.doctor.findings import Caution, Finding
 from operations.tasks import PROBE_ROOM, answer_probe
 from realtime.events import layer
@@ -71,7 +72,7 @@ def _send_is_processed(timeout: float) -> bool:
             time.sleep(_POLL_INTERVAL)
         return True
     finally:
-        probe.delete()
+        expiry.delete_sends(probe)
 
 
 async def _event_comes_back(seconds: float) -> bool:

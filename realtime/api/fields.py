@@ -4,10 +4,10 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from core.api.fields import MAX_SEQ
-from realtime.names import MAX_ROOM_LENGTH, clean_room
+from realtime.names import ROOM_SCHEMA, clean_room
 
 
-@extend_schema_field({"type": "string", "maxLength": MAX_ROOM_LENGTH, "pattern": "^[a-z][a-z0-9_]*:[^/]+$"})
+@extend_schema_field(ROOM_SCHEMA)
 class RoomName(serializers.Field[str, Any, str, Any]):
     def to_internal_value(self, data: Any) -> str:
         try:

@@ -6,8 +6,9 @@ touching any other row; check what must be checked; then `append`.
 
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
+from datetime import datetime
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db import connection, transaction
 from django.utils import timezone
@@ -15,10 +16,9 @@ from django.utils import timezone
 from core.db import sql
 from core.jsontext import Json, dumps
 from realtime.events import publishing
-from realtime.events.rendering import Appended
 from realtime.models import first_version
 from realtime.names import ADMIN, USER, kind_of
-from realtime.registry import Head
+from realtime.registry import Appended, Head, Position
 
 
 class NewEvent(NamedTuple):
@@ -34,14 +34,35 @@ class NewEvent(NamedTuple):
     due: float = 0  # for the latency metric: when what caused it was accepted, in seconds since the epoch
 
 
+class Step(NamedTuple):
+    """What one event does to its room's row."""
+
+    room: str
+    unread: int = 0  # in a user's own room: what it adds to the unread count
+
+
+class _EventRow(NamedTuple):
+    room_id: str
+    seq: int
+    access_version: int
+    name: str
+    source: str
+    data: str
+    created_at: datetime
+
+
 def lock(rooms: Collection[str]) -> dict[str, Head]:
     """Locks the rooms until the transaction ends. Undefined ones are missing from the result."""
-    assert connection.in_atomic_block
     heads = _lock(rooms)
     if missing := [room for room in rooms if room not in heads and kind_of(room) in {USER, ADMIN}]:
         create_implicit(missing)
         heads |= _lock(missing)
     return heads
+
+
+def lock_existing(rooms: Collection[str]) -> set[str]:
+    """The same, but it makes no room. Returns those that it found."""
+    return {room for (room,) in _select_locking("key", rooms)}
 
 
 def create_implicit(rooms: Collection[str]) -> None:
@@ -56,44 +77,85 @@ def create_implicit(rooms: Collection[str]) -> None:
 
 def append(events: Sequence[NewEvent]) -> list[int]:
     """Numbers and stores the events, to be published after the commit. Returns their numbers, in order."""
+    positions = number([Step(event.room) for event in events])
+    store(events, positions)
+    return [each.seq for each in positions]
+
+
+def number(steps: Sequence[Step]) -> list[Position]:
+    """Gives each step the next seq of its room. The same transaction must store an event for it."""
     assert connection.in_atomic_block
-    if not events:
+    if not steps:
         return []
-    counts = Counter(event.room for event in events)
-    source, rows = sql.table(counts.items(), room="text", added="bigint")
+    counts = Counter(step.room for step in steps)
+    unread = dict.fromkeys(counts, 0)
+    for step in steps:
+        unread[step.room] += step.unread
+    source, rows = sql.table(
+        zip(counts, counts.values(), unread.values(), strict=True),
+        room="text",
+        added="bigint",
+        unread="bigint",
+    )
     raised = sql.fetch(
-        f"""UPDATE realtime_room SET seq = seq + new.added FROM {source} AS new
-            WHERE realtime_room.key = new.room RETURNING key, seq, access_version""",
+        f"""UPDATE realtime_room SET seq = seq + new.added, unread_count = unread_count + new.unread
+            FROM {source} AS new WHERE realtime_room.key = new.room
+            RETURNING key, seq, access_version, unread_count""",
         [rows],
     )
-    last = {room: seq - counts[room] for room, seq, _ in raised}
-    versions = {room: version for room, _, version in raised}
-    appended = []
-    for event in events:
-        last[event.room] = seq = last[event.room] + 1
-        data = dumps(event.data).decode()
-        appended.append(
-            Appended(
-                event.room, seq, versions[event.room], event.name, event.source, data, event.shown, event.due
+    # From the last step back, since the rooms' rows now tell how things stand after it.
+    after = {row[0]: Position._make(row) for row in raised}
+    positions = []
+    for step in reversed(steps):
+        positions.append(position := after[step.room])
+        if counts[step.room] > 1:
+            after[step.room] = position._replace(
+                seq=position.seq - 1, unread_count=position.unread_count - step.unread
             )
-        )
+    return positions[::-1]
 
-    source, rows = sql.table(
-        (each[:6] for each in appended),
-        room="text",
-        seq="bigint",
-        version="bigint",
-        name="text",
-        source="text",
-        data="text",
+
+def store(events: Sequence[NewEvent], positions: Sequence[Position]) -> None:
+    """Writes events that have been numbered, and publishes them after the commit."""
+    now = timezone.now()
+    appended = [
+        Appended(
+            room=event.room,
+            seq=position.seq,
+            version=position.version,
+            name=event.name,
+            source=event.source,
+            data=dumps(event.data).decode(),
+            created_at=now,
+            shown=event.shown,
+            due=event.due,
+        )
+        for event, position in zip(events, positions, strict=True)
+    ]
+    if appended:
+        insert(appended)
+        transaction.on_commit(partial(publishing.publish_stored, appended), robust=True)
+
+
+def insert(events: Sequence[Appended]) -> None:
+    """Only writes them."""
+    if not events:
+        return
+    source, rows = sql.records(
+        [
+            _EventRow(
+                room_id=each.room,
+                seq=each.seq,
+                access_version=each.version,
+                name=each.name,
+                source=each.source,
+                data=each.data,
+                created_at=each.created_at,
+            )
+            for each in events
+        ]
     )
-    sql.defer(
-        f"""INSERT INTO realtime_event (room_id, seq, access_version, name, source, data, created_at)
-            SELECT new.*, %s FROM {source} AS new""",
-        [timezone.now(), rows],
-    )
-    transaction.on_commit(partial(publishing.publish_stored, appended), robust=True)
-    return [each.seq for each in appended]
+    sql.defer(f"INSERT INTO realtime_event ({sql.names(_EventRow)}) SELECT * FROM {source} AS new", [rows])
 
 
 def raise_access_version(rooms: Collection[str]) -> None:
@@ -108,10 +170,12 @@ def raise_access_version(rooms: Collection[str]) -> None:
 
 
 def _lock(rooms: Collection[str]) -> dict[str, Head]:
+    return {head.room: head for head in map(Head._make, _select_locking("key, seq, access_version", rooms))}
+
+
+def _select_locking(columns: str, rooms: Collection[str]) -> list[tuple[Any, ...]]:
+    assert connection.in_atomic_block
     source, keys = sql.column(rooms)
-    found = sql.fetch(
-        f"""SELECT key, seq, access_version FROM realtime_room
-            WHERE key IN {source} ORDER BY key {sql.for_update()}""",
-        [keys],
+    return sql.fetch(
+        f"SELECT {columns} FROM realtime_room WHERE key IN {source} ORDER BY key {sql.for_update()}", [keys]
     )
-    return {row[0]: Head(*row) for row in found}

@@ -1,19 +1,21 @@
 """Tells the hubs: a shared room's on its group, and a user's on the servers that hold their sockets."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import TypeVar
 
 from core.db.batches import batched
 from core.jsontext import Json
 from realtime.events import layer
 from realtime.events.frames import Item, frame
-from realtime.events.rendering import Appended, render
+from realtime.events.rendering import render
 from realtime.leases import leases
 from realtime.names import USER, id_of, kind_of, user_room
-from realtime.registry import Head
+from realtime.registry import Appended, Head
 
 _ITEMS_PER_MESSAGE = 250
 
+T = TypeVar("T")
 Routes = Mapping[str, Sequence[str]]
 
 
@@ -30,10 +32,18 @@ def to_users(frames: Iterable[tuple[str, bytes]]) -> None:
 
 
 def publish_stored(events: Sequence[Appended]) -> None:
-    routes = _routes(event.room for event in events)
+    due = min((event.due for event in events if event.due), default=0)
+    publish([(event.room, event) for event in events], render, due=due)
+
+
+def publish(
+    events: Sequence[tuple[str, T]], make_items: Callable[[list[T]], list[Item]], *, due: float
+) -> None:
+    """Committed events, each with its room. Those of a user without a socket are not even rendered."""
+    routes = _routes(room for room, _ in events)
     # Batch by batch, so that the first sockets are served while the rest is rendered.
-    for batch in batched((event for event in events if event.room in routes), _ITEMS_PER_MESSAGE):
-        _send(render(batch), routes, due=min((each.due for each in batch if each.due), default=0))
+    for batch in batched((event for room, event in events if room in routes), _ITEMS_PER_MESSAGE):
+        _send(make_items(batch), routes, due=due)
 
 
 def publish_heads(heads: Sequence[Head]) -> None:

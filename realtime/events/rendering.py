@@ -1,25 +1,14 @@
 """Turns stored events into frames."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
 
 import orjson
 
 from core.jsontext import Json, dumps
 from realtime import registry
 from realtime.events.frames import Item, stored_frame
-
-
-class Appended(NamedTuple):
-    room: str
-    seq: int
-    version: int
-    name: str
-    source: str
-    data: str
-    shown: Callable[[], Json] | None = None
-    due: float = 0
+from realtime.registry import Appended
 
 
 def render(events: Sequence[Appended]) -> list[Item]:

@@ -1,20 +1,31 @@
 """Reading the event log: "give me what follows this seq"."""
 
-from collections import Counter
-from collections.abc import Collection, Mapping
+import heapq
+from collections.abc import Collection, Mapping, Sequence
 from datetime import datetime, timedelta
+from itertools import chain
+from operator import attrgetter
+from typing import NamedTuple
 
 from django.conf import settings
 from django.db.models import QuerySet
 from django.utils import timezone
 
 from core.db import sql
+from realtime import registry
 from realtime.events.frames import Item
-from realtime.events.rendering import Appended, render
+from realtime.events.rendering import render
 from realtime.models import Event
-from realtime.registry import Head
+from realtime.names import USER, kind_of
+from realtime.registry import Appended, Head, Span
 
 _PRUNE_BATCH = 5000
+
+
+class _Found(NamedTuple):
+    created_at: datetime
+    id: int
+    event: Appended
 
 
 def head_of(room: str) -> Head | None:
@@ -38,26 +49,27 @@ def read(spans: Mapping[str, tuple[int, int]], *, limit: int) -> dict[str, list[
 
 def read_oldest_first(spans: Mapping[str, tuple[int, int]], *, limit: int) -> tuple[list[Item], list[str]]:
     """The same events in one list, and the rooms whose events are gone."""
-    wanted: list[tuple[str, int, int]] = []
+    wanted: list[Span] = []
     for room, (after, until) in spans.items():
         if (count := min(until - after, limit)) > 0:
-            wanted.append((room, after, after + count))
+            wanted.append(Span(room, after, after + count))
             limit -= count
-    if not wanted:
-        return [], []
-    source, rows = sql.table(wanted, room="text", after="bigint", until="bigint")
-    # An event gets its id under its room's lock, so within a room the order of ids is that of seqs.
-    found = sql.fetch(
-        f"""SELECT event.room_id, event.seq, event.access_version, event.name, event.source, event.data
-            FROM {source} AS span
-            JOIN realtime_event AS event
-              ON event.room_id = span.room AND event.seq > span.after AND event.seq <= span.until
-            WHERE event.created_at >= %s ORDER BY event.id""",
-        [rows, _oldest_replayable()],
-    )
-    counts = Counter(row[0] for row in found)
-    gone = [room for room, after, until in wanted if counts[room] != until - after]
-    return render([Appended(*row) for row in found if row[0] not in gone]), gone
+    found: dict[str, dict[int, _Found]] = {span.room: {} for span in wanted}
+
+    def incomplete() -> list[Span]:
+        return [span for span in wanted if len(found[span.room]) < span.until - span.after]
+
+    # In this order, because an event that moves into the log meanwhile is then found in one or the other.
+    if personal := [span for span in wanted if kind_of(span.room) == USER]:
+        for event in chain.from_iterable(registry.kept_elsewhere(personal, oldest_replayable())):
+            found[event.room][event.seq] = _Found(event.created_at, 0, event)
+    for each in _in_the_log(incomplete()):
+        found[each.event.room][each.event.seq] = each
+
+    gone = [span.room for span in incomplete()]
+    in_order = [[events[seq] for seq in sorted(events)] for room, events in found.items() if room not in gone]
+    merged = heapq.merge(*in_order, key=attrgetter("created_at", "id"))
+    return render([each.event for each in merged]), gone
 
 
 def moved(known: Collection[tuple[str, int, int]]) -> dict[str, Head | None]:
@@ -73,7 +85,7 @@ def moved(known: Collection[tuple[str, int, int]]) -> dict[str, Head | None]:
 
 
 def expired() -> QuerySet[Event]:
-    return Event.objects.filter(created_at__lt=_oldest_replayable())
+    return Event.objects.filter(created_at__lt=oldest_replayable())
 
 
 def prune() -> int:
@@ -87,5 +99,34 @@ def prune() -> int:
     return pruned
 
 
-def _oldest_replayable() -> datetime:
+def oldest_replayable() -> datetime:
     return timezone.now() - timedelta(seconds=settings.BELFRY_EVENT_RETENTION)
+
+
+def _in_the_log(spans: Sequence[Span]) -> list[_Found]:
+    if not spans:
+        return []
+    source, rows = sql.records(spans)
+    found = sql.instances(
+        Event,
+        f"""SELECT {{columns}} FROM {source} AS span
+            JOIN realtime_event ON room_id = span.room AND seq > span.after AND seq <= span.until
+            WHERE created_at >= %s""",
+        [rows, oldest_replayable()],
+    )
+    return [
+        _Found(
+            each.created_at,
+            each.id,
+            Appended(
+                room=each.room_id,
+                seq=each.seq,
+                version=each.access_version,
+                name=each.name,
+                source=each.source,
+                data=each.data,
+                created_at=each.created_at,
+            ),
+        )
+        for each in found
+    ]

@@ -112,7 +112,7 @@ class DirectProtocol(WebSocketsSansIOProtocol):
         self.conn.parser.close()
 
 
-class DoorProtocol(HttpToolsProtocol):
+class AdmissionProtocol(HttpToolsProtocol):
     def handle_websocket_upgrade(self) -> None:
         """Turning a socket away here costs far less than after a whole handshake and an `auth`."""
         key = dict(self.scope["headers"]).get(b"sec-websocket-key")
@@ -158,7 +158,7 @@ def run(application: Any, listening: socket.socket, on_ready: Callable[[], None]
         backlog=socket.SOMAXCONN,
         timeout_keep_alive=_KEEP_ALIVE,
         timeout_graceful_shutdown=max(1, round(settings.BELFRY_SHUTDOWN_TIMEOUT)),
-        http=DoorProtocol,
+        http=AdmissionProtocol,
         ws=DirectProtocol if settings.BELFRY_DIRECT_WRITE else WebSocketsSansIOProtocol,
         ws_max_size=FIRST_FRAME_FACTOR * settings.BELFRY_MAX_FRAME_BYTES,
         ws_per_message_deflate=False,

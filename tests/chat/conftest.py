@@ -31,8 +31,8 @@ class Caller:
         assert response.status_code >= 400, response.content
         return response.status_code, response.json()["error"]["code"]
 
-    def say(self, chat, content="Hello", **fields):
-        return self("post", f"/chats/{chat['id']}/messages", {"content": content, **fields})
+    def say(self, chat, content="Hello", *, status=None, **fields):
+        return self("post", f"/chats/{chat['id']}/messages", {"content": content, **fields}, status=status)
 
     def history(self, chat, **query):
         return self("get", f"/chats/{chat['id']}/messages", query)["results"]

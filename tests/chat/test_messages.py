@@ -73,7 +73,7 @@ def test_policy_refuses_messages_and_edits_but_not_a_repeat(group, as_owner, set
     for method, path in [("post", f"/chats/{group['id']}/messages"), ("patch", f"/messages/{message['id']}")]:
         error = as_owner(method, path, {"content": "more spam"}, status=400)["error"]
         assert (error["code"], error["message"]) == ("content_refused", "No spam, owner.")
-    assert as_owner.say(group, "spam", request_id="r") == message
+    assert as_owner.say(group, "spam", request_id="r", status=200) == message
     assert as_owner.say(group, "eggs")["seq"] == 2
 
 
@@ -156,7 +156,7 @@ def test_deleted_text_vanishes_everywhere(group, as_owner, as_member, replayed):
         as_member("get", path),
         as_member("get", f"{path}/revisions"),
         as_member("get", "/messages/search", {"q": "secret"}),
-        as_owner.say(group, "again", request_id="r"),
+        as_owner.say(group, "again", request_id="r", status=200),
         replayed(group["room"]),
         replayed("user:member"),
     ]
@@ -235,18 +235,19 @@ def test_idempotency_key_repeats_a_message_but_keeps_no_text(direct, as_owner, a
         {"Idempotency-Key": "k"},
     )
     first, again = (as_backend("post", path, body, headers=key, status=201) for _ in range(2))
-    chats = [as_owner("post", "/chats", {"members": ["member"]}, headers=key) for _ in range(2)]
+    chats = [as_owner("post", "/chats", {"members": ["member"]}, headers=key, status=200) for _ in range(2)]
     assert first == again == chats[0]["last_message"] == chats[1]["last_message"]
     as_backend("post", path, {**body, "content": "other"}, headers=key, status=409)
 
     marker = as_owner("delete", f"/messages/{first['id']}")
-    assert as_backend("post", path, body, headers=key) == marker
+    assert as_backend("post", path, body, headers=key, status=201) == marker
     assert "secret" not in str(list(IdempotencyRecord.objects.values()))
 
 
 @pytest.mark.parametrize("request_id", ["q83v/Zz+8A==", 7, "x" * 128], ids=["base64", "number", "longest"])
 def test_request_id_is_any_short_text(group, as_owner, request_id):
-    first, again = (as_owner.say(group, request_id=each) for each in (request_id, str(request_id)))
+    first = as_owner.say(group, request_id=request_id)
+    again = as_owner.say(group, request_id=str(request_id), status=200)
     assert (first["request_id"], again) == (str(request_id), first)
     for bad in ("x" * 129, True, ["r"]):
         body = {"content": "Hello", "request_id": bad}

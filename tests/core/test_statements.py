@@ -1,10 +1,13 @@
 """Prepared and deferred statements must act as plain ones do."""
 
+import json
 from datetime import UTC, datetime
 from uuid import uuid4
 
+import hypothesis
 import pytest
 from django.db import DataError, IntegrityError, OperationalError, connection, transaction
+from hypothesis import strategies as st
 
 from accounts.models import ApiKey
 from core.db import sql
@@ -76,6 +79,19 @@ def test_an_instance_equals_the_one_that_the_orm_loads():
     found = sql.first(ApiKey, "SELECT {columns} FROM accounts_apikey WHERE name = %s", [key.name])
     loaded = ApiKey.objects.get()
     assert all(getattr(found, each.attname) == getattr(loaded, each.attname) for each in ApiKey._meta.fields)
+
+
+TEXTS = st.text(st.sampled_from('\\"{}, \n\t\x01aNULé😀')) | st.sampled_from(["NULL", "null"])
+
+
+@hypothesis.settings(derandomize=True, deadline=None, max_examples=50)
+@hypothesis.given(
+    st.lists(st.tuples(st.none() | TEXTS, st.none() | st.integers(-(2**63), 2**63 - 1), st.lists(TEXTS)))
+)
+def test_rows_arrive_as_they_were_given(given):
+    source, rows = sql.table(given, text="text", number="bigint", listed="jsonb")
+    found = sql.fetch(f"SELECT * FROM {source} AS new", [rows])
+    assert [(text, number, json.loads(listed)) for text, number, listed in found] == given
 
 
 @pytest.mark.production

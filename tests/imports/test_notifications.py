@@ -9,7 +9,7 @@ from django.test.utils import CaptureQueriesContext
 
 from core.db import sql
 from notifications import services
-from notifications.models import Delivery, Inbox, Notification, Send
+from notifications.models import Content, Delivery, Inbox, Notification, Send
 from notifications.retention import expiry
 from realtime.models import Event, Room
 from realtime.services import rooms
@@ -142,15 +142,18 @@ def test_old_rows_get_their_months_partition(load, owner, member):
 def test_an_archive_comes_back_as_it_was_every_time(load, owner, member, settings, tmp_path):
     settings.MEDIA_ROOT = tmp_path / "files"
     load("notifications", CLEAN)
-    before = list(Notification.objects.order_by("id").values())
+    fields = [each.name for each in Notification._meta.fields if each.name != "content"]
+    fields += [f"content__{each.name}" for each in Content._meta.fields if each.name != "id"]
+    before = list(Notification.objects.order_by("id").values(*fields))
 
     for _ in range(2):
         assert expiry.archive_notifications() == 2
         for path in settings.MEDIA_ROOT.rglob("*.jsonl.gz"):
             assert not load("notifications", path).error
             assert load("notifications", path).counts == {"already there": 1}
-        assert list(Notification.objects.order_by("id").values()) == before
-        assert Inbox.objects.get().unread_count == 1
+        assert list(Notification.objects.order_by("id").values(*fields)) == before
+        assert sum(Inbox.objects.values_list("unread_count", flat=True)) == 1
+        assert not services.miscounted()
 
 
 def test_recount_repairs_unread_and_member_counts(load, owner, capsys):

@@ -11,7 +11,7 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_stat
 
 from core.jsontext import dumps
 from notifications import services
-from notifications.engine import queue, release
+from notifications.engine import queue, release, retract
 from notifications.models import Notification
 from notifications.selectors import inbox_page
 from notifications.tasks import drain
@@ -91,7 +91,7 @@ def test_the_count_is_never_wrong(owner, member, outsider, clock):
                 drain()
 
         @rule(entity=entities, actor=st.none() | actors)
-        def retract(self, entity, actor):
+        def take_back(self, entity, actor):
             services.retract(entity=entity, actor=actor)
 
         @rule(step=st.sampled_from([queue.step, release.step, retract.step]))

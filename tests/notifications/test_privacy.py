@@ -4,7 +4,7 @@ from accounts.privacy import erase_user, export_user
 from accounts.services import upsert_user
 from core.jsontext import dumps
 from notifications import services
-from notifications.models import Delivery, Inbox, Notification, Send
+from notifications.models import Content, Delivery, Inbox, Notification, Send
 from notifications.tasks import drain
 
 pytestmark = pytest.mark.usefixtures("owner", "member")
@@ -39,7 +39,7 @@ def test_an_erased_actor_leaves_no_name_or_words_anywhere(backend, reader, membe
 
     assert reader.messages() == ["Someone started following you", "Someone commented on your post"]
     assert (reader.count, backend.status(queued)["status"]) == (2, "cancelled")
-    stored = [list(model.objects.values()) for model in (Notification, Send, Delivery)]
+    stored = [list(model.objects.values()) for model in (Content, Notification, Send, Delivery)]
     everything = dumps([reader.frames(), stored]).lower()
     assert b"secret" not in everything
     assert b"member" not in everything

@@ -12,7 +12,7 @@ from django.core.management import CommandError, call_command
 from accounts.privacy import erase_user
 from core.db import sql
 from core.ids import new_id
-from notifications import services
+from notifications import derived, services
 from notifications.models import Delivery, Inbox, Notification, Send
 from notifications.retention import partitions
 from notifications.services import Imported
@@ -41,7 +41,8 @@ def retention(*arguments):
 
 
 def homes():
-    found = sql.fetch("SELECT message, tableoid::regclass::text FROM notifications_notification")
+    found = sql.fetch("""SELECT message, row.tableoid::regclass::text FROM notifications_notification AS row
+           JOIN notifications_content AS content ON content.id = content_id""")
     return {message: table.removeprefix("notifications_notification_") for message, table in found}
 
 
@@ -126,6 +127,7 @@ def test_each_kind_has_its_own_period_and_waiting_work_stays(backend, reader, cl
     settings.BELFRY_SEND_RETENTION = 40 * 86400
     settings.BELFRY_NOTIFICATION_RETENTION_MONTHS = 1
     backend.send()
+    derived.detach(reader.ids())  # so that its event and delivery are rows of their own
     backend.accept(send_at="2040-01-01T00:00:00Z")
     left = []
     for days in (6, 2, 23, 10, 10):

@@ -4,7 +4,7 @@ import pytest
 from django.utils import timezone
 
 from accounts.services import block
-from notifications.engine.rules import Candidate, Obstacle, may_reach
+from notifications.engine.rules import Candidate, Obstacle, decide
 from notifications.models import Notification
 from notifications.tasks import drain
 from realtime.services import rooms
@@ -91,7 +91,7 @@ def test_transports_get_a_verdict_for_each_ask(reader, clock):
         Candidate("member", "message"),
         Candidate("nobody", "message"),
     ]
-    assert may_reach(candidates, "push") == [
+    assert [each.on("push") for each in decide(candidates, now=timezone.now())] == [
         Obstacle("paused", until),
         Obstacle("channel_disabled"),
         Obstacle(),

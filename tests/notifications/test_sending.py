@@ -3,8 +3,7 @@ from django.db import connection, transaction
 from django.test.utils import CaptureQueriesContext
 
 from accounts.services import upsert_user
-from notifications import drafts, hooks, services
-from notifications.api.serializers.sends import EntitySerializer, NewSendSerializer, RetractionSerializer
+from notifications import hooks, services
 from notifications.models import Delivery, Notification, RecipientPage, Send
 from notifications.tasks import drain
 from realtime.models import Event, Room
@@ -174,9 +173,3 @@ def test_transports_hear_of_each_alert_once_with_its_channels(backend, reader, o
         ("outsider", frozenset({"in_app", "push", "email"}), 1),
     }
     assert len(heard) == 2
-
-
-def test_the_documented_fields_are_the_checked_ones():
-    assert set(NewSendSerializer().fields) == set(drafts.SEND)
-    assert set(EntitySerializer().fields) == set(drafts.ENTITY)
-    assert set(RetractionSerializer().fields) == set(drafts.RETRACTION)

@@ -15,6 +15,7 @@ from chat.models import Message
 from community.models import Post
 from community.services import posts
 from core.admin import LargeTableAdmin
+from notifications.derived import all_deliveries
 from notifications.models import Delivery
 from notifications.transports.models import Webhook
 from tests.operations.admin_pages import act, found, url
@@ -77,7 +78,7 @@ def test_staff_without_permissions_see_no_list(staff, world):
 
 def test_rows_are_found_by_a_users_id_username_or_email(staff, world):
     User.objects.filter(id="owner").update(username="olive")
-    expected = list(Delivery.objects.filter(user="owner").order_by("-id").values_list("id", flat=True))
+    expected = list(all_deliveries().filter(user="owner").order_by("-id").values_list("id", flat=True))
 
     assert expected
     for term in ("owner", "olive", "OWNER@example.com"):

@@ -1,3 +1,5 @@
+import subprocess
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -18,6 +20,14 @@ class Upgraded:
     before: dict
     after: dict
     scraped: str  # the release's /metrics
+
+
+def migrate_with_kills(site):
+    command = [sys.executable, "-m", "tests.upgrade.killed"]
+    env = site.env | {"DJANGO_SETTINGS_MODULE": "config.settings"}
+    done = subprocess.run(command, cwd=ROOT, env=env, capture_output=True, text=True, timeout=300)
+    assert done.returncode == 0, done.stderr
+    return int(done.stdout)
 
 
 @pytest.fixture(scope="module", params=releases.RELEASES, ids=lambda commit: commit[:7])
@@ -42,8 +52,8 @@ def upgraded(release, tmp_path_factory):
         for process in site.processes:
             process.terminate()
         site.use_source(ROOT)
-        if not site.embedded:  # an embedded server migrates as it starts
-            site.manage("migrate")
+        assert migrate_with_kills(site) > 20
+        site.manage("migrate")
         site.start()
         after = Interview(site, history, epoch).repeat(before)
         yield Upgraded(site, history, epoch, backup, before, after, scraped)

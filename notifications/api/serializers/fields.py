@@ -6,8 +6,9 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from core.api.fields import Id, Shape, Text
-from notifications import drafts
-from notifications.models.sends import MAX_TITLE_LENGTH, MAX_URL_LENGTH
+from core.jsontext import Json
+from notifications import inputs
+from notifications.engine import drafts
 from notifications.models.types import MAX_TYPE_LENGTH
 
 
@@ -15,7 +16,7 @@ from notifications.models.types import MAX_TYPE_LENGTH
 class Moment(serializers.Field[datetime, Any, Any, Any]):
     def to_internal_value(self, data: Any) -> datetime:
         try:
-            return drafts.clean_time(data)
+            return inputs.clean_time(data)
         except ValueError as error:
             raise serializers.ValidationError(str(error)) from None
 
@@ -31,6 +32,27 @@ class EntityKeySerializer(Shape):
     id = Id()
 
 
-class EntitySerializer(EntityKeySerializer):
-    title = Text(max_length=MAX_TITLE_LENGTH, required=False, allow_blank=True)
-    url = Text(max_length=MAX_URL_LENGTH, required=False, allow_blank=True, help_text="http(s), or relative.")
+class Described(serializers.Field[Any, Any, Any, Any]):
+    """Shows an input in the OpenAPI file."""
+
+    def __init__(self, schema: Json, **options: Any) -> None:
+        super().__init__(**options)
+        extend_schema_field(schema)(self)  # type: ignore[type-var]
+
+
+def serializer_for(shape: inputs.Object) -> type[Shape]:
+    """For the OpenAPI file. The shape itself checks what is sent."""
+    if shape.name not in _serializers:
+        fields = {
+            name: serializer_for(each)(required=name in shape.required)
+            if isinstance(each, inputs.Object)
+            else Described(each.schema, required=name in shape.required)
+            for name, each in shape.fields.items()
+        }
+        _serializers[shape.name] = type(f"{shape.name}Serializer", (Shape,), fields)
+    return _serializers[shape.name]
+
+
+_serializers: dict[str, type[Shape]] = {}
+
+EntitySerializer = serializer_for(drafts.ENTITY)

@@ -2,11 +2,12 @@ from django.conf import settings
 from rest_framework import serializers
 
 from accounts.api.serializers import PersonSerializer
-from core.api.fields import Data, Flag, Ids, Shape, Text, Whole
+from core.api.fields import Flag, Ids, Shape, Text, Whole
 from core.api.paging import PageQuery
 from core.jsontext import Json
-from notifications.api.serializers.fields import EntitySerializer, Moment
+from notifications.api.serializers.fields import Described, EntitySerializer, Moment
 from notifications.models import State
+from notifications.models.content import PASSED_ON
 
 
 class InboxQuery(PageQuery):
@@ -34,7 +35,6 @@ class NotificationSerializer(Shape):
     entity = EntitySerializer(allow_null=True)
     message = Text(allow_blank=True, help_text="Plain text, in the reader's language.")
     url = Text(allow_null=True)
-    data = Data()  # type: ignore[assignment]
     read = Flag()
     read_at = Moment(allow_null=True)
     seen = Flag()
@@ -48,6 +48,12 @@ class NotificationSerializer(Shape):
     unread = Whole(required=False)
     actors = PersonSerializer(many=True, required=False)
     actor_count = Whole(required=False)
+
+    def get_fields(self) -> Json:
+        return super().get_fields() | {
+            name: Described(each.input.schema, allow_null=each.unset is None)
+            for name, each in PASSED_ON.items()
+        }
 
 
 class UnreadCountSerializer(Shape):

@@ -1,35 +1,13 @@
-"""These describe a send in the OpenAPI file. `notifications.drafts` checks it."""
-
 from rest_framework import serializers
 
-from core.api.fields import Data, Flag, Id, Ids, List, Shape, Text, Whole
+from core.api.fields import Flag, Id, List, Shape, Text, Whole
 from core.api.paging import PageQuery
-from notifications import drafts
-from notifications.api.serializers.fields import EntitySerializer, Moment
+from notifications.api.serializers.fields import EntitySerializer, Moment, serializer_for
+from notifications.engine import drafts
 from notifications.models import DeliveryState, SendStatus
-from notifications.models.types import MAX_TYPE_LENGTH
-from realtime.api.fields import RoomName
 
-
-class RetractionSerializer(Shape):
-    entity = EntitySerializer()
-    type = Text(max_length=MAX_TYPE_LENGTH, required=False)
-    actor = Id(required=False)
-
-
-class NewSendSerializer(Shape):
-    type = Text(max_length=MAX_TYPE_LENGTH, help_text="One of GET /types.")
-    actor = Id(required=False)
-    entity = EntitySerializer(required=False)
-    message = Text(required=False, help_text="Required for system. For other types it replaces the wording.")
-    data = Data(required=False)  # type: ignore[assignment]
-    urgent = Flag(required=False, help_text="A system send then passes quiet hours and a pause.")
-    send_at = Moment(required=False)
-    dedupe_key = Text(max_length=drafts.MAX_DEDUPE_KEY_LENGTH, required=False)
-    dry_run = Flag(required=False, help_text="Answers what would happen, and stores nothing.")
-    recipients = Ids(required=False, help_text="Give exactly one of recipients, room and everyone.")
-    room = RoomName(required=False)
-    everyone = Flag(required=False)
+NewSendSerializer = serializer_for(drafts.SEND)
+RetractionSerializer = serializer_for(drafts.RETRACTION)
 
 
 class BatchSerializer(Shape):

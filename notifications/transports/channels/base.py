@@ -3,10 +3,8 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from datetime import datetime
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from django.db.models import BooleanField
-from django.db.models.expressions import RawSQL
 from django.utils import translation
 
 from accounts.models import User
@@ -22,7 +20,7 @@ from notifications.transports.providers import registry
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
 
-Query = tuple[str, list[str]]  # SQL and its parameters
+Query = tuple[str, list[Any]]  # SQL and its parameters
 
 
 class OutboundChannel(ABC):
@@ -118,7 +116,7 @@ class DeviceChannel(OutboundChannel):
     def why_unreachable(self, user: User) -> str:
         if not self.transports():
             return "not_configured"
-        mine = RawSQL(*self.owns_device(), output_field=BooleanField())
+        mine = sql.condition(*self.owns_device())
         return "" if Device.objects.logged_in().filter(mine, user=user).exists() else self.no_route
 
     def owns_device(self) -> Query:

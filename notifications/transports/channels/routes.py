@@ -23,7 +23,8 @@ def routes_to(user_ids: Collection[str], channels: Collection[str]) -> Routes:
     if not (wanted and user_ids):
         return {}
     source, ids = sql.column(user_ids)
-    selects, params = [], [ids]
+    selects: list[str] = []
+    params: list[object] = [ids]
     for index, channel in enumerate(wanted):
         query, values = channel.routes_query()
         selects.append(f"SELECT {index}, user_id, provider, device_id FROM ({query}) AS found")

@@ -42,5 +42,5 @@ def _bundles(group: list[Checked], unseen: int) -> list[Bundle]:
 
 
 def _next_summary_at(source: str, unseen: Sequence[Alert]) -> datetime | None:
-    sent = [row.sent_at for row in unseen if row.summary and row.source == source and row.sent_at]
+    sent = [row.sent_at for row in unseen if row.is_summary and row.source == source and row.sent_at]
     return max(sent) + timedelta(seconds=settings.BELFRY_SUMMARY_INTERVAL) if sent else None

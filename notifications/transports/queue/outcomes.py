@@ -39,7 +39,7 @@ class Outcome(NamedTuple):
     attempted: bool = False
     busy_until: datetime | None = None
     remember: bool = False  # it counts towards a summary
-    summary: bool = False
+    is_summary: bool = False
 
 
 class _AlertChange(NamedTuple):
@@ -49,7 +49,7 @@ class _AlertChange(NamedTuple):
     attempts: int
     held: bool
     sent_at: datetime | None
-    summary: bool
+    is_summary: bool
 
 
 class _DeliveryChange(NamedTuple):
@@ -118,7 +118,7 @@ def _outcomes(call: Call[Bundle]) -> list[Outcome]:
                 reason,
                 attempted=True,
                 remember=call.subject.counted and row is newest[row.source] and not row.urgent,
-                summary=flood,
+                is_summary=flood,
             )
             for row in rows
         ]
@@ -182,7 +182,7 @@ def _update_queue(outcomes: Sequence[Outcome]) -> set[int]:
             attempts=each.alert.attempts + each.attempted,
             held=each.alert.held or each.state == DeliveryState.HELD,
             sent_at=now if each.remember else None,
-            summary=each.summary,
+            is_summary=each.is_summary,
         )
         for each in outcomes
         if each.due_at or each.remember
@@ -191,7 +191,8 @@ def _update_queue(outcomes: Sequence[Outcome]) -> set[int]:
         source, rows = sql.records(kept)
         found += sql.fetch(
             f"""UPDATE transports_alert SET due_at = new.due_at, busy_until = new.busy_until,
-                    attempts = new.attempts, held = new.held, sent_at = new.sent_at, summary = new.summary
+                    attempts = new.attempts, held = new.held, sent_at = new.sent_at,
+                    is_summary = new.is_summary
                 FROM {source} AS new WHERE id = new.alert_id RETURNING id""",
             [rows],
         )

@@ -126,7 +126,7 @@ def _unseen(
     """Looks only at targets for which the answer could matter."""
     counts = Counter(map(Target.of, sent)) + Counter({target: len(group) for target, group in wanted.items()})
     flooded = {target for target, count in counts.items() if count > settings.BELFRY_SUMMARY_THRESHOLD}
-    flooded |= {Target.of(row) for row in sent if row.summary}
+    flooded |= {Target.of(row) for row in sent if row.is_summary}
     unseen, seen = defaultdict(list), []
     for each in checking.describe(channel, [row for row in sent if Target.of(row) in flooded], addressees):
         if each.reason:

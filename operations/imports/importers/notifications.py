@@ -9,9 +9,9 @@ from core.db.sql import among
 from core.errors import Invalid
 from core.ids import new_id
 from core.jsontext import Json
-from notifications import catalog, drafts
+from notifications import catalog, inputs
 from notifications.models import Notification
-from notifications.models.sends import MAX_TITLE_LENGTH
+from notifications.models.content import MAX_TITLE_LENGTH, PASSED_ON
 from notifications.models.types import MAX_TYPE_LENGTH
 from notifications.retention import expiry, partitions
 from notifications.services import Imported, insert_imported
@@ -21,6 +21,7 @@ from operations.imports.importers import ledger, people
 from operations.imports.importers.base import Done, Importer, Outcome, Run
 
 _ARCHIVE_KEYS = {"id", "entity_title", "entity_url", "data", "read_at", "archived"}
+_PASSED_ON = [name for name in PASSED_ON if name != "data"]  # which a CSV file may hold as text
 
 
 class NotificationRow(NamedTuple):
@@ -38,6 +39,7 @@ class NotificationImporter(Importer[NotificationRow]):
         optional=[
             *("id", "actor", "message", "data", "read", "unread", "read_at", "archived"),
             *("entity", "entity_type", "entity_id", "entity_title", "entity_url"),
+            *_PASSED_ON,
         ],
         aliases={
             "recipient_id": "recipient",
@@ -107,6 +109,7 @@ class NotificationImporter(Importer[NotificationRow]):
             data=values.json_object(given, "data") or {},
             read_at=(read_at or created_at) if read else None,
             archived=bool(values.flag(given, "archived")),
+            passed_on={name: _passed_on(name, given[name]) for name in _PASSED_ON if name in given},
         )
         # Not the read state, which changes between one export and the next.
         identity = values.identifier(given, "id") or (
@@ -175,10 +178,17 @@ def _archived_id(record: Record) -> UUID | None:
     return None
 
 
+def _passed_on(name: str, value: object) -> object:
+    try:
+        return PASSED_ON[name].input.clean(value)
+    except ValueError as error:
+        raise BadRow(f"{name}: {error}") from None
+
+
 def _link(given: Json) -> str:
     url = values.text(given, "entity_url")
     try:
-        return drafts.clean_url(url.strip()) if url else ""
+        return inputs.clean_url(url.strip()) if url else ""
     except ValueError as error:
         raise BadRow(f"entity_url: {error}") from None
 

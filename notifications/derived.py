@@ -1,0 +1,124 @@
+"""A new notification's row is also its own event, and its own in-app delivery.
+
+So a fan-out writes one row for each recipient, where it would write three. Such a row has a `delivery_id`.
+The event and the delivery must outlast changes to the notification. So before it is deleted, or gets another
+content or `seq`, they are copied into their own tables.
+"""
+
+from collections.abc import Collection
+from datetime import datetime, timedelta
+from typing import Any
+from uuid import UUID
+
+from django.conf import settings
+from django.db import connections
+from django.db.models import Q, QuerySet
+from django.db.models.sql import Query
+from django.db.models.sql.datastructures import BaseTable
+from django.utils import timezone
+
+from core.db import sql
+from core.db.sql import among
+from core.jsontext import dumps
+from notifications import events
+from notifications.models import Channel, Delivery, Notification
+from realtime.events import log, replay
+from realtime.names import user_room
+from realtime.registry import Appended
+
+# Delivery's columns, from a notification's. The types must match exactly, or neither database uses an index.
+_AS_DELIVERY = {
+    "id": "delivery_id",
+    "user_id": "user_id",
+    "send_id": "content_id",
+    "notification_id": "id",
+    "reference": "CAST('' AS varchar)",
+    "type": "type",
+    "channel": "CAST('in_app' AS varchar)",
+    "state": "CAST(CASE WHEN was_online THEN 'sent' ELSE 'stored' END AS varchar)",
+    "reason": "CAST('' AS varchar)",
+    "detail": "CAST('' AS varchar)",
+    "attempts": "CAST(0 AS smallint)",
+    "seq": "seq",
+    "created_at": "created_at",
+    "updated_at": "created_at",
+    "due_at": "CAST(NULL AS timestamptz)",
+}
+_COLUMNS = ", ".join(_AS_DELIVERY)
+_DERIVED = f"SELECT {', '.join(_AS_DELIVERY.values())} FROM notifications_notification"
+
+
+def event_of(notification: Notification) -> Appended:
+    return Appended(
+        room=user_room(notification.user_id),
+        seq=notification.seq,
+        version=0,  # whoever asks for an old event has heard of the room's version since
+        name=events.CREATED,
+        source=events.SOURCE,
+        data=dumps({"id": notification.id, "unread_count": notification.unread_then}).decode(),
+        created_at=notification.created_at,
+    )
+
+
+def all_deliveries() -> QuerySet[Delivery]:
+    """Those in their own table, and those that are derived. For reading only."""
+    kept = Q(updated_at__gte=oldest_delivery()) | ~Q(channel=Channel.IN_APP) | ~Q(reason="")
+    both: QuerySet[Delivery] = QuerySet(Delivery, _QueryOnBoth(Delivery))
+    return both.filter(kept, id__gt=0)  # SQLite would drop an IS NOT NULL, since the first table has no NULL
+
+
+def oldest_delivery() -> datetime:
+    return timezone.now() - timedelta(seconds=settings.BELFRY_DELIVERY_RETENTION)
+
+
+def detach(ids: Collection[UUID]) -> None:
+    """Call it before these notifications get another content or `seq`, with their users' rooms locked."""
+    if copied := copy_out(ids):
+        Notification.objects.filter(id__in=among(copied, "uuid")).update(delivery_id=None)
+
+
+def copy_out(ids: Collection[UUID]) -> list[UUID]:
+    """The same before they are deleted. Returns those that were derived."""
+    if not ids:
+        return []
+    source, given = sql.column(ids, "uuid")
+    chosen = f"WHERE id IN {source} AND delivery_id IS NOT NULL"
+    if found := sql.instances(
+        Notification, f"SELECT {{columns}} FROM notifications_notification {chosen}", [given]
+    ):
+        oldest = replay.oldest_replayable()
+        log.insert([event_of(each) for each in found if each.created_at >= oldest])
+        sql.defer(
+            f"INSERT INTO notifications_delivery ({_COLUMNS}) {_DERIVED} {chosen} AND created_at >= %s",
+            [given, oldest_delivery()],
+        )
+    return [each.id for each in found]
+
+
+def reserve_delivery_ids(*, using: str, **details: Any) -> None:
+    """After a migration. When SQLite rebuilds a table, it goes on numbering from the highest id in it."""
+    database = connections[using]
+    if database.vendor != "sqlite" or "notifications_content" not in database.introspection.table_names():
+        return
+    with database.cursor() as cursor:
+        cursor.execute(
+            """INSERT INTO sqlite_sequence SELECT 'notifications_delivery', 0
+               WHERE NOT EXISTS (SELECT 1 FROM sqlite_sequence WHERE name = 'notifications_delivery')"""
+        )
+        cursor.execute(
+            """UPDATE sqlite_sequence SET seq = max(seq, coalesce(
+                   (SELECT max(delivery_id) FROM notifications_notification WHERE delivery_id IS NOT NULL), 0
+               )) WHERE name = 'notifications_delivery'"""
+        )
+
+
+class _BothTables(BaseTable):
+    """Not a view in the database, which every later migration of either table would have to drop first."""
+
+    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, list[Any]]:
+        alias = compiler.quote_name_unless_alias(self.table_alias)
+        return f"(SELECT {_COLUMNS} FROM notifications_delivery UNION ALL {_DERIVED}) {alias}", []
+
+
+class _QueryOnBoth(Query):
+    base_table_class = _BothTables

@@ -1,0 +1,83 @@
+"""Turns drafts into stored sends. After the commit they are the workers' to deliver."""
+
+from collections import Counter
+from collections.abc import Mapping
+from uuid import UUID
+
+from django.conf import settings
+from django.db import transaction
+from django.utils import timezone
+
+from core import request_id
+from core.db import sql
+from core.db.batches import batched
+from core.errors import Invalid
+from core.ids import new_id
+from core.jsontext import Json
+from notifications import catalog, metrics
+from notifications.engine import lanes, overload
+from notifications.engine.drafts import Draft
+from notifications.models import Content, RecipientPage, Send
+from realtime.models import Room
+from realtime.services.access import NoSuchRoom
+
+
+def check_references(drafts: Mapping[str, Draft]) -> dict[str, catalog.Type]:
+    """Each is keyed by what precedes its fields' names in an error. Returns their types."""
+    types = catalog.defined_among(draft.type for draft in drafts.values())
+    rooms = {draft.room for draft in drafts.values() if draft.room}
+    defined = rooms and set(
+        Room.objects.filter(key__in=rooms, root__isnull=False).values_list("key", flat=True)
+    )
+    for path, draft in drafts.items():
+        if draft.type == catalog.MESSAGE:
+            raise Invalid.field(f"{path}type", "Chat makes these itself. Send a chat message instead.")
+        if draft.type not in types:
+            raise Invalid.field(
+                f"{path}type", "There is no such type. GET /types lists them, and PUT adds one."
+            )
+        if draft.room and draft.room not in defined:
+            problem = f"There is no room {draft.room}. Define it with PUT /rooms/{{name}}."
+            raise NoSuchRoom(problem, fields={f"{path}room": [problem]})
+    return types
+
+
+def accept(drafts: Mapping[str, Draft]) -> dict[UUID, int]:
+    """All or nothing. Returns the new sends' ids, in order, each with its priority."""
+    for path, draft in drafts.items():
+        if draft.dry_run:
+            raise Invalid.field(f"{path}dry_run", "A dry run is made for one send at a time.")
+    types = check_references(drafts)
+    overload.admit({kind.priority for kind in types.values()})
+
+    now, size = timezone.now(), settings.BELFRY_CHUNK_SIZE
+    contents: list[Json] = []
+    sends: list[Json] = []
+    pages: list[Json] = []
+    for draft in drafts.values():
+        send_id, priority = new_id(), types[draft.type].priority
+        contents.append({"id": send_id, "send_id": send_id, **draft.content})
+        sends.append(
+            {
+                "id": send_id,
+                "dedupe_key": draft.dedupe_key,
+                "everyone": draft.everyone,
+                "recipients": draft.recipients[:size],
+                "total": len(draft.recipients),
+                "priority": priority,
+                "lane": lanes.lane(priority),
+                "request_id": request_id.current(),
+                "created_at": now,
+                "send_at": draft.send_at,
+                "due_at": max(now, draft.send_at or now),
+            }
+        )
+        pages += [{"send_id": send_id, "user_ids": page} for page in batched(draft.recipients[size:], size)]
+    with transaction.atomic(savepoint=False):
+        sql.insert_all(Content, contents)
+        sql.insert_all(Send, sends)
+        sql.insert_all(RecipientPage, pages)
+
+    for label, count in Counter(metrics.type_label(draft.type) for draft in drafts.values()).items():
+        metrics.accepted.labels(label).inc(count)
+    return {send["id"]: send["priority"] for send in sends}

@@ -1,0 +1,137 @@
+"""What a send may hold. The one check of it, whoever makes it, and the source of its OpenAPI schema."""
+
+import hashlib
+from collections.abc import Callable
+from datetime import datetime
+from typing import Any, NamedTuple, TypeVar
+from uuid import UUID
+
+from django.conf import settings
+
+from core import jsontext
+from core.errors import Invalid
+from core.jsontext import Json
+from notifications import catalog, inputs
+from notifications.inputs import FieldError, Input, Object
+from notifications.models import Content
+from notifications.models.content import MAX_TITLE_LENGTH, PASSED_ON
+from notifications.models.types import MAX_TYPE_LENGTH
+
+T = TypeVar("T")
+
+MAX_DEDUPE_KEY_LENGTH = 255
+AUDIENCES = ("recipients", "room", "everyone")
+
+_NAME = inputs.text(MAX_TYPE_LENGTH, blank=False)
+_MESSAGE = Input(
+    lambda value: inputs.clean_text(value, settings.BELFRY_MAX_NOTIFICATION_LENGTH), {"type": "string"}
+)
+
+ENTITY = Object(
+    "Entity",
+    {"type": _NAME, "id": inputs.ID, "title": inputs.text(MAX_TITLE_LENGTH), "url": inputs.LINK},
+    required=("type", "id"),
+)
+RETRACTION = Object("Retraction", {"entity": ENTITY, "type": _NAME, "actor": inputs.ID}, required=("entity",))
+SEND = Object(
+    "NewSend",
+    {
+        "type": _NAME.explained("One of GET /types."),
+        "actor": inputs.ID,
+        "entity": ENTITY,
+        "message": _MESSAGE.explained("Required for system. For other types it replaces the wording."),
+        **{name: each.input for name, each in PASSED_ON.items()},
+        "urgent": inputs.FLAG.explained("A system send then passes quiet hours and a pause."),
+        "send_at": inputs.TIME,
+        "dedupe_key": inputs.text(MAX_DEDUPE_KEY_LENGTH),
+        "dry_run": inputs.FLAG.explained("Answers what would happen, and stores nothing."),
+        "recipients": inputs.IDS.explained("Give exactly one of recipients, room and everyone."),
+        "room": inputs.ROOM,
+        "everyone": inputs.FLAG,
+    },
+    required=("type",),
+)
+
+
+class Draft(NamedTuple):
+    """A send that has been checked, and is not stored yet."""
+
+    content: Json  # by the names of Content's columns
+    recipients: list[str]
+    everyone: bool
+    dedupe_key: str
+    send_at: datetime | None
+    dry_run: bool
+
+    @property
+    def type(self) -> str:
+        return self.content["type"]
+
+    @property
+    def room(self) -> str:
+        return self.content["room"]
+
+
+def parse_send(fields: Any, *, path: str = "") -> Draft:
+    """Raises Invalid, naming the field under `path`. Whether its type and room exist is checked later."""
+    return _named(_send, fields, path)
+
+
+def parse_retraction(fields: Any) -> Json:
+    return _named(RETRACTION.clean, fields, "")
+
+
+def fingerprint(content: Content, dedupe_key: str) -> UUID:
+    if dedupe_key:
+        return _digest(dedupe_key)
+    message = content.message if content.type == catalog.SYSTEM else ""
+    return _digest(content.type, content.actor_id, content.entity_type, content.entity_id, message)
+
+
+def group_key(kind: catalog.Type, entity_type: str, entity_id: str | None) -> UUID | None:
+    """A follow is about its reader, so it needs no entity."""
+    if kind.grouped and (entity_id or kind.key == catalog.FOLLOW):
+        return _digest(kind.key, entity_type, entity_id)
+    return None
+
+
+def _digest(*parts: str | None) -> UUID:
+    return UUID(bytes=hashlib.sha256(jsontext.dumps(parts)).digest()[:16])
+
+
+def _named(clean: Callable[[Any], T], value: Any, path: str) -> T:
+    try:
+        return clean(value)
+    except ValueError as error:
+        raise Invalid.field(inputs.path_of(error, under=path) or "body", str(error)) from None
+
+
+def _send(value: Any) -> Draft:
+    fields = SEND.clean(value)
+    audiences = [name for name in AUDIENCES if fields.get(name, False) is not False]
+    if len(audiences) != 1:
+        name = audiences[-1] if audiences else AUDIENCES[0]
+        raise FieldError(name, "Give exactly one of recipients, room and everyone.")
+    is_system = fields["type"] == catalog.SYSTEM
+    if is_system and not fields.get("message", "").strip():
+        raise FieldError("message", "A system notification needs a message.")
+    entity = fields.get("entity", {})
+    return Draft(
+        content={
+            "type": fields["type"],
+            "actor_id": fields.get("actor"),
+            "entity_type": entity.get("type", ""),
+            "entity_id": entity.get("id"),
+            "entity_title": entity.get("title", ""),
+            "entity_url": entity.get("url", ""),
+            "message": fields.get("message", ""),
+            "room": fields.get("room", ""),
+            "urgent": is_system and fields.get("urgent", False),
+            **{name: fields.get(name, each.unset) for name, each in PASSED_ON.items()},
+        },
+        recipients=fields.get("recipients", []),
+        everyone=fields.get("everyone", False),
+        dedupe_key=fields.get("dedupe_key", ""),
+        send_at=fields.get("send_at"),
+        dry_run=fields.get("dry_run", False),
+    )

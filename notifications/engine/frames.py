@@ -1,0 +1,40 @@
+"""The frames of a chunk's new notifications. Each content is rendered once for each language."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from uuid import UUID
+
+from core.jsontext import dumps
+from notifications import events
+from notifications.describing import Describer
+from notifications.engine.planning import Plan
+from notifications.models import Notification
+from realtime.events import publishing
+from realtime.events.frames import Item, stored_frame
+
+
+def publish(plans: Sequence[Plan], now: datetime) -> None:
+    describer = Describer({each.content.id: each.content for each in plans}.values())
+    rendered: dict[tuple[UUID, str], bytes] = {}
+
+    def shared_part(each: Plan) -> bytes:
+        """All but the id, `seq` and count, without the opening brace."""
+        sample = Notification(content=each.content, group=each.group, created_at=now, visible_at=now)
+        described = describer.one(sample, each.decision.locale)
+        del described["id"], described["seq"]
+        return dumps(described)[1:]
+
+    def item(each: Plan) -> Item:
+        assert each.position is not None
+        room, seq, version, unread_count = each.position
+        if (key := (each.content.id, each.decision.locale)) not in rendered:
+            rendered[key] = shared_part(each)
+        own = b'{"id":%b,"seq":%d,"unread_count":%d,' % (dumps(each.notification_id), seq, unread_count)
+        return Item(room, seq, version, stored_frame(events.CREATED, room, seq, own + rendered[key]))
+
+    sends = {each.send.number: each.send for each in plans}
+    publishing.publish(
+        [(each.position.room, each) for each in plans if each.position],
+        lambda batch: [item(each) for each in batch],
+        due=min(send.first_due_at for send in sends.values()).timestamp(),
+    )

@@ -1,0 +1,146 @@
+"""The kinds of value in a send. Each says once how a value is checked, and how OpenAPI describes it.
+
+They are plain functions, because serializer fields take ten times as long over a batch of a thousand.
+"""
+
+import re
+from collections.abc import Callable, Mapping
+from datetime import UTC, datetime
+from typing import Any, NamedTuple
+from urllib.parse import urlsplit
+
+from django.conf import settings
+
+from core import jsontext
+from core.errors import Invalid
+from core.ids import ID_SCHEMA, clean_id
+from core.jsontext import Json
+from realtime.names import ROOM_SCHEMA, clean_room
+
+MAX_URL_LENGTH = 2000
+
+# Browsers drop control characters, and read a backslash as a slash.
+_MISLEADING_IN_URL = re.compile(r"[\x00-\x1f\x7f\\]|^\s|^//")
+
+
+class FieldError(ValueError):
+    def __init__(self, path: str, problem: str) -> None:
+        super().__init__(problem)
+        self.path = path
+
+
+class Input(NamedTuple):
+    clean: Callable[[Any], Any]  # raises ValueError
+    schema: Json
+
+    def explained(self, description: str) -> "Input":
+        return self._replace(schema={**self.schema, "description": description})
+
+
+class Object(NamedTuple):
+    name: str  # of its schema in OpenAPI
+    fields: Mapping[str, "Input | Object"]
+    required: tuple[str, ...]
+
+    def clean(self, value: Any) -> Json:
+        """Null stands for a field left out."""
+        if not isinstance(value, Mapping):
+            raise ValueError("Send a JSON object.")
+        cleaned = {}
+        for name, given in value.items():
+            if name not in self.fields:
+                raise FieldError(name, "There is no such field.")
+            if given is not None:
+                try:
+                    cleaned[name] = self.fields[name].clean(given)
+                except ValueError as error:
+                    raise FieldError(path_of(error, under=name), str(error)) from None
+        for name in self.required:
+            if not cleaned.get(name):
+                raise FieldError(name, "This field is required.")
+        return cleaned
+
+
+def path_of(error: ValueError, *, under: str) -> str:
+    return ".".join(filter(None, [under, getattr(error, "path", "")]))
+
+
+def text(limit: int, *, blank: bool = True) -> Input:
+    schema = {"type": "string", **({} if blank else {"minLength": 1}), "maxLength": limit}
+    return Input(lambda value: clean_text(value, limit, blank=blank), schema)
+
+
+def clean_text(value: Any, limit: int, *, blank: bool = True) -> str:
+    if not isinstance(value, str):
+        raise ValueError("Send a string.")
+    if len(value) > limit:
+        raise ValueError(f"At most {limit} characters.")
+    if not (value or blank):
+        raise ValueError("This field may not be blank.")
+    if not jsontext.is_storable(value):
+        raise ValueError(jsontext.UNSTORABLE_TEXT)
+    return value
+
+
+def clean_url(value: Any) -> str:
+    url = clean_text(value, MAX_URL_LENGTH)
+    problem = ValueError("A link is http(s), or relative such as /posts/42.")
+    try:
+        parts = urlsplit(url)
+    except ValueError:
+        raise problem from None
+    absolute = parts.scheme in {"http", "https"} and parts.hostname
+    if _MISLEADING_IN_URL.search(url) or (parts.scheme and not absolute):
+        raise problem
+    return url
+
+
+def clean_time(value: Any) -> datetime:
+    """A time without an offset is in UTC."""
+    try:
+        moment = value if isinstance(value, datetime) else datetime.fromisoformat(value)
+    except (TypeError, ValueError):
+        raise ValueError("Use an ISO 8601 time, such as 2030-01-31T09:00:00Z.") from None
+    if not 1970 <= moment.year <= 9000:
+        raise ValueError("The year must be between 1970 and 9000.")
+    return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+
+
+def _clean_flag(value: Any) -> bool:
+    if not isinstance(value, bool):
+        raise ValueError("Send true or false.")
+    return value
+
+
+def _clean_data(value: Any) -> Json:
+    if not isinstance(value, dict):
+        raise ValueError("Send a JSON object.")
+    try:
+        jsontext.check(value)
+        size = len(jsontext.dumps(value))
+    except (Invalid, TypeError) as error:
+        raise ValueError(str(error)) from None
+    if size > settings.BELFRY_MAX_DATA_BYTES:
+        raise ValueError(f"At most {settings.BELFRY_MAX_DATA_BYTES} bytes, as JSON.")
+    return value
+
+
+def _clean_ids(value: Any) -> list[str]:
+    if not isinstance(value, list | tuple | set | frozenset):
+        raise ValueError("Send a list of ids.")
+    ids = set()
+    for index, each in enumerate(value):
+        try:
+            ids.add(clean_id(each))
+        except ValueError as error:
+            raise FieldError(str(index), str(error)) from None
+    return sorted(ids)  # so that a chunk's rows lie together in each index
+
+
+DATA = Input(_clean_data, {"type": "object", "additionalProperties": True})
+FLAG = Input(_clean_flag, {"type": "boolean"})
+ID = Input(clean_id, ID_SCHEMA)
+IDS = Input(_clean_ids, {"type": "array", "items": ID_SCHEMA})
+LINK = Input(clean_url, {"type": "string", "maxLength": MAX_URL_LENGTH}).explained("http(s), or relative.")
+ROOM = Input(clean_room, ROOM_SCHEMA)
+TIME = Input(clean_time, {"type": "string", "format": "date-time"})

@@ -1,0 +1,120 @@
+"""What a send says. It is stored once, however many people get it."""
+
+from operator import attrgetter
+from typing import Any, NamedTuple, TypeVar
+
+from django.db import models
+from django.db.models import Q
+from django.db.models.sql import Query
+
+from accounts.models import User
+from core.ids import MAX_ID_LENGTH, new_id
+from notifications import inputs
+from notifications.models.types import MAX_TYPE_LENGTH
+from realtime.names import MAX_ROOM_LENGTH
+
+F = TypeVar("F", bound="models.Field[Any, Any]")
+M = TypeVar("M", bound=models.Model)
+
+MAX_TITLE_LENGTH = 500
+
+
+class PassedOn(NamedTuple):
+    input: inputs.Input
+    unset: Any  # its value when a send leaves it out, and after its actor is erased
+
+
+def passed_on(field: F, given_as: inputs.Input) -> F:
+    """Declares a field that a send takes, and that readers get back under the same name.
+
+    Validation, OpenAPI, SQL, frames, webhooks, the admin, export, erasure and the archive all follow.
+    """
+    field.passed_on = PassedOn(given_as, field.get_default())  # type: ignore[attr-defined]
+    return field
+
+
+class Content(models.Model):
+    """It lives as long as its send or any notification does. Only an erasure changes it."""
+
+    id = models.UUIDField(
+        primary_key=True, default=new_id, editable=False, help_text="Its send's, as a rule."
+    )
+    send = models.ForeignKey(
+        "Send",
+        models.DO_NOTHING,
+        to_field="id",
+        null=True,
+        blank=True,
+        related_name="+",
+        db_index=False,
+        db_constraint=False,
+        help_text="Empty if it was imported. Sends are not kept as long as notifications.",
+    )
+    type = models.CharField(max_length=MAX_TYPE_LENGTH)
+    # The user may not exist, or not yet: use `actor_id`, or `select_related`, which then gives None.
+    actor = models.ForeignKey(
+        User, models.DO_NOTHING, null=True, blank=True, related_name="+", db_index=False, db_constraint=False
+    )
+    entity_type = models.CharField(max_length=MAX_TYPE_LENGTH, blank=True)
+    # NULL and not "", because that is the only kind of partial index which SQLite uses with bound values.
+    entity_id = models.CharField(max_length=MAX_ID_LENGTH, null=True, blank=True)  # noqa: DJ001
+    entity_title = models.CharField(max_length=MAX_TITLE_LENGTH, blank=True)
+    entity_url = models.CharField(max_length=inputs.MAX_URL_LENGTH, blank=True)
+    message = models.TextField(blank=True, help_text="Its own wording, in place of the type's.")
+    room = models.CharField(max_length=MAX_ROOM_LENGTH, blank=True, help_text="If a room was the audience.")
+    urgent = models.BooleanField(default=False)
+
+    data = passed_on(models.JSONField(default=dict, blank=True), inputs.DATA)
+
+    class Meta:
+        indexes = [
+            models.Index(
+                fields=["entity_id", "entity_type", "actor"],
+                name="content_by_entity",
+                condition=Q(entity_id__isnull=False),
+            ),
+            models.Index(fields=["actor"], name="content_by_actor", condition=Q(actor__isnull=False)),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.type} {self.id}"
+
+    @property
+    def entity_key(self) -> str:
+        return f"{self.entity_type}:{self.entity_id}" if self.entity_id else ""
+
+    @property
+    def passed_on(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in PASSED_ON}
+
+
+PASSED_ON: dict[str, PassedOn] = {
+    field.name: field.passed_on for field in Content._meta.fields if hasattr(field, "passed_on")
+}
+
+
+def reads_as_its_content(model: type[M]) -> type[M]:
+    """Lets `notification.message` stand for `notification.content.message`, as adopters' code expects."""
+    names = {name for field in Content._meta.fields for name in (field.name, field.attname)} | {"entity_key"}
+    for name in names:
+        if not hasattr(model, name) and not name.startswith(str(model._meta.model_name)):
+            setattr(model, name, _FromContent(attrgetter(f"content.{name}")))
+    return model
+
+
+class _FromContent(property):
+    pass
+
+
+class _QueryThroughContent(Query):
+    def names_to_path(self, names: list[str], opts: Any, *args: Any, **kwargs: Any) -> Any:
+        if names and isinstance(getattr(opts.model, names[0], None), _FromContent):
+            names = ["content", *names]
+        return super().names_to_path(names, opts, *args, **kwargs)
+
+
+class ThroughContent(models.Manager[M]):
+    """Does the same for `filter(message=…)`, `values` and `order_by`."""
+
+    def get_queryset(self) -> models.QuerySet[M]:
+        return models.QuerySet(self.model, _QueryThroughContent(self.model), using=self._db)

@@ -1,0 +1,96 @@
+"""What Belfry uses of its packages beyond their documentation. When one fails here, read what has moved."""
+
+import inspect
+import pkgutil
+import subprocess
+import sys
+import tomllib
+from importlib import metadata
+
+import pytest
+from packaging.requirements import Requirement
+from packaging.version import Version
+from prometheus_client import REGISTRY, Gauge
+from rest_framework.request import Request
+
+from scripts.environment import ROOT
+
+pytestmark = pytest.mark.once
+
+BACKEND = "django.db.backends.base.base:BaseDatabaseWrapper"
+SOCKET = "uvicorn.protocols.websockets.websockets_sansio_impl:WebSocketsSansIOProtocol"
+
+# For each package, what is called or overridden, with its parameters.
+CALLED = {
+    "django": {
+        f"{BACKEND}._cursor": "self name",
+        f"{BACKEND}._commit": "self",
+        f"{BACKEND}._rollback": "self",
+        f"{BACKEND}._savepoint_rollback": "self sid",
+        f"{BACKEND}._close": "self",
+        f"{BACKEND}._set_autocommit": "self autocommit",
+        "django.db.backends.postgresql.base:DatabaseWrapper._configure_connection": "self connection",
+        "django.db.backends.sqlite3.base:DatabaseWrapper._start_transaction_under_autocommit": "self",
+        "django.db.models.sql:Query.names_to_path": "self names opts allow_many fail_on_missing",
+        "django.db.models.sql:Query.base_table_class.as_sql": "self compiler connection",
+    },
+    "psycopg": {
+        "psycopg:Connection.wait": "self gen interval timeout",
+        "psycopg.errors:error_from_result": "result encoding",
+        "psycopg.generators:send": "pgconn",
+        "psycopg.generators:fetch_many": "pgconn",
+    },
+    "uvicorn": {
+        f"{SOCKET}.handle_connect": "self event",
+        f"{SOCKET}.handle_text": "self event",
+        f"{SOCKET}.handle_ping": "self",
+        f"{SOCKET}.run_asgi": "self",
+        "uvicorn.protocols.http.httptools_impl:HttpToolsProtocol.handle_websocket_upgrade": "self",
+        "uvicorn:Server.startup": "self sockets",
+        "uvicorn:Server.shutdown": "self sockets",
+        "uvicorn:Server.handle_exit": "self sig frame",
+    },
+    "firebase-admin": {"firebase_admin.messaging:_get_messaging_service": "app"},
+}
+CALLS = {path: parameters for calls in CALLED.values() for path, parameters in calls.items()}
+
+
+@pytest.mark.parametrize("path", CALLS)
+def test_it_takes_the_same_parameters(path):
+    assert list(inspect.signature(pkgutil.resolve_name(path)).parameters) == CALLS[path].split()
+
+
+def test_psycopg_has_its_own_error_for_a_wait_that_timed_out():
+    assert issubclass(pkgutil.resolve_name("psycopg.errors:_WaitTimeout"), Exception)
+
+
+def test_prometheus_lists_its_collectors_and_tells_how_a_gauge_combines():
+    gauge = Gauge("a_gauge_of_this_test", "", multiprocess_mode="livesum")
+    try:
+        with REGISTRY._lock:
+            assert gauge in REGISTRY._collector_to_names
+        assert gauge._multiprocess_mode == "livesum"
+    finally:
+        REGISTRY.unregister(gauge)
+
+
+def test_a_request_of_the_rest_framework_holds_djangos_own(rf):
+    own = rf.get("/")
+    assert Request(own)._request is own
+
+
+def test_daphne_makes_each_application_in_one_method():
+    """In another process, because the import installs Twisted's reactor."""
+    program = "import inspect, daphne.server as s; print(inspect.signature(s.Server.create_application))"
+    printed = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True)
+    assert printed.stdout.strip() == "(self, protocol, scope)"
+
+
+@pytest.mark.parametrize("package", [*CALLED, "daphne", "djangorestframework", "prometheus-client"])
+def test_the_next_minor_version_is_kept_out(package):
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    declared = project["dependencies"] + project["optional-dependencies"]["fcm"]
+    [requirement] = [each for each in map(Requirement, declared) if each.name == package]
+    installed = Version(metadata.version(package))
+    assert installed in requirement.specifier
+    assert f"{installed.major}.{installed.minor + 1}" not in requirement.specifier
