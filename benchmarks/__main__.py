@@ -2,42 +2,64 @@ import argparse
 import resource
 import signal
 import sys
+import time
+import traceback
 
-from benchmarks import crowds, fan_out, lists, manual, small, storage
+from benchmarks import crowds, fan_out, growth, large_send, lists, manual, needs, reconnect, small, storage
+from benchmarks.sizes import Size
 
 TIME_LIMIT = 3600
 PARTS = {
+    "online-send": fan_out.thousand_online_users,
+    "single": small.one_notification,
+    "growth": growth.for_each_recipient,
+    "large-send": large_send.hundred_thousand_users,
+    "reconnect": reconnect.ten_missed_events,
     "1000": fan_out.thousand_sockets,
     "10000": fan_out.ten_thousand_sockets,
-    "online-send": fan_out.thousand_online_users,
-    "failover": crowds.server_death,
-    "50000": crowds.five_processes,
-    "large-send": storage.large_send,
     "many-sends": storage.many_sends,
     "import": storage.backfill,
     "chat": small.chat,
     "small": small.operations,
     "lists": lists.long_lists,
+    "failover": crowds.server_death,
+    "50000": crowds.five_processes,
 }
 
 parser = argparse.ArgumentParser(
     prog="scripts/benchmark", description="Run it on an otherwise idle Linux machine."
 )
 parser.add_argument("parts", nargs="*", help=f"{', '.join(PARTS)}. Default: all.")
-parser.add_argument("--write", action="store_true", help="put the figures in docs/performance.md")
+parser.add_argument("--install", action="store_true", help="first install missing programs, with apt")
+purpose = parser.add_mutually_exclusive_group()
+purpose.add_argument("--write", action="store_true", help="put the figures in docs/performance.md")
+purpose.add_argument("--tiny", action="store_true", help="only check that each part works, at a tiny size")
 options = parser.parse_args()
 if unknown := set(options.parts) - set(PARTS):
     parser.error(f"There is no part {unknown.pop()}.")
+if options.install:
+    needs.install_programs()
 
 _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
 resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
 signal.signal(signal.SIGALRM, lambda *_: sys.exit(f"Not finished in {TIME_LIMIT} s."))
 signal.alarm(TIME_LIMIT)
-figures = []
+figures, broken = [], []
 for name in options.parts or PARTS:
-    for figure in PARTS[name]():
-        figures.append(figure)
-        verdict = figure.target and f"  [{figure.target}: {figure.verdict.strip('*')}]"
-        print(f"{figure.work}: {figure.measured}{verdict}", flush=True)
+    began = time.monotonic()
+    try:
+        for figure in PARTS[name](Size(is_tiny=options.tiny)):
+            figures.append(figure)
+            verdict = figure.target and f"  [{figure.target}: {figure.verdict.strip('*')}]"
+            print(figure.work if options.tiny else f"{figure.work}: {figure.measured}{verdict}", flush=True)
+    except Exception:  # the other parts are still worth having
+        traceback.print_exc()
+        broken.append(name)
+    print(
+        f"--- {name} {'broke after' if name in broken else 'took'} {time.monotonic() - began:.0f} s",
+        flush=True,
+    )
     if options.write:
         manual.write(figures)
+if broken:
+    sys.exit(f"Broken: {', '.join(broken)}.")

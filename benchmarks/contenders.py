@@ -1,9 +1,9 @@
 """Each server, started with one process for its sockets, and the way to talk to it."""
 
+import functools
 import json
 import os
 import socket
-import subprocess
 import sys
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -14,15 +14,18 @@ import psutil
 import psycopg
 
 from benchmarks.generator import Json, payload
-from tests.harness import Postgres, Redis, Site, eventually, free_port, require_program
+from benchmarks.needs import NCHAN_MODULE, node
+from benchmarks.sizes import Size
+from scripts.environment import ROOT
+from tests.harness import Postgres, Redis, Site, eventually, free_port, releases, require_program
 from tests.harness.machine import scratch_folder
 from tests.harness.process import Process
 
 ROOM = "post:1"
+BASELINE = releases.RELEASES[0]  # "the release", against which targets are set
 PROBES = Path(__file__).with_name("probes")
 
 _PEERS = Path(__file__).with_name("peers")
-_NCHAN_MODULE = Path("/usr/lib/nginx/modules/ngx_nchan_module.so")
 _NCHAN = """
 load_module {module};
 daemon off; worker_processes 1; pid {folder}/nginx.pid; error_log stderr crit; worker_rlimit_nofile 16000;
@@ -45,13 +48,6 @@ upsert_users(users={{f"u{{n}}": {{}} for n in range({count})}})
 users = User.objects.in_bulk()
 print(*(issue_tokens(users[f"u{{n}}"])["access"] for n in range({count})))
 """
-
-
-def node() -> str:
-    """Node, with the benchmarks' packages installed."""
-    if not (_PEERS.parent / "node_modules").is_dir():
-        subprocess.run([require_program("npm"), "ci", "--silent"], cwd=_PEERS.parent, check=True)
-    return require_program("node")
 
 
 def cpu_seconds(process: Process) -> float:
@@ -87,26 +83,42 @@ class Contender(ABC):
         return {"mark": mark, "from": 0, "to": sockets, "port": self.port, "path": "/publish", "body": body}
 
 
+def _stores(stack: ExitStack) -> Json:
+    return {"postgres": stack.enter_context(Postgres(durable=True)), "redis": stack.enter_context(Redis())}
+
+
+@functools.cache
+def _shared_stores() -> Json:
+    """For a tiny run, which would otherwise spend most of its time migrating. They end with this process."""
+    return _stores(ExitStack())
+
+
 class Belfry(Contender):
     def __init__(
         self,
         stack: ExitStack,
+        size: Size,
         *,
         people: int,
         server: str = "uvicorn",
         embedded: bool = False,
+        released: bool = False,
         web: int = 1,
         env: Json | None = None,
     ) -> None:
         self.name = "Belfry" + (", embedded" if embedded else ", Daphne" if server == "daphne" else "")
-        stores = {} if embedded else {"postgres": Postgres(durable=True), "redis": Redis()}
-        for store in stores.values():
-            stack.enter_context(store)
-        self.site = stack.enter_context(Site(server=server, web=web, env=env, **stores))
+        stores = {} if embedded else _shared_stores() if size.is_tiny else _stores(stack)
+        source = releases.unpack(BASELINE) if released else ROOT
+        self.site = Site(server=server, web=web, env=env, source=source, **stores)
+        stack.callback(self.site.stop)
+        for process in self.site.processes:
+            process.start(wait=False)
+        making = _MAKE_PEOPLE.format(count=people)
+        self.tokens = self.site.manage("shell", "-v0", "-c", making, timeout=600).stdout.split()
+        self.site.start()
         if not embedded:
             self.database = stack.enter_context(psycopg.connect(self.site.database_url, autocommit=True))
         self.port, self.processes = self.site.webs[0].port, [*self.site.processes, *stores.values()]
-        self.tokens = self.site.manage("shell", "-v0", "-c", _MAKE_PEOPLE.format(count=people)).stdout.split()
         self.site.api.put(f"/rooms/{ROOM}", json={"visibility": "public"}).raise_for_status()
 
     def add_people(self, count: int) -> list[str]:
@@ -119,11 +131,31 @@ class Belfry(Contender):
         return people
 
     def wait_until_sent(self) -> None:
-        waiting = "SELECT 1 FROM notifications_send WHERE status <> 'done' LIMIT 1"
-        eventually(lambda: not self.database.execute(waiting).fetchall(), 60)
+        def any_is(status: str) -> bool:
+            return bool(self.site.api.get("/sends", params={"status": status, "limit": 1}).json()["results"])
 
-    def socket(self, number: int, web: int = 0) -> Json:
-        hello = json.dumps({"event": "auth", "data": {"token": self.tokens[number], "cursors": {ROOM: None}}})
+        eventually(lambda: not any_is("queued") and not any_is("running"), 60)
+        assert not any_is("failed"), "A send has failed."
+
+    def announce(self, message: str, people: list[str], **more: object) -> str:
+        """Returns the send's id."""
+        body = {"type": "system", "message": message, "recipients": people, **more}
+        return self.site.api.post("/notifications", json=body).raise_for_status().json()["id"]
+
+    def is_done(self, send_id: str) -> bool:
+        send = self.site.api.get(f"/sends/{send_id}").raise_for_status().json()
+        if send["status"] == "failed":
+            raise RuntimeError(f"A send has failed: {send}")
+        return send["status"] == "done"
+
+    def wait_for(self, send_id: str, *, created: int) -> None:
+        eventually(lambda: self.is_done(send_id), 300)
+        send = self.site.api.get(f"/sends/{send_id}").json()
+        assert send["created"] == created, send
+
+    def socket(self, number: int, web: int = 0, cursors: Json | None = None) -> Json:
+        auth = {"token": self.tokens[number], "cursors": cursors or {ROOM: None}}
+        hello = json.dumps({"event": "auth", "data": auth})
         return {
             "port": self.site.webs[web].port,
             "path": "/ws",
@@ -191,14 +223,14 @@ class Nchan(Contender):
     name = "Nchan"
 
     def __init__(self, stack: ExitStack) -> None:
-        if not _NCHAN_MODULE.exists():
-            sys.exit("Nchan is missing. Install Debian's nginx and libnginx-mod-nchan.")
+        if not NCHAN_MODULE.exists():
+            raise RuntimeError("Nchan is missing. Run `apt install libnginx-mod-nchan`, or add --install.")
         folder, self.port = scratch_folder("nchan"), free_port()
         kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
         temporary = " ".join(f"{kind}_temp_path {folder}/{kind};" for kind in kinds)
         file = folder / "nginx.conf"
         file.write_text(
-            _NCHAN.format(module=_NCHAN_MODULE, folder=folder, port=self.port, temporary=temporary)
+            _NCHAN.format(module=NCHAN_MODULE, folder=folder, port=self.port, temporary=temporary)
         )
         self.processes = [stack.enter_context(_Listening(self.port, [require_program("nginx"), "-c", file]))]
 

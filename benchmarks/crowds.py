@@ -10,17 +10,20 @@ from pathlib import Path
 
 import psutil
 
-from benchmarks.contenders import Belfry, node
+from benchmarks.contenders import Belfry
 from benchmarks.figures import Figure, spread
 from benchmarks.generator import Generator, Json
+from benchmarks.needs import node
+from benchmarks.sizes import Size
 from tests.harness import eventually
 
 SOCKETS_A_PROCESS = 10_000
 
 
-def server_death() -> Iterator[Figure]:
+def server_death(size: Size) -> Iterator[Figure]:
+    clients = size.of(SOCKETS_A_PROCESS, tiny=20)
     with ExitStack() as stack:
-        belfry = Belfry(stack, people=SOCKETS_A_PROCESS, web=2)
+        belfry = Belfry(stack, size, people=clients, web=2)
         doomed, heir = belfry.site.webs
         command = [node(), Path(__file__).with_name("crowd.js")]
         crowd = stack.enter_context(
@@ -33,18 +36,14 @@ def server_death() -> Iterator[Figure]:
             file=crowd.stdin,
             flush=True,
         )
-        assert crowd.stdout.readline() == "connected\n"
+        assert crowd.stdout.readline() == "connected\n", "The clients did not all connect."
 
         doomed.kill()
         began = time.monotonic()
-        assert crowd.stdout.readline() == "back\n"
+        assert crowd.stdout.readline() == "back\n", "The clients did not all come back."
         seconds = time.monotonic() - began
-        eventually(
-            lambda: (
-                belfry.site.client(belfry.site.key, web=1).get("/connections").json()["total_connections"]
-                == SOCKETS_A_PROCESS
-            )
-        )
+        api = belfry.site.client(belfry.site.key, web=1)
+        eventually(lambda: api.get("/connections").json()["total_connections"] == clients, 60)
         yield Figure(
             "10,000 clients back on one process after a server's death",
             f"{seconds:.0f} s",
@@ -53,26 +52,27 @@ def server_death() -> Iterator[Figure]:
         )
 
 
-def five_processes() -> Iterator[Figure]:
+def five_processes(size: Size) -> Iterator[Figure]:
     """A generator, with a loopback address of its own, for each web process. The first makes the call."""
-    with ExitStack() as stack, ThreadPoolExecutor(5) as threads:
-        belfry = Belfry(stack, people=5 * SOCKETS_A_PROCESS, web=5)
-        generators = [stack.enter_context(Generator()) for _ in range(5)]
+    webs, sockets = size.of(5, tiny=2), size.of(SOCKETS_A_PROCESS, tiny=10)
+    with ExitStack() as stack, ThreadPoolExecutor(webs) as threads:
+        belfry = Belfry(stack, size, people=webs * sockets, web=webs)
+        generators = [stack.enter_context(Generator()) for _ in range(webs)]
 
         def connect(web: int) -> None:
-            numbers = range(web * SOCKETS_A_PROCESS, (web + 1) * SOCKETS_A_PROCESS)
+            numbers = range(web * sockets, (web + 1) * sockets)
             plans = [belfry.socket(number, web) | {"address": f"127.0.0.{web + 2}"} for number in numbers]
             generators[web].connect(plans, rate=330)
 
         def deliver(step: Json) -> float:
-            steps = [step, *[step | {"listen": True}] * 4]
-            at = time.time() + 0.2
+            steps = [step, *[step | {"listen": True}] * (webs - 1)]
+            at = time.time() + 0.5  # by when every generator must have read what to expect
             results = threads.map(lambda one, its: one.send([its], rate=1, at=at), generators, steps)
             return max(each["delivered"][0] for each in results)
 
-        for web in range(5):
+        for web in range(webs):
             connect(web)
-        times = [deliver(belfry.room_event(SOCKETS_A_PROCESS)) for _ in range(20)]
+        times = [deliver(belfry.room_event(sockets)) for _ in range(size.of(20, tiny=1))]
         memory = sum(psutil.Process(web.pid).memory_info().rss for web in belfry.site.webs)
         yield Figure(
             "One room event to 50,000 sockets on five processes",

@@ -13,27 +13,27 @@ import psutil
 from benchmarks.contenders import PROBES, Belfry, Contender, Nchan, SocketIo, Textbook, cpu_seconds
 from benchmarks.figures import Figure, latency, percentile, ratio, rounded, spread
 from benchmarks.generator import Generator
+from benchmarks.sizes import Size
 from benchmarks.turns import Turns, take_turns
 from tests.harness import eventually
 from tests.harness.machine import scratch_folder
 
-IDLE_SECONDS = 50  # two rounds of pings
 
-
-def thousand_sockets() -> Iterator[Figure]:
+def thousand_sockets(size: Size) -> Iterator[Figure]:
+    sockets = size.of(1000, tiny=10)
     with ExitStack() as stack:
-        belfry, *kin = _three_belfries(stack)
+        belfry, *kin = _three_belfries(stack, size, sockets)
         everyone = [belfry, SocketIo(stack), Nchan(stack), Textbook(stack), *kin]
-        generators = {each: _connected(stack, each, 1000, rate=250) for each in everyone}
+        generators = {each: _connected(stack, each, sockets, rate=250) for each in everyone}
 
-        turns = take_turns(generators, lambda each: each.room_event(1000), sockets=1000)
+        turns = take_turns(size, generators, lambda each: each.room_event(sockets), sockets=sockets)
         yield from _room_event("1,000", turns, {"Socket.IO": 1, "Textbook Channels": 0.05})
 
-        events, rate = 1000, 100
-        times = generators[belfry].send([belfry.room_event(1000) for _ in range(events)], rate=rate)[
+        events, rate = size.of(1000, tiny=10), 100
+        times = generators[belfry].send([belfry.room_event(sockets) for _ in range(events)], rate=rate)[
             "delivered"
         ]
-        sustained = events * 1000 / max(number / rate + each / 1000 for number, each in enumerate(times))
+        sustained = events * sockets / max(number / rate + each / 1000 for number, each in enumerate(times))
         yield Figure(
             "Sustained room deliveries on one process, offered 100,000 a second",
             f"{round(sustained, -3):,.0f} a second, each event in {spread(times)}",
@@ -42,19 +42,22 @@ def thousand_sockets() -> Iterator[Figure]:
         )
 
 
-def thousand_online_users() -> Iterator[Figure]:
+def thousand_online_users(size: Size) -> Iterator[Figure]:
+    sockets = size.of(1000, tiny=10)
     with ExitStack() as stack:
-        belfry, *kin = _three_belfries(stack)
+        belfry, *kin = _three_belfries(stack, size, sockets)
         generators = {
-            each: _connected(stack, each, 1000, rate=250) for each in (belfry, SocketIo(stack), *kin)
+            each: _connected(stack, each, sockets, rate=250) for each in (belfry, SocketIo(stack), *kin)
         }
-        turns = take_turns(generators, lambda each: each.personal_messages(1000), sockets=1000, apart=500)
+        turns = take_turns(
+            size, generators, lambda each: each.personal_messages(sockets), sockets=sockets, apart=500
+        )
         work, ours, theirs = "One send to 1,000 online users", turns.pop("Belfry"), turns.pop("Socket.IO")
         yield latency(work, ours.all_times, under=500)
         yield ratio(f"{work}, over Socket.IO's", ours.time_over(theirs), spread(theirs.all_times), at_most=2)
 
-        sends, before = 10, [cpu_seconds(each) for each in belfry.processes]
-        generators[belfry].send([belfry.personal_messages(1000) for _ in range(sends)], rate=2)
+        sends, before = size.of(10, tiny=1), [cpu_seconds(each) for each in belfry.processes]
+        generators[belfry].send([belfry.personal_messages(sockets) for _ in range(sends)], rate=2)
         shares = [
             f"{each.name.partition('-')[0]} {rounded(1000 * (cpu_seconds(each) - earlier) / sends)} ms"
             for each, earlier in zip(belfry.processes, before, strict=True)
@@ -63,29 +66,35 @@ def thousand_online_users() -> Iterator[Figure]:
         yield from (Figure(f"{work}: {name}", spread(each.all_times)) for name, each in turns.items())
 
 
-def ten_thousand_sockets() -> Iterator[Figure]:
+def ten_thousand_sockets(size: Size) -> Iterator[Figure]:
+    sockets = size.of(10_000, tiny=50)
+    idle_seconds = size.of(50, tiny=1)  # two rounds of pings
     with ExitStack() as stack:
         pauses = scratch_folder("gc") / "pauses"
-        belfry = Belfry(stack, people=10_000, env={"PYTHONPATH": PROBES, "GC_PAUSES": pauses})
+        belfry = Belfry(stack, size, people=sockets, env={"PYTHONPATH": PROBES, "GC_PAUSES": pauses})
         web, generator = psutil.Process(belfry.site.webs[0].pid), stack.enter_context(Generator())
         pauses = Path(f"{pauses}.{web.pid}")
         empty, at_start = web.memory_info().rss, len(_collections(pauses))
-        connects = generator.connect([*map(belfry.socket, range(10_000))], rate=200)
+        connects = generator.connect([*map(belfry.socket, range(sockets))], rate=200)
         yield latency("Connect to `connected`, at 200 a second", connects, under=300)
 
         busy = sum(web.cpu_times()[:2])
-        time.sleep(IDLE_SECONDS)
-        share = 100 * (sum(web.cpu_times()[:2]) - busy) / IDLE_SECONDS
-        each = (web.memory_info().rss - empty) / 10_000 / 1000
+        time.sleep(idle_seconds)
+        share = 100 * (sum(web.cpu_times()[:2]) - busy) / idle_seconds
+        each = (web.memory_info().rss - empty) / sockets / 1000
         yield Figure("10,000 idle sockets: memory", f"{each:.0f} KB each", "at most 30 KB", each <= 30)
         yield Figure("10,000 idle sockets: CPU", f"{share:.1f}% of a core", "under 5%", share < 5)
 
-        singles = [belfry.notification(range(each, each + 1)) for each in range(0, 10_000, 5)]
+        singles = [belfry.notification(range(each, each + 1)) for each in range(0, sockets, 5)]
         times = generator.send(singles, rate=100)["delivered"]
         yield latency("One notification, at 100 a second with 10,000 sockets open", times, under=100)
 
-        peers = {each: _connected(stack, each, 10_000, rate=1500) for each in (SocketIo(stack), Nchan(stack))}
-        turns = take_turns({belfry: generator, **peers}, lambda each: each.room_event(10_000), sockets=10_000)
+        peers = {
+            each: _connected(stack, each, sockets, rate=1500) for each in (SocketIo(stack), Nchan(stack))
+        }
+        turns = take_turns(
+            size, {belfry: generator, **peers}, lambda each: each.room_event(sockets), sockets=sockets
+        )
         yield from _room_event("10,000", turns, {"Socket.IO": 0.8})
         ours = turns["Belfry"]
         for name, limit in {"Socket.IO": 0.7, "Nchan": 1.2}.items():
@@ -106,8 +115,8 @@ def ten_thousand_sockets() -> Iterator[Figure]:
         yield Figure("A full garbage collection with them open, forced", f"{rounded(full)} ms")
 
 
-def _three_belfries(stack: ExitStack) -> list[Belfry]:
-    belfry = partial(Belfry, stack, people=1000)
+def _three_belfries(stack: ExitStack, size: Size, people: int) -> list[Belfry]:
+    belfry = partial(Belfry, stack, size, people=people)
     return [belfry(), belfry(server="daphne"), belfry(embedded=True)]
 
 

@@ -42,7 +42,9 @@ function heard(peer, frame) {
   if (at >= 0) {
     if (frame[10] === N || frame[10] === M) acknowledge(peer, frame);
     const step = run?.steps.get(Number(frame.latin1Slice(at + 2, at + 8)));
-    if (step && step.socket === peer.index) {
+    if (peer.missed > 0) {
+      if (--peer.missed === 0) peer.ready();
+    } else if (step && step.socket === peer.index) {
       if (frame.includes('"event":"ok"')) step.answered = performance.now() - step.due;
     } else if (!step || peer.index < step.from || peer.index >= step.to || step.seen[peer.index - step.from]++) {
       failure ??= `Socket ${peer.index} got an extra frame: ${frame.toString().slice(0, 120)}`;
@@ -56,14 +58,19 @@ function heard(peer, frame) {
   else if (text.startsWith('{"event":"error"')) failure ??= text;
   else if (text === "2") peer.send("3"); // Engine.IO's heartbeat
   else if (text.startsWith("0{")) peer.send(peer.plan.after_open);
-  else if (peer.plan.ready && text.startsWith(peer.plan.ready)) peer.ready();
+  else if (peer.plan.ready && text.startsWith(peer.plan.ready) && !peer.missed) peer.ready();
 }
 
 function open(plan, index, began) {
   return new Promise((resolve, reject) => {
     const link = net.connect({ host: "127.0.0.1", port: plan.port, localAddress: plan.address, noDelay: true });
     const peer = { plan, index, link, ack: null, ackedAt: -Infinity, send: (text) => link.write(masked(text)) };
-    peer.ready = () => resolve(performance.now() - began);
+    peer.missed = plan.missed ?? 0; // it is ready once that many messages have been replayed
+    const patience = setTimeout(() => reject(new Error(failure ?? `Socket ${index} did not get ready.`)), PATIENCE);
+    peer.ready = () => {
+      clearTimeout(patience);
+      resolve(performance.now() - began);
+    };
     sockets[index] = peer;
     let rest = null;
     let upgraded = false;

@@ -9,15 +9,16 @@ import httpx
 
 from benchmarks.contenders import Belfry
 from benchmarks.figures import Figure, ratio, rounded
+from benchmarks.sizes import Size
+from benchmarks.tables import CONTENTS, NOTIFICATIONS
 
-CALLS = 200
 
-
-def long_lists() -> Iterator[Figure]:
+def long_lists(size: Size) -> Iterator[Figure]:
+    calls = size.of(200, tiny=2)
     with ExitStack() as stack:
-        sites = [_filled(stack, rows) for rows in (100_000, 1_000_000)]
+        sites = [_filled(stack, size, rows) for rows in size.of((100_000, 1_000_000), tiny=(100, 1000))]
         for work in sites[0][1]:
-            pairs = [[_time_of(client, paths[work]) for client, paths in sites] for _ in range(CALLS)]
+            pairs = [[_time_of(client, paths[work]) for client, paths in sites] for _ in range(calls)]
             short, long = map(median, zip(*pairs, strict=True))
             yield ratio(
                 f"{work} at 1,000,000 rows, over 100,000",
@@ -27,9 +28,9 @@ def long_lists() -> Iterator[Figure]:
             )
 
 
-def _filled(stack: ExitStack, rows: int) -> tuple[httpx.Client, dict[str, str]]:
-    """One real notification and one real message, each copied by SQL."""
-    belfry = Belfry(stack, people=2)
+def _filled(stack: ExitStack, size: Size, rows: int) -> tuple[httpx.Client, dict[str, str]]:
+    """One real notification with its content, and one real message, each copied by SQL."""
+    belfry = Belfry(stack, size, people=2)
     api, reader = belfry.site.api, stack.enter_context(belfry.site.client(belfry.tokens[0]))
     send = {"type": "comment", "actor": "u1", "entity": {"type": "post", "id": 1}, "recipients": ["u0"]}
     api.post("/notifications", json=send).raise_for_status()
@@ -38,17 +39,23 @@ def _filled(stack: ExitStack, rows: int) -> tuple[httpx.Client, dict[str, str]]:
     belfry.wait_until_sent()
 
     older, new_id = "created_at - n * interval '1 second'", "lpad(to_hex(n), 32, '0')::uuid"
+    if belfry.database.execute("SELECT to_regclass(%s)", [CONTENTS]).fetchall() != [(None,)]:
+        _copy(belfry, CONTENTS, rows, id=new_id, entity_id="(n + 1)::text")
     _copy(
         belfry,
-        "notifications_notification",
+        NOTIFICATIONS,
         rows,
         id=new_id,
+        content_id=new_id,
+        delivery_id="-n",
+        seq="-n",
         fingerprint="NULL",
         created_at=older,
         visible_at=older,
     )
     _copy(belfry, "chat_message", rows, id=new_id, seq="-n", created_at=older)
-    belfry.database.execute("UPDATE notifications_inbox SET unread_count = %s", [rows])
+    belfry.site.manage("recount")
+    assert reader.get("/notifications/unread_count").json()["unread_count"] == rows
     belfry.database.execute("VACUUM ANALYZE")
     return reader, {
         "Inbox page": "/notifications",

@@ -1,54 +1,78 @@
-"""What one person waits for: a chat message, and the gateway's small operations."""
+"""What one person waits for: a notification, a chat message, and the gateway's small operations."""
 
 import json
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from functools import partial
+from statistics import median
 
 from benchmarks.contenders import PROBES, ROOM, Belfry
-from benchmarks.figures import Figure, latency
+from benchmarks.figures import Figure, latency, ratio, rounded
 from benchmarks.generator import Generator, Json, payload
+from benchmarks.sizes import Size
 
-PEOPLE = 200
 
-
-def chat() -> Iterator[Figure]:
-    """A hundred pairs, each with one person on either server."""
+def one_notification(size: Size) -> Iterator[Figure]:
+    """A notification and a room event by turns, to one socket, far enough apart that the server is idle."""
+    pairs, warm_up = size.of(100, tiny=2), size.of(10, tiny=1)
     with ExitStack() as stack:
-        belfry, generator = Belfry(stack, people=PEOPLE, web=2), stack.enter_context(Generator())
-        pairs = [{"members": [f"u{each}", f"u{each + 1}"]} for each in range(0, PEOPLE, 2)]
+        belfry, generator = Belfry(stack, size, people=1), stack.enter_context(Generator())
+        generator.connect([belfry.socket(0)], rate=1)
+        steps = [
+            step
+            for _ in range(warm_up + pairs)
+            for step in (belfry.notification(range(1)), belfry.room_event(1))
+        ]
+        # Not a whole number a second, or the same kind would always meet the work that recurs each second.
+        times = generator.send(steps, rate=7.3)["delivered"][2 * warm_up :]
+        notifications, events = times[::2], times[1::2]
+        yield ratio(
+            "One notification on an idle server, over a room event to one socket",
+            median(a / b for a, b in zip(notifications, events, strict=True)),
+            f"{rounded(median(notifications))} ms against {rounded(median(events))} ms",
+            at_most=2,
+        )
+
+
+def chat(size: Size) -> Iterator[Figure]:
+    """A hundred pairs, each with one person on either server."""
+    people = size.of(200, tiny=10)
+    with ExitStack() as stack:
+        belfry, generator = Belfry(stack, size, people=people, web=2), stack.enter_context(Generator())
+        pairs = [{"members": [f"u{each}", f"u{each + 1}"]} for each in range(0, people, 2)]
         chats = [belfry.site.api.post("/chats", json=pair).raise_for_status().json()["id"] for pair in pairs]
-        generator.connect([belfry.socket(each, web=each % 2) for each in range(PEOPLE)], rate=200)
+        generator.connect([belfry.socket(each, web=each % 2) for each in range(people)], rate=200)
 
         def message(number: int) -> Json:
             mark, text = payload()
-            sender = number * 7 % PEOPLE  # everyone in turn, on either server by turns
+            sender = number * 7 % people  # everyone in turn, on either server by turns
             data = {"chat_id": chats[sender // 2], "content": text, "request_id": str(mark)}
             body = json.dumps({"event": "message:send", "id": str(mark), "data": data})
             return {"mark": mark, "socket": sender, "from": sender ^ 1, "to": (sender ^ 1) + 1, "body": body}
 
-        generator.send([*map(message, range(PEOPLE))], rate=50)
-        times = generator.send([*map(message, range(2000))], rate=100)
+        generator.send([*map(message, range(people))], rate=50)
+        times = generator.send([*map(message, range(size.of(2000, tiny=10)))], rate=100)
         yield latency("Chat at 100 a second: send to answer", times["answered"], under=25)
         yield latency(
             "Chat at 100 a second: send to a recipient on another server", times["delivered"], under=50
         )
 
 
-def operations() -> Iterator[Figure]:
+def operations(size: Size) -> Iterator[Figure]:
     """One at a time, each by a user of its own."""
+    people = size.of(200, tiny=2)
     with ExitStack() as stack:
-        belfry = Belfry(stack, people=PEOPLE + 1, web=2)
+        belfry = Belfry(stack, size, people=people + 1, web=2)
         site, generator = belfry.site, stack.enter_context(Generator())
         for _ in range(50):
-            step = belfry.notification(range(PEOPLE))
+            step = belfry.notification(range(people))
             site.api.post("/notifications", json=json.loads(step["body"])).raise_for_status()
             site.api.post(f"/rooms/{ROOM}/events", json={"event": "happened", "data": {}}).raise_for_status()
         belfry.wait_until_sent()
 
         times: dict[str, list[float]] = {"pending": [], "ping": [], "subscribe": [], "recovery": []}
-        for number, token in enumerate(belfry.tokens[:PEOPLE]):
+        for number, token in enumerate(belfry.tokens[:people]):
             with site.socket() as socket:
                 greeted = partial(socket.expect, "notifications:pending")
                 times["pending"].append(_timed(partial(socket.authenticate, {"token": token}), greeted))
@@ -62,9 +86,10 @@ def operations() -> Iterator[Figure]:
                 times["recovery"].append(
                     _timed(partial(socket.authenticate, hello), partial(socket.take, 50, "notification"))
                 )
-        generator.connect([belfry.socket(PEOPLE, web=1)], rate=1)
-        across = generator.send([belfry.room_event(1) for _ in range(200)], rate=50)["delivered"]
-        calls = json.loads(site.manage("shell", "-v0", input=(PROBES / "calls.py").read_text()).stdout)
+        generator.connect([belfry.socket(people, web=1)], rate=1)
+        across = generator.send([belfry.room_event(1) for _ in range(people)], rate=50)["delivered"]
+        probe, checks = (PROBES / "calls.py").read_text(), {"CHECKS": size.of(20_000, tiny=20)}
+        calls = json.loads(site.manage("shell", "-v0", input=probe, env=checks).stdout)
 
         yield latency("Ping", times["ping"], under=50)
         yield latency("Subscribe", times["subscribe"], under=50)

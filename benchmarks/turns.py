@@ -1,14 +1,17 @@
 """Contenders take turns at the same work, so that a slow moment of the machine falls on all of them."""
 
 from collections import deque
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from statistics import median
+from typing import TypeVar
 
 from benchmarks.contenders import Contender
 from benchmarks.generator import Generator, Json
+from benchmarks.sizes import Size
 
-TURNS = 10
+T = TypeVar("T")
+
 MESSAGES_A_TURN = 4
 
 
@@ -28,7 +31,15 @@ class Turns:
         return median(a / b for a, b in zip(self.costs, other.costs, strict=True))
 
 
+def alternately(first: T, second: T, *, turns: int) -> Iterator[tuple[int, T]]:
+    """Each turn has both, and the one that went last goes first in the next."""
+    for turn in range(turns):
+        for each in (second, first) if turn % 2 else (first, second):
+            yield turn, each
+
+
 def take_turns(
+    size: Size,
     generators: Mapping[Contender, Generator],
     step: Callable[[Contender], Json],
     *,
@@ -38,11 +49,13 @@ def take_turns(
     """Messages are at least `apart` milliseconds from one another, and never queue behind each other."""
     rates = {}
     for contender, generator in generators.items():
-        warm_up = [generator.send([step(contender)], rate=1)["delivered"][0] for _ in range(4)]
-        rates[contender] = 1000 / max(apart, 1.5 * median(warm_up))
+        warm_up = [
+            generator.send([step(contender)], rate=1)["delivered"][0] for _ in range(size.of(4, tiny=1))
+        ]
+        rates[contender] = 1000 / max(size.of(apart, tiny=10), 1.5 * median(warm_up))
     results = {contender.name: Turns() for contender in generators}
     order = deque(generators.items())
-    for _ in range(TURNS):
+    for _ in range(size.of(10, tiny=1)):
         order.rotate()
         for contender, generator in order:
             turns, steps = results[contender.name], [step(contender) for _ in range(MESSAGES_A_TURN)]

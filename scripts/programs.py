@@ -67,7 +67,10 @@ def advice(name: str) -> str:
 
 def install(names: Iterable[str]) -> None:
     """Install what can be installed here. The caller looks again to learn what is still missing."""
+    install_packages([PROGRAMS[name].package for name in names])
+
+
+def install_packages(packages: Iterable[str]) -> None:
     as_root = [] if os.geteuid() == 0 else ["sudo"]
     if all(map(shutil.which, ["apt-get", *as_root])):
-        packages = [PROGRAMS[name].package for name in names]
         subprocess.run([*as_root, "sh", "-c", APT_INSTALL, "sh", *packages])

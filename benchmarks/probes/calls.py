@@ -1,6 +1,7 @@
 """Run by `manage.py shell`. Times the two checks that come before any command, in milliseconds each."""
 
 import json
+import os
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -12,7 +13,7 @@ from accounts.models import User
 from accounts.tokens import authenticate_token, issue_tokens
 from core import limits
 
-CHECKS = 20_000
+CHECKS = int(os.environ["CHECKS"])
 
 
 def timed(call: Callable[[], object]) -> float:
