@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Collection, Iterable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from typing import NamedTuple
 
 from django.conf import settings
@@ -61,7 +62,7 @@ class Describer:
         content = notification.content
         actor_ids = group.actor_ids if group else [content.actor_id]
         actors = [self._people[each] for each in actor_ids if each in self._people]
-        with translation.override(language_for(locale)):
+        with _in_language(language_for(locale)):
             message = wording.words(
                 content,
                 self._types[content.type],
@@ -123,6 +124,11 @@ def describe_entity(content: Content) -> Json | None:
     return {"type": content.entity_type, "id": content.entity_id} | {
         name: value for name, value in optional.items() if value
     }
+
+
+def _in_language(language: str) -> AbstractContextManager[None]:
+    """Switching takes longer than the wording does, and is seldom needed."""
+    return nullcontext() if translation.get_language() == language else translation.override(language)
 
 
 @functools.lru_cache(maxsize=256)

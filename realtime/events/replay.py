@@ -21,6 +21,8 @@ from realtime.registry import Appended, Head, Span
 
 _PRUNE_BATCH = 5000
 
+Pages = dict[str, list[Item] | None]  # by room
+
 
 class _Found(NamedTuple):
     created_at: datetime
@@ -34,42 +36,33 @@ def head_of(room: str) -> Head | None:
     return Head(*found[0]) if found else None
 
 
-def read(spans: Mapping[str, tuple[int, int]], *, limit: int) -> dict[str, list[Item] | None]:
+def read(spans: Mapping[str, tuple[int, int]], *, limit: int) -> Pages:
     """For each room, the events after the first seq and up to the second, which must have been committed.
 
     At most `limit` are read, so a room may get fewer, or be left out. None means that the events are
     gone, and that the room's readers must be reset.
     """
-    items, gone = read_oldest_first(spans, limit=limit)
-    pages: dict[str, list[Item]] = {}
-    for item in items:
-        pages.setdefault(item.room, []).append(item)
-    return {**pages, **dict.fromkeys(gone)}
+    return read_for_each([spans], limit=limit)[0]
+
+
+def read_for_each(readers: Sequence[Mapping[str, tuple[int, int]]], *, limit: int) -> list[Pages]:
+    """The same for several readers, with the queries of one. What they share is rendered once."""
+    wanted = [_within(spans, limit) for spans in readers]
+    found = _find(set(chain.from_iterable(wanted)))
+    events = {(span.room, each.event.seq): each.event for span, page in found.items() for each in page or ()}
+    items = dict(zip(events, render(list(events.values())), strict=True))
+
+    def shown(span: Span) -> list[Item] | None:
+        return [items[span.room, each.event.seq] for each in found[span] or ()] or None
+
+    return [{span.room: shown(span) for span in spans} for spans in wanted]
 
 
 def read_oldest_first(spans: Mapping[str, tuple[int, int]], *, limit: int) -> tuple[list[Item], list[str]]:
-    """The same events in one list, and the rooms whose events are gone."""
-    wanted: list[Span] = []
-    for room, (after, until) in spans.items():
-        if (count := min(until - after, limit)) > 0:
-            wanted.append(Span(room, after, after + count))
-            limit -= count
-    found: dict[str, dict[int, _Found]] = {span.room: {} for span in wanted}
-
-    def incomplete() -> list[Span]:
-        return [span for span in wanted if len(found[span.room]) < span.until - span.after]
-
-    # In this order, because an event that moves into the log meanwhile is then found in one or the other.
-    if personal := [span for span in wanted if kind_of(span.room) == USER]:
-        for event in chain.from_iterable(registry.kept_elsewhere(personal, oldest_replayable())):
-            found[event.room][event.seq] = _Found(event.created_at, 0, event)
-    for each in _in_the_log(incomplete()):
-        found[each.event.room][each.event.seq] = each
-
-    gone = [span.room for span in incomplete()]
-    in_order = [[events[seq] for seq in sorted(events)] for room, events in found.items() if room not in gone]
-    merged = heapq.merge(*in_order, key=attrgetter("created_at", "id"))
-    return render([each.event for each in merged]), gone
+    """The events of `read` in one list, and the rooms whose events are gone."""
+    found = _find(_within(spans, limit))
+    merged = heapq.merge(*filter(None, found.values()), key=attrgetter("created_at", "id"))
+    return render([each.event for each in merged]), [span.room for span, page in found.items() if not page]
 
 
 def moved(known: Collection[tuple[str, int, int]]) -> dict[str, Head | None]:
@@ -101,6 +94,32 @@ def prune() -> int:
 
 def oldest_replayable() -> datetime:
     return timezone.now() - timedelta(seconds=settings.BELFRY_EVENT_RETENTION)
+
+
+def _within(spans: Mapping[str, tuple[int, int]], limit: int) -> list[Span]:
+    wanted = []
+    for room, (after, until) in spans.items():
+        if (count := min(until - after, limit)) > 0:
+            wanted.append(Span(room, after, after + count))
+            limit -= count
+    return wanted
+
+
+def _find(spans: Collection[Span]) -> dict[Span, list[_Found] | None]:
+    """All of a span's events in order, or None if one of them is gone."""
+    found: dict[tuple[str, int], _Found] = {}
+
+    def page(span: Span) -> list[_Found] | None:
+        keys = [(span.room, seq) for seq in range(span.after + 1, span.until + 1)]
+        return [found[key] for key in keys] if all(key in found for key in keys) else None
+
+    # In this order, because an event that moves into the log meanwhile is then found in one or the other.
+    if personal := [span for span in spans if kind_of(span.room) == USER]:
+        for event in chain.from_iterable(registry.kept_elsewhere(personal, oldest_replayable())):
+            found[event.room, event.seq] = _Found(event.created_at, 0, event)
+    for each in _in_the_log([span for span in spans if not page(span)]):
+        found[each.event.room, each.event.seq] = each
+    return {span: page(span) for span in spans}
 
 
 def _in_the_log(spans: Sequence[Span]) -> list[_Found]:

@@ -2,11 +2,13 @@
 
 import asyncio
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from core.db.transactions import OUTAGES
 from realtime.events import replay
-from realtime.events.frames import Item, access_lost, room_notice
+from realtime.events.frames import access_lost, room_notice
 from realtime.gateway import closes
+from realtime.gateway.batcher import Batcher, isolating
 from realtime.gateway.connection import Connection
 from realtime.gateway.feed import Subscription
 from realtime.gateway.outbox import encode, writes
@@ -15,13 +17,32 @@ from realtime.gateway.threads import Threads, log_failure, spawn
 from realtime.services.access import visible_pairs
 
 _PAGE_EVENTS = 200
+_PAGES_AT_ONCE = 20
+_BATCHES_APART = 0.02  # seconds
+_THREADS = 2  # so that one slow batch does not stop the others
 _RETRY_PAUSE = 1
+
+
+class _Wanted(NamedTuple):
+    user_id: str
+    spans: Mapping[str, tuple[int, int]]
+
+
+class _Read(NamedTuple):
+    pages: replay.Pages
+    allowed: set[str]
 
 
 class CatchUp:
     def __init__(self, subscriptions: Subscriptions, threads: Threads) -> None:
         self._subscriptions = subscriptions
         self._threads = threads
+        self._reader: Batcher[_Wanted, _Read] = Batcher(
+            lambda wanted: threads.query(isolating, _read, wanted),
+            size=_PAGES_AT_ONCE,
+            apart=_BATCHES_APART,
+            parallel=_THREADS,
+        )
 
     def start(self, connection: Connection) -> None:
         if not connection.catching_up:
@@ -79,7 +100,7 @@ class CatchUp:
 
     async def _read_and_send(self, connection: Connection, behind: Sequence[Subscription]) -> None:
         spans = {each.feed.room: (each.cursor, each.feed.latest_seq) for each in behind}
-        pages, allowed = await self._threads.query(_read, connection.user_id, spans)
+        pages, allowed = await self._reader.submit(_Wanted(connection.user_id, spans))
         for subscription in behind:
             room = subscription.feed.room
             if not subscription.current:
@@ -110,9 +131,9 @@ async def _send(subscription: Subscription, frames: Sequence[bytes]) -> None:
         outbox.push(run, encode(run))
 
 
-def _read(
-    user_id: str, spans: Mapping[str, tuple[int, int]]
-) -> tuple[dict[str, list[Item] | None], set[str]]:
-    pages = replay.read(spans, limit=_PAGE_EVENTS)
+def _read(wanted: Sequence[_Wanted]) -> list[_Read]:
+    found = replay.read_for_each([each.spans for each in wanted], limit=_PAGE_EVENTS)
+    theirs = [(each.user_id, pages) for each, pages in zip(wanted, found, strict=True)]
     # Afterwards, so that nothing read can have been committed after access was lost.
-    return pages, {room for _, room in visible_pairs((user_id, room) for room in pages)}
+    visible = visible_pairs({(user_id, room) for user_id, pages in theirs for room in pages})
+    return [_Read(pages, {room for room in pages if (user_id, room) in visible}) for user_id, pages in theirs]

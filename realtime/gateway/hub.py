@@ -23,6 +23,7 @@ from realtime.services.access import visible_pairs
 
 # Two commits may be published in the wrong order. The wait lets the earlier one arrive by itself.
 _REORDER_WAIT = 0.005
+_PAUSE_BETWEEN_VERIFYING = 0.05  # so that a crowd of logins shares the query
 _REPAIR_EVENTS = 2000
 _REPAIR_EVENTS_PER_ROOM = 500
 
@@ -46,10 +47,12 @@ class Hub:
         self._stuck: set[Feed] = set()
         self._unverified: set[str] = set()
         self._needed = asyncio.Event()
+        self._any_unverified = asyncio.Event()
 
     def start(self) -> list[asyncio.Task[None]]:
         return [
             spawn(repeat("repairing a room", self._repair, pause=0)),
+            spawn(repeat("checking new rooms", self._check_new, pause=_PAUSE_BETWEEN_VERIFYING)),
             spawn(
                 repeat("checking for missed events", self._check_all, pause=settings.BELFRY_CHECK_INTERVAL)
             ),
@@ -64,7 +67,7 @@ class Hub:
     def verify(self, rooms: Iterable[str]) -> None:
         """For rooms that the layer has only now begun to bring: finds what happened just before."""
         self._unverified.update(rooms)
-        self._needed.set()
+        self._any_unverified.set()
 
     def confirm(self, connection: Connection, subscriptions: Iterable[Subscription]) -> None:
         for subscription in subscriptions:
@@ -104,13 +107,18 @@ class Hub:
         await asyncio.sleep(_REORDER_WAIT)
         self._needed.clear()
         stuck, self._stuck = self._stuck, set()
-        unverified, self._unverified = self._unverified, set()
         try:
             await self._recheck([feed for feed in stuck if feed.unchecked])
             await self._fill([feed for feed in stuck if feed.has_gap and feed.subscriptions])
         finally:
             for feed in stuck:
                 self._forward(feed, paced=True)
+
+    async def _check_new(self) -> None:
+        await self._any_unverified.wait()
+        await asyncio.sleep(_REORDER_WAIT)
+        self._any_unverified.clear()
+        unverified, self._unverified = self._unverified, set()
         await self._check([self.feeds[room] for room in unverified if room in self.feeds])
 
     async def _recheck(self, feeds: Sequence[Feed]) -> None:

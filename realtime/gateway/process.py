@@ -44,7 +44,6 @@ class Gateway:
         self._tasks = [
             spawn(self.listener.run()),
             *self.hub.start(),
-            *self.admission.start(),
             spawn(repeat("storing acks", self.acks.store_batch, pause=acks.PAUSE_BETWEEN_BATCHES)),
             spawn(repeat("renewing leases", self.roster.beat, pause=beat_interval)),
             spawn(repeat("announcing presence", self.roster.announce_presence, pause=0.2)),

@@ -13,8 +13,8 @@ from core.redis import RedisDownError
 from realtime import metrics
 from realtime.events import layer
 from realtime.gateway import closes
+from realtime.gateway.batcher import Batcher
 from realtime.gateway.connection import Connection
-from realtime.gateway.lease_writer import LeaseWriter
 from realtime.gateway.threads import Threads
 from realtime.gateway.wire import Wire
 from realtime.leases import leases
@@ -24,6 +24,7 @@ from realtime.services import presence
 logger = logging.getLogger(__name__)
 
 _ANNOUNCED_AT_ONCE = 200
+_LEASES_AT_ONCE = 500
 
 
 class Roster:
@@ -35,7 +36,9 @@ class Roster:
         self._serials = itertools.count(1)
         self._overflow = 0
         self._lease_thread = Threads("leases", 1)
-        self._lease_writer = LeaseWriter(self._lease_thread)
+        self._lease_writer: Batcher[Claiming | Releasing, Claim] = Batcher(
+            lambda changes: self._lease_thread.run(leases().change, changes), size=_LEASES_AT_ONCE
+        )
         self._presence_thread = Threads("presence", 1)
         self._leases_in_doubt = False
         self._unannounced: set[str] = set()  # connections whose claim never reached Redis
@@ -76,7 +79,7 @@ class Roster:
         own = self.by_user.setdefault(connection.user_id, [])
         own.append(connection)
         try:
-            claim = await self._lease_writer.write(Claiming(connection.lease(), replaces))
+            claim = await self._lease_writer.submit(Claiming(connection.lease(), replaces))
         except RedisDownError:
             # The limit holds for this server alone until the leases are restored.
             self._leases_in_doubt = True
@@ -162,7 +165,7 @@ class Roster:
         self._on_end(connection)
 
     def _release(self, connection_id: str, user_id: str) -> None:
-        self._lease_writer.write(Releasing(connection_id, user_id)).add_done_callback(self._released)
+        self._lease_writer.submit(Releasing(connection_id, user_id)).add_done_callback(self._released)
 
     def _released(self, result: asyncio.Future[Claim]) -> None:
         if result.exception():
@@ -190,7 +193,7 @@ class Roster:
             missing = [each for each in enrolled if each.id not in held and not each.closed]
             metrics.swept.labels("missing_lease").inc(len(missing))
             claims = await asyncio.gather(
-                *(self._lease_writer.write(Claiming(each.lease(), restoring=True)) for each in missing)
+                *(self._lease_writer.submit(Claiming(each.lease(), restoring=True)) for each in missing)
             )
             for connection, claim in zip(missing, claims, strict=True):
                 # Peers heard long ago of those whose leases were merely lost.
