@@ -40,8 +40,10 @@ def workers_killed_in_a_fan_out(cluster, *, recipients):
     [(rows, people)] = _query(
         site, "SELECT count(*), count(DISTINCT user_id) FROM notifications_notification"
     )
-    [(events,)] = _query(site, "SELECT count(*) FROM realtime_event WHERE name = 'notification'")
-    assert rows == people == events == site.api.get(path).json()["created"] == recipients
+    [(events, unread)] = _query(
+        site, "SELECT sum(seq), sum(unread_count) FROM realtime_room WHERE user_id IS NOT NULL"
+    )
+    assert rows == people == events == unread == site.api.get(path).json()["created"] == recipients
     return {"recipients": recipients, "killed_at": killed_at, "with_exactly_one": people}
 
 
