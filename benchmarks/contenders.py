@@ -106,7 +106,9 @@ class Belfry(Contender):
         web: int = 1,
         env: Json | None = None,
     ) -> None:
-        self.name = "Belfry" + (", embedded" if embedded else ", Daphne" if server == "daphne" else "")
+        self.name = ("The release" if released else "Belfry") + (
+            ", embedded" if embedded else ", Daphne" if server == "daphne" else ""
+        )
         stores = {} if embedded else _shared_stores() if size.is_tiny else _stores(stack)
         source = releases.unpack(BASELINE) if released else ROOT
         self.site = Site(server=server, web=web, env=env, source=source, **stores)

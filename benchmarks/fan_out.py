@@ -46,21 +46,25 @@ def thousand_online_users(size: Size) -> Iterator[Figure]:
     sockets = size.of(1000, tiny=10)
     with ExitStack() as stack:
         belfry, *kin = _three_belfries(stack, size, sockets)
-        generators = {
-            each: _connected(stack, each, sockets, rate=250) for each in (belfry, SocketIo(stack), *kin)
-        }
+        released = Belfry(stack, size, people=sockets, released=True)
+        everyone = (belfry, SocketIo(stack), released, *kin)
+        generators = {each: _connected(stack, each, sockets, rate=250) for each in everyone}
         turns = take_turns(
             size, generators, lambda each: each.personal_messages(sockets), sockets=sockets, apart=500
         )
         work, ours, theirs = "One send to 1,000 online users", turns.pop("Belfry"), turns.pop("Socket.IO")
         yield latency(work, ours.all_times, under=500)
         yield ratio(f"{work}, over Socket.IO's", ours.time_over(theirs), spread(theirs.all_times), at_most=2)
+        earlier = turns.pop(released.name)
+        yield Figure(
+            f"{work}, over the release's", f"{ours.time_over(earlier):.2g} ({spread(earlier.all_times)})"
+        )
 
         sends, before = size.of(10, tiny=1), [cpu_seconds(each) for each in belfry.processes]
         generators[belfry].send([belfry.personal_messages(sockets) for _ in range(sends)], rate=2)
         shares = [
-            f"{each.name.partition('-')[0]} {rounded(1000 * (cpu_seconds(each) - earlier) / sends)} ms"
-            for each, earlier in zip(belfry.processes, before, strict=True)
+            f"{each.name.partition('-')[0]} {rounded(1000 * (cpu_seconds(each) - then) / sends)} ms"
+            for each, then in zip(belfry.processes, before, strict=True)
         ]
         yield Figure(f"{work}: CPU, with their acks", ", ".join(shares))
         yield from (Figure(f"{work}: {name}", spread(each.all_times)) for name, each in turns.items())
