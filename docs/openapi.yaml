@@ -4706,6 +4706,7 @@ components:
       properties:
         type:
           type: string
+          minLength: 1
           maxLength: 64
         id:
           type: string
@@ -4717,8 +4718,8 @@ components:
           maxLength: 500
         url:
           type: string
-          description: http(s), or relative.
           maxLength: 2000
+          description: http(s), or relative.
       required:
       - id
       - type
@@ -4774,8 +4775,8 @@ components:
           maxLength: 500
         url:
           type: string
-          description: http(s), or relative.
           maxLength: 2000
+          description: http(s), or relative.
       required:
       - id
       - type
@@ -5275,8 +5276,8 @@ components:
         type:
           type: string
           minLength: 1
-          description: One of GET /types.
           maxLength: 64
+          description: One of GET /types.
         actor:
           type: string
           minLength: 1
@@ -5286,7 +5287,6 @@ components:
           $ref: '#/components/schemas/EntityRequest'
         message:
           type: string
-          minLength: 1
           description: Required for system. For other types it replaces the wording.
         data:
           type: object
@@ -5299,7 +5299,6 @@ components:
           format: date-time
         dedupe_key:
           type: string
-          minLength: 1
           maxLength: 255
         dry_run:
           type: boolean
@@ -5344,9 +5343,6 @@ components:
         url:
           type: string
           nullable: true
-        data:
-          type: object
-          additionalProperties: true
         read:
           type: boolean
         read_at:
@@ -5400,6 +5396,9 @@ components:
           maximum: 9007199254740992
           minimum: 0
           format: int64
+        data:
+          type: object
+          additionalProperties: true
       required:
       - actor
       - created_at

@@ -27,6 +27,12 @@ def process_sends() -> None:
 
 
 @app.task
+def take_one_page() -> None:
+    """Only one, since mentions need this process."""
+    queue.take_chunks()
+
+
+@app.task
 def process_retractions() -> None:
     if _repeat(retract.step):
         wake(process_retractions, priority=Priority.LOW)
@@ -80,6 +86,8 @@ def _process_sends() -> bool:
         step = queue.step(claim_size=claim_size, fair=fair)
         if not step.sends and not fair:
             return False
+        if step.shared:
+            wake(take_one_page, priority=Priority.LOW)
         if step.full and count == 1:
             wake(process_sends, priority=Priority.LOW)  # there is enough for another process
             if overload.level():

@@ -31,8 +31,8 @@ if BELFRY_ENTITY_LINK and not BELFRY_ENTITY_LINK.startswith(("/", "http://", "ht
 BELFRY_CHUNK_SIZE = env.integer("BELFRY_CHUNK_SIZE", 1000, "Most recipients in one transaction.")
 BELFRY_FIRST_PART_SIZE = env.integer(
     "BELFRY_FIRST_PART_SIZE",
-    250,
-    "The same within a send's first chunk, whose frames then leave early.",
+    100,
+    "Recipients in a send's first transaction, whose frames leave while the rest is stored.",
 )
 BELFRY_CHUNK_TIMEOUT = env.seconds(
     "BELFRY_CHUNK_TIMEOUT", 10, "How long PostgreSQL lets a silent worker keep the locks of its chunk."

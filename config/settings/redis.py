@@ -16,7 +16,8 @@ BELFRY_REDIS_TIMEOUT = env.seconds(
 )
 
 CHANNEL_LAYERS: dict[str, dict[str, Any]]
-CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any] = {"priority_steps": [0, 1, 2, 3]}
+# Without acks, which cost two round trips for each task. A task is only a nudge, and may be lost.
+CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any] = {"priority_steps": [0, 1, 2, 3], "ack_emulation": False}
 
 if BELFRY_EMBEDDED:
     CHANNEL_LAYERS = {"default": {"BACKEND": "realtime.events.local_layer.LocalChannelLayer"}}

@@ -44,6 +44,20 @@ def take(send: Send, limit: int) -> tuple[list[str], bool]:
     return taken, not (more or send.recipients or send.pages.exists())
 
 
+def share_the_rest(send: Send) -> bool:
+    """After the first part of a list too short to have pages: makes one of half the rest, for a helper."""
+    half = len(send.recipients) // 2
+    if (
+        not sql.is_postgresql()
+        or send.total > settings.BELFRY_CHUNK_SIZE
+        or half < settings.BELFRY_FIRST_PART_SIZE
+    ):
+        return False
+    sql.insert_all(RecipientPage, [{"send_id": send.id, "user_ids": send.recipients[half:]}])
+    send.recipients = send.recipients[:half]
+    return True
+
+
 def still_among(send: Send, user_ids: list[str]) -> list[str]:
     """Leaves out those who have left the send's room since they were put on a page."""
     if not (send.content.room and user_ids):

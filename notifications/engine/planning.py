@@ -16,13 +16,18 @@ from notifications.engine.rules import Candidate, Decision, decide
 from notifications.models import Channel, Content, DeliveryState, Reason, Send, State
 from realtime.registry import Position
 
+# A subquery, since for a join PostgreSQL would read all of a partition that it has no statistics on yet.
+# The bounds spare it the other months' partitions. As subqueries, they let it keep one plan for all times.
 _RECENT = """
-    SELECT old.user_id, old.fingerprint, old.id, old.state
-    FROM {asked} AS asked
-    JOIN notifications_notification AS old
-      ON old.fingerprint = asked.fingerprint AND old.user_id = asked.user_id
-    WHERE old.created_at > %s
+    WITH found AS MATERIALIZED (
+        SELECT user_id, fingerprint, (
+            SELECT CAST(id AS text) || ' ' || state FROM notifications_notification AS old
+            WHERE old.fingerprint = asked.fingerprint AND old.user_id = asked.user_id
+              AND old.created_at > (SELECT %s) AND old.created_at < (SELECT %s) LIMIT 1
+        ) AS earlier FROM {asked} AS asked
+    ) SELECT * FROM found WHERE earlier IS NOT NULL
 """
+_CLOCK_SKEW = timedelta(hours=1)  # far more than two workers' clocks differ by
 
 
 class Part(NamedTuple):
@@ -108,6 +113,7 @@ def _recent(plans: Sequence[Plan], now: datetime) -> dict[tuple[str, UUID], tupl
     )
     found = sql.fetch(
         _RECENT.format(asked=asked),
-        [pairs, now - timedelta(seconds=settings.BELFRY_DEDUPE_WINDOW)],
+        [now - timedelta(seconds=settings.BELFRY_DEDUPE_WINDOW), now + _CLOCK_SKEW, pairs],
     )
-    return {(user_id, UUID(str(key))): (UUID(str(old)), state) for user_id, key, old, state in found}
+    earlier = {(user_id, UUID(str(key))): text.split() for user_id, key, text in found}
+    return {key: (UUID(old), state) for key, (old, state) in earlier.items()}

@@ -41,6 +41,7 @@ _PASSING = ("08", "25", "40", "53", "55", "57", "58")
 class Step(NamedTuple):
     sends: int = 0
     full: bool = False  # it claimed as many as it may
+    shared: bool = False  # it set a page aside for another process to take now
 
 
 def step(*, claim_size: int | None = None, fair: bool = False) -> Step:
@@ -113,19 +114,22 @@ def _advance(claimed: list[int], claim_size: int, lanes: Sequence[int], numbers:
             break
     taken = [send for send, _ in parts]
     started = [send for send in taken if not send.processed]
+    shared = [send for send in started if audience.share_the_rest(send)]
 
     with request_id.using(taken[0].request_id if len(taken) == 1 else ""):
         plans = store.deliver(parts)
     outcomes = Counter((each.send.number, each.outcome) for each in plans)
     _save_progress(taken, finished, outcomes)
     transaction.on_commit(partial(_report, taken, started, outcomes), robust=True)
-    return Step(len(taken), len(taken) == claim_size)
+    return Step(len(taken), len(taken) == claim_size, bool(shared))
 
 
 def _next_part(send: Send) -> int:
-    """A send's first chunk is committed in parts, so that sockets are written to while the rest is stored."""
-    left = settings.BELFRY_CHUNK_SIZE - send.processed
-    return min(left, settings.BELFRY_FIRST_PART_SIZE) if left > 0 else settings.BELFRY_CHUNK_SIZE
+    """A small first part is committed alone, so that sockets are written to while the rest is stored."""
+    if not send.processed:
+        return settings.BELFRY_FIRST_PART_SIZE
+    left_of_first_chunk = settings.BELFRY_CHUNK_SIZE - send.processed
+    return left_of_first_chunk if left_of_first_chunk > 0 else settings.BELFRY_CHUNK_SIZE
 
 
 @atomic

@@ -169,13 +169,13 @@ def test_a_retraction_gets_through_more_contents_and_more_recipients_than_a_chun
     assert [str(each.send_id) for each in Notification.objects.all()] == [spared]
 
 
-def test_a_sends_first_chunk_is_committed_in_parts_and_later_ones_whole(backend, settings):
+def test_a_sends_first_part_is_committed_alone_and_later_chunks_whole(backend, settings):
     settings.BELFRY_CHUNK_SIZE, settings.BELFRY_FIRST_PART_SIZE = 5, 2
     backend.accept(recipients=make_users(12))
     stored = []
     while queue.step().sends:
         stored.append(Notification.objects.count())
-    assert stored == [2, 4, 5, 10, 12]
+    assert stored == [2, 5, 10, 12]
 
 
 def test_a_notification_and_a_send_are_read_and_filtered_by_their_contents_fields(backend):

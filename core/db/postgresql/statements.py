@@ -16,8 +16,9 @@ from psycopg import generators, pq
 from psycopg.adapt import PyFormat, Transformer
 from psycopg.errors import error_from_result
 
-# A plan made while a table was small must not outlive that by much.
-_PLANS_KEPT_FOR = 5
+# Plans are made afresh after this many seconds of running. So one made while a table was small soon goes
+# if it turns slow, and a quiet server does not plan for every request.
+_PLANS_KEPT_FOR = 1
 # A statement with more bytes of parameters is planned for just those, and takes longer than that anyway.
 _MOST_BYTES = 8192
 _MOST_PREPARED = 300
@@ -50,7 +51,7 @@ class Statements:
         self._transformer = Transformer(connection)
         self._names: dict[tuple[bytes, tuple[int, ...]], bytes] = {}
         self._serials = itertools.count()
-        self._planned_at = time.monotonic()
+        self._seconds_run = 0.0  # since the plans were last dropped
 
     def bind(self, sql: str, params: Sequence[Any]) -> Bound:
         values = self._transformer.dump_sequence(params, [PyFormat.TEXT] * len(params))
@@ -61,12 +62,14 @@ class Statements:
         connection = self._connection
         if connection.closed:
             raise psycopg.OperationalError("the connection is closed")
+        began = time.monotonic()
         try:
             with connection.lock:
                 results = connection.wait(self._exchange([*self._preamble(), *statements]))
         except BaseException:
             connection.pgconn.finish()  # answers may still be on their way
             raise
+        self._seconds_run += time.monotonic() - began
         for result in results:
             if result.status not in _FINE:
                 raise self._error(result)
@@ -86,8 +89,8 @@ class Statements:
         if len(self._names) > _MOST_PREPARED:
             self._names.clear()
             first.append(Bound(b"DEALLOCATE ALL"))
-        elif time.monotonic() - self._planned_at > _PLANS_KEPT_FOR:
-            self._planned_at = time.monotonic()
+        elif self._seconds_run > _PLANS_KEPT_FOR:
+            self._seconds_run = 0
             first.append(Bound(b"DISCARD PLANS"))
         return first
 
