@@ -1,8 +1,10 @@
 """The caller's ids, and our own."""
 
+import itertools
 import os
 import time
 import uuid
+from collections.abc import Iterator
 from datetime import datetime
 
 from core.jsontext import is_storable
@@ -28,6 +30,12 @@ def new_id() -> uuid.UUID:
     milliseconds = time.time_ns() // 1_000_000
     random = int.from_bytes(os.urandom(10))
     return uuid.UUID(int=milliseconds << 80 | 7 << 76 | (random >> 68) << 64 | 2 << 62 | random & (2**62 - 1))
+
+
+def rising_ids() -> Iterator[uuid.UUID]:
+    """For many rows at once. Each is the one before plus 1, so none of them may serve as a secret."""
+    first = new_id().int & ~(1 << 61)  # which leaves room to count
+    return (uuid.UUID(int=number) for number in itertools.count(first))
 
 
 def first_id_at(moment: datetime) -> uuid.UUID:

@@ -9,7 +9,7 @@ from uuid import UUID
 from django.conf import settings
 
 from core.db import sql
-from core.ids import new_id
+from core.ids import rising_ids
 from notifications import catalog
 from notifications.engine import drafts
 from notifications.engine.rules import Candidate, Decision, decide
@@ -83,8 +83,7 @@ def plan(parts: Sequence[Part], *, online: set[str], now: datetime) -> list[Plan
         plans += [Plan(send, content, user_id, next(decisions), fingerprint, group) for user_id in user_ids]
 
     recent = _recent([each for each in plans if each.decision.channels], now)
-    # They rise, so that notifications of one moment are listed in the order of their events.
-    next_id = new_id().int & ~(1 << 61)
+    ids = rising_ids()  # so that notifications of one moment are listed in the order of their events
     for each in plans:
         if each.decision.channels and (earlier := recent.get((each.user_id, each.fingerprint))):
             each.outcome, each.reason = "deduplicated", Reason.DUPLICATE
@@ -93,7 +92,7 @@ def plan(parts: Sequence[Part], *, online: set[str], now: datetime) -> list[Plan
         each.reason, until = each.decision.on(Channel.IN_APP)
         if not each.decision.channels:
             continue
-        each.notification_id = UUID(int=(next_id := next_id + 1))
+        each.notification_id = next(ids)
         if until:
             each.outcome, each.state = "held", State.HELD
         elif each.reason:

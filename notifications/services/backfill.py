@@ -1,5 +1,6 @@
 """Old notifications, and the repair of counts. Nothing here alerts anybody."""
 
+import functools
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from datetime import datetime
@@ -12,13 +13,15 @@ from core.db import sql
 from core.db.batches import batched
 from core.db.sql import among
 from core.db.transactions import atomic
-from core.ids import new_id
+from core.ids import rising_ids
 from core.jsontext import Json, dumps
 from notifications import catalog, events
 from notifications.engine import drafts
 from notifications.models import Content, Notification, State
 from notifications.models.content import PASSED_ON
 from notifications.retention import partitions
+
+_ARCHIVED, _VISIBLE = State.ARCHIVED.value, State.VISIBLE.value
 
 # One statement, so that both numbers are of one moment.
 _MISCOUNTED = """
@@ -106,26 +109,33 @@ def insert_imported(new: Sequence[Imported]) -> None:
     """For a transaction that holds the recipients' rooms, and knows that the ids are new."""
     types = catalog.types_for(row.type for row in new)
     contents: dict[bytes, Json] = {}  # equal ones are stored once, as when an archived broadcast comes back
-    notifications = []
-    for row in new:
+    ids = rising_ids()
+
+    def content_id(row: Imported) -> UUID:
         content = _content_of(row)
-        content = contents.setdefault(dumps(content), content)
-        if "id" not in content:
-            content["id"] = new_id()
-        notifications.append(
-            {
-                "id": row.id,
-                "user_id": row.recipient,
-                "content_id": content["id"],
-                "type": row.type,
-                "actor_id": content["actor_id"],
-                "group": drafts.group_key(types[row.type], row.entity_type, content["entity_id"]),
-                "state": State.ARCHIVED if row.archived else State.VISIBLE,
-                "created_at": row.created_at,
-                "visible_at": row.created_at,
-                "read_at": row.read_at,
-            }
-        )
+        if (content := contents.setdefault(dumps(content), content)).get("id") is None:
+            content["id"] = next(ids)
+        return content["id"]
+
+    @functools.cache
+    def group(kind: str, entity_type: str, entity_id: str | None) -> UUID | None:
+        return drafts.group_key(types[kind], entity_type, entity_id)
+
+    notifications = [
+        {
+            "id": row.id,
+            "user_id": row.recipient,
+            "content_id": content_id(row),
+            "type": row.type,
+            "actor_id": row.actor or None,
+            "group": group(row.type, row.entity_type, row.entity_id or None),
+            "state": _ARCHIVED if row.archived else _VISIBLE,
+            "created_at": row.created_at,
+            "visible_at": row.created_at,
+            "read_at": row.read_at,
+        }
+        for row in new
+    ]
     sql.insert_all(Content, list(contents.values()))
     sql.insert_all(Notification, notifications)
     events.add_unread(Counter(row.recipient for row in new if not (row.read_at or row.archived)))
