@@ -5,10 +5,22 @@ import sys
 import time
 import traceback
 
-from benchmarks import crowds, fan_out, growth, large_send, lists, manual, needs, reconnect, small, storage
+from benchmarks import (
+    crowds,
+    fan_out,
+    growth,
+    large_send,
+    lists,
+    manual,
+    needs,
+    reconnect,
+    small,
+    storage,
+    upgrade,
+)
 from benchmarks.sizes import Size
 
-TIME_LIMIT = 3600
+TIME_LIMIT = 7200
 PARTS = {
     "online-send": fan_out.thousand_online_users,
     "single": small.one_notification,
@@ -19,6 +31,7 @@ PARTS = {
     "10000": fan_out.ten_thousand_sockets,
     "many-sends": storage.many_sends,
     "import": storage.backfill,
+    "upgrade": upgrade.million_notifications,
     "chat": small.chat,
     "small": small.operations,
     "lists": lists.long_lists,

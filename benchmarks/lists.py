@@ -39,8 +39,7 @@ def _filled(stack: ExitStack, size: Size, rows: int) -> tuple[httpx.Client, dict
     belfry.wait_until_sent()
 
     older, new_id = "created_at - n * interval '1 second'", "lpad(to_hex(n), 32, '0')::uuid"
-    if belfry.database.execute("SELECT to_regclass(%s)", [CONTENTS]).fetchall() != [(None,)]:
-        _copy(belfry, CONTENTS, rows, id=new_id, entity_id="(n + 1)::text")
+    _copy(belfry, CONTENTS, rows, id=new_id, entity_id="(n + 1)::text")
     _copy(
         belfry,
         NOTIFICATIONS,
