@@ -31,7 +31,7 @@ if BELFRY_ENTITY_LINK and not BELFRY_ENTITY_LINK.startswith(("/", "http://", "ht
 BELFRY_CHUNK_SIZE = env.integer("BELFRY_CHUNK_SIZE", 1000, "Most recipients in one transaction.")
 BELFRY_FIRST_PART_SIZE = env.integer(
     "BELFRY_FIRST_PART_SIZE",
-    100,
+    200,
     "Recipients in a send's first transaction, whose frames leave while the rest is stored.",
 )
 BELFRY_CHUNK_TIMEOUT = env.seconds(
