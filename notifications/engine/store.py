@@ -11,11 +11,17 @@ from django.utils import timezone
 
 from accounts.privacy import erased_among
 from core.db import sql
+from core.db.sql import among
 from notifications import derived, events, hooks
 from notifications.engine import frames
 from notifications.engine.planning import Part, Plan, plan
-from notifications.models import Delivery, Reason, State
+from notifications.models import Delivery, Notification, Reason, Send, State
 from realtime.services import presence
+
+_TO_COMPARE = [
+    "group",
+    *(f"content__{name}" for name in ("type", "actor", "send__created_at", "send__send_at", "send__id")),
+]
 
 
 class _NewRow(NamedTuple):
@@ -124,20 +130,9 @@ def _insert(plans: Sequence[Plan], now: datetime) -> None:
 
 def _update(duplicates: Sequence[Plan], now: datetime) -> None:
     """Each notification takes the content of the last send that repeats it."""
-    latest = {
-        each.notification_id: _Repeat(
-            id=each.notification_id,
-            content_id=each.content.id,
-            type=each.content.type,
-            actor_id=each.content.actor_id,
-            urgent=each.content.urgent,
-            group=each.group,
-        )
-        for each in duplicates
-        if each.notification_id
-    }
-    if not latest:
+    if not duplicates:
         return
+    latest = _latest_contents(duplicates)
     derived.copy_out(latest)
     source, rows = sql.records(list(latest.values()))
     sql.defer(
@@ -156,6 +151,31 @@ def _update(duplicates: Sequence[Plan], now: datetime) -> None:
             if each.state == State.VISIBLE
         ]
     )
+
+
+def _latest_contents(duplicates: Sequence[Plan]) -> dict[UUID, _Repeat]:
+    """A long send may reach someone after a later one has. Then the later one's content stays."""
+    stored = Notification.objects.filter(id__in=among({each.notification_id for each in duplicates}, "uuid"))
+    current = {each.id: each for each in stored.select_related("content__send").only(*_TO_COMPARE)}
+    latest = {}
+    for each in sorted(duplicates, key=lambda each: _turn(each.send)):
+        assert each.notification_id is not None
+        content, group, old = each.content, each.group, current.get(each.notification_id)
+        if old and old.content.send and _turn(old.content.send) > _turn(each.send):
+            content, group = old.content, old.group
+        latest[each.notification_id] = _Repeat(
+            id=each.notification_id,
+            content_id=content.id,
+            type=content.type,
+            actor_id=content.actor_id,
+            urgent=each.content.urgent,
+            group=group,
+        )
+    return latest
+
+
+def _turn(send: Send) -> tuple[datetime, int]:
+    return send.first_due_at, send.number
 
 
 def _record(plans: Sequence[Plan], now: datetime) -> None:

@@ -178,6 +178,18 @@ def test_a_sends_first_part_is_committed_alone_and_later_chunks_whole(backend, s
     assert stored == [2, 5, 10, 12]
 
 
+def test_a_long_send_does_not_overwrite_what_a_later_duplicate_says(backend, settings, clock):
+    settings.BELFRY_FIRST_PART_SIZE = 2
+    people = make_users(4)
+    backend.accept(recipients=people, dedupe_key="k", message="First")
+    queue.step()
+    clock.shift(timedelta(seconds=1))
+    backend.send(recipients=[people[0], people[3]], dedupe_key="k", message="Second")
+
+    messages = Notification.objects.order_by("user").values_list("message", flat=True)
+    assert list(messages) == ["Second", "First", "First", "Second"]
+
+
 def test_a_notification_and_a_send_are_read_and_filtered_by_their_contents_fields(backend):
     send = backend.send(message="Hello", data={"order": 7})
     for model in (Notification, Send):
