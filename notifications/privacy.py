@@ -90,12 +90,11 @@ def _stop_sends(chosen: Q) -> None:
 
 
 def _leave_lists(user_id: str) -> None:
-    """Pages come first, because a worker moves ids from a page to its send."""
+    """A worker moves ids from a send to a page once, and from pages to their send. Hence this order."""
     unfinished = Q(lane__in=lanes.LANES, due_at__isnull=False) | Q(status=SendStatus.FAILED)
-    for lists in (
-        RecipientPage.objects.values_list("send_id", "user_ids"),
-        Send.objects.filter(unfinished).values_list("id", "recipients"),
-    ):
+    pages = RecipientPage.objects.values_list("send_id", "user_ids")
+    sends = Send.objects.filter(unfinished).values_list("id", "recipients")
+    for lists in (sends, pages, sends):
         for send_id in [send_id for send_id, listed in lists.iterator(200) if user_id in listed]:
             _leave_list(str(send_id), user_id)
 

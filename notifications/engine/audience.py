@@ -1,6 +1,7 @@
 """A send's recipients, a part at a time."""
 
 from contextlib import suppress
+from itertools import chain
 
 from django.conf import settings
 from django.db.models import QuerySet
@@ -56,6 +57,13 @@ def share_the_rest(send: Send) -> bool:
     sql.insert_all(RecipientPage, [{"send_id": send.id, "user_ids": send.recipients[half:]}])
     send.recipients = send.recipients[:half]
     return True
+
+
+def next_on_the_list(send: Send) -> list[str]:
+    """What is left of its current chunk, with the share that no helper has taken."""
+    if send.total > settings.BELFRY_CHUNK_SIZE or not send.processed:
+        return send.recipients
+    return [*send.recipients, *chain.from_iterable(send.pages.values_list("user_ids", flat=True))]
 
 
 def still_among(send: Send, user_ids: list[str]) -> list[str]:

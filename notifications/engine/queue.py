@@ -83,7 +83,7 @@ def record_undelivered(sends: Sequence[Send], state: str, reason: str) -> None:
                 attempts=send.attempts,
             )
             for send in sends
-            for user_id in send.recipients
+            for user_id in audience.next_on_the_list(send)
             if user_id  # blank for an erased user
         ),
         batch_size=1000,

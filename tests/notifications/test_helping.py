@@ -10,7 +10,7 @@ from django.db import connection
 from accounts.models import User
 from core.db import sql
 from core.db.transactions import borrowed_connection
-from notifications import hooks, services
+from notifications import hooks, selectors, services
 from notifications.engine import queue
 from notifications.models import Notification, RecipientPage, Send
 from notifications.tasks import drain, help_with_sends, take_one_page
@@ -55,6 +55,17 @@ def test_half_of_a_short_list_is_offered_to_a_helper(people, settings, is_helped
     send = Send.objects.get(id=send_id)
     assert (send.status, send.total, send.created, notified()) == ("done", 13, 13, sorted(people))
     assert not RecipientPage.objects.exists()
+
+
+def test_everyone_on_a_short_list_gets_a_delivery_when_it_is_cancelled(people, settings):
+    settings.BELFRY_CHUNK_SIZE, settings.BELFRY_FIRST_PART_SIZE = 20, 3
+    send_id = services.notify(type="system", message="Hello", recipients=people)
+    assert queue.step().shared
+
+    services.cancel_send(send_id=send_id)
+
+    reasons = dict(selectors.deliveries(send=send_id).values_list("user", "reason"))
+    assert reasons == dict.fromkeys(people[:3], "") | dict.fromkeys(people[3:], "cancelled")
 
 
 def notified():
