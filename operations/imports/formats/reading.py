@@ -1,12 +1,12 @@
 """The way into a file: its format goes by its content, never by its name."""
 
 from operations.imports.formats.documents import JsonReader, is_json
-from operations.imports.formats.records import BadFile, Layout, Reader
+from operations.imports.formats.records import BadFile, Layout, RecordReader
 from operations.imports.formats.source import CHUNK, Source
 from operations.imports.formats.tables import TableReader
 
 
-def reader_for(source: Source, layout: Layout) -> Reader:
+def reader_for(source: Source, layout: Layout) -> RecordReader:
     with source.text() as text:
         if not text.read(CHUNK).strip():
             raise BadFile("This file is empty.")

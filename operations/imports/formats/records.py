@@ -31,7 +31,7 @@ class Record:
     problem: str = ""
 
 
-class Reader(Protocol):
+class RecordReader(Protocol):
     header: list[str] | None  # a table's; None for JSON
     ignored: set[str]
 
