@@ -82,7 +82,10 @@ def expired() -> QuerySet[Event]:
 
 
 def prune() -> int:
-    """Ids rise with time, so the expired events are the first by id, and need no index of their own."""
+    """Ids rise with time, so the expired events are the first by id, and need no index of their own.
+
+    An event that was copied into the log late waits for its neighbours. It is not replayed meanwhile.
+    """
     pruned = 0
     while ids := list(Event.objects.order_by("id").values_list("id", flat=True)[:_PRUNE_BATCH]):
         deleted, _ = expired().filter(id__lte=ids[-1]).delete()
