@@ -39,7 +39,7 @@ def test_docs_and_deployment_files_name_only_real_settings():
         ROOT / "docker-compose.yml",
     ]
     named = {name for path in files for name in re.findall(r"BELFRY_[A-Z_]*[A-Z]\b", path.read_text())}
-    # The first is read by the scripts. The others are the reader's own, in examples.
+    # The first two are read before the settings are. The others are the reader's own, in examples.
     others = {"BELFRY_SETTINGS_MODULE", "BELFRY_VENV", "BELFRY_KEY", "BELFRY_API_KEY", "BELFRY_URL"}
 
     assert named - set(declared) - others == set()
