@@ -27,7 +27,7 @@ def migrate_with_kills(site):
     env = site.env | {"DJANGO_SETTINGS_MODULE": "config.settings"}
     done = subprocess.run(command, cwd=ROOT, env=env, capture_output=True, text=True, timeout=300)
     assert done.returncode == 0, done.stderr
-    return int(done.stdout)
+    return done.stdout.count("killed")
 
 
 @pytest.fixture(scope="module", params=releases.RELEASES, ids=lambda commit: commit[:7])
