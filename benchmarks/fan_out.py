@@ -48,7 +48,7 @@ def thousand_online_users(size: Size) -> Iterator[Figure]:
         belfry, *kin = _three_belfries(stack, size, sockets)
         released = Belfry(stack, size, people=sockets, released=True)
         everyone = (belfry, SocketIo(stack), released, *kin)
-        generators = {each: _connected(stack, each, sockets, rate=250) for each in everyone}
+        generators = {each: _connected(stack, each, sockets, rate=150) for each in everyone}
         turns = take_turns(
             size, generators, lambda each: each.personal_messages(sockets), sockets=sockets, apart=500
         )
