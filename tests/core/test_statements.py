@@ -7,12 +7,13 @@ from uuid import uuid4
 
 import hypothesis
 import pytest
-from django.db import DataError, IntegrityError, OperationalError, connection, transaction
+from django.db import DatabaseError, DataError, IntegrityError, OperationalError, connection, transaction
 from hypothesis import strategies as st
 
 from accounts.models import ApiKey
 from core.db import sql
 from core.db.postgresql import statements
+from core.db.transactions import OUTAGES
 from core.models import Chore
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -177,3 +178,25 @@ def test_a_transaction_that_was_ended_for_its_silence_counts_as_an_outage():
 
     with pytest.raises(OperationalError):
         fall_silent()
+
+
+@pytest.mark.production
+@pytest.mark.parametrize("run", [sql.execute, lambda query: connection.cursor().execute(query)])
+@pytest.mark.parametrize(
+    ("state", "is_outage"),
+    [
+        ("read_only_sql_transaction", True),
+        ("disk_full", True),
+        ("lock_not_available", True),
+        ("query_canceled", True),
+        ("program_limit_exceeded", False),
+        ("statement_too_complex", False),
+        ("active_sql_transaction", False),
+        ("unique_violation", False),
+    ],
+)
+def test_an_outage_is_an_error_that_says_nothing_against_the_work(run, state, is_outage):
+    with pytest.raises(DatabaseError) as raised, transaction.atomic():
+        run(f"DO $$ BEGIN RAISE {state}; END $$")
+
+    assert isinstance(raised.value, OUTAGES) == is_outage

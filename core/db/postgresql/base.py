@@ -9,8 +9,7 @@ from django.conf import settings
 from django.db.backends.postgresql import base
 from django.db.utils import DatabaseErrorWrapper
 from django.utils.functional import cached_property
-from psycopg import OperationalError
-from psycopg.errors import IdleInTransactionSessionTimeout
+from psycopg import Error, InternalError, OperationalError
 from psycopg.pq import TransactionStatus
 from psycopg_pool import PoolTimeout
 
@@ -20,13 +19,31 @@ from core.db.postgresql.statements import Bound, Result, Statements, is_plannabl
 
 # Django asks for a new connection while it unwinds a transaction whose old one was given up.
 _UNWINDING = 0.05
+# Beginnings of the SQLSTATEs that say nothing against the work itself.
+_OUTAGE_STATES = (
+    "08",  # the connection
+    "25006",  # the server is read-only, as during a failover
+    "25P03",  # it ended a transaction that stood still
+    "25P04",  # or one that took too long
+    "28",  # the login
+    "40",  # a deadlock, or another forced rollback
+    "53",  # no disk, memory or connections
+    "55",  # a lock
+    "57",  # a timeout or a shutdown
+    "58",  # the server's files
+)
 
 
 class _Errors(DatabaseErrorWrapper):
+    """Makes OperationalError mean an outage, and nothing else, so that callers know what to try again."""
+
     def __exit__(self, kind: Any, error: Any, traceback: Any) -> None:
-        """psycopg calls it an internal error when PostgreSQL ends a transaction that stood still."""
-        is_ended = isinstance(error, IdleInTransactionSessionTimeout)
-        super().__exit__(OperationalError if is_ended else kind, error, traceback)
+        if isinstance(error, Error) and error.sqlstate:
+            if error.sqlstate.startswith(_OUTAGE_STATES):
+                kind = OperationalError
+            elif isinstance(error, OperationalError):
+                kind = InternalError  # such as a row that is too large for its index
+        super().__exit__(kind, error, traceback)
 
 
 class DatabaseWrapper(base.DatabaseWrapper):
