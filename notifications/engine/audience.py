@@ -35,9 +35,7 @@ def unsaved_send(draft: Draft) -> Send:
 def preview(send: Send) -> Iterator[list[str]]:
     """All the recipients of an unsaved send, a chunk at a time."""
     yield from batched(send.recipients, settings.BELFRY_CHUNK_SIZE)
-    while (send.content.room or send.everyone) and (
-        found := list(_remaining(send)[: settings.BELFRY_CHUNK_SIZE])
-    ):
+    while not send.is_listed and (found := list(_remaining(send)[: settings.BELFRY_CHUNK_SIZE])):
         yield found
         send.reached = found[-1]
 
@@ -46,7 +44,7 @@ def take(send: Send, limit: int) -> tuple[list[str], bool]:
     """Its next recipients, and whether they are the last. It moves `send` past them, without saving it."""
     if (has_begun := send.has_begun) and not is_all_in_its_row(send):
         batches.collect(send)
-    if not (send.everyone or send.content.room):
+    if send.is_listed:
         taken = _next_listed(send, limit)
         if not taken and send.processed < send.total:
             raise RecipientPage.DoesNotExist  # so that it fails, and is not tried for ever
@@ -60,13 +58,12 @@ def take(send: Send, limit: int) -> tuple[list[str], bool]:
 
 def is_all_in_its_row(send: Send) -> bool:
     """Whether those who are still to get it are just its `recipients`, so that it has no pages."""
-    is_listed = not (send.everyone or send.content.room)
-    return is_listed and send.processed + len(send.recipients) == send.total
+    return send.is_listed and send.processed + len(send.recipients) == send.total
 
 
 def put_back(send: Send, user_ids: list[str], *, are_last: bool) -> None:
     """For later, behind the others. A page costs statements of its own, which many small sends must not."""
-    if are_last and not (send.everyone or send.content.room):
+    if are_last and send.is_listed:
         send.recipients = user_ids
     else:
         batches.add(send, user_ids)
@@ -101,14 +98,14 @@ def still_among(send: Send, user_ids: list[str]) -> list[str]:
 
 
 def count_remaining(send: Send) -> int:
-    if not (send.everyone or send.content.room):
+    if send.is_listed:
         return send.total - send.processed
     set_aside = [send.recipients, *send.pages.values_list("user_ids", flat=True)] if send.has_begun else []
     return _remaining(send).count() + sum(map(len, set_aside))
 
 
 def _next_listed(send: Send, limit: int) -> list[str]:
-    if not send.recipients and (send.everyone or send.content.room or send.processed < send.total):
+    if not send.recipients and (not send.is_listed or send.processed < send.total):
         send.recipients = batches.take(send)
     taken, send.recipients = send.recipients[:limit], send.recipients[limit:]
     return taken

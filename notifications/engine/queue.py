@@ -32,8 +32,6 @@ _PROGRESS: dict[str, sql.Kind] = {
     "due_at": "timestamptz",
     "finished_at": "timestamptz",
 }
-# Classes of SQLSTATE that say nothing against the send: connection, rollback, resources, locks, shutdown.
-_PASSING = ("08", "25", "40", "53", "55", "57", "58")
 
 
 class Step(NamedTuple):
@@ -51,7 +49,7 @@ def step(*, claim_size: int | None = None, fair: bool = False) -> Step:
             claimed, claim_size or settings.BELFRY_CLAIM_SIZE, longest_waiting() if fair else LANES
         )
     except Exception as error:
-        if _is_outage(error) or not claimed:
+        if isinstance(error, OUTAGES) or not claimed:
             raise
         _isolate(claimed, error)
         return Step(len(claimed))
@@ -61,9 +59,9 @@ def take_chunks() -> bool:
     """Delivers one page of a send that another process is working on. Returns whether there was one."""
     try:
         return _deliver_page()
+    except OUTAGES:
+        raise
     except Exception as error:
-        if _is_outage(error):
-            raise
         logger.warning("A page of a send failed, and is left to the send's own worker.", exc_info=error)
         return False
 
@@ -107,7 +105,7 @@ def _advance(claimed: list[int], claim_size: int, lanes: Sequence[int], numbers:
         parts.append(Part(send, user_ids))
         if is_last:
             finished.add(send.number)
-        elif send.status == SendStatus.QUEUED and (send.content.room or send.everyone):
+        elif send.status == SendStatus.QUEUED and not send.is_listed:
             send.total = send.processed + len(user_ids) + audience.count_remaining(send)
         if not (room := room - len(user_ids)):
             break
@@ -224,7 +222,7 @@ def _isolate(numbers: Sequence[int], error: Exception) -> None:
         try:
             _advance(claimed, len(half), LANES, half)
         except Exception as again:
-            if _is_outage(again) or not claimed:
+            if isinstance(again, OUTAGES) or not claimed:
                 raise
             _isolate(claimed, again)
 
@@ -254,8 +252,3 @@ def _count_failure(number: int, error: Exception) -> None:
         logger.error(
             "Attempt %d at a send failed.", send.attempts, exc_info=error, extra={"send_id": str(send.id)}
         )
-
-
-def _is_outage(error: Exception) -> bool:
-    state = getattr(error.__cause__, "sqlstate", None)
-    return state.startswith(_PASSING) if state else isinstance(error, OUTAGES)

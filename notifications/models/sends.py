@@ -79,6 +79,11 @@ class Send(models.Model):
         return max(self.created_at, self.send_at or self.created_at)
 
     @property
+    def is_listed(self) -> bool:
+        """Its sender named the recipients. Those of a room, or everyone, are found as it goes."""
+        return not (self.everyone or self.content.room)
+
+    @property
     def has_begun(self) -> bool:
         """Then it may have pages that a helper is working on, or has finished."""
         return self.status == SendStatus.RUNNING or bool(self.processed or self.reached)

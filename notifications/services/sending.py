@@ -19,7 +19,7 @@ from core.errors import Conflict, Invalid
 from core.jsontext import Json
 from core.tasks import wake
 from notifications import tasks
-from notifications.engine import batches, queue
+from notifications.engine import audience, batches, queue
 from notifications.engine.accept import accept
 from notifications.engine.drafts import Draft, parse_retraction, parse_send
 from notifications.engine.retract import scope
@@ -146,8 +146,8 @@ def _withdraw_some(sends: QuerySet[Send], user_ids: Sequence[str]) -> int | None
             batches.settle(send)
         send.withdrawn = sorted({*(send.withdrawn or ()), *user_ids})
         send.save(update_fields=["withdrawn", *batches.OUTCOMES])
-        is_listed = not (send.everyone or send.content.room or send.has_begun)
-        if is_listed and send.total == len(send.recipients) and {*send.recipients} <= {*send.withdrawn}:
+        is_whole = not send.has_begun and audience.is_all_in_its_row(send)
+        if is_whole and {*send.recipients} <= {*send.withdrawn}:
             pointless.append(send)
     if pointless:
         _cancel(pointless, Reason.RETRACTED)
