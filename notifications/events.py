@@ -120,7 +120,8 @@ def add_for_tenants(steps: Sequence[tuple[str, str, int]]) -> list[int]:
     source, rows = sql.table(
         ((*key, n) for key, n in added.items()), reader="text", tenant="text", added="bigint"
     )
-    after = {row[:2]: row[2] for row in sql.fetch(_COUNT_FOR_TENANTS.format(new=source), [rows])}
+    stored = sql.fetch(_COUNT_FOR_TENANTS.format(new=source), [rows])
+    after = {(user_id, tenant): count for user_id, tenant, count in stored}
     counts = []
     for user_id, tenant, number in reversed(steps):
         counts.append(count := after[user_id, tenant])

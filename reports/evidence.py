@@ -53,8 +53,11 @@ def _message(reporter: User, message_id: str) -> Evidence:
     lines = before.order_by("-seq").values_list("sender", "content", "created_at")[:_LINES_BEFORE]
     versions = message.revisions.order_by("-id").values_list("content", "written_at")[:_EARLIER_VERSIONS]
     context = [
-        *(Line(*each) for each in reversed(lines)),
-        *(Line(message.sender_id, *each, is_earlier_version=True) for each in reversed(versions)),
+        *(Line(sender, content, time) for sender, content, time in reversed(lines)),
+        *(
+            Line(message.sender_id, content, time, is_earlier_version=True)
+            for content, time in reversed(versions)
+        ),
     ]
     return Evidence(message.sender_id, message.content, context, list(message.attachments.order_by("id")))
 

@@ -26,14 +26,15 @@ def publish(plans: Sequence[Plan], now: datetime) -> None:
         return dumps(described)[1:]
 
     def item(each: Plan) -> Item:
-        assert each.position is not None
-        room, seq, version, unread_count = each.position
+        position = each.position
+        assert position is not None
+        room, seq, count = position.room, position.seq, position.unread_count
         if (key := (each.content.id, each.decision.locale)) not in rendered:
             rendered[key] = shared_part(each)
-        own = b'{"id":%b,"seq":%d,"unread_count":%d,' % (dumps(each.notification_id), seq, unread_count)
+        own = b'{"id":%b,"seq":%d,"unread_count":%d,' % (dumps(each.notification_id), seq, count)
         if each.tenant_count is not None:
             own += b'"tenant_counts":{%b:%d},' % (dumps(each.content.tenant), each.tenant_count)
-        return Item(room, seq, version, stored_frame(events.CREATED, room, seq, own + rendered[key]))
+        return Item(room, seq, position.version, stored_frame(events.CREATED, room, seq, own + rendered[key]))
 
     sends = {each.send.number: each.send for each in plans}
     publishing.publish(

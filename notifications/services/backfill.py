@@ -75,6 +75,13 @@ class Imported(NamedTuple):
         return self.passed_on.get("within")
 
 
+class _Miscount(NamedTuple):
+    user_id: str
+    tenant: str
+    kept: int
+    actual: int
+
+
 def import_notifications(rows: Sequence[Imported]) -> int:
     """Passes over ids that exist and recipients that do not. Returns how many were new."""
     partitions.ensure({row.created_at for row in rows})
@@ -86,7 +93,7 @@ def miscounted(user_ids: Collection[str] | None = None) -> dict[str, tuple[int, 
     chosen = one_by_one(User.objects.values_list("id", flat=True)) if user_ids is None else user_ids
     wrong: dict[str, tuple[int, int]] = {}
     for batch in batched(chosen, 1000):
-        wrong |= {user_id: (kept, actual) for user_id, _, kept, actual in _wrong_for_tenants(batch)}
+        wrong |= {each.user_id: (each.kept, each.actual) for each in _wrong_for_tenants(batch)}
         wrong |= _wrong_in_all(batch)
     return wrong
 
@@ -104,8 +111,8 @@ def _repair(user_ids: list[str]) -> dict[str, tuple[int, int]]:
     events.lock(user_ids)
     wrong, in_all = miscounted(user_ids), _wrong_in_all(user_ids)
     tenants: dict[str, dict[str, int]] = {user_id: {} for user_id in wrong}
-    for user_id, tenant, kept, actual in _wrong_for_tenants(user_ids):
-        tenants[user_id][tenant] = actual - kept
+    for each in _wrong_for_tenants(user_ids):
+        tenants[each.user_id][each.tenant] = each.actual - each.kept
     missing = {user_id: actual - kept for user_id, (kept, actual) in in_all.items()}
     events.emit(
         [
@@ -118,12 +125,13 @@ def _repair(user_ids: list[str]) -> dict[str, tuple[int, int]]:
 
 def _wrong_in_all(user_ids: Collection[str]) -> dict[str, tuple[int, int]]:
     source, ids = sql.column(user_ids)
-    return {row[0]: (row[1], row[2]) for row in sql.fetch(_MISCOUNTED.format(ids=source), [ids])}
+    found = sql.fetch(_MISCOUNTED.format(ids=source), [ids])
+    return {user_id: (kept, actual) for user_id, kept, actual in found}
 
 
-def _wrong_for_tenants(user_ids: Collection[str]) -> list[tuple[Any, ...]]:
+def _wrong_for_tenants(user_ids: Collection[str]) -> list[_Miscount]:
     source, ids = sql.column(user_ids)
-    return sql.fetch(_MISCOUNTED_FOR_TENANTS.format(ids=source), [ids, ids])
+    return [*map(_Miscount._make, sql.fetch(_MISCOUNTED_FOR_TENANTS.format(ids=source), [ids, ids]))]
 
 
 @atomic

@@ -4,6 +4,7 @@ A hidden room and a missing one look alike.
 """
 
 from collections.abc import Collection, Iterable, Sequence
+from typing import NamedTuple
 
 from django.db.models import Q, QuerySet
 
@@ -49,6 +50,15 @@ _OWN_CHATS = """
 lost: Hook[[Sequence[str], Sequence[str] | None], object] = Hook()
 
 
+class _Visible(NamedTuple):
+    user_id: str
+    room: str
+    seq: int
+    version: int
+    viewers: int | None  # SQLite's flags are numbers
+    client_events: int | None
+
+
 class NoSuchRoom(NotFound):
     code = "room_not_found"
     message = "There is no such room, or it is hidden from you."
@@ -66,8 +76,10 @@ def visible_pairs(
         params.append(user_ids)
     found = sql.fetch(_VISIBLE.format(asked=source, kind=log.kind_key_of("asked.room")), params)
     return {
-        (user_id, room): Head(room, seq, version, bool(viewers), bool(client_events))
-        for user_id, room, seq, version, viewers, client_events in found
+        (row.user_id, row.room): Head(
+            row.room, row.seq, row.version, bool(row.viewers), bool(row.client_events)
+        )
+        for row in map(_Visible._make, found)
     }
 
 
