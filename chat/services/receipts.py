@@ -3,11 +3,10 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from datetime import timedelta
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from uuid import UUID
 
 from django.conf import settings
-from django.db.models import QuerySet
 from django.utils import timezone
 
 from chat import metrics
@@ -24,12 +23,22 @@ SWEEP_INTERVAL = 0.25
 _CHATS_AT_ONCE = 200
 # At 140 bytes for the longest id, both kinds together stay well inside a socket's queue.
 _POSITIONS_ON_CONNECT = 5000
+_ARRIVALS_AT_ONCE = 25  # each may have that many rows
 
 
 class Receipt(NamedTuple):
     event: str
     position: str
     told: str
+
+
+class _Standing(NamedTuple):
+    """How far one member has come in one chat."""
+
+    room: str
+    user_id: str
+    delivered_seq: int
+    seen_seq: int
 
 
 _RECEIPTS = (
@@ -55,6 +64,17 @@ _TAKE_POSITIONS = """
     WHERE id IN (SELECT id FROM chat_member WHERE chat_id IN {chats} AND {position} > {told} {lock})
     RETURNING chat_id, user_id, {position}
 """
+_LATEST = """
+    SELECT arrival, room, user_id, delivered_seq, seen_seq FROM (
+        SELECT asked.arrival, asked.room, other.user_id, other.delivered_seq, other.seen_seq,
+               row_number() OVER (PARTITION BY asked.arrival ORDER BY other.moved_at DESC) AS place
+        FROM {asked} AS asked
+        JOIN realtime_room AS room ON room.key = asked.room AND room.member_count <= %s
+        JOIN chat_chat AS chat ON chat.room_id = room.key
+        JOIN chat_member AS other ON other.chat_id = chat.id
+        WHERE other.user_id <> asked.user_id AND other.delivered_seq > 0 AND other.moved_at >= %s
+    ) AS moved WHERE place <= %s ORDER BY arrival, place
+"""
 
 
 def tell(chat_ids: Collection[UUID] | None = None) -> None:
@@ -71,22 +91,39 @@ def tell(chat_ids: Collection[UUID] | None = None) -> None:
 def on_subscribing(user_id: str, head: Head) -> list[bytes]:
     if kind_of(head.room) != CHAT:
         return []
-    return list(_frames(_positions(Member.objects.filter(chat__room=head.room)), chats=1))
+    members = Member.objects.filter(
+        chat__room=head.room,
+        chat__room__member_count__lte=settings.BELFRY_CHAT_RECEIPT_GROUP_SIZE,
+        delivered_seq__gt=0,
+    )
+    rows = members.values_list("chat__room", "user", "delivered_seq", "seen_seq")
+    return list(_frames(map(_Standing._make, rows), chats=1))
 
 
 def on_arriving(arrivals: Sequence[Arrival]) -> list[Greeting]:
-    return [_greeting(each) for each in arrivals]
-
-
-def _greeting(arrival: Arrival) -> Greeting:
     """A cursor does not say which receipts its device has missed, so it gets the latest, up to a bound."""
-    chat_ids = [id_of(room) for room in arrival.heads if kind_of(room) == CHAT]
-    if not (chat_ids and arrival.cursors):
-        return Greeting()
-    since = timezone.now() - timedelta(seconds=settings.BELFRY_EVENT_RETENTION)
-    moved = Member.objects.filter(chat__in=chat_ids, moved_at__gte=since).exclude(user=arrival.user)
-    latest = _positions(moved).order_by("-moved_at")[:_POSITIONS_ON_CONNECT]
-    return Greeting(frames=list(_frames(latest, chats=settings.BELFRY_CHAT_RECEIPTS_ON_CONNECT)))
+    return [
+        Greeting(frames=list(_frames(latest, chats=settings.BELFRY_CHAT_RECEIPTS_ON_CONNECT)))
+        for batch in batched(arrivals, _ARRIVALS_AT_ONCE)
+        for latest in _latest_for_each(batch)
+    ]
+
+
+def _latest_for_each(arrivals: Sequence[Arrival]) -> list[list[_Standing]]:
+    """In one query. With one for each, the clients of a dead server would time out in the line."""
+    latest: list[list[_Standing]] = [[] for _ in arrivals]
+    if asked := [
+        (index, each.user.id, room)
+        for index, each in enumerate(arrivals)
+        for room in each.heads
+        if each.cursors and kind_of(room) == CHAT
+    ]:
+        source, rows = sql.table(asked, arrival="bigint", user_id="text", room="text")
+        since = timezone.now() - timedelta(seconds=settings.BELFRY_EVENT_RETENTION)
+        params = [rows, settings.BELFRY_CHAT_RECEIPT_GROUP_SIZE, since, _POSITIONS_ON_CONNECT]
+        for index, *standing in sql.fetch(_LATEST.format(asked=source), params):
+            latest[index].append(_Standing._make(standing))
+    return latest
 
 
 @atomic
@@ -112,23 +149,16 @@ def _publish(event: str, by_room: dict[str, dict[str, int]]) -> None:
         metrics.receipt_frames.labels(event).inc()
 
 
-def _positions(members: QuerySet[Member]) -> QuerySet[Member, Any]:
-    return members.filter(
-        delivered_seq__gt=0, chat__room__member_count__lte=settings.BELFRY_CHAT_RECEIPT_GROUP_SIZE
-    ).values("chat", "user", *(receipt.position for receipt in _RECEIPTS))
-
-
-def _frames(rows: Iterable[Any], *, chats: int) -> Iterator[bytes]:
-    by_chat = defaultdict(list)
-    for row in rows:
-        by_chat[row["chat"]].append(row)
-    for chat_id, members in list(by_chat.items())[:chats]:
+def _frames(standings: Iterable[_Standing], *, chats: int) -> Iterator[bytes]:
+    by_room = defaultdict(list)
+    for each in standings:
+        by_room[each.room].append(each)
+    for room, members in list(by_room.items())[:chats]:
         for receipt in _RECEIPTS:
-            seqs = {member["user"]: member[receipt.position] for member in members}
-            if positions := {user_id: seq for user_id, seq in seqs.items() if seq}:
-                yield frame(
-                    receipt.event, {"chat_id": chat_id, "positions": positions}, room=f"{CHAT}:{chat_id}"
-                )
+            if positions := {
+                each.user_id: seq for each in members if (seq := getattr(each, receipt.position))
+            }:
+                yield frame(receipt.event, {"chat_id": id_of(room), "positions": positions}, room=room)
 
 
 def _interval() -> timedelta:

@@ -119,6 +119,36 @@ def test_returning_device_gets_the_latest_positions(group, direct, owner, as_own
     assert read_in({"user:owner": 0}) == [direct["room"]]
 
 
+def test_a_crowd_that_returns_shares_one_query_and_each_gets_the_others_positions(
+    group, direct, owner, member, outsider, as_owner, as_member, django_assert_num_queries, monkeypatch
+):
+    as_member.read(as_owner.say(group, "one"))
+    as_owner.read(as_member.say(direct, "two"))
+    as_member.read(as_owner.say(direct, "three"))
+    people = [owner, outsider, member] * 5
+    arrivals = [Arrival(each, visible_rooms(each, [], with_chats=True), {"post:1": 0}) for each in people]
+
+    def read_positions():
+        with django_assert_num_queries(1):
+            greetings = receipts.on_arriving(arrivals)
+        return [
+            {
+                each["room"]: set(each["data"]["positions"])
+                for each in map(orjson.loads, greeting.frames)
+                if each["event"] == "chat:read"
+            }
+            for greeting in greetings
+        ]
+
+    owners, _, members = (found := read_positions())[:3]
+    assert found == [owners, {}, members] * 5
+    assert owners == {direct["room"]: {"member"}, group["room"]: {"member"}}
+    assert members[direct["room"]] == {"owner"}
+
+    monkeypatch.setattr(receipts, "_POSITIONS_ON_CONNECT", 1)
+    assert read_positions() == [{direct["room"]: {"member"}}, {}, {direct["room"]: {"owner"}}] * 5
+
+
 def test_typing_is_throttled_and_its_stop_is_not(group, as_owner, told, settings):
     settings.BELFRY_CHAT_TYPING_INTERVAL = 60
     for active in (True, True, True, False):
