@@ -17,6 +17,7 @@ _BOUNDS = {
     "pattern": "pattern",
 }
 _ID_PATTERN = "^[^/]+$"
+_CHANNELS = "ChannelsEnum"  # the file lists the built-in ones, and a server may have more
 
 
 def docstring(text: str, indent: str) -> str:
@@ -57,6 +58,8 @@ class Shapes:
     def _bare_type(self, schema: Json) -> str:
         if "$ref" in schema:
             name, target = schema["$ref"].rpartition("/")[2], self.resolve(schema)
+            if name == _CHANNELS:
+                return "str"
             if "properties" not in target:
                 return self.type_of(target)
             if name not in self.classes:

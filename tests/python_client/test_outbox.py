@@ -187,8 +187,9 @@ def test_a_refused_send_that_was_retracted_is_not_sent_again(host):
     host.site.api.put(f"/types/{kind}", json={"template": "News"}).raise_for_status()
 
     assert "2 sent, 0 refused" in host.manage("belfry_flush", "--retry-refused")
-    eventually(lambda: not host.site.api.get("/sends?status=queued").json()["results"])
-    eventually(lambda: host.inbox() == ["3"])
+    host.run(f"like(4, type={kind!r}); outbox.flush()")  # behind whatever the retry let through
+    eventually(lambda: "4" in host.inbox())
+    assert sorted(host.inbox()) == ["3", "4"]
 
 
 @pytest.mark.embedded

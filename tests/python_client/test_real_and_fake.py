@@ -101,6 +101,12 @@ def test_a_bad_send_is_refused_by_its_field(belfry, changes, field):
     assert (status, fields) == (400, [field])
 
 
+def test_the_fake_takes_a_channel_that_the_server_may_have_been_given():
+    kind = FakeBelfry().types.put("outage", template="Down", channels=["in_app", "pager"])
+
+    assert kind.channels == ["in_app", "pager"]
+
+
 def test_types_and_rooms_must_exist_first(belfry, ada):
     kind, room = unique("kind"), f"post:{unique('room')}"
     assert refusal(belfry.notify, type="like", room=room)[:2] == (404, "room_not_found")

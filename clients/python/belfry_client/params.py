@@ -629,9 +629,7 @@ class TenantRequest(TypedDict):
 
 class TypeRequest(TypedDict):
     priority: NotRequired[Literal["critical", "high", "normal", "low"] | None]
-    channels: NotRequired[
-        Annotated[Sequence[Literal["in_app", "push", "email", "sms", "slack"]], Field(max_length=10)] | None
-    ]
+    channels: NotRequired[Annotated[Sequence[str], Field(max_length=10)] | None]
     label: NotRequired[Annotated[str, Field(max_length=100)] | None]
     template: NotRequired[Annotated[str, Field(min_length=1, max_length=500)] | None]
     """Such as: {actor} shipped {data.order.id}"""

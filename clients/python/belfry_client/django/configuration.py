@@ -2,10 +2,12 @@ import functools
 import os
 from typing import Any
 
+from django.apps import apps
 from django.conf import settings
 from django.core import checks
 from django.core.exceptions import ImproperlyConfigured, ValidationError
 from django.core.validators import validate_email
+from django.db import router
 from django.utils.module_loading import import_string
 
 from belfry_client.base import Json
@@ -41,14 +43,17 @@ def profile_of(user: Any) -> Json:
 
 
 def check(**options: Any) -> list[checks.CheckMessage]:
-    found = [checks.Warning(f"{name} is not set.", id="belfry_client.W001") for name in _missing()]
-    database = settings.DATABASES.get("default", {})
+    found: list[checks.CheckMessage] = [
+        checks.Warning(f"{name} is not set.", id="belfry_client.W001") for name in _missing()
+    ]
+    outbox = apps.get_model("belfry_client", "OutboxEntry")
+    database = settings.DATABASES.get(router.db_for_write(outbox), {})
     mode = database.get("OPTIONS", {}).get("transaction_mode") or "DEFERRED"
     if database.get("ENGINE", "").endswith("sqlite3") and mode.upper() == "DEFERRED":
         problem = 'While the outbox is being sent, your transactions may fail with "database is locked".'
         hint = 'Add "transaction_mode": "IMMEDIATE" to the OPTIONS of the database. It needs Django 5.1.'
         found.append(checks.Warning(problem, hint=hint, id="belfry_client.W002"))
-    return [*found]
+    return found
 
 
 def _if_valid(address: str | None) -> str | None:
