@@ -9,10 +9,12 @@ from importlib import metadata
 from itertools import chain
 
 import pytest
+from django.db.backends.postgresql.base import DatabaseWrapper
 from packaging.requirements import Requirement
 from packaging.version import Version
 from prometheus_client import REGISTRY, Gauge
 from rest_framework.request import Request
+from urllib3.connection import HTTPConnection
 
 from scripts.environment import ROOT
 
@@ -68,6 +70,12 @@ CALLED = {
         "storages.backends.s3:S3Storage._save": "self name content",
     },
     "firebase-admin": {"firebase_admin.messaging:_get_messaging_service": "app"},
+    "python-liquid": {
+        "liquid:RenderContext.raise_for_loop_limit": "self length",
+        "liquid:RenderContext.filter": "self name token",
+        "liquid.builtin.expressions.primitive:RangeLiteral.evaluate": "self context",
+    },
+    "urllib3": {"urllib3.connection:HTTPConnection._new_conn": "self"},
 }
 CALLS = {path: parameters for calls in CALLED.values() for path, parameters in calls.items()}
 
@@ -75,6 +83,14 @@ CALLS = {path: parameters for calls in CALLED.values() for path, parameters in c
 @pytest.mark.parametrize("path", CALLS)
 def test_it_takes_the_same_parameters(path):
     assert list(inspect.signature(pkgutil.resolve_name(path)).parameters) == CALLS[path].split()
+
+
+def test_django_keeps_its_pools_on_the_class():
+    assert isinstance(DatabaseWrapper._connection_pools, dict)
+
+
+def test_a_connection_of_urllib3_keeps_the_name_to_look_up():
+    assert HTTPConnection("example.com.")._dns_host == "example.com."
 
 
 def test_psycopg_has_its_own_error_for_a_wait_that_timed_out():
