@@ -33,6 +33,8 @@ class Run:
         self._stack.close()
 
     def strike(self, together, *, hold):
+        # A client that still polls after the last round would count as having lost its socket in this one.
+        self._wait(lambda _, device: device["state"] == "connected")
         began, since, meanwhile = time.monotonic(), time.time(), None
         with ExitStack() as stack:
             for fault in together:
