@@ -151,11 +151,11 @@ def test_a_key_that_acts_for_a_member_goes_on_record_too(order, as_owner, as_mem
     said = as_owner.say(order, "secret", attachments=[file])["id"]
     client, chat, room = client_with(secret), order["id"], f"chat:{order['id']}"
 
-    def recorded(method, path, body=None, user="member"):
+    def recorded(method, path, body=None, user="member", status=200):
         LogEntry.objects.all().delete()
         headers = {"On-Behalf-Of": user} if user else {}
         response = getattr(client, method)(f"/api/v1{path}", body, headers=headers)
-        assert response.status_code < 300, response.getvalue()
+        assert response.status_code == status, response.getvalue()
         assert {str(each.user) for each in LogEntry.objects.all()} <= {f"API key {key}"}
         return [each.object_id for each in LogEntry.objects.all()]
 
@@ -175,8 +175,11 @@ def test_a_key_that_acts_for_a_member_goes_on_record_too(order, as_owner, as_mem
         (file, "get", f"/attachments/{file}/link"),
     ]:
         assert recorded(*call) == [subject], call
-    assert len(recorded("post", f"/chats/{chat}/messages", {"content": "Quoting", "reply_to": said})) == 1
-    assert recorded("post", f"/chats/{chat}/messages", {"content": "Hello"}) == []
+    assert (
+        len(recorded("post", f"/chats/{chat}/messages", {"content": "Quoting", "reply_to": said}, status=201))
+        == 1
+    )
+    assert recorded("post", f"/chats/{chat}/messages", {"content": "Hello"}, status=201) == []
     assert recorded("post", "/sync", {}) == recorded("get", f"/chats/{chat}", None, None) == []
     as_member.view(order)
     assert not LogEntry.objects.exists()

@@ -292,6 +292,10 @@ def test_the_groups_page_is_live_and_the_last_member_is_warned(town, cast, open_
         groups.invite(inviter=cast.grace.user, group=secret, invitee=cast.ada.user)
     expect(adas.locator("#invited")).to_contain_text("Surprise")
     expect(adas.get_by_label("Name")).to_have_value("Half typed")
+    for answer, left in [("Cancel", 1), ("Decline", 0)]:
+        adas.locator("#invited").get_by_role("button", name="Decline").click()
+        adas.get_by_role("dialog").get_by_role("button", name=answer).click()
+        expect(adas.get_by_text("Surprise")).to_have_count(left)
 
     graces.goto(cast.club.get_absolute_url())
     graces.get_by_role("button", name="Leave").click()

@@ -80,6 +80,7 @@ def test_a_chat_has_history_typing_receipts_and_files_on_the_pages_one_socket(vi
     socket.send("typing", {"chat_id": chat, "active": True})
     expect(page.get_by_text("Ben is typing")).to_be_visible()
     news = write(ben, chat, "Any **questions**?")
+    expect(page.locator("belfry-chat .unseen[aria-live]")).to_have_text("Ben: Any questions?")
     assert socket.expect("chat:read")["data"]["positions"][ada.id] >= lines[-1]["seq"]
     eventually(lambda: ada.api.get(f"/chats/{chat}").json()["read_seq"] == news["seq"])
 

@@ -1,4 +1,4 @@
-"""What used to need a reload, or not to outlive one."""
+"""An open chat keeps up without a reload, and loses nothing to one."""
 
 import pytest
 from playwright.sync_api import expect

@@ -1,6 +1,7 @@
 """Belfry beside an adopter's own site: under a path, behind nginx, with templates of theirs."""
 
 import re
+from html import unescape
 from types import SimpleNamespace
 from urllib.parse import urldefrag, urljoin
 
@@ -16,6 +17,7 @@ from tests.transports import standins
 
 pytestmark = pytest.mark.once
 
+_ACTION = re.compile(r'(?:action|data-[a-z-]+)="([/?][^"]*)"')  # where a form or a script may post
 _ADDRESS = re.compile(r'(?:href|src|action|formaction|data-[a-z-]+)="([/?][^"]*)"')
 _ID = re.compile(r"[0-9a-f-]{32,}|\d+")
 
@@ -53,14 +55,19 @@ def test_no_page_leads_out_of_the_prefix(host):
     post = {"text": f"Hello @{ben.username}", "csrfmiddlewaretoken": browser.cookies["belfry_csrftoken"]}
     assert browser.post("/notify/posts/", data=post).headers["Location"].startswith("/notify/")
     waiting, kinds = ["/notify/", "/notify/api/docs", "/notify/admin/login/"], set()
+    actions = set()
 
     while waiting:
         answer = browser.get(path := waiting.pop())
-        assert answer.status_code in {200, 302, 405}, path  # 405 is a form's action
+        if "GET" not in answer.headers.get("Allow", "GET"):
+            assert (answer.status_code, path in actions) == (405, True), path
+            continue
+        assert answer.status_code == (302 if "Location" in answer.headers else 200), path
+        actions.update(urldefrag(urljoin(path, unescape(each))).url for each in _ACTION.findall(answer.text))
         found = [answer.headers["Location"]] if answer.is_redirect else []
         if answer.headers.get("Content-Type", "").startswith("text/html"):
             found += _ADDRESS.findall(answer.text)
-        for each in (urldefrag(urljoin(path, each.replace("&amp;", "&"))).url for each in found):
+        for each in (urldefrag(urljoin(path, unescape(each))).url for each in found):
             assert each.startswith("/notify/"), f"{path} leads to {each}"
             if (kind := _ID.sub("", each.partition("?")[0])) not in kinds:
                 kinds.add(kind)

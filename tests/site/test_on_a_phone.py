@@ -19,7 +19,8 @@ TOO_SMALL = """() => [...document.querySelectorAll("button, summary, .button, .i
 def test_every_control_is_large_enough_to_touch(site, new_page):
     ada, ben = site.new_user("ada"), site.new_user("ben")
     tell(site, ada, "Hello")
-    say(ben, chat := start_chat(ben, ada, title="Ringers"), "Hello")
+    line = say(ben, chat := start_chat(ben, ada, title="Ringers"), "Hello")
+    ben.api.put(f"/messages/{line['id']}/reactions/👍").raise_for_status()
     page = new_page(site, ada, **PHONE)
 
     for path in ("/inbox/", "/settings/", "/settings/quiet/", f"/chat/{chat}/", f"/chat/{chat}/details/"):

@@ -31,11 +31,11 @@ def _nothing_of_the_developers(monkeypatch):
 
 @pytest.fixture
 def define(key_client, owner, member, clock):
-    def put(**fields):
+    def put(status=200, **fields):
         kind = {"template": "Shipped", "channels": ["in_app", "sms", "slack"], **fields}
-        assert key_client.put(f"{API}/types/order", kind).status_code in {200, 201}
+        assert key_client.put(f"{API}/types/order", kind).status_code == status
 
-    put()
+    put(201)
     upsert_user(user_id="member", fields={"phone": PHONE})
     return put
 
@@ -174,7 +174,7 @@ def test_sms_keeps_quiet_hours_unless_required(twilio, define, key_client, membe
     start, end = (time((now.hour + hours) % 24, now.minute) for hours in (-1, 1))
     prefer(member, quiet_hours_start=start, quiet_hours_end=end)
     kind = {"channels": ["in_app", "sms"], "required": required}
-    assert key_client.put(f"{API}/types/system", kind).status_code in {200, 201}
+    assert key_client.put(f"{API}/types/system", kind).status_code == 200
 
     send(member, type="system", message="Hello", urgent=urgent)
     deliver()
