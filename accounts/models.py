@@ -89,7 +89,7 @@ class Scope(models.TextChoices):
     TOKENS = "tokens", "Issue and revoke user tokens"
     NOTIFICATIONS = "notifications", "Send, retract and inspect notifications"
     ROOMS = "rooms", "Define rooms, manage members and publish events"
-    CHAT = "chat", "Create chats and post on a user's behalf"
+    CHAT = "chat", "Create, read and govern chats, and post on a user's behalf"
     CONNECTIONS = "connections", "List and close connections"
     WEBHOOKS = "webhooks", "Manage webhooks"
     METRICS = "metrics", "Read metrics"
