@@ -4,12 +4,15 @@ from typing import Any
 
 from django.db import migrations, transaction
 
+from core.db.progress import Progress
+
 BATCH = 1000
 
 
 def fold_names(apps: Any, schema_editor: Any) -> None:
     users = apps.get_model("accounts", "User").objects
     left, last = users.filter(folded_username="").order_by("id"), ""
+    progress = Progress("Indexing names")
     while True:
         with transaction.atomic():
             if not (batch := list(left.filter(id__gt=last).select_for_update()[:BATCH])):
@@ -21,6 +24,7 @@ def fold_names(apps: Any, schema_editor: Any) -> None:
                 update_fields=["folded_username", "folded_name"],
             )
         last = batch[-1].id
+        progress.add(len(batch))
 
 
 class Migration(migrations.Migration):

@@ -8,6 +8,7 @@ from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
 from core.db.batches import in_batches
+from core.db.progress import Progress
 
 _RELEASED_SCOPES = {"users", "tokens", "notifications", "rooms", "chat", "connections", "webhooks", "metrics"}
 
@@ -24,6 +25,7 @@ def list_sessions(apps: Any, schema_editor: Any) -> None:
     """So that a browser that was lost before the upgrade can be logged out after it."""
     login, users = apps.get_model("accounts", "Login"), apps.get_model("accounts", "User").objects
     sessions = apps.get_model("sessions", "Session").objects.filter(expire_date__gt=timezone.now())
+    progress = Progress("Listing logins")
     for batch in in_batches(sessions):
         held = [(each, SessionStore().decode(each.session_data)) for each in batch]
         owners = users.in_bulk({data.get("_auth_user_id", "") for _, data in held})
@@ -42,6 +44,7 @@ def list_sessions(apps: Any, schema_editor: Any) -> None:
             ),
             ignore_conflicts=True,
         )
+        progress.add(len(batch))
 
 
 def _is_valid(data: dict[str, str], user: Any) -> bool:

@@ -5,8 +5,6 @@ index says where to go on.
 """
 
 import re
-import sys
-import time
 from collections import defaultdict
 from typing import Any
 
@@ -14,9 +12,9 @@ from django.db import migrations, transaction
 
 from chat.markup import to_html
 from chat.services.indexing import Entry, add_all, searchable
+from core.db.progress import Progress
 
 BATCH = 1000
-REPORT_EVERY = 5  # seconds
 
 SELECTORS = re.compile("[\ufe0e\ufe0f]")
 
@@ -24,7 +22,7 @@ SELECTORS = re.compile("[\ufe0e\ufe0f]")
 def index_messages(apps: Any, schema_editor: Any) -> None:
     messages = apps.get_model("chat", "Message").objects.filter(deleted_at=None).order_by("id")
     indexed = apps.get_model("chat", "SearchText").objects.order_by("-message_id")
-    done, reported = indexed.count(), time.monotonic()
+    progress = Progress("Indexing messages", done=indexed.count())
     while True:
         with transaction.atomic():
             last = indexed.values_list("message_id", flat=True).first()
@@ -37,10 +35,7 @@ def index_messages(apps: Any, schema_editor: Any) -> None:
             index(apps, batch)
             render(messages, batch)
             merge_reactions(apps, batch)
-        done += len(batch)
-        if time.monotonic() - reported > REPORT_EVERY:
-            print(f"    Indexing messages: {done:,}.", file=sys.stderr, flush=True)
-            reported = time.monotonic()
+        progress.add(len(batch))
 
 
 def of(apps: Any, model: str, batch: list[Any]) -> Any:

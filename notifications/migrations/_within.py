@@ -10,6 +10,7 @@ from django.db import transaction
 from core import jsontext
 from core.db import sql
 from core.db.batches import in_batches
+from core.db.progress import Progress
 
 _CONTENTS = (
     "UPDATE notifications_content AS old SET within = new.room FROM {rows} AS new WHERE old.id = new.id"
@@ -32,6 +33,7 @@ def backfill(
     contents = apps.get_model("notifications", "Content").objects.filter(
         entity_type=entity_type, type__in=types, within=None, message="", send_id__isnull=False
     )
+    progress = Progress(f"Finding the rooms of sends about a {entity_type}")
     for batch in in_batches(contents, size=200):
         rooms = rooms_of({each: key for each in batch if (key := _as_uuid(each.entity_id))})
         if found := [
@@ -43,6 +45,7 @@ def backfill(
                     sql.execute(statement.format(rows=source), [rows])
                 # A worker removes those whose readers have left since.
                 apps.get_model("notifications", "AccessLoss").objects.create(rooms=sorted({*rooms.values()}))
+        progress.add(len(batch))
 
 
 def _as_uuid(text: str | None) -> UUID | None:
