@@ -209,15 +209,40 @@ def test_long_lists_and_histories_page_by_links(browser_of, owner, group):
     assert [row["seq"] for row in rows(client, group, "?before=6")] == [1, 2, 3, 4, 5]
 
 
-@pytest.mark.parametrize("junk", ["", "x" * 300, "-1", "9" * 30, "(*[", "a\x00b"])
-def test_junk_is_never_a_server_fault(browser_of, owner, group, junk):
-    client, chat, message = browser_of(owner), f"{group.id}/", f"messages/{say(owner, group).id}/"
+JUNK = ["", "x" * 300, "-1", "9" * 30, "(*[", "a\x00b"]
+
+
+@pytest.mark.parametrize("junk", JUNK)
+def test_junk_in_a_query_is_refused_by_the_pages_that_read_it(browser_of, owner, group, junk):
+    client, chat = browser_of(owner), f"{group.id}/"
+    say(owner, group)
     names = ["with", "chats", "id", "q", "chat", "cursor", "before", "message", "reply", "edit"]
-    for path in ("", "list/", "people/", "search/", chat, f"{chat}messages/", f"{chat}details/"):
-        assert all(client.get(f"/chat/{path}", {name: junk}).status_code < 500 for name in names), path
+    history = {"before": 200 if junk == "-1" else 400, "message": 404}
+    refusals = {
+        "": {"with": 404, "chats": 400},
+        "list/": {"chats": 400},
+        "people/": {"chat": 404},
+        "search/": {"chats": 400, "chat": 404, "cursor": 400},
+        chat: {"chats": 400, **history},
+        f"{chat}messages/": history,
+        f"{chat}details/": {"chats": 400, "cursor": 400},
+    }
+    for path, refused in refusals.items():
+        answers = {name: client.get(f"/chat/{path}", {name: junk}).status_code for name in names}
+        expected = dict.fromkeys(names, 200) | (refused if junk else {})
+        assert answers == (dict.fromkeys(names, 400) if "\x00" in junk else expected), path
+
+
+@pytest.mark.parametrize("junk", JUNK)
+def test_junk_in_a_form_shows_it_again_or_leads_back(browser_of, owner, group, junk):
+    client, chat, message = browser_of(owner), f"{group.id}/", f"messages/{say(owner, group).id}/"
     form = dict.fromkeys(
         ["content", "request_id", "reply_to", "seen", "user", "title", "role", "add", "q"], junk
     )
-    paths = [f"{chat}{each}/" for each in ("send", "add", "rename", "remove", "role")]
-    for path in ("new/", *paths, f"{message}edit/", f"{message}react/"):
-        assert client.post(f"/chat/{path}", form).status_code < 500, path
+    expected = {
+        **dict.fromkeys(["new/", f"{chat}send/", f"{chat}add/"], 400),
+        **dict.fromkeys([f"{chat}rename/", f"{chat}remove/", f"{chat}role/", f"{message}react/"], 302),
+        f"{message}edit/": 302 if junk and "\x00" not in junk else 400,
+    }
+
+    assert {path: client.post(f"/chat/{path}", form).status_code for path in expected} == expected

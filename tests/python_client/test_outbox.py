@@ -195,6 +195,7 @@ def test_a_refused_send_that_was_retracted_is_not_sent_again(host):
 @pytest.mark.embedded
 def test_sqlite_with_deferred_transactions_is_warned_of(host):
     assert "belfry_client.W002" in host.manage("check")
+    assert "belfry_client.W002" not in host.manage("check", "--settings=settings_with_a_router")
 
 
 @pytest.mark.once

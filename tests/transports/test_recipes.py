@@ -22,13 +22,16 @@ def ada(owner, subscribe, mail, clock):
 
 @pytest.fixture
 def follow(key_client, ada):
+    called = set()
+
     def follow(heading):
         [recipe] = [
             each for each in (ROOT / "docs/recipes.md").read_text().split("\n## ") if each.startswith(heading)
         ]
         for method, path, body in re.findall(r"```http\n(\w+) (\S+)\n(.*?)```", recipe, re.S):
             answer = getattr(key_client, method.lower())(f"/api/v1{path}", json.loads(body))
-            assert answer.status_code < 300, answer.content
+            assert answer.status_code == (202 if method == "POST" else 200 if path in called else 201)
+            called.add(path)
             drain()
 
     return follow
