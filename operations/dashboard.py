@@ -15,7 +15,7 @@ from notifications.engine import overload, queue
 from notifications.models import Priority, Send
 from notifications.selectors import deliveries
 from realtime.services import directory
-from reports.models import State
+from reports.models import ReportState
 from reports.selectors import reports_for
 
 _RECENT_SENDS = 8
@@ -36,7 +36,7 @@ class BelfryAdminSite(admin.AdminSite):
         if request.user.has_perm("notifications.view_delivery"):
             panels["deliveries"] = _deliveries()
         if any(request.user.has_perm(f"reports.{verb}_report") for verb in ("view", "change")):
-            panels["open_reports"] = reports_for(request.user.pk).filter(state=State.OPEN).count()
+            panels["open_reports"] = reports_for(request.user.pk).filter(state=ReportState.OPEN).count()
         return super().index(request, {**panels, **(extra_context or {})})
 
 

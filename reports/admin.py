@@ -13,7 +13,7 @@ from accounts.models import User
 from core.admin import ReadOnlyAdmin
 from core.errors import Conflict, Invalid
 from reports import selectors, services
-from reports.models import MAX_COMMENT_LENGTH, ContextLine, Outcome, Report, ReportedFile, State
+from reports.models import MAX_COMMENT_LENGTH, ContextLine, Outcome, Report, ReportedFile, ReportState
 
 
 @admin.register(Report)
@@ -74,7 +74,7 @@ class ReportAdmin(ReadOnlyAdmin):
         remove: bool = False,
     ) -> HttpResponse:
         assert isinstance(request.user, User)
-        if not (chosen := self.selected(queryset.filter(state=State.OPEN))):
+        if not (chosen := self.selected(queryset.filter(state=ReportState.OPEN))):
             raise Conflict("That is resolved already.")
         if page := self.confirmation(request, chosen, warning, note_length=MAX_COMMENT_LENGTH):
             return page

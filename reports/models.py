@@ -13,13 +13,13 @@ from notifications.models.types import MAX_TYPE_LENGTH
 MAX_COMMENT_LENGTH = 2000
 
 
-class Reason(models.TextChoices):
+class ReportReason(models.TextChoices):
     SPAM = "spam", _("Spam")
     ABUSE = "abuse", _("Abuse or harassment")
     OTHER = "other", _("Something else")
 
 
-class State(models.TextChoices):
+class ReportState(models.TextChoices):
     OPEN = "open"
     RESOLVED = "resolved"
 
@@ -35,14 +35,14 @@ class Report(models.Model):
     reporter = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="reports")
     entity_type = models.CharField(max_length=MAX_TYPE_LENGTH)
     entity_id = models.CharField(max_length=MAX_ID_LENGTH, db_index=True)
-    reason = models.CharField(max_length=10, choices=Reason)
+    reason = models.CharField(max_length=10, choices=ReportReason)
     comment = models.TextField(blank=True, help_text="The reporter's.")
 
     author = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="+")
     author_erased = models.BooleanField(default=False)
     content = models.TextField(blank=True, help_text="The text when it was reported.")
 
-    state = models.CharField(max_length=10, choices=State, default=State.OPEN)
+    state = models.CharField(max_length=10, choices=ReportState, default=ReportState.OPEN)
     outcome = models.CharField(max_length=10, choices=Outcome, blank=True)
     note = models.TextField(blank=True, help_text="From whoever resolved it.")
     created_at = models.DateTimeField(default=timezone.now, db_index=True)

@@ -6,7 +6,7 @@ from typing import Any
 from accounts.models import User
 from core.db.batches import delete_in_batches, one_by_one, update_in_batches
 from reports import retention
-from reports.models import ContextLine, Report, State
+from reports.models import ContextLine, Report, ReportState
 
 
 def export(user: User) -> Iterator[Any]:
@@ -20,6 +20,6 @@ def erase(user: User) -> None:
     update_in_batches(user.reports.all(), {"reporter": None, "comment": ""})
     about_them = Report.objects.filter(author=user)
     update_in_batches(about_them.filter(author_erased=False), {"author_erased": True})
-    for report in one_by_one(about_them.filter(state=State.RESOLVED)):
+    for report in one_by_one(about_them.filter(state=ReportState.RESOLVED)):
         retention.forget_evidence(report)
     delete_in_batches(ContextLine.objects.filter(author=user).exclude(report__author=user))

@@ -15,7 +15,7 @@ from notifications.transports.webhooks import events as webhooks
 from realtime.events import log
 from realtime.names import user_room
 from reports import evidence, retention
-from reports.models import ContextLine, Outcome, Report, ReportedFile, State
+from reports.models import ContextLine, Outcome, Report, ReportedFile, ReportState
 
 WEBHOOK = "report.created"
 
@@ -85,7 +85,7 @@ def _store(report: Report, context: Sequence[evidence.Line], copies: Sequence[Re
 @atomic
 def _resolve(report: Report, outcome: str, note: str, staff: User | None) -> Report:
     report = Report.objects.select_for_update().get(id=report.id)
-    if report.state == State.RESOLVED:
+    if report.state == ReportState.RESOLVED:
         if report.outcome != outcome:
             raise Conflict(f"This report is resolved already, as {report.outcome}.", code="already_resolved")
         return report
@@ -96,7 +96,7 @@ def _resolve(report: Report, outcome: str, note: str, staff: User | None) -> Rep
             raise Forbidden("Only a superuser may suspend staff.", code="superuser_required")
         upsert_user(user_id=author.id, fields={"is_active": False})
     report.state, report.outcome, report.note, report.resolved_at = (
-        State.RESOLVED,
+        ReportState.RESOLVED,
         outcome,
         note,
         timezone.now(),

@@ -15,7 +15,7 @@ from accounts.models import User
 from core.errors import Invalid
 from notifications.models import State
 from notifications.services import inbox_changes
-from notifications.services.inbox_changes import Change
+from notifications.services.inbox_changes import InboxChange
 
 Keys = Collection[UUID | str]
 
@@ -29,7 +29,7 @@ def mark_all_read(
 ) -> int:
     """With the `seq` of the list that the user was looking at, it spares what has arrived since."""
     return inbox_changes.make(
-        Change("read", user.id, everything=True, up_to_seq=up_to_seq, tenant=tenant, types=types)
+        InboxChange("read", user.id, everything=True, up_to_seq=up_to_seq, tenant=tenant, types=types)
     )
 
 
@@ -49,7 +49,7 @@ def mark_seen(
     """Seen is "was on the screen": it leaves the unread count alone. Without ids or groups, it covers all."""
     if ids is None and not groups:
         return inbox_changes.make(
-            Change("seen", user.id, everything=True, up_to_seq=up_to_seq, tenant=tenant)
+            InboxChange("seen", user.id, everything=True, up_to_seq=up_to_seq, tenant=tenant)
         )
     return _change("seen", user, ids or (), groups, state)
 
@@ -77,7 +77,7 @@ def delete(*, user: User, ids: Keys = (), groups: Keys = (), state: str = State.
 
 
 def _change(action: str, user: User, ids: Keys, groups: Keys, state: str, *, until: str | None = None) -> int:
-    change = Change(action, user.id, groups=[*map(str, _uuids(groups))], state=state, until=until)
+    change = InboxChange(action, user.id, groups=[*map(str, _uuids(groups))], state=state, until=until)
     return inbox_changes.make(change, ids=_uuids(ids))
 
 

@@ -30,7 +30,7 @@ _UNREAD = Q(read_at=None)
 _COUNTED = Q(state=State.VISIBLE, read_at=None)
 
 
-class Change(NamedTuple):
+class InboxChange(NamedTuple):
     """A bulk job's state."""
 
     action: str
@@ -47,13 +47,13 @@ class Change(NamedTuple):
 
 class _Action(NamedTuple):
     states: Sequence[str]  # of those that it applies to
-    apply: Callable[[Change, list[Notification]], None]  # with the user's room locked
+    apply: Callable[[InboxChange, list[Notification]], None]  # with the user's room locked
     wanting: Q = Q()  # those that it would change
     leaving: Q | None = None  # those of them that it takes out of the count
     joining: Q | None = None  # and those that it adds to it
 
 
-def make(change: Change, *, ids: Sequence[UUID] = ()) -> int:
+def make(change: InboxChange, *, ids: Sequence[UUID] = ()) -> int:
     """Returns the unread count that follows from the whole change, even if a worker has yet to finish it."""
     large = _begin(change, ids)
     if large is None:
@@ -67,7 +67,7 @@ def make(change: Change, *, ids: Sequence[UUID] = ()) -> int:
 
 
 @atomic
-def _begin(change: Change, ids: Sequence[UUID]) -> Change | None:
+def _begin(change: InboxChange, ids: Sequence[UUID]) -> InboxChange | None:
     room, action = user_room(change.user_id), _ACTIONS[change.action]
     head = log.lock([room])[room].seq
     change = change._replace(up_to_seq=head if change.up_to_seq is None else min(change.up_to_seq, head))
@@ -83,7 +83,7 @@ def _begin(change: Change, ids: Sequence[UUID]) -> Change | None:
 
 @bulk.kind("change_inbox")
 def _next_part(state: Json) -> Json | None:
-    change, size = Change(**state), settings.BELFRY_CHUNK_SIZE
+    change, size = InboxChange(**state), settings.BELFRY_CHUNK_SIZE
     if not log.lock_existing([user_room(change.user_id)]):
         return None  # the user has been erased
     members = _members(change).only(*removal.BARE, "visible_at").order_by(*ORDER)
@@ -96,7 +96,7 @@ def _next_part(state: Json) -> Json | None:
     return change._replace(reached=())._asdict() if change.reached and change.everything else None
 
 
-def _members(change: Change) -> QuerySet[Notification]:
+def _members(change: InboxChange) -> QuerySet[Notification]:
     rows = Notification.objects.filter(
         _ACTIONS[change.action].wanting, user=change.user_id, state=change.state, seq__lte=change.up_to_seq
     )
@@ -105,37 +105,37 @@ def _members(change: Change) -> QuerySet[Notification]:
     return rows if change.everything else rows.filter(group__in=change.groups)
 
 
-def _read(change: Change, chosen: list[Notification]) -> None:
+def _read(change: InboxChange, chosen: list[Notification]) -> None:
     _rows(chosen).update(read_at=timezone.now())
     events.emit(_naming(events.READ, change, chosen))
     hooks.read(removal.refs(chosen))
 
 
-def _seen(change: Change, chosen: list[Notification]) -> None:
+def _seen(change: InboxChange, chosen: list[Notification]) -> None:
     _rows(chosen).update(seen_at=timezone.now())
     events.emit([each._replace(unread=0, tenants={}) for each in _naming(events.SEEN, change, chosen)])
 
 
-def _unread(change: Change, chosen: list[Notification]) -> None:
+def _unread(change: InboxChange, chosen: list[Notification]) -> None:
     _rows(chosen).update(read_at=None, seen_at=timezone.now())
     events.emit([_updated(each, 1) for each in chosen if each.state == State.VISIBLE])
 
 
-def _put_away(change: Change, chosen: list[Notification]) -> None:
+def _put_away(change: InboxChange, chosen: list[Notification]) -> None:
     state = State.SNOOZED if change.until else State.ARCHIVED
     _rows(chosen).update(state=state, due_at=change.until)
     events.emit(events.leaving_the_count(events.REMOVED, chosen, reason=state))
     hooks.removed(removal.refs(chosen), state)
 
 
-def _unarchive(change: Change, chosen: list[Notification]) -> None:
+def _unarchive(change: InboxChange, chosen: list[Notification]) -> None:
     derived.detach([each.id for each in chosen if each.delivery_id])
     seqs = events.emit([_updated(each, each.read_at is None) for each in chosen])
     # With a new seq, a read-all that was meant for a list without them passes them by.
     _rows(chosen).update(state=State.VISIBLE, due_at=None, seq=max(seqs))
 
 
-def _delete(change: Change, chosen: list[Notification]) -> None:
+def _delete(change: InboxChange, chosen: list[Notification]) -> None:
     """One whose required email is still to go only leaves the lists."""
     awaited = {key for keys in hooks.awaited(removal.refs(chosen)) for key in keys}
     removal.remove([each for each in chosen if each.id not in awaited], Reason.DELETED)
@@ -144,7 +144,7 @@ def _delete(change: Change, chosen: list[Notification]) -> None:
         events.emit(events.leaving_the_count(events.REMOVED, kept, reason=Reason.DELETED))
 
 
-def _naming(event: str, change: Change, chosen: list[Notification]) -> list[events.Change]:
+def _naming(event: str, change: InboxChange, chosen: list[Notification]) -> list[events.Change]:
     if change.everything and not (change.tenant or change.types):
         data = {"up_to_seq": change.up_to_seq}
         return [events.Change(change.user_id, event, data, -len(chosen), events.tenants_losing(chosen))]

@@ -4,7 +4,7 @@ from accounts.api.serializers import PersonSerializer
 from core.api.fields import Id, Shape, Text
 from core.api.paging import PageQuery
 from notifications.api.serializers.fields import EntityKeySerializer
-from reports.models import MAX_COMMENT_LENGTH, Outcome, Reason, State
+from reports.models import MAX_COMMENT_LENGTH, Outcome, ReportReason, ReportState
 
 
 class Remark(Text):
@@ -17,7 +17,7 @@ class Remark(Text):
 
 class NewReportSerializer(Shape):
     entity = EntityKeySerializer(help_text="A `message` must be one that you can see.")
-    reason = serializers.ChoiceField(Reason.values)
+    reason = serializers.ChoiceField(ReportReason.values)
     comment = Remark()
 
 
@@ -27,7 +27,7 @@ class ResolutionSerializer(Shape):
 
 
 class ReportsQuery(PageQuery):
-    state = serializers.ChoiceField(State.values, required=False)
+    state = serializers.ChoiceField(ReportState.values, required=False)
 
 
 class ReportIdSerializer(Shape):
@@ -56,7 +56,7 @@ class ReportedFileSerializer(Shape):
 class ReportSerializer(ReportIdSerializer):
     reporter = PersonSerializer(allow_null=True, help_text="Null once erased.")
     entity = ReportedEntitySerializer()
-    reason = serializers.ChoiceField(Reason.values)
+    reason = serializers.ChoiceField(ReportReason.values)
     comment = Text(allow_blank=True)
     author = PersonSerializer(allow_null=True)
     content = Text(allow_null=True, help_text="The text when it was reported. Null if Belfry had none.")

@@ -16,13 +16,13 @@ from accounts.services import block
 from chat import markup
 from core.errors import NotFound, RateLimited
 from reports import evidence, services
-from reports.models import MAX_COMMENT_LENGTH, Reason
+from reports.models import MAX_COMMENT_LENGTH, ReportReason
 
 _DAY = 24 * 3600
 
 
 class ReportForm(forms.Form):
-    reason = forms.ChoiceField(label=gettext_lazy("What is wrong?"), choices=Reason.choices)
+    reason = forms.ChoiceField(label=gettext_lazy("What is wrong?"), choices=ReportReason.choices)
     comment = forms.CharField(
         label=gettext_lazy("Anything to add?"),
         required=False,
