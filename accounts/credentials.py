@@ -33,14 +33,14 @@ class Revoked(Unauthenticated):
 
 
 _HOLDS = """
-    person.id = {user_id} AND person.stamp = {stamp} AND person.is_active
+    accounts_user.id = {user_id} AND accounts_user.stamp = {stamp} AND is_active
     AND NOT EXISTS (SELECT 1 FROM accounts_endedlogin AS ended WHERE ended.id = {login_id})
 """
 # Every request makes the single lookup, so it takes plain parameters and joins nothing.
-_USER_FOR = "SELECT {columns} FROM accounts_user AS person WHERE" + _HOLDS.format(
+_USER_FOR = "SELECT {columns} FROM accounts_user WHERE" + _HOLDS.format(
     user_id="%s", stamp="%s", login_id="%s"
 )
-_USERS_FOR = "SELECT person.*, asked.login_id FROM {asked} AS asked JOIN accounts_user AS person ON" + (
+_USERS_FOR = "SELECT {{columns}}, asked.login_id FROM {asked} AS asked JOIN accounts_user ON" + (
     _HOLDS.format(user_id="asked.user_id", stamp="asked.stamp", login_id="asked.login_id")
 )
 
@@ -60,10 +60,8 @@ def users_for(credentials: Collection[Credential]) -> dict[Credential, User]:
         stamp="text",
         login_id="text",
     )
-    found = {
-        (user.id, user.stamp, user.login_id): user  # type: ignore[attr-defined]
-        for user in User.objects.raw(_USERS_FOR.format(asked=source), list(rows))
-    }
+    holding = sql.annotated(User, _USERS_FOR.format(asked=source), [rows])
+    found = {(user.id, user.stamp, login_id): user for user, login_id in holding}
     return {
         each: user for each in credentials if (user := found.get((each.user_id, each.stamp, each.login_id)))
     }

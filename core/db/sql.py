@@ -133,6 +133,14 @@ def instances(model: type[M], sql: str, params: Sequence[Any] = (), *, joined: s
     return found
 
 
+def annotated(model: type[M], sql: str, params: Sequence[Any] = ()) -> list[tuple[M, Any]]:
+    """The same for a query that selects one more value after `{columns}`."""
+    database = _database()
+    own = _layout(model, database.vendor)
+    found = fetch(sql.replace("{columns}", own.qualified), params)
+    return [(own.load(row, database), value) for *row, value in found]
+
+
 def first(model: type[M], sql: str, params: Sequence[Any] = ()) -> M | None:
     return next(iter(instances(model, sql, params)), None)
 

@@ -200,3 +200,15 @@ def test_an_outage_is_an_error_that_says_nothing_against_the_work(run, state, is
         run(f"DO $$ BEGIN RAISE {state}; END $$")
 
     assert isinstance(raised.value, OUTAGES) == is_outage
+
+
+@pytest.mark.parametrize(
+    "moment", [NOON, NOON.replace(microsecond=120), NOON.replace(year=1), datetime.max.replace(tzinfo=UTC)]
+)
+def test_a_time_is_read_as_django_reads_it(moment):
+    Chore.objects.create(name="a", due_at=moment)
+
+    [(chore, length)] = sql.annotated(Chore, "SELECT {columns}, length(name) FROM core_chore")
+
+    assert (repr(chore.due_at), length) == (repr(Chore.objects.get().due_at), 1)
+    assert chore.due_at == moment

@@ -12,7 +12,7 @@ from collections.abc import Generator, Sequence
 from typing import Any, NamedTuple
 
 import psycopg
-from psycopg import generators, pq
+from psycopg import abc, generators, pq
 from psycopg.adapt import PyFormat, Transformer
 from psycopg.errors import error_from_result
 
@@ -51,7 +51,7 @@ class Statements:
     def __init__(self, connection: psycopg.Connection[Any], *, shared: bool) -> None:
         self._connection = connection
         self._shared = shared
-        self._transformer = Transformer(connection)
+        self._transformer = _transformer_for(connection)
         self._names: dict[tuple[bytes, tuple[int, ...]], bytes] = {}
         self._serials = itertools.count()
         self._seconds_run = 0.0  # since the plans were last dropped
@@ -131,6 +131,15 @@ class Statements:
             self._connection.pgconn.finish()
             return psycopg.OperationalError("A migration has changed a column. The next try will work.")
         return error
+
+
+def _transformer_for(connection: psycopg.Connection[Any]) -> abc.Transformer:
+    """With psycopg's own reader of times, which is compiled. Django's is Python, and gives the same."""
+    context, times = connection.cursor(), psycopg.adapters.types["timestamptz"].oid
+    loader = psycopg.adapters.get_loader(times, pq.Format.TEXT)
+    assert loader is not None
+    context.adapters.register_loader(times, loader)
+    return Transformer(context)
 
 
 @functools.lru_cache(maxsize=2 * _MOST_PREPARED)
