@@ -48,6 +48,8 @@ def as_id(name: str, value: object) -> str:
 
 def spreadsheet_advice(given: str) -> str:
     """For an id that looks like a spreadsheet's doing. Nothing for any other."""
+    if given.isascii() and given.isdigit():  # most are, and the patterns are slow on digits
+        return ""
     if _FAILED_CELL.fullmatch(given):
         return f"{given} is what a spreadsheet writes for a value that it lacks. Fill in the cell."
     if not (found := _FORMATTED_NUMBER.fullmatch(given)):

@@ -7,7 +7,7 @@ from django.conf import settings
 
 from core.db.sql import among
 from core.errors import Invalid
-from core.ids import new_id
+from core.ids import rising_ids
 from core.jsontext import Json, loads
 from notifications import catalog, inputs, reach
 from notifications.models import Notification
@@ -62,6 +62,7 @@ class NotificationImporter(Importer[NotificationRow]):
         self._mapping = {_folded(theirs): ours for theirs, ours in types.items()}
         self._cutoff = expiry.cutoff()
         self._stranger = ""
+        self._ids = rising_ids()
 
     def mapped(self, theirs: str) -> str | None:
         return self._mapping.get(_folded(theirs))
@@ -97,7 +98,7 @@ class NotificationImporter(Importer[NotificationRow]):
         self.note_if_formatted("entity_id", entity_id)
         self.note_if_formatted("id", own_id := values.identifier(given, "id"))
         content = Imported(
-            id=new_id(),
+            id=next(self._ids),
             recipient=values.as_id("recipient", given["recipient"]),
             type=kind,
             created_at=created_at,
