@@ -3,7 +3,7 @@
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Generic, TypeVar
@@ -99,10 +99,20 @@ class Importer(ABC, Generic[Row]):
         return count
 
     def outcomes(self, records: Iterable[Record]) -> Iterator[tuple[Record, Outcome]]:
-        store = self.store if self.run.dry else atomic(self.store)
-        batches = batched(((record, self._parsed(record)) for record in records), self.run.batch_size)
+        batches = _Ahead(batched(((record, self._parsed(record)) for record in records), self.run.batch_size))
+        parse_ahead = batches.start_next if self.parses_ahead else lambda: None
+
+        def store_and_parse(rows: list[Row]) -> list[Outcome]:
+            """Two threads cannot both run Python, so the parser starts where the database has most to do."""
+            if not sql.is_postgresql():
+                parse_ahead()
+            outcomes = self.store(rows)
+            parse_ahead()  # PostgreSQL gets the inserts with the commit
+            return outcomes
+
+        store = store_and_parse if self.run.dry else atomic(store_and_parse)
         turn_began = time.monotonic()
-        for batch in _one_ahead(batches) if self.parses_ahead else batches:
+        for batch in batches:
             if not (self.run.dry or sql.is_postgresql()) and time.monotonic() - turn_began > _SQLITE_TURN:
                 time.sleep(_SQLITE_PAUSE)
                 turn_began = time.monotonic()
@@ -125,9 +135,21 @@ class Importer(ABC, Generic[Row]):
             return problem.with_traceback(None)
 
 
-def _one_ahead(batches: Iterator[list[T]]) -> Iterator[list[T]]:
-    with ThreadPoolExecutor(1, "parser") as parser:
-        coming = parser.submit(lambda: next(batches, None))
-        while batch := coming.result():
-            coming = parser.submit(lambda: next(batches, None))
-            yield batch
+class _Ahead(Generic[T]):
+    """Batches, of which the next can be made on another thread while this one is in use."""
+
+    def __init__(self, batches: Iterator[list[T]]) -> None:
+        self._batches, self._thread = batches, ThreadPoolExecutor(1, "parser")
+        self._coming: Future[list[T]] | None = None
+
+    def __iter__(self) -> Iterator[list[T]]:
+        with self._thread:
+            while batch := self._coming.result() if self._coming else self._make():
+                self._coming = None
+                yield batch
+
+    def start_next(self) -> None:
+        self._coming = self._coming or self._thread.submit(self._make)
+
+    def _make(self) -> list[T]:
+        return next(self._batches, [])
