@@ -2,6 +2,7 @@ import argparse
 import random
 import signal
 import sys
+import traceback
 from collections import Counter
 from functools import partial
 
@@ -72,11 +73,18 @@ def main():
     sys.stdout.reconfigure(line_buffering=True)
     signal.signal(signal.SIGALRM, lambda *_: sys.exit(f"Not finished in {TIME_LIMIT} s."))
     signal.alarm(TIME_LIMIT)
+    failed = []
     for name in options.parts or parts:
         print(name)
-        print(f"  {parts[name]()}")
+        try:
+            print(f"  {parts[name]()}")
+        except Exception:  # Each part has its own servers, so the later ones can still be judged.
+            traceback.print_exc()
+            failed.append(name)
     if totals:
         print(", ".join(f"{count:,} {name.replace('_', ' ')}" for name, count in totals.items()))
+    if failed:
+        sys.exit(f"Failed: {', '.join(failed)}.")
     if len(sys.argv) == 1 and any(totals[name] < least for name, least in FULL_RUN.items()):
         sys.exit(f"A full run needs at least {FULL_RUN}. Raise --pace.")
     sys.exit(any(totals[name] for name in (*checker.FAULTS, "broken_bounds")))
