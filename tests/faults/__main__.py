@@ -25,8 +25,8 @@ def under_load(start, rounds, seed, options, totals):
         return result
 
 
-def alone(scenario, **options):
-    with cluster.production() as running:
+def alone(scenario, *, env=None, **options):
+    with cluster.production(env=env) as running:
         return scenario(running, **options)
 
 
@@ -66,7 +66,8 @@ def main():
         "fan-out": partial(alone, scenarios.workers_killed_in_a_fan_out, recipients=100_000),
         "large-changes": partial(alone, scenarios.everything_killed_in_large_changes),
         "backlog": partial(alone, scenarios.backlog_while_workers_are_down, rate=500),
-        "churn": partial(alone, scenarios.churn, connects=50_000),
+        # All come from one address, and a fast machine opens them faster than its default limit allows.
+        "churn": partial(alone, scenarios.churn, connects=50_000, env={"BELFRY_HANDSHAKE_BURST": "100000"}),
     }
     if unknown := set(options.parts) - set(parts):
         parser.error(f"There is no part {unknown.pop()}.")

@@ -168,7 +168,8 @@ def churn(cluster, *, connects):
                 await socket.send(
                     json.dumps({"event": "auth", "data": {"token": person.token, "cursors": {"post:1": 0}}})
                 )
-                assert json.loads(await socket.recv())["event"] == "connected"
+                first = json.loads(await socket.recv())
+                assert first["event"] == "connected", first
                 if number % 2:
                     socket.transport.abort()
 
