@@ -119,8 +119,11 @@ content.addEventListener("keydown", (event) => {
   }
 });
 
-content.addEventListener(
-  "toggle",
-  ({ target }) => target instanceof HTMLDetailsElement && target.open && target.querySelector("textarea")?.focus(),
-  { capture: true },
-);
+// Not on `toggle`: a browser may hand over the next keys before that event, and they would miss the box.
+content.addEventListener("click", (event) => {
+  const answer = /** @type {Element} */ (event.target).closest(".answer > summary")?.parentElement;
+  if (!(answer instanceof HTMLDetailsElement) || answer.open) return;
+  event.preventDefault();
+  answer.open = true;
+  answer.querySelector("textarea")?.focus();
+});

@@ -26,22 +26,23 @@ export function handleMenus(composer) {
     if (dismisses || !message) return;
     if (control) closest(event, ".message-menu")?.hidePopover();
     const { quoted, action = "" } = control?.dataset ?? {};
-    if (quoted || action in actions) event.preventDefault();
+    const tapsBubble = !control && isTouch() && closest(event, ".bubble") && getSelection()?.isCollapsed;
     if (quoted) showMessage(quoted);
     else if (action in actions) actions[action](message);
-    else if (!control && isTouch() && closest(event, ".bubble") && getSelection()?.isCollapsed) open(message);
+    else if (tapsBubble || control?.matches(".menu-button")) toggleMenu(message);
+    else return;
+    event.preventDefault();
   });
 
   scroller.addEventListener("keydown", (event) => {
     const { target, key } = event;
     if (!(target instanceof HTMLElement)) return;
-    if (key === "Enter" && target.matches(".message")) open(target);
+    if (key === "Enter" && target.matches(".message")) toggleMenu(target);
     else if (key === "ArrowUp" && target === scroller) lastInView()?.focus();
     else return;
     event.preventDefault();
   });
 
-  for (const name of ["beforetoggle", "toggle"]) scroller.addEventListener(name, prepare, { capture: true });
   arrowKeys(scroller, ":popover-open :is(a, button)");
   arrowKeys(scroller, ".message");
 
@@ -59,26 +60,23 @@ function lastInView() {
   return all(".message", scroller).findLast((message) => message.getBoundingClientRect().top < bottom);
 }
 
-/** @param {HTMLElement} message */
-function open(message) {
-  /** @type {HTMLElement | null} */ (message.querySelector(".menu-button"))?.click();
-}
-
-/** Drops what it is too late for, and puts the menu by its button. Its size is known only once it shows. */
-function prepare(/** @type {Event} */ event) {
-  const menu = closest(event, ".message-menu");
-  if (!menu || /** @type {ToggleEvent} */ (event).newState !== "open") return;
+/**
+ * Opens the menu by its button, without what it is too late for, or closes it. None of this waits for the `toggle`
+ * event, because a browser may hand over the next keys first.
+ * @param {HTMLElement} message
+ */
+function toggleMenu(message) {
+  const [menu] = all(".message-menu", message); // A message that is still being sent has none.
+  menu?.togglePopover();
+  if (!menu?.matches(":popover-open")) return;
   for (const item of all("[data-until]", menu)) item.hidden = Number(item.dataset.until) * 1000 < serverTime();
-  const place = () => {
-    const button = one(".menu-button", menu.parentElement ?? root).getBoundingClientRect();
-    const { offsetWidth: width, offsetHeight: height } = menu;
-    const top = button.bottom + height + GAP > innerHeight ? button.top - height : button.bottom;
-    const left = Math.min(menu.closest(".mine") ? button.right - width : button.left, innerWidth - width - GAP);
-    menu.style.setProperty("--top", `${Math.max(top, GAP)}px`);
-    menu.style.setProperty("--left", `${Math.max(left, GAP)}px`);
-  };
-  if (event.type === "beforetoggle") requestAnimationFrame(place);
-  else menu.querySelector("button")?.focus({ preventScroll: true });
+  const button = one(".menu-button", message).getBoundingClientRect();
+  const { offsetWidth: width, offsetHeight: height } = menu;
+  const top = button.bottom + height + GAP > innerHeight ? button.top - height : button.bottom;
+  const left = Math.min(message.matches(".mine") ? button.right - width : button.left, innerWidth - width - GAP);
+  menu.style.setProperty("--top", `${Math.max(top, GAP)}px`);
+  menu.style.setProperty("--left", `${Math.max(left, GAP)}px`);
+  menu.querySelector("button")?.focus({ preventScroll: true });
 }
 
 /** @param {HTMLElement} message */

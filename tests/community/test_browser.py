@@ -112,6 +112,22 @@ def test_post_and_thread_update_live_keep_a_draft_and_equal_a_reload(cast, open_
     assert content(grace).text_content().split() == live
 
 
+def test_the_reply_box_has_the_focus_before_another_key_can_arrive(town, cast, open_as):
+    with town.orm():
+        posts.add_comment(author=cast.ada.user, post=cast.post, text="First")
+    page = open_as(cast.grace, cast.post)
+    reply, box = page.locator("summary", has_text="Reply"), page.get_by_role("textbox", name="Write a reply")
+
+    assert reply.evaluate("reply => (reply.click(), document.activeElement.ariaLabel)") == "Write a reply"
+
+    page.keyboard.type("Half a tho")
+    reply.click()
+    expect(box).to_be_hidden()
+    reply.press("Enter")
+    page.keyboard.type("ught")
+    expect(box).to_have_value("Half a thought")
+
+
 def test_a_new_post_leaves_the_view_a_selection_and_an_open_menu_as_they_are(town, cast, open_as):
     def post(text):
         with town.orm():

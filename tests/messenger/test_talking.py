@@ -187,6 +187,20 @@ def test_the_keyboard_alone_answers_and_edits(open_chat, ada, ben, chat):
     expect(page.locator("#announcer")).to_have_text("Ben: Third")
 
 
+def test_a_messages_menu_has_the_focus_before_another_key_can_arrive(open_chat, ada, ben, chat):
+    say(ben, chat, "First")
+    page = open_chat(ada, chat)
+    button = message(page, "First").get_by_label("Message actions")
+
+    assert button.evaluate("button => (button.click(), document.activeElement.textContent.trim())") == "👍"
+
+    button.click()
+    expect(message(page, "First").locator(".message-menu")).to_be_hidden()
+    button.press("Enter")
+    page.keyboard.press("Escape")
+    expect(button).to_be_focused()
+
+
 @pytest.mark.embedded
 @pytest.mark.production
 def test_files_are_sent_with_a_message(open_chat, ada, ben, chat):
