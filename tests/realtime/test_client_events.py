@@ -3,7 +3,7 @@ from realtime.gateway.outbox import Outbox
 from realtime.gateway.wire import Wire
 from realtime.registry import Head
 from realtime.services import rooms
-from tests.realtime.stage import new_room, publish, unannounced
+from tests.realtime.stage import events, new_room, publish, unannounced
 
 
 def say(socket, room, event="cursor", **data):
@@ -53,8 +53,8 @@ def test_a_removed_member_neither_sends_nor_hears_even_if_the_news_is_lost(site)
     assert say(mute, room)["data"]["status"] == 404
     say(stays, room)
 
-    assert deaf.next()["event"] == "room:unsubscribed"
-    assert (deaf.drain(), heard(site, stays, room)) == ([], [])
+    deaf.expect("room:unsubscribed", room=room, reason="access_lost")
+    assert (events(deaf), heard(site, stays, room)) == ([], [])
 
 
 def test_client_events_are_off_by_default_and_limited_in_size_and_rate(site):

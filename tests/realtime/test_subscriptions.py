@@ -1,11 +1,7 @@
 import pytest
 
 from realtime.services import rooms
-from tests.realtime.stage import new_room, publish, seqs, store, unannounced
-
-
-def events(socket):
-    return [frame["event"] for frame in socket.drain() if frame["event"] != "presence"]
+from tests.realtime.stage import events, new_room, publish, seqs, store, unannounced
 
 
 def test_event_reaches_subscribers_on_every_server(site):
