@@ -96,7 +96,7 @@ def test_a_chat_has_history_typing_receipts_and_files_on_the_pages_one_socket(vi
     socket.expect("typing")
     expect(page.locator("[part=receipt]")).to_have_text("Sent")
     [mine] = ben.api.get(f"/chats/{chat}/messages?limit=1").json()["results"]
-    socket.send("ack", {"room": f"chat:{chat}", "seq": mine["seq"]})
+    socket.send("ack", {"room": f"chat:{chat}", "seq": socket.expect("message", id=mine["id"])["seq"]})
     expect(page.locator("[part=receipt]")).to_have_text("Delivered")
     ben.api.post(f"/chats/{chat}/read", json={"message_id": mine["id"]})
     expect(page.locator("[part=receipt]")).to_have_text("Read")
