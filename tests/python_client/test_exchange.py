@@ -1,6 +1,7 @@
 import json
 import re
 from datetime import UTC, datetime, timedelta
+from types import SimpleNamespace
 
 import httpx
 import pytest
@@ -26,7 +27,7 @@ def busy(status, pause):
 
 @pytest.fixture
 def pauses(monkeypatch):
-    monkeypatch.setattr("belfry_client.clients.time.sleep", (slept := []).append)
+    monkeypatch.setattr("belfry_client.clients.time", SimpleNamespace(sleep=(slept := []).append))
     return slept
 
 
