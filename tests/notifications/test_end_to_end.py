@@ -7,6 +7,9 @@ from notifications import services
 from notifications.models import Notification
 from tests.harness import Redis, eventually
 
+# Makes a send to 2,000 last some seconds, so that a test can step in halfway even on a busy machine.
+SLOWLY = {"BELFRY_CHUNK_SIZE": 2}
+
 
 def announce(site, message, **audience):
     response = site.api.post("/notifications", json={"type": "system", "message": message, **audience})
@@ -22,6 +25,11 @@ def add_users(site, count):
     for start in range(0, count, 1000):
         users = [{"id": f"u{number}"} for number in range(start, min(start + 1000, count))]
         site.api.post("/users/bulk", json={"users": users}).raise_for_status()
+
+
+def start_at_full_speed(process):
+    del process.popen_options["env"]["BELFRY_CHUNK_SIZE"]
+    process.start()
 
 
 def test_every_tab_hears_reads_and_retractions(site):
@@ -60,7 +68,7 @@ def test_the_broker_and_not_the_sweeper_carries_a_send(start_site):
 
 
 def test_a_kill_in_mid_fan_out_leaves_each_recipient_exactly_one(start_site):
-    site = start_site(env={"BELFRY_CHUNK_SIZE": 20})
+    site = start_site(env=SLOWLY)
     add_users(site, 2000)
     send_id = announce(site, "Hello", everyone=True)
     eventually(lambda: status(site, send_id)["created"])
@@ -69,7 +77,7 @@ def test_a_kill_in_mid_fan_out_leaves_each_recipient_exactly_one(start_site):
     victim.kill()
     with site.orm():
         assert 0 < Notification.objects.count() < 2000
-    victim.start()
+    start_at_full_speed(victim)
 
     eventually(lambda: status(site, send_id)["status"] == "done", 90)
     with site.orm():
@@ -79,13 +87,14 @@ def test_a_kill_in_mid_fan_out_leaves_each_recipient_exactly_one(start_site):
 
 @pytest.mark.production
 def test_a_frozen_worker_loses_its_claim(start_site):
-    site = start_site(env={"BELFRY_CHUNK_SIZE": 20, "BELFRY_CHUNK_TIMEOUT": 2}, workers=2)
+    site = start_site(env={**SLOWLY, "BELFRY_CHUNK_TIMEOUT": 2}, workers=2)
     site.workers[1].kill()
     add_users(site, 2000)
     send_id = announce(site, "Hello", everyone=True)
     eventually(lambda: status(site, send_id)["created"])
     site.workers[0].freeze()
-    site.workers[1].start()
+    assert status(site, send_id)["created"] < 2000
+    start_at_full_speed(site.workers[1])
     eventually(lambda: status(site, send_id)["status"] == "done", 90)
     assert status(site, send_id)["created"] == 2000
 
