@@ -18,6 +18,7 @@ def main() -> None:
     atexit.register(gc.freeze)
     # Not setdefault: a shell that is set up for the adopter's own Django project must not redirect us.
     os.environ["DJANGO_SETTINGS_MODULE"] = os.environ.get("BELFRY_SETTINGS_MODULE") or "config.settings"
+    _open_the_demo(sys.argv[1:])
     try:
         importlib.import_module(os.environ["DJANGO_SETTINGS_MODULE"])
     except BadSettingError as error:
@@ -25,3 +26,10 @@ def main() -> None:
     for name, meant in likely_typos().items():
         print(f"Warning: {name} is not a setting, and is ignored. Did you mean {meant}?", file=sys.stderr)
     execute_from_command_line(sys.argv)
+
+
+def _open_the_demo(arguments: list[str]) -> None:
+    """The demo has sign-up and the community. Settings are read before a command's options, so it is here."""
+    if arguments[:1] == ["demo"] or (arguments[:1] == ["serve"] and "--demo" in arguments):
+        for name in ("BELFRY_SIGNUP", "BELFRY_COMMUNITY"):
+            os.environ[name] = os.environ.get(name, "").strip() or "true"

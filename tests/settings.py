@@ -1,9 +1,9 @@
-"""The real settings, with a data folder, a database and a Redis prefix that are this process's own."""
+"""The demo's settings, with a data folder, a database and a Redis prefix that are this process's own."""
 
 import gc
 import os
 
-from tests.harness.commands import SECRET_KEY, is_configuration
+from tests.harness.commands import OPEN_SITE, SECRET_KEY, is_configuration
 from tests.harness.machine import scratch_folder, unique
 
 gc.set_threshold(20_000)  # as in config/cli.py
@@ -13,7 +13,10 @@ for _name in [*filter(is_configuration, os.environ)]:
 
 _folder = scratch_folder("pytest")
 os.environ.update(
-    BELFRY_DATA_DIR=str(_folder), BELFRY_REDIS_PREFIX=unique("pytest"), BELFRY_SECRET_KEY=SECRET_KEY
+    OPEN_SITE,
+    BELFRY_DATA_DIR=str(_folder),
+    BELFRY_REDIS_PREFIX=unique("pytest"),
+    BELFRY_SECRET_KEY=SECRET_KEY,
 )
 
 from config.settings import *  # noqa: E402, F403

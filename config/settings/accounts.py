@@ -152,7 +152,3 @@ def _check_own_tokens() -> None:
 
 
 _check_own_tokens()
-
-BELFRY_PROFILE_EDITS = env.flag(
-    "BELFRY_PROFILE_EDITS", True, "Users may change their own name. Off: only an API key or an admin does."
-)

@@ -6,7 +6,7 @@ from pathlib import Path
 from corsheaders.defaults import default_headers
 
 from config.env import Reader
-from config.settings.base import BASE_DIR, BELFRY_EMBEDDED
+from config.settings.base import BASE_DIR
 from config.settings.web import BELFRY_URL_PREFIX
 
 env = Reader(__name__)
@@ -23,10 +23,22 @@ def _origins(raw: str) -> list[str]:
 
 
 BELFRY_SIGNUP = env.flag(
-    "BELFRY_SIGNUP", BELFRY_EMBEDDED, "Lets visitors make an account. Unset: on only when embedded."
+    "BELFRY_SIGNUP", False, "Lets visitors make an account. Unset: on only with `--demo`."
 )
 BELFRY_COMMUNITY = env.flag(
-    "BELFRY_COMMUNITY", BELFRY_EMBEDDED, "The built-in posts and groups. Unset: on only when embedded."
+    "BELFRY_COMMUNITY", False, "The built-in posts and groups. Unset: on only with `--demo`."
+)
+BELFRY_DIRECTORY = env.choice(
+    "BELFRY_DIRECTORY",
+    "everyone" if BELFRY_COMMUNITY else "known",
+    "Whom a user can find and start a chat with: the people they share a members-only room with (`known`), "
+    "or `everyone`. Unset: `everyone` only with the community.",
+    among=["known", "everyone"],
+)
+BELFRY_PROFILE_EDITS = env.flag(
+    "BELFRY_PROFILE_EDITS",
+    BELFRY_SIGNUP,
+    "Users may change their own name. Off: only an API key or an admin does. Unset: on only with sign-up.",
 )
 BELFRY_CORS_ORIGINS: list[str] = env.parsed(
     "BELFRY_CORS_ORIGINS",

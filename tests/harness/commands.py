@@ -23,6 +23,9 @@ MANAGE = manage_in(ROOT)
 # One key for this process and its sites, so that each accepts what another signed.
 SECRET_KEY = secrets.token_urlsafe(48)
 
+# What `serve --demo` turns on. With it, everyone can find everyone, and people can change their names.
+OPEN_SITE = {"BELFRY_SIGNUP": "true", "BELFRY_COMMUNITY": "true"}
+
 
 def is_configuration(name):
     """Whether an environment variable would carry the developer's own set-up into a test."""

@@ -7,6 +7,7 @@ from pathlib import Path
 from playwright.sync_api import expect, sync_playwright
 
 from tests.harness import Site, require_program
+from tests.harness.commands import OPEN_SITE
 from tests.harness.waiting import TIMEOUT
 from tests.site.browsing import messages, open_live
 
@@ -36,7 +37,7 @@ def main():
     for name in ("DATABASE_URL", "REDIS_URL"):
         os.environ.pop(name, None)
     expect.set_options(timeout=TIMEOUT * 1000)
-    with Site() as site, sync_playwright() as playwright:
+    with Site(env=OPEN_SITE) as site, sync_playwright() as playwright:
         site.manage("demo")
         password = json.loads((site.data_dir / "demo.json").read_text())["mira"]
         browser = playwright.chromium.launch(executable_path=require_program("chromium"))

@@ -93,10 +93,6 @@ def test_sign_up_can_be_turned_off(visitor, settings):
     assert not User.objects.exists()
 
 
-def test_sign_up_and_community_start_on_only_when_embedded(settings):
-    assert settings.BELFRY_SIGNUP == settings.BELFRY_COMMUNITY == settings.BELFRY_EMBEDDED
-
-
 def test_sign_ups_from_one_address_are_limited(visitor, settings):
     settings.BELFRY_SIGNUP, settings.BELFRY_SIGNUPS_PER_HOUR = True, 2
     assert [sign_up(visitor, username=name).status_code for name in "abc"] == [302, 302, 429]

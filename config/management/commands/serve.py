@@ -34,7 +34,9 @@ class Command(BaseCommand):
         parser.add_argument("--server", choices=["uvicorn", "daphne"], default="uvicorn")
         parser.add_argument("--workers", type=int, default=1, help="Web processes. Production mode only.")
         parser.add_argument(
-            "--demo", action="store_true", help="Add made-up people, and print how to log in."
+            "--demo",
+            action="store_true",
+            help="Add made-up people, turn on sign-up and the community, and print how to log in.",
         )
 
     def handle(self, *, host: str, port: int, server: str, workers: int, demo: bool, **options: Any) -> None:
