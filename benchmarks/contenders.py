@@ -22,7 +22,7 @@ from tests.harness.machine import scratch_folder
 from tests.harness.process import Process
 
 ROOM = "post:1"
-BASELINE = releases.RELEASES[0]  # "the release", against which targets are set
+BASELINE = releases.RELEASES["0.1.0"]  # "the release", against which targets are set
 PROBES = Path(__file__).with_name("probes")
 
 _PEERS = Path(__file__).with_name("peers")

@@ -12,9 +12,10 @@ from scripts.environment import ROOT
 from .machine import scratch_folder
 
 # Oldest first. A new release adds its commit here, and the upgrade tests then cover it.
-RELEASES = [
-    "6c7f4e2715ec2816ce40d1f33fc53f2987988fc0",
-]
+RELEASES = {
+    "0.1.0": "6c7f4e2715ec2816ce40d1f33fc53f2987988fc0",
+    "0.2.0": "571c6c152b7028c657e2a6c3bf295b51af9b43c0",
+}
 
 
 @functools.cache

@@ -123,6 +123,8 @@ class Interview:
         self._get("picky", "/blocks")
         for path in ("/types/shipped", "/rooms/post:1", "/users/left", f"/users/{CROWD[-1]}/export"):
             self._get(BACKEND, path)
+        for path in self.history.readable:
+            self._get(BACKEND, path)
         self._pages(BACKEND, "/rooms/group:1/members", limit=10)
 
     def _pages(self, who, path, **filters):

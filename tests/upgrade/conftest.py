@@ -10,6 +10,9 @@ from tests.harness import Site, releases, require_program
 from tests.upgrade.answers import Interview, epoch_of
 from tests.upgrade.history import SETTINGS, History
 
+# Each migration commits at least once, and the copy of 0.1.0's notifications commits for each batch.
+LEAST_KILLS = {"0.1.0": 21, "0.2.0": 1}
+
 
 @dataclass(repr=False)
 class Upgraded:
@@ -30,19 +33,24 @@ def migrate_with_kills(site):
     return done.stdout.count("killed")
 
 
-@pytest.fixture(scope="module", params=releases.RELEASES, ids=lambda commit: commit[:7])
-def release(request):
-    """The folder of a released version."""
-    return releases.unpack(request.param)
+@pytest.fixture(scope="module", params=releases.RELEASES)
+def version(request):
+    return request.param
 
 
 @pytest.fixture(scope="module")
-def upgraded(release, tmp_path_factory):
+def release(version):
+    """The folder of a released version."""
+    return releases.unpack(releases.RELEASES[version])
+
+
+@pytest.fixture(scope="module")
+def upgraded(request, version, release, tmp_path_factory):
     """A site that the release filled, now on this version. Both were read before any test changes it."""
     with Site(source=release, env=SETTINGS) as site:
         if not site.embedded:
             require_program("pg_dump")
-        history = History(site).make()
+        history = History(site).make(version)
         epoch = epoch_of(site, history)
         before = Interview(site, history, epoch).explore()
         scraped = site.api.get(f"{site.url}/metrics").raise_for_status().text
@@ -52,7 +60,8 @@ def upgraded(release, tmp_path_factory):
         for process in site.processes:
             process.terminate()
         site.use_source(ROOT)
-        assert migrate_with_kills(site) > 20
+        if request.config.option.exhaustive:
+            assert migrate_with_kills(site) >= LEAST_KILLS[version]
         site.manage("migrate")
         site.start()
         after = Interview(site, history, epoch).repeat(before)

@@ -1,4 +1,4 @@
-"""Gives a site a past, through its API and commands alone. Every release must be able to run this."""
+"""Gives a site a past, through its API and commands alone. Each release runs all that it has calls for."""
 
 import json
 from datetime import UTC, datetime, timedelta
@@ -49,8 +49,9 @@ class History:
     def __init__(self, site):
         self.site, self.api = site, site.api
         self.people, self.sends, self.send_ids = {}, {}, {}
+        self.readable = []  # further paths that a key can read
 
-    def make(self):
+    def make(self, version):
         self.cast()
         self.custom_types()
         self.every_inbox_state()
@@ -65,6 +66,10 @@ class History:
         self.conversation()
         self.erasure()
         self.imports()
+        self.rooms_and_webhooks()
+        if version != "0.1.0":
+            self.workspaces()
+            self.governed_chat()
         return self
 
     def person(self, name, preferences=None, **fields):
@@ -307,6 +312,53 @@ class History:
         self.site.manage("import_notifications", "-", input="\n".join(map(json.dumps, rows)))
         self.archived = inbox(ancient) + inbox(ancient, archived=True)
         self.site.manage("retention", env={"BELFRY_NOTIFICATION_RETENTION_MONTHS": 12})
+
+    def rooms_and_webhooks(self):
+        """Nothing here says what a later default would: no room names its audience, no webhook its events."""
+        for name in ("watcher", "bystander"):
+            self.person(name)
+        ok(self.api.put("/rooms/project:1", json={"visibility": "members"}))
+        ok(self.api.post("/rooms/project:1/members", json={"add": ["watcher", "bystander"]}))
+        for name in ("task:unwatched", "task:watched"):
+            ok(self.api.put(f"/rooms/{name}", json={"parent": "project:1"}))
+        ok(self.api.post("/rooms/task:watched/members", json={"add": ["watcher"]}))
+        webhook = {"url": "https://www.example.com/hook", "enabled": False}
+        self.webhook = ok(self.api.post("/webhooks", json=webhook))["id"]
+
+    def workspaces(self):
+        approver = self.person("approver")
+        ok(self.api.put("/tenants/acme", json={"name": "Acme", "accent": "#4f46c8"}))
+        receipt = {
+            "template": "Receipt {data.order}",
+            "required": True,
+            "channels": ["in_app"],
+            "email": {"subject": "Receipt", "html": "<p>{{ data.order }}</p>"},
+        }
+        ok(self.api.put("/types/receipt", json=receipt))
+        ok(self.api.put("/room-kinds/match", json={"visibility": "open", "viewers": True}))
+        ok(self.api.post("/rooms/project:1/members", json={"add": ["approver"]}))
+        ok(approver.api.patch("/preferences?tenant=acme", json={"muted_types": ["follow"]}))
+        self.send("receipt", "approver", tenant="acme", data=DATA, cancel_key="order:17")
+        buttons = [{"id": "yes", "label": "Approve"}, {"id": "no", "label": "Refuse"}]
+        rich = {"title": AWKWARD, "actions": buttons, "within": "project:1", "tenant": "acme"}
+        self.undecided = self.received(approver, "system", message="Open", **rich)
+        decided = self.received(approver, "system", message="Decided", **rich)
+        ok(approver.api.post(f"/notifications/{decided}/actions/no"))
+        self.readable += ["/tenants/acme", "/types/receipt", "/room-kinds"]
+
+    def governed_chat(self):
+        buyer, seller = self.person("buyer"), self.person("seller")
+        order = {"key": "order-7", "managed": True, "members": ["buyer", "seller"], "data": DATA}
+        path = f"/chats/{ok(self.api.post('/chats', json=order))['id']}"
+        ok(self.api.post(f"{path}/notices", json={"content": "Shipped"}))
+        said = ok(seller.api.post(f"{path}/messages", json={"content": "Pay me", "request_id": "1"}))
+        ok(
+            buyer.api.post(
+                "/reports", json={"entity": {"type": "message", "id": said["id"]}, "reason": "spam"}
+            )
+        )
+        ok(self.api.patch(path, json={"frozen": True}))
+        self.readable += [path, f"{path}/messages?notices=true", "/reports"]
 
     def wait_for(self, expected, **filters):
         def reached():

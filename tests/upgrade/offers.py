@@ -1,46 +1,53 @@
 """The public names of one version, read from its folder."""
 
-import ast
 import json
 import re
 import tomllib
 from pathlib import Path
 
+from scripts.environment import ROOT
 from tests.harness.commands import child_environment, manage
 from tests.harness.machine import scratch_folder
 
 _PROBE = Path(__file__).with_name("probe.py")
+# These describe Belfry's own code, and promise nothing about it.
+_INTERNAL_PAGES = {"architecture.md", "performance.md"}
 
 
 def offers(source, names):
-    """Sets of names by their kind. Of the dotted `names`, it has those that this version knows."""
-    wanted = json.dumps({"packages": _packages(source), "names": sorted(names)})
+    """Sets of names by their kind. Of the documented `names`, it has those that this version knows."""
+    wanted = json.dumps({"packages": _packages(source), "names": sorted(names - _scripts(names))})
     env = child_environment({"BELFRY_DATA_DIR": scratch_folder("probe"), "PROBE": wanted})
     printed = manage("shell", "-v0", "-c", _PROBE.read_text(), env=env, source=source, cwd=source).stdout
     return {kind: set(found) for kind, found in json.loads(printed).items()} | {
         "settings": set(_settings(source)),
         "templates": _files(source / "templates"),
-        "static files": _files(source / "static" / "belfry"),
+        "static files": _files(source / "static" / "belfry") & names,
     }
 
 
-def exported_names(source):
-    """Each name in the `__all__` of a module."""
-    for file in (file for package in _packages(source) for file in (source / package).rglob("*.py")):
-        module = ".".join(file.relative_to(source).with_suffix("").parts).removesuffix(".__init__")
-        for statement in ast.parse(file.read_bytes()).body:
-            if isinstance(statement, ast.Assign) and ast.unparse(statement.targets[0]) == "__all__":
-                yield from (f"{module}.{name}" for name in ast.literal_eval(statement.value))
-
-
 def documented_names(source):
-    """What the manual imports, and each dotted name in it that begins with one of Belfry's packages."""
+    """What the manual imports or loads, and each dotted name in it that is in one of Belfry's packages."""
     dotted = rf"(?:{'|'.join(_packages(source))})(?:\.\w+)+"
     for page in (source / "README.md", *(source / "docs").glob("*.md")):
+        if page.name in _INTERNAL_PAGES:
+            continue
         text = page.read_text(encoding="utf-8")
+        yield from re.findall(r"/static/belfry/([\w/-]+\.js)", text)
+        yield from re.findall(r"`(\w+-element\.js)`", text)
         yield from re.findall(rf"(?:`|^import )({dotted})", text, re.MULTILINE)
         for module, names in re.findall(rf"^from ({dotted}) import (\([^)]*\)|.+)", text, re.MULTILINE):
             yield from (f"{module}.{name}" for name in re.findall(r"(\w+)(?: as \w+)?", names))
+
+
+def upgrade_steps_since(version):
+    """What the changelog tells someone who comes from this version to do."""
+    newer = (ROOT / "CHANGELOG.md").read_text(encoding="utf-8").partition(f"\n## {version}\n")[0]
+    return "".join(re.findall(r"^### What you must do\n(.*?)(?=^#|\Z)", newer, re.MULTILINE | re.DOTALL))
+
+
+def _scripts(names):
+    return {name for name in names if name.endswith(".js")}
 
 
 def _packages(source):

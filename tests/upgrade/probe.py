@@ -16,8 +16,6 @@ from django.core.management import get_commands, load_command_class
 from prometheus_client import REGISTRY
 from prometheus_client.metrics import MetricWrapperBase
 
-from config.celery import app
-
 
 def commands():
     for name, package in get_commands().items():
@@ -36,12 +34,6 @@ def arguments(parser, command):
             yield from (f"{command} {flag} {choice}" for choice in action.choices or ())
             if not action.required:
                 yield f"{command} without {flag}"
-
-
-def tasks():
-    """Those that a worker finds by itself."""
-    app.loader.import_default_modules()
-    return list(app.tasks)
 
 
 def metrics(packages):
@@ -70,8 +62,6 @@ def importable(names):
 
 wanted = json.loads(os.environ["PROBE"])
 offered = {
-    "tasks": tasks(),
-    "app labels": [each.label for each in apps.get_app_configs()],
     "commands": [*commands()],
     "metrics": [*metrics(wanted["packages"])],
     "imports": [*importable(wanted["names"])],

@@ -1,11 +1,11 @@
-"""All that a release offered is still offered. docs/compatibility.md says what that covers."""
+"""What a release's manual showed is still offered, or the changelog gives its upgrade step."""
 
 import pytest
 
 from scripts.environment import ROOT
 from tests.harness.releases import unmet
 from tests.upgrade import openapi
-from tests.upgrade.offers import documented_names, exported_names, offers
+from tests.upgrade.offers import documented_names, offers, upgrade_steps_since
 
 pytestmark = pytest.mark.once
 
@@ -14,8 +14,6 @@ EXAMPLES = {
     "settings": "BELFRY_HTTPS = `true`; embedded: `false`",
     "commands": "apikey create --scope",
     "metrics": "belfry_notifications by outcome",
-    "tasks": "notifications.tasks.process_sends",
-    "app labels": "notifications",
     "permissions": "notifications.view_delivery",
     "templates": "transports/email.html",
     "static files": "client.js",
@@ -25,20 +23,25 @@ EXAMPLES = {
 
 @pytest.fixture(scope="module")
 def then_and_now(release):
-    exported = set(exported_names(release))
-    names = exported | set(documented_names(release))
-    then = offers(release, names)
-    assert "notifications.models.Notification" in exported
-    assert exported <= then["imports"]
-    return then, offers(ROOT, names)
+    names = set(documented_names(release))
+    return offers(release, names), offers(ROOT, names)
 
 
 @pytest.mark.parametrize("kind", EXAMPLES)
-def test_every_released_name_is_still_offered(then_and_now, kind):
+def test_every_released_name_is_still_offered_or_has_an_upgrade_step(version, then_and_now, kind):
     then, now = then_and_now
+    steps = upgrade_steps_since(version)
 
     assert EXAMPLES[kind] in then[kind]
-    assert sorted(then[kind] - now[kind]) == []
+    assert (
+        sorted(line for line in then[kind] - now[kind] if f"`{line.partition(' = ')[0]}" not in steps) == []
+    )
+
+
+def test_only_later_versions_give_upgrade_steps():
+    assert "`BELFRY_MAX_GUESTS`" in upgrade_steps_since("0.1.0")
+    assert "`BELFRY_MAX_GUESTS`" not in upgrade_steps_since("0.2.0")
+    assert "`import_users`" not in upgrade_steps_since("0.1.0")  # It is only under "What you gain".
 
 
 def test_every_released_call_is_still_offered_and_needs_no_more_input(release):

@@ -220,6 +220,23 @@ def test_old_files_are_found_by_name_and_old_users_can_be_mentioned(upgraded):
     eventually(lambda: len(inbox(ada, type="mention")) == earlier + 1)
 
 
+@pytest.mark.parametrize(
+    ("room", "reached"), [("task:unwatched", {"watcher", "bystander"}), ("task:watched", {"watcher"})]
+)
+def test_a_send_to_an_old_room_reaches_whom_it_did(upgraded, room, reached):
+    site = upgraded.site
+
+    send = deliver(site, type="system", message=room, room=room, **{"except": ["approver"]})
+
+    assert {row["user"] for row in listed(site.api, "/deliveries", send=send["id"])} == reached
+
+
+def test_an_old_webhook_without_events_names_all_that_it_got(upgraded):
+    events = ok(upgraded.site.api.get(f"/webhooks/{upgraded.history.webhook}"))["events"]
+
+    assert set(events) >= {"notification.created", "message.sent", "report.created"}
+
+
 def test_refresh_tokens_and_idempotency_keys_still_count(upgraded):
     site, history = upgraded.site, upgraded.history
 
