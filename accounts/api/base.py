@@ -1,4 +1,4 @@
-"""The base of every REST view: who may call, how often, and `Idempotency-Key`."""
+"""The base of every REST view: who may call, how often, with what input, and `Idempotency-Key`."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ from accounts.credentials import Credential
 from accounts.logins import limit_address
 from accounts.models import ApiKey, Scope, User
 from core import limits, rates
-from core.api import idempotency
+from core.api import idempotency, unread_input
 from core.errors import Forbidden, Unauthenticated
 
 Handler = TypeVar("Handler", bound=Callable[..., Any])
@@ -92,8 +92,10 @@ class ApiView(APIView):
             limit_address(request)
             if body_limits.is_large(request):
                 raise body_limits.needs_login()
+            unread_input.refuse(self, request)
         else:
             caller = _admit(request, access)
+            unread_input.refuse(self, request)
             if request.method == "POST" and access.idempotent and idempotency.HEADER in request.headers:
                 self.post: Any = partial(_post_once, self.post, caller)
 

@@ -51,6 +51,10 @@ class Schema(AutoSchema):
             for name, about in headers.items()
         ]
 
+    def get_request_serializer(self) -> Any:
+        """A call takes no body unless its `extend_schema` names one."""
+        return None
+
     def get_operation(self, *args: Any, **kwargs: Any) -> dict[str, Any] | None:
         operation = super().get_operation(*args, **kwargs)
         if operation is not None:

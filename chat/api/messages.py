@@ -89,7 +89,7 @@ class MessageView(ChatApiView):
     @extend_schema(summary="Delete a message for everyone", responses={200: MessageSerializer})
     @performs(actions.DELETE)
     def delete(self, request: Request, message_id: str) -> Response:
-        return Response(self.perform(lambda: {**request.query_params.dict(), **request.data}).shown)
+        return Response(self.perform(dict).shown)
 
 
 class HideView(ChatApiView):

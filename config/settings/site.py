@@ -52,7 +52,7 @@ BELFRY_CORS_ORIGINS: list[str] = env.parsed(
 CORS_ALLOWED_ORIGINS = BELFRY_CORS_ORIGINS
 CORS_URLS_REGEX = r"^/(api|static)/"
 CORS_ALLOW_HEADERS = [*default_headers, "idempotency-key", "x-request-id"]
-CORS_EXPOSE_HEADERS = ["Belfry-Warning", "Content-Disposition", "Date", "Retry-After", "X-Request-ID"]
+CORS_EXPOSE_HEADERS = ["Content-Disposition", "Date", "Retry-After", "X-Request-ID"]
 
 
 def _folder(raw: str) -> str:

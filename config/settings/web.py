@@ -138,7 +138,6 @@ MIDDLEWARE = [
     "accounts.middleware.list_sessions",
     "accounts.middleware.limit_large_forms",
     "core.repeats.RepeatedForms",
-    "core.api.ignored_parameters.warn",
     "axes.middleware.AxesMiddleware",
 ]
 

@@ -48,7 +48,7 @@ class Query(Shape):
     """A query string. Use DRF's own fields in it, since everything there is text."""
 
     def to_internal_value(self, data: Any) -> Any:
-        given = {name: data[name] for name in self.fields if data.get(name, "") != ""}
+        given = {name: data[name] for name in self.fields if name in data}
         return super().to_internal_value(given)
 
 

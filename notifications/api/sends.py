@@ -20,7 +20,6 @@ from notifications.api.serializers.sends import (
     SendQuery,
     SendSerializer,
 )
-from notifications.engine import drafts
 from notifications.models import Send
 from notifications.transports.channels import omissions
 
@@ -46,7 +45,7 @@ class RetractView(ApiView):
     )
     @allow(key=Scope.NOTIFICATIONS)
     def post(self, request: Request) -> Response:
-        services.retract(**drafts.parse_retraction(request.data))
+        services.retract(**request.data)
         return Response({}, status=202)
 
 

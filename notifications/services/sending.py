@@ -1,7 +1,7 @@
 """Accepting, cancelling and taking back. Each joins the caller's transaction, and a worker does the rest."""
 
 from bisect import bisect
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import accumulate
 from typing import Any
 from uuid import UUID
@@ -18,7 +18,7 @@ from core.db.transactions import atomic
 from core.errors import Conflict, Invalid
 from core.jsontext import Json
 from core.tasks import wake
-from notifications import tasks
+from notifications import catalog, tasks
 from notifications.engine import audience, batches, queue
 from notifications.engine.accept import accept
 from notifications.engine.drafts import Draft, parse_retraction, parse_send
@@ -47,20 +47,15 @@ def notify_many(sends: Sequence[Mapping[str, Any]]) -> list[UUID]:
 
 
 @atomic
-def retract(
-    *,
-    entity: Mapping[str, Any] | None = None,
-    cancel_key: str | None = None,
-    type: str | None = None,  # noqa: A002
-    actor: str | None = None,
-    recipients: Collection[str] | None = None,
-) -> None:
-    """Takes back all that was accepted so far about the entity, or with the key. The others narrow that."""
-    fields = parse_retraction(
-        {"entity": entity, "cancel_key": cancel_key, "type": type, "actor": actor, "recipients": recipients}
-    )
-    if fields.get("recipients") == []:
-        return
+def retract(**given: Any) -> None:
+    """Takes the fields of `POST /notifications/retract`, and takes back all that was accepted so far.
+
+    `entity` or `cancel_key` says what, and `type`, `actor` and `recipients` narrow that.
+    """
+    fields = parse_retraction(given)
+    for name in ("type", "actor", "recipients"):
+        if name in given and not fields.get(name):
+            raise Invalid.field(name, "Give it a value. Leaving it out takes back more.")
     taken_back = Retraction(
         entity_type=fields.get("entity", {}).get("type", ""),
         entity_id=fields.get("entity", {}).get("id", ""),
@@ -70,6 +65,11 @@ def retract(
         actor_id=fields.get("actor", ""),
         last_send=Send.objects.aggregate(last=Max("number"))["last"] or 0,
     )
+    # A type that was deleted, or only ever imported, is known by what was sent under it.
+    if (key := taken_back.type) and not (
+        catalog.defined_among([key], changed=False) or scope(taken_back).exists()
+    ):
+        raise Invalid.field("type", "There is no such type. GET /types lists them.", code="unknown_type")
     # This waits for chunks in progress. After them, no earlier send can add a notification.
     if _cancel_retracted.begin(f"retraction:{taken_back}"[:200], model_to_dict(taken_back, _NAMING)):
         taken_back.save()  # so that nothing is pushed meanwhile

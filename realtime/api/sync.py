@@ -9,6 +9,7 @@ from accounts import body_limits
 from accounts.api.base import ApiView, allow
 from accounts.logins import address_of
 from core import limits, rates, slow
+from core.api import unread_input
 from realtime.api.serializers import SyncedSerializer, SyncSerializer
 from realtime.services import polling, presence
 from realtime.services.joining import GUEST_CREDENTIAL, is_own
@@ -21,6 +22,7 @@ class SyncView(ApiView):
             return
         APIView.initial(self, request, *args, **kwargs)  # a cookie that comes along is not looked at
         limits.spend(rates.guests(), address_of(request))
+        unread_input.refuse(self, request)
         slow.move_to(slow.GUESTS)
 
     @extend_schema(

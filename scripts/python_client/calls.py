@@ -53,10 +53,10 @@ def all_calls(api: Json, sent: Shapes, answered: Shapes) -> Iterator[Call]:
     }
     for resource, methods in sorted(tomllib.loads(_METHODS.read_text()).items()):
         for name, entry in methods.items():
-            route, split = (entry, {}) if isinstance(entry, str) else (entry["call"], entry["split"])
-            if route not in offered:
+            options = {"call": entry} if isinstance(entry, str) else entry
+            if (route := options["call"]) not in offered:
                 sys.exit(f"{_METHODS.name} names {route}, which the API lacks, or names it twice.")
-            yield _call(resource, name, route, split, *offered.pop(route), sent, answered)
+            yield _call(resource, name, route, options, *offered.pop(route), sent, answered)
     if offered:
         sys.exit(f"Give these calls a name in {_METHODS.relative_to(ROOT)}: {', '.join(offered)}.")
 
@@ -69,7 +69,7 @@ def _call(
     resource: str,
     name: str,
     route: str,
-    split: Json,
+    options: Json,
     path: str,
     operation: Json,
     sent: Shapes,
@@ -96,6 +96,7 @@ def _call(
         bases.append(sent.type_of(content["schema"]))
         properties = sent.resolve(content["schema"])["properties"]
         nullable = tuple(each for each, schema in properties.items() if schema.get("nullable"))
+        nullable += tuple(options.get("sends_none", ()))
         stated += [f"body=params.{bases[-1]}", *[f"nullable={nullable}"] * bool(nullable)]
         stated += ["is_upload=True"] * content_type.startswith("multipart/")
     if query := [each for each in parameters if each["in"] == "query"]:
@@ -107,6 +108,7 @@ def _call(
         )
         stated.append(f"query=params.{bases[-1]}")
     is_idempotent = any(each["name"] == "Idempotency-Key" for each in parameters)
+    split = options.get("split")
     stated += ["is_idempotent=True"] * is_idempotent + [f"split={split!r}"] * bool(split)
     if is_idempotent or len(bases) > 1:
         bases = [sent.add(title, {"idempotency_key": _KEY} if is_idempotent else {}, (), *bases)]

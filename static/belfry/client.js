@@ -206,8 +206,6 @@ class Api {
       clearTimeout(timer);
       signal?.removeEventListener("abort", giveUp);
     }
-    const warning = response.headers.get("Belfry-Warning");
-    if (warning) console.warn(`Belfry: ${warning}`);
     const answer = text ? parse(text) : null;
     if (response.ok && answer !== undefined) return answer;
     if (response.ok) throw failure("bad_answer", "The answer was not JSON.");

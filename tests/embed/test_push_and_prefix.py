@@ -49,14 +49,10 @@ def belfry(host):
 def test_elements_and_push_find_belfry_by_their_own_address(belfry, host, new_page):
     ada = belfry.new_user("ada")
     host.show(belfry, ada, prefix="/notify", more={"preferences": ""})
-    page, warnings = new_page(host, permissions=["notifications"]), []
-    page.on("console", lambda message: warnings.append(message.text))
+    page = new_page(host, permissions=["notifications"])
     page.goto("/")
     expect(page.get_by_label("Send emails")).to_be_visible()
     assert page.locator("belfry-inbox").evaluate("(inbox) => inbox.client.state") == "connected"
-
-    page.locator("belfry-inbox").evaluate("(inbox) => inbox.client.api('GET', '/notifications?unraed=true')")
-    eventually(lambda: page.evaluate("1") and any("unraed" in text for text in warnings))
 
     page.evaluate(PUSH_SERVICE, subscription())
     page.evaluate(

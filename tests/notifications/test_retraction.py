@@ -40,6 +40,28 @@ def test_type_and_actor_narrow_it(backend, reader, outsider):
     assert reader.messages() == ["Member liked your photo"]
 
 
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [(name, value) for name in ("type", "actor", "recipients") for value in (None, "", [])]
+    + [("type", "lik")],
+)
+def test_what_cannot_narrow_it_is_refused(backend, reader, name, value):
+    backend.send()
+    refusal = backend.call("post", "/notifications/retract", {"entity": POST, name: value}, 400)
+    drain()
+    assert (list(refusal["error"]["fields"]), reader.count) == ([name], 1)
+
+
+def test_a_deleted_type_still_narrows_it(backend, reader):
+    backend.call("put", "/types/poke", {"template": "Poke"}, 201)
+    backend.send(type="poke")
+    backend.send()
+    backend.call("delete", "/types/poke", None, 204)
+    backend.retract(type="poke")
+    drain()
+    assert reader.messages() == ["Member liked your post"]
+
+
 @pytest.mark.parametrize("send_at", [None, "2031-06-17T00:00:00Z"])
 def test_it_wins_over_a_send_that_is_still_waiting(backend, reader, clock, send_at):
     send_id = backend.accept(send_at=send_at)

@@ -135,10 +135,10 @@ def test_recipients_narrow_a_retraction(backend, reader, outsider, clock, naming
 def test_a_reminder_retracted_for_all_of_its_recipients_is_cancelled(backend, outsider, clock):
     send_id = backend.accept(recipients=["owner", "outsider"], send_at="2031-06-17T00:00:00Z")
     statuses = []
-    for recipients in ([], ["owner"], ["outsider"]):
+    for recipients in (["owner"], ["outsider"]):
         backend.retract(recipients=recipients)
         statuses.append(backend.status(send_id)["status"])
-    assert statuses == ["queued", "queued", "cancelled"]
+    assert statuses == ["queued", "cancelled"]
 
 
 @pytest.mark.parametrize(

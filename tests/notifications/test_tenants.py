@@ -47,7 +47,9 @@ def test_a_wrong_count_of_a_tenant_is_repaired(backend, reader):
 def test_choices_go_from_the_type_to_the_tenant_to_the_user_to_both(backend, reader, owner):
     def has_in_app(tenant):
         forecast = services.dry_run(type="like", recipients=["owner"], tenant=tenant)["results"][0]
-        shown = reader.call("get", "/preferences", {"tenant": tenant or ""})["channels"]["like"]["in_app"]
+        shown = reader.call("get", "/preferences", tenant and {"tenant": tenant})["channels"]["like"][
+            "in_app"
+        ]
         assert ("in_app" in forecast["channels"]) == shown
         return shown
 

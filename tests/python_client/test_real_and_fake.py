@@ -1,7 +1,6 @@
 """One suite for the server and for the fake, so that the fake cannot drift."""
 
 import asyncio
-import logging
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -101,6 +100,16 @@ def test_a_bad_send_is_refused_by_its_field(belfry, changes, field):
     assert (status, fields) == (400, [field])
 
 
+@pytest.mark.parametrize("name", ["type", "actor", "recipients"])
+def test_none_does_not_widen_a_retraction(belfry, name):
+    assert refusal(belfry.notifications.retract, entity=POST, **{name: None}) == (400, "invalid", [name])
+
+
+@pytest.mark.parametrize("query", [{"user": ""}, {"usr": "7"}])
+def test_an_empty_or_unknown_filter_is_refused(belfry, query):
+    assert refusal(belfry.deliveries.list(**query).first_page) == (400, "invalid", [*query])
+
+
 def test_the_fake_takes_a_channel_that_the_server_may_have_been_given():
     kind = FakeBelfry().types.put("outage", template="Down", channels=["in_app", "pager"])
 
@@ -195,7 +204,7 @@ def test_the_fake_records_what_was_accepted():
     assert (fake.retractions, len(fake.calls)) == ([{"entity": POST}], 3)
 
 
-def test_lists_follow_next_and_a_misspelt_filter_is_logged(site, real, caplog):
+def test_lists_follow_next_and_a_misspelt_filter_is_logged(site, real):
     ada = real.on_behalf_of(user_id := real.users.put(unique("ada")).id)
     sends = [{"type": "system", "message": f"{n}", "recipients": [user_id]} for n in range(5)]
     real.notifications.send_many(sends=sends)
@@ -205,11 +214,11 @@ def test_lists_follow_next_and_a_misspelt_filter_is_logged(site, real, caplog):
         async with AsyncBelfry(site.url, real.users.token(user_id).access) as own:
             return [each.message async for each in own.notifications.list(limit=2, unread=True)]
 
-    with caplog.at_level(logging.WARNING, "belfry_client"):
-        listed = [each.message for each in ada.notifications.list(limit=2, unraed=True)]
+    listed = [notification.message for notification in ada.notifications.list(limit=2)]
 
     assert (listed, sorted(listed)) == (asyncio.run(read()), [*"01234"])
-    assert "unraed" in caplog.text
+    with pytest.raises(BelfryError, match="Did you mean unread"):
+        ada.notifications.list(unraed=True).first_page()
 
 
 def test_files_go_up_and_come_down(real):

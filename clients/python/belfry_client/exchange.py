@@ -55,7 +55,6 @@ class Caller:
         for attempt in itertools.count():
             outcome = yield request
             if isinstance(outcome, httpx.Response):
-                wire.log_warnings(operation, outcome)
                 if outcome.is_success:
                     return wire.result_of(operation, outcome)
                 error = refusal_in(outcome)

@@ -271,6 +271,7 @@ NOTIFICATIONS_RETRACT = Operation(
     ("key",),
     {202: dict[str, Any]},
     body=params.RetractionRequest,
+    nullable=("type", "actor", "recipients"),
     is_idempotent=True,
 )
 NOTIFICATIONS_LIST = Operation(

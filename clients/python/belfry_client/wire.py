@@ -2,7 +2,6 @@
 
 import functools
 import keyword
-import logging
 from collections.abc import Mapping, Sequence
 from typing import Any
 from urllib.parse import quote
@@ -13,8 +12,6 @@ from pydantic_core import to_jsonable_python
 
 from belfry_client.base import Json, Operation
 from belfry_client.errors import BelfryError, not_from_belfry
-
-logger = logging.getLogger("belfry_client")
 
 
 @functools.cache
@@ -55,11 +52,6 @@ def result_of(operation: Operation, response: httpx.Response) -> Any:
         return shape and adapter(shape).validate_json(response.content)
     except ValidationError as error:
         raise not_from_belfry(response) from error
-
-
-def log_warnings(operation: Operation, response: httpx.Response) -> None:
-    for warning in response.headers.get_list("Belfry-Warning"):
-        logger.warning("Belfry warns about %s: %s", operation.name, warning)
 
 
 def _with_wire_names(fields: Json) -> Json:

@@ -27,7 +27,10 @@ class InboxQuery(PageQuery, TenantQuery):
         states = [state for state in (State.HELD, State.ARCHIVED, State.SNOOZED) if attrs.pop(state, False)]
         if len(states) > 1:
             raise serializers.ValidationError({states[1]: "Choose one of held, archived and snoozed."})
-        types = [each.strip() for each in attrs.pop("type", "").split(",") if each.strip()]
+        named = attrs.pop("type", "")
+        types = [key.strip() for key in named.split(",") if key.strip()]
+        if named and not types:
+            raise serializers.ValidationError({"type": "Name a type, or leave it out."})
         return attrs | {"state": states[0] if states else State.VISIBLE, "types": types}
 
 

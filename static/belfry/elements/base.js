@@ -3,6 +3,7 @@
 /** @import { Belfry, Options } from "../client.js" */
 import { address, addStyles } from "../home.js";
 import { isLive, onLive } from "../jobs.js";
+import { query } from "../stores/store.js";
 import { Connection } from "./connections.js";
 
 const BLIP = 3000;
@@ -172,8 +173,8 @@ export class BelfryElement extends Base {
   /** If this fails it keeps the page's language, and asks again at the next connection. @param {Belfry} client @param {AbortSignal} signal */
   async #fetchAppearance(client, signal) {
     if (this.#appearance) return;
-    const tenant = encodeURIComponent(this.getAttribute("tenant") ?? "");
-    const found = await client.api("GET", `/appearance?tenant=${tenant}`).catch(() => null);
+    const filter = query({ tenant: this.getAttribute("tenant") });
+    const found = await client.api("GET", `/appearance${filter}`).catch(() => null);
     if (signal.aborted) return;
     this.#appearance = found;
     this.#dress();

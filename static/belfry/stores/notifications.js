@@ -45,7 +45,7 @@ export class NotificationsStore extends Store {
   markRead = (...ids) => this.#change("POST", "/notifications/read", { ids });
 
   /** Marks the whole inbox, or the tenant's, except what is newer than the list. */
-  markAllRead = () => this.#change("POST", "/notifications/read", { all: true, up_to_seq: this.#seq, tenant: this.#filter.tenant });
+  markAllRead = () => this.#change("POST", "/notifications/read", { all: true, up_to_seq: this.#seq, tenant: this.#filter.tenant || undefined });
 
   /** @param {string} id @param {string} action */
   takeAction = (id, action) => this.#change("POST", `/notifications/${id}/actions/${encodeURIComponent(action)}`);

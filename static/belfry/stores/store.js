@@ -94,8 +94,8 @@ export class Store {
   }
 }
 
-/** A query string of the values that are set. @param {Record<string, string | number | boolean | null | undefined>} values */
+/** A query string of the values that are set and not empty. @param {Record<string, string | number | boolean | null | undefined>} values */
 export function query(values) {
-  const given = Object.entries(values).flatMap(([name, value]) => (value == null ? [] : [[name, String(value)]]));
+  const given = Object.entries(values).flatMap(([name, value]) => (value == null || value === "" ? [] : [[name, String(value)]]));
   return given.length ? `?${new URLSearchParams(given)}` : "";
 }

@@ -1,4 +1,4 @@
-/** A query string of the values that are set. @param {Record<string, string | number | boolean | null | undefined>} values */
+/** A query string of the values that are set and not empty. @param {Record<string, string | number | boolean | null | undefined>} values */
 export function query(values: Record<string, string | number | boolean | null | undefined>): string;
 /** @typedef {{loading: boolean, error: BelfryError | null}} Status */
 /** @typedef {(signal: AbortSignal) => Promise<unknown>} Job */

@@ -66,7 +66,12 @@ def _send(belfry: Belfry, entry: OutboxEntry) -> None:
     if entry.call == OutboxEntry.Call.PUT_USER:
         belfry.users.put(fields.pop("id", None), **fields)
     elif entry.call == OutboxEntry.Call.RETRACT:
-        belfry.notifications.retract(**fields | {"idempotency_key": str(entry.key)})
+        try:
+            belfry.notifications.retract(**fields | {"idempotency_key": str(entry.key)})
+        except BelfryError as error:
+            if error.code == "unknown_type":  # its sends were refused for that type too
+                _retract_refused(fields, before=entry)
+            raise
         _retract_refused(fields, before=entry)
     else:
         belfry.notifications.send(**fields | {"idempotency_key": str(entry.key)})

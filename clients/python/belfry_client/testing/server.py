@@ -89,6 +89,7 @@ def _route(request: httpx.Request) -> tuple[Operation, list[str]]:
 def _checked(operation: Operation, request: httpx.Request) -> Json:
     """The fields as they were sent."""
     query: Json = dict(request.url.params)
+    _check_query(operation, request)
     if operation.body is None or operation.is_upload:
         return query
     if len(request.content) > _MAX_BODY_BYTES:
@@ -101,6 +102,14 @@ def _checked(operation: Operation, request: httpx.Request) -> Json:
         raise invalid(_path_in(body, first["loc"], first["type"] == "missing"), first["msg"]) from None
     _check_storable(body, "")
     return query | body
+
+
+def _check_query(operation: Operation, request: httpx.Request) -> None:
+    for name, value in request.url.params.multi_items():
+        if name not in (operation.query.__annotations__ if operation.query else ()):
+            raise invalid(name, "This call has no such query parameter.")
+        if not value:
+            raise invalid(name, "Give it a value, or leave it out.")
 
 
 def _path_in(value: Any, location: tuple[int | str, ...], is_missing: bool) -> str:
