@@ -5,9 +5,9 @@ COPY requirements/run.txt requirements/run.txt
 RUN /opt/belfry/bin/pip install --no-cache-dir --no-deps --requirement requirements/run.txt
 COPY . .
 RUN /opt/belfry/bin/pip install --no-cache-dir --no-deps .
-# For the extras: --build-arg EXTRAS=fcm,apns,s3,sms,slack
-ARG EXTRAS=""
-RUN if [ -n "$EXTRAS" ]; then /opt/belfry/bin/pip install --no-cache-dir --constraint requirements/dev.txt ".[$EXTRAS]"; fi
+# A smaller image names fewer: --build-arg EXTRAS=s3
+ARG EXTRAS="apns,fcm,s3,slack,sms"
+RUN /opt/belfry/bin/pip install --no-cache-dir --constraint requirements/dev.txt ".[$EXTRAS]"
 
 FROM python:3.11-slim-trixie
 # pg_dump and pg_restore 17, for `belfry backup` and `belfry restore`.

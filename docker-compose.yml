@@ -115,6 +115,7 @@ services:
     networks:
       default:
         ipv4_address: 172.29.86.10
+      public: {}
     healthcheck:
       test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:8080/healthz"]
       interval: 5s
@@ -130,6 +131,12 @@ networks:
       config:
         - subnet: 172.29.86.0/24
           ip_range: 172.29.86.128/25
+  # Without an IPv6 address for the proxy, Docker relays IPv6 visitors, and all of them get one address.
+  public:
+    enable_ipv6: true
+    ipam:
+      config:
+        - subnet: fd5b:e1f7:86::/64
 
 volumes:
   database:

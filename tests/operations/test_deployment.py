@@ -52,6 +52,28 @@ def test_image_runs_as_another_user_than_root_and_gets_what_the_wheel_needs():
     assert set(wheel["only-include"]) <= copied
 
 
+@pytest.mark.once
+def test_image_has_every_extra():
+    extras = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["optional-dependencies"]
+
+    assert f'ARG EXTRAS="{",".join(sorted(extras))}"' in (ROOT / "Dockerfile").read_text()
+
+
+@pytest.mark.once
+def test_proxy_logs_a_failed_request_without_its_path():
+    folder = scratch_folder("proxy")
+    ports = {name: free_port() for name in ("web1", "web2", "http", "https")}
+    proxy = nginx(folder, ports).start(wait=False)
+    with ExitStack() as running, commands.http_client(f"http://[::1]:{ports['http']}") as browser:
+        running.callback(proxy.stop)
+        eventually(lambda: (folder / "nginx.pid").exists())
+
+        assert browser.get("/unsubscribe/secret-token").status_code == 502
+
+        eventually(lambda: "502 for ::1" in proxy.log())
+        assert "secret-token" not in proxy.log()
+
+
 class Service(Process):
     """One service, with loopback in place of each container's own address and paths."""
 
@@ -92,6 +114,8 @@ def nginx(folder, ports):
         "web2:8000": f"127.0.0.1:{ports['web2']}",
         "listen 8080": f"listen 127.0.0.1:{ports['http']}",
         "listen 8443": f"listen 127.0.0.1:{ports['https']}",
+        "listen [::]:8080": f"listen [::1]:{ports['http']}",
+        "listen [::]:8443": f"listen [::1]:{ports['https']}",
         "/etc/nginx/tls": str(tls),
         "http {": f"http {{ proxy_bind {PROXY}; " + "".join(f"{k}_temp_path {folder}/{k};" for k in kinds),
     }
@@ -154,6 +178,18 @@ def test_forwarded_headers_count_only_from_the_proxy(stack):
         lines = [line for web in stack.webs for line in web.log().splitlines() if '"address"' in line]
         ours = [line for line in lines if response.headers["X-Request-ID"] in line]
         assert [json.loads(line)["address"] for line in ours] == ["127.0.0.1"]
+
+
+@pytest.mark.production
+def test_an_ipv6_visitor_keeps_their_own_address(stack):
+    networks = yaml.safe_load((ROOT / "docker-compose.yml").read_text())["networks"]
+    assert any(networks[name].get("enable_ipv6") for name in SERVICES["proxy"]["networks"])
+
+    with commands.http_client(f"https://[::1]:{stack.ports['https']}") as browser:
+        request_id = browser.get("/login/", headers={"Host": PUBLIC}).headers["X-Request-ID"]
+
+    [line] = [line for web in stack.webs for line in web.log().splitlines() if request_id in line]
+    assert json.loads(line)["address"] == "::1"
 
 
 @pytest.mark.production
