@@ -8,7 +8,9 @@ import sys
 
 from django.core.management import execute_from_command_line
 
-from config.env import BadSettingError, likely_typos
+from config.env import BadSettingError
+
+_DEMO = {"BELFRY_SIGNUP": "true", "BELFRY_COMMUNITY": "true", "EMAIL_URL": "filemail://"}
 
 
 def main() -> None:
@@ -23,13 +25,11 @@ def main() -> None:
         importlib.import_module(os.environ["DJANGO_SETTINGS_MODULE"])
     except BadSettingError as error:
         sys.exit(f"Belfry cannot start. {error}")
-    for name, meant in likely_typos().items():
-        print(f"Warning: {name} is not a setting, and is ignored. Did you mean {meant}?", file=sys.stderr)
     execute_from_command_line(sys.argv)
 
 
 def _open_the_demo(arguments: list[str]) -> None:
-    """The demo has sign-up and the community. Settings are read before a command's options, so it is here."""
+    """Settings are read before a command's options, so what the demo turns on is set here."""
     if arguments[:1] == ["demo"] or (arguments[:1] == ["serve"] and "--demo" in arguments):
-        for name in ("BELFRY_SIGNUP", "BELFRY_COMMUNITY"):
-            os.environ[name] = os.environ.get(name, "").strip() or "true"
+        for name, value in _DEMO.items():
+            os.environ[name] = os.environ.get(name, "").strip() or value

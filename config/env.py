@@ -6,6 +6,7 @@ Every read is also a declaration, from which docs/settings.md is made.
 import difflib
 import math
 import os
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
@@ -13,6 +14,9 @@ from typing import TypeVar
 T = TypeVar("T")
 
 _CENTURY = 100 * 365 * 24 * 3600
+_NEAR = 0.8  # how alike a name and a setting are when six letters have two of them swapped
+# Kubernetes and Docker's links set these for a service whose name begins with "belfry".
+_SERVICE_VARIABLE = re.compile(r"\w+_(SERVICE_HOST|SERVICE_PORT(_\w+)?|PORT(_\d+_\w+)?)")
 
 
 class BadSettingError(Exception):
@@ -84,11 +88,19 @@ class Reader:
         return self.parsed(name, default, doc, parse, f"a number of seconds, from {minimum} to 100 years")
 
 
-def likely_typos() -> dict[str, str]:
-    """Variables that nothing reads, each with the setting that it nearly spells."""
-    unknown = [name for name in os.environ if name.startswith("BELFRY_") and name not in declared]
-    matches = {name: difflib.get_close_matches(name, declared, n=1, cutoff=0.9) for name in unknown}
-    return {name: found[0] for name, found in matches.items() if found}
+def refuse_near_misses() -> None:
+    """A misspelt BELFRY_OUTBOUND would leave a staging system mailing real people."""
+    by_stem = {name.removeprefix("BELFRY_"): name for name in declared if name.startswith("BELFRY_")}
+    for name, value in os.environ.items():
+        prefix, _, stem = name.upper().partition("_")
+        if name in declared or not value.strip() or _SERVICE_VARIABLE.fullmatch(name):
+            continue
+        if not difflib.get_close_matches(prefix, ["BELFRY"], cutoff=_NEAR):
+            continue
+        near = [by_stem[match] for match in difflib.get_close_matches(stem, by_stem, n=1, cutoff=_NEAR)]
+        meant = stem if stem in declared else next(iter(near), "")  # EMAIL_URL, for one, has no prefix
+        if meant and os.environ.get(meant) != value:  # a copy of the real one does no harm
+            raise BadSettingError(name, f"is not a setting. Did you mean {meant}? Correct it or unset it.")
 
 
 def _split(raw: str) -> list[str]:

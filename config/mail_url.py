@@ -1,7 +1,6 @@
 """Reads EMAIL_URL. django-environ alone would pass over `?tls=`, and take `false` for yes."""
 
 from dataclasses import dataclass
-from enum import Enum
 from urllib.parse import SplitResult, parse_qsl, unquote, urlsplit
 
 import environ
@@ -12,32 +11,9 @@ from config.env import BadSettingError, parse_flag
 SMTP_BACKEND = "notifications.transports.providers.email.backend.SmtpBackend"
 FOLDER_BACKEND = "notifications.transports.providers.mail_folder.FolderBackend"
 
-
-class Encryption(Enum):
-    """Each with its usual port."""
-
-    NONE = 25
-    STARTTLS = 587
-    TLS = 465
-
-
-_SCHEMES = {
-    "smtp": set(Encryption),
-    "smtps": {Encryption.STARTTLS, Encryption.TLS},
-    "smtp+tls": {Encryption.STARTTLS},
-    "smtp+ssl": {Encryption.TLS},
-}
-# As in Django, "TLS" names STARTTLS, and "SSL" names TLS from the first byte.
-_OPTIONS = {
-    "tls": Encryption.STARTTLS,
-    "email_use_tls": Encryption.STARTTLS,
-    "ssl": Encryption.TLS,
-    "email_use_ssl": Encryption.TLS,
-}
-_SPELLINGS = (
-    "Write smtp+tls://user:password@host:587 for STARTTLS, smtp+ssl://user:password@host:465 for TLS, "
-    "or smtp://host:25 for no encryption."
-)
+# As in Django, `tls` names STARTTLS, and `ssl` names TLS from the first byte.
+_SCHEMES = {"smtp": {}, "smtp+tls": {"tls": True}, "smtp+ssl": {"ssl": True}, "smtps": {"ssl": True}}
+_PLAIN_PORT, _STARTTLS_PORT, _TLS_PORT = 25, 587, 465
 
 
 @dataclass(frozen=True)
@@ -45,16 +21,20 @@ class MailServer:
     backend: str = ""
     folder: str = ""
     host: str = ""
-    port: int = Encryption.NONE.value
+    port: int = _PLAIN_PORT
     user: str = ""
     password: str = ""
-    encryption: Encryption = Encryption.NONE
-    starttls_port: int | None = None  # where to try STARTTLS when `port` does not speak TLS
+    use_tls: bool = False
+    use_ssl: bool = False
 
 
 def parse(raw: str) -> MailServer:
     url = urlsplit(raw)
     if url.scheme == "filemail":
+        if url.netloc or url.path[:1] not in {"", "/"}:
+            raise BadSettingError(
+                "EMAIL_URL", "must name a folder by its whole path, as filemail:///var/mail."
+            )
         return MailServer(FOLDER_BACKEND, folder=url.path)
     if url.scheme in _SCHEMES and url.hostname:
         return _smtp(url, ascii_domain(url.hostname))
@@ -64,40 +44,45 @@ def parse(raw: str) -> MailServer:
 
 
 def _smtp(url: SplitResult, host: str) -> MailServer:
-    allowed, starttls_port = _allowed_by(url), None
-    if len(allowed) == 1:
-        [encryption] = allowed
-    elif Encryption.NONE in allowed:
-        encryption = Encryption.NONE
-    elif url.port in {Encryption.NONE.value, Encryption.STARTTLS.value}:
-        encryption = Encryption.STARTTLS
-    else:
-        # `smtps` means TLS to most programs, and STARTTLS to django-environ. Either keeps the mail secret.
-        encryption = Encryption.TLS
-        starttls_port = None if url.port == encryption.value else url.port or Encryption.STARTTLS.value
+    asked = _encryption_asked_by(url)
+    tls, ssl = asked.get("tls"), asked.get("ssl", False)
+    if url.scheme == "smtps" and url.port in {_PLAIN_PORT, _STARTTLS_PORT}:
+        raise _refusal(f"has smtps, which is TLS from the first byte, but port {url.port} is for STARTTLS")
     return MailServer(
         SMTP_BACKEND,
         host=host,
-        port=url.port or encryption.value,
+        port=url.port or (_TLS_PORT if ssl else _STARTTLS_PORT if tls else _PLAIN_PORT),
         user=unquote(url.username or ""),
         password=unquote(url.password or ""),
-        encryption=encryption,
-        starttls_port=starttls_port,
+        use_tls=bool(url.password) and not ssl if tls is None else tls,
+        use_ssl=ssl,
     )
 
 
-def _allowed_by(url: SplitResult) -> set[Encryption]:
+def _encryption_asked_by(url: SplitResult) -> dict[str, bool]:
     """Whatever is not understood might have asked for encryption, so none of it is passed over."""
-    unknown = BadSettingError("EMAIL_URL", f"has something after the host that is not known. {_SPELLINGS}")
+    unknown = _refusal("has something after the host that is not known")
+    contradiction = _refusal("contradicts itself about encryption")
     if url.path.strip("/") or url.fragment:
         raise unknown
-    allowed = _SCHEMES[url.scheme]
-    for name, value in parse_qsl(url.query, keep_blank_values=True):
+    asked = dict(_SCHEMES[url.scheme])
+    for given, value in parse_qsl(url.query, keep_blank_values=True):
+        if (name := given.lower().removeprefix("email_use_")) not in {"tls", "ssl"}:
+            raise unknown
         try:
-            named, wanted = {_OPTIONS[name.lower()]}, parse_flag(value)
-        except (KeyError, ValueError):
+            wanted = parse_flag(value)
+        except ValueError:
             raise unknown from None
-        allowed = allowed & named if wanted else allowed - named
-    if not allowed:
-        raise BadSettingError("EMAIL_URL", f"contradicts itself about encryption. {_SPELLINGS}")
-    return allowed
+        if asked.setdefault(name, wanted) != wanted:
+            raise contradiction
+    if asked.get("tls") and asked.get("ssl"):
+        raise contradiction
+    return asked
+
+
+def _refusal(problem: str) -> BadSettingError:
+    return BadSettingError(
+        "EMAIL_URL",
+        f"{problem}. Write smtp+tls://user:password@host:587 for STARTTLS, "
+        "smtp+ssl://user:password@host:465 for TLS, or smtp://host:25 for no encryption.",
+    )

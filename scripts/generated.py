@@ -33,7 +33,7 @@ SETTINGS_INTRODUCTION = """# Settings
 
 Every setting is an environment variable, and an empty one counts as unset. Times are in seconds, lists
 have commas between their items, and a flag is `true` or `false`. A bad value stops the start and names
-its variable. A `BELFRY_` variable that nearly spells a setting gets a warning.
+its variable. So does a `BELFRY_` variable that nearly spells a setting, such as one with a letter missing.
 
 With nothing set, Belfry runs embedded. Production needs `DATABASE_URL`, `REDIS_URL` and
 `BELFRY_SECRET_KEY`. Give all processes of an installation the same settings.

@@ -1,5 +1,6 @@
 """Django's settings, one module for each area. All of them come from the environment."""
 
+from config.env import refuse_near_misses
 from config.settings.accounts import *
 from config.settings.base import *
 from config.settings.chat import *
@@ -14,3 +15,5 @@ from config.settings.sms_and_slack import *
 from config.settings.storage import *
 from config.settings.transports import *
 from config.settings.web import *
+
+refuse_near_misses()

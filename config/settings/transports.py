@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 from accounts.email_addresses import with_ascii_domain
 from config import mail_url
 from config.env import BadSettingError, Reader
-from config.settings.base import BELFRY_DATA_DIR, BELFRY_EMBEDDED
+from config.settings.base import BELFRY_DATA_DIR
 from config.settings.web import ALLOWED_HOSTS, LOOPBACK_HOSTS
 
 env = Reader(__name__)
@@ -59,20 +59,22 @@ BELFRY_PUBLIC_URL = env.parsed(
 BELFRY_LINK_BASE_URL = env.parsed(
     "BELFRY_LINK_BASE_URL",
     "",
-    "What an entity's relative `url` is joined to in email and push. Unset: `BELFRY_PUBLIC_URL`.",
+    "Your product's site, to which a relative `url` is joined. Unset: the only one of "
+    "`BELFRY_CORS_ORIGINS`, or under a URL prefix `BELFRY_PUBLIC_URL`. Failing those, alerts leave it out.",
     _origin,
     "a scheme and a host, such as https://www.example.com",
 )
 BELFRY_INBOX_URL = env.parsed(
     "BELFRY_INBOX_URL",
     "",
-    "The page that a summary, or a notification without a link, opens. Unset: Belfry's own inbox.",
+    "The page that a summary, or a notification without a link, opens. Unset: Belfry's own inbox for a user "
+    "with a password, and the front page of your product's site for the others.",
     _page,
     "a full URL, such as https://www.example.com/notifications",
 )
 
 BELFRY_OUTBOUND = env.flag(
-    "BELFRY_OUTBOUND", True, "Turn it off on a staging system: no push, email or webhook then leaves."
+    "BELFRY_OUTBOUND", True, "Turn it off on a staging system: no alert or webhook then leaves."
 )
 BELFRY_TRANSPORTS = env.items(
     "BELFRY_TRANSPORTS",
@@ -164,14 +166,17 @@ if BELFRY_APNS_KEY_FILE and not (BELFRY_APNS_KEY_ID and BELFRY_APNS_TEAM_ID and 
         "BELFRY_APNS_KEY_FILE", "needs BELFRY_APNS_KEY_ID, BELFRY_APNS_TEAM_ID and BELFRY_APNS_TOPIC as well."
     )
 
-_mail = env.parsed(
-    "EMAIL_URL",
-    None,
-    "The mail server: `smtp://host:25`, `smtp+tls://user:password@host:587` or `smtp+ssl://…:465`. "
-    "Unset: the embedded mode writes to `mail/` in the data folder, and production sends no email.",
-    mail_url.parse,
-    "like smtp://host:25, smtp+tls://user:password@host:587 or smtp+ssl://user:password@host:465",
-) or mail_url.MailServer(mail_url.FOLDER_BACKEND if BELFRY_EMBEDDED else "")
+_mail = (
+    env.parsed(
+        "EMAIL_URL",
+        None,
+        "The mail server: `smtp://host:25`, `smtp+tls://user:password@host:587` or `smtp+ssl://…:465`. "
+        "`filemail://` writes to `mail/` in the data folder, as the demo does. Unset: no email is sent.",
+        mail_url.parse,
+        "like smtp://host:25, smtp+tls://user:password@host:587 or smtp+ssl://user:password@host:465",
+    )
+    or mail_url.MailServer()
+)
 _backend = (
     env.text(
         "BELFRY_EMAIL_BACKEND",
@@ -183,11 +188,10 @@ _backend = (
 BELFRY_EMAIL_CONFIGURED = bool(_backend)
 EMAIL_BACKEND = _backend if _backend and BELFRY_OUTBOUND else "django.core.mail.backends.dummy.EmailBackend"
 EMAIL_FILE_PATH = _mail.folder or BELFRY_DATA_DIR / "mail"
-EMAIL_USE_TLS = _mail.encryption is mail_url.Encryption.STARTTLS
-EMAIL_USE_SSL = _mail.encryption is mail_url.Encryption.TLS
+EMAIL_USE_TLS = _mail.use_tls
+EMAIL_USE_SSL = _mail.use_ssl
 EMAIL_HOST = _mail.host
 EMAIL_PORT = _mail.port
-EMAIL_STARTTLS_PORT = _mail.starttls_port
 EMAIL_HOST_USER = _mail.user
 EMAIL_HOST_PASSWORD = _mail.password
 EMAIL_TIMEOUT = BELFRY_OUTBOUND_TIMEOUT

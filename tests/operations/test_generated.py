@@ -3,7 +3,7 @@ from collections import Counter
 
 import pytest
 
-from config.env import declared
+from config.env import BadSettingError, declared, refuse_near_misses
 from scripts import generated
 from scripts.environment import ROOT
 from tests.harness import commands
@@ -46,10 +46,44 @@ def test_docs_and_deployment_files_name_only_real_settings():
     assert named - set(declared) - others == set()
 
 
-def test_a_misspelt_variable_gets_a_warning(tmp_path):
-    env = commands.child_environment({"BELFRY_DATA_DIR": tmp_path, "BELFRY_MAX_CONECTIONS": "5"})
+def test_a_misspelt_variable_stops_the_start(tmp_path):
+    env = commands.child_environment({"BELFRY_DATA_DIR": tmp_path, "BELFRY_OUTBOND": "false"})
 
-    warning = commands.manage("version", env=env).stderr
+    done = commands.manage("serve", "--port", "0", env=env, check=False)
 
-    assert "BELFRY_MAX_CONECTIONS is not a setting" in warning
-    assert "Did you mean BELFRY_MAX_CONNECTIONS?" in warning
+    assert done.returncode == 1
+    assert "BELFRY_OUTBOND is not a setting. Did you mean BELFRY_OUTBOUND?" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "meant"),
+    [
+        ("BELFRY_MAX_CONECTIONS", "BELFRY_MAX_CONNECTIONS"),
+        ("BELFRY_SINGUP", "BELFRY_SIGNUP"),
+        ("BELFRY_HTTP", "BELFRY_HTTPS"),
+        ("BELFY_OUTBOUND", "BELFRY_OUTBOUND"),
+        ("belfry_outbound", "BELFRY_OUTBOUND"),
+        ("BELFRY_EMAIL_URL", "EMAIL_URL"),
+        ("BELFRY_DATABASE_URL", "DATABASE_URL"),
+    ],
+)
+def test_a_near_miss_names_the_setting_that_was_meant(monkeypatch, name, meant):
+    monkeypatch.setenv(name, "false")
+
+    with pytest.raises(BadSettingError, match=rf"{name} is not a setting. Did you mean {meant}\?"):
+        refuse_near_misses()
+
+
+def test_variables_of_clients_scripts_and_kubernetes_are_no_near_misses(monkeypatch):
+    own = (
+        "URL API_KEY KEY VENV PROFILE CLIENT PORT SETTINGS_MODULE WEBHOOK_SECRET API_URL BASE_URL TOKEN HOST"
+    )
+    services = ["", "WEB_", "REDIS_", "DATABASE_", "WORKER_", "HTTP_", "EMAIL_", "METRICS_"]
+    endings = ["SERVICE_HOST", "SERVICE_PORT", "SERVICE_PORT_HTTP", "PORT", "PORT_80_TCP", "PORT_80_TCP_ADDR"]
+    for stem in [*own.split(), *(service + ending for service in services for ending in endings)]:
+        monkeypatch.setenv(f"BELFRY_{stem}", "x")
+    monkeypatch.setenv("BELFRY_OUTBOND", "")
+    for name in ("EMAIL_URL", "BELFRY_EMAIL_URL"):
+        monkeypatch.setenv(name, "smtp://host")
+
+    refuse_near_misses()

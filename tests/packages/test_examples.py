@@ -41,9 +41,9 @@ def ports():
 
 @pytest.fixture(scope="module")
 def belfry(ports):
-    with Site(
-        env={"BELFRY_CORS_ORIGINS": ",".join(f"http://127.0.0.1:{each}" for each in ports.values())}
-    ) as site:
+    origins = [f"http://127.0.0.1:{port}" for port in ports.values()]
+    env = {"BELFRY_CORS_ORIGINS": ",".join(origins), "BELFRY_LINK_BASE_URL": origins[0]}
+    with Site(env=env | {"EMAIL_URL": "filemail://"}) as site:
         yield site
 
 

@@ -20,22 +20,32 @@ def test_mail_url_names_server_login_and_encryption(read):
 
 
 @pytest.mark.parametrize(
-    ("url", "port", "starttls", "tls", "starttls_port"),
+    ("url", "port", "starttls", "tls"),
     [
-        ("smtp://host", 25, False, False, None),
-        ("smtp://host?tls=1", 587, True, False, None),
-        ("smtp://host?SSL=yes&tls=no", 465, False, True, None),
-        ("smtps://host", 465, False, True, 587),
-        ("smtps://host:465", 465, False, True, None),
-        ("smtps://host:587", 587, True, False, None),
-        ("smtps://host?ssl=true", 465, False, True, None),
+        ("smtp://host", 25, False, False),
+        ("smtp://host?tls=1", 587, True, False),
+        ("smtp://host?SSL=yes&tls=no", 465, False, True),
+        ("smtp://ada:secret@host", 25, True, False),
+        ("smtp://ada:secret@host:2525?ssl=false", 2525, True, False),
+        ("smtp://ada:secret@host?tls=false", 25, False, False),
+        ("smtp://ada:secret@host?ssl=true", 465, False, True),
+        ("smtps://host", 465, False, True),
+        ("smtps://ada:secret@host:2465", 2465, False, True),
+        ("smtps://host?ssl=true", 465, False, True),
     ],
 )
-def test_port_and_encryption_go_together(read, url, port, starttls, tls, starttls_port):
+def test_port_and_encryption_go_together(read, url, port, starttls, tls):
     found = read(EMAIL_URL=url)
 
-    names = ("PORT", "USE_TLS", "USE_SSL", "STARTTLS_PORT")
-    assert [found[f"EMAIL_{name}"] for name in names] == [port, starttls, tls, starttls_port]
+    assert [found[f"EMAIL_{name}"] for name in ("PORT", "USE_TLS", "USE_SSL")] == [port, starttls, tls]
+
+
+def test_mail_goes_to_a_folder_only_when_that_was_asked_for(read, settings):
+    assert not read()["BELFRY_EMAIL_CONFIGURED"]
+    found = read(EMAIL_URL="filemail://")
+    assert found["BELFRY_EMAIL_CONFIGURED"]
+    assert found["EMAIL_FILE_PATH"] == settings.BELFRY_DATA_DIR / "mail"
+    assert read(EMAIL_URL="filemail:///var/mail")["EMAIL_FILE_PATH"] == "/var/mail"
 
 
 @pytest.mark.parametrize(
@@ -45,6 +55,7 @@ def test_port_and_encryption_go_together(read, url, port, starttls, tls, starttl
         "smtp+tls://ada:secret@host?ssl=true",
         "smtp+ssl://ada:secret@host?EMAIL_USE_SSL=0",
         "smtps://ada:secret@host?tls=false&ssl=false",
+        "smtps://ada:secret@host:587",
         "smtp://ada:secret@host?tls=required",
         "smtp://ada:secret@host?tls",
         "smtp://ada:secret@host?encryption=tls",
@@ -83,6 +94,7 @@ def test_sender_and_contact_follow_the_public_url(read):
     [
         ("EMAIL_URL", "mail.example.com"),
         ("EMAIL_URL", "smtp://"),
+        ("EMAIL_URL", "filemail://var/mail"),
         ("EMAIL_URL", "smtp://mail.example.com:port"),
         ("BELFRY_PUBLIC_URL", "belfry.example.com"),
         ("BELFRY_PUBLIC_URL", "https://example.com/belfry"),

@@ -5,12 +5,13 @@ import pytest
 from accounts.privacy import erase_user
 from accounts.services import upsert_user
 from config import mail_url
-from tests.harness import eventually, free_port
+from tests.harness import eventually
 from tests.transports import standins
 from tests.transports.records import deliveries, send
 
 pytestmark = [pytest.mark.once, pytest.mark.usefixtures("owner", "clock")]
 
+LOGIN = "ada%40example.com:p%2Fw@"
 DJANGOS_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
 
 
@@ -18,9 +19,9 @@ DJANGOS_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
 def connect(read, settings, running, trusted):
     """Starts a server that speaks `plain`, `tls` or `starttls`, and points Belfry at it."""
 
-    def start(speaks, scheme, query=""):
+    def start(speaks, scheme, query="", login=""):
         server = running(standins.MailServer(**{} if speaks == "plain" else {speaks: trusted}))
-        login = "" if speaks == "plain" else "ada%40example.com:p%2Fw@"
+        login = login if speaks == "plain" else LOGIN
         found = read(EMAIL_URL=f"{scheme}://{login}{standins.HOST}:{server.port}{query}")
         for name in found:
             if name.startswith(("EMAIL_", "BELFRY_EMAIL_")):
@@ -38,7 +39,7 @@ def connect(read, settings, running, trusted):
         ("starttls", "smtp+tls", ""),
         ("starttls", "smtp", "/?tls=True"),
         ("starttls", "smtp", "?EMAIL_USE_TLS=1"),
-        ("starttls", "smtps", ""),
+        ("starttls", "smtp", ""),
         ("tls", "smtp+ssl", ""),
         ("tls", "smtp", "?ssl=true"),
         ("tls", "smtps", ""),
@@ -53,14 +54,13 @@ def test_mail_is_encrypted_as_the_url_asks(member, connect, deliver, speaks, sch
     assert [each.encrypted for each in server.received] == [speaks != "plain"]
 
 
-def test_smtps_tries_starttls_when_the_tls_port_is_closed(member, connect, deliver, settings):
-    server = connect("starttls", "smtps")
-    settings.EMAIL_PORT = free_port()
+def test_password_is_not_given_to_a_server_without_encryption(member, connect, deliver):
+    server = connect("plain", "smtp", login=LOGIN)
     send(member)
 
     deliver(after=121)
 
-    assert [each.encrypted for each in server.received] == [True]
+    assert (server.received, deliveries("email")) == ([], [("stored", "tls_error", 1)])
 
 
 @pytest.mark.parametrize(
@@ -78,7 +78,7 @@ def test_server_without_encryption_gets_nothing(member, connect, deliver, scheme
 
 @pytest.mark.parametrize("speaks", ["tls", "starttls"])
 def test_untrusted_certificate_gets_nothing(member, connect, deliver, monkeypatch, speaks):
-    server = connect(speaks, "smtps")
+    server = connect(speaks, "smtps" if speaks == "tls" else "smtp")
     monkeypatch.delenv("SSL_CERT_FILE")
     send(member)
 
