@@ -36,12 +36,18 @@ _PROFILE = (
 _ABANDONED_AFTER = timedelta(minutes=1)
 
 _exporters: dict[str, Callable[[User], object]] = {}
+_own_exporters: dict[str, Callable[[User], object]] = {}
 _erasers: list[Callable[[User], object]] = []
 
 
-def add_export(section: str, export: Callable[[User], object]) -> None:
-    """`export` returns anything that can be written as JSON, with an iterator for each long list."""
-    _exporters[section] = export
+def add_export(
+    section: str, export: Callable[[User], object], *, for_self: Callable[[User], object] | None = None
+) -> None:
+    """`export` returns anything that can be written as JSON, with an iterator for each long list.
+
+    `for_self` takes its place in the user's own download, if some of it is for the backend alone.
+    """
+    _exporters[section], _own_exporters[section] = export, for_self or export
 
 
 def add_eraser(erase: Callable[[User], object]) -> None:
@@ -52,13 +58,14 @@ def add_eraser(erase: Callable[[User], object]) -> None:
     _erasers.append(erase)
 
 
-def sections_of(user: User) -> Json:
-    """Its iterators read the database as they go."""
+def sections_of(user: User, *, for_self: bool = False) -> Json:
+    """Its iterators read the database as they go. A user's `data` is the backend's, and not for them."""
+    exporters = _own_exporters if for_self else _exporters
     return {
-        "user": {name: getattr(user, name) for name in _PROFILE},
+        "user": {name: getattr(user, name) for name in _PROFILE if not (for_self and name == "data")},
         "blocks": one_by_one(user.blocks.values("blocked_id", "created_at")),
         "logins": one_by_one(user.logins.values("platform", "created_at", "expires_at")),
-        **{section: export(user) for section, export in _exporters.items()},
+        **{section: export(user) for section, export in exporters.items()},
     }
 
 

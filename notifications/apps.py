@@ -30,7 +30,7 @@ class NotificationsConfig(AppConfig):
         add_export("notifications", privacy.export_notifications)
         add_export("preferences", privacy.export_preferences)
         add_export("deliveries", privacy.export_deliveries)
-        add_export("sends", privacy.export_sends)
+        add_export("sends", privacy.export_sends, for_self=privacy.export_own_sends)
         add_eraser(privacy.erase)
 
         every = settings.BELFRY_SEND_SWEEP_INTERVAL

@@ -30,17 +30,21 @@ from notifications.models import (
 from notifications.models.content import PASSED_ON
 from notifications.selectors.groups import ORDER
 from notifications.services.sending import cancel_some
+from realtime.services.access import defined_among
 
 _EXPORTED_AT_ONCE = 500  # each may have 16 KB of data
 
-# Any of these may hold the actor's name or words.
-_ANONYMOUS: Json = {
-    "actor_id": None,
+# A send's data and buttons are for its recipients, and its totals would tell who is online or blocks them.
+_FOR_ITS_ACTOR = ("id", "type", "actor", "entity", "message", "title", "within", "tenant", "created_at")
+
+# Any of these may hold someone's name or words.
+_WITHOUT_WORDS: Json = {
     "message": "",
     "entity_title": "",
     "entity_url": "",
     **{name: each.unset for name, each in PASSED_ON.items() if each.personal},
 }
+_ANONYMOUS: Json = {"actor_id": None, **_WITHOUT_WORDS}
 _OTHER_LISTS = ("left_out", "withdrawn")
 _NO_ENTITY: Json = {"entity_type": "", "entity_id": None, "entity_title": "", "entity_url": ""}
 
@@ -66,8 +70,28 @@ def export_deliveries(user: User) -> Iterator[Json]:
 
 def export_sends(user: User) -> Iterator[Json]:
     sends = Send.objects.select_related("content").filter(content__actor=user)
-    for send in one_by_one(sends, ["-number"], size=_EXPORTED_AT_ONCE):
-        yield selectors.describe_send(send) | {"message": send.content.message, **send.content.passed_on}
+    for batch in in_batches(sends, ["-number"], size=_EXPORTED_AT_ONCE):
+        _hide_what_is_out_of_sight(user, [send.content for send in batch])
+        for send in batch:
+            yield selectors.describe_send(send) | {"message": send.content.message, **send.content.passed_on}
+
+
+def export_own_sends(user: User) -> Iterator[Json]:
+    return ({name: send[name] for name in _FOR_ITS_ACTOR} for send in export_sends(user))
+
+
+def _hide_what_is_out_of_sight(user: User, contents: list[Content]) -> None:
+    """A send may quote what others wrote in a room. For one who is shut out, this empties its words.
+
+    An entity and a room of one name are one thing, so that room counts too.
+    """
+    named = defined_among({content.entity_key for content in contents} - {""})
+    places = [{content.within or content.room, *named & {content.entity_key}} - {""} for content in contents]
+    shut = {room for _, room in reach.refused((user.id, room) for rooms in places for room in rooms)}
+    for content, rooms in zip(contents, places, strict=True):
+        if rooms & shut:
+            for name, value in _WITHOUT_WORDS.items():
+                setattr(content, name, value)
 
 
 def erase(user: User) -> None:

@@ -61,4 +61,4 @@ def data(request: HttpRequest) -> HttpResponse:
 def export(request: HttpRequest) -> HttpResponseBase:
     user = reader(request)
     limits.spend(rates.export(), user.id)
-    return exporting.as_response(user, filename="belfry-export.json")
+    return exporting.as_response(user, filename="belfry-export.json", for_self=True)

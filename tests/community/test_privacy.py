@@ -59,3 +59,12 @@ def test_a_post_removed_by_staff_leaves_no_notification(owner, busy, visit, inbo
     visit(User.objects.create_superuser("staff")).post("/admin/community/post/", asked)
 
     assert ("mention", "member") not in inbox(owner)
+
+
+def test_someone_who_left_a_private_group_exports_nothing_that_others_wrote_there(owner, club, busy, visit):
+    def exports():
+        return [visit(owner).post("/settings/data/export/").text, str(export_user(user=owner))]
+
+    assert all("Stays" in text for text in exports())
+    groups.leave(user=owner, group=club)
+    assert not any("Stays" in text for text in exports())

@@ -58,3 +58,42 @@ def test_an_erased_reader_leaves_no_row_even_from_a_waiting_send(backend, owner,
     assert not any(model.objects.filter(user="owner").exists() for model in (Notification, Delivery, Inbox))
     assert backend.status(waiting)["skipped"] == 1
     assert b"owner" not in dumps(list(Send.objects.values()))
+
+
+@pytest.mark.parametrize(
+    "place",
+    [
+        {"within": "team:1"},
+        {"room": "team:1", "outlives_access": True},
+        {"entity": {"type": "team", "id": "1", "title": "Secret"}},
+    ],
+)
+def test_an_export_quotes_no_room_that_its_user_has_left(backend, owner, place):
+    backend.call("put", "/rooms/team:1", {"visibility": "members"}, 201)
+    backend.call("post", "/rooms/team:1/members", {"add": ["owner", "member"]})
+    words = {"message": "Secret", "title": "Secret", "image_url": "/Secret", "data": {"text": "Secret"}}
+    entity = {"type": "post", "id": "1", "title": "Secret", "url": "/Secret"}
+    backend.send(actor="owner", **{"entity": entity, **words, **place})
+    assert "Secret" in str(export_user(user=owner)["sends"])
+
+    backend.call("post", "/rooms/team:1/members", {"remove": ["owner"]})
+
+    [send] = export_user(user=owner)["sends"]
+    assert (send["type"], "Secret" in str(send)) == ("like", False)
+
+
+def test_a_users_own_export_leaves_out_what_is_for_the_backend(backend, owner, client):
+    upsert_user(user_id="owner", fields={"data": {"risk": "Hidden"}})
+    button = {"id": "join", "label": "Join", "url": "/join/Hidden"}
+    backend.send(actor="owner", recipients=["member"], message="Mine", data={"a": "Hidden"}, actions=[button])
+    client.force_login(owner)
+
+    own = client.post("/settings/data/export/")
+
+    [send] = own.json()["sends"]
+    assert ("Hidden" in own.text, send["message"], send.keys() & {"skipped", "online"}) == (
+        False,
+        "Mine",
+        set(),
+    )
+    assert str(backend.call("get", "/users/owner/export")).count("Hidden") == 3
