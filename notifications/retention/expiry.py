@@ -6,7 +6,7 @@ from uuid import UUID
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
 from core.api import idempotency
@@ -15,8 +15,19 @@ from core.db.sql import among
 from core.ids import first_id_at
 from core.jsontext import Json
 from notifications import removal
-from notifications.models import Content, Delivery, DeliveryState, Mute, Notification, Reason, Send, Throttle
+from notifications.models import (
+    Content,
+    Delivery,
+    DeliveryState,
+    Mute,
+    Notification,
+    Reason,
+    Send,
+    SendStatus,
+    Throttle,
+)
 from notifications.retention import archives, partitions
+from notifications.transports.models import Alert
 from realtime.events import replay
 
 _READ_SIZE = 1000
@@ -99,8 +110,10 @@ def _expired_notifications() -> QuerySet[Notification]:
 
 
 def _expired_deliveries() -> QuerySet[Delivery]:
-    oldest = _ago(settings.BELFRY_DELIVERY_RETENTION)
-    return Delivery.objects.filter(updated_at__lt=oldest, due_at=None).exclude(state=DeliveryState.HELD)
+    """One whose alert still waits, for a type's delay or batch, has its last change ahead of it."""
+    waiting = Alert.objects.filter(user_id=OuterRef("user"), delivery_id=OuterRef("id"), due_at__isnull=False)
+    old = Delivery.objects.filter(updated_at__lt=_ago(settings.BELFRY_DELIVERY_RETENTION), due_at=None)
+    return old.filter(~Exists(waiting)).exclude(state=DeliveryState.HELD)
 
 
 def _prune_deliveries() -> int:
@@ -125,7 +138,9 @@ def _drop_forgotten_contents() -> None:
 
 
 def _expired_sends() -> QuerySet[Send]:
-    return Send.objects.filter(finished_at__lt=_ago(settings.BELFRY_SEND_RETENTION))
+    """One that failed was accepted and is not delivered, so it stays until it is replayed or cancelled."""
+    old = Send.objects.filter(finished_at__lt=_ago(settings.BELFRY_SEND_RETENTION))
+    return old.exclude(status=SendStatus.FAILED)
 
 
 def _expired_mutes() -> QuerySet[Mute]:

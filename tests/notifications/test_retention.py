@@ -14,7 +14,7 @@ from core.db import sql
 from core.ids import new_id
 from notifications import derived, services
 from notifications.models import Delivery, Inbox, Notification, Send
-from notifications.retention import partitions
+from notifications.retention import expiry, partitions
 from notifications.services import Imported
 from notifications.tasks import drain
 from realtime.models import Event
@@ -171,3 +171,17 @@ def test_a_row_for_any_date_is_accepted_and_moves_to_its_month(backend, reader, 
         "2999-01-01": "default",
     }
     assert (partitions.missing(), len(reader.items())) == ([], 4)
+
+
+def test_a_failed_send_stays_until_it_is_replayed(backend, reader, member, clock, settings, monkeypatch):
+    settings.BELFRY_SEND_ATTEMPTS = 1
+    with monkeypatch.context() as patch:
+        patch.setattr("notifications.engine.store.deliver", lambda parts: 1 / 0)
+        send = backend.send()
+    clock.shift(40 * 86400)
+
+    expiry.apply()
+
+    backend.call("post", f"/sends/{send['id']}/replay", status=202)
+    drain()
+    assert (send["status"], reader.count) == ("failed", 1)
