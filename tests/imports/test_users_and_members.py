@@ -5,7 +5,7 @@ import pytest
 from accounts.models import User
 from operations.imports import progress
 from realtime.models import Event, Membership, Room
-from realtime.services import rooms
+from realtime.services import access, kinds, rooms
 
 MIXED = """id,username,email,timezone,is_active,shoe size
 007,bond,b@example.com,Europe/London,yes,44
@@ -99,3 +99,15 @@ def test_members_join_rooms_that_are_made_as_needed(load, owner, member):
     groups = Room.objects.filter(key__startswith="group:").values_list("key", "visibility", "member_count")
     assert set(groups) == {("group:1", "public", 1), ("group:2", "members", 2)}
     assert not Event.objects.exists()
+
+
+def test_a_room_of_a_public_kind_becomes_members_only(load, owner, member):
+    kinds.define_kind(kind="team", visibility="public", viewers=True)
+    rooms.change_members(room="team:2", add=[owner.id])
+    rooms.define_room(room="team:3", visibility="public")
+
+    load("members", "room,user\nteam:1,owner\nteam:2,owner\nteam:3,owner")
+
+    seen_by = [access.who_may_see(f"team:{number}", [owner.id, member.id]) for number in (1, 2, 3, 4)]
+    assert seen_by == [{"owner"}, {"owner"}, {"owner", "member"}, {"owner", "member"}]
+    assert access.room_for(owner, "team:1").viewers

@@ -6,9 +6,9 @@ from operations.imports.formats import values
 from operations.imports.formats.records import BadRow, Layout, Record, quoted
 from operations.imports.importers import people
 from operations.imports.importers.base import Done, Importer, Outcome, Run
-from realtime.models import Visibility
-from realtime.names import RESERVED_KINDS, clean_room, kind_of
-from realtime.services import access, rooms
+from realtime.models import Room, RoomKind, Visibility
+from realtime.names import RESERVED_KINDS, clean_room, kind_key, kind_of
+from realtime.services import rooms
 
 
 class MemberRow(NamedTuple):
@@ -39,7 +39,6 @@ class MemberImporter(Importer[MemberRow]):
     def store(self, rows: list[MemberRow]) -> list[Outcome]:
         named = {row.room for row in rows}
         users = people.look_up(self.run, {row.user for row in rows}, also_lock=named)
-        defined = access.defined_among(named)
         source, pairs = sql.table(rows, room="text", member="text")
         present = set(
             sql.fetch(
@@ -63,8 +62,21 @@ class MemberImporter(Importer[MemberRow]):
 
         outcomes = [decide(row) for row in rows]
         if not self.run.dry:
+            self._define({room for room, _ in present})
             for room, user_ids in sorted(joining.items()):
-                if room not in defined:
-                    rooms.define_room(room=room, visibility=self._visibility)
                 rooms.change_members(room=room, add=user_ids)
         return outcomes
+
+    def _define(self, names: set[str]) -> None:
+        """Defines those without a definition of their own. One that has a kind keeps the kind's features."""
+        own = Room.objects.filter(key__in=sql.among(names)).exclude(visibility="", parent=None)
+        kinds = {kind.key: kind for kind in RoomKind.objects.filter(key__in={*map(_kind_key_of, names)})}
+        for room in sorted(names.difference(own.values_list("key", flat=True))):
+            kind = kinds.get(_kind_key_of(room), RoomKind())
+            rooms.define_room(
+                room=room, visibility=self._visibility, viewers=kind.viewers, client_events=kind.client_events
+            )
+
+
+def _kind_key_of(room: str) -> str:
+    return kind_key(kind_of(room))

@@ -19,7 +19,7 @@ class Command(ImportCommand):
             "--visibility",
             choices=Visibility.values,
             default=Visibility.MEMBERS.value,
-            help="For rooms that are not defined yet. Default: members.",
+            help="For rooms without a definition of their own, whatever their kind. Default: members.",
         )
 
     def importer_for(self, run: Run, source: Source, options: dict[str, Any]) -> MemberImporter:
