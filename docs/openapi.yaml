@@ -5454,8 +5454,11 @@ components:
     AudienceEnum:
       enum:
       - own
+      - parent
       type: string
-      description: '* `own` - own'
+      description: |-
+        * `own` - own
+        * `parent` - parent
     BatchAccepted:
       type: object
       description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
@@ -7223,7 +7226,7 @@ components:
           description: Your id for a workspace.
         urgent:
           type: boolean
-          description: A system send then passes quiet hours and a pause.
+          description: It then passes quiet hours and a pause.
         send_at:
           type: string
           format: date-time
@@ -7249,6 +7252,11 @@ components:
           type: string
           maxLength: 161
           pattern: ^[a-z][a-z0-9_]*:[^/]+$
+          description: Its members. Unless it is public, the send is also `within`
+            it.
+        outlives_access:
+          type: boolean
+          description: Those who lose access to `room` keep the notification.
         everyone:
           type: boolean
         except:
@@ -8181,9 +8189,10 @@ components:
         audience:
           nullable: true
           description: |-
-            Without `own`, a send to a room that has no members goes to those of its parent.
+            A send reaches the room's members. With `parent`, it goes to the parent if it has none.
 
             * `own` - own
+            * `parent` - parent
           oneOf:
           - $ref: '#/components/schemas/AudienceEnum'
           - $ref: '#/components/schemas/NullEnum'
@@ -8315,9 +8324,10 @@ components:
         audience:
           nullable: true
           description: |-
-            Without `own`, a send to a room that has no members goes to those of its parent.
+            A send reaches the room's members. With `parent`, it goes to the parent if it has none.
 
             * `own` - own
+            * `parent` - parent
           oneOf:
           - $ref: '#/components/schemas/AudienceEnum'
           - $ref: '#/components/schemas/NullEnum'
@@ -8779,7 +8789,7 @@ components:
           description: Your id for a workspace.
         urgent:
           type: boolean
-          description: A system send then passes quiet hours and a pause.
+          description: It then passes quiet hours and a pause.
         send_at:
           type: string
           format: date-time
@@ -8805,6 +8815,11 @@ components:
           type: string
           maxLength: 161
           pattern: ^[a-z][a-z0-9_]*:[^/]+$
+          description: Its members. Unless it is public, the send is also `within`
+            it.
+        outlives_access:
+          type: boolean
+          description: Those who lose access to `room` keep the notification.
         everyone:
           type: boolean
         except:

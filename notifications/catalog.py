@@ -20,6 +20,9 @@ SYSTEM = "system"
 FOLLOW = "follow"
 MESSAGE = "message"  # chat alerts: it has a row in the preference matrix, and cannot be sent
 
+# A person does these to a thing once. So a repeat is a duplicate even if its words or data differ.
+SAID_ONCE = frozenset({"like", FOLLOW, "group_join"})
+
 _IN_APP = frozenset({Channel.IN_APP.value})
 
 
@@ -133,13 +136,19 @@ def _built_in(key: str) -> Type:
     return replace(kind, channels=channels.for_every_type() if kind.reaches_out else kind.channels)
 
 
+def _has_email(row: NotificationType) -> bool:
+    translated = (words.get("email") for words in row.translations.values() if isinstance(words, dict))
+    return bool(row.email) or any(translated)
+
+
 def _from_row(row: NotificationType) -> Type:
     plain = (
         _built_in(row.key) if row.key in BUILT_IN else Type(row.key, row.key.replace("_", " ").capitalize())
     )
+    usual = plain.channels | {Channel.EMAIL.value} if _has_email(row) else plain.channels
     return replace(
         plain,
         label=row.label or plain.label,
-        channels=plain.channels if row.channels is None else frozenset(channels.in_order(row.channels)),
+        channels=usual if row.channels is None else frozenset(channels.in_order(row.channels)),
         **{name: getattr(row, name) for name in _AS_STORED},
     )

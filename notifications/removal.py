@@ -77,7 +77,7 @@ def refs(notifications: Sequence[Notification]) -> list[hooks.Ref]:
 
 def _record_missed(notifications: Sequence[Notification], reason: str) -> None:
     """Those that went before they reached their reader. An ack of the noop left behind confirms nothing."""
-    unasked = reason in {Reason.RETRACTED, Reason.ERASED, Reason.NO_ACCESS}
+    unasked = reason in {Reason.RETRACTED, Reason.REPLACED, Reason.ERASED, Reason.NO_ACCESS}
     missed = [
         each.id for each in notifications if each.state == State.HELD or (unasked and each.counts_as_unread)
     ]

@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse
 
 from core.admin import LargeTableAdmin, ReadOnlyAdmin
 from core.errors import Invalid
-from realtime.models import FOR_ALL_USERS, Epoch, Event, Membership, Presence, Room, RoomKind
+from realtime.models import FOR_ALL_USERS, Audience, Epoch, Event, Membership, Presence, Room, RoomKind
 from realtime.names import RESERVED_KINDS, ROOM_RULE, is_room, kind_key, kind_of
 from realtime.services import kinds, rooms
 from realtime.services.access import NoSuchRoom
@@ -38,6 +38,8 @@ class RoomForm(forms.ModelForm):
             raise forms.ValidationError("Give a visibility or a parent, and not both.")
         if parent and (parent.is_kind or _is_reserved(parent.key)):
             self.add_error("parent", ROOM_RULE if parent.is_kind else _RESERVED)
+        if not (self.errors or parent) and self.cleaned_data["audience"] == Audience.PARENT:
+            self.add_error("audience", "Only a room with a parent can hand its sends to it.")
 
 
 class RoomKindForm(forms.ModelForm):
@@ -73,7 +75,7 @@ class RoomAdmin(LargeTableAdmin):
         return super().get_queryset(request).filter(is_kind=False)
 
     def get_fields(self, request: HttpRequest, obj: Room | None = None) -> list[Any]:
-        features = ["viewers", "client_events", "own_audience"]
+        features = ["viewers", "client_events", "audience"]
         return ["key", "visibility", "parent", *features, *self.get_readonly_fields(request, obj)[1:]]
 
     def get_readonly_fields(self, request: HttpRequest, obj: Room | None = None) -> list[str]:
@@ -92,7 +94,7 @@ class RoomAdmin(LargeTableAdmin):
             parent=obj.parent_id,
             viewers=obj.viewers,
             client_events=obj.client_events,
-            own_audience=obj.own_audience,
+            audience=obj.audience,
         )
 
     @admin.action(description="Delete", permissions=["operate"])

@@ -32,6 +32,11 @@ class Visibility(models.TextChoices):
 FOR_ALL_USERS = (Visibility.PUBLIC, Visibility.OPEN)
 
 
+class Audience(models.TextChoices):
+    OWN = "own"
+    PARENT = "parent"
+
+
 class Room(models.Model):
     """Its row lock orders everything that happens in it."""
 
@@ -51,10 +56,13 @@ class Room(models.Model):
     client_events = models.BooleanField(
         default=False, db_default=False, help_text="Subscribed users may publish ephemeral events."
     )
-    own_audience = models.BooleanField(
-        default=False,
-        db_default=False,
-        help_text="A send to it reaches its own members only. Otherwise, with none, it goes to its parent's.",
+    audience = models.CharField(
+        max_length=10,
+        choices=Audience,
+        blank=True,
+        default="",
+        db_default="",
+        help_text="A send to it reaches its own members. With Parent, it goes to the parent if it has none.",
     )
     is_kind = models.BooleanField(default=False, db_default=False, editable=False)
     parent = models.ForeignKey(

@@ -37,6 +37,11 @@ class BroadcastForm(forms.Form):
         help_text="Ids or usernames, one on each line.",
     )
     room = forms.CharField(required=False, help_text="Such as group:7.")
+    outlives_access = forms.BooleanField(
+        label="Keep after leaving",
+        required=False,
+        help_text="Otherwise those who lose access to a private room lose this too. Tick it for a farewell.",
+    )
     urgent = forms.BooleanField(required=False, help_text="Passes through quiet hours and pauses.")
     send_at = forms.DateTimeField(required=False, widget=forms.DateTimeInput({"type": "datetime-local"}))
 
@@ -86,7 +91,7 @@ class BroadcastForm(forms.Form):
         given = self.cleaned_data
         fields = {
             "type": catalog.SYSTEM,
-            **{name: given[name] for name in ("message", "urgent", "send_at")},
+            **{name: given[name] for name in ("message", "outlives_access", "urgent", "send_at")},
             given["audience"]: given.get(given["audience"], True),
         }
         if given["link"]:

@@ -55,7 +55,7 @@ class TypeForm(RehearsedForm):
         required=False,
         initial=[Channel.IN_APP],
         widget=forms.CheckboxSelectMultiple,
-        help_text="On unless the user says otherwise.",
+        help_text="On unless the user says otherwise. Until you change these, writing an email adds Email.",
     )
     email_subject = _liquid("Subject", 1)
     email_html = _liquid("HTML", 12, "Such as: Thank you, {{ user.display_name }}.")
@@ -64,6 +64,7 @@ class TypeForm(RehearsedForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.initial.update({f"email_{name}": each for name, each in (self.instance.email or {}).items()})
+        self._lists_channels = bool(self.instance.key) and self.instance.channels is not None
         if self.instance.key and self.instance.channels is None:
             self.initial["channels"] = [*catalog.types_for([self.instance.key])[self.instance.key].channels]
 
@@ -77,6 +78,8 @@ class TypeForm(RehearsedForm):
         given = {"key": self.instance.key} | {
             name: None if value == "" else value for name, value in self.cleaned_data.items()
         }
+        if not self._lists_channels and "channels" not in self.changed_data:
+            given["channels"] = None
         email = {name: given.pop(f"email_{name}") for name in _EMAIL_PARTS}
         return services.define_type(**given, email=email if any(email.values()) else None)
 

@@ -18,15 +18,19 @@ from notifications import catalog, metrics
 from notifications.engine import lanes, overload
 from notifications.engine.drafts import Draft
 from notifications.models import Content, RecipientPage, Send
+from realtime.models import FOR_ALL_USERS
 from realtime.services import kinds
-from realtime.services.access import NoSuchRoom, defined_among
+from realtime.services.access import NoSuchRoom, visibilities_of
 
 
-def check_references(drafts: Mapping[str, Draft]) -> dict[str, catalog.Type]:
-    """Each is keyed by what precedes its fields' names in an error. Returns their types."""
+def resolve_references(drafts: Mapping[str, Draft]) -> dict[str, catalog.Type]:
+    """Checks that their types and rooms exist, and puts each send to a private room `within` that room.
+
+    Each is keyed by what precedes its fields' names in an error. Returns their types.
+    """
     types = catalog.defined_among((draft.type for draft in drafts.values()), changed=False)
     rooms = {room for draft in drafts.values() for room in draft.rooms.values()}
-    defined = rooms and defined_among(rooms)
+    visibilities = visibilities_of(rooms) if rooms else {}
     for path, draft in drafts.items():
         if draft.type == catalog.MESSAGE:
             raise Invalid.field(f"{path}type", "Chat makes these itself. Send a chat message instead.")
@@ -35,9 +39,11 @@ def check_references(drafts: Mapping[str, Draft]) -> dict[str, catalog.Type]:
                 f"{path}type", "There is no such type. GET /types lists them, and PUT adds one."
             )
         for name, room in draft.rooms.items():
-            if room not in defined:
+            if room not in visibilities:
                 problem = f"There is no room {room}. Define it with PUT /rooms/{{name}}."
                 raise NoSuchRoom(problem, fields={path + name: [problem]})
+        if draft.room and visibilities[draft.room] not in FOR_ALL_USERS and not draft.outlives_access:
+            draft.content["within"] = draft.content["within"] or draft.room
     return types
 
 
@@ -46,7 +52,7 @@ def accept(drafts: Mapping[str, Draft]) -> dict[UUID, int]:
     for path, draft in drafts.items():
         if draft.dry_run:
             raise Invalid.field(f"{path}dry_run", "A dry run is made for one send at a time.")
-    types = overload.admit(check_references(drafts))
+    types = overload.admit(resolve_references(drafts))
 
     now, size = timezone.now(), settings.BELFRY_CHUNK_SIZE
     contents: list[Json] = []

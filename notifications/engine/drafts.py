@@ -1,6 +1,7 @@
 """What a send may hold. The one check of it, whoever makes it, and the source of its OpenAPI schema."""
 
 import hashlib
+import json
 from datetime import datetime
 from typing import Any, NamedTuple
 from uuid import UUID
@@ -49,13 +50,14 @@ SEND = Object(
         "entity": ENTITY,
         "message": _MESSAGE.explained("Required for system. For other types it replaces the wording."),
         **{name: each.input for name, each in PASSED_ON.items()},
-        "urgent": inputs.FLAG.explained("A system send then passes quiet hours and a pause."),
+        "urgent": inputs.FLAG.explained("It then passes quiet hours and a pause."),
         "send_at": inputs.TIME,
         "dedupe_key": inputs.text(MAX_KEY_LENGTH),
         "cancel_key": inputs.text(MAX_KEY_LENGTH).explained("What a later retraction can name."),
         "dry_run": inputs.FLAG.explained("Answers what would happen, and stores nothing."),
         "recipients": inputs.IDS.explained("Give exactly one of recipients, room and everyone."),
-        "room": inputs.ROOM,
+        "room": inputs.ROOM.explained("Its members. Unless it is public, the send is also `within` it."),
+        "outlives_access": inputs.FLAG.explained("Those who lose access to `room` keep the notification."),
         "everyone": inputs.FLAG,
         "except": inputs.ids(MAX_LEFT_OUT).explained("Users to leave out of the audience."),
     },
@@ -73,6 +75,7 @@ class Draft(NamedTuple):
     dedupe_key: str
     send_at: datetime | None
     dry_run: bool
+    outlives_access: bool
 
     @property
     def type(self) -> str:
@@ -101,12 +104,20 @@ def parse_retraction(fields: Any) -> Json:
 
 
 def fingerprint(content: Content, dedupe_key: str) -> UUID:
+    """Equal for duplicates. It is stored, so a change to it needs a migration."""
     apart = {"tenant": content.tenant, "within": content.within}
     if dedupe_key:
         return _digest(dedupe_key, **apart)
-    message, title = (content.message, content.title) if content.type == catalog.SYSTEM else ("", None)
-    about = content.type, content.actor_id, content.entity_type, content.entity_id, message
-    return _digest(*about, **apart, cancel_key=content.cancel_key, title=title)
+    words = "" if content.type in catalog.SAID_ONCE else _words(content)
+    about = content.type, content.actor_id, content.entity_type, content.entity_id, words
+    return _digest(*about, **apart, cancel_key=content.cancel_key)
+
+
+def says_the_same(first: Content, second: Content) -> bool:
+    """Whether a reader could not tell the two apart."""
+    names = ("type", "actor_id", "entity_type", "entity_id", "image_url")
+    alike = all(getattr(first, name) == getattr(second, name) for name in names)
+    return alike and _words(first) == _words(second)
 
 
 def group_key(
@@ -129,6 +140,12 @@ def batch_key(kind: catalog.Type, content: Content) -> UUID | None:
     return None
 
 
+def _words(content: Content) -> str:
+    """Keys are sorted, because their order means nothing and PostgreSQL does not keep it."""
+    texts = content.message, content.title, content.entity_title, content.entity_url
+    return json.dumps(json.loads(jsontext.dumps([*texts, content.data, content.actions])), sort_keys=True)
+
+
 def _digest(*parts: str | None, **optional: str | None) -> UUID:
     """Digests are stored, so an optional part that is unset must leave them as they were without it."""
     given = [(name, value) for name, value in optional.items() if value]
@@ -141,8 +158,13 @@ def _send(value: Any) -> Draft:
     if len(audiences) != 1:
         name = audiences[-1] if audiences else AUDIENCES[0]
         raise FieldError(name, "Give exactly one of recipients, room and everyone.")
-    is_system = fields["type"] == catalog.SYSTEM
-    if is_system and not fields.get("message", "").strip():
+    if fields.get("everyone") and "tenant" in fields:
+        raise FieldError(
+            "everyone", "This would reach the users of every tenant. Send to the workspace's `room` instead."
+        )
+    if fields.get("outlives_access") and "within" in fields:
+        raise FieldError("outlives_access", "Give either this or within.")
+    if fields["type"] == catalog.SYSTEM and not fields.get("message", "").strip():
         raise FieldError("message", "A system notification needs a message.")
     entity, recipients, left_out = (
         fields.get("entity", {}),
@@ -161,7 +183,7 @@ def _send(value: Any) -> Draft:
             "entity_url": entity.get("url", ""),
             "message": fields.get("message", ""),
             "room": fields.get("room", ""),
-            "urgent": is_system and fields.get("urgent", False),
+            "urgent": fields.get("urgent", False),
             "cancel_key": fields.get("cancel_key") or None,
             **{name: fields.get(name, each.unset) for name, each in PASSED_ON.items()},
         },
@@ -171,4 +193,5 @@ def _send(value: Any) -> Draft:
         dedupe_key=fields.get("dedupe_key", ""),
         send_at=fields.get("send_at"),
         dry_run=fields.get("dry_run", False),
+        outlives_access=fields.get("outlives_access", False),
     )

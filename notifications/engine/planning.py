@@ -1,19 +1,21 @@
 """Decides what becomes of each recipient. It writes nothing, so a dry run is this step alone."""
 
+import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import NamedTuple
 from uuid import UUID
 
 from core.db import sql
+from core.db.sql import among
 from core.ids import rising_ids
 from notifications import catalog
 from notifications.engine import drafts
 from notifications.engine.rules import Candidate, Decision, decide
 from notifications.engine.throttles import Tally
-from notifications.models import Channel, Content, DeliveryState, Reason, Send, State
+from notifications.models import Channel, Content, DeliveryState, Notification, Reason, Send, State
 from realtime.registry import Position
 
 # A subquery, since for a join PostgreSQL would read all of a partition that it has no statistics on yet.
@@ -51,6 +53,7 @@ class Plan:
     outcome: str = "skipped"  # the field of Send that counts it
     reason: str = ""
     notification_id: UUID | None = None
+    replaces: UUID | None = None  # an earlier notification that it would have updated, but for its actions
     state: str = ""  # the notification's
     position: Position | None = None  # of its event, if it is new and in the inbox
     tenant_count: int | None = None  # the one that this event carries
@@ -71,6 +74,46 @@ _DELIVERY_STATES = {
     "deduplicated": DeliveryState.SKIPPED.value,
     "skipped": DeliveryState.SKIPPED.value,
 }
+
+
+class _Questions:
+    """Keeps a send with actions from rewriting a notification, so that a choice is about what was shown.
+
+    A button names only its notification, and may sit in an email, a push or a page long after an update.
+    Without actions in the chunk, this costs no query.
+    """
+
+    def __init__(self, plans: Sequence[Plan], earlier: Collection[tuple[UUID, str]]) -> None:
+        self._shown: dict[UUID | None, tuple[Content, Send | None]] = {}
+        self._any = any(plan.content.actions for plan in plans)
+        if self._any and earlier:
+            rows = Notification.objects.filter(id__in=among({key for key, _ in earlier}, "uuid"))
+            content_ids = dict(rows.values_list("id", "content"))
+            contents = Content.objects.select_related("send").defer("send__recipients", "send__left_out")
+            by_id = contents.in_bulk({*content_ids.values()})
+            self._shown = {
+                key: (by_id[ref], by_id[ref].send) for key, ref in content_ids.items() if ref in by_id
+            }
+
+    def is_changed_by(self, plan: Plan, notification_id: UUID) -> bool:
+        if not plan.content.actions or notification_id not in self._shown:
+            return False
+        shown = self._shown[notification_id][0]
+        return self._is_latest(plan, notification_id) and not drafts.says_the_same(shown, plan.content)
+
+    def note(self, plan: Plan) -> None:
+        """Later plans of this chunk must see what this one's notification will say."""
+        if self._any and self._is_latest(plan, plan.notification_id):
+            self._shown[plan.notification_id] = plan.content, plan.send
+
+    def _is_latest(self, plan: Plan, notification_id: UUID | None) -> bool:
+        _, send = self._shown.get(notification_id, (None, None))
+        return send is None or turn(send) <= turn(plan.send)
+
+
+def turn(send: Send) -> tuple[datetime, float]:
+    """Of two sends, the one with the later turn has the last word. A dry run's send has no number."""
+    return send.first_due_at, send.number or math.inf
 
 
 def plan(parts: Sequence[Part], *, online: set[str], now: datetime) -> tuple[list[Plan], Tally]:
@@ -98,17 +141,23 @@ def plan(parts: Sequence[Part], *, online: set[str], now: datetime) -> tuple[lis
     capped = {key for key, kind in types.items() if kind.cap}
     tally = Tally([(each.user_id, each.content.type) for each in wanted if each.content.type in capped], now)
     ids = rising_ids()  # so that notifications of one moment are listed in the order of their events
+    questions = _Questions(wanted, recent.values())
     for each in plans:
-        if each.decision.channels and (earlier := recent.get((each.user_id, each.fingerprint, each.window))):
+        earlier = (
+            recent.get((each.user_id, each.fingerprint, each.window)) if each.decision.channels else None
+        )
+        if earlier and not questions.is_changed_by(each, earlier[0]):
             each.outcome, each.reason = "deduplicated", Reason.DUPLICATE
             each.notification_id, each.state = earlier
+            questions.note(each)
             continue
         if capped and each.decision.channels and not tally.admits(each.user_id, types[each.content.type]):
             each.decision = Decision(refusal=Reason.THROTTLED)
         each.reason, until = each.decision.on(Channel.IN_APP)
         if not each.decision.channels:
             continue
-        each.notification_id = next(ids)
+        each.notification_id, each.replaces = next(ids), earlier[0] if earlier else None
+        questions.note(each)
         if until:
             each.outcome, each.state = "held", State.HELD
         elif each.reason:

@@ -11,10 +11,10 @@ from accounts.privacy import erased_among
 from core.db import sql
 from core.db.sql import among
 from core.db.transactions import after_commit
-from notifications import derived, events, hooks
+from notifications import derived, events, hooks, removal
 from notifications.engine import frames
-from notifications.engine.planning import Part, Plan, plan
-from notifications.models import Delivery, Notification, Reason, Send, State
+from notifications.engine.planning import Part, Plan, plan, turn
+from notifications.models import Delivery, Notification, Reason, State
 from realtime.services import presence
 
 _TO_COMPARE = [
@@ -85,6 +85,7 @@ def deliver(parts: Sequence[Part]) -> Delivered:
     _record([each for each in plans if each.user_id and not each.position], now)
     if alerting := [_for_hooks(each, online) for each in new if not each.decision.hold.until]:
         hooks.alerted(alerting)
+    _withdraw([plan.replaces for plan in new if plan.replaces])
     return Delivered(plans, busy)
 
 
@@ -175,10 +176,10 @@ def _latest_contents(duplicates: Sequence[Plan]) -> dict[UUID, _Repeat]:
     stored = Notification.objects.filter(id__in=among({each.notification_id for each in duplicates}, "uuid"))
     current = {each.id: each for each in stored.select_related("content__send").only(*_TO_COMPARE)}
     latest = {}
-    for each in sorted(duplicates, key=lambda each: _turn(each.send)):
+    for each in sorted(duplicates, key=lambda each: turn(each.send)):
         assert each.notification_id is not None
         content, group, old = each.content, each.group, current.get(each.notification_id)
-        if old and old.content.send and _turn(old.content.send) > _turn(each.send):
+        if old and old.content.send and turn(old.content.send) > turn(each.send):
             content, group = old.content, old.group
         latest[each.notification_id] = _Repeat(
             id=each.notification_id,
@@ -191,8 +192,13 @@ def _latest_contents(duplicates: Sequence[Plan]) -> dict[UUID, _Repeat]:
     return latest
 
 
-def _turn(send: Send) -> tuple[datetime, int]:
-    return send.first_due_at, send.number
+def _withdraw(replaced_ids: Sequence[UUID]) -> None:
+    """One that was answered stays, as the record of that choice, and has no more duplicates."""
+    if not replaced_ids:
+        return
+    replaced = Notification.objects.filter(id__in=among(replaced_ids, "uuid"))
+    replaced.exclude(action=None).update(fingerprint=None)
+    removal.remove(list(replaced.filter(action=None).only(*removal.BARE)), Reason.REPLACED)
 
 
 def _record(plans: Sequence[Plan], now: datetime) -> None:

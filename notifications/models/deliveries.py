@@ -40,6 +40,7 @@ class Reason(models.TextChoices):
     QUIET_HOURS = "quiet_hours", _("Quiet hours")
     PAUSED = "paused", _("Notifications are paused")
     DUPLICATE = "duplicate", _("It repeated a recent notification")
+    REPLACED = "replaced", _("A newer notification took its place")
     THROTTLED = "throttled", _("You had reached the limit for this type")
     RETRACTED = "retracted", _("It was taken back")
     CANCELLED = "cancelled", _("The send was cancelled")

@@ -17,7 +17,9 @@ from notifications.transports.channels.registry import all_channels
 
 _NOT_DELIVERED = Q(state__in=[DeliveryState.SKIPPED, DeliveryState.HELD, DeliveryState.FAILED])
 # The user has these already, or did them. And what its sender took back is not told through this page.
-_NOT_MISSED = Q(reason__in=[Reason.SELF, Reason.RETRACTED, Reason.CANCELLED, "acknowledged", "read"])
+_NOT_MISSED = Q(
+    reason__in=[Reason.SELF, Reason.REPLACED, Reason.RETRACTED, Reason.CANCELLED, "acknowledged", "read"]
+)
 
 _REMEDIES: dict[str, str] = {
     Reason.BLOCKED: "block",

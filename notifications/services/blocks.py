@@ -1,12 +1,16 @@
-"""A block takes back what its target caused before. What they cause later, the rules stop."""
+"""A block takes back what its target caused before. What they cause later, the rules stop.
+
+It spares required notifications that have arrived, since nobody could get an invoice back by unblocking.
+"""
 
 from django.conf import settings
+from django.db.models import Q
 
 from accounts.models import Block
 from core import bulk
 from core.jsontext import Json
-from notifications import removal
-from notifications.models import Notification, Reason
+from notifications import catalog, removal
+from notifications.models import Notification, Reason, State
 from realtime.events import log
 from realtime.names import user_room
 
@@ -21,5 +25,7 @@ def _remove_some(state: Json) -> Json | None:
     if not (log.lock_existing([user_room(state["blocker"])]) and Block.objects.filter(**state).exists()):
         return None
     theirs = Notification.objects.filter(user=state["blocker"], actor=state["blocked"]).only(*removal.BARE)
+    required = [key for key, kind in catalog.all_types().items() if kind.required]
+    theirs = theirs.filter(~Q(type__in=required) | Q(state=State.HELD))
     removal.remove(found := list(theirs[: settings.BELFRY_CHUNK_SIZE]), Reason.BLOCKED)
     return state if len(found) == settings.BELFRY_CHUNK_SIZE else None

@@ -11,7 +11,7 @@ from core.jsontext import Json
 from notifications import catalog, channels
 from notifications.describing import describe
 from notifications.engine import audience
-from notifications.engine.accept import check_references
+from notifications.engine.accept import resolve_references
 from notifications.engine.drafts import parse_send
 from notifications.engine.planning import Part, Plan, plan
 from notifications.models import Notification
@@ -21,7 +21,7 @@ from realtime.services import presence
 def dry_run(**fields: Any) -> Json:
     """Takes the fields of `notify`, and stores nothing. The rules are applied as at `send_at`, or now."""
     draft = parse_send(fields)
-    check_references({"": draft})
+    resolve_references({"": draft})
     kind = catalog.types_for([draft.type])[draft.type]
     send = audience.unsaved_send(draft)
     now = max(timezone.now(), draft.send_at or timezone.now())

@@ -15,7 +15,7 @@ from notifications import hooks, reach
 from notifications.describing import Describer, contents_of
 from notifications.engine.drafts import batch_key
 from notifications.engine.retract import retracted_among
-from notifications.models import Acknowledgement, Notification, Reason, State
+from notifications.models import Acknowledgement, Content, Notification, Reason, State
 from notifications.models.content import PASSED_ON
 from notifications.transports import alerts, badges
 from notifications.transports.channels.bundles import Checked
@@ -133,7 +133,25 @@ def describe(waiting: Sequence[alerts.Waiting]) -> list[alerts.Description | str
 
 
 def render_for_webhooks(refs: Sequence[Json]) -> list[Json | None]:
+    return _render(refs, *_load([ref["id"] for ref in refs]))
+
+
+def render_action(refs: Sequence[Json]) -> list[Json | None]:
+    """A choice comes with the content that its user saw, even if a duplicate has updated it since."""
     found, ended = _load([ref["id"] for ref in refs])
+    for ref in refs:
+        notification = found.get(ref["id"])
+        if notification and str(notification.content.send_id) != str(ref["send_id"]):
+            if chosen_on := Content.objects.filter(id=ref["send_id"]).first():
+                notification.content = chosen_on
+            else:
+                del found[ref["id"]]
+    return [ref | (shown or {}) for ref, shown in zip(refs, _render(refs, found, ended), strict=True)]
+
+
+def _render(
+    refs: Sequence[Json], found: dict[str, Notification], ended: Collection[UUID]
+) -> list[Json | None]:
     describer = Describer(contents_of(found.values()))
 
     def render(notification: Notification | None) -> Json | None:
@@ -144,10 +162,6 @@ def render_for_webhooks(refs: Sequence[Json]) -> list[Json | None]:
         return {name: shown[name] for name in _IN_WEBHOOKS} | origin
 
     return [render(found.get(ref["id"])) for ref in refs]
-
-
-def render_action(refs: Sequence[Json]) -> list[Json | None]:
-    return [ref | (shown or {}) for ref, shown in zip(refs, render_for_webhooks(refs), strict=True)]
 
 
 def _request(alert: hooks.NewNotification) -> alerts.Request:

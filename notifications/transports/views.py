@@ -14,8 +14,9 @@ from accounts.models import User
 from core.addresses import path_to, under_prefix
 from core.errors import Conflict, NotFound
 from notifications.describing import language_for
+from notifications.engine.drafts import says_the_same
 from notifications.engine.retract import retracted_among
-from notifications.models import EmailFrequency
+from notifications.models import Channel, Content, Delivery, EmailFrequency, Notification
 from notifications.selectors import notification_for, preference_of
 from notifications.services import mark_read, take_action, update_preferences
 from notifications.transports import links
@@ -52,6 +53,8 @@ def choose(request: HttpRequest, notification_id: UUID, action: str, signature: 
     """A GET only asks here too."""
     user, status = links.user_to_choose(notification_id, action, signature), 200
     with translation.override(language_for(user.locale)):
+        if _has_changed_since_its_alerts(notification_for(user, notification_id)):
+            raise NotFound
         if request.method == "POST":
             try:
                 take_action(user=user, notification_id=notification_id, action=action)
@@ -67,6 +70,13 @@ def choose(request: HttpRequest, notification_id: UUID, action: str, signature: 
         response = render(request, "transports/choice.html", context, status=status)
     response["Access-Control-Allow-Origin"] = "*"  # no cookie counts here
     return response
+
+
+def _has_changed_since_its_alerts(notification: Notification) -> bool:
+    """Release 0.2.0 updated notifications with actions in place, and people still have its emails."""
+    alerts = Delivery.objects.filter(notification=notification).exclude(channel=Channel.IN_APP)
+    told = Content.objects.filter(id__in=alerts.values("send")).exclude(id=notification.content_id)
+    return not all(says_the_same(content, notification.content) for content in told)
 
 
 @never_cache

@@ -41,7 +41,7 @@ def _describe(room: Room) -> Json:
         "parent": room.parent_id,
         "viewers": rules.viewers,
         "client_events": rules.client_events,
-        "audience": "own" if room.own_audience else None,
+        "audience": room.audience or None,
         "seq": room.seq,
         "member_count": room.member_count,
     }
@@ -76,7 +76,7 @@ class RoomView(ApiView):
             parent=parent,
             viewers=body["viewers"],
             client_events=body["client_events"],
-            own_audience=body["audience"] == "own",
+            audience=body["audience"] or "",
         )
         return Response(_describe(access.defined_room(name)), status=201 if created else 200)
 

@@ -5,7 +5,7 @@ from rest_framework import serializers
 from core.api.fields import MAX_SEQ, Data, Flag, Id, Ids, Query, Shape, Text
 from core.api.paging import DEFAULT_LIMIT, MAX_LIMIT
 from realtime.api.fields import Cursors, RoomName
-from realtime.models import FOR_ALL_USERS, Visibility
+from realtime.models import FOR_ALL_USERS, Audience, Visibility
 from realtime.names import MAX_EVENT_LENGTH
 
 MAX_MEMBERS_PER_CALL = 10_000
@@ -26,10 +26,10 @@ class RoomSerializer(FeaturesSerializer):
     visibility = serializers.ChoiceField(Visibility.choices, required=False, allow_null=True)
     parent = RoomName(required=False, allow_null=True)  # type: ignore[assignment]
     audience = serializers.ChoiceField(
-        ["own"],
+        Audience.values,
         default=None,
         allow_null=True,
-        help_text="Without `own`, a send to a room that has no members goes to those of its parent.",
+        help_text="A send reaches the room's members. With `parent`, it goes to the parent if it has none.",
     )
     seq = serializers.IntegerField(read_only=True)
     member_count = serializers.IntegerField(read_only=True)

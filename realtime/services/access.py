@@ -13,7 +13,7 @@ from core.db import sql
 from core.errors import NotFound
 from core.hooks import Hook
 from realtime.events import log
-from realtime.models import FOR_ALL_USERS, Membership, Room, RoomKind, Visibility
+from realtime.models import FOR_ALL_USERS, Audience, Membership, Room, RoomKind, Visibility
 from realtime.names import ADMIN, GUEST, USER, id_of, is_room, kind_key, kind_of, user_room
 from realtime.registry import Head
 
@@ -160,11 +160,19 @@ def defined_room(room: str) -> Room:
 
 def defined_among(rooms: Collection[str]) -> set[str]:
     """The same test for many."""
-    roots = {room: _without_row(room).root_id for room in rooms}
-    roots |= dict(Room.objects.filter(key__in=sql.among(rooms)).values_list("key", "root"))
-    kinds = {root for root in roots.values() if root and not id_of(root)}
-    missing = kinds - set(RoomKind.objects.filter(key__in=kinds).values_list("key", flat=True))
-    return {room for room, root in roots.items() if root and root not in missing}
+    return set(visibilities_of(rooms))
+
+
+def visibilities_of(rooms: Collection[str]) -> dict[str, str]:
+    """The visibility of each defined room, which may come from an ancestor or from its kind."""
+    places, names = sql.column(rooms)
+    query = f"""
+        SELECT place.value, root.visibility FROM {places} AS place
+        LEFT JOIN realtime_room AS room ON room.key = place.value
+        JOIN {_ROOT.format(kind=log.kind_key_of("place.value"))}
+        WHERE root.visibility <> '' OR NOT root.is_kind
+    """
+    return dict(sql.fetch(query, [names]))
 
 
 def defined_memberships(user: User) -> QuerySet[Membership]:
@@ -173,9 +181,9 @@ def defined_memberships(user: User) -> QuerySet[Membership]:
 
 
 def audience_of(room: str) -> QuerySet[Membership]:
-    """The room's members or, if it has none, its nearest ancestor's, less any who cannot see the room."""
+    """The room's members, less any who cannot see it. A room without any may ask for its parent's."""
     nearest = defined_room(room)
-    while not (nearest.member_count or nearest.own_audience) and nearest.parent_id is not None:
+    while nearest.audience == Audience.PARENT and not nearest.member_count and nearest.parent_id:
         nearest = defined_room(nearest.parent_id)
     members = Membership.objects.filter(room=nearest.key)
     if nearest.root is not None and nearest.parent_id and nearest.root.visibility == Visibility.MEMBERS:

@@ -16,7 +16,7 @@ from core.errors import Conflict, Invalid
 from core.jsontext import Json
 from realtime.events import log, publishing
 from realtime.events.replay import head_of
-from realtime.models import Event, Membership, Room
+from realtime.models import Audience, Event, Membership, Room
 from realtime.names import ADMIN, USER, id_of, is_protocol_event, is_room, kind_of, user_room
 from realtime.registry import Head
 from realtime.services import access, families, kinds
@@ -38,11 +38,13 @@ def define_room(
     parent: str | None = None,
     viewers: bool = False,
     client_events: bool = False,
-    own_audience: bool = False,
+    audience: str = "",
 ) -> bool:
     """Gives a room a visibility, or a parent to follow. Returns whether it had no definition of its own."""
     assert bool(visibility) != bool(parent)
-    features = {"viewers": viewers, "client_events": client_events, "own_audience": own_audience}
+    if audience == Audience.PARENT and not parent:
+        raise Invalid.field("audience", "Only a room with a parent can hand its sends to it.")
+    features = {"viewers": viewers, "client_events": client_events, "audience": audience}
     kinds.give_rows([room, parent] if parent else [room])  # it may have subscribers, who must hear of this
     # Holding the new ancestors keeps their root as read, and stops two calls from closing a cycle.
     _lock_growing(lambda: {room, *families.lineage(parent)})

@@ -79,7 +79,7 @@ def test_a_held_notification_waits_unseen_and_then_arrives_on_top(
     assert held["until"] == "2031-06-16T13:00:00Z"
     clock.shift(60)
     assert backend.announce("Fire", urgent=True)["created"] == 1
-    assert backend.send(type="mention", urgent=True, entity=None)["held"] == 1
+    assert backend.send(type="mention", entity=None)["held"] == 1
     backend.announce("Later", recipients=["member"])
 
     clock.shift(3540)
@@ -149,3 +149,10 @@ def test_push_without_in_app_waits_for_the_quiet_too(backend, reader, member, cl
     drain()
     assert [(each.seq, each.released) for each in heard] == [(None, True)]
     assert reader.frames() == []
+
+
+@pytest.mark.parametrize("key", ["mention", "outage"])
+def test_an_urgent_send_of_any_type_passes_the_quiet(backend, reader, member, clock, key):
+    backend.call("put", "/types/outage", {"template": "Down"}, 201)
+    reader.prefer(**NOON_QUIET)
+    assert (backend.send(type=key, urgent=True)["created"], reader.count) == (1, 1)

@@ -71,7 +71,7 @@ def test_each_audience_is_reached_once_across_chunks(backend, settings, audience
     settings.BELFRY_CHUNK_SIZE = 4
     ids = [*make_users(10), "owner", "member"]
     rooms.define_room(room="group:1", visibility="members")
-    rooms.define_room(room="post:42", parent="group:1")
+    rooms.define_room(room="post:42", parent="group:1", audience="parent")
     rooms.change_members(room="group:1", add=ids)
 
     send = backend.announce(**{audience: {"recipients": ids, "room": "post:42", "everyone": True}[audience]})

@@ -5,6 +5,7 @@ import pytest
 from notifications import catalog, selectors, services, tasks
 from notifications.engine import queue, store
 from notifications.models import Notification, NotificationType, Send
+from realtime.services import rooms
 from tests.operations.admin_pages import act, url
 
 BROADCAST = {"message": "Back at <noon>", "audience": "everyone"}
@@ -129,3 +130,11 @@ def test_the_dashboard_shows_the_backlog_and_outcomes_to_those_who_may_see_them(
     outcomes = {bar.label: bar.value for bar in panels["deliveries"]["bars"]}
     assert outcomes == {"in-app: skipped": 1, "in-app: stored": 1}
     assert "Backlog" not in staff("view_user").get("/admin/").text
+
+
+@pytest.mark.parametrize(("ticked", "within"), [({}, "team:1"), ({"outlives_access": "on"}, None)])
+def test_a_broadcast_to_a_private_room_is_within_it(staff, ticked, within):
+    rooms.define_room(room="team:1", visibility="members")
+    browser, form = staff(), BROADCAST | {"audience": "room", "room": "team:1"} | ticked
+    browser.post(url(Send, "add"), form | {"send": send_button(browser.post(url(Send, "add"), form))})
+    assert Send.objects.get().within == within

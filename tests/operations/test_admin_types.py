@@ -1,6 +1,7 @@
 from django.core import mail
 
 from accounts.services import upsert_user
+from notifications import catalog
 from notifications.models import NotificationType, Tenant
 from tests.operations.admin_pages import url
 
@@ -37,3 +38,12 @@ def test_staff_describe_a_tenant(staff):
     assert "Use a colour" in browser.post(url(Tenant, "add"), {"id": "a", "accent": "red"}).text
     browser.post(url(Tenant, "add"), {"id": "a", "accent": "#c00", "channels": '{"like": {"push": true}}'})
     assert list(Tenant.objects.values_list("accent", "channels")) == [("#c00", {"like": {"push": True}})]
+
+
+def test_writing_an_email_adds_its_channel_until_staff_choose_the_channels(staff):
+    browser, form = staff(), FORM | {"channels": ["in_app"], "email_html": "Paid"}
+    browser.post(url(NotificationType, "add"), form)
+    assert catalog.all_types()["receipt"].channels == {"in_app", "email"}
+    for _ in range(2):
+        browser.post(url(NotificationType, "change", "receipt"), form)
+        assert catalog.all_types()["receipt"].channels == {"in_app"}

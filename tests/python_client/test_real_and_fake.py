@@ -80,6 +80,8 @@ def test_a_send_is_accepted_once_for_each_key(belfry, ada):
         ({"recipients": "7"}, "recipients"),
         ({"recipients": ["7", "a/b"]}, "recipients.1"),
         ({"everyone": True}, "everyone"),
+        ({"recipients": None, "everyone": True, "tenant": "acme"}, "everyone"),
+        ({"outlives_access": True, "within": "team:1"}, "outlives_access"),
         ({"recipient": ["7"]}, "recipient"),
         ({"entity": {"type": "post"}}, "entity.id"),
         ({"entity": POST | {"url": "javascript:alert(1)"}}, "entity.url"),
@@ -229,3 +231,11 @@ def test_files_go_up_and_come_down(real):
     file = own.attachments.upload(chat.id, file=("notes.txt", b"Hello"))
 
     assert (file.name, own.attachments.download(file.id)) == ("notes.txt", b"Hello")
+
+
+def test_only_a_room_with_a_parent_hands_its_sends_up(belfry):
+    project, task = unique("project:"), unique("task:")
+    assert refusal(belfry.rooms.put, project, visibility="members", audience="parent")[2] == ["audience"]
+    belfry.rooms.put(project, visibility="members")
+    assert belfry.rooms.put(task, parent=project, audience="parent").audience == "parent"
+    assert belfry.notify(type="like", room=task, outlives_access=True)

@@ -49,11 +49,14 @@ def test_a_users_memberships_are_listed_by_name(key_client, owner):
     assert (second["next"], key_client.get("/api/v1/users/nobody/rooms").status_code) == (None, 404)
 
 
-def test_a_room_with_its_own_audience_never_falls_back_to_its_parent(key_client, owner):
+def test_only_a_room_that_asks_for_it_falls_back_to_its_parent(key_client, owner):
     rooms.define_room(room="project:1", visibility="members")
     rooms.change_members(room="project:1", add=[owner.id])
     rooms.define_room(room="task:1", parent="project:1")
-    rooms.define_room(room="note:1", parent="task:1")
+    rooms.define_room(room="note:1", parent="task:1", audience="parent")
+    assert access.audience_of("task:1").count() == access.audience_of("note:1").count() == 0
+    answer = key_client.put("/api/v1/rooms/task:1", {"parent": "project:1", "audience": "parent"})
+    assert answer.json()["audience"] == "parent"
     assert access.audience_of("note:1").count() == 1
 
     answer = key_client.put("/api/v1/rooms/task:1", {"parent": "project:1", "audience": "own"})

@@ -16,11 +16,11 @@ def test_room_follows_its_parent_also_after_a_move(define, key_client, member, o
     assert define("group:1", visibility="members").status_code == 201
     key_client.post("/api/v1/rooms/group:1/members", {"add": [member.id]})
     define("post:1", visibility="public")
-    define("thread:a:b", parent="post:1")
+    define("thread:a:b", parent="post:1", audience="parent")
     people = [member.id, outsider.id]
     assert access.who_may_see("thread:a:b", people) == set(people)
 
-    assert define("post:1", parent="group:1").status_code == 200
+    assert define("post:1", parent="group:1", audience="parent").status_code == 200
 
     assert access.who_may_see("thread:a:b", people) == {member.id}
     assert list(access.audience_of("thread:a:b").values_list("user", flat=True)) == [member.id]

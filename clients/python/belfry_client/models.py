@@ -540,7 +540,8 @@ class Room(Model):
     visibility: str | None = None
     parent: str | None = None
     audience: str | None = None
-    """Without `own`, a send to a room that has no members goes to those of its parent. * `own` - own"""
+    """A send reaches the room's members. With `parent`, it goes to the parent if it has none. * `own` - own
+    * `parent` - parent"""
     seq: int
     member_count: int
 

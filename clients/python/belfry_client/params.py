@@ -305,7 +305,7 @@ class NewSendRequest(TypedDict):
     tenant: NotRequired[Id | None]
     """Your id for a workspace."""
     urgent: NotRequired[bool | None]
-    """A system send then passes quiet hours and a pause."""
+    """It then passes quiet hours and a pause."""
     send_at: NotRequired[Moment | None]
     dedupe_key: NotRequired[Annotated[str, Field(max_length=255)] | None]
     cancel_key: NotRequired[Annotated[str, Field(max_length=255)] | None]
@@ -315,6 +315,9 @@ class NewSendRequest(TypedDict):
     recipients: NotRequired[Sequence[Id] | None]
     """Give exactly one of recipients, room and everyone."""
     room: NotRequired[Annotated[str, Field(max_length=161, pattern="^[a-z][a-z0-9_]*:[^/]+$")] | None]
+    """Its members. Unless it is public, the send is also `within` it."""
+    outlives_access: NotRequired[bool | None]
+    """Those who lose access to `room` keep the notification."""
     everyone: NotRequired[bool | None]
     except_: NotRequired[
         Annotated[Annotated[Sequence[Id], Field(max_length=10000)] | None, Field(alias="except")]
@@ -551,8 +554,9 @@ class RoomRequest(TypedDict):
     """Subscribed users may publish ephemeral events."""
     visibility: NotRequired[Literal["public", "members", "open"] | None]
     parent: NotRequired[Annotated[str, Field(max_length=161, pattern="^[a-z][a-z0-9_]*:[^/]+$")] | None]
-    audience: NotRequired[Literal["own"] | None]
-    """Without `own`, a send to a room that has no members goes to those of its parent. * `own` - own"""
+    audience: NotRequired[Literal["own", "parent"] | None]
+    """A send reaches the room's members. With `parent`, it goes to the parent if it has none. * `own` - own
+    * `parent` - parent"""
 
 
 class RoomEventRequest(TypedDict):
@@ -670,7 +674,7 @@ class ToPreviewRequest(TypedDict):
     tenant: NotRequired[Id | None]
     """Your id for a workspace."""
     urgent: NotRequired[bool | None]
-    """A system send then passes quiet hours and a pause."""
+    """It then passes quiet hours and a pause."""
     send_at: NotRequired[Moment | None]
     dedupe_key: NotRequired[Annotated[str, Field(max_length=255)] | None]
     cancel_key: NotRequired[Annotated[str, Field(max_length=255)] | None]
@@ -680,6 +684,9 @@ class ToPreviewRequest(TypedDict):
     recipients: NotRequired[Sequence[Id] | None]
     """Give exactly one of recipients, room and everyone."""
     room: NotRequired[Annotated[str, Field(max_length=161, pattern="^[a-z][a-z0-9_]*:[^/]+$")] | None]
+    """Its members. Unless it is public, the send is also `within` it."""
+    outlives_access: NotRequired[bool | None]
+    """Those who lose access to `room` keep the notification."""
     everyone: NotRequired[bool | None]
     except_: NotRequired[
         Annotated[Annotated[Sequence[Id], Field(max_length=10000)] | None, Field(alias="except")]

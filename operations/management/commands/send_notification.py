@@ -28,7 +28,8 @@ class Command(commands.Command):
         add("--title", help="The entity's.")
         add("--url", help="The entity's.")
         add("--data", metavar="JSON")
-        add("--urgent", action="store_true", help="Lets a system notification through quiet hours.")
+        add("--urgent", action="store_true", help="Lets it through quiet hours and a pause.")
+        add("--outlives-access", action="store_true", help="Those who leave a private --room keep it.")
         add("--send-at", metavar="TIME", help="In ISO 8601.")
         add("--dedupe-key")
         outcome = parser.add_mutually_exclusive_group()
@@ -60,7 +61,7 @@ class Command(commands.Command):
 
 def _send_from(options: Json) -> Json:
     same = ("recipients", "room", "everyone", "type", "message", "actor", "urgent", "send_at", "dedupe_key")
-    fields = {name: options[name] for name in same}
+    fields = {name: options[name] for name in (*same, "outlives_access")}
     if options["data"]:
         fields["data"] = jsontext.loads(options["data"])
     if options["entity"] or options["title"] or options["url"]:

@@ -100,6 +100,8 @@ class State:
             raise invalid("visibility", "Give either a visibility or a parent.")
         if parent := fields.get("parent"):
             self.rooms_get(user, parent)
+        elif fields.get("audience") == "parent":
+            raise invalid("audience", "Only a room with a parent can hand its sends to it.")
         self._rooms[name] = {"name": name, "seq": self._rooms.get(name, {}).get("seq", 0), **fields}
         return dict(self._rooms[name])
 
@@ -203,6 +205,10 @@ class State:
         if len(audiences) != 1:
             field = audiences[-1] if audiences else _AUDIENCES[0]
             raise invalid(path + field, "Give exactly one of recipients, room and everyone.")
+        if send.get("everyone") and send.get("tenant") is not None:
+            raise invalid(f"{path}everyone", "This would reach every tenant. Send to the workspace's `room`.")
+        if send.get("outlives_access") and send.get("within"):
+            raise invalid(f"{path}outlives_access", "Give either this or within.")
         message = send.get("message") or ""
         if (send["type"] == "system" and not message.strip()) or len(message) > _MAX_MESSAGE_LENGTH:
             raise invalid(f"{path}message", f"Give a message of 1 to {_MAX_MESSAGE_LENGTH} characters.")
