@@ -14,7 +14,8 @@ def oldest_kept() -> datetime:
 
 
 def purge() -> None:
-    for report in one_by_one(Report.objects.filter(created_at__lt=oldest_kept())):
+    """The time counts from a report's resolution, so an open one stays."""
+    for report in one_by_one(Report.objects.filter(resolved_at__lt=oldest_kept())):
         forget_evidence(report)
         report.delete()
 

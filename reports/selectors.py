@@ -17,7 +17,7 @@ from reports.retention import oldest_kept
 
 
 def reports() -> QuerySet[Report]:
-    return Report.objects.filter(created_at__gte=oldest_kept())
+    return Report.objects.exclude(resolved_at__lt=oldest_kept())
 
 
 def reports_for(staff_id: object) -> QuerySet[Report]:

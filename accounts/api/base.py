@@ -69,13 +69,13 @@ class ApiView(APIView):
         """A key acts for the user, who has then received nothing and has no login in it."""
         return isinstance(self.request.auth, Proxy)
 
-    def note_read(self, row: Model) -> None:
+    def note_read(self, *rows: Model) -> None:
         """Puts a key's read of private words on record, also when it acts for a user."""
         auth: object = self.request.auth
         if isinstance(auth, Proxy):
-            audit.log_private_read(ApiKey.objects.get(id=auth.key_id), row)
+            audit.log_private_read(ApiKey.objects.get(id=auth.key_id), rows)
         elif isinstance(auth, ApiKey):
-            audit.log_private_read(auth, row)
+            audit.log_private_read(auth, rows)
 
     def access_for(self, method: str) -> Access | None:
         return getattr(getattr(self, method.lower(), None), "access", None)

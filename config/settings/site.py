@@ -119,7 +119,7 @@ BELFRY_REPORTS_PER_HOUR = env.integer("BELFRY_REPORTS_PER_HOUR", 30, "Reports an
 BELFRY_REPORT_RETENTION = env.seconds(
     "BELFRY_REPORT_RETENTION",
     90 * 24 * 3600,
-    "How long a report, with its copy of the text and files, is kept.",
+    "How long a report, with its copy of the text and files, is kept after it is resolved.",
 )
 PASSWORD_RESET_TIMEOUT = int(
     env.seconds("BELFRY_RESET_LINK_LIFETIME", 3600, "How long a password reset link works.", minimum=1)

@@ -7,9 +7,10 @@ from django.http import HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
 from django.urls import reverse
 
+from accounts.models import Scope
 from core import repeats
 from core.admin import LargeTableAdmin, ReadOnlyAdmin
-from core.errors import Problem
+from core.errors import Forbidden, Problem
 from notifications.transports import devices
 from notifications.transports.models import (
     Alert,
@@ -22,8 +23,10 @@ from notifications.transports.models import (
     WebhookCall,
 )
 from notifications.transports.providers.webpush import vapid
-from notifications.transports.webhooks import services
+from notifications.transports.webhooks import private_text, services
 from notifications.transports.webhooks.events import EVENTS
+
+_PERMISSIONS = {Scope.CHAT: "chat.view_message", Scope.REPORTS: "reports.view_report"}
 
 
 class WebhookForm(forms.ModelForm):
@@ -31,7 +34,7 @@ class WebhookForm(forms.ModelForm):
         choices=[(event, event) for event in EVENTS],
         required=False,
         widget=forms.CheckboxSelectMultiple,
-        help_text="With none ticked it gets all events, later ones included.",
+        help_text="With none ticked it gets all, later ones included, except those of messages and reports.",
     )
 
     def clean_events(self) -> list[str] | None:
@@ -46,6 +49,12 @@ class WebhookForm(forms.ModelForm):
         return self.cleaned_data["url"]
 
 
+def _require(request: HttpRequest, scopes: set[Scope]) -> None:
+    for scope in scopes:
+        if not request.user.has_perm(_PERMISSIONS[scope]):
+            raise Forbidden(f"This reveals private text, so it needs the permission {_PERMISSIONS[scope]}.")
+
+
 @admin.register(Webhook)
 class WebhookAdmin(LargeTableAdmin):
     form = WebhookForm
@@ -58,10 +67,15 @@ class WebhookAdmin(LargeTableAdmin):
     def save_model(self, request: HttpRequest, obj: Webhook, form: Any, change: bool) -> None:
         if change:
             fields = {name: form.cleaned_data[name] for name in form.changed_data}
-            services.change_webhook(webhook=services.webhook_by_id(obj.id), fields=fields)
+            webhook = services.webhook_by_id(obj.id)
+            _require(request, private := private_text.revealed_by_change(webhook, fields))
+            services.change_webhook(webhook=webhook, fields=fields)
         else:
+            _require(request, private := private_text.scopes_of(obj.events))
             obj.pk = services.create_webhook(**form.cleaned_data).pk
             obj.refresh_from_db()
+        if private:
+            self.log_private_read(request, [obj])
 
     def delete_model(self, request: HttpRequest, obj: Webhook) -> None:
         services.delete_webhook(webhook=obj)

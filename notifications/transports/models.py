@@ -170,7 +170,7 @@ class Webhook(models.Model):
     id = models.UUIDField(primary_key=True, default=new_id, editable=False)
     url = models.CharField("URL", max_length=2000)
     description = models.CharField(max_length=200, blank=True)
-    events = models.JSONField(null=True, blank=True, help_text="Empty for all events, later ones included.")
+    events = models.JSONField(null=True, blank=True, help_text="Empty for all that carry no private text.")
     enabled = models.BooleanField(default=True)
     disabled_reason = models.CharField(max_length=64, blank=True)
     secret = models.CharField(max_length=100)

@@ -24,6 +24,7 @@ class ReportsView(ApiView):
         if "state" in query:
             rows = rows.filter(state=query["state"])
         found, cursor = page(rows, order=["-id"], limit=query["limit"], cursor=query.get("cursor"))
+        self.note_read(*found)
         return Response(
             {"results": [*map(selectors.describe_report, found)], "next": next_url(request, cursor)}
         )
@@ -45,7 +46,8 @@ class ReportView(ApiView):
     @extend_schema(summary="Read a report", responses=serializers.ReportSerializer)
     @allow(key=Scope.REPORTS)
     def get(self, request: Request, report_id: str) -> Response:
-        return Response(selectors.describe_report(selectors.report_by_id(report_id)))
+        self.note_read(report := selectors.report_by_id(report_id))
+        return Response(selectors.describe_report(report))
 
 
 class ResolveView(ApiView):
@@ -60,6 +62,7 @@ class ResolveView(ApiView):
         resolved = services.resolve_report(
             report=report, **serializers.ResolutionSerializer.parse(request.data)
         )
+        self.note_read(resolved)
         return Response(selectors.describe_report(resolved))
 
 
@@ -67,4 +70,5 @@ class ReportedFileView(ApiView):
     @extend_schema(summary="Download a file as it was when it was reported", responses={(200, "*/*"): bytes})
     @allow(key=Scope.REPORTS)
     def get(self, request: Request, report_id: str, file_id: str) -> FileResponse:
-        return selectors.download(selectors.report_by_id(report_id).files.all(), file_id)
+        self.note_read(report := selectors.report_by_id(report_id))
+        return selectors.download(report.files.all(), file_id)

@@ -28,7 +28,6 @@ from tests.transports.conftest import (
     new_push_service,
     new_receiver,
     push,
-    receiver,
     running,
     subscribe,
     trusted,
@@ -227,7 +226,8 @@ def test_overload_delays_a_mention_and_nothing_else(
     assert len(mentions_of(as_member)) == 1
 
 
-def test_webhook_gets_messages_that_still_stand(group, as_owner, receiver, deliver):
+def test_webhook_gets_messages_that_still_stand(group, as_owner, new_receiver, deliver):
+    receiver = new_receiver(events=["message.sent"])
     kept = as_owner.say(group)
     as_owner("delete", f"/messages/{as_owner.say(group)['id']}")
     deliver()

@@ -18,6 +18,7 @@ from community.services import follows, groups, posts
 from core.db import sql
 from notifications.models import Send
 from notifications.transports.models import Device, WebhookCall
+from notifications.transports.webhooks.events import EVENTS
 from tests.backup.life import inbox, succeeded
 from tests.harness import Site, eventually
 
@@ -127,7 +128,8 @@ def story():
     env = {"BELFRY_COMMUNITY": "true", "BELFRY_WEBHOOK_PRIVATE_NETWORKS": "127.0.0.1"}
     with HTTPServer(("127.0.0.1", 0), Unavailable) as receiver, Site(env=env) as site:
         threading.Thread(target=receiver.serve_forever, daemon=True).start()
-        succeeded(site.api.post("/webhooks", json={"url": f"http://127.0.0.1:{receiver.server_port}/"}))
+        webhook = {"url": f"http://127.0.0.1:{receiver.server_port}/", "events": EVENTS}
+        succeeded(site.api.post("/webhooks", json=webhook))
         her = site.new_user(MARK, email=f"{MARK}@example.com", password=PASSWORD)
         bob, cy = site.new_user("bob"), site.new_user("cy")
         socket = site.connect(her)

@@ -80,10 +80,28 @@ def test_a_report_keeps_the_text_and_files_for_its_time_whatever_the_author_dele
     ]
     assert backend.client.get(kept["attachments"][0]["url"]).getvalue() == b"The file"
     assert len(stored()) == 1
-    with time_machine.travel(datetime.now(UTC) + timedelta(days=90, minutes=1)):
+    with time_machine.travel(datetime.now(UTC) + timedelta(days=200)):
+        retention.purge()
+        assert resolve(backend, report_id, "dismissed")["content"] == INSULT
+    with time_machine.travel(datetime.now(UTC) + timedelta(days=289)):
+        retention.purge()
+        backend("get", f"/reports/{report_id}")
+    with time_machine.travel(datetime.now(UTC) + timedelta(days=290, minutes=1)):
         backend("get", f"/reports/{report_id}", status=404)
         retention.purge()
     assert (stored(), Report.objects.count()) == ([], 0)
+
+
+@pytest.mark.django_db(transaction=True)  # closing a download gives up the connection
+def test_each_read_by_a_key_is_on_record(message, victim, backend):
+    report_id = report(victim, "message", message["id"])
+
+    [listed] = backend("get", "/reports")["results"]
+    backend("get", f"/reports/{report_id}")
+    backend.client.get(listed["attachments"][0]["url"]).getvalue()
+    resolve(backend, report_id, "dismissed")
+
+    assert list(LogEntry.objects.values_list("object_id", flat=True)) == [report_id] * 4
 
 
 def test_a_report_holds_only_what_its_reporter_may_see(message, client_for, outsider, owner, backend):

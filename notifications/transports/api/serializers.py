@@ -72,7 +72,7 @@ class WebhookSerializer(Shape):
         max_length=100,
         required=False,
         allow_null=True,
-        help_text="Null for all events, later ones included.",
+        help_text="Null for all, later ones included, except `message.*` and `report.created`.",
     )
     description = Text(max_length=200, required=False, allow_blank=True)
     enabled = Flag(required=False)

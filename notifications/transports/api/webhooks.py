@@ -1,3 +1,4 @@
+from collections.abc import Collection
 from uuid import UUID
 
 from drf_spectacular.utils import extend_schema
@@ -5,8 +6,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.api.base import ApiView, allow
-from accounts.models import Scope
+from accounts.models import ApiKey, Scope
 from core.api import paging
+from core.errors import Forbidden
 from notifications.transports.api.serializers import (
     CallQuery,
     ReplayedCallsSerializer,
@@ -18,10 +20,18 @@ from notifications.transports.api.serializers import (
     WebhookWithSecretSerializer,
 )
 from notifications.transports.models import Webhook
-from notifications.transports.webhooks import sending, services
+from notifications.transports.webhooks import private_text, sending, services
 from notifications.transports.webhooks.services import call_of, webhook_by_id
 
 _PRIVATE = {"Cache-Control": "no-store"}
+
+
+def _require(request: Request, scopes: Collection[Scope]) -> None:
+    key: object = request.auth
+    assert isinstance(key, ApiKey)
+    if missing := sorted(scope for scope in scopes if not key.allows(scope)):
+        problem = f"This would reveal private text, for which this key lacks the scope {missing[0]}."
+        raise Forbidden(problem, code="missing_scope")
 
 
 class WebhooksView(ApiView):
@@ -45,7 +55,11 @@ class WebhooksView(ApiView):
     )
     @allow(key=Scope.WEBHOOKS)
     def post(self, request: Request) -> Response:
-        webhook = services.create_webhook(**WebhookSerializer.parse(request.data))
+        fields = WebhookSerializer.parse(request.data)
+        _require(request, private := private_text.scopes_of(fields.get("events")))
+        webhook = services.create_webhook(**fields)
+        if private:
+            self.note_read(webhook)
         return Response(WebhookWithSecretSerializer(webhook).data, status=201, headers=_PRIVATE)
 
 
@@ -62,7 +76,11 @@ class WebhookView(ApiView):
     def patch(self, request: Request, webhook_id: UUID) -> Response:
         webhook = webhook_by_id(webhook_id)
         fields = WebhookSerializer.parse(request.data, partial=True)
-        return Response(WebhookSerializer(services.change_webhook(webhook=webhook, fields=fields)).data)
+        _require(request, private := private_text.revealed_by_change(webhook, fields))
+        webhook = services.change_webhook(webhook=webhook, fields=fields)
+        if private:
+            self.note_read(webhook)
+        return Response(WebhookSerializer(webhook).data)
 
     @extend_schema(summary="Delete a webhook and its log", responses={204: None})
     @allow(key=Scope.WEBHOOKS)
@@ -103,7 +121,10 @@ class ReplayFailedView(ApiView):
     @allow(key=Scope.WEBHOOKS)
     def post(self, request: Request, webhook_id: UUID) -> Response:
         webhook = webhook_by_id(webhook_id)
+        _require(request, private := private_text.held_by(webhook))
         count = services.replay_failed(webhook=webhook, **ReplayFailedSerializer.parse(request.data))
+        if private and count:
+            self.note_read(webhook)
         return Response({"replayed": count}, status=202)
 
 
@@ -129,6 +150,9 @@ class CallView(ApiView):
     @allow(key=Scope.WEBHOOKS)
     def get(self, request: Request, webhook_id: UUID, call_id: UUID) -> Response:
         call = call_of(webhook_by_id(webhook_id), call_id)
+        if private := private_text.scopes_of([call.event]):
+            _require(request, private)
+            self.note_read(call)
         return Response({**WebhookCallSerializer(call).data, "payload": sending.payloads_of([call])[call.id]})
 
 
@@ -137,5 +161,9 @@ class ReplayCallView(ApiView):
     @allow(key=Scope.WEBHOOKS)
     def post(self, request: Request, webhook_id: UUID, call_id: UUID) -> Response:
         webhook = webhook_by_id(webhook_id)
-        calls = webhook.calls.filter(id=call_of(webhook, call_id).id)
-        return Response({"replayed": services.replay(webhook=webhook, calls=calls)}, status=202)
+        call = call_of(webhook, call_id)
+        _require(request, private := private_text.scopes_of([call.event]))
+        count = services.replay(webhook=webhook, calls=webhook.calls.filter(id=call.id))
+        if private:
+            self.note_read(call)
+        return Response({"replayed": count}, status=202)

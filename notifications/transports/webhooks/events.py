@@ -8,6 +8,7 @@ from uuid import UUID
 from django.conf import settings
 from django.utils import timezone
 
+from accounts.models import Scope
 from core.db import sql
 from core.ids import new_id
 from core.jsontext import Json, loads
@@ -26,6 +27,9 @@ EVENTS = (
 )
 TEST_EVENT = "webhook.test"
 
+# The families of events that carry private text, each with the scope that may read it.
+_PRIVATE = {"message": Scope.CHAT, "report": Scope.REPORTS}
+
 _LISTENING = """
     SELECT id, events FROM transports_webhook
     WHERE enabled OR (disabled_reason = 'failing' AND failing_since > %s)
@@ -43,6 +47,11 @@ class _NewCall(NamedTuple):
     ref: Json
 
 
+def scope_of(event: str) -> Scope | None:
+    """The scope that may read an event's private text, if it has any. A webhook must name such an event."""
+    return _PRIVATE.get(event.partition(".")[0])
+
+
 def emit(event: str, about: Iterable[tuple[str, Json]]) -> None:
     """Call it in the change's transaction, with a user's id and a ref for each occurrence.
 
@@ -55,7 +64,7 @@ def emit(event: str, about: Iterable[tuple[str, Json]]) -> None:
     webhook_ids = [
         webhook_id
         for webhook_id, events in sql.fetch(_LISTENING, [lately])
-        if events is None or event in loads(events)
+        if (scope_of(event) is None if events is None else event in loads(events))
     ]
     if not webhook_ids:
         return
