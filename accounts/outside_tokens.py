@@ -1,6 +1,7 @@
 """The adopter's own JWTs."""
 
 import hashlib
+import re
 import time
 from typing import Any
 
@@ -25,6 +26,8 @@ _PROFILE_CLAIMS = {
     "zoneinfo": "timezone",
     "locale": "locale",
 }
+# Many providers fill a name with what the person logs in by: an email address or a phone number.
+_CONTACT = re.compile(r"\S@\S|^\W*(\d\W*){7,}$")
 _LATEST_EXPIRY = 2**35  # in the year 3058. A time in milliseconds is far beyond it.
 
 
@@ -81,6 +84,7 @@ def _verified(token: str) -> Json:
     if "refresh" in (claims.get("token_type"), str(claims.get("typ")).lower()):
         raise BadToken("This is a refresh token. Send the access token.")
     _check_audience(claims)
+    _check_logged_in(claims)
     return claims
 
 
@@ -94,8 +98,16 @@ def _check_audience(claims: Json) -> None:
     clients = [claims[name] for name in ("client_id", "azp") if name in claims]
     if not (clients and all(client in settings.BELFRY_JWT_CLIENTS for client in clients)):
         raise BadToken("This token has no aud, and no client_id or azp that is among BELFRY_JWT_CLIENTS.")
-    if claims.get("sts") == "pending":  # Clerk's mark of a login that has a step left
+
+
+def _check_logged_in(claims: Json) -> None:
+    """Providers also sign tokens for people who have not logged in, or not fully."""
+    if claims.get("sts") == "pending":  # Clerk
         raise BadToken("This token's login is not finished.")
+    firebase = claims.get("firebase")
+    provider = firebase.get("sign_in_provider") if isinstance(firebase, dict) else None
+    if claims.get("is_anonymous") is True or provider == "anonymous":  # Supabase, and Firebase
+        raise BadToken("This token's user is anonymous.", code="anonymous_user")
 
 
 def _decode(token: str) -> Json:
@@ -160,6 +172,9 @@ def _profile(claims: Json) -> Json:
                 profile[name] = User._meta.get_field(name).clean(value.strip(), None)  # type: ignore[union-attr]
             except ValidationError:
                 continue
+    for name in ("username", "display_name"):  # other users see these
+        if _CONTACT.search(profile.get(name, "")):
+            del profile[name]
     if claims.get("email_verified") in (False, "false"):
         profile.pop("email", None)
     return profile

@@ -1,5 +1,6 @@
 """Belfry's own user tokens."""
 
+import hashlib
 import secrets
 import time
 
@@ -8,7 +9,7 @@ from rest_framework_simplejwt.tokens import AccessToken, RefreshToken, Token
 
 from accounts import outside_tokens
 from accounts.credentials import BadToken, Credential, TokenExpired, user_for
-from accounts.models import User
+from accounts.models import EndedLogin, User
 from core.errors import Conflict
 
 
@@ -19,6 +20,19 @@ def issue_tokens(user: User, *, login_id: str | None = None) -> dict[str, str]:
     refresh["sid"] = login_id or secrets.token_hex(12)
     refresh["stamp"] = user.stamp
     return {"access": str(refresh.access_token), "refresh": str(refresh)}
+
+
+def issue_for_session(user: User, session: str) -> dict[str, str]:
+    """All tokens for one session of the adopter's product are one login, and so end together."""
+    login_id = login_id_of(user, session)
+    if EndedLogin.objects.filter(id=login_id).exists():
+        raise Conflict("This session has been ended. Give each login a new one.", code="session_ended")
+    return issue_tokens(user, login_id=login_id)
+
+
+def login_id_of(user: User, session: str) -> str:
+    """It is a digest, because a token's holder can read it."""
+    return hashlib.sha256(f"{user.id}/{session}".encode()).hexdigest()
 
 
 def refresh_tokens(refresh: str) -> dict[str, str]:

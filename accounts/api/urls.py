@@ -1,6 +1,6 @@
 from django.urls import path
 
-from accounts.api import auth, logins, me, users
+from accounts.api import auth, logins, me, tokens, users
 
 urlpatterns = [
     path("auth/token", auth.TokenView.as_view()),
@@ -13,6 +13,6 @@ urlpatterns = [
     path("blocks/<str:user_id>", me.BlockView.as_view()),
     path("users/bulk", users.BulkUsersView.as_view()),
     path("users/<str:user_id>", users.UserView.as_view()),
-    path("users/<str:user_id>/tokens", users.UserTokensView.as_view()),
+    path("users/<str:user_id>/tokens", tokens.UserTokensView.as_view()),
     path("users/<str:user_id>/export", users.UserExportView.as_view()),
 ]

@@ -9,12 +9,11 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts import exporting, privacy, revocation, services, tokens
+from accounts import exporting, privacy, services
 from accounts.api.base import ApiView, allow
 from accounts.api.serializers import (
     BulkResultSerializer,
     BulkUsersSerializer,
-    TokensSerializer,
     UserSerializer,
 )
 from accounts.models import Scope
@@ -43,7 +42,10 @@ class UserView(ApiView):
             clean_id(user_id)
         except ValueError as error:
             raise Invalid.field("id", str(error)) from None
-        user, created = services.upsert_user(user_id=user_id, fields=UserSerializer.parse(request.data))
+        fields = UserSerializer.parse(request.data)
+        if str(request.data.get("id", user_id)) != user_id:
+            raise Invalid.field("id", "An id cannot be changed. Leave it out, or give the one in the path.")
+        user, created = services.upsert_user(user_id=user_id, fields=fields)
         return Response(UserSerializer(user).data, status=201 if created else 200)
 
     @extend_schema(summary="Erase a user and all that they wrote", responses={204: None})
@@ -76,19 +78,6 @@ class BulkUsersView(ApiView):
     def post(self, request: Request) -> Response:
         created = services.upsert_users(users=self._users)
         return Response({"created": len(created), "updated": len(self._users) - len(created)})
-
-
-class UserTokensView(ApiView):
-    @extend_schema(summary="Issue tokens for a user", request=None, responses=TokensSerializer)
-    @allow(key=Scope.TOKENS, idempotent=False)
-    def post(self, request: Request, user_id: str) -> Response:
-        return Response(tokens.issue_tokens(user_by_id(user_id)), headers={"Cache-Control": "no-store"})
-
-    @extend_schema(summary="Revoke all of a user's tokens and sessions", responses={204: None})
-    @allow(key=Scope.TOKENS)
-    def delete(self, request: Request, user_id: str) -> Response:
-        revocation.revoke_all(user_ids=[user_by_id(user_id).id])
-        return Response(status=204)
 
 
 class UserExportView(ApiView):

@@ -130,6 +130,35 @@ def test_the_user_may_be_an_integer_in_another_claim(db, settings):
     assert answer_to(token(user_id=7)) == "7"
 
 
+@pytest.mark.parametrize(
+    ("claims", "answer"),
+    [
+        ({"sts": "pending"}, "invalid_token"),
+        ({"sts": "active"}, "owner"),
+        ({"role": "authenticated", "is_anonymous": True}, "anonymous_user"),
+        ({"role": "authenticated", "is_anonymous": False}, "owner"),
+        ({"firebase": {"sign_in_provider": "anonymous"}}, "anonymous_user"),
+        ({"firebase": {"sign_in_provider": "password"}}, "owner"),
+    ],
+    ids=str,
+)
+def test_only_a_full_login_counts(owner, claims, answer):
+    assert answer_to(token(**claims)) == answer
+
+
+@pytest.mark.parametrize(
+    ("name", "is_shown"),
+    [("ada@example.com", False), ("+14155550123", False), ("(415) 555-0123", False), ("ada1815", True)],
+)
+def test_an_address_or_a_phone_number_becomes_no_public_name(db, settings, name, is_shown):
+    settings.BELFRY_JWT_CREATE_USERS = True
+
+    assert answer_to(token(sub="new", preferred_username=name, name=name)) == "new"
+
+    names = User.objects.values_list("username", "display_name").get(id="new")
+    assert names == ((name, name) if is_shown else ("new", ""))
+
+
 def test_the_previous_secret_still_works(owner, settings):
     settings.BELFRY_JWT_SECRET, settings.BELFRY_JWT_PREVIOUS_SECRET = "new-" * 10, SECRET
     assert answer_to(token()) == answer_to(token("new-" * 10)) == "owner"

@@ -54,6 +54,12 @@ def test_a_dry_run_of_an_erasure_erases_nobody(key_client, owner):
     assert User.objects.filter(id=owner.id, is_active=True).exists()
 
 
+def test_a_body_may_repeat_a_users_id_but_not_name_another(key_client, owner):
+    answers = [key_client.put(f"/api/v1/users/{owner.id}", {"id": named}) for named in (owner.id, "other")]
+
+    assert [answer.status_code for answer in answers] == [200, 400]
+
+
 def test_a_misspelt_filter_gets_a_hint(client_for, owner):
     error = client_for(owner).get("/api/v1/notifications?unraed=true").json()["error"]
 

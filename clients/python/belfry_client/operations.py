@@ -576,8 +576,17 @@ USERS_PUT_MANY = Operation(
 )
 USERS_DELETE = Operation("users.delete", "DELETE", "/users/{}", ("key",), {204: None})
 USERS_EXPORT = Operation("users.export", "GET", "/users/{}/export", ("key",), {200: dict[str, Any]})
-USERS_TOKEN = Operation("users.token", "POST", "/users/{}/tokens", ("key",), {200: models.Tokens})
-USERS_REVOKE_TOKENS = Operation("users.revoke_tokens", "DELETE", "/users/{}/tokens", ("key",), {204: None})
+USERS_TOKEN = Operation(
+    "users.token", "POST", "/users/{}/tokens", ("key",), {200: models.Tokens}, body=params.NewTokensRequest
+)
+USERS_REVOKE_TOKENS = Operation(
+    "users.revoke_tokens",
+    "DELETE",
+    "/users/{}/tokens",
+    ("key",),
+    {204: None},
+    query=params.UsersRevokeTokensQuery,
+)
 USERS_ROOMS = Operation(
     "users.rooms", "GET", "/users/{}/rooms", ("key",), {200: models.RoomPage}, query=params.UsersRoomsQuery
 )

@@ -515,13 +515,13 @@ class Users(_Resource):
         """Export all of a user's data."""
         return self._call(operations.USERS_EXPORT, [user_id], {})
 
-    def token(self, user_id: Id) -> models.Tokens:
+    def token(self, user_id: Id, **fields: Unpack[params.NewTokensRequest]) -> models.Tokens:
         """Issue tokens for a user."""
-        return self._call(operations.USERS_TOKEN, [user_id], {})
+        return self._call(operations.USERS_TOKEN, [user_id], fields)
 
-    def revoke_tokens(self, user_id: Id) -> None:
-        """Revoke all of a user's tokens and sessions."""
-        return self._call(operations.USERS_REVOKE_TOKENS, [user_id], {})
+    def revoke_tokens(self, user_id: Id, **fields: Unpack[params.UsersRevokeTokensQuery]) -> None:
+        """Revoke all of a user's tokens and sessions, or one session's."""
+        return self._call(operations.USERS_REVOKE_TOKENS, [user_id], fields)
 
     def rooms(
         self, user_id: Id, **fields: Unpack[params.UsersRoomsQuery]
@@ -1222,13 +1222,13 @@ class AsyncUsers(_Resource):
         """Export all of a user's data."""
         return await self._call(operations.USERS_EXPORT, [user_id], {})
 
-    async def token(self, user_id: Id) -> models.Tokens:
+    async def token(self, user_id: Id, **fields: Unpack[params.NewTokensRequest]) -> models.Tokens:
         """Issue tokens for a user."""
-        return await self._call(operations.USERS_TOKEN, [user_id], {})
+        return await self._call(operations.USERS_TOKEN, [user_id], fields)
 
-    async def revoke_tokens(self, user_id: Id) -> None:
-        """Revoke all of a user's tokens and sessions."""
-        return await self._call(operations.USERS_REVOKE_TOKENS, [user_id], {})
+    async def revoke_tokens(self, user_id: Id, **fields: Unpack[params.UsersRevokeTokensQuery]) -> None:
+        """Revoke all of a user's tokens and sessions, or one session's."""
+        return await self._call(operations.USERS_REVOKE_TOKENS, [user_id], fields)
 
     def rooms(
         self, user_id: Id, **fields: Unpack[params.UsersRoomsQuery]
