@@ -28,6 +28,7 @@ def parse(arguments: list[str]) -> tuple[argparse.Namespace, list[str]]:
         prog="scripts/test", description=__doc__, epilog="Other arguments go to pytest.", allow_abbrev=False
     )
     parser.add_argument("--all", action="store_true", help="install missing programs, and fail on any skip")
+    parser.add_argument("--set-up-only", action="store_true", help="install what is needed, and run no test")
     for mode in MODES:
         parser.add_argument(f"--{mode}", action="store_true", help=f"run the {mode} mode alone")
     return parser.parse_known_args(arguments)
@@ -115,6 +116,8 @@ def main(arguments: list[str]) -> int:
         modes = ["embedded"]
     if options.all or not os.environ.get("BELFRY_VENV"):
         install_node_packages()
+    if options.set_up_only:
+        return 0
 
     codes = run_side_by_side(modes, ["--no-skips", *for_pytest] if options.all else for_pytest)
 

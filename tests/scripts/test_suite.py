@@ -72,6 +72,13 @@ def test_all_installs_what_is_missing_and_forbids_skips(machine):
     assert machine.ran == (["embedded", "production"], ["--no-skips"])
 
 
+def test_setting_up_installs_and_runs_nothing(machine):
+    machine.absent = {"chromium"}
+
+    assert suite.main(["--all", "--set-up-only"]) == 0
+    assert (machine.absent, machine.ran) == (set(), None)
+
+
 def test_all_fails_when_a_program_cannot_be_installed(machine, capsys):
     machine.absent, machine.has_apt = {"promtool"}, False
 
