@@ -4792,6 +4792,11 @@ paths:
         required: true
       tags:
       - users
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewTokensRequest'
       security:
       - apiKey: []
       responses:
@@ -4816,8 +4821,15 @@ paths:
       description: An API key needs the scope `tokens`.
     delete:
       operationId: users_tokens_destroy
-      summary: Revoke all of a user's tokens and sessions
+      summary: Revoke all of a user's tokens and sessions, or one session's
       parameters:
+      - in: query
+        name: session
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+        description: Ends only what was issued for this session.
       - in: path
         name: user_id
         schema:
@@ -7270,6 +7282,17 @@ components:
           description: Users to leave out of the audience.
       required:
       - type
+    NewTokensRequest:
+      type: object
+      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
+        would send for real.
+      properties:
+        session:
+          type: string
+          minLength: 1
+          description: Your own name for the user's login, by which you can end these
+            tokens and their push.
+          maxLength: 255
     Notice:
       type: object
       description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
@@ -7627,7 +7650,7 @@ components:
           items:
             $ref: '#/components/schemas/EventsEnum'
           nullable: true
-          description: Null for all events, later ones included.
+          description: Null for all, later ones included, except `message.*` and `report.created`.
           maxItems: 100
         description:
           type: string
@@ -9225,7 +9248,7 @@ components:
           items:
             $ref: '#/components/schemas/EventsEnum'
           nullable: true
-          description: Null for all events, later ones included.
+          description: Null for all, later ones included, except `message.*` and `report.created`.
           maxItems: 100
         description:
           type: string
@@ -9376,7 +9399,7 @@ components:
           items:
             $ref: '#/components/schemas/EventsEnum'
           nullable: true
-          description: Null for all events, later ones included.
+          description: Null for all, later ones included, except `message.*` and `report.created`.
           maxItems: 100
         description:
           type: string
@@ -9402,7 +9425,7 @@ components:
           items:
             $ref: '#/components/schemas/EventsEnum'
           nullable: true
-          description: Null for all events, later ones included.
+          description: Null for all, later ones included, except `message.*` and `report.created`.
           maxItems: 100
         description:
           type: string

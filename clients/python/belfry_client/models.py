@@ -709,7 +709,7 @@ class Webhook(Model):
     id: str
     url: str
     events: list[str] | None = None
-    """Null for all events, later ones included."""
+    """Null for all, later ones included, except `message.*` and `report.created`."""
     description: str | None = None
     enabled: bool | None = None
     disabled_reason: str
@@ -727,7 +727,7 @@ class WebhookWithSecret(Model):
     id: str
     url: str
     events: list[str] | None = None
-    """Null for all events, later ones included."""
+    """Null for all, later ones included, except `message.*` and `report.created`."""
     description: str | None = None
     enabled: bool | None = None
     disabled_reason: str

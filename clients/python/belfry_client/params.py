@@ -740,6 +740,16 @@ class UsersPutMany(BulkUsersRequest):
     """Give the same again to repeat this call harmlessly, for 24 hours."""
 
 
+class NewTokensRequest(TypedDict):
+    session: NotRequired[Annotated[str, Field(min_length=1, max_length=255)] | None]
+    """Your own name for the user's login, by which you can end these tokens and their push."""
+
+
+class UsersRevokeTokensQuery(TypedDict):
+    session: NotRequired[Annotated[str, Field(min_length=1, max_length=255)] | None]
+    """Ends only what was issued for this session."""
+
+
 class UsersRoomsQuery(TypedDict):
     cursor: NotRequired[Annotated[str, Field(min_length=1)] | None]
     """From the `next` of the page before."""
@@ -786,7 +796,7 @@ class WebhookRequest(TypedDict):
         ]
         | None
     ]
-    """Null for all events, later ones included."""
+    """Null for all, later ones included, except `message.*` and `report.created`."""
     description: NotRequired[Annotated[str, Field(max_length=200)] | None]
     enabled: NotRequired[bool | None]
 
@@ -816,7 +826,7 @@ class PatchedWebhookRequest(TypedDict):
         ]
         | None
     ]
-    """Null for all events, later ones included."""
+    """Null for all, later ones included, except `message.*` and `report.created`."""
     description: NotRequired[Annotated[str, Field(max_length=200)] | None]
     enabled: NotRequired[bool | None]
 
