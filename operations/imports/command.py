@@ -89,7 +89,7 @@ class ImportCommand(commands.Command):
                     raise CommandError("Stopped. Run the same command to go on.", returncode=130) from None
 
         notes = [*times.notes, *importer.notes]
-        if source.encoding == "windows-1252" and not options["encoding"]:
+        if source.encoding == "cp1252" and not options["encoding"]:
             notes.append("The file is not in UTF-8, and is read as Windows-1252. --encoding names another.")
         if reader.ignored:
             notes.append(f"These fields are not imported: {', '.join(map(quoted, sorted(reader.ignored)))}.")

@@ -97,6 +97,7 @@ def test_a_footer_is_not_a_row():
 def test_a_broken_json_line_costs_only_itself():
     for broken in ('{"id": 1,', "garbage", "[" * 5000):
         assert read(f"{LINES}{broken}\n{LINES}")[3:] == ROWS
+    assert "more than 500 levels" in read(f'{LINES}{{"id": {"[" * 500}{"]" * 500}}}')[2]
     assert read('{"id": 1,\n' + LINES)[1:] == read("garbage\n" + LINES)[1:] == ROWS
 
 
@@ -115,7 +116,30 @@ def test_an_overlong_line_costs_only_itself(settings, ending, length):
 
 
 def test_one_bad_byte_does_not_turn_utf8_into_another_encoding():
-    assert read(CLEAN.encode() + b"9,\xe9,x\n")[:2] == ROWS
+    content = CLEAN.encode() + b"9,\xe9,x\n"
+    with pytest.raises(BadFile, match=r"mixes encodings.*--encoding utf-8"):
+        read(content)
+    assert read(content, "utf-8") == [*ROWS, {"id": "9", "sent_by": UNDECODABLE, "content": "x"}]
+
+
+def test_a_file_in_an_unknown_encoding_names_the_option():
+    with pytest.raises(BadFile, match=r"not in UTF-8, UTF-16 or Windows-1252.*--encoding"):
+        read("id,sent_by\n1,こんにちは、世界".encode("shift_jis"))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16-le"])
+@pytest.mark.parametrize("name", ["Zoë", "©®™", "¿Qué? ¡Olé!", "ÉÈÀ"])
+@pytest.mark.parametrize("plain_rows", [0, 3000])
+def test_the_encoding_is_found_from_one_name_anywhere(encoding, name, plain_rows):
+    content = "id,sent_by\n" + f"1,{'a' * 200}\n" * plain_rows + f"2,{name}\n"
+    assert read(content.encode(encoding))[-1] == {"id": "2", "sent_by": name}
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-16-be", "utf-32"])
+@pytest.mark.parametrize("shift", range(3))
+def test_the_sample_of_a_large_file_cuts_no_character(encoding, shift):
+    content = "id,sent_by" + " " * shift + "\n" + f"1234,{'🔔鐘' * 100}\n" * 1000
+    assert read(content.encode(encoding)) == [{"id": "1234", "sent_by": "🔔鐘" * 100}] * 1000
 
 
 @pytest.mark.parametrize("chunk", [1, 7, 2**16])
@@ -161,6 +185,7 @@ def test_another_encoding_can_be_named():
         ('[{"id": 1},\n{"id": x}]', "Line 2"),
         pytest.param('[{"id": 1},\n{"id": ' + "9" * 5000 + "}]", "Line 2: this is not valid", id="digits"),
         pytest.param('[{"id": 1},\n' + "[" * 5000, "Line 2: .* nested too deeply", id="deep"),
+        ('[{"id": 1}\n{"id": 2}]', "Line 2: .* Expecting ','"),
         (json.dumps(ROWS) + '"', "Line 1: .* cut short"),
         (json.dumps({"a": ROWS}) + "\n\n[]", "Line 3: .* text follows the end"),
         (json.dumps({"a": ROWS, "b": ROWS}), "second list"),

@@ -38,6 +38,10 @@ def read(*values, **options):
         "23-Apr-25 14:30",
         "April 23rd, 2025 at 2:30 p.m.",
         "Wed, 23 Apr 2025 14:30:00 GMT",
+        "Wed Apr 23 2025 16:30:00 GMT+0200",
+        "2025-04-23 09:30 UTC-5",
+        "2025-04-23 16:30:00 +0200 UTC",
+        "Wed 23.04.2025 14.30",
         1745418600,
         "1745418600.0",
         "1745418600000",
@@ -62,6 +66,15 @@ def test_each_spelling_gives_the_same_moment(written):
         "1.75E+09",
         "2025-04-23 14:30 CST",
         "31/31/2025",
+        "2025-13-04",
+        "03 04 2025",
+        "April 2025",
+        "Wed Apr 2025",
+        "23 April",
+        "14:30",
+        "2025-04-23 -0400",
+        "2025-04-23 14:30 15:30",
+        "23 Apr 2025" + " at" * 100,
         "2999-01-01",
     ],
 )
@@ -81,6 +94,11 @@ def test_the_option_or_another_row_settles_the_order():
     assert read("03/04/2025", order="mdy")[0].month == 3
     assert read("03/04/2025", "04/23/2025")[0].month == 3
     assert read("25-04-23 14:30", order="ymd") == [MOMENT]
+
+
+def test_a_date_is_not_turned_around_to_fit_the_order():
+    with pytest.raises(BadRow, match="not a date"):
+        read("04/23/2025", order="dmy")
 
 
 def test_the_zone_applies_only_to_times_without_one():

@@ -6,17 +6,15 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from typing import IO, Any
 
-from operations.imports.formats.json_stream import STRING, JsonStream
+from core.jsontext import Json
+from operations.imports.formats.json_stream import JsonStream, decode
 from operations.imports.formats.records import REASON, Layout, Record, repeated
 from operations.imports.formats.source import CHUNK, LongLine, Source, lines_of, too_long
 
-_DECODER = json.JSONDecoder()
 _LIST = re.compile(r'\[\s*(?:[{\]\[]|"[^\n]*",|null|-?\d+\s*[,\]]|\Z)')
 _OBJECT = re.compile(r"""\{\s*(?:["'}]|\w+\s*:)""")
-# {"users": [{ …, perhaps after some plain members such as "count": 2
-_WRAPPER = re.compile(
-    rf"\{{\s*(?:{STRING}\s*:\s*(?:{STRING}|[\w.+-]+)\s*,\s*)*+({STRING})\s*:\s*(?=\[\s*[{{\]])"
-)
+# This finds the first list of objects, as in {"count": 2, "users": [{…}]}.
+_INNER_LIST = re.compile(r":\s*(?=\[\s*[{\]])")
 _MAX_SHAPES = 100
 
 
@@ -24,8 +22,8 @@ def is_json(source: Source) -> bool:
     start = _start_of(source)
     if _LIST.match(start) or _OBJECT.match(start):
         return True
-    # JSON Lines whose first line is spoilt
-    return _holds_object(next(islice(filter(str.strip, start.split("\n")), 1, None), ""))
+    # It may be JSON Lines whose first line is spoilt.
+    return _object_in(next(islice(filter(str.strip, start.split("\n")), 1, None), "")) is not None
 
 
 class JsonReader:
@@ -38,21 +36,22 @@ class JsonReader:
 
     def __iter__(self) -> Iterator[Record]:
         start = _start_of(self._source)
-        wrapper = self._wrapper(start)
+        wrapper = self._is_wrapper(start)
         first, second = islice(chain(filter(str.strip, start.split("\n")), ["", ""]), 2)
+        has_lines = _object_in(first) is not None or second.startswith("{")
         with self._source.text() as text:
-            if not (wrapper or _LIST.match(start)) and (_holds_object(first) or second.startswith("{")):
+            if has_lines and not (wrapper or _LIST.match(start)):
                 yield from self._lines(text)
             else:
                 stream = JsonStream(text)
-                for line, raw in stream.wrapped_rows(wrapper) if wrapper else stream.rows():
+                for line, raw in stream.wrapped_rows() if wrapper else stream.rows():
                     yield self._record(line, raw)
 
-    def _wrapper(self, start: str) -> int:
-        """The length of what precedes the list in {"users": […]}, or 0 if that object is itself a row."""
-        found = _WRAPPER.match(start)
-        keys = re.findall(rf"({STRING})\s*:", found[0]) if found else []
-        return found.end() if found and not any(self._layout.fields_for(keys)) else 0
+    def _is_wrapper(self, start: str) -> bool:
+        """Tells {"users": […]} from an object that is itself a row, and has a list in one of its fields."""
+        found = _INNER_LIST.search(start)
+        before = _object_in(f"{start[: found.end()]}null}}") if found else None
+        return before is not None and not any(self._layout.fields_for(list(before)))
 
     def _lines(self, text: IO[str]) -> Iterator[Record]:
         for number, line in enumerate(lines_of(text), 1):
@@ -60,9 +59,10 @@ class JsonReader:
                 yield Record(number, {}, line, too_long())
             elif line := line.strip().lstrip("\ufeff"):
                 try:
-                    value = _DECODER.decode(line.removesuffix(","))
-                except (ValueError, RecursionError) as error:
-                    yield Record(number, {}, line, f"This line is not valid JSON: {_reason(error)}.")
+                    value = _value_in(line.removesuffix(","))
+                except ValueError as error:
+                    reason = getattr(error, "msg", error)
+                    yield Record(number, {}, line, f"This line is not valid JSON: {reason}.")
                 else:
                     yield self._record(number, value)
 
@@ -93,14 +93,16 @@ def _start_of(source: Source) -> str:
         return text.read(CHUNK).lstrip("\ufeff \t\r\n").replace("\r", "\n")
 
 
-def _holds_object(line: str) -> bool:
+def _value_in(text: str) -> Any:
+    value, end = decode(text)
+    if text[end:].strip():
+        raise ValueError("text follows the end")
+    return value
+
+
+def _object_in(text: str) -> Json | None:
     try:
-        return isinstance(json.loads(line), dict)
-    except (ValueError, RecursionError):
-        return False
-
-
-def _reason(error: Exception) -> str:
-    return (
-        "it is nested too deeply" if isinstance(error, RecursionError) else getattr(error, "msg", str(error))
-    )
+        value = _value_in(text.strip())
+    except ValueError:
+        return None
+    return value if isinstance(value, dict) else None

@@ -1,151 +1,134 @@
-"""The rows of a JSON document, one at a time and each with its line."""
+"""The rows of a JSON document, one at a time and each with its line.
 
-import io
+The standard library parses every value. This module only steps from one value to the next.
+"""
+
 import json
 import re
-import secrets
-from collections import deque
 from collections.abc import Iterator
-from decimal import Decimal
+from contextlib import suppress
 from typing import IO, Any
 
-import ijson
 from django.conf import settings
 
 from operations.imports.formats.records import BadFile
 from operations.imports.formats.source import CHUNK, too_long
 
-STRING = r'"(?:[^"\\]++|\\.)*+"'
-# Up to the last string or comma, so that no token is cut in two.
-_WHOLE_TOKENS = re.compile(rf'(?:[^"]*+{STRING})*+(?:[^"]*(?=,))?', re.DOTALL)
+# A rejected row is written out again, which must stay within Python's recursion limit.
+MAX_DEPTH = 500
 
-# Exports hold things that ijson takes badly. It refuses the whole file for NaN, an undecodable byte, a last
-# comma or a byte order mark, and turns half of a surrogate pair into "?". Its C parser crashes on an integer
-# of thousands of digits.
-_ODD_VALUE = r"NaN|-?Infinity|-?\d[\d.eE+-]{18,}"
-_ODD_SPACE = r"[\ufeff\x1c-\x1f\x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]|,(?=\s*\])"
-_PLAIN_STRING = r'"(?:[^"\\\ud800-\udfff]++|\\(?!u[dD]).)*+"'
-_NEXT_ODDITY = re.compile(
-    rf'(?P<plain>(?:[ \n:{{}}]++|{_PLAIN_STRING}|(?!{_ODD_VALUE}|{_ODD_SPACE})[^"])*+)'
-    rf"(?:(?P<value>{STRING}|{_ODD_VALUE})|(?P<space>{_ODD_SPACE})|(?P<rest>.*))",
-    re.DOTALL,
-)
-_STAND_IN = secrets.token_hex(8)
-
-_MAX_DEPTH = 900  # a rejected row is written out again, within Python's recursion limit
-_NESTING = {"start_map": 1, "start_array": 1, "end_map": -1, "end_array": -1}
+_DECODER = json.JSONDecoder()
+# Files that were joined end to end have byte order marks between their values.
+_SPACE = re.compile(r"[\s\ufeff]*")
+# This close to the end of the buffer, a number or a word such as -Infinity may go on in the next chunk.
+_LONGEST_WORD = 10
 
 Row = tuple[int, Any]
 
 
+def decode(text: str, start: int = 0) -> tuple[Any, int]:
+    """Returns the value that begins at `start`, and where it ends. Raises ValueError."""
+    with suppress(RecursionError):
+        value, end = _DECODER.raw_decode(text, start)
+        if end - start < 2 * MAX_DEPTH or _depth(value) <= MAX_DEPTH:
+            return value, end
+    raise ValueError(f"it is nested too deeply, by more than {MAX_DEPTH} levels")
+
+
+def _depth(value: Any) -> int:
+    depth, level = 0, [value]
+    while level := [item for item in level if isinstance(item, dict | list)]:
+        level = [child for item in level for child in (item.values() if isinstance(item, dict) else item)]
+        depth += 1
+    return depth
+
+
 class JsonStream:
-    """After a syntax error nothing says where the next row starts, so it stops."""
+    """A syntax error raises BadFile, because nothing says where the next row starts."""
 
     def __init__(self, text: IO[str]) -> None:
         self._text = text
-        self._line = self._row_line = 1
-        self._row_length = 0  # of the chunks read since the last row began
-        self._unparsed = ""
-        self._odd_values: deque[str] = deque()
-        self._events = self._parse()
+        self._buffer, self._position, self._line = "", 0, 1
 
     def rows(self) -> Iterator[Row]:
-        """The items of a list, or objects one after another."""
-        for event, value in self._events:
-            if event == "start_array":
-                yield from self._items()
+        """Yields the items of lists, and objects that follow one another."""
+        while self._peek():
+            if self._take("["):
+                yield from (self._row() for _ in self._members("]"))
             else:
-                yield self._line, self._build(event, value)
+                yield self._row()
 
-    def wrapped_rows(self, opening: int) -> Iterator[Row]:
-        """The items of the list in {"users": […]}. The `opening` characters before it are passed over."""
-        start = self._text.read(CHUNK)
-        end = start.index("{") + opening
-        self._line += start.count("\n", 0, end)
-        self._unparsed = '{"":' + start[end:]
-        next(event for event, _ in self._events if event == "start_array")
-        yield from self._items()
-        for event, value in self._events:
-            if event == "end_map":
-                break
-            if event == "start_array":
+    def wrapped_rows(self) -> Iterator[Row]:
+        """Yields the items of the one list in an object such as {"count": 2, "users": […]}."""
+        lists = 0
+        self._expect("{")
+        for _ in self._members("}"):
+            self._row()
+            self._expect(":")
+            if not self._take("["):
+                self._row()
+            elif (lists := lists + 1) > 1:
                 raise BadFile(f"Line {self._line}: this file has a second list. Put each in its own file.")
-            if event != "map_key":
-                self._build(event, value)
-        if next(self._events, None):
+            else:
+                yield from (self._row() for _ in self._members("]"))
+        if self._peek():
             raise self._broken("text follows the end")
 
-    def _items(self) -> Iterator[Row]:
-        for event, value in self._events:
-            if event == "end_array":
-                return
-            yield self._line, self._build(event, value)
+    def _members(self, closing: str) -> Iterator[None]:
+        """Stops before each member of a list or an object. The last one may be followed by a comma."""
+        while not self._take(closing):
+            yield
+            if self._peek() != closing:
+                self._expect(",")
 
-    def _build(self, event: str, value: Any) -> Any:
-        self._row_line, self._row_length = self._line, 0
-        builder, depth = ijson.ObjectBuilder(), 0
+    def _row(self) -> Row:
+        self._peek()
         while True:
-            if value is None:
-                depth += _NESTING.get(event, 0)
-                if depth > _MAX_DEPTH:
-                    raise self._broken("it is nested too deeply")
-            elif type(value) is Decimal:
-                value = float(value)
-            builder.event(event, value)
-            if not depth:
-                return builder.value
-            event, value = next(self._events)
+            try:
+                value, end = decode(self._buffer, self._position)
+            except json.JSONDecodeError as error:
+                cut = error.msg.startswith("Unterminated") or self._is_near_end(error.pos)
+                if cut and self._read_more():
+                    continue
+                self._move_to(error.pos)
+                at_end = error.msg.startswith("Unterminated") or not self._peek()
+                raise self._broken("it is cut short" if at_end else error.msg) from None
+            except ValueError as error:
+                raise self._broken(str(error)) from None
+            if not (self._is_near_end(end) and self._read_more()):
+                line = self._line
+                self._move_to(end)
+                return line, value
 
-    def _parse(self) -> Iterator[tuple[str, Any]]:
-        """ijson gives no positions, so it is fed a line at a time."""
-        events = ijson.sendable_list()
-        parser = ijson.basic_parse_coro(events, multiple_values=True)
-        try:
-            for chunk in self._chunks():
-                for line in io.BytesIO(_NEXT_ODDITY.sub(self._set_aside, chunk).encode(errors="replace")):
-                    parser.send(line)
-                    yield from map(self._put_back, events) if self._odd_values else events
-                    events.clear()
-                    self._line += line.endswith(b"\n")
-        except ijson.JSONError as error:
-            raise self._broken(str(error).partition("\n")[0].split(": ", 1)[-1].rstrip(".")) from None
-        try:
-            parser.send(b"\n")  # or a string left open after the last row would pass
-            parser.close()
-        except ijson.JSONError:
-            raise self._broken("it is cut short") from None
-        yield from events
+    def _peek(self) -> str:
+        """Passes over white space, and returns the next character. That is empty at the end of the file."""
+        while True:
+            self._move_to(_SPACE.match(self._buffer, self._position).end())  # type: ignore[union-attr]
+            if self._position < len(self._buffer) or not self._read_more():
+                return self._buffer[self._position : self._position + 1]
 
-    def _chunks(self) -> Iterator[str]:
-        rest = self._unparsed
-        while chunk := self._text.read(CHUNK):
-            self._row_length += len(chunk)
-            rest += chunk
-            end = _WHOLE_TOKENS.match(rest).end()  # type: ignore[union-attr]
-            yield rest[:end]
-            rest = rest[end:]
-            if self._row_length > settings.BELFRY_IMPORT_ROW_LENGTH:
-                yield rest  # a syntax error in it is the better explanation
-                raise BadFile(f"Line {self._row_line}: {too_long()}")
-        yield rest
+    def _take(self, character: str) -> bool:
+        found = self._peek() == character
+        self._position += found
+        return found
 
-    def _set_aside(self, found: re.Match[str]) -> str:
-        if found["value"]:
-            self._odd_values.append(found["value"])
-            return f'{found["plain"]}"{_STAND_IN}"'
-        return f"{found['plain']} " if found["space"] else found[0]
+    def _expect(self, character: str) -> None:
+        if not self._take(character):
+            raise self._broken(f"Expecting {character!r}" if self._peek() else "it is cut short")
 
-    def _put_back(self, parsed: tuple[str, Any]) -> tuple[str, Any]:
-        event, value = parsed
-        if value != _STAND_IN:
-            return parsed
-        try:
-            value = json.loads(self._odd_values.popleft())
-        except ValueError as error:
-            raise self._broken(getattr(error, "msg", str(error))) from None
-        if event == "map_key" and not isinstance(value, str):
-            raise self._broken("a key must be in double quotes")
-        return event, value
+    def _move_to(self, position: int) -> None:
+        self._line += self._buffer.count("\n", self._position, position)
+        self._position = position
+
+    def _is_near_end(self, position: int) -> bool:
+        return len(self._buffer) - position < _LONGEST_WORD
+
+    def _read_more(self) -> bool:
+        if len(self._buffer) - self._position > settings.BELFRY_IMPORT_ROW_LENGTH + _LONGEST_WORD:
+            raise BadFile(f"Line {self._line}: {too_long()}")
+        if chunk := self._text.read(CHUNK):
+            self._buffer, self._position = self._buffer[self._position :] + chunk, 0
+        return bool(chunk)
 
     def _broken(self, reason: str) -> BadFile:
         return BadFile(f"Line {self._line}: this is not valid JSON: {reason}.")

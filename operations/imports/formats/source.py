@@ -3,6 +3,7 @@
 import codecs
 import gzip
 import io
+import math
 import re
 import shutil
 import sys
@@ -12,6 +13,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import IO, Any
 
+import charset_normalizer
 from django.conf import settings
 
 from operations.imports.formats.records import BadFile
@@ -23,13 +25,11 @@ _KEPT_OF_LONG_LINE = 200
 UNDECODABLE = "\udcff"
 codecs.register_error("belfry.mark", lambda error: (UNDECODABLE, error.end))  # type: ignore[attr-defined]
 
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-    codecs.BOM_UTF8: "utf-8",
-}
+# Where a file can be read in several of these, the first counts.
+_ENCODINGS = ["utf_8", "utf_32", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
+_SAMPLE_BYTES = 2**18
+# Field names are ASCII. A reading that has a NUL before any such text has the wrong width or byte order.
+_READABLE = re.compile(r"[^\0]*?[\t-~]{2}|.?$")
 _OTHER_FORMATS = {
     b"PK\x03\x04": "a workbook or a zip archive. Save the sheet as CSV, or unpack the archive",
     b"\xd0\xcf\x11\xe0": "an Excel workbook. Save the sheet as CSV",
@@ -37,23 +37,22 @@ _OTHER_FORMATS = {
     b"\x28\xb5\x2f\xfd": "compressed with zstd. Unpack it first",
     b"SQLite format 3": "a database. Export the table as CSV",
 }
-_BEYOND_ASCII = re.compile(f"[^\x00-\x7f{UNDECODABLE}]")
 
 
 class Source:
     def __init__(self, file: IO[bytes], encoding: str | None = None) -> None:
         self._file = file
         with self._bytes() as stream:
-            start = stream.read(4096)
+            sample = _sample(stream)
         for mark, what in _OTHER_FORMATS.items():
-            if start.startswith(mark):
+            if sample.startswith(mark):
                 raise BadFile(f"This file is {what}.")
-        self.encoding = encoding or _evident_encoding(start) or self._likely_encoding()
+        self.encoding = encoding or _encoding_of(sample)
 
     @contextmanager
-    def text(self, encoding: str | None = None) -> Iterator[IO[str]]:
+    def text(self) -> Iterator[IO[str]]:
         """From the start, with the line ends that the file has."""
-        name = codecs.lookup(encoding or self.encoding).name
+        name = codecs.lookup(self.encoding).name
         with self._bytes() as stream:
             text = io.TextIOWrapper(
                 stream, "utf-8-sig" if name == "utf-8" else name, "belfry.mark", newline=""
@@ -75,17 +74,6 @@ class Source:
             yield gzip.GzipFile(fileobj=self._file, mode="rb") if zipped else self._file
         except (EOFError, zlib.error, gzip.BadGzipFile) as error:
             raise BadFile(f"This gzip file is damaged or cut short: {error}") from None
-
-    def _likely_encoding(self) -> str:
-        """A few bad bytes in UTF-8 spoil their own rows, and do not make it another encoding."""
-        good = bad = 0
-        with self.text("utf-8") as text:
-            while chunk := text.read(CHUNK):
-                if not chunk.isascii():
-                    good += _BEYOND_ASCII.subn("", chunk)[1]
-                    bad += chunk.count(UNDECODABLE)
-        # Windows-1252 text is valid UTF-8 only by rare accident.
-        return "windows-1252" if bad > 20 * good else "utf-8"
 
 
 @contextmanager
@@ -128,11 +116,33 @@ def lines_of(text: IO[str]) -> Iterator[str]:
             line = text.readline(limit + 1)
 
 
-def _evident_encoding(start: bytes) -> str | None:
-    for mark, name in _MARKS.items():
-        if start.startswith(mark):
-            return name
-    for name, high_bytes in (("utf-16-le", start[1:64:2]), ("utf-16-be", start[0:64:2])):
-        if high_bytes.count(0) > len(high_bytes) / 2:
-            return name
-    return None
+def _sample(stream: IO[bytes]) -> bytes:
+    """Returns the file's start, and the first parts that are not ASCII, wherever they are."""
+    sample = b""
+    while len(sample) < _SAMPLE_BYTES and (part := stream.read(CHUNK)):
+        # After four ASCII bytes, a character is complete in every encoding.
+        while not part[-4:].isascii() and len(part) < 2 * CHUNK and (more := stream.read(4)):
+            part += more
+        if not (sample and part.isascii()):
+            sample += part
+    return sample
+
+
+def _encoding_of(sample: bytes) -> str:
+    # Rows of ids, punctuation and emoji are not prose, so no reading is dropped for looking untidy.
+    matches = charset_normalizer.from_bytes(sample, cp_isolation=_ENCODINGS, threshold=math.inf)
+    names = {name for match in matches for name in match.could_be_from_charset}
+    name = next((name for name in _ENCODINGS if name in names and _READABLE.match(sample.decode(name))), None)
+    if name is None or (name == "cp1252" and _is_damaged_utf8(sample)):
+        raise BadFile(
+            "This file is not in UTF-8, UTF-16 or Windows-1252, or it mixes encodings. Name its encoding, "
+            "as in --encoding utf-8. Then only the rows that do not fit it are rejected."
+        )
+    return name
+
+
+def _is_damaged_utf8(sample: bytes) -> bool:
+    """Such a file would import with every accent garbled. Windows-1252 is valid UTF-8 only by accident."""
+    text = sample.decode(errors="replace")
+    bad = text.count("\ufffd")
+    return 20 * (len(text) - len(text.encode("ascii", "ignore")) - bad) >= bad

@@ -2,44 +2,44 @@
 
 import re
 from contextlib import suppress
-from datetime import UTC, datetime, timedelta, timezone, tzinfo
+from datetime import UTC, datetime, timedelta, tzinfo
 from decimal import Decimal
-from typing import NamedTuple
+
+from dateutil import parser
 
 from operations.imports.formats.records import BadFile, BadRow, quoted
 
 ORDERS = ("dmy", "mdy", "ymd")
 
-_MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
+_MAX_LENGTH = 100
 _NUMBER = re.compile(r"\d{1,19}(?:[.,]\d{1,20})?", re.ASCII)
 _ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:|$)|\d{8}T\d{4}", re.ASCII)
-_NUMERIC_DATE = re.compile(r"(\d{1,4})([-/.]) ?(\d{1,2})\2 ?(\d{4}|\d{1,2})(?!\d)\.?", re.ASCII)
-_WEEKDAY = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? ")
-_DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th|\.)?"
-_MONTH = r"(?P<month>[a-z]{3,9})\.?"
-_YEAR = r"(?P<year>\d{4}|\d\d)"
-_NAMED_DATES = [
-    re.compile(rf"{_DAY}[-/ ]?{_MONTH},?[-/ ]?{_YEAR}(?![\d:])"),
-    re.compile(rf"{_MONTH}[- ]{_DAY},?[- ]{_YEAR}(?![\d:])"),
-    re.compile(rf"(?P<year>\d{{4}})[-/ ]{_MONTH}[-/ ]{_DAY}"),
-]
-_CLOCK = re.compile(
-    r"(?:,? (?:at )?|t)(?P<hour>\d\d?)"
-    r"(?:[:.](?P<minute>\d\d)(?:[:.](?P<second>\d\d)(?:[.,](?P<part>\d+))?)?)?"
-    r" ?(?:(?P<half>[ap])\.?m\.?)? ?(?P<utc>z|utc|gmt)?"
-    r" ?(?:(?P<sign>[+-])(?P<hours>\d\d?)(?::?(?P<minutes>[0-5]\d))?)?(?: utc)?"
+# dateutil would swap the day and the month of such a date to make it fit. A weekday may come first.
+_NUMERIC_DATE = re.compile(
+    r"(?:[a-z]+\.?,? )?(\d{4}|\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d?)(?!\d)\.?", re.ASCII
 )
+# dateutil would read GMT+2 as two hours behind, and 14.30 as no time of day.
+_NAME_BY_OFFSET = re.compile(r"(?:utc|gmt)(?= ?[+-])|(?<=[+-]\d{4}) utc|(?<=[+-]\d\d:\d\d) utc")
+_DOTTED_CLOCK = re.compile(r"(?<=[ t])\d\d?\.\d\d(?:\.\d\d)?(?!\d)")
+_CLOCK = re.compile(r"(?<![\d:+-])\d\d?(?::\d\d| ?[ap]\.?m)")
 _UNIX_START = datetime(1970, 1, 1, tzinfo=UTC)
 _SHEET_START = datetime(1899, 12, 30)  # noqa: DTZ001
 _SHEET_DAYS = (25_569, 100_000)  # from 1970
 _FORMS = "Write it like 2025-04-03T14:30:00Z."
 
 
-class _Date(NamedTuple):
-    year: int
-    month: int
-    day: int
-    rest: str  # the text after it
+class _Words(parser.parserinfo):
+    """dateutil gets lower case, so it refuses names such as CST, which stand for several zones."""
+
+    UTCZONE = ["utc", "gmt", "z"]
+    # A weekday is passed over, or it would stand in for a missing day.
+    WEEKDAYS = []
+    JUMP = parser.parserinfo.JUMP + [
+        day[:end] for _, day in parser.parserinfo.WEEKDAYS for end in range(3, 10)
+    ]
+
+
+_WORDS = _Words()
 
 
 class Times:
@@ -61,18 +61,10 @@ class Times:
             first, second = int(found[1]), int(found[3])
             if len(found[4]) < 4 and found[2] == "-":
                 shows = "nothing"  # 25-04-03 may well start with its year
-            elif not (0 < min(first, second) <= 12 and max(first, second) <= 31):
+            elif first == second or not (0 < min(first, second) <= 12 and max(first, second) <= 31):
                 return
             else:
-                shows = (
-                    "dmy"
-                    if first > 12
-                    else "mdy"
-                    if second > 12
-                    else "either"
-                    if first == second
-                    else "doubt"
-                )
+                shows = "dmy" if first > 12 else "mdy" if second > 12 else "doubt"
             self._evidence.setdefault(shows, f"{quoted(value)} on line {line}")
 
     def settle(self) -> None:
@@ -95,7 +87,7 @@ class Times:
             if moment.tzinfo is None:
                 moment = moment.replace(tzinfo=self._zone or self._assume_utc())
             moment = moment.astimezone(UTC)
-        except (ValueError, OverflowError):
+        except (ValueError, ArithmeticError):
             raise BadRow(f"{name}: {quoted(value)} is not a date. {_FORMS}") from None
         if not _UNIX_START < moment <= self._latest:
             when = "in the future" if moment > self._latest else "before 1970"
@@ -112,33 +104,28 @@ class Times:
         if type(value) not in (str, int, float):
             raise ValueError(value)
         text = str(value)
-        if _ISO.match(text):
+        if _ISO.match(text):  # dateutil takes thirty times as long.
             with suppress(ValueError):
-                return datetime.fromisoformat(text)
-        text = _tidied(text)
+                return datetime.fromisoformat(text.replace(" UTC", "Z"))
+        if len(text := _tidied(text)) > _MAX_LENGTH:
+            raise ValueError(text)
         if _NUMBER.fullmatch(text):
             return _from_number(text)
-        date = self._date(text)
-        if (year := date.year) < 100:
-            year += 2000 if year < 70 else 1900
-        return _at_time(datetime(year, date.month, date.day), date.rest)  # noqa: DTZ001
-
-    def _date(self, text: str) -> _Date:
         if found := _NUMERIC_DATE.match(text):
             order = "ymd" if len(found[1]) == 4 else self.order or "dmy"
-            if len(found[1]) == 3 or len(found[4 if order != "ymd" else 1]) == 1:
+            year, month, day = (found.group(1, 3, 4)[order.index(part)] for part in "ymd")
+            if len(year) == 1:
                 raise ValueError(text)
-            parts = dict(zip(order, map(int, found.group(1, 3, 4)), strict=True))
-            return _Date(parts["y"], parts["m"], parts["d"], rest=text[found.end() :])
-        for pattern in _NAMED_DATES:
-            if found := pattern.match(text):
-                month = [name.startswith(found["month"]) for name in _MONTHS].index(True) + 1
-                return _Date(int(found["year"]), month, int(found["day"]), rest=text[found.end() :])
-        raise ValueError(text)
+            date = datetime(_WORDS.convertyear(int(year), len(year) == 4), int(month), int(day))  # noqa: DTZ001
+            return _from_words(f"{date:%Y-%m-%d}{text[found.end() :]}")
+        # Without the name of its month, dateutil would guess the order.
+        if not any(map(_WORDS.month, re.findall("[a-z]+", text))):
+            raise ValueError(text)
+        return _from_words(text)
 
 
 def _tidied(text: str) -> str:
-    return _WEEKDAY.sub("", " ".join(text.lower().split()))
+    return " ".join(text.lower().split())
 
 
 def _from_number(text: str) -> datetime:
@@ -154,25 +141,14 @@ def _from_number(text: str) -> datetime:
     raise ValueError(text)
 
 
-def _at_time(day: datetime, text: str) -> datetime:
-    if not text:
-        return day
-    clock = _CLOCK.fullmatch(text)
-    if not clock or not (clock["minute"] or clock["half"]):
+def _from_words(text: str) -> datetime:
+    text = _DOTTED_CLOCK.sub(lambda clock: clock[0].replace(".", ":"), _NAME_BY_OFFSET.sub("", text))
+    moment = parser.parse(text, _WORDS, default=datetime(1, 1, 1))  # noqa: DTZ001
+    # dateutil takes any stray number for a time of day, and the last of several.
+    if len(_CLOCK.findall(text)) not in ((1,) if moment.hour else (0, 1)):
         raise ValueError(text)
-    hour = int(clock["hour"])
-    if clock["half"]:
-        if hour > 12:
-            raise ValueError(text)
-        hour = hour % 12 + (12 if clock["half"] == "p" else 0)
-    zone = UTC if clock["utc"] else None
-    if clock["sign"]:
-        offset = timedelta(hours=int(clock["hours"]), minutes=int(clock["minutes"] or 0))
-        zone = timezone(-offset if clock["sign"] == "-" else offset)
-    return day.replace(
-        hour=hour,
-        minute=int(clock["minute"] or 0),
-        second=int(clock["second"] or 0),
-        microsecond=int((clock["part"] or "")[:6].ljust(6, "0")),
-        tzinfo=zone,
-    )
+    # A part that is missing comes from the default, so another default gives another date.
+    may_lack_part = 1 in (moment.year, moment.month, moment.day)
+    if may_lack_part and moment != parser.parse(text, _WORDS, default=datetime(4, 3, 9)):  # noqa: DTZ001
+        raise ValueError(text)
+    return moment
