@@ -8,7 +8,7 @@ from django.utils.cache import patch_vary_headers
 from accounts.models import User
 from core.db.transactions import OUTAGES
 from core.errors import Unavailable
-from core.languages import language_for
+from core.languages import accepted, language_for
 from core.middleware import Respond
 from core.responses import problem_response
 
@@ -45,8 +45,11 @@ def readers_locale(respond: Respond) -> Respond:
             reader = request.user if isinstance(request.user, User) else None
         except OUTAGES:
             return problem_response(request, Unavailable(retry_after=2))
-        language = language_for(reader.locale) if reader else translation.get_language_from_request(request)
-        with translation.override(language), timezone.override(reader.timezone if reader else None):
+        tags = [reader.locale] if reader else accepted(request.headers.get("Accept-Language", ""))
+        with (
+            translation.override(language_for(*tags)),
+            timezone.override(reader.timezone if reader else None),
+        ):
             response = respond(request)
         if reader:
             # So that the Back button shows neither a stale count nor, after a logout, private pages.

@@ -3,13 +3,18 @@
 import functools
 import re
 from collections.abc import Collection
+from contextlib import suppress
 
+import langcodes
 from babel import Locale, UnknownLocaleError
-from babel.core import get_global
 from django.conf import settings
 
 TAG = re.compile(r"[A-Za-z]{2,3}([-_][A-Za-z0-9]{2,8})*")
 PLURAL_CATEGORIES = ("zero", "one", "two", "few", "many", "other")
+
+# The CLDR puts the regions of a language up to 5 apart, and a dialect 8 from its language. From 10 upwards
+# it offers other languages that a reader may know, such as Russian for Ukrainian.
+_MAX_DISTANCE = 9
 
 
 def normal(tag: str) -> str:
@@ -17,41 +22,25 @@ def normal(tag: str) -> str:
 
 
 def is_known(tag: str) -> bool:
-    """Which `jp` and `cz` are not, since those are countries."""
-    return bool(TAG.fullmatch(tag)) and _language(tag) in _locale("en").languages
+    """`jp` and `cz` are not known, since those are countries."""
+    return bool(TAG.fullmatch(tag)) and _cldr_tag(tag) != "und"
 
 
-@functools.lru_cache(maxsize=1024)
-def fallbacks(tag: str) -> tuple[str, ...]:
-    """The closest first: zh-TW gives zh-tw, zh-hant-tw, zh-hant and zh."""
-    parts, language = normal(tag).split("-"), _language(tag)
-    found = ["-".join(parts[:length]) for length in range(len(parts), 1, -1)]
-    likely = get_global("likely_subtags")
-    if full := likely.get(f"{language}_{parts[-1].upper()}") or (len(parts) == 1 and likely.get(language)):
-        found += [normal(full), normal(full).rpartition("-")[0]]
-    elif (
-        len(parts) > 1 and len(parts[1]) != 4 and (full := likely.get(language))
-    ):  # four letters are a script
-        found.append(normal(full).rpartition("-")[0])
-    alike = {"nb": "no", "no": "nb"}.get(language, language)
-    return tuple(
-        dict.fromkeys(
-            [normal(tag), *found, parts[0], language, alike]
-            if parts[1:]
-            else [parts[0], language, alike, *found]
-        )
-    )
+def accepted(header: str) -> list[str]:
+    """Returns the tags in the first 100 characters of an Accept-Language header, the most wanted first."""
+    weights = re.findall(r"([A-Za-z][\w-]+)(?: *; *q=([01](?:\.\d+)?))?", header[:100])
+    return [tag for tag, _ in sorted(weights, key=lambda pair: -float(pair[1] or 1))]
 
 
-def closest(tag: str, offered: Collection[str]) -> list[str]:
-    """Those of the offered tags that a reader of `tag` can use, the best first."""
-    by_normal = {normal(each): each for each in offered}
-    return [by_normal[each] for each in fallbacks(tag) if each in by_normal]
+def closest(tag: str, offered: Collection[str]) -> tuple[str, ...]:
+    """Returns those of the offered tags that a reader of `tag` can use, the best first."""
+    return _closest(tag, tuple(offered))
 
 
-def language_for(tag: str) -> str:
-    """The catalogue in which Belfry's own words are looked up."""
-    return next(iter(closest(tag, [code for code, _ in settings.LANGUAGES])), settings.LANGUAGE_CODE)
+def language_for(*tags: str) -> str:
+    """Returns the catalogue of Belfry's own words for the first of the tags that has one."""
+    offered = [code for code, _ in settings.LANGUAGES]
+    return next((code for tag in tags for code in closest(tag, offered)), settings.LANGUAGE_CODE)
 
 
 def plural_category(tag: str, number: int) -> str:
@@ -59,7 +48,7 @@ def plural_category(tag: str, number: int) -> str:
 
 
 def direction(tag: str) -> str:
-    """As HTML's `dir` takes it."""
+    """Returns the value for HTML's `dir`."""
     return _locale(tag).text_direction
 
 
@@ -67,17 +56,33 @@ def for_html(tag: str) -> str:
     return tag.replace("_", "-")
 
 
-def _language(tag: str) -> str:
-    """With a retired code replaced, such as iw by he."""
-    first = normal(tag).partition("-")[0]
-    return str(get_global("language_aliases").get(first, first)).partition("_")[0]
+@functools.lru_cache(maxsize=4096)
+def _closest(tag: str, offered: tuple[str, ...]) -> tuple[str, ...]:
+    def distance(other: str) -> int:
+        return (
+            -1 if normal(other) == normal(tag) else langcodes.tag_distance(_cldr_tag(tag), _cldr_tag(other))
+        )
+
+    # Untranslated words are in the default language, so `en` does not get a translation into `en-GB`.
+    limit = min(_MAX_DISTANCE, max(0, distance(settings.LANGUAGE_CODE)))
+    # A bare language serves all its readers, whatever their script: `zh-TW` can use `zh`.
+    language = normal(tag).partition("-")[0]
+    usable = [other for other in offered if distance(other) <= limit or normal(other) == language]
+    return tuple(sorted(usable, key=lambda other: (distance(other), len(other))))
+
+
+@functools.lru_cache(maxsize=1024)
+def _cldr_tag(tag: str) -> str:
+    """Drops what the CLDR does not know. langcodes refuses some tags, and keeps all others in memory."""
+    subtags = normal(tag).split("-")[:3]
+    for length in range(len(subtags), 0, -1):
+        with suppress(UnknownLocaleError, ValueError):
+            return str(Locale.parse("_".join(subtags[:length])))
+    return subtags[0] if subtags[0] in Locale("en").languages else "und"
 
 
 @functools.lru_cache(maxsize=1024)
 def _locale(tag: str) -> Locale:
-    for each in fallbacks(tag):
-        try:
-            return Locale.parse(each, sep="-")
-        except (UnknownLocaleError, ValueError):
-            continue
+    with suppress(UnknownLocaleError, ValueError):
+        return Locale.parse(_cldr_tag(tag))
     return Locale("en")

@@ -52,11 +52,32 @@ def test_each_word_comes_from_the_closest_translation_that_has_it(backend, reade
         ("nb-NO", "no", True),
         ("zh", "zh-Hans", True),
         ("de-CH", "de", True),
-        ("pt", "pt-PT", False),
+        ("zh-Hant-TW", "zh-TW", True),
+        ("zh-TW", "zh", True),
+        ("zh-TW", "zh-CN", False),
+        ("pt", "pt-BR", True),
+        ("pt", "pt-PT", True),
+        ("de-DE-DE", "de", True),
+        ("uk", "ru", False),
+        ("en", "en-GB", False),
     ],
 )
 def test_locales_are_matched_by_what_they_mean(locale, offered, found):
     assert bool(languages.closest(locale, [offered])) is found
+
+
+@pytest.mark.parametrize(
+    ("header", "language"),
+    [
+        ("zh-Hant-TW", "zh-tw"),
+        ("fi, en;q=0.5, pt;q=0.8", "pt-br"),
+        ("pt-PT,en;q=0.9", "pt-br"),
+        ("*;q=x", "en"),
+    ],
+)
+def test_a_visitor_gets_the_closest_catalogue(settings, header, language):
+    settings.LANGUAGES = [(code, code) for code in ("en", "zh-cn", "zh-tw", "pt-br")]
+    assert languages.language_for(*languages.accepted(header)) == language
 
 
 def test_a_group_is_worded_by_the_plural_rules_of_its_language(backend, reader):
