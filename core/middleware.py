@@ -38,17 +38,17 @@ def probes_from_any_host(respond: Respond) -> Respond:
 def https_for_pages(respond: Respond) -> Respond:
     """Sends browsers to HTTPS, except on loopback names, where cookies then work without it too.
 
+    A cookie that is set over HTTPS never travels without it, whatever the mode.
     Programs are never redirected: a backend would lose its POST, and a probe would fail.
     """
 
     def middleware(request: HttpRequest) -> HttpResponseBase:
-        if not settings.SECURE_SSL_REDIRECT or request.is_secure():
+        if request.is_secure():
+            return _with_cookies(respond(request), secure=True)
+        if not settings.SECURE_SSL_REDIRECT:
             return respond(request)
         if _LOOPBACK_NAME.fullmatch(split_domain_port(request.get_host())[0]):
-            response = respond(request)
-            for cookie in response.cookies.values():
-                cookie["secure"] = ""
-            return response
+            return _with_cookies(respond(request), secure=False)
         if request.path_info.startswith(_NOT_PAGES):
             return respond(request)
         if request.headers.get("X-Forwarded-Proto") == "https":
@@ -59,6 +59,12 @@ def https_for_pages(respond: Respond) -> Respond:
         return HttpResponseRedirect(f"https://{request.get_host()}{request.get_full_path()}", status=308)
 
     return middleware
+
+
+def _with_cookies(response: HttpResponseBase, *, secure: bool) -> HttpResponseBase:
+    for cookie in response.cookies.values():
+        cookie["secure"] = secure or ""
+    return response
 
 
 def request_id(respond: Respond) -> Respond:

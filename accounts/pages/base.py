@@ -2,6 +2,7 @@
 
 from typing import TypeVar
 
+from django.conf import settings
 from django.contrib import messages
 from django.db.models import Model, QuerySet
 from django.http import HttpRequest, HttpResponseRedirect, QueryDict
@@ -59,4 +60,6 @@ def go_back(request: HttpRequest, otherwise: str) -> HttpResponseRedirect:
 def after_logout(request: HttpRequest, farewell: str) -> HttpResponseRedirect:
     """Drafts and unsent messages must not wait for whoever uses this browser next."""
     messages.success(request, farewell, extra_tags="logged-out")
-    return HttpResponseRedirect(reverse("login"), headers={"Clear-Site-Data": '"storage"'})
+    # The header empties a whole origin, which under a prefix is the adopter's. There forget.js does it alone.
+    headers = {} if settings.BELFRY_URL_PREFIX else {"Clear-Site-Data": '"storage"'}
+    return HttpResponseRedirect(reverse("login"), headers=headers)

@@ -35,7 +35,7 @@ ALLOWED_HOSTS = env.parsed(
 )
 BELFRY_TRUSTED_PROXIES = env.items(
     "BELFRY_TRUSTED_PROXIES",
-    [],
+    ["127.0.0.1", "::1"],
     "Addresses or networks whose `X-Forwarded-For` and `X-Forwarded-Proto` headers are believed.",
 )
 for _proxy in BELFRY_TRUSTED_PROXIES:
@@ -53,15 +53,6 @@ SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = env.flag(
 )
 # Django can exempt paths but not hosts, so core.middleware.https_for_pages makes the redirect in its place.
 SECURE_REDIRECT_EXEMPT = [""]
-SECURE_HSTS_SECONDS = env.integer(
-    "BELFRY_HSTS_SECONDS",
-    0 if BELFRY_EMBEDDED else 30 * 24 * 3600,
-    "How long a browser that came by HTTPS refuses plain HTTP for this host.",
-    minimum=0,
-)
-SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = env.flag(
-    "BELFRY_HSTS_SUBDOMAINS", True, "That also covers the host's subdomains, and allows preloading."
-)
 # Cookies ignore ports, so Django's usual names would clash with the adopter's own site on localhost.
 SESSION_COOKIE_NAME = "belfry_session"
 MESSAGE_STORAGE = "config.message_storage.Storage"
@@ -85,6 +76,20 @@ FORCE_SCRIPT_NAME = BELFRY_URL_PREFIX or None
 SESSION_COOKIE_PATH = CSRF_COOKIE_PATH = f"{BELFRY_URL_PREFIX}/"
 # Without a prefix it keeps the name that pages' own scripts already read.
 CSRF_COOKIE_NAME = "belfry_csrftoken" if BELFRY_URL_PREFIX else "csrftoken"
+
+# HSTS binds a whole host. Under a prefix that host is the adopter's, and so is the decision.
+SECURE_HSTS_SECONDS = env.integer(
+    "BELFRY_HSTS_SECONDS",
+    0 if BELFRY_EMBEDDED or BELFRY_URL_PREFIX else 30 * 24 * 3600,
+    "How long a browser that came by HTTPS refuses plain HTTP for this host. Unset under a URL prefix: 0.",
+    minimum=0,
+)
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = env.flag(
+    "BELFRY_HSTS_SUBDOMAINS",
+    not BELFRY_URL_PREFIX,
+    "That also covers the host's subdomains, and allows preloading. Unset under a URL prefix: off.",
+)
+SILENCED_SYSTEM_CHECKS = ["security.W004", "security.W005", "security.W021"] if BELFRY_URL_PREFIX else []
 
 BELFRY_MAX_BODY_BYTES = env.integer("BELFRY_MAX_BODY_BYTES", 4 * 1024 * 1024, "Largest request body.")
 BELFRY_MAX_UPLOAD_BYTES = env.integer("BELFRY_MAX_UPLOAD_BYTES", 10 * 1024 * 1024, "Largest uploaded file.")
