@@ -81,7 +81,8 @@ BELFRY_CHAT_USERS_CREATE = env.flag(
 BELFRY_CHAT_LINK = env.parsed(
     "BELFRY_CHAT_LINK",
     "",
-    "Where alerts about a chat lead, with `{chat_id}` and `{message_id}`. Unset: Belfry's own messenger.",
+    "Where alerts about a chat lead, with `{chat_id}` and `{message_id}`. Unset: Belfry's own messenger "
+    "for a user with a password, and the page of `BELFRY_INBOX_URL` for the others.",
     _chat_link,
     "a full address, with only"
     "  the placeholders {chat_id} and {message_id}. BELFRY_LINK_SCHEMES allows other schemes",

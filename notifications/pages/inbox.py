@@ -18,7 +18,7 @@ from core import links
 from core.api import paging
 from core.errors import Invalid, NotFound
 from core.jsontext import Json
-from notifications import catalog, selectors, services
+from notifications import catalog, destinations, selectors, services
 from notifications.engine import quiet
 from notifications.models import State
 from notifications.pages import rows
@@ -93,8 +93,9 @@ def follow(request: HttpRequest, notification_id: UUID) -> HttpResponse:
         raise NotFound  # A failed prefetch is thrown away, so the click itself still comes here.
     members = request.GET.get("members", "")
     rows.perform(user=user, notification=notification, members=members, action="read")
-    url = selectors.describe(notification, locale=user.locale)["url"]
-    return _Redirect(url or reverse("inbox"))
+    shown = selectors.describe(notification, locale=user.locale)
+    tenant = destinations.sites_of([shown["tenant"]]).get(shown["tenant"])
+    return _Redirect(destinations.for_own_site(shown["url"] or "", tenant) or reverse("inbox"))
 
 
 @login_required
@@ -138,11 +139,15 @@ def _list(request: HttpRequest) -> Json:
         cursor=query.get("cursor"),
     )
     tenants = selectors.tenant_names({each["tenant"] for each in found.results})
+    sites = destinations.sites_of(shown["tenant"] for shown in found.results if shown["actions"])
     following = query.copy()
     following.pop("rows", None)
     following["cursor"] = found.cursor or ""
     return {
-        "items": [rows.row(each, only_unread=view == "unread", tenants=tenants) for each in found.results],
+        "items": [
+            rows.row(shown, only_unread=view == "unread", tenants=tenants, site=sites.get(shown["tenant"]))
+            for shown in found.results
+        ],
         "next_url": f"{request.path}?{following.urlencode()}" if found.cursor and not compact else "",
         "seq": str(found.seq),
         "view": view,

@@ -12,7 +12,7 @@ from accounts.models import User
 from core.db.sql import among
 from core.errors import Invalid
 from core.jsontext import Json, dumps
-from notifications import services
+from notifications import destinations, services
 from notifications.models import Notification, State
 from notifications.pages import spans
 
@@ -61,13 +61,16 @@ _SERVICES = {
 }
 
 
-def row(described: Json, *, only_unread: bool, tenants: Mapping[str, str]) -> Json:
+def row(described: Json, *, only_unread: bool, tenants: Mapping[str, str], site: Json | None) -> Json:
     """`key` finds the row again in a later list, and `version` tells whether it has changed."""
     is_group = described.get("count", 1) > 1
     taken = (described["action_taken"] or {}).get("id")
+    # A choice is about one notification, so a group offers none.
+    buttons = [] if is_group or taken else described["actions"]
     return described | {
-        # A choice is about one notification, so a group offers none.
-        "buttons": [] if is_group or taken else described["actions"],
+        "buttons": [
+            button | {"url": destinations.for_own_site(button.get("url") or "", site)} for button in buttons
+        ],
         "chosen": next((each["label"] for each in described["actions"] if each["id"] == taken), ""),
         "tenant_name": tenants.get(described["tenant"], ""),
         "key": ("count" in described and described["group"]) or described["id"],

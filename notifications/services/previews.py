@@ -8,13 +8,13 @@ from django.utils import timezone
 
 from core import slow
 from core.jsontext import Json
-from notifications import catalog, channels
+from notifications import catalog, channels, dead_links
 from notifications.describing import describe
 from notifications.engine import audience
 from notifications.engine.accept import resolve_references
 from notifications.engine.drafts import parse_send
 from notifications.engine.planning import Part, Plan, plan
-from notifications.models import Notification
+from notifications.models import Channel, Notification
 from realtime.services import presence
 
 
@@ -33,6 +33,7 @@ def dry_run(**fields: Any) -> Json:
         plans, _ = plan([Part(send, user_ids)], online=presence.connected_among(user_ids), now=now)
         counts.update(each.outcome for each in plans)
         results += map(_describe, plans[: settings.BELFRY_DRY_RUN_RESULTS - len(results)])
+    alerted = [result["user"] for result in results if set(result["channels"]) - {Channel.IN_APP}]
     shown = describe(Notification(content=send.content), locale=settings.LANGUAGE_CODE)
     return {
         "dry_run": True,
@@ -43,6 +44,7 @@ def dry_run(**fields: Any) -> Json:
         **{name: counts[name] for name in ("deduplicated", "skipped", "held", "online", "offline")},
         "delays": {} if kind.required else dict(kind.delays),
         "not_configured": channels.unconfigured(kind.channels),
+        "warnings": dead_links.warnings_for(send.content, alerted),
         "results": results,
         "truncated": len(results) < counts.total(),
     }

@@ -1,19 +1,17 @@
 """Absolute links, for readers who are not on a page."""
 
-from urllib.parse import urlencode, urljoin, urlsplit
+from urllib.parse import urlencode
 from uuid import UUID
 
 from django.conf import settings
 from django.core import signing
 from django.utils.crypto import constant_time_compare, salted_hmac
-from django.utils.encoding import iri_to_uri
 from django.utils.translation import gettext as _
 
 from accounts.models import User
-from core.addresses import path_to, under_prefix
+from core.addresses import path_to
 from core.errors import NotFound
 from core.ids import clean_id
-from core.links import schemes
 from notifications.models import Notification
 
 _SALT = "transports.unsubscribe"
@@ -22,20 +20,6 @@ _SALT = "transports.unsubscribe"
 def own(path: str) -> str:
     """A page of Belfry's."""
     return settings.BELFRY_PUBLIC_URL + path
-
-
-def inbox() -> str:
-    return settings.BELFRY_INBOX_URL or own(under_prefix("/inbox/"))
-
-
-def absolute(url: str, *, base: str) -> str:
-    """Without a usable link, the inbox."""
-    try:
-        joined = urljoin(base, iri_to_uri(url))
-        usable = bool(url) and urlsplit(joined).scheme in schemes()
-    except ValueError:
-        usable = False
-    return joined if usable else inbox()
 
 
 def unsubscribe_url(user: User) -> str:

@@ -4,16 +4,14 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
-from urllib.parse import urljoin
 
-from django.conf import settings
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from accounts import selectors as accounts
 from accounts.models import User
 from core.jsontext import Json
-from notifications import catalog, email_templates
+from notifications import catalog, destinations, email_templates
 from notifications.describing import Describer, Group, contents_of
 from notifications.models import Notification, Tenant
 from notifications.selectors import describe_branding
@@ -36,11 +34,6 @@ class Teller:
         content = notification.content
         shown = self._describer.one(notification, user.locale, group)
         tenant = describe_branding(self._tenants[content.tenant]) if content.tenant else None
-        base = (
-            (tenant and tenant["link_base_url"])
-            or settings.BELFRY_LINK_BASE_URL
-            or settings.BELFRY_PUBLIC_URL
-        )
         title, body = shown["message"], ""
         if shown["title"] or content.type == catalog.SYSTEM:
             title, body = shown["title"] or content.entity_title or _("Announcement"), title
@@ -54,7 +47,7 @@ class Teller:
         told = Description(
             title=title,
             body=body,
-            url=links.absolute(shown["url"] or "", base=base),
+            url=destinations.for_alert(shown["url"] or "", user, tenant) or destinations.inbox(user, tenant),
             data={
                 "notification_id": str(notification.id),
                 **ids,
@@ -63,12 +56,12 @@ class Teller:
             actor_id=notification.actor_id,
             entity=content.entity_key,
             room=content.room,
-            image=_joined(base, content.image_url),
-            icon=_joined(base, icon),
+            image=destinations.on_product(content.image_url, tenant),
+            icon=destinations.on_product(icon, tenant),
             # A choice is about one notification, so a batch offers none.
             actions=[]
             if group or notification.action
-            else [_action(each, notification, user, base) for each in content.actions],
+            else [_action(each, notification, user, tenant) for each in content.actions],
             tenant=tenant,
             together=partial(self._batch, notification, user),
         )
@@ -89,18 +82,14 @@ class Teller:
         return {
             "user": accounts.describe(user) | own,
             "actor": actor and accounts.describe(actor) | {"data": actor.data},
-            "entity": shown["entity"] and shown["entity"] | {"url": told.url},
+            "entity": shown["entity"] and shown["entity"] | {"url": told.url or None},
             "tenant": told.tenant,
             **{name: shown[name] for name in ("data", "message", "title")},
-            "url": told.url,
+            "url": told.url or None,
             "image_url": told.image or None,
         }
 
 
-def _joined(base: str, url: str | None) -> str:
-    return urljoin(base, url) if url else ""
-
-
-def _action(given: Json, notification: Notification, user: User, base: str) -> Action:
-    url = links.absolute(given["url"], base=base) if "url" in given else ""
+def _action(given: Json, notification: Notification, user: User, tenant: Json | None) -> Action:
+    url = destinations.for_alert(given.get("url", ""), user, tenant)
     return Action(given["id"], given["label"], url, links.choice_url(user, notification.id, given["id"]))

@@ -14,7 +14,8 @@ worker.addEventListener("notificationclick", (event) => {
   event.notification.close();
   const { url, actions = [] } = event.notification.data;
   const action = actions.find((/** @type {Action} */ each) => each.id === event.action);
-  event.waitUntil(action ? choose(action) : openPage(url));
+  // A push without a link opens the site on which the user turned push on.
+  event.waitUntil(action ? choose(action) : openPage(url || `${worker.location.origin}/`));
 });
 
 worker.addEventListener("pushsubscriptionchange", (event) => event.waitUntil(renewSubscription()));

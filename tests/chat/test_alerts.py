@@ -4,10 +4,12 @@
 from datetime import timedelta
 
 import pytest
+from django.contrib.auth.hashers import make_password
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
+from accounts.models import User
 from accounts.services import block
 from chat.alerts import jobs
 from chat.models import AlertJob
@@ -59,7 +61,8 @@ def pushed(member, subscribe, push, deliver):
     return run
 
 
-def test_offline_member_is_alerted_without_an_inbox_row(group, direct, as_owner, pushed, push):
+def test_offline_member_is_alerted_without_an_inbox_row(group, direct, member, as_owner, pushed, push):
+    User.objects.filter(id=member.id).update(password=make_password("tolling at nine"))
     message = as_owner.say(direct, "Lunch?")
     as_owner.say(group, "Ring at six")
 

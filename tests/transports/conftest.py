@@ -35,6 +35,7 @@ def loopback_only(monkeypatch):
 def fresh_transports(monkeypatch, settings, tmp_path):
     monkeypatch.setattr(core_tasks, "_wake_now", lambda *args: None)
     settings.EMAIL_FILE_PATH = tmp_path / "mail"
+    settings.BELFRY_LINK_BASE_URL = settings.BELFRY_PUBLIC_URL
     registry._instance.cache_clear()
 
 

@@ -151,16 +151,8 @@ def test_email_goes_to_the_address_of_the_moment(member, outsider, mail, deliver
     assert deliveries("email", outsider) == [("skipped", "no_address", 0)]
 
 
-@pytest.mark.production
-def test_without_a_mail_server_production_records_it(member):
-    send(member)
-
-    assert deliveries("email") == [("skipped", "not_configured", 0)]
-    assert not Alert.objects.exists()
-
-
-@pytest.mark.embedded
-def test_without_a_mail_server_embedded_mode_writes_files(member, outsider, deliver, settings, clock):
+def test_a_mail_folder_gets_a_file_for_each_email(member, outsider, deliver, settings, clock):
+    settings.BELFRY_EMAIL_CONFIGURED = True
     settings.EMAIL_BACKEND = "notifications.transports.providers.mail_folder.FolderBackend"
     settings.BELFRY_MAIL_FOLDER_RETENTION = 3600
     send(member, outsider)
@@ -177,6 +169,19 @@ def test_without_a_mail_server_embedded_mode_writes_files(member, outsider, deli
     clock.shift(timedelta(hours=2))
     upkeep.prune()
     assert recipients() == []
+
+
+def test_without_a_mail_server_nothing_counts_as_sent(member, deliver, client, settings):
+    dry_run = services.dry_run(type="system", message="Hello", recipients=[member.id])
+    send(member)
+
+    deliver(after=121)
+
+    assert "email" in dry_run["not_configured"]
+    assert deliveries("email") == [("skipped", "not_configured", 0)]
+    assert "cannot send email" in client.post("/password-reset/", {"email": member.email}).text
+    assert not Alert.objects.exists()
+    assert not settings.EMAIL_FILE_PATH.exists()
 
 
 def test_one_click_unsubscribes_and_a_get_does_not(member, mail, deliver):

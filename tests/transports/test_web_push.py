@@ -2,8 +2,10 @@ from datetime import timedelta
 from email.utils import format_datetime
 
 import pytest
+from django.contrib.auth.hashers import make_password
 from django.utils import timezone
 
+from accounts.models import User
 from notifications.transports.models import Device, VapidKey
 from notifications.transports.providers import http
 from tests.transports.records import deliveries, prefer
@@ -16,6 +18,7 @@ def browser(member, subscribe):
 
 def test_push_is_signed_encrypted_and_says_where_to_go(member, browser, push, source, deliver, settings):
     settings.BELFRY_PUSH_TTL = 600
+    User.objects.filter(id=member.id).update(password=make_password("tolling at nine"))
     source.alert(member, title="Ada", body="Lunch?", url="/chat/5/")
 
     deliver()
@@ -48,6 +51,7 @@ def test_long_text_is_cut_by_bytes(member, browser, push, source, deliver, lette
 
 
 def test_link_that_leaves_no_room_gives_way_to_the_inbox(member, browser, push, source, deliver):
+    User.objects.filter(id=member.id).update(password=make_password("tolling at nine"))
     ref = source.alert(member, title="Ada", url="/" + "a" * 1900)
     source.contents[ref].data["entity_id"] = "😀" * 200
 

@@ -65,6 +65,7 @@ class DryRunSerializer(TotalsSerializer):
     not_configured = List(
         child=Text(), help_text="The type's channels for which this server has no provider."
     )
+    warnings = List(child=Text(), help_text="Links that alerts would leave out, and what to set.")
     results = ForecastSerializer(many=True)
     truncated = Flag()
 

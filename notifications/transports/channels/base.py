@@ -85,7 +85,7 @@ class OutboundChannel(ABC):
 
     def write(self, bundle: Bundle, addressee: Addressee) -> Notice:
         """The addressee's language is active."""
-        return notices.short(bundle)
+        return notices.short(bundle, addressee.user)
 
     def write_all(self, bundles: Sequence[Bundle], addressees: Mapping[str, Addressee]) -> list[Notice]:
         """The place for a query that a whole batch shares."""

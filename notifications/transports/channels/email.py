@@ -78,10 +78,8 @@ class EmailChannel(AccountChannel):
         digest = _DIGEST_TITLES.get(addressee.preference.email_frequency)
         if digest and any(each.alert.held for each in bundle.members):
             title = digest % {"count": notices.count(bundle, len(bundle.members))}
-            return notices.listing(
-                bundle, limit=settings.BELFRY_DIGEST_ITEMS, title=title, reader=addressee.user
-            )
-        return notices.listing(bundle, limit=settings.BELFRY_EMAIL_ITEMS, reader=addressee.user)
+            return notices.listing(bundle, addressee.user, limit=settings.BELFRY_DIGEST_ITEMS, title=title)
+        return notices.listing(bundle, addressee.user, limit=settings.BELFRY_EMAIL_ITEMS)
 
 
 def _obstacle(alert: Alert, addressee: Addressee, now: datetime) -> Obstacle:

@@ -9,7 +9,8 @@ from django.utils.translation import ngettext
 
 from accounts.models import User
 from core.addresses import under_prefix
-from notifications import catalog
+from core.jsontext import Json
+from notifications import catalog, destinations
 from notifications.transports import links
 from notifications.transports.base import Item, Notice, topic_for
 from notifications.transports.channels.bundles import Bundle, Checked
@@ -19,16 +20,16 @@ _MAX_SHORT_URL = 2000
 _MAX_ITEM_LENGTH = 1000
 
 
-def short(bundle: Bundle) -> Notice:
+def short(bundle: Bundle, reader: User) -> Notice:
     """One alert, or a count with the newest one's line."""
     newest = bundle.members[-1]
     alert, content = newest.alert, newest.content
-    url = _url(newest)
+    url = _url(newest, reader)
     notice = Notice(
         id=_id(bundle),
         title=content.title,
         body=content.body,
-        url=url if len(url) <= _MAX_SHORT_URL else _home(bundle),
+        url=url if len(url) <= _MAX_SHORT_URL else _home(bundle, reader),
         data={**content.data, "type": alert.type},
         urgent=any(each.alert.urgent for each in bundle.members),
         topic=topic_for(alert.source, alert.ref),
@@ -43,31 +44,34 @@ def short(bundle: Bundle) -> Notice:
             _plain(notice),
             title=count(bundle, bundle.total),
             body=_line(newest),
-            url=_home(bundle),
+            url=_home(bundle, reader),
             data={"type": "summary", "count": str(bundle.total)},
             topic=topic_for(alert.source, alert.user_id),
         )
     return notice
 
 
-def discreet(bundle: Bundle) -> Notice:
+def discreet(bundle: Bundle, reader: User) -> Notice:
     """Says only that something is new."""
-    notice = short(bundle)
+    notice = short(bundle, reader)
     # A link can say as much as a text does, and so can an entity's id.
     data = {
         name: value for name, value in notice.data.items() if name in {"type", "count", "notification_id"}
     }
-    return replace(_plain(notice), title=count(bundle, bundle.total), body="", url=_home(bundle), data=data)
+    return replace(
+        _plain(notice), title=count(bundle, bundle.total), body="", url=_home(bundle, reader), data=data
+    )
 
 
-def listing(bundle: Bundle, *, limit: int, title: str = "", reader: User | None = None) -> Notice:
+def listing(bundle: Bundle, reader: User, *, limit: int, title: str = "") -> Notice:
     """Up to `limit` of the alerts, as `items`."""
     members = bundle.members
     title = title or (count(bundle, len(members)) if len(members) > 1 else _line(members[0]))
     # What is urgent, and then what is new, is what a long list must not leave out.
     shown = sorted(members, key=lambda each: (each.alert.urgent, each.alert.id), reverse=True)[:limit]
-    items = [_marking_read(_item(each, len(members)), each, reader) for each in reversed(shown)]
-    return Notice(_id(bundle), title, "", _home(bundle), items=items, more=len(members) - len(items))
+    items = [_marking_read(_item(each, len(members), reader), each, reader) for each in reversed(shown)]
+    home = _home(bundle, reader, members[0].content.tenant)
+    return Notice(_id(bundle), title, "", home, items=items, more=len(members) - len(items))
 
 
 def count(bundle: Bundle, number: int) -> str:
@@ -80,12 +84,12 @@ def _plain(notice: Notice) -> Notice:
     return replace(notice, image="", icon="", actions=(), tenant=None)
 
 
-def _item(checked: Checked, among: int) -> Item:
+def _item(checked: Checked, among: int, reader: User) -> Item:
     content, logo = checked.content, (checked.content.tenant or {}).get("logo_url")
     return Item(
         title=content.title,
         body=_excerpt(content.body, among),
-        url=_url(checked),
+        url=_url(checked, reader),
         at=checked.alert.created_at,
         image=content.image,
         avatar="" if content.icon == logo else content.icon,
@@ -93,11 +97,10 @@ def _item(checked: Checked, among: int) -> Item:
     )
 
 
-def _marking_read(item: Item, checked: Checked, reader: User | None) -> Item:
+def _marking_read(item: Item, checked: Checked, reader: User) -> Item:
     """Only a login tells a reader from a mail scanner. So someone who cannot log in keeps the plain link."""
     if (
         checked.alert.source == INBOX
-        and reader
         and reader.has_usable_password()
         and item.url.startswith(("http:", "https:"))
     ):
@@ -117,14 +120,18 @@ def _only_messages(bundle: Bundle) -> bool:
     return all(each.alert.type == catalog.MESSAGE for each in bundle.members)
 
 
-def _home(bundle: Bundle) -> str:
-    if settings.BELFRY_CHAT_LINK and _only_messages(bundle):  # such users cannot log in to the messenger
-        return _url(bundle.members[-1])
-    return links.own(under_prefix("/chat/")) if _only_messages(bundle) else links.inbox()
+def _home(bundle: Bundle, reader: User, tenant: Json | None = None) -> str:
+    if not _only_messages(bundle):
+        return destinations.inbox(reader, tenant)
+    if settings.BELFRY_CHAT_LINK:  # the product has a page for each chat, but may have no list of them
+        return _url(bundle.members[-1], reader)
+    return destinations.own_page(under_prefix("/chat/"), reader) or destinations.inbox(reader)
 
 
-def _url(checked: Checked) -> str:
-    return links.absolute(checked.content.url, base=settings.BELFRY_PUBLIC_URL)
+def _url(checked: Checked, reader: User) -> str:
+    url, tenant = checked.content.url, checked.content.tenant
+    whole = destinations.own_page(url, reader) if url.startswith("/") else destinations.on_product(url)
+    return whole or destinations.inbox(reader, tenant)
 
 
 def _id(bundle: Bundle) -> str:

@@ -42,8 +42,8 @@ class PushChannel(DeviceChannel):
     def write(self, bundle: Bundle, addressee: Addressee) -> Notice:
         is_test = bundle.members[-1].alert.source == TEST
         if is_test or (settings.BELFRY_PUSH_CONTENT and addressee.preference.push_content):
-            return notices.short(bundle)
-        return notices.discreet(bundle)
+            return notices.short(bundle, addressee.user)
+        return notices.discreet(bundle, addressee.user)
 
     def write_all(self, bundles: Sequence[Bundle], addressees: Mapping[str, Addressee]) -> list[Notice]:
         counts = badges.counts_of(addressees)

@@ -9,6 +9,7 @@ from django.utils.safestring import mark_safe
 
 from accounts.models import User
 from core import languages
+from notifications import destinations
 from notifications.email_templates import Letter
 from notifications.transports.base import Notice
 
@@ -17,7 +18,7 @@ _ACCENT = "#4f46c8"
 
 def lay_out(user: User, notice: Notice, *, unsubscribe_url: str) -> Letter:
     tenant = notice.tenant or {}
-    site = tenant.get("link_base_url") or settings.BELFRY_LINK_BASE_URL or settings.BELFRY_PUBLIC_URL
+    site = destinations.product_site(tenant) or settings.BELFRY_PUBLIC_URL
     accent = tenant.get("accent") or _ACCENT
     context = {
         "notice": notice,

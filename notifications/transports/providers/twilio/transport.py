@@ -7,7 +7,7 @@ from typing import Any
 import requests
 from django.conf import settings
 
-from notifications.transports import links
+from notifications import destinations
 from notifications.transports.base import Address, GiveUp, Notice, Retry, Transport, TransportError, fit
 from notifications.transports.channels.sms import STOPPED
 from notifications.transports.providers.extras import require
@@ -36,7 +36,7 @@ class Twilio(Transport):
         try:
             self._messages.create(
                 to=to.token,
-                body=_text(notice),
+                body=_text(notice, to),
                 **{"messaging_service_sid" if is_service else "from_": sender},
             )
         except _library("twilio.base.exceptions").TwilioException as error:
@@ -65,10 +65,11 @@ def _failure(status: int, code: object) -> TransportError:
     return (Retry if code in _QUEUE_IS_FULL else GiveUp)(_FINAL.get(code, f"twilio_{code}"))
 
 
-def _text(notice: Notice) -> str:
+def _text(notice: Notice, to: Address) -> str:
     """A link cannot be shortened, so one that would crowd out the text is left out."""
     limit = settings.BELFRY_SMS_LENGTH
-    leads_nowhere = notice.url == links.inbox() and notice.data.get("type") != "summary"
+    inbox = destinations.inbox(to.user, notice.tenant)
+    leads_nowhere = notice.url == inbox and notice.data.get("type") != "summary"
     if leads_nowhere or len(notice.url) > limit * 2 // 3:
         notice = replace(notice, url="")
     return _joined(fit(notice, lambda each: len(_joined(each).encode("utf-16-le")) // 2, limit))

@@ -9,7 +9,7 @@ from django.conf import settings
 
 from core.errors import Invalid
 from core.jsontext import Json, dumps
-from notifications.transports import links
+from notifications import destinations
 from notifications.transports.base import Address, DropDevice, GiveUp, Notice, Retry, Transport, fit, shed
 from notifications.transports.providers import addresses, http
 from notifications.transports.providers.webpush import vapid
@@ -59,7 +59,7 @@ class WebPush(Transport):
             raise GiveUp("endpoint_refused") from None
         url = addresses.split(to.token)
         origin = f"https://{url.host}" + ("" if url.port in {None, 443} else f":{url.port}")
-        payload = _payload(_fitted(notice))
+        payload = _payload(_fitted(notice, to))
         # Imported late, since it brings aiohttp, which would slow the start of every process.
         pusher = import_module("pywebpush").WebPusher({"endpoint": to.token, "keys": to.keys})
         headers = {
@@ -83,11 +83,11 @@ def _guard() -> addresses.Guard:
     return addresses.Guard(tuple(settings.BELFRY_WEB_PUSH_PRIVATE_NETWORKS))
 
 
-def _fitted(notice: Notice) -> Notice:
+def _fitted(notice: Notice, to: Address) -> Notice:
     """A link cannot be shortened, so one that leaves no room for the text gives way to the inbox's."""
     notice = shed(notice, lambda each: len(_payload(each)), MAX_PAYLOAD_BYTES)
     if len(_payload(replace(notice, title="", body=""))) > MAX_PAYLOAD_BYTES - _ROOM_FOR_TEXT:
-        notice = replace(notice, url=links.inbox())
+        notice = replace(notice, url=destinations.inbox(to.user, notice.tenant))
     return fit(notice, lambda each: len(_payload(each)), MAX_PAYLOAD_BYTES)
 
 
