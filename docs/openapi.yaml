@@ -6238,6 +6238,11 @@ components:
           items:
             type: string
           description: The type's channels for which this server has no provider.
+        warnings:
+          type: array
+          items:
+            type: string
+          description: Links that alerts would leave out, and what to set.
         results:
           type: array
           items:
@@ -6259,6 +6264,7 @@ components:
       - title
       - total
       - truncated
+      - warnings
     EmailFrequencyEnum:
       enum:
       - immediate

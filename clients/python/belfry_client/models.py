@@ -356,6 +356,8 @@ class DryRun(Model):
     """The type's own, in seconds, by channel."""
     not_configured: list[str]
     """The type's channels for which this server has no provider."""
+    warnings: list[str]
+    """Links that alerts would leave out, and what to set."""
     results: list[Forecast]
     truncated: bool
 
