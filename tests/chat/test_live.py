@@ -8,6 +8,7 @@ import pytest
 
 from chat.models import Chat, Member
 from realtime.models import Membership, Room
+from tests.harness import before_marker
 
 
 def ok(socket, event, **data):
@@ -119,7 +120,7 @@ def test_added_member_gets_the_chat_on_all_devices_until_removed(site, ada, chat
     for device in devices:
         device.expect("chat:removed", chat_id=chat["id"])
         device.expect("room:unsubscribed", room=chat["room"])
-        assert not {"message", "typing"} & {frame["event"] for frame in device.drain()}
+        assert not {"message", "typing"} & {frame["event"] for frame in before_marker(site, device)}
         assert device.call("message:send", {"chat_id": chat["id"], "content": "Hi"})["data"]["status"] == 404
 
 
@@ -136,7 +137,7 @@ def test_receipts_and_typing_reach_the_other_side(site, ada, ben, chat):
         adas.expect("chat:read", positions={ben.id: message["seq"]})
         laptop.expect("chat:updated", read_seq=message["seq"], unread_count=unread)
 
-    assert "typing" not in {frame["event"] for frame in laptop.drain()}
+    assert "typing" not in {frame["event"] for frame in before_marker(site, laptop, chat["room"])}
     ok(adas, "subscribe:room", room=chat["room"])
     adas.expect("chat:read", positions={ben.id: 2})
     members = ada.api.get(f"/chats/{chat['id']}/members").json()["results"]

@@ -20,7 +20,7 @@ from chat.api.inputs import MemberIds
 from chat.services import chats
 from core.api.fields import Shape
 from realtime.models import Room
-from tests.harness import Site, eventually
+from tests.harness import Site, before_marker, eventually
 from tests.harness.fixtures.cast import client_with
 from tests.realtime.stage import new_room
 
@@ -113,7 +113,8 @@ def test_sockets_that_have_not_logged_in_are_few_and_say_little(strict):
             strangers[0].send("pong", {"padding": "x" * 60 * KB})
 
     assert strangers[0].expect_close() == 4503
-    assert strict.connect(ada).drain() == members[0].drain() == []
+    assert before_marker(strict, strict.connect(ada)) == []
+    assert members[0].next()["event"] == "marker"
 
 
 def test_a_socket_may_send_only_so_many_bytes(strict):

@@ -4,7 +4,7 @@ from .machine import free_port, require_program
 from .postgres import Postgres
 from .redis import Redis
 from .site import Person, Site
-from .sockets import Socket, StalledSocket
+from .sockets import Socket, StalledSocket, before_marker
 from .waiting import eventually
 
 __all__ = [
@@ -14,6 +14,7 @@ __all__ = [
     "Site",
     "Socket",
     "StalledSocket",
+    "before_marker",
     "eventually",
     "free_port",
     "require_program",

@@ -27,7 +27,8 @@ def matches(frame, fields):
 class Socket:
     """Reads in a thread of its own. A frame stays queued until one of the methods below returns it.
 
-    Heartbeat pings that it answered are left out of `next`, `take` and `drain`; `expect("ping")` sees them.
+    `presence` frames and the pings that it answered can come at any moment, so `next`, `take` and `drain`
+    drop them. A test that wants one asks for it by name, as in `expect("presence")`.
     """
 
     def __init__(self, url, headers=None, pong=True):
@@ -103,7 +104,10 @@ class Socket:
         return [self.expect(event, timeout) if event else self.next(timeout) for _ in range(count)]
 
     def drain(self):
-        """Make a round trip to the server, then return all that is queued."""
+        """Wait for the answers to all commands sent so far, then return all that is queued.
+
+        Events may still be on their way. To show that none came, use `before_marker`.
+        """
         __tracebackhide__ = True
         with self._changed:
             earlier = {id(frame) for frame in self._queue}
@@ -141,7 +145,7 @@ class Socket:
             self._ordering.check()
 
     def _is_news(self, frame):
-        return not (self.pong and frame["event"] == "ping")
+        return frame["event"] != "presence" and not (self.pong and frame["event"] == "ping")
 
     def _consume(self, wanted, description, timeout):
         __tracebackhide__ = True
@@ -185,6 +189,19 @@ class Socket:
         if event == "ping" and self.pong:
             with suppress(ConnectionClosed):
                 self.send("pong")
+
+
+def before_marker(site, socket, room=None):
+    """Publish a marker in a room that the socket follows, wait for it, and return the other queued frames.
+
+    The room is the user's own unless one is given. The marker is a stored event, so it takes a seq.
+    """
+    __tracebackhide__ = True
+    room = room or f"user:{socket.connected['user_id']}"
+    published = site.api.post(f"/rooms/{room}/events", json={"event": "marker"}).raise_for_status()
+    socket.expect("marker", room=room, seq=published.json()["seq"])
+    # A server writes the ephemeral events of a batch after its stored ones, so the round trip is needed too.
+    return socket.drain()
 
 
 class StalledSocket:

@@ -39,11 +39,6 @@ def store(site, room, count, **data):
         return log.append([log.NewEvent(room, "changed", data)] * count)
 
 
-def events(socket):
-    """What is queued after a round trip, but for `presence`, which a room's members may get at any moment."""
-    return [frame["event"] for frame in socket.drain() if frame["event"] != "presence"]
-
-
 def seqs(frames):
     return [frame["seq"] for frame in frames if "seq" in frame]
 

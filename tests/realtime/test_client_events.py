@@ -3,7 +3,8 @@ from realtime.gateway.outbox import Outbox
 from realtime.gateway.wire import Wire
 from realtime.registry import Head
 from realtime.services import rooms
-from tests.realtime.stage import events, new_room, publish, unannounced
+from tests.harness import before_marker
+from tests.realtime.stage import new_room, unannounced
 
 
 def say(socket, room, event="cursor", **data):
@@ -11,9 +12,8 @@ def say(socket, room, event="cursor", **data):
 
 
 def heard(site, socket, room):
-    """The client events that came before a stored event, published now."""
-    publish(site, room, "end")
-    socket.expect("end")
+    """All the client events that the socket has been sent."""
+    before_marker(site, socket, room)
     return [frame["data"]["event"] for frame in socket.frames if frame["event"] == "room:client"]
 
 
@@ -38,7 +38,7 @@ def test_a_client_event_reaches_the_other_subscribers_and_nobody_else(site):
         assert socket.next() == {"event": "room:client", "room": room, "data": data}
     assert [heard(site, socket, room) for socket in left_out] == [[]] * 4
     assert heard(site, tab, room) == ["notification"]
-    assert {each["event"] for each in ada.api.get(f"/rooms/{room}/events").json()["results"]} == {"end"}
+    assert {each["event"] for each in ada.api.get(f"/rooms/{room}/events").json()["results"]} == {"marker"}
 
 
 def test_a_removed_member_neither_sends_nor_hears_even_if_the_news_is_lost(site):
@@ -54,7 +54,7 @@ def test_a_removed_member_neither_sends_nor_hears_even_if_the_news_is_lost(site)
     say(stays, room)
 
     deaf.expect("room:unsubscribed", room=room, reason="access_lost")
-    assert (events(deaf), heard(site, stays, room)) == ([], [])
+    assert (heard(site, stays, room), before_marker(site, deaf)) == ([], [])
 
 
 def test_client_events_are_off_by_default_and_limited_in_size_and_rate(site):

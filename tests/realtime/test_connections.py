@@ -2,7 +2,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.harness import eventually
+from tests.harness import before_marker, eventually
 from tests.realtime.stage import connections_of
 
 
@@ -11,7 +11,8 @@ def test_sixth_socket_closes_the_oldest_on_whichever_server(site):
     sockets = [site.connect(ada, web=number % 2) for number in range(6)]
 
     assert sockets[0].expect_close() == 4501
-    assert [socket.drain() for socket in sockets[1:]] == [[]] * 5
+    assert before_marker(site, sockets[1]) == []
+    assert [socket.next()["event"] for socket in sockets[2:]] == ["marker"] * 4
 
 
 def test_limit_holds_when_many_connect_at_once(site):
@@ -33,7 +34,7 @@ def test_reconnecting_client_gives_up_its_own_dead_link_and_nobody_elses(site):
     site.connect(ada, web=1, replaces=sockets[3].connected["connection_id"])
 
     assert sockets[3].expect_close() == 4501
-    assert sockets[0].drain() == []
+    assert before_marker(site, sockets[0]) == []
 
 
 def test_full_server_refuses_others_but_lets_a_user_replace_their_own(strict_site):

@@ -4,7 +4,7 @@ from contextlib import suppress
 import pytest
 from websockets.exceptions import ConnectionClosed
 
-from tests.harness import eventually
+from tests.harness import before_marker, eventually
 from tests.realtime.stage import connections_of, new_room, publish, seqs
 
 BAD_FRAMES = [
@@ -33,7 +33,7 @@ def test_bad_frames_get_an_error_and_the_socket_lives(any_site):
         socket.send_raw(frame)
         assert socket.expect("error")["data"]["status"] == 400, frame
 
-    assert socket.drain() == []
+    assert before_marker(any_site, socket) == []
 
 
 def test_frame_over_64_kb_is_refused_by_its_bytes(any_site):
@@ -84,7 +84,7 @@ def test_acks_and_pongs_cost_no_tokens(strict_site):
         socket.send("ack", {"room": ada.room, "seq": 0})
         socket.send("pong")
 
-    assert socket.drain() == []
+    assert before_marker(strict_site, socket) == []
 
 
 @pytest.mark.parametrize("separators", [(",", ":"), (", ", ": ")])
@@ -101,7 +101,7 @@ def test_an_ack_without_an_id_is_stored_however_it_is_spelt(any_site, separators
 
     query = {"user": ada.id, "state": "acknowledged"}
     eventually(lambda: any_site.api.get("/deliveries", params=query).json()["results"])
-    assert socket.drain() == []
+    assert before_marker(any_site, socket) == []
 
 
 def test_going_on_after_refusals_is_abuse(strict_site):

@@ -4,7 +4,7 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
 from realtime.services import kinds, rooms
-from tests.harness import eventually
+from tests.harness import before_marker, eventually
 from tests.realtime.stage import new_room, publish, seqs, store, unannounced
 
 
@@ -43,8 +43,9 @@ def test_guest_follows_an_open_room_and_resumes_by_cursor(any_site):
 
 
 def test_closing_a_room_ends_a_guests_access_even_if_the_news_is_lost(site):
-    told, untold = (new_room(site, visibility="open") for _ in range(2))
-    guest, user = site.connect_guest({told: 0, untold: 0}, web=1), site.connect(site.new_user(), {untold: 0})
+    told, untold, kept = (new_room(site, visibility="open") for _ in range(3))
+    guest = site.connect_guest({told: 0, untold: 0, kept: 0}, web=1)
+    user = site.connect(site.new_user(), {untold: 0}, web=1)
 
     site.api.put(f"/rooms/{told}", json={"visibility": "public"}).raise_for_status()
     guest.expect("room:unsubscribed", room=told, reason="access_lost")
@@ -54,7 +55,7 @@ def test_closing_a_room_ends_a_guests_access_even_if_the_news_is_lost(site):
 
     user.expect("secret")
     guest.expect("room:unsubscribed", room=untold, reason="access_lost")
-    assert guest.drain() == []
+    assert before_marker(site, guest, kept) == []
 
 
 def test_guests_have_places_of_their_own(start_site):

@@ -3,6 +3,7 @@ import pytest
 from core.db import sql
 from realtime.models import Room
 from realtime.services import access, kinds, rooms
+from tests.harness import before_marker
 from tests.harness.machine import unique
 from tests.realtime.stage import publish, seqs, unannounced
 
@@ -48,13 +49,13 @@ def test_whatever_closes_a_room_of_a_kind_ends_its_subscriptions(start_site):
     assert lost(user, 2) == lost(guest, 2) == {defined, deleted}
     assert site.api.put(f"/room-kinds/{kind}", json={"visibility": "public"}).status_code == 200
     assert lost(guest, 2) == {rowless, used}
-    assert user.drain() == []
+    assert before_marker(site, user, used) == []
     site.api.delete(f"/room-kinds/{kind}").raise_for_status()
     assert lost(user, 2) == {rowless, used}
 
     assert site.api.put(f"/room-kinds/{kind}", json={"visibility": "public"}).status_code == 201
     again = site.connect(site.new_user(), cursors).connected
-    assert (again["refused"], again["rooms"][used]) == ([defined, deleted], 1)
+    assert (again["refused"], again["rooms"][used]) == ([defined, deleted], 2)
 
 
 def test_a_room_of_a_kind_works_wherever_a_defined_one_does(key_client, owner, outsider):

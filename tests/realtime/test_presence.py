@@ -3,12 +3,22 @@ import pytest
 from accounts.models import User
 from realtime.services import presence
 from tests.harness import eventually
-from tests.realtime.stage import connections_of, new_room
+from tests.realtime.stage import connections_of, new_room, unannounced
 
 
 def seen_by(viewer, *people):
     found = viewer.api.get("/presence", params={"user": [each.id for each in people]}).json()["results"]
     return {each["user_id"]: each["online"] for each in found}
+
+
+def told_of_before_a_marker(site, socket, person):
+    """Whose presence the socket has been told of. The marker is a new peer of `person` who comes online."""
+    marker = site.new_user("marker")
+    new_room(site, person, marker)
+    site.connect(marker, web=1)
+    socket.expect("presence", user_id=marker.id)
+    socket.drain()
+    return {frame["data"]["user_id"] for frame in socket.frames if frame["event"] == "presence"} - {marker.id}
 
 
 def test_online_while_any_device_is_and_no_flicker_on_a_quick_reconnect(strict_site):
@@ -42,7 +52,7 @@ def test_presence_shows_only_through_a_members_only_room(site):
     site.connect(member, {public: None}, web=1)
 
     inside.expect("presence", user_id=member.id, online=True)
-    assert outside.drain() == []
+    assert told_of_before_a_marker(site, outside, outsider) == set()
     assert seen_by(outsider, member, outsider) == {outsider.id: True}
     assert outsider.api.get(f"/rooms/{group}/presence").status_code == 404
     assert [each["user_id"] for each in outsider.api.get(f"/rooms/{public}/presence").json()["results"]] == [
@@ -56,18 +66,18 @@ def test_presence_shows_only_through_a_members_only_room(site):
 def test_user_can_hide(site):
     owner, member = site.new_user("owner"), site.new_user("member")
     group = new_room(site, owner, member)
-    with site.orm():
+    with unannounced(site):
         presence.set_hidden(user=User.objects.get(id=member.id), hidden=True)
     watcher = site.connect(owner)
 
-    site.connect(member)
+    site.connect(member, web=1)
 
     assert seen_by(owner, member) == {}
     assert [each["user_id"] for each in owner.api.get(f"/rooms/{group}/presence").json()["results"]] == [
         owner.id
     ]
     eventually(lambda: site.api.get(f"/presence?user={member.id}").json()["results"][0]["last_seen"])
-    assert watcher.drain() == []
+    assert told_of_before_a_marker(site, watcher, owner) == set()
 
 
 def test_large_room_is_asked_and_not_pushed_to(strict_site):

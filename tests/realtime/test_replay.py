@@ -5,6 +5,7 @@ from django.utils import timezone
 
 from realtime.events import replay
 from realtime.models import Event
+from tests.harness import before_marker
 from tests.realtime.stage import new_room, publish, seqs, store
 
 
@@ -32,7 +33,7 @@ def test_5000_missed_events_are_replayed_in_order_with_those_written_meanwhile(a
 
     assert max(each.result() for each in written) == 5040
     assert seqs(frames) == list(range(1, 5041))
-    assert socket.drain() == []
+    assert before_marker(any_site, socket, room) == []
 
 
 def test_subscribing_confirms_then_replays_then_goes_live(any_site):
@@ -70,11 +71,11 @@ def test_lost_event_is_filled_in_when_the_next_one_shows_the_gap(any_site):
 def test_lost_last_event_is_found_by_the_periodic_check(any_site):
     ada = any_site.new_user()
     socket = any_site.connect(ada)
-    socket.drain()
+    before_marker(any_site, socket)
 
-    store(any_site, ada.room, 1)
+    [seq] = store(any_site, ada.room, 1)
 
-    assert socket.next()["seq"] == 1
+    assert socket.next()["seq"] == seq
 
 
 def test_large_gap_does_not_close_a_healthy_socket_as_too_slow(any_site):
@@ -121,7 +122,7 @@ def test_another_epoch_resets_every_room(site):
 
     socket = site.connect(ada, {room: 1, ada.room: 0}, epoch="of-another-history")
 
-    assert {(frame["event"], frame["room"]) for frame in socket.drain()} == {
+    assert {(frame["event"], frame["room"]) for frame in before_marker(site, socket, room)} == {
         ("room:reset", room),
         ("room:reset", ada.room),
     }

@@ -8,7 +8,7 @@ from rest_framework_simplejwt.tokens import AccessToken
 from accounts.models import User
 from accounts.revocation import revoke_all
 from accounts.services import upsert_user
-from tests.harness import eventually
+from tests.harness import before_marker, eventually
 from tests.realtime.stage import new_room, publish, unannounced
 
 
@@ -95,7 +95,7 @@ def test_socket_closes_when_its_token_expires_unless_renewed(any_site):
     assert renewing.call("auth", {"token": ada.token})["data"]["expires_in"] > 3000
 
     assert closing(lapsing) == 4001
-    assert renewing.drain() == []
+    assert before_marker(any_site, renewing) == []
 
 
 def test_renewal_cannot_change_the_user(site):
@@ -174,7 +174,7 @@ def test_admin_rooms_follow_the_role_in_the_database(site):
     publish(site, room, "after")
 
     socket.expect("room:unsubscribed", room=room)
-    assert "after" not in [frame["event"] for frame in socket.drain()]
+    assert "after" not in [frame["event"] for frame in before_marker(site, socket)]
 
 
 def test_idle_timeout_counts_commands_and_not_heartbeats(start_site):

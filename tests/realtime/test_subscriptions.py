@@ -1,7 +1,8 @@
 import pytest
 
 from realtime.services import rooms
-from tests.realtime.stage import events, new_room, publish, seqs, store, unannounced
+from tests.harness import before_marker
+from tests.realtime.stage import new_room, publish, seqs, store, unannounced
 
 
 def test_event_reaches_subscribers_on_every_server(site):
@@ -21,7 +22,7 @@ def test_ephemeral_event_has_no_number_and_is_not_replayed(any_site):
     assert publish(any_site, room, "cursor", ephemeral=True, x=3) is None
 
     assert socket.next() == {"event": "cursor", "room": room, "data": {"x": 3}}
-    assert any_site.connect(ada, {room: 0}).drain() == []
+    assert before_marker(any_site, any_site.connect(ada, {room: 0}), room) == []
 
 
 def test_hidden_and_missing_rooms_answer_alike(site):
@@ -57,7 +58,8 @@ def test_one_of_two_tabs_leaves_a_room(any_site):
     publish(any_site, room)
 
     assert staying.next()["seq"] == 1
-    assert events(leaving) == ["room:unsubscribed"]
+    leaving.expect("room:unsubscribed", room=room)
+    assert before_marker(any_site, leaving) == []
 
 
 def test_subscriptions_are_limited_and_own_rooms_do_not_count(strict_site):
@@ -84,7 +86,7 @@ def test_removed_member_stops_receiving_the_room_and_its_children(site):
     kept.expect("changed")
     for room in (group, thread):
         removed.expect("room:unsubscribed", room=room, reason="access_lost")
-    assert events(removed) == []
+    assert before_marker(site, removed) == []
     assert site.connect(member, {thread: 0}).connected["refused"] == [thread]
 
 
@@ -100,7 +102,8 @@ def test_nothing_follows_a_loss_of_access_whose_notice_was_lost(site, ephemeral)
     publish(site, thread, ephemeral=ephemeral)
 
     kept.expect("changed")
-    assert events(outsider) == ["room:unsubscribed"]
+    outsider.expect("room:unsubscribed", room=thread)
+    assert before_marker(site, outsider) == []
 
 
 def test_replay_stops_when_access_is_lost_halfway(site):

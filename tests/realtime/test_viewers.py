@@ -52,7 +52,10 @@ def test_turning_viewers_on_tells_those_who_are_there_at_most_once_a_second(site
     room, ada = new_room(site), site.new_user()
     socket = site.connect(ada, {room: None})
     crowd = [site.connect(site.new_user(), web=1) for _ in range(6)]
-    assert socket.drain() == []
+    marker = new_room(site, viewers=True)
+    socket.call("subscribe:room", {"room": marker})
+    assert sees(socket, 1, ada)["room"] == marker
+    socket.call("unsubscribe:room", {"room": marker})
 
     site.api.put(f"/rooms/{room}", json={"visibility": "public", "viewers": True}).raise_for_status()
     sees(socket, 1, ada)
@@ -61,7 +64,8 @@ def test_turning_viewers_on_tells_those_who_are_there_at_most_once_a_second(site
     started = time.monotonic()
     socket.expect("room:viewers", count=7)
 
-    frames = [frame["data"]["count"] for frame in socket.frames if frame["event"] == "room:viewers"]
+    listings = [frame["data"] for frame in socket.frames if frame["event"] == "room:viewers"]
+    frames = [listing["count"] for listing in listings if listing["room"] == room]
     assert len(frames) <= 3 + time.monotonic() - started
     assert all(before < after for before, after in pairwise(frames))
 
@@ -106,6 +110,7 @@ def test_a_block_hides_two_viewers_from_each_other_at_once(site):
 
     sees(sockets[0], 3, ada, cy)
     sees(sockets[1], 3, bob, cy)
-    assert sockets[2].drain() == []
     ada.api.delete(f"/blocks/{bob.id}").raise_for_status()
     sees(sockets[1], 3, *people)
+    site.connect(site.new_user(), {room: None})
+    assert sockets[2].expect("room:viewers")["data"]["count"] == 4  # The block told Cy nothing.

@@ -6,7 +6,8 @@ import threading
 import pytest
 from websockets.sync.server import serve
 
-from tests.harness import Socket, StalledSocket, eventually
+from tests.harness import Socket, StalledSocket, before_marker, eventually
+from tests.realtime.stage import store
 
 pytestmark = pytest.mark.once
 
@@ -78,7 +79,26 @@ def test_pings_are_answered_unless_told_not_to(socket, url):
 
         assert socket.next()["event"] == "heard"
         assert silent.next() == ping
-        assert silent.drain() == []
+        silent.send("say", [liked(1)])
+        assert silent.next() == liked(1)
+
+
+def test_presence_is_dropped_unless_asked_for(socket):
+    presence = {"event": "presence", "data": {"online": True}}
+    socket.send("say", [presence, liked(1), presence, liked(2)])
+
+    assert socket.next() == liked(1)
+    assert socket.expect("presence") == presence
+    assert socket.drain() == [liked(2)]
+
+
+def test_marker_comes_after_what_was_on_its_way(site):
+    ada = site.new_user()
+    socket = site.connect(ada)
+    store(site, ada.room, 1)
+
+    assert [frame["event"] for frame in before_marker(site, socket)] == ["changed"]
+    assert before_marker(site, socket) == []
 
 
 def test_waiting_on_a_closed_socket_names_the_close_code(socket):
