@@ -13,7 +13,7 @@ import psycopg
 from websockets.asyncio.client import connect
 
 from tests.faults import neighbours
-from tests.harness import eventually
+from tests.harness import eventually, send_held_at
 
 _MISCOUNTED = """
     SELECT key FROM realtime_room LEFT JOIN (
@@ -38,14 +38,16 @@ def _add_people(site, count):
 
 def workers_killed_in_a_fan_out(cluster, *, recipients):
     site = cluster.site
-    send = {"type": "system", "message": "For all", "recipients": _add_people(site, recipients)}
-    path = f"/sends/{site.api.post('/notifications', json=send).raise_for_status().json()['id']}"
-    eventually(lambda: site.api.get(path).json()["created"], timeout=60, interval=0.01)
+    user_ids = sorted(_add_people(site, recipients))  # A send goes through them in this order.
+    send = {"type": "system", "message": "For all", "recipients": user_ids}
 
-    for worker in site.workers:
-        worker.kill()
+    with send_held_at(site, user_ids[recipients // 2]) as wait_until_held:
+        path = f"/sends/{site.api.post('/notifications', json=send).raise_for_status().json()['id']}"
+        wait_until_held(timeout=300)
+        for worker in site.workers:
+            worker.kill()
     killed_at = site.api.get(path).json()["created"]
-    assert killed_at < recipients, "It was over before the kill."
+    assert 0 < killed_at < recipients, f"The kill came at {killed_at}."
     site.workers[0].start()
 
     eventually(lambda: site.api.get(path).json()["status"] == "done", timeout=300, interval=0.5)

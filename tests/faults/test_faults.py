@@ -56,8 +56,8 @@ def test_checker_reports_losses_without_the_hubs_check_or_the_sweeper(turned_off
 
 @pytest.mark.production
 def test_each_recipient_ends_with_one_after_the_worker_is_killed_in_a_fan_out():
-    with cluster.production(web=1, workers=1, env={"BELFRY_CHUNK_SIZE": 5}) as running:
-        assert scenarios.workers_killed_in_a_fan_out(running, recipients=3000)["with_exactly_one"] == 3000
+    with cluster.production(web=1, workers=1, env={"BELFRY_CHUNK_SIZE": 20}) as running:
+        assert scenarios.workers_killed_in_a_fan_out(running, recipients=200)["with_exactly_one"] == 200
 
 
 SEEN = [

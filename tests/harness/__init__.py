@@ -1,5 +1,6 @@
 """Real servers, sites and sockets, for tests, fault runs and benchmarks. See docs/development.md."""
 
+from .holding import send_held_at
 from .machine import free_port, require_program
 from .postgres import Postgres
 from .redis import Redis
@@ -18,4 +19,5 @@ __all__ = [
     "eventually",
     "free_port",
     "require_program",
+    "send_held_at",
 ]

@@ -5,10 +5,9 @@ import pytest
 
 from notifications import services
 from notifications.models import Notification
-from tests.harness import Redis, eventually
+from tests.harness import Redis, eventually, send_held_at
 
-# Makes a send to 2,000 last some seconds, so that a test can step in halfway even on a busy machine.
-SLOWLY = {"BELFRY_CHUNK_SIZE": 2}
+SMALL_CHUNKS = {"BELFRY_CHUNK_SIZE": 20}
 
 
 def announce(site, message, **audience):
@@ -22,14 +21,16 @@ def status(site, send_id):
 
 
 def add_users(site, count):
-    for start in range(0, count, 1000):
-        users = [{"id": f"u{number}"} for number in range(start, min(start + 1000, count))]
-        site.api.post("/users/bulk", json={"users": users}).raise_for_status()
+    users = [{"id": f"u{number}"} for number in range(count)]
+    site.api.post("/users/bulk", json={"users": users}).raise_for_status()
 
 
-def start_at_full_speed(process):
-    del process.popen_options["env"]["BELFRY_CHUNK_SIZE"]
-    process.start()
+def assert_each_has_one(site, send_id, count):
+    eventually(lambda: status(site, send_id)["status"] == "done", 90)
+    assert status(site, send_id)["created"] == count
+    with site.orm():
+        assert Notification.objects.count() == Notification.objects.values("user").distinct().count() == count
+        assert services.miscounted() == {}
 
 
 def test_every_tab_hears_reads_and_retractions(site):
@@ -68,35 +69,35 @@ def test_the_broker_and_not_the_sweeper_carries_a_send(start_site):
 
 
 def test_a_kill_in_mid_fan_out_leaves_each_recipient_exactly_one(start_site):
-    site = start_site(env=SLOWLY)
-    add_users(site, 2000)
-    send_id = announce(site, "Hello", everyone=True)
-    eventually(lambda: status(site, send_id)["created"])
-
+    site = start_site(env=SMALL_CHUNKS)
+    add_users(site, 100)
     victim = site.processes[-1]
-    victim.kill()
-    with site.orm():
-        assert 0 < Notification.objects.count() < 2000
-    start_at_full_speed(victim)
 
-    eventually(lambda: status(site, send_id)["status"] == "done", 90)
+    with send_held_at(site, "u75") as wait_until_held:
+        send_id = announce(site, "Hello", everyone=True)
+        wait_until_held()
+        victim.kill()
     with site.orm():
-        assert Notification.objects.count() == Notification.objects.values("user").distinct().count() == 2000
-        assert services.miscounted() == {}
+        assert 0 < Notification.objects.count() < 100
+    victim.start()
+
+    assert_each_has_one(site, send_id, 100)
 
 
 @pytest.mark.production
 def test_a_frozen_worker_loses_its_claim(start_site):
-    site = start_site(env={**SLOWLY, "BELFRY_CHUNK_TIMEOUT": 2}, workers=2)
+    site = start_site(env={**SMALL_CHUNKS, "BELFRY_CHUNK_TIMEOUT": 2}, workers=2)
     site.workers[1].kill()
-    add_users(site, 2000)
-    send_id = announce(site, "Hello", everyone=True)
-    eventually(lambda: status(site, send_id)["created"])
-    site.workers[0].freeze()
-    assert status(site, send_id)["created"] < 2000
-    start_at_full_speed(site.workers[1])
-    eventually(lambda: status(site, send_id)["status"] == "done", 90)
-    assert status(site, send_id)["created"] == 2000
+    add_users(site, 100)
+
+    with send_held_at(site, "u75") as wait_until_held:
+        send_id = announce(site, "Hello", everyone=True)
+        wait_until_held()
+        site.workers[0].freeze()
+    assert 0 < status(site, send_id)["created"] < 100
+    site.workers[1].start()
+
+    assert_each_has_one(site, send_id, 100)
 
 
 @pytest.mark.production
