@@ -68,10 +68,13 @@ class Host:
     def run(self, script, code=0):
         return finished(self.begin(script), code)
 
-    def sent(self):
-        """The post of each new send, oldest first. A repeat would be here, even if it was deduplicated."""
+    def sends(self):
+        """The sends of this test, oldest first. A repeat would be here, even if it was deduplicated."""
         sends = self.site.api.get("/sends", params={"limit": 100}).json()["results"]
-        return [each["entity"]["id"] for each in reversed(sends) if each["id"] not in self.earlier]
+        return [send for send in reversed(sends) if send["id"] not in self.earlier]
+
+    def sent(self):
+        return [send["entity"]["id"] for send in self.sends()]
 
     def inbox(self):
         return sorted(each["entity"]["id"] for each in self.ada.api.get("/notifications").json()["results"])
@@ -125,7 +128,7 @@ def test_only_what_commits_is_sent_even_if_its_process_dies_at_once(host):
 
 def test_a_process_that_dies_after_belfry_has_accepted_causes_no_repeat(host):
     host.run(
-        "type(OutboxEntry.objects.all()).delete = lambda rows: die()\nlike('once')\ntime.sleep(20)", code=-9
+        "type(OutboxEntry.objects.all()).delete = lambda rows: die()\nlike('once')\nsignal.pause()", code=-9
     )
     assert host.sent() == ["once"]
 
@@ -187,9 +190,9 @@ def test_a_refused_send_that_was_retracted_is_not_sent_again(host):
     host.site.api.put(f"/types/{kind}", json={"template": "News"}).raise_for_status()
 
     assert "2 sent, 0 refused" in host.manage("belfry_flush", "--retry-refused")
-    host.run(f"like(4, type={kind!r}); outbox.flush()")  # behind whatever the retry let through
-    eventually(lambda: "4" in host.inbox())
-    assert sorted(host.inbox()) == ["3", "4"]
+    assert host.sent() == ["2", "3"]
+    eventually(lambda: {send["status"] for send in host.sends()} == {"done"})
+    assert host.inbox() == ["3"]
 
 
 @pytest.mark.embedded
