@@ -153,6 +153,8 @@ class Feed:
             if not subscription.live:
                 if subscription.meanwhile is not None and last <= subscription.cursor + _MAX_AHEAD:
                     subscription.meanwhile.append(run)
+                if not paced:
+                    subscription.connection.outbox.owe(frames)
                 continue
             cursor, transport = subscription.cursor, subscription.wire.ready_transport
             if cursor == before and transport is not None and not transport.is_closing():

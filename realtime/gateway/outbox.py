@@ -28,13 +28,16 @@ def writes(frames: Sequence[bytes]) -> Iterator[Sequence[bytes]]:
 
 
 class Outbox:
-    __slots__ = ("_bytes", "_closed", "_drained", "_on_overflow", "_queue", "_warned", "wire")
+    __slots__ = (
+        "_bytes", "_closed", "_drained", "_on_overflow", "_owed_bytes", "_owed_frames", "_queue", "_warned",
+        "wire",
+    )  # fmt: skip
 
     def __init__(self, wire: Wire, on_overflow: Callable[[], None]) -> None:
         self.wire = wire
         self._on_overflow = on_overflow
         self._queue: list[bytes] = []
-        self._bytes = 0
+        self._bytes = self._owed_frames = self._owed_bytes = 0
         self._warned = self._closed = False
         self._drained: asyncio.Future[None] | None = None
         wire.on_writable = self._flush
@@ -55,15 +58,17 @@ class Outbox:
             return
         self._queue += frames
         self._bytes += sum(map(len, frames))
-        utilization = self._utilization()
-        if utilization >= settings.BELFRY_QUEUE_WARNING and not self._warned:
-            self._warned = True
-            self.jump_queue(frame("backpressure:warning", {"utilization": round(min(utilization, 1), 2)}))
-        if utilization > 1:
-            metrics.dropped_frames.labels("queued").inc(len(self._queue))
-            self._queue.clear()
-            self.jump_queue(frame("backpressure:critical", {"utilization": 1.0}))
-            self._on_overflow()
+        self._enforce_limits()
+
+    def owe(self, frames: Sequence[bytes]) -> None:
+        """Counts new events that a replay will bring later as waiting, until the client next reads.
+
+        So a client that has stopped reading meets the same limits in a replay as when it is live.
+        """
+        if self.congested and not self._closed:
+            self._owed_frames += len(frames)
+            self._owed_bytes += sum(map(len, frames))
+            self._enforce_limits()
 
     def push_ephemeral(self, frames: Sequence[bytes], encoded: bytes, *, below: float = 1) -> None:
         if self._queue and self._utilization() >= min(below, settings.BELFRY_QUEUE_WARNING):
@@ -97,10 +102,25 @@ class Outbox:
         )
         self._wake()
 
+    def _enforce_limits(self) -> None:
+        utilization = self._utilization()
+        if utilization >= settings.BELFRY_QUEUE_WARNING and not self._warned:
+            self._warned = True
+            self.jump_queue(frame("backpressure:warning", {"utilization": round(min(utilization, 1), 2)}))
+        if utilization > 1:
+            metrics.dropped_frames.labels("queued").inc(len(self._queue))
+            self._queue.clear()
+            self.jump_queue(frame("backpressure:critical", {"utilization": 1.0}))
+            self._on_overflow()
+
     def _utilization(self) -> float:
-        return max(len(self._queue) / settings.BELFRY_QUEUE_FRAMES, self._bytes / settings.BELFRY_QUEUE_BYTES)
+        return max(
+            (len(self._queue) + self._owed_frames) / settings.BELFRY_QUEUE_FRAMES,
+            (self._bytes + self._owed_bytes) / settings.BELFRY_QUEUE_BYTES,
+        )
 
     def _flush(self) -> None:
+        self._owed_frames = self._owed_bytes = 0
         while self._queue and self.wire.writable:
             run = next(writes(self._queue))
             del self._queue[: len(run)]

@@ -8,6 +8,10 @@ from accounts.services import upsert_user
 from accounts.tokens import issue_tokens
 from realtime.gateway import process
 from realtime.gateway.consumer import GatewayConsumer
+from realtime.gateway.feed import Feed, Subscription
+from realtime.gateway.outbox import Outbox
+from realtime.gateway.wire import Wire
+from realtime.registry import Head
 from tests.harness.machine import unique
 
 
@@ -39,6 +43,34 @@ class Client:
             self.frames.append(json.loads(message["text"]))
         elif message["type"] == "websocket.close":
             self._inbound.put_nowait({"type": "websocket.disconnect"})
+
+
+class SlowReader(Wire):
+    """Stands for both a connection and its wire."""
+
+    id = user_id = "reader"
+
+    def __init__(self):
+        super().__init__()
+        self.outbox, self.got = Outbox(self, on_overflow=self._overflow), []
+        self.overflowed = False
+
+    def write(self, frames, encoded):
+        self.got += frames
+
+    def close(self, code, reason):
+        raise AssertionError(reason)
+
+    def _overflow(self):
+        self.overflowed = True
+        self.outbox.abandon()
+
+
+def followed_by(reader):
+    feed = Feed(Head("post:1", 0, 1))
+    feed.subscriptions[reader] = Subscription(reader, feed, 0, 1)
+    feed.subscriptions[reader].confirm()
+    return feed
 
 
 async def until(condition):

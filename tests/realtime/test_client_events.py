@@ -1,9 +1,7 @@
-from realtime.gateway.feed import ClientEvent, Feed, Subscription
-from realtime.gateway.outbox import Outbox
-from realtime.gateway.wire import Wire
-from realtime.registry import Head
+from realtime.gateway.feed import ClientEvent
 from realtime.services import rooms
 from tests.harness import before_marker
+from tests.realtime.in_process import SlowReader, followed_by
 from tests.realtime.stage import new_room, unannounced
 
 
@@ -77,29 +75,6 @@ def test_client_events_are_off_by_default_and_limited_in_size_and_rate(site):
     for _ in range(250):
         socket.send("room:publish", {"room": room, "event": "x"})
     assert socket.expect("error", status=429)["data"]["retry_after"] < 1
-
-
-class SlowReader(Wire):
-    """Stands for both a connection and its wire."""
-
-    id = user_id = "reader"
-
-    def __init__(self):
-        super().__init__()
-        self.outbox, self.got = Outbox(self, on_overflow=None), []
-
-    def write(self, frames, encoded):
-        self.got += frames
-
-    def close(self, code, reason):
-        raise AssertionError(reason)
-
-
-def followed_by(reader):
-    feed = Feed(Head("post:1", 0, 1))
-    feed.subscriptions[reader] = Subscription(reader, feed, 0, 1)
-    feed.subscriptions[reader].confirm()
-    return feed
 
 
 def test_client_events_are_the_first_thing_dropped_for_a_slow_reader():

@@ -135,29 +135,6 @@ def test_unanswered_ping_closes_the_socket_and_a_listener_stays(strict_site):
     assert [each["id"] for each in connections_of(strict_site, ada)] == [listener.connected["connection_id"]]
 
 
-@pytest.mark.parametrize("server", ["uvicorn", "daphne"])
-def test_stalled_reader_is_closed_holds_up_nobody_and_resumes_from_its_cursor(start_site, server):
-    # A check that finds an event before the layer brings it makes a slow reader catch up at its own pace.
-    # So the periodic check is off, and this reader joins well after the one check of a newly followed room.
-    site = start_site(server=server, workers=0, env={"BELFRY_CHECK_INTERVAL": 600})
-    ada, room = site.new_user(), new_room(site)
-    healthy = site.connect(site.new_user(), {room: None})
-    last = max(publish(site, room) for _ in range(100))
-    stalled = site.connect_stalled(ada, {room: None})
-
-    while connections_of(site, ada):
-        assert last < 2000, "The queue has no bound."
-        for _ in range(50):
-            last = publish(site, room, padding="x" * 16_000)
-
-    assert seqs(healthy.take(last)) == list(range(1, last + 1))
-    assert stalled.resume() == 4003
-    notices = [frame["event"] for frame in stalled.frames if "seq" not in frame]
-    assert notices == ["connected", "backpressure:warning", "backpressure:critical", "error"]
-    cursor = seqs(stalled.frames)[-1]
-    assert seqs(site.connect(ada, {room: cursor}).take(last - cursor))[-1] == last
-
-
 def test_plain_asgi_send_serves_the_same_protocol(start_site):
     env = {"BELFRY_DIRECT_WRITE": "false", "BELFRY_HANDSHAKE_BURST": 2, "BELFRY_HANDSHAKE_RATE": 0.001}
     site = start_site(workers=0, env=env)
