@@ -3,7 +3,6 @@
 from notifications.services.actions import take_action
 from notifications.services.backfill import (
     Imported,
-    import_notifications,
     insert_imported,
     miscounted,
     recount,
@@ -34,7 +33,6 @@ __all__ = [
     "delete_tenant",
     "delete_type",
     "dry_run",
-    "import_notifications",
     "insert_imported",
     "mark_all_read",
     "mark_read",

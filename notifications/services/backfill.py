@@ -11,7 +11,6 @@ from uuid import UUID
 from accounts.models import User
 from core.db import sql
 from core.db.batches import batched, one_by_one
-from core.db.sql import among
 from core.db.transactions import atomic
 from core.ids import rising_ids
 from core.jsontext import Json, dumps
@@ -19,7 +18,6 @@ from notifications import catalog, events
 from notifications.engine import drafts, losses
 from notifications.models import Content, Notification, State
 from notifications.models.content import PASSED_ON
-from notifications.retention import partitions
 from realtime.services import kinds
 
 _ARCHIVED, _VISIBLE = State.ARCHIVED.value, State.VISIBLE.value
@@ -82,12 +80,6 @@ class _Miscount(NamedTuple):
     actual: int
 
 
-def import_notifications(rows: Sequence[Imported]) -> int:
-    """Passes over ids that exist and recipients that do not. Returns how many were new."""
-    partitions.ensure({row.created_at for row in rows})
-    return _insert(rows)
-
-
 def miscounted(user_ids: Collection[str] | None = None) -> dict[str, tuple[int, int]]:
     """Those of the users, or of all, with any count wrong: what is stored, and what is true."""
     chosen = one_by_one(User.objects.values_list("id", flat=True)) if user_ids is None else user_ids
@@ -132,20 +124,6 @@ def _wrong_in_all(user_ids: Collection[str]) -> dict[str, tuple[int, int]]:
 def _wrong_for_tenants(user_ids: Collection[str]) -> list[_Miscount]:
     source, ids = sql.column(user_ids)
     return [*map(_Miscount._make, sql.fetch(_MISCOUNTED_FOR_TENANTS.format(ids=source), [ids, ids]))]
-
-
-@atomic
-def _insert(rows: Sequence[Imported]) -> int:
-    known = set(
-        User.objects.filter(id__in=among({row.recipient for row in rows})).values_list("id", flat=True)
-    )
-    events.lock(known)
-    by_id = {row.id: row for row in reversed(rows) if row.recipient in known}
-    present = set(Notification.objects.filter(id__in=among(by_id, "uuid")).values_list("id", flat=True))
-    if not (new := [row for row in by_id.values() if row.id not in present]):
-        return 0
-    insert_imported(new)
-    return len(new)
 
 
 def insert_imported(new: Sequence[Imported]) -> None:

@@ -27,6 +27,7 @@ from notifications.tasks import drain
 from realtime.gateway import shapes
 from tests.harness import commands, eventually
 from tests.notifications.acting import make_users
+from tests.notifications.old_rows import store_old
 from tests.realtime.in_process import Client, new_person, run, until
 
 
@@ -142,7 +143,7 @@ def test_a_large_export_is_streamed_in_order_and_a_small_one_is_not(owner, membe
         services.Imported(id=each, recipient="owner", type="like", created_at=timezone.now(), archived=n % 2)
         for n, each in zip(range(30), rising_ids(), strict=False)
     ]
-    services.import_notifications(old)
+    store_old(old)
     services.notify_many([{"type": "system", "message": f"{n}", "recipients": ["owner"]} for n in range(9)])
     drain()
     whole = orjson.loads(dumps(export_user(user=owner)))

@@ -18,6 +18,7 @@ from notifications.retention import expiry, partitions
 from notifications.services import Imported
 from notifications.tasks import drain
 from realtime.models import Event
+from tests.notifications.old_rows import store_old
 
 pytestmark = pytest.mark.usefixtures("owner", "member", "clock")
 
@@ -47,12 +48,11 @@ def homes():
     return {message: table.removeprefix("notifications_notification_") for message, table in found}
 
 
-def test_an_import_is_silent_placed_by_date_and_safe_to_repeat(backend, reader):
+def test_an_import_is_silent_and_placed_by_date(backend, reader):
     backend.announce("Now")
     read = old("2031-02-01", read_at=datetime(2031, 2, 2, tzinfo=UTC))
     worded = old("2031-03-01", type="starred", actor="member", message="{actor} starred your rope")
-    rows = [worded, read, read, old("2031-01-01"), old("2031-01-01", recipient="nobody")]
-    assert [services.import_notifications(rows) for _ in range(2)] == [3, 0]
+    store_old([worded, read, old("2031-01-01")])
     assert reader.messages() == ["Now", "Member starred your rope", "2031-02-01", "2031-01-01"]
     assert (reader.count, reader.events()) == (3, ["notification"])
     assert reader.do("read", all=True) == 0
@@ -71,7 +71,7 @@ def test_old_months_are_archived_then_dropped_and_can_be_imported_again(reader, 
     liked = old(
         "2030-05-31T23:59:59", type="like", actor="member", entity_type="post", entity_id="007", message=""
     )
-    services.import_notifications([old("1999-01-01"), old("2030-05-01"), read, liked, old("2030-06-01")])
+    store_old([old("1999-01-01"), old("2030-05-01"), read, liked, old("2030-06-01")])
     before = reader.items()
 
     assert "Would archive notifications: 4" in retention("--dry-run")
@@ -111,7 +111,7 @@ def test_a_rich_notification_comes_back_whole_from_the_archive(backend, reader, 
 
 
 def test_an_archive_holds_one_json_object_a_line(folder):
-    services.import_notifications([row := old("2029-01-01")])
+    store_old([row := old("2029-01-01")])
     retention()
     [line] = gzip.decompress(next(folder.iterdir()).read_bytes()).splitlines()
     assert (UUID(orjson.loads(line)["id"]), orjson.loads(line)["recipient"]) == (row.id, "owner")
@@ -122,9 +122,7 @@ def test_an_erasure_reaches_the_archive(folder, member, outsider, clock):
         lines = b"".join(gzip.decompress(path.read_bytes()) for path in folder.iterdir()).splitlines()
         return sorted(orjson.loads(line)["message"] for line in lines)
 
-    services.import_notifications(
-        [old("2029-01-01"), old("2029-01-02", actor="member"), old("2029-02-01", recipient="outsider")]
-    )
+    store_old([old("2029-01-01"), old("2029-01-02", actor="member"), old("2029-02-01", recipient="outsider")])
     retention()
     for user, left in ((member, ["2029-01-01", "2029-02-01"]), (outsider, ["2029-01-01"])):
         erase_user(user=user)
@@ -138,7 +136,7 @@ def test_nothing_is_dropped_when_the_archive_does_not_read_back(reader, folder, 
     monkeypatch.setattr(
         FileSystemStorage, "_save", lambda self, name, file: save(self, name, ContentFile(file.read()[:-9]))
     )
-    services.import_notifications([old("2029-01-01")])
+    store_old([old("2029-01-01")])
     with pytest.raises(CommandError, match="did not read back"):
         retention()
     assert (reader.count, Notification.objects.count(), list(folder.iterdir())) == (1, 1, [])
@@ -161,7 +159,7 @@ def test_each_kind_has_its_own_period_and_waiting_work_stays(backend, reader, cl
 @pytest.mark.production
 def test_a_row_for_any_date_is_accepted_and_moves_to_its_month(backend, reader, clock):
     backend.announce("Now")
-    services.import_notifications([old("2030-01-31T23:59:59"), old("1970-01-01"), old("2999-01-01")])
+    store_old([old("2030-01-31T23:59:59"), old("1970-01-01"), old("2999-01-01")])
     assert homes()["Now"] == "default"
     partitions.make_ahead()
     assert homes() == {

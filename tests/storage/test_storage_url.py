@@ -19,6 +19,7 @@ from notifications.models import Notification
 from operations.backup import folder
 from operations.doctor import storage
 from tests.harness import free_port
+from tests.notifications.old_rows import store_old
 
 pytestmark = pytest.mark.once
 
@@ -38,7 +39,7 @@ def upload(owner, member, client_for):
 @pytest.fixture
 def old_notifications(owner, member):
     long_ago = datetime(2001, 2, 3, tzinfo=UTC)
-    services.import_notifications(
+    store_old(
         [
             services.Imported(
                 id=new_id(), recipient=each.id, type="system", message="Hi", created_at=long_ago
