@@ -1,4 +1,4 @@
-"""What the import commands share: their options, their report and their exit code."""
+"""The import commands share their options, their report and their exit code."""
 
 import gc
 from argparse import ArgumentTypeError

@@ -1,4 +1,4 @@
-"""Stored counts, checked against the rows that they count."""
+"""Checks stored counts against the rows that they count."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""A bar on a terminal, and a line now and then in a log."""
+"""Shows progress as a bar on a terminal, and as a line now and then in a log."""
 
 import time
 from collections.abc import Iterable, Iterator

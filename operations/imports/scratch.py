@@ -1,4 +1,4 @@
-"""What an import must remember while it runs. It is kept on disk, so memory does not grow with the file."""
+"""Keeps on disk what an import must remember while it runs, so that memory does not grow with the file."""
 
 import sqlite3
 
@@ -20,14 +20,14 @@ class Scratch:
         return next((value for (value,) in found), None)
 
     def count(self, topic: str, key: str) -> int:
-        """How often this has been counted, this time included."""
+        """Returns how often the key has been counted, this time included."""
         counting = (
             "INSERT INTO facts VALUES (?, ?, 1) ON CONFLICT DO UPDATE SET value = value + 1 RETURNING value"
         )
         return int(self._db.execute(counting, (topic, key)).fetchall()[0][0])
 
     def keys(self, topic: str) -> list[str]:
-        """In the order in which they first came."""
+        """Returns the keys in the order in which they first came."""
         found = self._db.execute("SELECT key FROM facts WHERE topic = ? ORDER BY rowid", (topic,))
         return [key for (key,) in found]
 

@@ -1,4 +1,4 @@
-"""JSON and JSON Lines as records."""
+"""Reads JSON and JSON Lines as records."""
 
 import json
 import re

@@ -1,4 +1,4 @@
-"""The rows of a JSON document, one at a time and each with its line.
+"""Reads the rows of a JSON document, one at a time and each with its line.
 
 The standard library parses every value. This module only steps from one value to the next.
 """

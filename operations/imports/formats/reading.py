@@ -1,4 +1,4 @@
-"""The way into a file: its format goes by its content, never by its name."""
+"""Chooses a file's reader by its content, and never by its name."""
 
 from operations.imports.formats.documents import JsonReader, is_json
 from operations.imports.formats.records import BadFile, Layout, RecordReader

@@ -1,4 +1,4 @@
-"""What the readers produce, and the two ways in which input can be wrong."""
+"""Defines what the readers produce, and the two ways in which input can be wrong."""
 
 import functools
 import re
@@ -9,7 +9,7 @@ from typing import Any, Protocol
 from core.errors import Invalid
 from core.jsontext import Json
 
-# The column that a rejects file adds. Every importer passes over it.
+# A rejects file adds this column, and every importer passes over it.
 REASON = "rejected_because"
 
 
@@ -40,7 +40,7 @@ class RecordReader(Protocol):
 
 @dataclass(frozen=True)
 class Layout:
-    """The fields of one kind of file."""
+    """Lists the fields of one kind of file."""
 
     required: Sequence[str]
     optional: Sequence[str] = ()
@@ -55,9 +55,9 @@ class Layout:
         return {_folded(spelling): name for spelling, name in {**self.aliases, **own}.items()}
 
     def fields_for(self, headings: Sequence[str]) -> list[str | None]:
-        """The field under each heading. An alias gives way to the field's own name."""
+        """Returns the field under each heading. An alias gives way to the field's own name."""
         folded = [_folded(heading) for heading in headings]
-        names = [self._by_spelling.get(each) for each in folded]
+        names = [self._by_spelling.get(spelling) for spelling in folded]
         return [
             None if name and _folded(name) != spelling and _folded(name) in folded else name
             for spelling, name in zip(folded, names, strict=True)
@@ -69,7 +69,7 @@ def repeated(names: Sequence[str | None]) -> str | None:
 
 
 def quoted(value: object) -> str:
-    """For a message: short, and with nothing that a terminal would obey."""
+    """Quotes a value for a message, briefly and with nothing that a terminal would obey."""
     text = repr(value)
     return text if len(text) <= 60 else f"{text[:59]}…"
 

@@ -1,4 +1,4 @@
-"""A file's bytes as text, whatever its compression and encoding. It can be read any number of times."""
+"""Reads a file as text, any number of times, whatever its compression and encoding."""
 
 import codecs
 import gzip
@@ -21,7 +21,7 @@ from operations.imports.formats.records import BadFile
 CHUNK = 2**16
 _KEPT_OF_LONG_LINE = 200
 
-# Stands for bytes that the encoding does not have. No field may hold it, so their row is rejected.
+# This stands for bytes that the encoding does not have. No field may hold it, so their row is rejected.
 UNDECODABLE = "\udcff"
 codecs.register_error("belfry.mark", lambda error: (UNDECODABLE, error.end))  # type: ignore[attr-defined]
 
@@ -51,7 +51,7 @@ class Source:
 
     @contextmanager
     def text(self) -> Iterator[IO[str]]:
-        """From the start, with the line ends that the file has."""
+        """Opens the text from its start, with the line ends that the file has."""
         name = codecs.lookup(self.encoding).name
         with self._bytes() as stream:
             text = io.TextIOWrapper(
@@ -92,7 +92,7 @@ def open_source(path: str, encoding: str | None = None) -> Iterator[Source]:
 
 
 class LongLine(str):
-    """The start of a line that was too long to hold in memory."""
+    """Holds the start of a line that was too long to keep in memory."""
 
 
 def too_long() -> str:

@@ -1,4 +1,4 @@
-"""CSV as spreadsheets and people write it."""
+"""Reads CSV as spreadsheets and people write it."""
 
 import csv
 import re
@@ -124,7 +124,7 @@ class TableReader:
                     taken.clear()
 
     def _find_header(self) -> _Header:
-        """The first line that names every required field, unless the next says more: a title may be 'ID'."""
+        """Finds the first line with the required fields. A title such as 'ID' yields to a fuller line."""
         with self._source.text() as text:
             lines = list(islice(lines_of(text), _HEADER_WITHIN))
         required = set(self._layout.required)
@@ -168,7 +168,7 @@ def _split(row: str, delimiter: str) -> list[str]:
 
 
 def _is_only_padded(row: str, delimiter: str) -> bool:
-    """Whether spaces after a closing quote are all that is wrong."""
+    """Tells whether spaces after a closing quote are all that is wrong."""
     between = re.escape(delimiter)
     cell = rf' *+(?:"(?:[^"]|"")*+"[ ]*|[^"\r\n{between}]*+)'
     return re.fullmatch(rf"{cell}(?:{between}{cell})*+\s*", row) is not None

@@ -1,4 +1,4 @@
-"""Dates as programs and spreadsheets write them."""
+"""Reads dates as programs and spreadsheets write them."""
 
 import re
 from contextlib import suppress

@@ -1,4 +1,4 @@
-"""A row's fields as ids, flags and text. Each function gives None for an empty field, or raises BadRow."""
+"""Reads a row's fields as ids, flags and text. An empty field gives None, and a wrong one raises BadRow."""
 
 import json
 import re
@@ -47,7 +47,7 @@ def as_id(name: str, value: object) -> str:
 
 
 def spreadsheet_advice(given: str) -> str:
-    """For an id that looks like a spreadsheet's doing. Nothing for any other."""
+    """Returns advice for an id that a spreadsheet seems to have formatted, and nothing for any other."""
     if given.isascii() and given.isdigit():  # most are, and the patterns are slow on digits
         return ""
     if _FAILED_CELL.fullmatch(given):
@@ -59,7 +59,7 @@ def spreadsheet_advice(given: str) -> str:
 
 
 def identifiers(values: Json, name: str) -> list[str]:
-    """A JSON list, a PostgreSQL array, or text with commas, semicolons or bars between the ids."""
+    """Reads a JSON list, a PostgreSQL array, or text with commas, semicolons or bars between the ids."""
     value = values.get(name, [])
     if isinstance(value, str):
         text = value.strip()
@@ -70,7 +70,7 @@ def identifiers(values: Json, name: str) -> list[str]:
                 value = [part.strip(" '\"") for part in text[1:-1].split(",")]
         else:
             value = [part for part in _SEPARATORS.split(text) if part.strip()]
-    return list(dict.fromkeys(as_id(name, each) for each in (value if isinstance(value, list) else [value])))
+    return list(dict.fromkeys(as_id(name, item) for item in (value if isinstance(value, list) else [value])))
 
 
 def flag(values: Json, name: str) -> bool | None:
@@ -97,7 +97,7 @@ def text(values: Json, name: str, *, longest: int | None = None) -> str | None:
 
 
 def json_object(values: Json, name: str) -> Json | None:
-    """An object, or the text of one."""
+    """Reads an object, or the text of one."""
     value: Any = values.get(name)
     if value is None:
         return None

@@ -1,4 +1,4 @@
-"""The course of every import: read the file once to see that it can be read, then store it in batches."""
+"""Every import reads the file once to see that it can be read, and then stores it in batches."""
 
 import time
 from abc import ABC, abstractmethod
@@ -58,25 +58,25 @@ class Importer(ABC, Generic[Row]):
 
     @abstractmethod
     def parse(self, record: Record) -> Row | Done:
-        """Raises BadRow."""
+        """Returns the row to store, or why there is none. Raises BadRow if the record is wrong."""
 
     @abstractmethod
     def store(self, rows: list[Row]) -> list[Outcome]:
-        """One transaction, with an outcome for each row. In a dry run it only reads."""
+        """Runs in one transaction, and returns each row's outcome. In a dry run it only reads."""
 
     def note(self, text: str) -> None:
-        """Something for the operator to know. It is said once, at the end."""
+        """Keeps a remark for the operator, which is printed once, at the end."""
         if text not in self.notes and len(self.notes) < _MAX_NOTES:
             self.notes.append(text)
 
     def note_if_formatted(self, name: str, given: str | None) -> None:
-        """For an id that cannot be checked against anything stored."""
+        """Warns of a spreadsheet's formatting in an id that cannot be checked against anything stored."""
         if given and name not in self._formatted and (advice := spreadsheet_advice(given)):
             self._formatted.add(name)
             self.note(f"{name}: values such as {given} are kept as they are. {advice}")
 
     def prepare(self, rows: list[Row]) -> None:
-        """Runs before their transaction, and not in a dry run."""
+        """Runs before the rows' transaction, and not in a dry run."""
 
     def observe(self, record: Record) -> None:
         """Sees every row before any is parsed."""
@@ -136,7 +136,7 @@ class Importer(ABC, Generic[Row]):
 
 
 class _Ahead(Generic[T]):
-    """Batches, of which the next can be made on another thread while this one is in use."""
+    """Yields batches, and can make the next one on another thread while the last is in use."""
 
     def __init__(self, batches: Iterator[list[T]]) -> None:
         self._batches, self._thread = batches, ThreadPoolExecutor(1, "parser")

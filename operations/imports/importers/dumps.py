@@ -1,4 +1,4 @@
-"""What `dumpdata` writes for django-notifications, with the users and content types that may be beside it."""
+"""Imports what `dumpdata` writes for django-notifications, with any users and content types beside it."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
@@ -15,7 +15,7 @@ from operations.imports.importers.base import Done, Outcome, Run
 from operations.imports.importers.notifications import NotificationImporter, NotificationRow
 from operations.imports.importers.users import UserImporter, UserRow
 
-# The type of a notification whose verb is not mapped.
+# A notification whose verb is not mapped gets this type.
 ACTIVITY = "activity"
 
 _LAYOUT = Layout(required=["model", "fields"], optional=["pk"])
@@ -24,7 +24,7 @@ _ROLES = ("actor", "target", "action_object")
 
 
 class _Reference(NamedTuple):
-    """A row of one of the dump's models."""
+    """This points to a row of one of the dump's models."""
 
     label: str
     id: str
@@ -186,13 +186,13 @@ class _DumpedUsers(UserImporter):
     def parse(self, record: Record) -> UserRow:
         fields = _fields(record)
         user_id = record.values.get("pk")
-        if user_id is None:  # --natural-primary
+        if user_id is None:  # The dump was made with --natural-primary.
             name = _natural_name(fields) or ""
             if (user_id := _id_named(name)) is None:
                 raise BadRow(
                     "pk: this is missing, and it becomes the user's id. Dump without --natural-primary."
                 )
-        names = (values.text(fields, each) for each in ("first_name", "last_name"))
+        names = (values.text(fields, name) for name in ("first_name", "last_name"))
         given = {name: fields.get(name) for name in ("username", "email", "is_active")}
         given |= {"id": user_id, "display_name": " ".join(filter(None, names))[:150]}
         return super().parse(Record(record.line, given, record.raw))
@@ -204,7 +204,7 @@ def _fields(record: Record) -> Json:
 
 
 def _is_notification(record: Record) -> bool:
-    """By name, or by its fields: the model may have been swapped for the site's own."""
+    """Goes by the model's name or by its fields, since a site may have swapped the model for its own."""
     return record.values.get("model") == "notifications.notification" or (
         _fields(record).keys() >= {"verb", "recipient", "actor_object_id"}
     )
@@ -218,7 +218,7 @@ def _is_user(record: Record) -> bool:
 
 
 def _is_ours(record: Record) -> bool:
-    """A notification, or something that should have been a row of the dump."""
+    """Accepts a notification, and anything malformed that should have been a row of the dump."""
     return _is_notification(record) or not record.values.keys() >= {"model", "fields"}
 
 

@@ -1,4 +1,4 @@
-"""Which rows are in already. A row's entry commits with the row, so a killed import is simply run again."""
+"""Records which rows are in. An entry commits with its row, so a killed import is simply run again."""
 
 import hashlib
 from collections.abc import Collection
@@ -7,7 +7,7 @@ from core.db import sql
 from core.jsontext import dumps
 from operations.imports.importers.base import Run
 
-_HEX = "replace(CAST(digest AS text), '-', '')"  # much cheaper than a UUID object for each row
+_HEX = "replace(CAST(digest AS text), '-', '')"  # This is much cheaper than a UUID object for each row.
 
 
 def digest(*identity: object) -> str:
@@ -21,9 +21,9 @@ def known(digests: Collection[str]) -> set[str]:
 
 
 def claim(run: Run, digests: Collection[str]) -> set[str]:
-    """Returns those that are new."""
+    """Records the digests, and returns those that are new."""
     if run.dry:
-        return {each for each in set(digests) - known(digests) if run.scratch.count("row", each) == 1}
+        return {digest for digest in set(digests) - known(digests) if run.scratch.count("row", digest) == 1}
     source, values = sql.column(digests, "uuid")
     return _texts(
         sql.fetch(

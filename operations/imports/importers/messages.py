@@ -130,7 +130,7 @@ class MessageImporter(Importer[MessageRow]):
         return UUID(ledger.digest("chat", self.run.source, key))
 
     def _links(self, keys: Collection[str]) -> dict[str, ImportedChat]:
-        """For the chats that exist: those imported earlier, and those named by Belfry's own id."""
+        """Finds the chats that were imported earlier, and those that are named by Belfry's own id."""
         own_ids = {}
         for key in keys:
             with suppress(ValueError):
@@ -149,7 +149,7 @@ class MessageImporter(Importer[MessageRow]):
         """Makes the chat if need be, and adds its members."""
         listed = roster.listed(users)
         named = listed or (roster.senders if link is None or link.senders_join else [])
-        members = [each for each in named if each in users.known]
+        members = [user_id for user_id in named if user_id in users.known]
         try:
             check_size(len(members), field="members")
             if self.run.dry:
@@ -179,7 +179,9 @@ class MessageImporter(Importer[MessageRow]):
 
     @transaction.atomic
     def _admit(self, chat: Chat, members: list[str]) -> None:
-        """Each once, so that whoever has left since is not put back."""
+        """Adds each member only once, so that whoever has left since is not put back."""
         digests = {ledger.digest("chat member", chat.id, user_id): user_id for user_id in members}
         if new := ledger.claim(self.run, digests):
-            importing.import_members(chat=chat, member_ids=[digests[each] for each in digests if each in new])
+            importing.import_members(
+                chat=chat, member_ids=[digests[digest] for digest in digests if digest in new]
+            )

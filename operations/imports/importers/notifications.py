@@ -138,7 +138,7 @@ class NotificationImporter(Importer[NotificationRow]):
         partitions.ensure({(moment.year, moment.month): moment for moment in moments}.values())
 
     def store(self, rows: list[NotificationRow]) -> list[Outcome]:
-        users = people.look_up(self.run, {each for row in rows for each in _named(row.content)})
+        users = people.look_up(self.run, {user_id for row in rows for user_id in _named(row.content)})
         shut_out = reach.refused(
             (row.content.recipient, room) for row in rows if (room := row.content.within)
         )
@@ -171,10 +171,10 @@ class NotificationImporter(Importer[NotificationRow]):
                 fresh.append(row.content)
                 found = Done.IMPORTED
             outcomes.append(found or Done.PRESENT)
-        if strangers := users.unknown_among(each.actor for each in fresh if each.actor):
+        if strangers := users.unknown_among(content.actor for content in fresh if content.actor):
             self._stranger = self._stranger or strangers[0]
             self.note(f"Some actors, such as {quoted(self._stranger)}, are not users. They read as Someone.")
-        if any(each.created_at < self._cutoff for each in fresh):
+        if any(content.created_at < self._cutoff for content in fresh):
             self.note(
                 f"Notifications from before {self._cutoff:%Y-%m-%d} leave the inbox for the archive when "
                 "retention next runs. To keep them, raise BELFRY_NOTIFICATION_RETENTION_MONTHS."
@@ -187,13 +187,13 @@ class NotificationImporter(Importer[NotificationRow]):
         new = ledger.claim(self.run, [row.digest for row in rows if not row.restored])
         if restored := {row.content.id for row in rows if row.restored}:
             here = Notification.objects.filter(id__in=among(restored, "uuid")).values_list("id", flat=True)
-            new.update(each.hex for each in restored.difference(here))
+            new.update(own_id.hex for own_id in restored.difference(here))
         return new
 
 
 def _named(content: Imported) -> list[str]:
     about = content.entity_id if content.entity_type == "user" else None
-    return [each for each in (content.recipient, content.actor, about) if each]
+    return [user_id for user_id in (content.recipient, content.actor, about) if user_id]
 
 
 def _archived_id(record: Record) -> UUID | None:

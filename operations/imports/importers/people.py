@@ -1,4 +1,4 @@
-"""Whether the users that rows name are here."""
+"""Looks up the users whom rows name."""
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
@@ -12,7 +12,7 @@ from operations.imports.importers.base import Run
 from realtime.events import log
 from realtime.names import user_room
 
-# In a dry run, the users that the same file would have created by now.
+# A dry run keeps under this topic the users that the same file would have created by now.
 WOULD_EXIST = "user"
 
 
@@ -22,18 +22,20 @@ class People:
     erased: set[str]
 
     def unknown_among(self, user_ids: Iterable[str]) -> list[str]:
-        return [each for each in user_ids if each not in self.known and each not in self.erased]
+        return [user_id for user_id in user_ids if user_id not in self.known and user_id not in self.erased]
 
 
 def look_up(run: Run, user_ids: set[str], *, also_lock: Collection[str] = ()) -> People:
-    """Holds their rooms, as the start of an erasure does: so it either shows here, or finds our rows."""
+    """Locks the users' rooms, as an erasure does. So an erasure either shows here, or finds our rows."""
     source, ids = sql.column(user_ids)
     known = {user_id for (user_id,) in sql.fetch(f"SELECT id FROM accounts_user WHERE id IN {source}", [ids])}
     if run.dry:
-        known.update(each for each in user_ids - known if run.scratch.get(WOULD_EXIST, each) is not None)
+        known.update(
+            user_id for user_id in user_ids - known if run.scratch.get(WOULD_EXIST, user_id) is not None
+        )
     else:
         log.lock([*map(user_room, known), *also_lock])
-    erased = {each for batch in batched(user_ids, 10_000) for each in erased_among(batch)}
+    erased = {user_id for batch in batched(user_ids, 10_000) for user_id in erased_among(batch)}
     return People(known - erased, erased)
 
 

@@ -1,4 +1,4 @@
-"""Who is in each chat of a file. Any of its rows may say, so all are seen before a chat is made."""
+"""Works out who is in each chat of a file. Any row may list members, so all rows are seen first."""
 
 import json
 from contextlib import suppress
@@ -23,8 +23,8 @@ class Roster:
 
     def listed(self, users: People) -> list[str]:
         """A row that lists an unknown user is rejected, so its list counts only if there is no other."""
-        sound = [each for each in self.listings if not users.unknown_among(each)]
-        listed = list(dict.fromkeys(user_id for each in sound or self.listings for user_id in each))
+        sound = [listing for listing in self.listings if not users.unknown_among(listing)]
+        listed = list(dict.fromkeys(user_id for listing in sound or self.listings for user_id in listing))
         # One name is the other side of a direct chat.
         return list(dict.fromkeys([*self.senders, *listed])) if len(listed) == 1 else listed
 
@@ -48,6 +48,6 @@ class Rosters:
     def of(self, chat: str) -> Roster:
         return Roster(
             title=self._scratch.get("title", chat) or "",
-            listings=[json.loads(each) for each in self._scratch.keys(f"listings/{chat}")],
+            listings=[json.loads(listing) for listing in self._scratch.keys(f"listings/{chat}")],
             senders=self._scratch.keys(f"senders/{chat}"),
         )

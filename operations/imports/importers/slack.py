@@ -1,4 +1,4 @@
-"""The users.json of a Slack export, which is also what its users.list call answers."""
+"""Reads the users.json of a Slack export, which has the same form as the answer to its users.list call."""
 
 from core.jsontext import Json
 
@@ -7,7 +7,7 @@ _READ = {"name", "real_name", "tz", "profile", "deleted"}
 
 
 def as_user(row: Json) -> Json:
-    """With our names for Slack's fields. Any other row stays as it is: its `name` may be no username."""
+    """Renames Slack's fields to ours. Any other row stays as it is, since its `name` may be no username."""
     profile = row["profile"] if isinstance(row.get("profile"), dict) else {}
     if _OWN_KEYS.isdisjoint([*row, *profile]):
         return row
