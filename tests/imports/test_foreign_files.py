@@ -96,3 +96,12 @@ def test_a_name_from_elsewhere_is_not_taken_for_a_username(load):
 
     assert "not imported: 'name'" in result.err
     assert User.objects.get().username == "7"
+
+
+@pytest.mark.parametrize("count", [1, 2])
+@pytest.mark.parametrize("start", [{}, {"origin": {"app": "shop"}}])
+def test_a_line_that_starts_with_lists_is_a_row(load, owner, start, count):
+    row = {**start, "tags": [], "actions": [], "recipient": "owner", "type": "follow"}
+    lines = [json.dumps({**row, "created_at": f"2025-01-0{day + 1}"}) for day in range(count)]
+
+    assert load("notifications", "\n".join(lines)).counts == {"imported": count}

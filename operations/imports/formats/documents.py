@@ -50,8 +50,10 @@ class JsonReader:
     def _is_wrapper(self, start: str) -> bool:
         """Tells {"users": […]} from an object that is itself a row, and has a list in one of its fields."""
         found = _INNER_LIST.search(start)
-        before = _object_in(f"{start[: found.end()]}null}}") if found else None
-        return before is not None and not any(self._layout.fields_for(list(before)))
+        if not (found and (opening := _object_in(f"{start[: found.end()]}null}}"))):
+            return False
+        whole = _object_in(start.partition("\n")[0])
+        return not any(self._layout.fields_for(list(whole or opening)))
 
     def _lines(self, text: IO[str]) -> Iterator[Record]:
         for number, line in enumerate(lines_of(text), 1):

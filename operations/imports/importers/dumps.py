@@ -37,7 +37,10 @@ class _Reference(NamedTuple):
 def is_dump(source: Source) -> bool:
     if not is_json(source):
         return False
-    first = next((record for record in JsonReader(source, _LAYOUT) if not record.problem), None)
+    try:
+        first = next((record for record in JsonReader(source, _LAYOUT) if not record.problem), None)
+    except BadFile:  # It may be readable as notifications. If it is not, that reader says why.
+        return False
     return first is not None and "model" in first.values and isinstance(first.values.get("fields"), dict)
 
 
