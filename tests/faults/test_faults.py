@@ -55,9 +55,11 @@ def test_checker_reports_losses_without_the_hubs_check_or_the_sweeper(turned_off
 
 
 @pytest.mark.production
-def test_each_recipient_ends_with_one_after_the_worker_is_killed_in_a_fan_out():
-    with cluster.production(web=1, workers=1, env={"BELFRY_CHUNK_SIZE": 20}) as running:
-        assert scenarios.workers_killed_in_a_fan_out(running, recipients=200)["with_exactly_one"] == 200
+def test_each_recipient_ends_with_one_after_the_worker_is_killed_in_a_fan_out(start_site):
+    site = start_site(env={"BELFRY_CHUNK_SIZE": 20})
+    result = scenarios.workers_killed_in_a_fan_out(cluster.Cluster(site, site.url), recipients=200)
+
+    assert result["with_exactly_one"] == 200
 
 
 SEEN = [

@@ -58,10 +58,10 @@ def test_turning_viewers_on_tells_those_who_are_there_at_most_once_a_second(site
     socket.call("unsubscribe:room", {"room": marker})
 
     site.api.put(f"/rooms/{room}", json={"visibility": "public", "viewers": True}).raise_for_status()
+    started = time.monotonic()
     sees(socket, 1, ada)
     for each in crowd:
         each.call("subscribe:room", {"room": room})
-    started = time.monotonic()
     socket.expect("room:viewers", count=7)
 
     listings = [frame["data"] for frame in socket.frames if frame["event"] == "room:viewers"]
