@@ -15,7 +15,7 @@ from django.utils.translation import gettext as _
 from accounts.models import User
 from chat.models import MAX_FILE_NAME_LENGTH, Attachment, Chat, Message
 from chat.selectors import as_uuid
-from chat.services import guards, images
+from chat.services import guards, images, locations
 from core import slow
 from core.db.batches import one_by_one
 from core.db.transactions import atomic
@@ -34,7 +34,7 @@ class Prepared(File):
 
 
 def prepare(file: File) -> Prepared:
-    """Cleaning a picture is slow, so a caller with a transaction does it first."""
+    """Cleaning a picture or a video is slow, so a caller with a transaction does it first."""
     if isinstance(file, Prepared):
         return file
     if not settings.BELFRY_CHAT_MAX_ATTACHMENTS:
@@ -46,6 +46,9 @@ def prepare(file: File) -> Prepared:
         raise TooLarge(f"The file is too large. {problem}", fields={"file": [problem]})
     name, start = file.name or "", file.read(images.START_LENGTH)
     file.seek(0)
+    if locations.may_be_in(start) and not images.is_picture(start):
+        slow.move_to(slow.UPLOADS)
+        return Prepared(locations.removed_from(file), name)
     if not images.is_picture(start):
         return Prepared(file, name)
     slow.move_to(slow.UPLOADS)
