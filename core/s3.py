@@ -11,6 +11,7 @@ from botocore.config import Config
 from botocore.exceptions import BotoCoreError, ClientError
 from django.conf import settings
 from storages.backends import s3
+from storages.utils import clean_name
 
 from core.errors import Unavailable
 
@@ -67,11 +68,26 @@ class S3Storage(s3.S3Storage):
 
     @_plain_errors()
     def delete(self, name: str) -> None:
-        super().delete(name)
+        """A bucket with versions only hides the file behind a marker, so each version is deleted too."""
+        client = self.connection.meta.client
+        bucket, key = self.bucket_name, self._normalize_name(clean_name(name))
+        deleted = client.delete_object(Bucket=bucket, Key=key)
+        if not (deleted.get("DeleteMarker") or deleted.get("VersionId")):
+            return
+        pages = list(client.get_paginator("list_object_versions").paginate(Bucket=bucket, Prefix=key))
+        for kind in ("Versions", "DeleteMarkers"):  # In the other order, a failure would bring the file back.
+            for page in pages:
+                for version in page.get(kind, []):
+                    if version["Key"] == key:
+                        client.delete_object(Bucket=bucket, Key=key, VersionId=version["VersionId"])
 
     @_plain_errors()
     def exists(self, name: str) -> Any:
         return super().exists(name)
+
+    @_plain_errors()
+    def size(self, name: str) -> Any:
+        return super().size(name)
 
     @_plain_errors()
     def listdir(self, name: str) -> Any:
