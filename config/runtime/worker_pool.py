@@ -5,7 +5,6 @@ to every task, and its autoscaler counts reserved tasks, which say nothing of a 
 """
 
 import logging
-import multiprocessing
 import os
 import signal
 import threading
@@ -20,6 +19,7 @@ from django.conf import settings
 from django.db import connection
 
 from config.celery import app, worker_options
+from config.runtime import forking
 from core import schedule
 from core.tasks import INBOX_QUEUE, OUTBOUND_QUEUE
 from notifications.engine import overload
@@ -33,7 +33,7 @@ _STOP_TIMEOUT = 20
 # Without a broker no Celery worker gets ready. The schedule works all the same.
 _BROKER_PATIENCE = 10
 
-_fork = multiprocessing.get_context("fork")
+_fork = forking.context()
 
 
 class _Child:

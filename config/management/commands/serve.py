@@ -16,7 +16,7 @@ from django.core.management import BaseCommand, CommandError, CommandParser, cal
 from django.db import DatabaseError
 
 from config.management import address
-from config.runtime import web_process
+from config.runtime import forking, web_process
 from core.commands import check_database
 from realtime.events import layer
 
@@ -109,7 +109,7 @@ def _supervise(count: int, serve: Callable[[], None]) -> None:
     while not stop.is_set():
         children = [child for child in children if child.is_alive()]
         while len(children) < count:
-            children.append(multiprocessing.get_context("fork").Process(target=serve))
+            children.append(forking.context().Process(target=serve))
             children[-1].start()
         stop.wait(1)
     for child in children:
