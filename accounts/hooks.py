@@ -1,8 +1,30 @@
 """What higher apps may want to know about users. Each runs inside the change's transaction."""
 
 from collections.abc import Collection
+from enum import StrEnum
+from typing import Any
 
 from core.hooks import Hook
+
+
+class Revoked(StrEnum):
+    """What a restore must not give back. The values are stored in files, so they never change."""
+
+    KEY = "key"
+    SCOPES = "scopes"  # of a key. The detail is the list of those that it keeps.
+    LOGIN = "login"  # The detail is the time until which its tokens would last.
+    ALL_LOGINS = "all_logins"
+    PASSWORD = "password"
+    DEACTIVATED = "deactivated"
+    REACTIVATED = "reactivated"  # It cancels an earlier deactivation.
+    STAFF = "staff"
+    SUPERUSER = "superuser"
+    WEBHOOK = "webhook"
+    WEBHOOK_SETTINGS = "webhook_settings"  # its URL, events or secret, or that it was enabled
+
+
+# This has been taken from the keys, logins, users or webhooks with these ids. The last argument is a detail.
+revoked: Hook[[Revoked, Collection[str], Any], None] = Hook()
 
 # These users' logins or roles are about to change. It runs before any row is written, so it may lock rooms.
 access_changing: Hook[[Collection[str]], None] = Hook()

@@ -7,9 +7,11 @@ from datetime import timedelta
 
 from django.utils import timezone
 
+from accounts import hooks
 from accounts.credentials import BadToken
 from accounts.models import ApiKey, Scope
 from core.db import sql
+from core.db.transactions import atomic
 from core.errors import Invalid
 
 PREFIX = "bfy_"
@@ -37,8 +39,19 @@ def create_key(*, name: str, scopes: Collection[str] | None = None) -> tuple[Api
     return key, secret
 
 
+@atomic
+def change_key(*, key: ApiKey) -> None:
+    """Saves its name and scopes, and not `revoked_at`, which may have just been set."""
+    before = ApiKey.objects.get(id=key.id)
+    key.save(update_fields=["name", "scopes"])
+    if any(before.allows(scope) and not key.allows(scope) for scope in Scope.values):
+        hooks.revoked(hooks.Revoked.SCOPES, [str(key.id)], key.scopes)
+
+
+@atomic
 def revoke_key(*, key: ApiKey) -> None:
-    ApiKey.objects.filter(id=key.id, revoked_at=None).update(revoked_at=timezone.now())
+    if ApiKey.objects.filter(id=key.id, revoked_at=None).update(revoked_at=timezone.now()):
+        hooks.revoked(hooks.Revoked.KEY, [str(key.id)], None)
 
 
 def authenticate_key(secret: str) -> ApiKey:

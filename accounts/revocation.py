@@ -18,6 +18,7 @@ def revoke_all(*, user_ids: Collection[str]) -> None:
     """Ends every token, session and socket of these users."""
     hooks.access_changing(user_ids)
     User.objects.filter(id__in=user_ids).update(stamp=new_stamp(), revoked_at=timezone.now())
+    hooks.revoked(hooks.Revoked.ALL_LOGINS, user_ids, None)
 
 
 @atomic
@@ -28,6 +29,7 @@ def end_login(*, user_id: str, login_id: str, lasts_until: datetime | None = Non
     longest = timezone.now() + timedelta(seconds=max(*lifetimes, settings.SESSION_COOKIE_AGE))
     ended = EndedLogin(id=login_id, expires_at=max(longest, lasts_until or longest))
     EndedLogin.objects.bulk_create([ended], ignore_conflicts=True)
+    hooks.revoked(hooks.Revoked.LOGIN, [login_id], ended.expires_at.isoformat())
 
 
 @atomic
@@ -54,4 +56,5 @@ class RevokeOnPasswordChange:
 
     def password_changed(self, password: str, user: User) -> None:
         revoke_all(user_ids=[user.id])
+        hooks.revoked(hooks.Revoked.PASSWORD, [user.id], None)
         user.refresh_from_db(fields=["stamp", "revoked_at"])

@@ -51,10 +51,13 @@ def run_periodic_tasks() -> None:
 
 def start(stop: threading.Event) -> list[threading.Thread]:
     jobs = [*sweeps.values(), Job("periodic_tasks", _PERIODIC_POLL_INTERVAL, run_periodic_tasks)]
-    threads = [threading.Thread(target=_repeat, args=(job, stop), name=job.name, daemon=True) for job in jobs]
-    for thread in threads:
-        thread.start()
-    return threads
+    return [start_job(job, stop) for job in jobs]
+
+
+def start_job(job: Job, stop: threading.Event) -> threading.Thread:
+    thread = threading.Thread(target=_repeat, args=(job, stop), name=job.name, daemon=True)
+    thread.start()
+    return thread
 
 
 def _run_if_due(job: Job) -> None:

@@ -9,12 +9,13 @@ class OperationsConfig(AppConfig):
     name = "operations"
 
     def ready(self) -> None:
-        from accounts import privacy
-        from core import schedule
+        from accounts import hooks, privacy
+        from core import disk, schedule
         from operations import staff_log
-        from operations.backup import erasures
+        from operations.backup import erasures, heartbeat, revocations
         from operations.metrics import sharing, workers
 
+        disk.close_to_others()
         # A web process must know every metric, also those that only workers count.
         autodiscover_modules("metrics")
         workers.watch()
@@ -22,6 +23,9 @@ class OperationsConfig(AppConfig):
         privacy.add_eraser(staff_log.keep_entries)
         privacy.add_eraser(erasures.record)
         schedule.add_periodic_task("record_erasures", erasures.record_all, every=24 * 3600)
+        hooks.revoked.add(revocations.note)
+        schedule.add_periodic_task("record_revocations", revocations.record_all, every=3600)
+        schedule.add_sweep("notice_restores", heartbeat.Witness().beat, every=heartbeat.interval())
         if sharing.is_on():
             sharing.start()
         if settings.BELFRY_HEARTBEAT_FILE:

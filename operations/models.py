@@ -1,4 +1,9 @@
+from typing import Any
+
 from django.db import models
+from django.utils.timezone import now
+
+from core.ids import new_id
 
 
 class ImportedRow(models.Model):
@@ -21,3 +26,26 @@ class ImportedChat(models.Model):
 
     def __str__(self) -> str:
         return str(self.chat_id)
+
+
+class Revocation(models.Model):
+    """Access that was taken away. A copy among the stored files lets a restore take it away again."""
+
+    id = models.UUIDField(primary_key=True, default=new_id, editable=False)
+    kind = models.CharField(max_length=32)
+    subjects = models.JSONField(help_text="Ids of keys, logins or webhooks, or the SHA-256 of users' ids.")
+    detail: Any = models.JSONField(null=True)
+    created_at = models.DateTimeField(default=now)
+    is_written = models.BooleanField(default=False, help_text="Whether its copy is among the stored files.")
+
+    def __str__(self) -> str:
+        return f"Revocation {self.id}"
+
+
+class Heartbeat(models.Model):
+    """One row, whose count only rises unless the database goes back in time."""
+
+    count = models.BigIntegerField(default=0)
+
+    def __str__(self) -> str:
+        return str(self.count)

@@ -36,7 +36,8 @@ have commas between their items, and a flag is `true` or `false`. A bad value st
 its variable. So does a `BELFRY_` variable that nearly spells a setting, such as one with a letter missing.
 
 With nothing set, Belfry runs embedded. Production needs `DATABASE_URL`, `REDIS_URL` and
-`BELFRY_SECRET_KEY`. Give all processes of an installation the same settings.
+`BELFRY_SECRET_KEY`, and `BELFRY_DATA_DIR` or `BELFRY_STORAGE_URL`.
+Give all processes of an installation the same settings.
 
 To change a Django setting that has no variable, write a settings module of your own.
 Put its folder on `PYTHONPATH`, and name it in `BELFRY_SETTINGS_MODULE`. Belfry ignores

@@ -3,6 +3,7 @@
 import functools
 import logging
 import sys
+import threading
 from contextlib import suppress
 from typing import Any
 
@@ -17,6 +18,7 @@ from uvicorn.middleware.proxy_headers import ProxyHeadersMiddleware
 from config.celery import start_embedded_worker
 from config.runtime import gc_tuning, prefix
 from config.runtime.http_threads import ThreadedHandler
+from core import schedule
 from core.commands import ensure_migrated
 from core.db import timeouts
 from realtime.gateway import process
@@ -54,6 +56,8 @@ def start() -> Any:
     close_old_connections()
     if settings.BELFRY_EMBEDDED:
         start_embedded_worker()
+    else:  # A web process gives out seqs even while no worker runs.
+        schedule.start_job(schedule.sweeps["notice_restores"], threading.Event())
     router = ProtocolTypeRouter({"http": ThreadedHandler(), "websocket": GatewayConsumer.as_asgi()})
     if settings.BELFRY_URL_PREFIX:
         router = prefix.mounted(router)

@@ -2,6 +2,7 @@
 
 import os
 import secrets
+import sys
 import tempfile
 from pathlib import Path
 
@@ -35,8 +36,10 @@ _data_dir = env.text(
     "BELFRY_DATA_DIR",
     "",
     "Holds the embedded database, generated secrets and stored files. "
-    "Unset: `.data` in a checkout, and `belfry-data` in the working folder when installed.",
+    "Unset: `.data` in a checkout. An installed Belfry uses `belfry-data` in the working folder when "
+    "embedded, and in production needs an absolute path here or in `BELFRY_STORAGE_URL`.",
 )
+BELFRY_DATA_DIR_IS_RELATIVE = not Path(_data_dir).expanduser().is_absolute() if _data_dir else _installed
 BELFRY_DATA_DIR = (
     Path(_data_dir or ("belfry-data" if _installed else BASE_DIR / ".data")).expanduser().resolve()
 )
@@ -66,6 +69,12 @@ SECRET_KEY = env.text(
     f"Signs tokens and cookies; at least {SECRET_KEY_MIN_LENGTH} characters. Embedded mode generates one.",
 )
 if BELFRY_EMBEDDED:
+    if BELFRY_DATA_DIR_IS_RELATIVE and not BELFRY_DATA_DIR.exists():
+        print(
+            f"Making a new, empty data folder: {BELFRY_DATA_DIR}. "
+            "To use one from any working folder, set BELFRY_DATA_DIR to its absolute path.",
+            file=sys.stderr,
+        )
     _generated = _generated_secret(BELFRY_DATA_DIR / "secret_key")
     SECRET_KEY = SECRET_KEY or _generated
 if len(SECRET_KEY) < SECRET_KEY_MIN_LENGTH:

@@ -71,8 +71,12 @@ def _sqlite() -> dict[str, Any]:
         "OPTIONS": {
             "transaction_mode": "IMMEDIATE",
             "timeout": 20,
-            # FULL: in WAL mode, NORMAL may lose the last commits when the power fails.
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA cache_size=-16000",
+            # FULL: in WAL mode, NORMAL may lose the last commits when the power fails. On macOS so may
+            # FULL, without `fullfsync`.
+            "init_command": (
+                "PRAGMA fullfsync=ON; PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; "
+                "PRAGMA cache_size=-16000"
+            ),
         },
     }
 

@@ -89,6 +89,11 @@ def apply_erasures() -> None:
     storage.save(_MARKER, ContentFile(now.isoformat().encode()))
 
 
+def read_all_again() -> None:
+    """After a restore, which may bring back files from before the last erasures."""
+    _storage().delete(_MARKER)
+
+
 def _storage() -> Storage:
     return storages["archive" if "archive" in settings.STORAGES else "default"]
 

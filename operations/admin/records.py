@@ -4,7 +4,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from core.admin import PRIVATE_READ, ReadOnlyAdmin
-from operations.models import ImportedChat, ImportedRow
+from operations.models import Heartbeat, ImportedChat, ImportedRow, Revocation
 
 
 class KindFilter(admin.SimpleListFilter):
@@ -25,6 +25,17 @@ class StaffLogAdmin(ReadOnlyAdmin):
 
     def what(self, entry: LogEntry) -> str:
         return entry.get_change_message()
+
+
+@admin.register(Revocation)
+class RevocationAdmin(ReadOnlyAdmin):
+    list_display = ["created_at", "kind", "is_written"]
+    search_fields = ["=kind"]
+
+
+@admin.register(Heartbeat)
+class HeartbeatAdmin(ReadOnlyAdmin):
+    search_fields = ["=id"]
 
 
 @admin.register(ImportedRow)

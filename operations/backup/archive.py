@@ -12,16 +12,18 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from django.conf import settings
+from django.core.files.storage import default_storage
 from django.core.management import call_command
 from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
-from django.utils.crypto import salted_hmac
 
+from core import disk
 from core.errors import Conflict, Invalid
 from core.jsontext import Json, dumps
-from operations.backup import folder, postgresql
+from notifications.retention import archives
+from operations.backup import folder, postgresql, revocations, stored_files
 from realtime.events import epoch
 from realtime.models import new_epoch
 
@@ -39,12 +41,15 @@ def create(target: Path) -> None:
     data = settings.BELFRY_DATA_DIR
     if (settings.BELFRY_EMBEDDED and not (data / folder.DATABASE).exists()) or not _has_tables():
         raise Invalid("There is no Belfry database to back up. Check BELFRY_DATA_DIR or DATABASE_URL.")
+    if (files := stored_files.compare()).missing:
+        raise Invalid(f"{files} No backup was made. {stored_files.ADVICE}")
     manifest = {
         "format": FORMAT,
         "database": connection.vendor,
         "created_at": timezone.now(),
         "migrations": sorted(MigrationRecorder(connection).applied_migrations()),
-        "secret": _fingerprint(settings.SECRET_KEY),
+        "secret": revocations.fingerprint(settings.SECRET_KEY),
+        "sites": sorted(revocations.sites_in(default_storage)),
     }
     with tempfile.TemporaryDirectory(dir=target.parent, prefix=".belfry-backup-") as name:
         work = Path(name)
@@ -56,19 +61,18 @@ def create(target: Path) -> None:
         (work / _MANIFEST).write_bytes(dumps(manifest))
         draft = work / "draft"
         draft.touch(0o600)
-        with draft.open("wb") as file:
-            with tarfile.open("backup", "w:gz", file, compresslevel=3, dereference=True) as tar:
-                tar.add(work / _MANIFEST, _MANIFEST)
-                tar.add(work / _DATABASE, _DATABASE)
-                for path in folder.kept_files(data):
-                    with suppress(FileNotFoundError):  # deleted since it was listed
-                        tar.add(path, str(path.relative_to(data)))
-            file.flush()
-            os.fsync(file.fileno())
+        with tarfile.open(draft, "w:gz", compresslevel=3, dereference=True) as tar:
+            tar.add(work / _MANIFEST, _MANIFEST)
+            tar.add(work / _DATABASE, _DATABASE)
+            for path in folder.kept_files(data):
+                with suppress(FileNotFoundError):  # deleted since it was listed
+                    tar.add(path, str(path.relative_to(data)))
+        disk.sync(draft)
         draft.replace(target)
+        disk.sync(target)
 
 
-def restore(source: Path) -> Json:
+def restore(source: Path, *, old_place: Path | None, needs_record: bool) -> Json:
     """Only into an empty place, so that a slip destroys nothing. Returns the manifest, with `left_out`."""
     data = settings.BELFRY_DATA_DIR
     data.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -81,7 +85,10 @@ def restore(source: Path) -> Json:
         work = Path(name)
         _unpack(source, work)
         manifest = _checked_manifest(work) | {"left_out": []}
-        folder.copy_files(work, data)
+        if needs_record:
+            _require_record(manifest, old_place)
+        folder.copy_files(work)
+        archives.read_all_again()
         if settings.BELFRY_EMBEDDED:
             _install_embedded(work, data)
         else:
@@ -91,21 +98,31 @@ def restore(source: Path) -> Json:
     return manifest
 
 
-def has_same_secret(manifest: Json) -> bool:
-    secret = settings.SECRET_KEY
+def sites_of(manifest: Json) -> set[str]:
+    return {manifest["secret"], *manifest.get("sites", [])}
+
+
+def restored_secret() -> str:
     if settings.BELFRY_EMBEDDED and not os.environ.get("BELFRY_SECRET_KEY"):
-        secret = (settings.BELFRY_DATA_DIR / folder.SECRET).read_text().strip()  # it has just been replaced
-    return bool(manifest["secret"] == _fingerprint(secret))
+        return (settings.BELFRY_DATA_DIR / folder.SECRET).read_text().strip()  # it has just been replaced
+    return str(settings.SECRET_KEY)
+
+
+def _require_record(manifest: Json, old_place: Path | None) -> None:
+    storage = revocations.storage_in(old_place) if old_place else default_storage
+    if revocations.sites_in(storage).isdisjoint(sites_of(manifest)):
+        raise Invalid(
+            f"This site's record of erasures and revocations is not in {old_place or stored_files.place()}. "
+            f"Without it, users who were erased after {manifest['created_at']} come back, and keys and "
+            "logins that were revoked work again. Name the old data folder with --from FOLDER. If it is "
+            "lost, or the site ran only 0.2.0 or earlier, add --record-is-gone. Nothing was restored."
+        )
 
 
 def _has_tables() -> bool:
     return (
         bool(connection.introspection.table_names()) if settings.BELFRY_EMBEDDED else postgresql.has_tables()
     )
-
-
-def _fingerprint(secret: str) -> str:
-    return salted_hmac("operations.backup", "", secret=secret, algorithm="sha256").hexdigest()[:16]
 
 
 def _snapshot(source: Path, target: Path) -> None:
@@ -161,6 +178,7 @@ def _install_embedded(work: Path, data: Path) -> None:
         (data / f"{folder.DATABASE}{leftover}").unlink(missing_ok=True)
     if (work / folder.SECRET).exists():
         (work / folder.SECRET).replace(data / folder.SECRET)
-    with (work / _DATABASE).open("rb+") as file:
-        os.fsync(file.fileno())
+        disk.sync(data / folder.SECRET)
+    disk.sync(work / _DATABASE)
     (work / _DATABASE).replace(data / folder.DATABASE)
+    disk.sync(data / folder.DATABASE)

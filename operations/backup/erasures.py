@@ -16,7 +16,6 @@ from django.core.files.storage import default_storage
 from accounts import privacy
 from accounts.models import Erasure, User
 from core.db.batches import batched, one_by_one
-from core.errors import Invalid
 from operations.backup.folder import FILES
 
 FOLDER = "erasures"
@@ -51,12 +50,12 @@ def read(*copies: Path) -> dict[str, datetime]:
     return {each[2]: datetime.fromisoformat(each[1]) for each in found}
 
 
-def folder_in(place: Path) -> Path:
+def copies_in(place: Path) -> list[Path]:
     """From a data folder, its `files`, or the record's own folder under any name."""
     for path in (place / FILES / FOLDER, place / FOLDER, place):
         if path.is_dir() and any(map(_NAME.match, os.listdir(path))):
-            return path
-    raise Invalid(f"There is no record of erasures in {place}. Either nobody was erased, or it is elsewhere.")
+            return [path]
+    return []
 
 
 def missing(recorded: dict[str, datetime]) -> Missing:

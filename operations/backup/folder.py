@@ -1,7 +1,6 @@
 """The data folder: the embedded database, the generated secret and stored files."""
 
 import os
-import shutil
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -16,6 +15,8 @@ from core.errors import Conflict
 DATABASE = "belfry.sqlite3"
 SECRET = "secret_key"
 FILES = "files"
+# These say that a site is running in this very place, which would be false of a copy.
+_OF_THE_PLACE = ("heartbeat/", "revocations/site-")
 
 
 @contextmanager
@@ -52,7 +53,9 @@ def kept_files(folder: Path) -> Iterator[Path]:
 
 def _stored_files(folder: Path) -> Iterator[Path]:
     for parent, _, names in os.walk(folder / FILES, onerror=_fail_unless_gone, followlinks=True):
-        yield from (Path(parent, name) for name in names)
+        for path in (Path(parent, name) for name in names):
+            if not path.relative_to(folder / FILES).as_posix().startswith(_OF_THE_PLACE):
+                yield path
 
 
 def _fail_unless_gone(error: OSError) -> None:
@@ -60,12 +63,12 @@ def _fail_unless_gone(error: OSError) -> None:
         raise error
 
 
-def copy_files(source: Path, target: Path) -> None:
-    """From one data folder to another, or to BELFRY_STORAGE_URL if that is set."""
-    if settings.BELFRY_FILES_ELSEWHERE:
-        for path in _stored_files(source):
-            if not default_storage.exists(name := path.relative_to(source / FILES).as_posix()):
-                with path.open("rb") as content:
-                    default_storage.save(name, content)
-    elif (source / FILES).is_dir() and source.resolve() != target.resolve():
-        shutil.copytree(source / FILES, target / FILES, dirs_exist_ok=True)
+def copy_files(source: Path) -> None:
+    """From a data folder to where files are kept. One that a failed attempt left half written is replaced."""
+    for path in _stored_files(source):
+        if default_storage.exists(name := path.relative_to(source / FILES).as_posix()):
+            if default_storage.size(name) == path.stat().st_size:
+                continue
+            default_storage.delete(name)
+        with path.open("rb") as content:
+            default_storage.save(name, content)

@@ -52,7 +52,7 @@ def move_to_postgresql(source: Path) -> Iterator[tuple[str, int]]:
                 yield model._meta.db_table, _copy(embedded, model)
                 _continue_numbering(embedded, model)
             epoch.renew()
-            folder.copy_files(source, settings.BELFRY_DATA_DIR)
+            folder.copy_files(source)
     sql.execute("ANALYZE")
 
 

@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.core import checks
+from django.db import connection
 
 from core import redis
 from core.commands import ensure_migrated, pending_migrations
@@ -50,6 +51,11 @@ def _links_are_local() -> bool:
 
 def database() -> Iterator[Finding]:
     if not sql.is_postgresql():
+        if settings.BELFRY_DATA_DIR_IS_RELATIVE and not connection.introspection.table_names():
+            yield Finding(
+                f"There is no database in {settings.BELFRY_DATA_DIR}, which depends on the working folder.",
+                "Set BELFRY_DATA_DIR to the absolute path of your data folder, or start `belfry serve` here.",
+            )
         if (verdict := sql.fetch("PRAGMA quick_check(1)")[0][0]) != "ok":
             yield Finding(f"The database file is damaged: {verdict}", "Restore a backup.")
         return

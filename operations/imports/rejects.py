@@ -42,6 +42,8 @@ class Rejects:
         for path in [self._named] if self._named else self._free_names():
             try:
                 descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600)
+                if path.is_file():
+                    path.chmod(0o600)  # One that was there has kept its mode.
             except OSError:
                 continue
             # Excel takes CSV for UTF-8 only with the mark. What could not be decoded is written as \udcff.

@@ -1,8 +1,8 @@
 """The epoch tells a client whether its cursors belong to this history of events.
 
 After a restore the same numbers are given out again, to other events. PostgreSQL shows a restore by itself:
-a dump makes the table anew, and point-in-time recovery or a failover starts a new timeline. For any
-other way back in time there is `belfry new_epoch`.
+a dump makes the table anew, and point-in-time recovery or a failover starts a new timeline. A way
+back in time that does neither is noticed by `operations.backup.heartbeat`.
 """
 
 from core.db import sql
@@ -21,6 +21,11 @@ _ON_SQLITE = "SELECT coalesce((SELECT value FROM realtime_epoch WHERE id = 1), '
 
 def current() -> str:
     return str(sql.fetch(_ON_POSTGRESQL if sql.is_postgresql() else _ON_SQLITE)[0][0])
+
+
+def lineage() -> str:
+    """The part of the epoch that PostgreSQL changes by itself."""
+    return current().partition(".")[2] or "embedded"
 
 
 def renew() -> str:

@@ -77,7 +77,7 @@ def test_ordinary_user_restores_with_a_newer_client_and_hears_what_was_left_out(
     write_program(tmp_path / "bin", "pg_restore", 99, f'echo "SET later_timeout = 0;"; exec {real} "$@"')
     managed.env["PATH"] = f"{tmp_path / 'bin'}{os.pathsep}{managed.env['PATH']}"
 
-    printed = managed.manage("restore", path).stdout
+    printed = managed.manage("restore", path, "--record-is-gone").stdout
 
     left_out = [line.split(": ")[1] for line in printed.splitlines() if line.startswith("Left out")]
     assert left_out == ["extension pg_stat_statements", "view slow_queries", "event trigger watch"]
@@ -92,7 +92,7 @@ def test_restore_that_fails_leaves_nothing(backed_up, new_place, tmp_path, fault
     write_program(tmp_path / "bin", "pg_restore", 99, f"{shlex.quote(programs.reader().path)} {fault}")
     site = new_place(PATH=f"{tmp_path / 'bin'}{os.pathsep}{os.environ['PATH']}")
 
-    assert " failed: " in site.manage("restore", backed_up[0], check=False).stderr
+    assert " failed: " in site.manage("restore", backed_up[0], "--record-is-gone", check=False).stderr
 
     assert query(site.env["DATABASE_URL"], "SELECT * FROM pg_tables WHERE schemaname = 'public'") == []
 

@@ -106,7 +106,7 @@ def test_backup_names_the_way_round_the_pooler_and_restores_through_it(pooled, p
     site = new_place()
     url = pooler.in_front_of(site.env["DATABASE_URL"])
 
-    site.manage("restore", path, env={"DATABASE_URL": url})
+    site.manage("restore", path, "--record-is-gone", env={"DATABASE_URL": url})
 
     assert (ada.id,) in query(url, "SELECT id FROM accounts_user")
     assert left_behind(url) == []

@@ -72,6 +72,18 @@ def test_attachment_is_kept_in_the_bucket_until_it_is_removed(bucket, store_at, 
     assert (api.delete(path).status_code, bucket.objects()) == (204, {})
 
 
+def test_rows_are_compared_with_the_bucket(bucket, store_at, upload):
+    store_at(bucket.url)
+    upload()
+    assert list(storage.against_database()) == []
+
+    store_at(bucket.url.replace("/belfry?", "/other?"))
+
+    assert [finding.problem for finding in storage.against_database()] == [
+        "Files missing from BELFRY_STORAGE_URL: 1 of 1."
+    ]
+
+
 def test_attachment_that_left_the_bucket_is_missing(bucket, store_at, upload, owner, client_for):
     store_at(bucket.url)
     path = f"/api/v1/attachments/{upload().json()['id']}"
@@ -138,7 +150,7 @@ def test_restored_or_moved_files_go_to_the_bucket(bucket, store_at, tmp_path):
     store_at(bucket.url)
 
     for _ in range(2):
-        folder.copy_files(tmp_path, tmp_path)
+        folder.copy_files(tmp_path)
 
     assert {key: each["Body"].read() for key, each in bucket.objects().items()} == {
         "belfry/chat/a": b"A note"
@@ -159,6 +171,7 @@ def test_it_may_name_a_folder(store_at, upload, tmp_path, scheme):
     "url",
     [
         "gs://files",
+        "relative/folder",
         "s3://",
         "s3://key@files",
         "s3://key:hidden/part@files",

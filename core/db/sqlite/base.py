@@ -6,6 +6,8 @@ back-to-back transactions of a large fan-out.
 
 import threading
 from collections import defaultdict
+from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 from django.db import OperationalError
@@ -21,6 +23,13 @@ class DatabaseFeatures(features.DatabaseFeatures):
 class DatabaseWrapper(base.DatabaseWrapper):
     features_class = DatabaseFeatures
     _turn: Any = None
+
+    def get_new_connection(self, conn_params: dict[str, Any]) -> Any:
+        """SQLite would let every account read a new database. Its WAL gets the database's own mode."""
+        if not self.is_in_memory_db():
+            with suppress(OSError):
+                Path(conn_params["database"]).touch(0o600, exist_ok=False)
+        return super().get_new_connection(conn_params)
 
     def can_prepare(self, sql: str) -> bool:
         """There is no round trip to save, and the driver keeps its own statements."""

@@ -8,9 +8,11 @@ from typing import Any
 from uuid import UUID
 
 from django.conf import settings
+from django.db import transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
+from accounts import hooks
 from core import slow
 from core.db.batches import delete_in_batches, in_batches
 from core.db.transactions import atomic
@@ -66,6 +68,7 @@ def create_webhook(
     )
 
 
+@atomic
 def change_webhook(*, webhook: Webhook, fields: Mapping[str, Any]) -> Webhook:
     """A new URL, or turning it on or off, gives it a clean record."""
     changes = {name: value for name, value in fields.items() if getattr(webhook, name) != value}
@@ -76,15 +79,20 @@ def change_webhook(*, webhook: Webhook, fields: Mapping[str, Any]) -> Webhook:
     if "url" in changes or "enabled" in changes:
         changes |= {"failing_since": None, "paused_until": None}
     Webhook.objects.filter(id=webhook.id).update(**changes)
+    if "url" in changes or "events" in changes or changes.get("enabled") is False:
+        hooks.revoked(hooks.Revoked.WEBHOOK_SETTINGS, [str(webhook.id)], None)
     return webhook_by_id(webhook.id)
 
 
 def delete_webhook(*, webhook: Webhook) -> None:
     slow.move_to(slow.BULK)
-    Webhook.objects.filter(id=webhook.id).delete()
+    with transaction.atomic():
+        Webhook.objects.filter(id=webhook.id).delete()
+        hooks.revoked(hooks.Revoked.WEBHOOK, [str(webhook.id)], None)
     delete_in_batches(WebhookCall.objects.filter(webhook_id=webhook.id))
 
 
+@atomic
 def rotate_secret(*, webhook: Webhook, overlap: float | None = None) -> Webhook:
     """Calls are signed with both secrets for `overlap` seconds, so that the receiver can change over."""
     seconds = settings.BELFRY_WEBHOOK_SECRET_OVERLAP if overlap is None else overlap
@@ -93,6 +101,7 @@ def rotate_secret(*, webhook: Webhook, overlap: float | None = None) -> Webhook:
         old_secret_until=timezone.now() + timedelta(seconds=seconds),
         secret=_new_secret(),
     )
+    hooks.revoked(hooks.Revoked.WEBHOOK_SETTINGS, [str(webhook.id)], None)
     return webhook_by_id(webhook.id)
 
 

@@ -33,6 +33,7 @@ class Command(BaseCommand):
                 self.examine("Web servers", probe.web_servers)
             if not settings.BELFRY_EMBEDDED:
                 self.examine("Partitions", data.partitions)
+            self.examine("Files", storage.against_database)
             self.examine("Counters", data.counters)
             self.examine("Event log", data.gaps)
             self.examine("Waiting work", data.stuck_work)

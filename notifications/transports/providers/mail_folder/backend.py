@@ -24,6 +24,7 @@ class FolderBackend(BaseEmailBackend):
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         for message in email_messages:
             draft = folder / f".{new_id()}"
+            draft.touch(0o600)
             draft.write_bytes(with_ascii_domains(message).message().as_bytes())
             draft.rename(folder / f"{draft.name[1:]}.eml")
         return len(email_messages)
