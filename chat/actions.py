@@ -24,6 +24,7 @@ from chat.services import (
     notices,
     positions,
     reactions,
+    restarts,
     strangers,
     typing,
 )
@@ -50,7 +51,7 @@ class Answer(NamedTuple):
 class Action:
     name: str  # of its socket command, and of its bucket
     subject: Subject | None
-    shape: type[Shape] | None  # of its body. Without one, the body is ignored
+    shape: type[Shape] | None  # of its body. Without one, it takes no fields
     perform: Callable[[Any, Any, Json], Answer | None]
     for_backends: bool = False
     for_users: bool = True
@@ -60,14 +61,20 @@ class Action:
         limits.spend(rates.command(self.name), user.id)
 
     def run(self, actor: User | None, subject: Model | None, body: Json) -> Answer:
-        return self.perform(actor, subject, self.shape.parse(body) if self.shape else {}) or Answer()
+        return self.perform(actor, subject, (self.shape or Shape).parse(body)) or Answer()
 
 
 def _create(actor: User | None, _: None, given: Json) -> Answer:
-    terms = chats.Terms(key=given["key"] or "", managed=given["managed"], data=given["data"])
+    key = given["key"] or ""
+    terms = chats.Terms(
+        key=key,
+        managed=given.get("managed", bool(key) and "creator" not in given),
+        data=given["data"],
+    )
     if actor and terms != chats.NO_TERMS:
         raise Forbidden("Only an API key may give managed, key or data.", code="key_required")
-    if existing := chats.chat_with_key(terms.key):  # whatever has become of its members since
+    if existing := chats.chat_with_key(terms.key):
+        restarts.require_same(existing, given)
         return Answer(describe_chat(existing, None))
     creator_id = given.get("creator") or (next(iter(given["members"]), None) if actor is None else None)
     chat, created = chats.create_chat(
@@ -77,6 +84,10 @@ def _create(actor: User | None, _: None, given: Json) -> Answer:
         by_backend=actor is None,
         terms=terms,
     )
+    if created and key:
+        restarts.remember(chat, given)
+    elif actor is None and not created:
+        restarts.require_same(chat, given)
     return Answer(describe_chat(chat, actor), created)
 
 
@@ -204,7 +215,7 @@ ACTIONS = (
     TYPING := Action("typing", _CHAT, inputs.TypingSerializer, _set_typing),
     SEND := Action("message:send", _CHAT, inputs.NewMessageSerializer, _send, for_backends=True),
     EDIT := Action("message:edit", _MESSAGE, inputs.MessageChangeSerializer, _edit),
-    DELETE := Action("message:delete", _MESSAGE, inputs.DeletionSerializer, _delete, for_backends=True),
+    DELETE := Action("message:delete", _MESSAGE, None, _delete, for_backends=True),
     HIDE := Action("message:hide", _MESSAGE, None, _hide),
     REACT := Action("message:react", _MESSAGE, inputs.ReactSerializer, _react),
     NOTICE := Action(

@@ -53,6 +53,14 @@ class Chat(models.Model):
         editable=False,
         help_text="A backend's own id for it.",
     )
+    started_with = models.CharField(
+        max_length=64,
+        blank=True,
+        db_default="",
+        default="",
+        editable=False,
+        help_text="With a key: a digest of the call that started it.",
+    )
     managed = models.BooleanField(
         default=False,
         db_default=False,

@@ -103,7 +103,7 @@ class MemberView(ChatApiView):
     @extend_schema(summary="Change a member's role", request=inputs.RoleSerializer, responses={204: None})
     @performs(actions.ROLE)
     def patch(self, request: Request, chat_id: str, user_id: str) -> Response:
-        self.perform(lambda: {**request.data, "user_id": user_id})
+        self.perform(lambda: inputs.RoleSerializer.parse(request.data) | {"user_id": user_id})
         return Response(status=204)
 
     @extend_schema(summary="Remove a member", responses={204: None})

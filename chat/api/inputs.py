@@ -33,7 +33,9 @@ class NewChatSerializer(Shape):
     title = Text(default="", allow_blank=True, allow_null=True)
     creator = Id(required=False, help_text="With an API key: a group's owner. By default the first member.")
     managed = Flag(
-        default=False, help_text="With an API key: no owner, and only a key changes members and title."
+        required=False,
+        help_text="With an API key: no owner, and only a key changes members and title. "
+        "It is the default with a `key` and no `creator`.",
     )
     key = Id(
         default=None,
@@ -87,12 +89,6 @@ class NewNoticeSerializer(Shape):
 
 class MessageChangeSerializer(Shape):
     content = Text(allow_blank=True, trim_whitespace=False)
-
-
-class DeletionSerializer(Shape):
-    """Any other field is refused: it may have been meant to limit who loses the message."""
-
-    content = Text(required=False, allow_blank=True, allow_null=True)
 
 
 class ReactSerializer(Shape):

@@ -1,5 +1,6 @@
 """Sending a message, what its menu does, and its own page."""
 
+import hashlib
 from uuid import UUID
 
 from django.conf import settings
@@ -32,6 +33,14 @@ def _at(message: Message) -> str:
     return f"{chat_url(message.chat_id)}?message={message.id}"
 
 
+def _request_id(request: HttpRequest) -> str | None:
+    """After Back, a form has its old id. With other words or files it is a new message all the same."""
+    if not (form_id := request.POST.get("request_id")):
+        return None
+    files = [(file.name, file.size) for file in request.FILES.getlist("files")]
+    return hashlib.sha256(ascii([form_id, _content(request), files]).encode()).hexdigest()
+
+
 @performs(actions.SEND)
 @login_required
 @require_POST
@@ -45,7 +54,7 @@ def send(request: HttpRequest, chat_id: UUID) -> HttpResponse:
         _upload(request, chat, uploaded)
         body = {
             "content": content,
-            "request_id": request.POST.get("request_id") or None,
+            "request_id": _request_id(request),
             "reply_to": reply_to,
             "attachments": [str(each.id) for each in uploaded],
         }

@@ -4,7 +4,7 @@ async function call(method, path, body = {}) {
   const headers = { Authorization: `Bearer ${process.env.BELFRY_API_KEY}`, "Content-Type": "application/json" };
   const response = await fetch(`${process.env.BELFRY_URL}/api/v1${path}`, { method, headers, body: JSON.stringify(body) });
   if (!response.ok) throw new Error(await response.text());
-  return response.json();
+  return response.status === 204 ? null : response.json();
 }
 
 export async function prepare(users) {
@@ -16,10 +16,11 @@ export async function prepare(users) {
   await call("PUT", "/types/receipt", { label: "Receipts", template, email, channels: ["in_app", "email"], required: true });
 }
 
-export const tokenFor = async (user) => ({ access: (await call("POST", `/users/${user}/tokens`)).access });
+export const tokenFor = async (user, session) => ({ access: (await call("POST", `/users/${user}/tokens`, { session })).access });
+export const logOut = (user, session) => call("DELETE", `/users/${user}/tokens?session=${session}`);
 
 export async function announce({ id, buyer, seller, product, price }) {
-  const chat = await call("POST", "/chats", { key: `order-${id}`, members: [buyer, seller], managed: true });
+  const chat = await call("POST", "/chats", { key: `order-${id}`, members: [buyer, seller] });
   const about = { entity: { type: "order", id }, data: { product, price, chat_id: chat.id } };
   await call("POST", "/notifications", { type: "order", actor: buyer, recipients: [seller], ...about });
   await call("POST", "/notifications", { type: "receipt", recipients: [buyer], ...about });

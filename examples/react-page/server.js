@@ -12,9 +12,13 @@ const JSON_TYPE = "application/json";
 async function answer({ method, url, headers }) {
   if (url === "/") return [200, "text/html", PAGE];
   if (url === "/main.js") return [200, "text/javascript", readFileSync(".data/main.js")];
-  const user = /(?:^|; )user=(\w+)/.exec(headers.cookie ?? "")?.[1];
+  const [, user, session] = /(?:^|; )login=(\w+)\.([\w-]+)/.exec(headers.cookie ?? "") ?? [];
+  if (url === "/logout" && method === "POST") {
+    if (USERS.has(user)) await belfry.logOut(user, session);
+    return [200, JSON_TYPE, "{}"];
+  }
   if (!USERS.has(user)) return [401, JSON_TYPE, "{}"];
-  if (url === "/token") return [200, JSON_TYPE, JSON.stringify(await belfry.tokenFor(user))];
+  if (url === "/token") return [200, JSON_TYPE, JSON.stringify(await belfry.tokenFor(user, session))];
   if (url !== "/orders" || method !== "POST") return [404, JSON_TYPE, "{}"];
   await belfry.announce({ id: randomUUID(), buyer: user, seller: "sam", product: "Handbell", price: "24.00" });
   return [201, JSON_TYPE, "{}"];

@@ -91,14 +91,13 @@ def _call(
         )
     ]
     stated.append("{" + ", ".join(f"{status}: {each}" for status, each in types.items()) + "}")
-    bases = []
+    bases, nullable = [], tuple(options.get("sends_none", ()))
     for content_type, content in [*operation.get("requestBody", {}).get("content", {}).items()][:1]:
         bases.append(sent.type_of(content["schema"]))
         properties = sent.resolve(content["schema"])["properties"]
-        nullable = tuple(each for each, schema in properties.items() if schema.get("nullable"))
-        nullable += tuple(options.get("sends_none", ()))
-        stated += [f"body=params.{bases[-1]}", *[f"nullable={nullable}"] * bool(nullable)]
-        stated += ["is_upload=True"] * content_type.startswith("multipart/")
+        nullable += tuple(field for field, schema in properties.items() if schema.get("nullable"))
+        stated += [f"body=params.{bases[-1]}", *["is_upload=True"] * content_type.startswith("multipart/")]
+    stated += [f"nullable={nullable}"] * bool(nullable)
     if query := [each for each in parameters if each["in"] == "query"]:
         described = {
             each["name"]: each["schema"] | {"description": each.get("description", "")} for each in query

@@ -54,10 +54,10 @@ def test_only_a_key_changes_a_managed_chat(order, as_backend, as_owner, as_membe
 
 def test_a_key_names_one_chat_which_is_never_the_pairs_own(order, direct, as_backend, owner, member):
     block(blocker=member, blocked=owner)
-    again = as_backend("post", "/chats", {**ORDER, "members": ["nobody"], "title": "Other"}, status=200)
+    again = as_backend("post", "/chats", ORDER, status=200)
     managed = as_backend("post", "/chats", {"members": ["owner", "member"], "managed": True})
     member.blocks.all().delete()
-    keyed = as_backend("post", "/chats", {"members": ["owner", "member"], "key": 8})
+    keyed = as_backend("post", "/chats", {"members": ["owner", "member"], "key": 8, "managed": False})
 
     assert again == order
     assert len({each["id"] for each in (order, direct, managed, keyed)}) == 4
@@ -66,6 +66,44 @@ def test_a_key_names_one_chat_which_is_never_the_pairs_own(order, direct, as_bac
         False,
         "owner",
     )
+
+
+def test_a_chat_with_a_key_is_managed_unless_it_names_a_creator(as_backend, as_owner, owner, member):
+    pair = {"members": ["owner", "member"]}
+    keyed = as_backend("post", "/chats", {**pair, "key": "a"})
+    owned = as_backend("post", "/chats", {**pair, "key": "b", "creator": "member"})
+
+    assert as_owner.refusal("delete", f"/chats/{keyed['id']}/members/member") == (403, "managed")
+    assert (owned["managed"], as_backend.members(owned)["member"]["role"]) == (False, "owner")
+
+
+@pytest.mark.parametrize(
+    "other", [{"title": "Other"}, {"data": {"order": 8}}, {"managed": False}, {"members": ["owner"]}], ids=str
+)
+def test_a_key_does_not_return_a_chat_other_than_the_one_asked_for(order, as_backend, other):
+    error = as_backend("post", "/chats", ORDER | other, status=409)["error"]
+
+    assert (error["code"], list(error["fields"])) == ("chat_exists", list(other))
+    assert order["id"] in error["message"]
+
+
+def test_the_first_call_and_the_present_state_both_find_a_changed_chat(order, as_backend, outsider):
+    as_backend("patch", f"/chats/{order['id']}", {"data": {"order": 8}})
+    as_backend("post", f"/chats/{order['id']}/members", {"add": ["outsider"], "remove": ["member"]})
+
+    for body in (ORDER, {"key": "order-7", "members": ["outsider", "owner"], "data": {"order": 8}}):
+        assert as_backend("post", "/chats", body, status=200)["data"] == {"order": 8}
+    Chat.objects.update(started_with="")  # as an earlier release stored it
+    as_backend("post", "/chats", {"key": "order-7", "members": ORDER["members"]}, status=200)
+
+
+def test_a_direct_chat_is_not_started_again_with_other_data(as_backend, owner, member):
+    pair = {"members": ["owner", "member"]}
+    as_backend("post", "/chats", {**pair, "data": {"order": 1}})
+
+    assert as_backend.refusal("post", "/chats", {**pair, "data": {"order": True}}) == (409, "chat_exists")
+    for body in (pair, {**pair, "data": {"order": 1}}):
+        assert as_backend("post", "/chats", body, status=200)["data"] == {"order": 1}
 
 
 @pytest.mark.django_db(transaction=True)

@@ -260,6 +260,8 @@ def test_commands_on_a_message_may_name_its_chat_too(site):
     about = {**chat, "message_id": socket.call("message:send", {**chat, "content": "One"})["data"]["id"]}
 
     assert socket.call("message:edit", {**about, "content": "Two"})["data"]["content"] == "Two"
+    for command in ("message:hide", "message:delete"):
+        assert list(socket.call(command, {**about, "for": "me"})["data"]["fields"]) == ["for"]
     assert socket.call("message:delete", about)["data"]["deleted"]
 
 

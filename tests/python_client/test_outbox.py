@@ -220,6 +220,7 @@ def test_the_token_route_the_tag_and_the_fake(host):
         print(answer.json()["access"])
 
         other = User.objects.create(username="{unique("bo")}@example.com", email="n/a")
+        browser = Client()
         browser.force_login(other)
         assert browser.get("/belfry/token").status_code == 200
         assert "@" not in client().users.get(other.id).display_name

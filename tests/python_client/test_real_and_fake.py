@@ -107,6 +107,26 @@ def test_none_does_not_widen_a_retraction(belfry, name):
     assert refusal(belfry.notifications.retract, entity=POST, **{name: None}) == (400, "invalid", [name])
 
 
+def test_a_retraction_needs_a_known_type(belfry):
+    assert refusal(belfry.notifications.retract, entity=POST, type="lik") == (400, "unknown_type", ["type"])
+
+
+def test_only_a_named_session_is_ended(belfry, ada):
+    assert refusal(belfry.users.revoke_tokens, ada, session=None) == (400, "invalid", ["session"])
+    belfry.users.revoke_tokens(ada, session="laptop")
+
+    assert refusal(belfry.users.token, ada, session="laptop")[:2] == (409, "session_ended")
+    assert belfry.users.token(ada, session="phone").access
+
+
+def test_a_key_makes_a_managed_chat_and_finds_no_other(belfry, ada):
+    order = {"key": unique("order"), "members": [ada], "title": "Order"}
+    chat = belfry.chats.create(**order)
+
+    assert (chat.managed, belfry.chats.create(**order).id) == (True, chat.id)
+    assert refusal(belfry.chats.create, **order | {"title": "Other"}) == (409, "chat_exists", ["title"])
+
+
 @pytest.mark.parametrize("query", [{"user": ""}, {"usr": "7"}])
 def test_an_empty_or_unknown_filter_is_refused(belfry, query):
     assert refusal(belfry.deliveries.list(**query).first_page) == (400, "invalid", [*query])

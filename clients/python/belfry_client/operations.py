@@ -585,6 +585,7 @@ USERS_REVOKE_TOKENS = Operation(
     "/users/{}/tokens",
     ("key",),
     {204: None},
+    nullable=("session",),
     query=params.UsersRevokeTokensQuery,
 )
 USERS_ROOMS = Operation(

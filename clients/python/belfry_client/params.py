@@ -68,7 +68,8 @@ class NewChatRequest(TypedDict):
     creator: NotRequired[Id | None]
     """With an API key: a group's owner. By default the first member."""
     managed: NotRequired[bool | None]
-    """With an API key: no owner, and only a key changes members and title."""
+    """With an API key: no owner, and only a key changes members and title. It is the default with a `key`
+    and no `creator`."""
     key: NotRequired[Id | None]
     """With an API key: your own id. The same key returns the same chat."""
     data: NotRequired[dict[str, Any] | None]

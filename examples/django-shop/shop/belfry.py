@@ -30,4 +30,4 @@ def announce(order: Order) -> None:
 def chat_about(order: Order) -> str:
     """The same `key` gives the same chat, so the shop stores nothing."""
     members = [order.buyer_id, order.seller_id]
-    return client().chats.create(key=f"order-{order.pk}", title=str(order), members=members, managed=True).id
+    return client().chats.create(key=f"order-{order.pk}", title=str(order), members=members).id

@@ -7,8 +7,10 @@ const main = document.querySelector("main");
 
 function App() {
   const [user, setUser] = useState(null);
-  function logIn(name) {
-    document.cookie = `user=${name}; SameSite=Strict`;
+  async function logIn(name) {
+    setUser(null);
+    await fetch("/logout", { method: "POST" });
+    document.cookie = `login=${name}.${crypto.randomUUID()}; SameSite=Strict`;
     setUser(name);
   }
   return (

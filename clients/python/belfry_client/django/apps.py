@@ -1,4 +1,5 @@
 from django.apps import AppConfig
+from django.contrib.auth.signals import user_logged_out
 from django.core import checks
 
 from belfry_client.django import configuration
@@ -11,4 +12,7 @@ class BelfryConfig(AppConfig):
     default_auto_field = "django.db.models.BigAutoField"
 
     def ready(self) -> None:
+        from belfry_client.django import sessions
+
         checks.register(configuration.check)
+        user_logged_out.connect(sessions.on_logged_out)

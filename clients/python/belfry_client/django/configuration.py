@@ -1,5 +1,6 @@
 import functools
 import os
+import re
 from typing import Any
 
 from django.apps import apps
@@ -14,6 +15,7 @@ from belfry_client.base import Json
 from belfry_client.clients import Belfry
 
 _REQUIRED = ("BELFRY_URL", "BELFRY_API_KEY")
+_PHONE = re.compile(r"\W*(\d\W*){7,}")
 
 stand_in: Belfry | None = None  # see `testing.fake_belfry`
 
@@ -38,8 +40,9 @@ def profile_of(user: Any) -> Json:
         return import_string(path)(user)
     name = getattr(user, "get_full_name", str)() or str(user.get_username())
     profile = {"id": user.pk, "email": _if_valid(getattr(user, user.get_email_field_name(), ""))}
-    # Other users see the name, and many projects log in by email address.
-    return profile if _if_valid(name) else profile | {"display_name": name[:150]}
+    # Other users see the name, and many projects log in by email address or phone number.
+    is_private = _if_valid(name) or _PHONE.fullmatch(name)
+    return profile if is_private else profile | {"display_name": name[:150]}
 
 
 def check(**options: Any) -> list[checks.CheckMessage]:

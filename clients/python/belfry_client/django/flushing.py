@@ -65,6 +65,12 @@ def _send(belfry: Belfry, entry: OutboxEntry) -> None:
     fields = json.loads(entry.body)
     if entry.call == OutboxEntry.Call.PUT_USER:
         belfry.users.put(fields.pop("id", None), **fields)
+    elif entry.call == OutboxEntry.Call.END_SESSION:
+        try:
+            belfry.users.revoke_tokens(fields["id"], session=fields["session"])
+        except BelfryError as error:
+            if error.code != "unknown_user":  # who has no tokens left to end
+                raise
     elif entry.call == OutboxEntry.Call.RETRACT:
         try:
             belfry.notifications.retract(**fields | {"idempotency_key": str(entry.key)})

@@ -18,6 +18,7 @@ class OutboxEntry(models.Model):
         NOTIFY = "notify"
         RETRACT = "retract"
         PUT_USER = "put_user"
+        END_SESSION = "end_session"
 
     call = models.CharField(max_length=20, choices=Call.choices)
     # Text, since PostgreSQL's JSON would refuse some input, and so break the caller's transaction.

@@ -11,7 +11,7 @@ from belfry_client.django import configuration, sender
 from belfry_client.django.flushing import flush
 from belfry_client.django.models import Encoder, OutboxEntry
 
-__all__ = ["flush", "notify", "put_user", "retract"]
+__all__ = ["end_session", "flush", "notify", "put_user", "retract"]
 
 
 def notify(**send: Unpack[params.NewSendRequest]) -> None:
@@ -25,6 +25,11 @@ def retract(**fields: Unpack[params.RetractionRequest]) -> None:
 def put_user(user: Any) -> None:
     """Makes one of your users known to Belfry, or updates them. Belfry skips recipients it does not know."""
     _store(OutboxEntry.Call.PUT_USER, configuration.profile_of(user))
+
+
+def end_session(user_id: str, session: str) -> None:
+    """Ends the tokens that were issued for this session, with their sockets and their push."""
+    _store(OutboxEntry.Call.END_SESSION, {"id": user_id, "session": session})
 
 
 def _store(call: str, fields: Mapping[str, Any]) -> None:

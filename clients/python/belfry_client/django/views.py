@@ -5,7 +5,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from belfry_client import BelfryError
-from belfry_client.django import configuration
+from belfry_client.django import configuration, sessions
 
 logger = logging.getLogger("belfry_client")
 
@@ -23,7 +23,7 @@ def token(request: HttpRequest) -> JsonResponse:
     user_id = profile.pop("id")
     try:
         belfry.users.put(user_id, **profile)
-        return JsonResponse({"access": belfry.users.token(user_id).access})
+        return sessions.answer_with_token(request, belfry, str(user_id))
     except BelfryError as error:
         if error.code == "inactive_user":
             return JsonResponse({"error": "This user is deactivated in Belfry."}, status=403)

@@ -42,6 +42,8 @@ class State:
         self._users: dict[str, Json] = {}
         self._types: dict[str, Json] = {each: {"key": each, "built_in": True} for each in BUILT_IN_TYPES}
         self._rooms: dict[str, Json] = {}
+        self._ended: set[tuple[str, str]] = set()  # a user's id and a session
+        self._started_with: dict[str, Json] = {}  # by chat
         self._chats: dict[str, Json] = {}
         self._members: dict[str, set[str]] = {}  # by chat
 
@@ -75,10 +77,17 @@ class State:
     def users_delete(self, user: User, user_id: str, /) -> Json:
         return self.users_get(user, user_id) and self._users.pop(user_id)
 
-    def users_token(self, user: User, user_id: str, /) -> Json:
+    def users_token(self, user: User, user_id: str, /, session: str | None = None) -> Json:
         if self.users_get(user, user_id)["is_active"] is False:
             raise BelfryError("This user is not active.", status=409, code="inactive_user")
+        if (user_id, session) in self._ended:
+            raise BelfryError("This session has been ended.", status=409, code="session_ended")
         return {"access": f"fake-access-{user_id}", "refresh": f"fake-refresh-{user_id}"}
+
+    def users_revoke_tokens(self, user: User, user_id: str, /, session: str | None = None) -> Json:
+        if session:
+            self._ended.add((user_id, session))
+        return {}
 
     def me_get(self, user: str, /) -> Json:
         return self.users_get(None, user)
@@ -143,10 +152,13 @@ class State:
     def chats_create(self, user: User, /, **fields: Any) -> Json:
         if unknown := [each for each in fields["members"] if str(each) not in self._users]:
             raise invalid("members", f"There is no user {unknown[0]}.")
-        for each in self._chats.values():
-            if fields.get("key") and each.get("key") == fields["key"]:
-                return dict(each)
+        for chat in self._chats.values():
+            if fields.get("key") and chat.get("key") == fields["key"]:
+                self._require_same(chat, fields)
+                return dict(chat)
         chat_id = str(uuid.uuid4())
+        self._started_with[chat_id] = dict(fields)
+        fields.setdefault("managed", bool(fields.get("key")) and "creator" not in fields)
         room = f"chat:{chat_id}"
         self._chats[chat_id] = {**fields, "id": chat_id, "room": room, "members": []}
         self._members[chat_id] = {str(each) for each in (*fields["members"], user) if each is not None}
@@ -157,6 +169,11 @@ class State:
         is_hidden = user is not None and user not in self._members.get(chat_id, ())
         chat = _found({} if is_hidden else self._chats, chat_id, "chat_not_found")
         return chat | {"member_count": len(self._members[chat_id])}
+
+    def chats_update(self, user: User, chat_id: str, /, **fields: Any) -> Json:
+        self.chats_get(user, chat_id)
+        self._chats[chat_id] |= fields
+        return self.chats_get(user, chat_id)
 
     def chats_change_members(self, user: User, chat_id: str, /, **fields: Any) -> Json:
         self.chats_get(user, chat_id)
@@ -191,10 +208,30 @@ class State:
     def notifications_retract(self, user: User, /, **fields: Any) -> Json:
         if not {"entity", "cancel_key"} & fields.keys():
             raise invalid("entity", "Give an entity or a cancel_key.")
+        for name in ("type", "actor", "recipients"):
+            if name in fields and fields[name] in (None, []):
+                raise invalid(name, "Give it a value. Leaving it out takes back more.")
+        known = {*self._types, *(send["type"] for send in self.sends.values())}
+        if "type" in fields and fields["type"] not in known:
+            raise invalid("type", "There is no such type.", "unknown_type")
         return {}
 
     def sends_get(self, user: User, send_id: str, /) -> Json:
         return {"id": send_id, "type": _found(self.sends, send_id)["type"], "status": "done"}
+
+    def _require_same(self, chat: Json, fields: Json) -> None:
+        differing = [
+            name
+            for name in ("title", "data", "managed")
+            if fields.get(name) not in (None, "", chat.get(name))
+        ]
+        if {*map(str, fields["members"])} != self._members[chat["id"]]:
+            differing.append("members")
+        if differing and fields != self._started_with[chat["id"]]:
+            problems = {name: ["The existing chat differs in this."] for name in differing}
+            raise BelfryError(
+                "This chat exists, and differs.", status=409, code="chat_exists", fields=problems
+            )
 
     def _keep(self, send: Json) -> str:
         self.sends[send_id := str(uuid.uuid4())] = send
