@@ -7062,9 +7062,8 @@ components:
           description: 'With an API key: a group''s owner. By default the first member.'
         managed:
           type: boolean
-          default: false
           description: 'With an API key: no owner, and only a key changes members
-            and title.'
+            and title. It is the default with a `key` and no `creator`.'
         key:
           type: string
           minLength: 1

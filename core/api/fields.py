@@ -45,10 +45,13 @@ def _shared(shape: type[Shape]) -> Shape:
 
 
 class Query(Shape):
-    """A query string. Use DRF's own fields in it, since everything there is text."""
+    """A query string. Use DRF's own fields in it, since everything there is text.
+
+    A page's form sends its empty fields too, so those count as left out. The API refuses them before this.
+    """
 
     def to_internal_value(self, data: Any) -> Any:
-        given = {name: data[name] for name in self.fields if name in data}
+        given = {name: data[name] for name in self.fields if data.get(name, "") != ""}
         return super().to_internal_value(given)
 
 
