@@ -193,7 +193,7 @@ def test_opt_in_then_a_push_shows_and_opens_its_entity(world, new_page):
 @pytest.mark.production
 def test_message_typed_in_a_browser_reaches_the_absent_by_push_and_email(world, new_page):
     address = f"{unique('ben')}@example.com"
-    ada, ben = world.site.new_user(), with_browser(world, email=address)
+    ada, ben = world.site.new_user(), with_browser(world, email=address, password="tolling at nine")
     chat = start_chat(ada, ben)
 
     write(visit(new_page(world.site, ada), f"/chat/{chat}/"), "Lunch?")
