@@ -2,7 +2,6 @@
 
 import tempfile
 from collections.abc import Iterator
-from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.core import checks
@@ -29,11 +28,6 @@ def configuration() -> Iterator[Finding]:
             "A busy web process has more threads than database connections.",
             f"Set BELFRY_DATABASE_POOL_SIZE above {threads}.",
         )
-    if settings.BELFRY_EMAIL_CONFIGURED and not settings.BELFRY_EMBEDDED and _links_are_local():
-        yield Caution(
-            f"Links in email lead to {settings.BELFRY_PUBLIC_URL}, which works only on this machine.",
-            "Set BELFRY_PUBLIC_URL to where people reach Belfry.",
-        )
     try:
         settings.BELFRY_DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
         with tempfile.TemporaryFile(dir=settings.BELFRY_DATA_DIR, buffering=0) as file:
@@ -43,10 +37,6 @@ def configuration() -> Iterator[Finding]:
             f"{settings.BELFRY_DATA_DIR} cannot be written: {error.strerror}.",
             "Free some space, or set BELFRY_DATA_DIR to a folder that this user may write.",
         )
-
-
-def _links_are_local() -> bool:
-    return urlsplit(settings.BELFRY_PUBLIC_URL).hostname in {"localhost", "127.0.0.1", "::1"}
 
 
 def database() -> Iterator[Finding]:

@@ -120,14 +120,6 @@ def test_overdue_chat_alerts_and_webhook_calls_are_found_unless_the_webhook_is_p
     ]
 
 
-@pytest.mark.production
-def test_email_whose_links_lead_to_this_machine_is_pointed_out(settings):
-    settings.BELFRY_EMAIL_CONFIGURED = True
-    assert any("Links in email" in problem for problem in problems(setup.configuration))
-    settings.BELFRY_PUBLIC_URL = "https://belfry.example.com"
-    assert not any("Links in email" in problem for problem in problems(setup.configuration))
-
-
 def test_a_data_folder_that_cannot_be_written_is_found(settings, tmp_path):
     (tmp_path / "file").touch()
     settings.BELFRY_DATA_DIR = tmp_path / "file" / "data"
