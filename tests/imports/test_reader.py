@@ -65,6 +65,7 @@ SAVED_AS = {
     "empty last column": CLEAN.replace("\n", ",\n"),
     "header again": CLEAN.replace("8,bob", "\ufeffid,sent_by,content\n8,bob"),
     "json": json.dumps(ROWS, indent=2),
+    "json from a web page": json.dumps(ROWS, indent="\xa0 "),
     "json wrapped": json.dumps({"count": 2, "results": ROWS, "next": None}),
     "json objects": "".join(json.dumps(row, indent=2) for row in ROWS),
     "json lines": LINES.replace("sent_by", "sentBy").replace("\n", "\r\n\r\n").encode("utf-16"),

@@ -20,6 +20,8 @@ MAX_DEPTH = 500
 _DECODER = json.JSONDecoder()
 # Files that were joined end to end have byte order marks between their values.
 _SPACE = re.compile(r"[\s\ufeff]*")
+# Text that was copied from a web page is indented with no-break spaces.
+_WEB_INDENT = re.compile(r"\n *\xa0[ \xa0]*")
 # This close to the end of the buffer, a number or a word such as -Infinity may go on in the next chunk.
 _LONGEST_WORD = 10
 
@@ -127,7 +129,7 @@ class JsonStream:
         if len(self._buffer) - self._position > settings.BELFRY_IMPORT_ROW_LENGTH + _LONGEST_WORD:
             raise BadFile(f"Line {self._line}: {too_long()}")
         if chunk := self._text.read(CHUNK):
-            self._buffer, self._position = self._buffer[self._position :] + chunk, 0
+            self._buffer, self._position = _WEB_INDENT.sub("\n", self._buffer[self._position :] + chunk), 0
         return bool(chunk)
 
     def _broken(self, reason: str) -> BadFile:
