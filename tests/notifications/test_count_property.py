@@ -113,13 +113,14 @@ def test_the_count_is_never_wrong(owner, member, outsider, clock, chunk_size):
                     recipients=list(users),
                     data={"n": n},
                     tenant=tenant,
+                    actions=[{"id": "yes", "label": "Yes"}] if n % 2 else None,  # These may replace others.
                 )
             if at_once:
                 drain()
 
         @rule(entity=entities, actor=st.none() | actors)
         def take_back(self, entity, actor):
-            services.retract(entity=entity, actor=actor)
+            services.retract(entity=entity, **({"actor": actor} if actor else {}))
 
         @rule(step=st.sampled_from([queue.step, release.step, retract.step]))
         def work(self, step):
