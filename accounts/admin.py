@@ -199,9 +199,18 @@ class ApiKeyAdmin(LargeTableAdmin):
 
 @admin.register(Block)
 class BlockAdmin(ReadOnlyAdmin):
-    list_display = ["id", "blocker", "blocked", "created_at"]
+    list_display = ["id", "blocker", "blocked_user", "created_at"]
+    fields = ["blocker", "blocked_user", "created_at"]
     search_fields = ["=blocker", "=blocked"]
     actions = ["lift"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Block]:
+        return super().get_queryset(request).prefetch_related("blocked")
+
+    @admin.display(description="Blocked")
+    def blocked_user(self, block: Block) -> str:
+        """An id that nobody has can be blocked too."""
+        return str(getattr(block, "blocked", block.blocked_id))
 
     @admin.action(description="Lift the block", permissions=["operate"])
     def lift(self, request: HttpRequest, queryset: QuerySet[Block]) -> HttpResponse | None:

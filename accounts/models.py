@@ -143,7 +143,14 @@ class EndedLogin(models.Model):
 
 class Block(models.Model):
     blocker = models.ForeignKey(User, models.CASCADE, related_name="blocks", db_index=False)
-    blocked = models.ForeignKey(User, models.CASCADE, related_name="blocked_by")
+    # Any id can be blocked, since a refusal would tell which ids exist.
+    blocked = models.ForeignKey(User, models.CASCADE, related_name="blocked_by", db_constraint=False)
+    was_visible = models.BooleanField(
+        default=True,
+        db_default=True,
+        editable=False,
+        help_text="The blocker could see this person then, so their list of blocks keeps the name.",
+    )
     created_at = models.DateTimeField(default=now, editable=False)
 
     class Meta:

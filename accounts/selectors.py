@@ -1,7 +1,8 @@
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from django.db.models import Q
 
+from accounts.acquaintances import visible_to
 from accounts.models import Block, User
 from core.db.sql import among
 from core.errors import NotFound
@@ -23,6 +24,15 @@ def describe(user: User) -> Json:
         "display_name": user.display_name,
         "avatar_url": user.avatar_url,
     }
+
+
+def describe_blocked(user: User, blocks: Sequence[Block]) -> list[Json]:
+    """Anyone whom the user may not see has only an id, as has an id that does not exist."""
+    shown = visible_to(user).in_bulk([block.blocked_id for block in blocks])
+    return [
+        describe(shown[block.blocked_id]) if block.blocked_id in shown else {"id": block.blocked_id}
+        for block in blocks
+    ]
 
 
 def blocked_among(user: User, user_ids: Collection[str]) -> set[str]:

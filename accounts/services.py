@@ -9,6 +9,7 @@ from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX, make_password
 from django.db import IntegrityError
 
 from accounts import hooks
+from accounts.acquaintances import visible_to
 from accounts.models import Block, User
 from accounts.privacy import being_erased
 from accounts.revocation import revoke_all
@@ -16,6 +17,8 @@ from core.db.transactions import after_commit, atomic
 from core.errors import Conflict, Invalid
 
 Fields = Mapping[str, Any]
+
+MAX_BLOCKS = 10_000
 
 _ROLES = ("is_staff", "is_superuser")
 _FOLDED = {"username": "folded_username", "display_name": "folded_name"}
@@ -49,11 +52,17 @@ def upsert_users(*, users: Mapping[str, Fields]) -> set[str]:
 
 
 @atomic
-def block(*, blocker: User, blocked: User) -> None:
-    if blocker == blocked:
+def block(*, blocker: User, blocked: User | str) -> None:
+    """Takes a user or any id. An id that nobody has yet is blocked too."""
+    blocked_id = blocked if isinstance(blocked, str) else blocked.id
+    if blocker.id == blocked_id:
         raise Invalid("You cannot block yourself.", code="self_block")
-    if Block.objects.get_or_create(blocker=blocker, blocked=blocked)[1]:
-        hooks.block_changed(blocker.id, blocked.id)
+    if blocker.blocks.exclude(blocked=blocked_id).count() >= MAX_BLOCKS:
+        raise Conflict(f"You can block at most {MAX_BLOCKS} people.", code="too_many_blocks")
+    # The block removes this person's notifications, which may be all that made them visible.
+    was_visible = visible_to(blocker).filter(id=blocked_id).exists()
+    if blocker.blocks.get_or_create(blocked_id=blocked_id, defaults={"was_visible": was_visible})[1]:
+        hooks.block_changed(blocker.id, blocked_id)
 
 
 @atomic

@@ -7,6 +7,7 @@ from django.db.models import Count, Exists, Model, OuterRef, Prefetch, Q, QueryS
 from django.db.models.functions import Coalesce
 from django.utils.translation import gettext as _
 
+from accounts.acquaintances import known_to
 from accounts.models import User
 from accounts.search import named_like
 from community.models import Comment, Follow, Group, Like, Post
@@ -91,7 +92,7 @@ def is_member(user: User, group: Group) -> bool:
 
 
 def people_for(user: User, search: str = "") -> QuerySet[User]:
-    people = User.objects.filter(is_active=True).annotate(
+    people = known_to(user).annotate(
         followed=Exists(Follow.objects.filter(follower=user, followed=OuterRef("id")))
     )
     return people.filter(named_like(search))

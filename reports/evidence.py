@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
+from accounts.acquaintances import visible_to
 from accounts.models import User
 from chat.models import Attachment, Message
 from chat.selectors import NoSuchMessage, as_uuid, message_for
@@ -77,7 +78,7 @@ def _comment(reporter: User, comment_id: str) -> Evidence:
 
 
 def _person(reporter: User, user_id: str) -> Evidence:
-    user = User.objects.filter(id=user_id).first()
+    user = visible_to(reporter).filter(id=user_id).first()
     return Evidence(user.id, f"{user} (@{user.username})") if user else Evidence()
 
 

@@ -7,10 +7,11 @@ from rest_framework.response import Response
 
 from accounts import services
 from accounts.api.base import ApiView, allow
-from accounts.api.serializers import MeSerializer, PersonSerializer, ProfileSerializer
-from accounts.selectors import describe, user_by_id
+from accounts.api.serializers import BlockedSerializer, MeSerializer, ProfileSerializer
+from accounts.selectors import describe_blocked
 from core.api import paging
-from core.errors import Forbidden
+from core.errors import Forbidden, Invalid
+from core.ids import clean_id
 
 
 class MeView(ApiView):
@@ -33,14 +34,14 @@ class BlocksView(ApiView):
     @extend_schema(
         summary="List the people you block",
         parameters=[paging.PageQuery],
-        responses=paging.page_of(PersonSerializer),
+        responses=paging.page_of(BlockedSerializer),
     )
     @allow(users=True)
     def get(self, request: Request) -> Response:
         query = paging.PageQuery.parse(request.query_params)
-        rows = self.user.blocks.select_related("blocked")
+        rows = self.user.blocks.all()
         blocks, cursor = paging.page(rows, order=["-id"], limit=query["limit"], cursor=query.get("cursor"))
-        people = [describe(block.blocked) for block in blocks]
+        people = describe_blocked(self.user, blocks)
         return Response({"results": people, "next": paging.next_url(request, cursor)})
 
 
@@ -48,7 +49,12 @@ class BlockView(ApiView):
     @extend_schema(summary="Block someone", request=None, responses={204: None})
     @allow(users=True)
     def put(self, request: Request, user_id: str) -> Response:
-        services.block(blocker=self.user, blocked=user_by_id(user_id))
+        """It succeeds for any id, so that it does not tell which ids exist."""
+        try:
+            clean_id(user_id)
+        except ValueError as error:
+            raise Invalid.field("user_id", str(error)) from None
+        services.block(blocker=self.user, blocked=user_id)
         return Response(status=204)
 
     @extend_schema(summary="Unblock someone", responses={204: None})

@@ -21,6 +21,13 @@ class PersonSerializer(Shape):
     avatar_url = Text(allow_null=True)
 
 
+class BlockedSerializer(Shape):
+    id = Id()
+    username = Text(required=False, help_text="This and the rest are left out for someone you do not know.")
+    display_name = Text(required=False, allow_blank=True)
+    avatar_url = Text(required=False, allow_null=True)
+
+
 class ProfileSerializer(Shape):
     display_name = Text(max_length=150, required=False, allow_blank=True, allow_null=True)
     timezone = Text(required=False, validators=[validate_timezone])

@@ -8,6 +8,7 @@ from django.contrib.auth.password_validation import validate_password
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
+from accounts.acquaintances import visible_to
 from accounts.mentions import user_named, users_named
 from accounts.models import User
 from accounts.pages.base import posted, reader
@@ -152,10 +153,13 @@ class BlockForm(forms.Form):
         label=_("Username"), max_length=151, widget=forms.TextInput({"autocapitalize": "none"})
     )
 
+    def __init__(self, request: HttpRequest) -> None:
+        super().__init__(posted(request))
+        self.people = visible_to(reader(request))
+
     def clean_username(self) -> User:
         given = self.cleaned_data["username"]
-        everyone = User.objects.all()
-        found = user_named(given, everyone) or user_named(given.removeprefix("@"), everyone)
+        found = user_named(given, self.people) or user_named(given.removeprefix("@"), self.people)
         if found is None:
-            raise forms.ValidationError(_("Nobody has this username."))
+            raise forms.ValidationError(_("You know nobody with this username."))
         return found

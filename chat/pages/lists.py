@@ -4,7 +4,7 @@ from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
-from accounts.models import User
+from accounts.acquaintances import known_to
 from accounts.pages.base import reader
 from chat import selectors
 from chat.pages.base import asked_ids, render_pane, require_may_gather
@@ -22,7 +22,7 @@ def home(request: HttpRequest) -> HttpResponse:
     if member := user.chat_memberships.filter(chat__pair=pair_of([user.id, other_id])).first():
         return redirect("chat:chat", member.chat_id)
     require_may_gather(request)
-    return render_pane(request, "greet", {"person": get_object_or_404(User, id=other_id, is_active=True)})
+    return render_pane(request, "greet", {"person": get_object_or_404(known_to(user), id=other_id)})
 
 
 @login_required

@@ -23,7 +23,7 @@ def refusals() -> dict[str, str]:
         "owner_required": _("Only an owner of the group may do this."),
         "last_owner": _("A group needs an owner. Make someone else one first."),
         "member_not_found": _("This person is no longer in the group."),
-        "unknown_user": _("One of these people no longer has an account."),
+        "unknown_user": _("One of these people cannot be found. Choose again."),
         "too_many_members": _("A group has at most %(count)s members.")
         % {"count": settings.BELFRY_CHAT_MAX_MEMBERS},
         "empty_message": _("Write something, or attach a file."),

@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from uuid import UUID
 
-from django.conf import settings
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
+from accounts.acquaintances import known_to
 from accounts.mentions import user_named
 from accounts.models import User
 from accounts.pages.base import reader
@@ -68,17 +68,16 @@ def people(request: HttpRequest) -> HttpResponse:
 
 
 def find_people(user: User, query: str, outside: Chat | None) -> list[User]:
-    """Without the community, users are no public directory: a stranger takes their exact username."""
+    """An exact username comes first, and then those who are in a chat with the user."""
     query = query.strip().removeprefix("@")
-    others = User.objects.filter(is_active=True).exclude(id=user.id)
+    others = known_to(user).exclude(id=user.id)
     if outside:
         others = others.exclude(chat_memberships__chat=outside)
     exact = [found] if query and (found := user_named(query, others)) else []
     named = others.filter(named_like(query)).order_by("username")
     companions = Member.objects.filter(chat__in=user.chat_memberships.values("chat")).values("user")
-    known = named.filter(id__in=companions)[:_MOST_OFFERED]
-    strangers = named[:_MOST_OFFERED] if settings.BELFRY_COMMUNITY else []
-    return list(dict.fromkeys([*exact, *known, *strangers]))[:_MOST_OFFERED]
+    familiar = named.filter(id__in=companions)[:_MOST_OFFERED]
+    return list(dict.fromkeys([*exact, *familiar, *named[:_MOST_OFFERED]]))[:_MOST_OFFERED]
 
 
 def _choose(
@@ -97,7 +96,7 @@ def _choose(
             return HttpResponseRedirect(finish(user_ids))
         except Problem as problem:
             error, status = reason(problem), problem.status
-    chosen = list(User.objects.filter(id__in=user_ids, is_active=True).order_by("username"))
+    chosen = list(known_to(reader(request)).filter(id__in=user_ids).order_by("username"))
     offered = list(dict.fromkeys([*chosen, *find_people(reader(request), query, chat)]))
     context = {**context, "people": offered, "chosen": chosen, "query": query, "error": error}
     return render_pane(request, page, context, status=status)

@@ -73,13 +73,16 @@ def _create(
     members.check_size(len(user_ids), field="members")
     if pair:  # their own rooms make two people who start their chat at the same moment take turns
         log.lock([user_room(each) for each in user_ids])
+    existing = Chat.objects.exclude(pair="").filter(pair=pair).first() if pair else None
+    if existing is None:
+        members.check_known(None if by_backend else creator, user_ids, field="members")
     if pair and either_blocks(*user_ids):
         raise guards.Blocked
-    if pair and (existing := Chat.objects.exclude(pair="").filter(pair=pair).first()):
+    if existing:
         if not by_backend and member_of(existing, creator).standing != Standing.JOINED:
             strangers.accept(user=creator, chat=existing)  # they want it too
         return existing, False
-    members.check_addable(None if terms.managed else creator, user_ids, field="members")
+    members.check_welcome(None if terms.managed else creator, user_ids)
     asked = set() if by_backend else strangers.who_must_be_asked(creator, user_ids)
     chat = new_chat(new_id(), title=title, pair=pair, created_at=timezone.now(), terms=terms)
     members.admit(chat, user_ids, seq=0, owner_id=None if pair or terms.managed else creator.id)

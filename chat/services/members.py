@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from django.conf import settings
 from django.utils.translation import gettext as _
 
+from accounts.acquaintances import everyone_is_known, known_to
 from accounts.models import Block, User
 from chat import events
 from chat.models import Chat, Member, NoticeKind, Role, Standing
@@ -42,7 +43,8 @@ def change_members(
     leaving = [each for each in dict.fromkeys(remove) if each in present]
     if joining:
         check_size(chat.members.count() + len(joining) - len(leaving), field="add")
-        check_addable(actor, joining, field="add")
+        check_known(actor, joining, field="add")
+        check_welcome(actor, joining)
         asked = strangers.who_must_be_asked(actor, joining) if actor else ()
         admit(chat, joining, seq=seq)
         if actor:
@@ -104,11 +106,19 @@ def check_size(size: int, *, field: str) -> None:
         raise Invalid.field(field, problem, code="too_many_members")
 
 
-def check_addable(actor: User | None, user_ids: Collection[str], *, field: str) -> None:
-    known = set(User.objects.filter(id__in=among(user_ids), is_active=True).values_list("id", flat=True))
-    if unknown := [each for each in user_ids if each not in known]:
-        raise Invalid.field(field, f"There is no active user {', '.join(unknown[:10])}.", code="unknown_user")
-    # Otherwise a group of two would be a way around a block.
+def check_known(actor: User | None, user_ids: Collection[str], *, field: str) -> None:
+    """This comes before any other check of these people, whose refusal would show that they exist."""
+    people = known_to(actor) if actor else User.objects.filter(is_active=True)
+    known = set(people.filter(id__in=among(user_ids)).values_list("id", flat=True))
+    if unknown := [user_id for user_id in user_ids if user_id not in known]:
+        problem = f"There is no active user {', '.join(unknown[:10])}"
+        if actor and not everyone_is_known():
+            problem += " who shares a members-only room with you"
+        raise Invalid.field(field, f"{problem}.", code="unknown_user")
+
+
+def check_welcome(actor: User | None, user_ids: Collection[str]) -> None:
+    """Without this, a group of two would be a way around a block."""
     if actor and (block := Block.objects.filter(blocked=actor, blocker__in=among(user_ids)).first()):
         raise Unwelcome(_("You cannot add %(name)s to a chat.") % {"name": block.blocker})
 

@@ -1,10 +1,14 @@
-"""Chats that a stranger starts with someone, or adds them to: allowed, refused, or a request."""
+"""Chats that a stranger starts with someone, or adds them to: allowed, refused, or a request.
+
+A stranger gets this far only where the directory has everyone.
+"""
 
 from collections.abc import Collection
 
 from django.db.models import Exists, F, OuterRef
 from django.utils.translation import gettext as _
 
+from accounts.acquaintances import shares_a_room_with
 from accounts.models import User
 from chat import events
 from chat.models import Acceptance, Chat, Member, Message, Standing
@@ -14,8 +18,8 @@ from core.db.transactions import atomic
 from core.errors import Forbidden
 from notifications.models import Preference, Strangers
 from realtime.events import log
-from realtime.models import Membership, Visibility
-from realtime.names import CHAT, user_room
+from realtime.models import Membership
+from realtime.names import user_room
 
 
 class NotAccepting(Forbidden):
@@ -33,12 +37,10 @@ def who_must_be_asked(actor: User, user_ids: Collection[str]) -> set[str]:
     Ask before admitting them, which may turn a group that they once wrote in into a chat of two.
     """
     wary = Preference.objects.filter(user__in=among(user_ids)).exclude(strangers=Strangers.ALLOW)
-    shared_rooms = actor.memberships.filter(room__visibility=Visibility.MEMBERS)
-    shared_rooms = shared_rooms.exclude(room__key__startswith=f"{CHAT}:")
     pairs = actor.chat_memberships.filter(chat__room__member_count=2)
     written = Message.objects.filter(chat__in=pairs.values("chat"), chat__members__user=F("sender"))
     to_strangers = wary.exclude(user=actor).filter(
-        ~Exists(Membership.objects.filter(user=OuterRef("user"), room__in=shared_rooms.values("room"))),
+        ~shares_a_room_with(actor, other="user"),
         ~Exists(written.filter(sender=OuterRef("user"))),
         ~Exists(Acceptance.objects.filter(user=OuterRef("user"), other=actor)),
     )

@@ -8,7 +8,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from accounts.models import User
+from accounts.acquaintances import visible_to
 from community import selectors
 from community.mentions import user_named
 from community.models import GROUPS_ROOM
@@ -34,7 +34,9 @@ def group(request: Request, group_id: UUID) -> HttpResponse:
         "rooms": visible_rooms(request.user, [f"group:{group_id}"]),
         "group": (shown := selectors.group_for(request.user, group_id)),
         "page": newest(request, selectors.posts_for(request.user).filter(group=shown)),
-        "members": User.objects.filter(memberships__room=shown.room_id).order_by("username")[:PAGE_SIZE],
+        "members": visible_to(request.user)
+        .filter(memberships__room=shown.room_id)
+        .order_by("username")[:PAGE_SIZE],
     }
     return render(request, "community/group.html", context)
 
@@ -50,7 +52,7 @@ def create(request: Request) -> str | HttpResponse:
 @action
 def invite(request: Request, group_id: UUID) -> None:
     into = selectors.group_for(request.user, group_id)
-    invitee = user_named(request.POST.get("username", ""))
+    invitee = user_named(request.POST.get("username", ""), asker=request.user)
     groups.invite(inviter=request.user, group=into, invitee=invitee)
     messages.success(request, _("%(name)s is invited.") % {"name": invitee})
 

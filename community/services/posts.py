@@ -54,7 +54,7 @@ def create_post(*, author: User, text: str, group: Group | None = None) -> Post:
     post = Post(id=(post_id := new_id()), room_id=f"post:{post_id}", author=author, text=text, group=group)
     define_room(room=post.room_id, parent=post.rooms[0], viewers=True, client_events=True)
     post.save(force_insert=True)
-    post.mentioned.set(mentioned := mentioned_in(text))
+    post.mentioned.set(mentioned := mentioned_in(text, author=author))
     _announce(post.rooms, "post:created", post)
     alerts.posted(post, mentioned)
     return post
@@ -110,7 +110,7 @@ def add_comment(*, author: User, post: Post, text: str, parent: Comment | None =
     if thread is None:
         define_room(room=comment.room_id, parent=post.room_id)
     comment.save(force_insert=True)
-    comment.mentioned.set(mentioned := mentioned_in(text))
+    comment.mentioned.set(mentioned := mentioned_in(text, author=author))
     _announce(comment.rooms, "comment:created", comment)
     alerts.commented(comment, mentioned, _answered(comment, parent))
     return comment

@@ -11,7 +11,6 @@ from core import languages
 from notifications import selectors, services
 from notifications.api.serializers.inbox import TenantQuery
 from notifications.api.serializers.preferences import AppearanceSerializer, TenantSerializer
-from notifications.models import Tenant
 
 
 class AppearanceView(ApiView):
@@ -22,7 +21,8 @@ class AppearanceView(ApiView):
     )
     @allow(users=True)
     def get(self, request: Request) -> Response:
-        tenant = Tenant.objects.filter(id__in=TenantQuery.parse(request.query_params).values()).first()
+        """`tenant` is null until that tenant has sent you something."""
+        tenant = selectors.tenant_for(self.user, TenantQuery.parse(request.query_params).get("tenant"))
         locale = self.user.locale
         words: dict[str, str] = {}
         for language in reversed(languages.closest(locale, settings.ELEMENT_WORDS)):

@@ -26,10 +26,12 @@ class Choices(NamedTuple):
 class Tenants:
     """What these tenants, and these users in them, have chosen. Without tenants it costs no query."""
 
-    def __init__(self, tenants: Collection[str | None], user_ids: Collection[str]) -> None:
+    def __init__(
+        self, tenants: Collection[str | None], user_ids: Collection[str], *, with_defaults: bool = True
+    ) -> None:
         self._defaults: dict[str | None, Matrix] = {}
         self._own: dict[tuple[str, str | None], TenantPreference] = {}
-        if named := set(tenants) - {None}:
+        if (named := set(tenants) - {None}) and with_defaults:
             self._defaults.update(Tenant.objects.filter(id__in=among(named)).values_list("id", "channels"))
         if named and user_ids:
             rows = TenantPreference.objects.filter(user__in=among(user_ids), tenant__in=among(named))

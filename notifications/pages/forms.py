@@ -8,6 +8,7 @@ from django.http import QueryDict
 from django.utils.dates import WEEKDAYS
 from django.utils.translation import gettext_lazy as _
 
+from accounts.acquaintances import everyone_is_known
 from accounts.pages.changes import ChangesForm
 from core.jsontext import Json
 from notifications import catalog, channels
@@ -119,6 +120,11 @@ class PrivacyForm(ChangesForm):
     push_content = _switch(
         _("Show the text in push notifications"), _("Off: a locked screen shows only that something is new.")
     )
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if not everyone_is_known():  # no stranger can start a chat, whatever is chosen
+            del self.fields["strangers"]
 
     def clean_strangers(self) -> str:
         return str(self.cleaned_data["strangers"] or self.initial["strangers"])

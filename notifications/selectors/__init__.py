@@ -15,6 +15,7 @@ from notifications.selectors.tenants import (
     describe_branding,
     describe_tenant,
     tenant_by_id,
+    tenant_for,
     tenant_names,
     tenants_of,
 )
@@ -38,6 +39,7 @@ __all__ = [
     "preference_of",
     "send_by_id",
     "tenant_by_id",
+    "tenant_for",
     "tenant_names",
     "tenants_of",
     "unread_count",

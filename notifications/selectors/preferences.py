@@ -8,6 +8,7 @@ from core.jsontext import Json
 from notifications import catalog, channels
 from notifications.engine.choices import Choices, Tenants
 from notifications.models import Mute, MuteKind, Preference, Priority
+from notifications.selectors.tenants import has_heard_from
 from realtime.services import presence
 
 _AS_GIVEN = ("grouped_template", "email", "required", "dedupe_window", "delays", "batch_window", "throttle")
@@ -25,7 +26,8 @@ def mutes_of(user: User) -> QuerySet[Mute]:
 def describe_preferences(user: User, *, tenant: str | None = None) -> Json:
     """`channels` is the whole matrix, with the defaults filled in. With a tenant, as they apply there."""
     preference = preference_of(user)
-    chosen, types = Tenants([tenant], [user.id]).choices(preference, tenant), catalog.all_types()
+    tenants = Tenants([tenant], [user.id], with_defaults=bool(tenant and has_heard_from(user, tenant)))
+    chosen, types = tenants.choices(preference, tenant), catalog.all_types()
     paused_until = preference.paused_until
     return {
         "muted_types": chosen.muted_types,

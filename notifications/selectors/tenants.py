@@ -14,6 +14,17 @@ def tenant_by_id(tenant_id: str) -> Tenant:
     return tenant
 
 
+def has_heard_from(user: User, tenant: str) -> bool:
+    """Whether the tenant has sent them something. Until then it answers as one that nobody has described."""
+    # A count outlives the notifications, but only one that was listed as unread makes it.
+    counted = TenantInbox.objects.filter(user=user, tenant=tenant)
+    return counted.exists() or user.notifications.filter(tenant=tenant).exists()
+
+
+def tenant_for(user: User, tenant: str | None) -> Tenant | None:
+    return Tenant.objects.filter(id=tenant).first() if tenant and has_heard_from(user, tenant) else None
+
+
 def tenant_names(ids: Collection[str | None]) -> dict[str, str]:
     """Those that have one."""
     return dict(Tenant.objects.filter(id__in=set(ids) - {None}).exclude(name="").values_list("id", "name"))

@@ -121,7 +121,8 @@ class Viewers:
         theirs: dict[str, list[Share]] = {}
         with suppress(RedisDownError):
             theirs = viewer_shares().read(others, list(own)) if others else {}
-        return listings({room: [share, *theirs.get(room, ())] for room, share in own.items()})
+        shares = {room: [share, *theirs.get(room, ())] for room, share in own.items()}
+        return listings(shares, readers={user_id for share in own.values() for user_id in share.user_ids})
 
     async def _tell_all(self) -> None:
         spent = 0

@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
+from accounts.acquaintances import everyone_is_known, rooms_in_common
 from accounts.models import User
 from accounts.selectors import describe
 from core.db import sql
@@ -14,6 +15,7 @@ from core.redis import RedisDownError
 from realtime.events.frames import room_notice
 from realtime.leases import leases, viewer_shares
 from realtime.leases.shares import Share
+from realtime.models import Room, Visibility
 from realtime.names import GUEST, user_room
 
 MAX_LISTED = 100
@@ -36,31 +38,45 @@ class Listing:
     candidates: Collection[str]  # a change to one of these users may change it
     people: list[Json]
     apart: Mapping[str, set[str]]  # as `kept_apart` gives it, for those people
+    # As `rooms_in_common` gives them, where some subscribers may not know each other.
+    shared_rooms: Mapping[str, set[str]] | None = None
 
     def __post_init__(self) -> None:
         self._for_guests, self._for_most = self._frame([]), self._frame(self.people)
         self._affected = {other for each in self.people for other in self.apart.get(each["id"], ())}
 
     def frame_for(self, user_id: str) -> bytes:
-        if user_id in self._affected:
-            return self._frame(
-                [each for each in self.people if user_id not in self.apart.get(each["id"], ())]
-            )
-        return self._for_guests if user_id == GUEST else self._for_most
+        if user_id == GUEST:
+            return self._for_guests
+        if self.shared_rooms is None and user_id not in self._affected:
+            return self._for_most
+        named = [person for person in self.people if self._is_named(person["id"], to=user_id)]
+        return self._frame(named) if named else self._for_guests
+
+    def _is_named(self, user_id: str, *, to: str) -> bool:
+        if to in self.apart.get(user_id, ()):
+            return False
+        if self.shared_rooms is None or user_id == to:
+            return True
+        return (own := self.shared_rooms.get(to)) is not None and not own.isdisjoint(
+            self.shared_rooms.get(user_id, ())
+        )
 
     def _frame(self, people: list[Json]) -> bytes:
         return room_notice("room:viewers", self.room, count=self.count, users=people)
 
 
-def listings(shares: Mapping[str, Sequence[Share]], *, with_people: bool = True) -> list[Listing]:
-    """From each room's shares. A user counts once, however many tabs and servers they are on."""
+def listings(shares: Mapping[str, Sequence[Share]], *, readers: Collection[str]) -> list[Listing]:
+    """From each room's shares, for these readers. A user counts once, on however many tabs and servers."""
     present = {
         room: list(dict.fromkeys(user_id for share in own for user_id in share.user_ids))
         for room, own in shares.items()
     }
-    candidates = {room: user_ids[: _CANDIDATES if with_people else 0] for room, user_ids in present.items()}
+    candidates = {room: user_ids[: _CANDIDATES if readers else 0] for room, user_ids in present.items()}
     shown = _shown({user_id for user_ids in candidates.values() for user_id in user_ids})
     apart = kept_apart(shown)
+    among_strangers = _open_to_strangers(shares) if shown else set()
+    shared_rooms = rooms_in_common(shown, readers) if among_strangers else {}
     return [
         Listing(
             room=room,
@@ -68,6 +84,7 @@ def listings(shares: Mapping[str, Sequence[Share]], *, with_people: bool = True)
             candidates=frozenset(candidates[room]),
             people=[shown[user_id] for user_id in candidates[room] if user_id in shown][:MAX_LISTED],
             apart=apart,
+            shared_rooms=shared_rooms if room in among_strangers else None,
         )
         for room, own in shares.items()
     ]
@@ -78,7 +95,7 @@ def frames_for_poll(user_id: str, rooms: Sequence[str]) -> list[bytes]:
     if rooms:
         with suppress(RedisDownError):
             shares = viewer_shares().read(leases().servers(), rooms)
-            return [each.frame_for(user_id) for each in listings(shares, with_people=user_id != GUEST)]
+            return [listing.frame_for(user_id) for listing in listings(shares, readers={user_id} - {GUEST})]
     return []
 
 
@@ -100,6 +117,14 @@ def show_anew(user_ids: Collection[str]) -> None:
 def _touch(rooms: Collection[str]) -> None:
     with suppress(RedisDownError):  # each listing is also made anew from time to time
         viewer_shares().touch(rooms)
+
+
+def _open_to_strangers(rooms: Collection[str]) -> set[str]:
+    """Those whose subscribers may not know each other. Under a members-only room, they all do."""
+    if everyone_is_known():
+        return set()
+    private = Room.objects.filter(key__in=sql.among(rooms), root__visibility=Visibility.MEMBERS)
+    return set(rooms) - set(private.values_list("key", flat=True))
 
 
 def _shown(user_ids: Collection[str]) -> dict[str, Json]:

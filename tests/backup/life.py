@@ -30,7 +30,7 @@ def fill(site):
     site.manage("import_notifications", "-", input=old)
     notify(site.api, ada.api, ada.id, AWKWARD)
     succeeded(ada.api.patch("/preferences", json={"muted_types": ["like"]}))
-    chat = succeeded(ada.api.post("/chats", json={"members": [bob.id]}))["id"]
+    chat = succeeded(site.api.post("/chats", json={"members": [ada.id, bob.id]}))["id"]
     file = succeeded(bob.api.post(f"/chats/{chat}/attachments", files={"file": ("a.png", PICTURE)}))
     message = {"content": AWKWARD, "request_id": "1", "attachments": [file["id"]]}
     succeeded(bob.api.post(f"/chats/{chat}/messages", json=message))

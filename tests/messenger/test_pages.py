@@ -13,6 +13,7 @@ from chat.services.chats import create_chat
 from chat.services.members import change_members
 from chat.services.messages import edit_message, hide_message, send_message
 from chat.services.reactions import react
+from realtime.services import rooms
 from tests.harness.fixtures.cast import make_user
 
 
@@ -145,15 +146,15 @@ def test_a_link_to_a_person_starts_no_chat_by_itself(browser_of, owner, member):
     assert client.get("/chat/?with=nobody").status_code == 404
 
 
-def test_without_the_community_a_stranger_takes_their_exact_username(
-    browser_of, settings, owner, outsider, group
-):
+def test_new_chat_offers_only_people_in_the_directory(browser_of, settings, owner, member, outsider):
     def found(query):
         return [each.id for each in browser_of(owner).get("/chat/people/", {"q": query}).context["people"]]
 
-    settings.BELFRY_COMMUNITY = False
-    assert (found(""), found("outs"), found("@Outsider")) == (["member"], [], ["outsider"])
-    settings.BELFRY_COMMUNITY = True
+    settings.BELFRY_DIRECTORY = "known"
+    rooms.define_room(room="team:1", visibility="members")
+    rooms.change_members(room="team:1", add=[owner.id, member.id])
+    assert (found(""), found("@Member"), found("@Outsider")) == (["member"], ["member"], [])
+    settings.BELFRY_DIRECTORY = "everyone"
     assert found("outs") == ["outsider"]
 
 

@@ -35,7 +35,7 @@ def test_a_request_id_follows_a_send_into_its_task(site):
 def test_tokens_keys_and_message_text_never_reach_the_logs(site):
     ada, bob = site.new_user("ada", password=PASSWORD), site.new_user("bob")
     socket = site.connect(bob)
-    chat = ada.api.post("/chats", json={"members": [bob.id]}).json()
+    chat = site.api.post("/chats", json={"members": [ada.id, bob.id]}).json()
 
     site.api.post("/notifications", json={"type": "system", "message": TEXT, "recipients": [bob.id]})
     site.api.post("/notifications", json={"type": TEXT, "message": TEXT, "data": TEXT})

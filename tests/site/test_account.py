@@ -84,11 +84,13 @@ def test_blocking_and_unblocking(as_ada, ada, member):
     assert "&lt;b&gt;bold" in page
     assert "<b>" not in page
 
-    as_ada.post("/settings/blocked/remove/", {"username": "member"})
+    as_ada.post("/settings/blocked/remove/", {"user": "member"})
     assert not Block.objects.exists()
 
 
-@pytest.mark.parametrize(("name", "reason"), [("ada", "cannot block yourself"), ("nobody", "Nobody has")])
+@pytest.mark.parametrize(
+    ("name", "reason"), [("ada", "cannot block yourself"), ("nobody", "You know nobody")]
+)
 def test_impossible_block_says_why(as_ada, name, reason):
     assert reason in as_ada.post("/settings/blocked/", {"username": name}).text
 
