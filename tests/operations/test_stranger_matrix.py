@@ -7,11 +7,13 @@ from watching what it reads. So a new route or field is covered without being li
 import json
 import re
 from contextlib import contextmanager
+from difflib import unified_diff
 from http.cookies import SimpleCookie
 from unittest import mock
 from urllib.parse import urlencode
 
 import pytest
+from django.contrib.messages import get_messages
 from django.db import transaction
 from django.http import QueryDict
 from django.test import Client
@@ -24,6 +26,7 @@ from accounts.tokens import issue_tokens
 from chat.actions import ACTIONS
 from core import limits
 from core.errors import Problem
+from core.jsontext import dumps
 from notifications import services, tasks
 from realtime import registry
 from realtime.gateway.commands import BUILT_IN
@@ -35,8 +38,9 @@ from tests.realtime.stage import new_room
 
 pytestmark = pytest.mark.once
 
-# Each names the stranger or their workspace. With "none" for "real", it names nothing.
-PROBES = ("realid", "realname", "realtenant", "user:realid")
+# The stranger's id, which their workspace has too, their username and their room.
+# With "none" for "real", each names nothing.
+PROBES = ("realid", "realname", "user:realid")
 SECRETS = ("Zelda", "realname", "zelda.png", "2019-03-07", "Globex", "globex.png", "#123456")
 # What a request needs besides the probe, or it would be refused for lack of that.
 NEEDED = {"members": [], "title": "Plans", "role": "owner", "content": "Hello", "reason": "spam"}
@@ -61,13 +65,13 @@ def stranger(world, owner, settings, monkeypatch):
     services.update_preferences(user=user, changes={"strangers": "refuse"})
     block(blocker=user, blocked=owner)
     services.define_tenant(
-        tenant_id="realtenant",
+        tenant_id="realid",
         name="Globex",
         logo_url="https://example.com/globex.png",
         accent="#123456",
         channels={"like": {"in_app": False}},
     )
-    services.notify(type="system", message="Hello", recipients=[user.id], tenant="realtenant")
+    services.notify(type="system", message="Hello", recipients=[user.id], tenant="realid")
     tasks.drain()
     return user
 
@@ -85,7 +89,7 @@ def text_of(response):
 
 
 def tells(ask, probe):
-    """Whether the answer for this probe holds a secret, or differs from that for a name nobody has."""
+    """The secrets in the answer for this probe, and the words in which it differs from that for nobody."""
     answers = []
     for value in (probe, probe.replace("real", "none")):
         with undone():
@@ -93,7 +97,8 @@ def tells(ask, probe):
         assert not answer.startswith(("429", "5")), answer
         answers.append(re.sub(value.removeprefix("user:"), "PROBE", answer, flags=re.I))
     real, none = (_VARYING.sub("", answer) for answer in answers)
-    return real != none or any(secret in answers[0] for secret in SECRETS)
+    differences = [line for line in unified_diff(real.split(), none.split(), n=0) if line[:2] != "@@"]
+    return [secret for secret in SECRETS if secret in answers[0]] + differences[2:10]
 
 
 class Matrix:
@@ -127,19 +132,19 @@ class Matrix:
         return text_of(self.client.generic(route.method, url, data, "application/json", headers=self.headers))
 
     def visit(self, route, path=None, query=None, body=None):
+        """A form gets the query as its body too."""
         url = f"{route.path(self.own | (path or {}))}?{urlencode(query or {})}"
         browser = self.browser
         browser.cookies = SimpleCookie(self.cookies)  # so that no logout or message reaches the next request
         if route.method == "GET":
             return text_of(browser.get(url))
-        response = browser.post(url, {"reason": "spam", **(body or {})})
-        shown = browser.get("/settings/profile/") if response.status_code == 302 else None
-        return text_of(response) + (text_of(shown) if shown else "")
+        response = browser.post(url, {"reason": "spam", **(query or {})})
+        return text_of(response) + "".join(map(str, get_messages(response.wsgi_request)))
 
     def command(self, name, data):
         caller = registry.Caller(Credential(self.user.id, "login", self.user.stamp, 0))
         try:
-            return f"200 {registry.commands[name](caller, data)}"
+            return f"200 {dumps(registry.commands[name](caller, data)).decode()}"
         except Problem as problem:
             return f"{problem.status} {problem.code} {problem.message}"
 
@@ -167,10 +172,8 @@ class Matrix:
         for route in self.pages:
             with undone(), _watching_inputs() as names:
                 answer = self.visit(route)
-            if not answer.startswith("405"):
+            if not answer.startswith("405") and (route.parameters or not answer.startswith("404")):
                 yield from _rows(route, self.visit, names, {})
-                for name in names if route.method == "POST" else ():
-                    yield str(route), _in_body(self.visit, route, {}, name, str)
 
     def command_rows(self):
         actions = {action.name: action for action in ACTIONS}
@@ -245,7 +248,7 @@ def _watching_inputs():
 
 
 def telling(rows):
-    return {name for name, ask in rows if any(tells(ask, probe) for probe in PROBES)}
+    return {name: told for name, ask in rows for probe in PROBES if (told := tells(ask, probe))}
 
 
 @pytest.fixture
@@ -255,7 +258,7 @@ def matrix(world, owner, stranger):
 
 @pytest.mark.parametrize("way", ["call_rows", "command_rows", "page_rows"])
 def test_a_stranger_answers_as_an_id_that_does_not_exist(matrix, way):
-    assert telling(getattr(matrix, way)()) == set()
+    assert telling(getattr(matrix, way)()) == {}
 
 
 def test_a_key_on_behalf_of_a_user_learns_no_more_than_the_user(world, owner, stranger):
@@ -263,8 +266,7 @@ def test_a_key_on_behalf_of_a_user_learns_no_more_than_the_user(world, owner, st
     matrix = Matrix(world, owner, {"Authorization": f"Bearer {key}", "On-Behalf-Of": owner.id})
 
     assert (
-        telling(row for row in matrix.call_rows() if re.search("chats$|blocks|presence|appear", row[0]))
-        == set()
+        telling(row for row in matrix.call_rows() if re.search("chats$|blocks|presence|appear", row[0])) == {}
     )
 
 
@@ -272,15 +274,15 @@ def test_the_communitys_pages_keep_to_the_directory_too(matrix, settings):
     settings.BELFRY_COMMUNITY = True
     matrix.pages = [page for page in matrix.pages if page.view.__module__.startswith("community.")]
 
-    assert telling(matrix.page_rows()) == set()
+    assert telling(matrix.page_rows()) == {}
 
 
 def test_nothing_that_a_user_stores_about_a_stranger_makes_them_readable(matrix):
     """Each write is kept, except those that would take away what there is to read."""
     ending = re.compile(r"^(GET|DELETE) |log-?out|leave|delete|hide|remove|password|settings/data")
     for name, ask in [*matrix.call_rows(), *matrix.page_rows()]:
-        for probe in ("realid", "realtenant") if not ending.search(name) else ():
-            ask(probe)
+        if not ending.search(name):
+            ask("realid")
 
     shown = matrix.everything_readable()
 
@@ -292,7 +294,7 @@ def test_nothing_that_a_user_stores_about_a_stranger_makes_them_readable(matrix)
 def test_the_matrix_notices_someone_who_is_known(matrix, world, owner, stranger):
     rooms.change_members(room=world.room, add=[stranger.id])
     stranger.blocks.all().delete()
-    services.notify(type="system", message="Hello", recipients=[owner.id], tenant="realtenant")
+    services.notify(type="system", message="Hello", recipients=[owner.id], tenant="realid")
     tasks.drain()
     expected = {
         "GET /api/v1/appearance",
@@ -310,7 +312,7 @@ def test_the_matrix_notices_someone_who_is_known(matrix, world, owner, stranger)
     }
     rows = [*matrix.call_rows(), *matrix.command_rows(), *matrix.page_rows()]
 
-    assert telling(row for row in rows if row[0] in expected) == expected
+    assert telling(row for row in rows if row[0] in expected).keys() == expected
 
 
 def test_no_frame_names_a_stranger_on_a_site_with_no_settings():

@@ -160,7 +160,7 @@ def test_the_chat_and_preference_hooks_follow_the_server_and_the_user(
     react_page, consumer, belfry, run, new_page
 ):
     ada, ben = belfry.new_user("ada"), belfry.new_user("ben")
-    chat = ada.api.post("/chats", json={"members": [ben.id]}).json()["id"]
+    chat = belfry.api.post("/chats", json={"members": [ada.id, ben.id]}).json()["id"]
     belfry.api.post(
         "/notifications", json={"type": "system", "message": "Hi", "recipients": [ada.id], "tenant": "a"}
     )

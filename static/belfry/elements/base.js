@@ -172,12 +172,17 @@ export class BelfryElement extends Base {
 
   /** If this fails it keeps the page's language, and asks again at the next connection. @param {Belfry} client @param {AbortSignal} signal */
   async #fetchAppearance(client, signal) {
-    if (this.#appearance) return;
+    if (this.#appearance && !this.#awaitsBranding) return;
     const filter = query({ tenant: this.getAttribute("tenant") });
     const found = await client.api("GET", `/appearance${filter}`).catch(() => null);
-    if (signal.aborted) return;
+    if (signal.aborted || !found || this.#appearance?.tenant) return;
     this.#appearance = found;
     this.#dress();
+  }
+
+  /** A tenant's branding is withheld until it has sent the user something. */
+  get #awaitsBranding() {
+    return Boolean(this.getAttribute("tenant")) && !this.#appearance?.tenant;
   }
 
   #dress() {
@@ -203,6 +208,7 @@ export class BelfryElement extends Base {
     const { signal } = (this.#running = new AbortController());
     const { client } = this;
     let blip = 0;
+    let heardFromTenant = false;
     const stateChanged = () => {
       clearTimeout(blip);
       this.#blipOver = false;
@@ -218,6 +224,11 @@ export class BelfryElement extends Base {
     if (client && isLive(client)) this.#fetchAppearance(client, signal);
     const stops = [
       client && onLive(client, () => this.#fetchAppearance(client, signal)),
+      client?.on("notification", ({ tenant }) => {
+        if (heardFromTenant || !tenant || tenant !== this.getAttribute("tenant")) return;
+        heardFromTenant = true;
+        this.#fetchAppearance(client, signal);
+      }),
       client?.on("state", stateChanged),
       client?.on("state", (state) => this.tell("state", { state })),
       client?.on("error", (error) => this.tell("error", error)),
