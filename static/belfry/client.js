@@ -455,6 +455,8 @@ class Poller {
       const answer = await this.#client.api("POST", "/sync", body, { signal });
       if (signal.aborted) return;
       if (!Array.isArray(answer?.events)) throw failure("bad_answer", "The answer did not come from Belfry.");
+      const changed = this.#rooms.changeOfUser(answer);
+      if (changed) throw changed;
       this.#hooks.onAnswer();
       for (const room of acked) this.#rooms.unacked.delete(room);
       this.#rooms.joined(answer, cursors);
@@ -741,6 +743,15 @@ class Rooms {
       cursors[name] = cursor;
     }
     return cursors;
+  }
+
+  /**
+   * The error to stop with if someone else has signed in, perhaps in another tab. Going on would mix two inboxes.
+   * @param {{user_id: string | null}} answer
+   */
+  changeOfUser({ user_id }) {
+    if (this.userId === null || this.userId === user_id) return null;
+    return new BelfryError({ status: 401, code: "user_changed", message: "Another user is signed in. Make a new client." });
   }
 
   /**
@@ -1299,6 +1310,8 @@ class Belfry extends Emitter {
   /** @param {Frame} frame @param {Link} link */
   #connected(frame, link) {
     const { data } = frame;
+    const changed = this.#rooms.changeOfUser(data);
+    if (changed) return this.#stop("unauthorized", changed);
     this.connectionId = data.connection_id;
     this.#failures = this.#silentFailures = 0;
     this.#poller.stop();

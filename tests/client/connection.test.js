@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import test from "node:test";
-import { ME, collect, connected, gaps, seqs, stage, stored } from "./stage.js";
+import { ME, collect, connected, gaps, polled, seqs, stage, stored } from "./stage.js";
 
 const { deepEqual, equal, ok, rejects } = assert;
 const closing = (close_code, more) => ({
@@ -140,6 +140,22 @@ for (const [code, state, event] of [
     deepEqual([w.client.state, errors.map((error) => error.closeCode), w.sockets.length], [state, [code], 1]);
     w.client.resume();
     equal(w.client.state, state === "replaced" ? "connecting" : state);
+  });
+}
+
+for (const way of ["socket", "poll"]) {
+  test(`a ${way} that answers for another user stops the client`, async (t) => {
+    const w = await connected(t);
+    const errors = collect(w.client, "auth:required");
+    const other = { user_id: "8", unread_count: 5 };
+    w.blocked = way === "poll";
+    w.http = async () => polled([], {}, other);
+    await w.drop();
+    await w.pass(way === "poll" ? 60_000 : 1000);
+    if (way === "socket") await w.accept({}, other);
+
+    deepEqual([w.client.state, errors.map((error) => error.code)], ["unauthorized", ["user_changed"]]);
+    deepEqual([w.client.userId, w.client.unreadCount], ["7", 0]);
   });
 }
 

@@ -17,6 +17,7 @@ from django.contrib.messages import get_messages
 from django.db import transaction
 from django.http import QueryDict
 from django.test import Client
+from django.utils import timezone
 from drf_spectacular.generators import SchemaGenerator
 
 from accounts.credentials import Credential
@@ -45,17 +46,18 @@ SECRETS = ("Zelda", "realname", "zelda.png", "2019-03-07", "Globex", "globex.png
 # What a request needs besides the probe, or it would be refused for lack of that.
 NEEDED = {"members": [], "title": "Plans", "role": "owner", "content": "Hello", "reason": "spam"}
 _VARYING = re.compile(
-    r"[0-9a-f]{8}-[0-9a-f-]{27}|\d{4}-\d\d-\d\dT[\d:.+Z]+|\d\d?:\d\d|\b[A-Za-z0-9]{64}\b|[\w.:-]{80,}"
-    r'|name="(_once|request_id)" value="[^"]*"'
+    r"[0-9a-f]{8}-[0-9a-f-]{27}|\b[A-Za-z0-9]{64}\b|[\w.:-]{80,}"
+    r'|name="request_id" value="[^"]*"'
 )
 
 
 @pytest.fixture
-def stranger(world, owner, settings, monkeypatch):
+def stranger(world, owner, settings, monkeypatch, time_machine):
     """They share only a public room with `owner`, and would refuse a chat in two ways."""
     settings.BELFRY_SIGNUP = settings.BELFRY_COMMUNITY = settings.BELFRY_PROFILE_EDITS = False
     settings.BELFRY_DIRECTORY = "known"
     monkeypatch.setattr(limits, "spend", lambda *arguments, **options: None)
+    time_machine.move_to(timezone.now(), tick=False)  # pages show the time
     fields = {"username": "realname", "display_name": "Zelda", "avatar_url": "https://example.com/zelda.png"}
     user, _ = upsert_user(user_id="realid", fields=fields)
     for room, visibility, people in (("team:2", "members", [user]), ("news:1", "public", [user, owner])):
@@ -244,7 +246,7 @@ def _watching_inputs():
 
     with watch("__getitem__"), watch("getlist"):
         yield names
-    names -= {"csrfmiddlewaretoken", "next", "_once"}
+    names -= {"csrfmiddlewaretoken", "next"}
 
 
 def telling(rows):
@@ -287,7 +289,7 @@ def test_nothing_that_a_user_stores_about_a_stranger_makes_them_readable(matrix)
     shown = matrix.everything_readable()
 
     assert '{"id":"realid"}' in shown
-    assert "Plans" in shown
+    assert '"display_name":"Member"' in shown
     assert [secret for secret in SECRETS if secret in shown] == []
 
 

@@ -30,15 +30,16 @@ class Tokens(Model):
     refresh: str
 
 
-class Person(Model):
+class Blocked(Model):
     id: str
-    username: str
-    display_name: str
-    avatar_url: str | None
+    username: str | None = None
+    """This and the rest are left out for someone you do not know."""
+    display_name: str | None = None
+    avatar_url: str | None = None
 
 
-class PersonPage(Model):
-    results: list[Person]
+class BlockedPage(Model):
+    results: list[Blocked]
     next: str | None
 
 
@@ -60,6 +61,13 @@ class ChannelStatus(Model):
 class ChannelStatusPage(Model):
     results: list[ChannelStatus]
     next: str | None
+
+
+class Person(Model):
+    id: str
+    username: str
+    display_name: str
+    avatar_url: str | None
 
 
 class Quote(Model):
@@ -567,6 +575,11 @@ class StoredEvents(Model):
     """Of the room's last event."""
     missed: int
     """Events between `after` and this page that have expired."""
+
+
+class PersonPage(Model):
+    results: list[Person]
+    next: str | None
 
 
 class MembersChanged(Model):

@@ -59,7 +59,7 @@ class Auth(_Resource):
 
 
 class Blocks(_Resource):
-    def list(self, **fields: Unpack[params.BlocksListQuery]) -> Pages[models.PersonPage, models.Person]:
+    def list(self, **fields: Unpack[params.BlocksListQuery]) -> Pages[models.BlockedPage, models.Blocked]:
         """List the people you block."""
         return Pages(partial(self._call, operations.BLOCKS_LIST, []), fields)
 
@@ -754,7 +754,9 @@ class AsyncAuth(_Resource):
 
 
 class AsyncBlocks(_Resource):
-    def list(self, **fields: Unpack[params.BlocksListQuery]) -> AsyncPages[models.PersonPage, models.Person]:
+    def list(
+        self, **fields: Unpack[params.BlocksListQuery]
+    ) -> AsyncPages[models.BlockedPage, models.Blocked]:
         """List the people you block."""
         return AsyncPages(partial(self._call, operations.BLOCKS_LIST, []), fields)
 

@@ -228,6 +228,8 @@ export class Belfry extends Emitter {
   /** @param {Frame} frame @param {Link} link */
   #connected(frame, link) {
     const { data } = frame;
+    const changed = this.#rooms.changeOfUser(data);
+    if (changed) return this.#stop("unauthorized", changed);
     this.connectionId = data.connection_id;
     this.#failures = this.#silentFailures = 0;
     this.#poller.stop();

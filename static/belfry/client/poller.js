@@ -73,6 +73,8 @@ export class Poller {
       const answer = await this.#client.api("POST", "/sync", body, { signal });
       if (signal.aborted) return;
       if (!Array.isArray(answer?.events)) throw failure("bad_answer", "The answer did not come from Belfry.");
+      const changed = this.#rooms.changeOfUser(answer);
+      if (changed) throw changed;
       this.#hooks.onAnswer();
       for (const room of acked) this.#rooms.unacked.delete(room);
       this.#rooms.joined(answer, cursors);

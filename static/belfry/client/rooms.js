@@ -1,5 +1,6 @@
 /** @import { Emitter, Frame } from "./emitter.js" */
 /** @import { Cursors, Subscription } from "./room.js" */
+import { BelfryError } from "./errors.js";
 import { byteLength } from "./json.js";
 import { isOwn, Room } from "./room.js";
 
@@ -65,6 +66,15 @@ export class Rooms {
       cursors[name] = cursor;
     }
     return cursors;
+  }
+
+  /**
+   * The error to stop with if someone else has signed in, perhaps in another tab. Going on would mix two inboxes.
+   * @param {{user_id: string | null}} answer
+   */
+  changeOfUser({ user_id }) {
+    if (this.userId === null || this.userId === user_id) return null;
+    return new BelfryError({ status: 401, code: "user_changed", message: "Another user is signed in. Make a new client." });
   }
 
   /**
