@@ -94,7 +94,8 @@ def test_a_crowd_is_counted_in_full_and_listed_in_part(django_assert_num_queries
     upsert_users(users={each: {} for each in user_ids})
 
     with django_assert_num_queries(2):
-        [listing] = viewers.listings({"post:1": [Share(user_ids[:200], 5), Share(user_ids[100:], 1)]})
+        shares = [Share(user_ids[:200], 5), Share(user_ids[100:], 1)]
+        [listing] = viewers.listings({"post:1": shares}, readers=user_ids)
 
     assert (listing.count, [each["id"] for each in listing.people]) == (256, user_ids[:100])
 
