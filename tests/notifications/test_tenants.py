@@ -57,6 +57,7 @@ def test_choices_go_from_the_type_to_the_tenant_to_the_user_to_both(backend, rea
         reader.call("patch", f"/preferences{query}", {"channels": {"like": {"in_app": on}}})
 
     backend.call("put", "/tenants/a", {"channels": {"like": {"in_app": False}}}, 201)
+    backend.send(type="system", message="Its defaults show once it has sent something.", tenant="a")
     assert [has_in_app(each) for each in ("a", "b", None)] == [False, True, True]
     choose(True)
     assert has_in_app("a")
