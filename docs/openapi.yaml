@@ -7,6 +7,7 @@ paths:
   /api/v1/appearance:
     get:
       operationId: appearance_retrieve
+      description: '`tenant` is null until that tenant has sent you something.'
       summary: Read your language, and a tenant's branding
       parameters:
       - in: header
@@ -370,7 +371,7 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/PersonPage'
+                $ref: '#/components/schemas/BlockedPage'
           description: ''
         4XX:
           description: Refused. 429 has Retry-After.
@@ -387,6 +388,7 @@ paths:
   /api/v1/blocks/{user_id}:
     put:
       operationId: blocks_update
+      description: It succeeds for any id, so that it does not tell which ids exist.
       summary: Block someone
       parameters:
       - in: header
@@ -5494,6 +5496,40 @@ components:
             $ref: '#/components/schemas/NewSendRequest'
       required:
       - sends
+    Blocked:
+      type: object
+      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
+        would send for real.
+      properties:
+        id:
+          type: string
+          minLength: 1
+          maxLength: 128
+          pattern: ^[^/]+$
+        username:
+          type: string
+          description: This and the rest are left out for someone you do not know.
+        display_name:
+          type: string
+        avatar_url:
+          type: string
+          nullable: true
+      required:
+      - id
+    BlockedPage:
+      type: object
+      properties:
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/Blocked'
+        next:
+          type: string
+          format: uri
+          nullable: true
+      required:
+      - next
+      - results
     Branding:
       type: object
       description: A JSON object. A misspelt field is an error, since ignoring `dryrun`

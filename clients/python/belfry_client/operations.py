@@ -43,7 +43,7 @@ AUTH_REFRESH = Operation(
     "auth.refresh", "POST", "/auth/refresh", (), {200: models.Tokens}, body=params.RefreshRequest
 )
 BLOCKS_LIST = Operation(
-    "blocks.list", "GET", "/blocks", ("user",), {200: models.PersonPage}, query=params.BlocksListQuery
+    "blocks.list", "GET", "/blocks", ("user",), {200: models.BlockedPage}, query=params.BlocksListQuery
 )
 BLOCKS_PUT = Operation("blocks.put", "PUT", "/blocks/{}", ("user",), {204: None})
 BLOCKS_DELETE = Operation("blocks.delete", "DELETE", "/blocks/{}", ("user",), {204: None})
