@@ -14,7 +14,7 @@ _NEWEST_SENDS = 1000
 
 
 def in_alerts() -> Iterator[Finding]:
-    if dead := dead_links.among_contents(Content.objects.order_by("-id")[:_NEWEST_SENDS]):
+    if dead := dead_links.among_contents(list(Content.objects.order_by("-id")[:_NEWEST_SENDS])):
         yield Caution(f"Alerts leave out relative links, such as {dead[0]}.", dead_links.SET_LINK_BASE)
     chatting = User.objects.filter(chat_memberships__isnull=False)
     if not settings.BELFRY_CHAT_LINK and dead_links.without_a_page(chatting):
