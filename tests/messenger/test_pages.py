@@ -123,6 +123,13 @@ def test_a_form_sent_twice_makes_one_message(browser_of, owner, group):
     assert Attachment.objects.count() == 1
 
 
+def test_a_form_that_is_filled_in_again_after_back_makes_another_message(browser_of, owner, group):
+    for content in ("One", "Two"):
+        browser_of(owner).post(f"/chat/{group.id}/send/", {"content": content, "request_id": "once"})
+
+    assert sorted(Message.objects.values_list("content", flat=True)) == ["One", "Two"]
+
+
 def test_a_refused_message_keeps_its_text_and_no_files(browser_of, settings, owner, group):
     settings.BELFRY_CHAT_MAX_LENGTH = 5
     form = {"content": "Far too long", "files": SimpleUploadedFile("a.txt", b"a")}
