@@ -171,7 +171,7 @@ class ApiKeyAdmin(LargeTableAdmin):
 
     def save_model(self, request: HttpRequest, obj: ApiKey, form: Any, change: bool) -> None:
         if change:
-            obj.save(update_fields=["name", "scopes"])  # and not `revoked_at`, which may have just been set
+            keys.change_key(key=obj)
             return
         key, obj.secret = keys.create_key(name=obj.name, scopes=obj.scopes)  # type: ignore[attr-defined]
         obj.pk = key.pk

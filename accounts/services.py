@@ -91,6 +91,18 @@ def _upsert(users: Mapping[str, Fields]) -> set[str]:
         hooks.access_changing(affected)
     if logged_out:
         revoke_all(user_ids=logged_out)
+    for kind, user_ids in {
+        hooks.Revoked.DEACTIVATED: deactivated,
+        hooks.Revoked.REACTIVATED: [
+            user_id for user_id in changing("is_active") if users[user_id]["is_active"]
+        ],
+        hooks.Revoked.PASSWORD: changing("password"),
+        hooks.Revoked.STAFF: [user_id for user_id in changing("is_staff") if existing[user_id].is_staff],
+        hooks.Revoked.SUPERUSER: [
+            user_id for user_id in changing("is_superuser") if existing[user_id].is_superuser
+        ],
+    }.items():
+        hooks.revoked(kind, user_ids, None)
     if moved := changing("timezone"):
         after_commit(hooks.timezone_changed, moved)
     if len(renamed := changing("username")) > 1:
