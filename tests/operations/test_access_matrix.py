@@ -231,11 +231,13 @@ def test_a_guest_may_only_follow_open_rooms(site):
 def test_saying_that_one_is_a_guest_opens_no_other_call(owned):
     rooms.define_room(room=owned["name"], visibility="open")
 
-    def status(route):
-        path = route.path({"user_id": "owner", **owned}) + "?guest=true"
+    def status(route, query):
+        path = route.path({"user_id": "owner", **owned}) + query
         return Client().generic(route.method, path, '{"guest": true}', "application/json").status_code
 
-    assert other_than({401}, {str(route): status(route) for route in guarded()}) == {"POST /api/v1/sync": 200}
+    for query, of_sync in [("", 200), ("?guest=true", 400)]:
+        statuses = {str(route): status(route, query) for route in guarded()}
+        assert other_than({401}, statuses) == {"POST /api/v1/sync": of_sync}
 
 
 @pytest.mark.parametrize("caller", ["anonymous", "deactivated user", "not staff"])
