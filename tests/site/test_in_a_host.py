@@ -78,7 +78,7 @@ def test_no_page_leads_out_of_the_prefix(host):
 
 
 def test_emails_use_the_adopters_template_and_link_under_the_prefix(host):
-    ada, ben = host.site.new_user(), host.site.new_user(email="ben@example.com")
+    ada, ben = host.site.new_user(), host.site.new_user(email="ben@example.com", password="tolling at nine")
     chat = ada.api.post("/chats", json={"members": [ben.id]}).json()["id"]
     file = ada.api.post(f"/chats/{chat}/attachments", files={"file": ("a.txt", b"A")}).json()
     ada.api.post(f"/chats/{chat}/messages", json={"content": "Lunch?"}).raise_for_status()
