@@ -11,11 +11,13 @@ from django.http.response import HttpResponseBase
 from django.template.response import TemplateResponse
 from django.urls import reverse
 
-from accounts import exporting, keys, login_list, privacy, revocation, services
+from accounts import services
+from accounts.auth import keys, login_list, revocation
 from accounts.models import ApiKey, Block, EndedLogin, Erasure, Login, Scope, User
-from core import repeats
+from accounts.personal_data import exporting, privacy
 from core.admin import LargeTableAdmin, ReadOnlyAdmin
 from core.errors import Invalid
+from core.http import repeated_forms
 
 _PROFILE = ["username", "display_name", "email", "phone", "avatar_url", "timezone", "locale"]
 _ROLES = ("is_staff", "is_superuser", "groups", "user_permissions")
@@ -180,7 +182,7 @@ class ApiKeyAdmin(LargeTableAdmin):
     def response_add(self, request: HttpRequest, obj: Any, post_url_continue: Any = None) -> HttpResponse:
         """On a page and not in a message, which would travel in a cookie."""
         context = {**self.admin_site.each_context(request), "title": f"New key: {obj.name}", "key": obj}
-        return repeats.shown_once(
+        return repeated_forms.shown_once(
             TemplateResponse(request, "admin/belfry/new_key.html", context),
             then=reverse("admin:accounts_apikey_changelist"),
             note="That key was made already, and is shown once. If you missed it, revoke it and add another.",

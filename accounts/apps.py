@@ -6,8 +6,10 @@ class AccountsConfig(AppConfig):
     name = "accounts"
 
     def ready(self) -> None:
-        from accounts import login_list, logins, privacy, revocation
-        from core import schedule
+        from accounts import logins
+        from accounts.auth import login_list, revocation
+        from accounts.personal_data import privacy
+        from core.background import schedule
 
         signals.user_logged_in.connect(logins.on_logged_in)
         signals.user_logged_out.connect(logins.on_logged_out)

@@ -17,15 +17,16 @@ from django.db.models.functions import Upper
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 
-from accounts.credentials import Credential, Revoked, user_for
-from accounts.mentions import users_named
+from accounts.auth.credentials import Credential, Revoked, user_for
+from accounts.auth.revocation import end_login
 from accounts.models import User
-from accounts.revocation import end_login
-from core import limits, rates, security_log
+from accounts.people.mentions import users_named
+from core import security_log
 from core.db.batches import delete_in_batches
 from core.errors import RateLimited
-from core.responses import problem_response
+from core.http.responses import problem_response
 from core.text.folding import caseless
+from core.throttling import limits, rates
 
 _LOGIN_ID = "login_id"
 _MAX_SHARING = 3  # accounts that are tried, of those with one email or with one name in different cases

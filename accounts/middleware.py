@@ -2,12 +2,13 @@ from django.contrib import auth
 from django.http import HttpRequest
 from django.http.response import HttpResponseBase
 
-from accounts import body_limits, login_list, logins
+from accounts import logins
+from accounts.auth import body_limits, login_list
 from accounts.models import User
 from core.db.transactions import OUTAGES
 from core.errors import Problem, Unavailable
-from core.middleware import Respond
-from core.responses import problem_response
+from core.http.middleware import Respond
+from core.http.responses import problem_response
 
 
 def list_sessions(respond: Respond) -> Respond:

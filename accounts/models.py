@@ -16,8 +16,8 @@ from accounts.validators import (
     validate_phone,
     validate_timezone,
 )
-from core import links
 from core.ids import MAX_ID_LENGTH, new_id, new_text_id
+from core.text import link_schemes
 
 MAX_NAME_LENGTH = 150
 
@@ -50,7 +50,7 @@ class User(AbstractBaseUser, PermissionsMixin):
         max_length=16, null=True, blank=True, validators=[validate_phone], help_text="Such as +14155550123."
     )
     avatar_url = models.CharField(  # noqa: DJ001
-        "avatar URL", max_length=links.MAX_LENGTH, null=True, blank=True, validators=[validate_avatar]
+        "avatar URL", max_length=link_schemes.MAX_LENGTH, null=True, blank=True, validators=[validate_avatar]
     )
     data = models.JSONField(
         default=dict, db_default={}, blank=True, help_text="For templates and the backend."

@@ -2,11 +2,11 @@ from collections.abc import Collection, Sequence
 
 from django.db.models import Q
 
-from accounts.acquaintances import visible_to
 from accounts.models import Block, User
+from accounts.people.acquaintances import visible_to
 from core.db.sql import among
 from core.errors import NotFound
-from core.jsontext import Json
+from core.text.jsontext import Json
 
 
 def user_by_id(user_id: str) -> User:

@@ -9,10 +9,10 @@ from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX, make_password
 from django.db import IntegrityError
 
 from accounts import hooks
-from accounts.acquaintances import visible_to
+from accounts.auth.revocation import revoke_all
 from accounts.models import Block, User
-from accounts.privacy import being_erased
-from accounts.revocation import revoke_all
+from accounts.people.acquaintances import visible_to
+from accounts.personal_data.privacy import being_erased
 from core.db.transactions import after_commit, atomic
 from core.errors import Conflict, Invalid
 

@@ -4,8 +4,8 @@ import zoneinfo
 
 from django.core.exceptions import ValidationError
 
-from core import links
 from core.ids import clean_id
+from core.text import link_schemes
 
 _LANGUAGE_TAG = re.compile(r"[A-Za-z]{2,3}([-_][A-Za-z0-9]{2,8})*")
 _E164 = re.compile(r"\+[1-9][0-9]{6,14}")
@@ -35,7 +35,7 @@ def validate_phone(value: str) -> None:
 
 def validate_avatar(value: str) -> None:
     try:
-        links.clean(value, image=True)
+        link_schemes.clean(value, image=True)
     except ValueError as error:
         raise ValidationError(str(error)) from None
 

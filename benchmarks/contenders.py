@@ -43,7 +43,7 @@ http {{
 _MAKE_PEOPLE = """
 from accounts.models import User
 from accounts.services import upsert_users
-from accounts.tokens import issue_tokens
+from accounts.auth.tokens import issue_tokens
 upsert_users(users={{f"u{{n}}": {{}} for n in range({count})}})
 users = User.objects.in_bulk()
 print(*(issue_tokens(users[f"u{{n}}"])["access"] for n in range({count})))

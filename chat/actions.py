@@ -28,11 +28,11 @@ from chat.services import (
     strangers,
     typing,
 )
-from core import limits, rates
 from core.api.fields import Shape
 from core.db.transactions import atomic
 from core.errors import Forbidden, Invalid
-from core.jsontext import Json
+from core.text.jsontext import Json
+from core.throttling import limits, rates
 
 
 class Subject(NamedTuple):

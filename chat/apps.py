@@ -6,13 +6,13 @@ class ChatConfig(AppConfig):
 
     def ready(self) -> None:
         from accounts import hooks
-        from accounts.privacy import add_eraser, add_export
+        from accounts.personal_data.privacy import add_eraser, add_export
         from chat import events, privacy
         from chat.alerts import content, jobs
         from chat.api import commands
         from chat.selectors.unread import unread_chat_counts
         from chat.services import announcing, policy, positions, receipts, retention
-        from core import schedule
+        from core.background import schedule
         from notifications.transports import alerts, badges
         from notifications.transports.webhooks import events as webhooks
         from realtime import registry

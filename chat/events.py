@@ -6,7 +6,7 @@ from chat import selectors
 from chat.models import Chat, Message, Notice, Reaction
 from chat.selectors import describing
 from chat.selectors.notices import notices_by_id
-from core.jsontext import Json
+from core.text.jsontext import Json
 from realtime.events.log import NewEvent
 from realtime.names import id_of, user_room
 from realtime.registry import StoredEvent

@@ -19,7 +19,7 @@ from chat.models import (
 from chat.services import attachments, guards, indexing, members
 from core.db.batches import one_by_one
 from core.db.transactions import atomic
-from core.jsontext import Json
+from core.text.jsontext import Json
 from realtime.events import log
 
 _BATCH = 500

@@ -15,7 +15,7 @@ from django.utils.translation import gettext as _
 from accounts.models import User
 from community.models import Comment, Group, Invitation, Post
 from core.errors import NotFound
-from core.languages import language_for
+from core.text.languages import language_for
 from notifications.services import notify, retract, take_action
 from realtime.services.access import who_may_see
 

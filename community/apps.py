@@ -5,7 +5,8 @@ class CommunityConfig(AppConfig):
     name = "community"
 
     def ready(self) -> None:
-        from accounts import hooks, privacy
+        from accounts import hooks
+        from accounts.personal_data import privacy
         from community.privacy import erase, export
         from community.services import groups
         from notifications.hooks import acted

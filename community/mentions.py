@@ -3,11 +3,11 @@
 from django.conf import settings
 from django.utils.translation import gettext as _
 
-from accounts import mentions
-from accounts.acquaintances import known_to
 from accounts.models import MAX_NAME_LENGTH, User
+from accounts.people import mentions
+from accounts.people.acquaintances import known_to
 from core.errors import Invalid
-from core.jsontext import is_storable
+from core.text.jsontext import is_storable
 
 
 def mentioned_in(text: str, *, author: User) -> list[User]:

@@ -4,9 +4,9 @@ from accounts.models import User
 from community import alerts
 from community.models import Group, Invitation
 from community.services import follows, groups, posts
-from core import bulk
+from core.background import bulk
 from core.db.batches import one_by_one, update_in_batches
-from core.jsontext import Json
+from core.text.jsontext import Json
 
 
 def export(user: User) -> Json:

@@ -7,9 +7,9 @@ from django.db.models import Count, Exists, Model, OuterRef, Prefetch, Q, QueryS
 from django.db.models.functions import Coalesce
 from django.utils.translation import gettext as _
 
-from accounts.acquaintances import known_to
 from accounts.models import User
-from accounts.search import named_like
+from accounts.people.acquaintances import known_to
+from accounts.people.search import named_like
 from community.models import Comment, Follow, Group, Like, Post
 from core.errors import NotFound
 from realtime.models import Membership

@@ -5,8 +5,8 @@ from typing import Any
 
 from django.apps import apps
 
-from core import schedule
-from core.tasks import INBOX_QUEUE, OUTBOUND_QUEUE, app
+from core.background import schedule
+from core.background.tasks import INBOX_QUEUE, OUTBOUND_QUEUE, app
 
 _START_TIMEOUT = 30
 

@@ -5,7 +5,7 @@ from urllib.parse import SplitResult, parse_qsl, unquote, urlsplit
 
 import environ
 
-from accounts.email_addresses import ascii_domain
+from accounts.people.email_addresses import ascii_domain
 from config.env import BadSettingError, parse_flag
 
 SMTP_BACKEND = "notifications.transports.providers.email.backend.SmtpBackend"

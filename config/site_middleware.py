@@ -8,9 +8,9 @@ from django.utils.cache import patch_vary_headers
 from accounts.models import User
 from core.db.transactions import OUTAGES
 from core.errors import Unavailable
-from core.languages import accepted, language_for
-from core.middleware import Respond
-from core.responses import problem_response
+from core.http.middleware import Respond
+from core.http.responses import problem_response
+from core.text.languages import accepted, language_for
 
 # Avatars and the pictures of notifications are on the adopter's own hosts.
 _POLICY = (

@@ -4,10 +4,10 @@ from django.conf import settings
 from django.core.exceptions import DisallowedHost, RequestDataTooBig
 from django.http import HttpRequest, HttpResponse, JsonResponse
 
-from core import redis
+from core.backends import redis
 from core.db import sql
 from core.errors import Forbidden, Invalid, NotFound, ServerFault, TooLarge, Unavailable
-from core.responses import problem_response
+from core.http.responses import problem_response
 from realtime import lifecycle
 
 

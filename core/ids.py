@@ -7,7 +7,7 @@ import uuid
 from collections.abc import Iterator
 from datetime import datetime
 
-from core.jsontext import is_storable
+from core.text.jsontext import is_storable
 
 MAX_ID_LENGTH = 128
 ID_RULE = f"An id is a string or an integer, of 1 to {MAX_ID_LENGTH} characters, without '/'."

@@ -32,7 +32,7 @@ class Chore(models.Model):
 
 
 class BulkJob(models.Model):
-    """What is left of a change that is made in parts. See `core.bulk`."""
+    """What is left of a change that is made in parts. See `core.background.bulk`."""
 
     kind = models.CharField(max_length=50)
     subject = models.CharField(

@@ -10,8 +10,8 @@ class NotificationsConfig(AppConfig):
 
     def ready(self) -> None:
         from accounts import hooks as account_hooks
-        from accounts.privacy import add_eraser, add_export
-        from core import schedule
+        from accounts.personal_data.privacy import add_eraser, add_export
+        from core.background import schedule
         from notifications import derived, events, live, privacy, tasks
         from notifications.retention import expiry, partitions
         from notifications.services import blocks

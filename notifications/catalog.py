@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 from django.conf import settings
 from django.utils.translation import gettext_lazy as _
 
-from core import languages
 from core.db import sql
+from core.text import languages
 from notifications import channels
 from notifications.models import Channel, NotificationType, Priority
 

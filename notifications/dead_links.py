@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 
 from accounts.models import User
 from core.db.sql import among
-from core.jsontext import Json
+from core.text.jsontext import Json
 from notifications import destinations, wording
 from notifications.models.content import Content
 

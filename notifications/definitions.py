@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from core import languages
-from core.jsontext import Json
+from core.text import languages
+from core.text.jsontext import Json
 from notifications import channels, email_templates, inputs
 from notifications.inputs import FieldError, Input, Object
 from notifications.models import Channel

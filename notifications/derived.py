@@ -19,7 +19,7 @@ from django.utils import timezone
 
 from core.db import sql
 from core.db.sql import among
-from core.jsontext import Json, dumps
+from core.text.jsontext import Json, dumps
 from notifications import events
 from notifications.models import Channel, Delivery, Notification
 from realtime.events import log, replay

@@ -10,8 +10,8 @@ from django.utils.functional import cached_property
 from accounts import selectors as accounts
 from accounts.models import User
 from core.db import sql
-from core.jsontext import Json
-from core.languages import language_for as language_for
+from core.text.jsontext import Json
+from core.text.languages import language_for as language_for
 from notifications import catalog, wording
 from notifications.models import Content, Notification, State
 

@@ -8,9 +8,9 @@ from django.urls import Resolver404, ResolverMatch, resolve
 from django.utils.encoding import iri_to_uri
 
 from accounts.models import User
-from core import links
-from core.addresses import under_prefix
-from core.jsontext import Json
+from core.http.paths import under_prefix
+from core.text import link_schemes
+from core.text.jsontext import Json
 from notifications.models import Tenant
 
 
@@ -21,7 +21,7 @@ def product_site(tenant: Json | None = None) -> str:
     if settings.BELFRY_URL_PREFIX:
         return settings.BELFRY_PUBLIC_URL
     origins = settings.BELFRY_CORS_ORIGINS
-    return origins[0] if len(origins) == 1 and urlsplit(origins[0]).scheme in links.WEB else ""
+    return origins[0] if len(origins) == 1 and urlsplit(origins[0]).scheme in link_schemes.WEB else ""
 
 
 def sites_of(tenant_ids: Iterable[str | None]) -> dict[str, Json]:
@@ -55,7 +55,7 @@ def on_product(url: str | None, tenant: Json | None = None) -> str:
     try:
         base = product_site(tenant) or ("https:" if url and url.startswith("//") else "")
         joined = urljoin(base, iri_to_uri(url)) if url else ""
-        return joined if urlsplit(joined).scheme in links.schemes() else ""
+        return joined if urlsplit(joined).scheme in link_schemes.schemes() else ""
     except ValueError:
         return ""
 

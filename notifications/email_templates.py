@@ -11,7 +11,7 @@ from liquid import BoundTemplate, Environment, RenderContext
 from liquid.builtin.expressions.primitive import RangeLiteral
 from liquid.exceptions import LiquidError, ResourceLimitError
 
-from core.jsontext import Json
+from core.text.jsontext import Json
 
 MAX_SUBJECT_LENGTH = 500
 MAX_BODY_LENGTH = 50_000

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from core.db import sql
 from core.db.batches import batched
-from core.jsontext import Json
+from core.text.jsontext import Json
 from notifications.models import Notification
 from realtime.events import log
 from realtime.names import user_room

@@ -10,15 +10,15 @@ from typing import Any, NamedTuple, TypeVar
 
 from django.conf import settings
 
-from core import jsontext, links
 from core.errors import Invalid
 from core.ids import ID_SCHEMA, clean_id
-from core.jsontext import Json
+from core.text import jsontext, link_schemes
+from core.text.jsontext import Json
 from realtime.names import ROOM_SCHEMA, clean_room
 
 T = TypeVar("T")
 
-MAX_URL_LENGTH = links.MAX_LENGTH
+MAX_URL_LENGTH = link_schemes.MAX_LENGTH
 MAX_ACTIONS = 3
 MAX_ACTION_ID_LENGTH = 64
 
@@ -120,7 +120,7 @@ def clean_text(value: Any, limit: int, *, blank: bool = True) -> str:
 
 
 def clean_url(value: Any) -> str:
-    return links.clean(clean_text(value, MAX_URL_LENGTH))
+    return link_schemes.clean(clean_text(value, MAX_URL_LENGTH))
 
 
 def clean_time(value: Any) -> datetime:
@@ -198,7 +198,7 @@ LINK = Input(clean_url, {"type": "string", "maxLength": MAX_URL_LENGTH}).explain
     "http(s), relative, or with a scheme in BELFRY_LINK_SCHEMES."
 )
 IMAGE = Input(
-    lambda value: links.clean(clean_text(value, MAX_URL_LENGTH), image=True), LINK.schema
+    lambda value: link_schemes.clean(clean_text(value, MAX_URL_LENGTH), image=True), LINK.schema
 ).explained("http(s), or relative.")
 ROOM = Input(clean_room, ROOM_SCHEMA)
 TIME = Input(clean_time, {"type": "string", "format": "date-time"})

@@ -6,7 +6,7 @@ from functools import partial
 
 from core.db import sql
 from core.db.transactions import atomic
-from core.jsontext import Json
+from core.text.jsontext import Json
 from notifications import derived, reach
 from notifications.describing import Describer, contents_of, describe_all
 from notifications.models import Notification, State

@@ -13,7 +13,7 @@ from core.db.batches import delete_in_batches, in_batches, one_by_one
 from core.db.sql import among
 from core.db.transactions import atomic
 from core.ids import new_id
-from core.jsontext import Json
+from core.text.jsontext import Json
 from notifications import catalog, derived, events, reach, removal, selectors
 from notifications.engine import lanes, retract
 from notifications.models import (

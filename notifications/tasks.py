@@ -8,8 +8,8 @@ from datetime import timedelta
 from django.conf import settings
 from django.utils import timezone
 
-from core import bulk
-from core.tasks import app, wake
+from core.background import bulk
+from core.background.tasks import app, wake
 from notifications import events
 from notifications.engine import lanes, losses, overload, queue, release, retract
 from notifications.models import Priority

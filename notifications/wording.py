@@ -8,8 +8,8 @@ from django.conf import settings
 from django.utils.text import Truncator
 from django.utils.translation import gettext, gettext_lazy, ngettext, pgettext_lazy
 
-from core import languages
-from core.jsontext import dumps
+from core.text import languages
+from core.text.jsontext import dumps
 from notifications.catalog import Type
 from notifications.models import Content
 from notifications.models.content import MAX_HEADING_LENGTH

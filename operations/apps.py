@@ -9,8 +9,10 @@ class OperationsConfig(AppConfig):
     name = "operations"
 
     def ready(self) -> None:
-        from accounts import hooks, privacy
-        from core import disk, schedule
+        from accounts import hooks
+        from accounts.personal_data import privacy
+        from core.backends import disk
+        from core.background import schedule
         from operations import staff_log
         from operations.backup import erasures, heartbeat, revocations
         from operations.metrics import sharing, workers

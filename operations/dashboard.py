@@ -10,7 +10,7 @@ from django.http import HttpRequest
 from django.template.response import TemplateResponse
 
 from core.charts import bars
-from core.jsontext import Json
+from core.text.jsontext import Json
 from notifications.engine import overload, queue
 from notifications.models import Priority, Send
 from notifications.selectors import deliveries

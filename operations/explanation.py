@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from accounts.models import User
 from core.errors import NotFound
-from core.jsontext import Json
+from core.text.jsontext import Json
 from notifications import catalog, channels, selectors
 from notifications.engine import quiet
 from notifications.engine.choices import Choices

@@ -13,7 +13,7 @@ from typing import Any
 import orjson
 from django.http import HttpRequest
 
-from core import request_id
+from core.http import request_id
 
 _SECRETS = re.compile(
     r"bfy_[0-9a-f]{16,}|whsec_[\w+/=]+|eyJ[\w-]{6,}+\.[\w.-]+"  # API keys, webhook secrets, JWTs

@@ -7,7 +7,7 @@ from django.http import HttpRequest
 from django.http.response import HttpResponseBase
 from django_prometheus.middleware import PrometheusAfterMiddleware
 
-from core.middleware import Respond
+from core.http.middleware import Respond
 from operations.logs import route_of
 
 logger = logging.getLogger("belfry.requests")

@@ -2,7 +2,7 @@ from django.contrib.admin.models import LogEntry
 from django.contrib.contenttypes.models import ContentType
 
 from accounts.models import User
-from accounts.privacy import digest_of
+from accounts.personal_data.privacy import digest_of
 from core.db.batches import update_in_batches
 from core.ids import new_text_id
 

@@ -1,4 +1,4 @@
-from core.tasks import app
+from core.background.tasks import app
 from realtime.services import rooms
 
 PROBE_ROOM = "admin:doctor"

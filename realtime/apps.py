@@ -5,8 +5,9 @@ class RealtimeConfig(AppConfig):
     name = "realtime"
 
     def ready(self) -> None:
-        from accounts import hooks, privacy
-        from core import schedule
+        from accounts import hooks
+        from accounts.personal_data import privacy
+        from core.background import schedule
         from core.db.batches import one_by_one
         from realtime.events import replay
         from realtime.models import Presence

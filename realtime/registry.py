@@ -11,10 +11,10 @@ from typing import NamedTuple
 # Before Python 3.12, the one in functools makes all threads wait while one of them queries.
 from django.utils.functional import cached_property
 
-from accounts.credentials import Credential, user_for
+from accounts.auth.credentials import Credential, user_for
 from accounts.models import User
 from core.hooks import Hook
-from core.jsontext import Json
+from core.text.jsontext import Json
 
 
 class Head(NamedTuple):

@@ -5,8 +5,8 @@ class ReportsConfig(AppConfig):
     name = "reports"
 
     def ready(self) -> None:
-        from accounts.privacy import add_eraser, add_export
-        from core import schedule
+        from accounts.personal_data.privacy import add_eraser, add_export
+        from core.background import schedule
         from notifications.transports.webhooks import events as webhooks
         from reports import privacy, retention, selectors, services
 

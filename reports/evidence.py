@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
-from accounts.acquaintances import visible_to
 from accounts.models import User
+from accounts.people.acquaintances import visible_to
 from chat.models import Attachment, Message
 from chat.selectors import NoSuchMessage, as_uuid, message_for
 from chat.services import messages

@@ -9,9 +9,9 @@ from django.urls import reverse
 from accounts.models import User
 from accounts.selectors import describe
 from chat.selectors import as_uuid
-from core import downloads
 from core.errors import NotFound
-from core.jsontext import Json
+from core.http import downloads
+from core.text.jsontext import Json
 from reports.models import Report, ReportedFile
 from reports.retention import oldest_kept
 

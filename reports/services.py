@@ -8,9 +8,10 @@ from django.utils import timezone
 from accounts.models import User
 from accounts.services import upsert_user
 from chat.models import Attachment
-from core import limits, rates, slow
 from core.db.transactions import atomic
 from core.errors import Conflict, Forbidden
+from core.http import thread_pools
+from core.throttling import limits, rates
 from notifications.transports.webhooks import events as webhooks
 from realtime.events import log
 from realtime.names import user_room
@@ -61,7 +62,7 @@ def remove_reported(*, report: Report, staff: User | None) -> None:
 def _copy(attachments: Sequence[Attachment], report: Report, copies: list[ReportedFile]) -> None:
     """Adds to `copies` one by one, so that the caller can clean up after a failure."""
     for each in attachments:
-        slow.move_to(slow.UPLOADS)
+        thread_pools.move_to(thread_pools.UPLOADS)
         copy = ReportedFile(report=report, name=each.name, content_type=each.content_type, size=each.size)
         with suppress(FileNotFoundError), each.file.open("rb") as original:
             copy.file.save(each.name, original, save=False)

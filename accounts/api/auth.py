@@ -9,9 +9,9 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts import login_list, revocation, tokens
 from accounts.api.base import ApiView, allow
 from accounts.api.serializers import LoginSerializer, LogoutSerializer, RefreshSerializer, TokensSerializer
+from accounts.auth import login_list, revocation, tokens
 from accounts.logins import address_of
 from core import security_log
 from core.errors import Unauthenticated

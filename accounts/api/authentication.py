@@ -12,8 +12,9 @@ from django.contrib.auth.models import AnonymousUser
 from rest_framework.authentication import BaseAuthentication, SessionAuthentication
 from rest_framework.request import Request
 
-from accounts import keys, logins, tokens
-from accounts.credentials import BadToken, Credential
+from accounts import logins
+from accounts.auth import keys, tokens
+from accounts.auth.credentials import BadToken, Credential
 from accounts.models import ApiKey, Scope, User
 from accounts.selectors import user_by_id
 from core import security_log

@@ -10,14 +10,15 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from accounts import audit, body_limits
 from accounts.api.authentication import ON_BEHALF_OF, Proxy
-from accounts.credentials import Credential
+from accounts.auth import body_limits
+from accounts.auth.credentials import Credential
 from accounts.logins import limit_address
 from accounts.models import ApiKey, Scope, User
-from core import limits, rates
+from accounts.personal_data import audit
 from core.api import idempotency, unread_input
 from core.errors import Forbidden, Unauthenticated
+from core.throttling import limits, rates
 
 Handler = TypeVar("Handler", bound=Callable[..., Any])
 

@@ -5,9 +5,9 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts import login_list
 from accounts.api.base import ApiView, allow
-from accounts.credentials import Credential
+from accounts.auth import login_list
+from accounts.auth.credentials import Credential
 from core.api import paging
 from core.api.fields import Shape, Text
 

@@ -4,9 +4,9 @@ from django.contrib.auth.password_validation import validate_password
 from rest_framework import serializers
 
 from accounts.validators import validate_avatar, validate_locale, validate_phone, validate_timezone
-from core import links
 from core.api.fields import Data, Flag, Id, List, Shape, Text
-from core.jsontext import Json, dumps
+from core.text import link_schemes
+from core.text.jsontext import Json, dumps
 
 MAX_BULK_USERS = 1000
 MAX_USER_DATA_BYTES = 4096
@@ -42,7 +42,7 @@ class MeSerializer(ProfileSerializer):
     username = Text(max_length=150, required=False, help_text="Unique. For a new user it defaults to the id.")
     email = serializers.EmailField(max_length=254, required=False, allow_blank=True, allow_null=True)
     avatar_url = Text(
-        max_length=links.MAX_LENGTH,
+        max_length=link_schemes.MAX_LENGTH,
         required=False,
         allow_blank=True,
         allow_null=True,

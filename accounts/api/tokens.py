@@ -4,9 +4,9 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts import revocation, tokens
 from accounts.api.base import ApiView, allow
 from accounts.api.serializers import TokensSerializer
+from accounts.auth import revocation, tokens
 from accounts.models import Scope
 from accounts.selectors import user_by_id
 from core.api.fields import Query, Shape, Text

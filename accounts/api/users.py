@@ -9,7 +9,7 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts import exporting, privacy, services
+from accounts import services
 from accounts.api.base import ApiView, allow
 from accounts.api.serializers import (
     BulkResultSerializer,
@@ -17,10 +17,11 @@ from accounts.api.serializers import (
     UserSerializer,
 )
 from accounts.models import Scope
+from accounts.personal_data import exporting, privacy
 from accounts.selectors import user_by_id
 from core.errors import Invalid
 from core.ids import clean_id
-from core.jsontext import Json
+from core.text.jsontext import Json
 
 
 class UserView(ApiView):

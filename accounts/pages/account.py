@@ -10,11 +10,13 @@ from django.utils.translation import override
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 
-from accounts import exporting, privacy, services
+from accounts import services
 from accounts.pages import addresses
 from accounts.pages.base import SAVED, after_logout, reader
 from accounts.pages.forms import ConfirmedForm, EmailForm, ProfileForm
-from core import limits, rates, slow
+from accounts.personal_data import exporting, privacy
+from core.http import thread_pools
+from core.throttling import limits, rates
 
 
 @login_required
@@ -50,7 +52,7 @@ def data(request: HttpRequest) -> HttpResponse:
     if not form.is_valid():
         return render(request, "settings/data.html", {"form": form})
     user = reader(request)
-    slow.move_to(slow.ERASURES)  # so that a refusal leaves them logged in
+    thread_pools.move_to(thread_pools.ERASURES)  # so that a refusal leaves them logged in
     auth.logout(request)
     privacy.erase_user(user=user)
     return after_logout(request, _("Your account is deleted."))

@@ -11,8 +11,9 @@ from django.urls import reverse
 from django.utils import translation
 
 from accounts.models import User
-from core import limits, rates, slow
 from core.errors import Busy, RateLimited
+from core.http import thread_pools
+from core.throttling import limits, rates
 
 
 def tell_owner(newcomer: User) -> None:
@@ -27,7 +28,7 @@ def tell_owner(newcomer: User) -> None:
     context = {"owner": owner, "newcomer": newcomer, "site": site, "reset": site + reverse("password-reset")}
     with translation.override(owner.locale.replace("_", "-")), suppress(RateLimited, Busy):
         limits.spend(rates.password_reset(), owner.email.lower())
-        slow.move_to(slow.MAIL)
+        thread_pools.move_to(thread_pools.MAIL)
         subject = translation.gettext("Another account has your email address")
         text = render_to_string("accounts/shared_address.txt", context)
         send_mail(subject, text, None, [owner.email], fail_silently=True)

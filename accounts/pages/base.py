@@ -13,7 +13,7 @@ from django.utils.translation import gettext_lazy
 from accounts.models import User
 from core.api import paging
 from core.errors import Invalid
-from core.jsontext import is_storable
+from core.text.jsontext import is_storable
 
 M = TypeVar("M", bound=Model)
 

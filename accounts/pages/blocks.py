@@ -6,9 +6,9 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from accounts import services
-from accounts.acquaintances import visible_to
 from accounts.pages.base import go_back, newest_page, posted_text, reader
 from accounts.pages.forms import BlockForm
+from accounts.people.acquaintances import visible_to
 from accounts.selectors import describe_blocked
 from core.errors import Invalid
 

@@ -16,11 +16,11 @@ from accounts.logins import address_of
 from accounts.pages import addresses
 from accounts.pages.base import after_logout, posted
 from accounts.pages.forms import NAME_TAKEN, LoginForm, SignUpForm
-from core import limits, rates
-from core.addresses import under_prefix
 from core.errors import Conflict, Forbidden, NotFound
+from core.http.paths import under_prefix
+from core.http.responses import problem_response
 from core.ids import new_text_id
-from core.responses import problem_response
+from core.throttling import limits, rates
 
 
 class Login(views.LoginView):

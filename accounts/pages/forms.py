@@ -8,11 +8,11 @@ from django.contrib.auth.password_validation import validate_password
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
-from accounts.acquaintances import visible_to
-from accounts.mentions import user_named, users_named
 from accounts.models import User
 from accounts.pages.base import posted, reader
 from accounts.pages.changes import ChangesForm
+from accounts.people.acquaintances import visible_to
+from accounts.people.mentions import user_named, users_named
 from accounts.validators import timezone_names
 
 NAME_TAKEN = _("Someone already has this username. Try another.")

@@ -12,7 +12,8 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.logins import address_of, end_lockouts
 from accounts.pages.forms import ChangePasswordForm, NewPasswordForm
-from core import limits, rates, slow
+from core.http import thread_pools
+from core.throttling import limits, rates
 
 
 class Change(SuccessMessageMixin, views.PasswordChangeView):
@@ -43,7 +44,7 @@ class AskForReset(views.PasswordResetView):
         self.extra_email_context = {"origin": origin.rstrip("/")}
         for who in (address_of(self.request), form.cleaned_data["email"].lower()):
             limits.spend(rates.password_reset(), who)
-        slow.move_to(slow.MAIL)
+        thread_pools.move_to(thread_pools.MAIL)
         return super().form_valid(form)
 
 

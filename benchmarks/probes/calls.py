@@ -9,9 +9,9 @@ from functools import partial
 
 from django.conf import settings
 
+from accounts.auth.tokens import authenticate_token, issue_tokens
 from accounts.models import User
-from accounts.tokens import authenticate_token, issue_tokens
-from core import limits
+from core.throttling import limits
 
 CHECKS = int(os.environ["CHECKS"])
 

@@ -8,8 +8,8 @@ from django.utils.translation import gettext as _
 from chat import markup
 from chat.models import HiddenMessage, Member, Message
 from chat.selectors import describing
-from core.addresses import under_prefix
-from core.jsontext import Json
+from core.http.paths import under_prefix
+from core.text.jsontext import Json
 from notifications.transports.alerts import Description, Waiting
 
 SOURCE = "message"

@@ -19,11 +19,11 @@ from django.utils import timezone
 
 from chat.alerts import content, mentions
 from chat.models import AlertJob, Message, Standing
+from core.background.tasks import app, wake
 from core.db import sql
 from core.db.transactions import OUTAGES, atomic
 from core.errors import RateLimited
-from core.jsontext import dumps
-from core.tasks import app, wake
+from core.text.jsontext import dumps
 from notifications import catalog
 from notifications.engine import rules
 from notifications.models import Priority

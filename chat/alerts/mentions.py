@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from django.conf import settings
 
-from accounts.mentions import has_sign, users_mentioned
 from accounts.models import User
+from accounts.people.mentions import has_sign, users_mentioned
 from chat import markup
 from chat.alerts.content import link_to
 from chat.models import Chat, Message, Standing

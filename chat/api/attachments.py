@@ -16,8 +16,8 @@ from chat.api.outputs import AttachmentSerializer, FileLinkSerializer
 from chat.selectors import attachment_for
 from chat.services import attachments, guards, images
 from chat.uploads import UploadParser
-from core import downloads
 from core.errors import Invalid
+from core.http import downloads
 
 
 class UploadView(ChatApiView):

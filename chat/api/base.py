@@ -10,7 +10,7 @@ from accounts.models import Scope, User
 from chat.actions import Action, Answer
 from chat.models import Chat, Message
 from chat.selectors import chat_for, message_for
-from core.jsontext import Json
+from core.text.jsontext import Json
 
 
 def performs(action: Action, *, idempotent: bool = True) -> Callable[[Handler], Handler]:

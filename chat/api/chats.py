@@ -13,7 +13,7 @@ from chat.api.base import ChatApiView, CreatingView, performs
 from chat.api.outputs import ChatMemberChangesSerializer, ChatMemberSerializer, ChatSerializer
 from chat.selectors.describing import describe_chat, describe_chats, describe_members
 from core.api.paging import PageQuery, next_url, page, page_of
-from core.jsontext import Json
+from core.text.jsontext import Json
 from realtime.names import user_room
 from realtime.services.access import room_for
 

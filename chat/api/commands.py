@@ -5,7 +5,7 @@ from functools import partial
 from chat.actions import ACTIONS, Action
 from core.errors import Invalid
 from core.ids import clean_id
-from core.jsontext import Json
+from core.text.jsontext import Json
 from realtime.registry import Caller
 
 

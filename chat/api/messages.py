@@ -16,7 +16,7 @@ from chat.selectors.history import history
 from chat.selectors.notices import describe_notice
 from chat.selectors.search import search
 from core.api.paging import next_url, page_of
-from core.jsontext import Json
+from core.text.jsontext import Json
 
 
 class MessagesView(CreatingView):

@@ -19,7 +19,7 @@ from chat.pages.refusals import reason
 from chat.services import guards
 from core.api.paging import MAX_LIMIT
 from core.errors import Invalid, Problem
-from core.jsontext import Json
+from core.text.jsontext import Json
 
 View = Callable[..., HttpResponse]
 

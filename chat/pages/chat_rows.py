@@ -14,7 +14,7 @@ from chat import markup, selectors
 from chat.models import Chat, Kind, Member
 from chat.selectors.describing import describe_chats
 from core.api import paging
-from core.jsontext import Json
+from core.text.jsontext import Json
 from realtime.services.presence import presence_of
 
 CHATS_A_PAGE = 30

@@ -22,7 +22,7 @@ from chat.selectors.notices import notices_by_id
 from chat.services import guards
 from core.errors import Forbidden
 from core.ids import new_id
-from core.jsontext import Json
+from core.text.jsontext import Json
 
 _PLACES = {"before": "before", "after": "after", "message": "around"}  # from the address's to history's
 _NAMES_FOR_TYPING = 250  # beyond these, the script knows only those whose messages it shows

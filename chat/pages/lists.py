@@ -4,8 +4,8 @@ from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
-from accounts.acquaintances import known_to
 from accounts.pages.base import reader
+from accounts.people.acquaintances import known_to
 from chat import selectors
 from chat.pages.base import asked_ids, render_pane, require_may_gather
 from chat.pages.chat_rows import chat_page, chat_rows

@@ -13,7 +13,7 @@ from chat import markup
 from chat.models import Chat, NoticeKind, Role
 from chat.selectors import member_of
 from chat.selectors.notices import wording
-from core.jsontext import Json
+from core.text.jsontext import Json
 
 QUICK_REACTIONS = ("👍", "❤️", "😂", "😮", "😢", "🙏")
 RUN = timedelta(minutes=5)  # one author's messages this close together share a header

@@ -8,15 +8,15 @@ from django.http import HttpRequest, HttpResponse
 
 from accounts.models import User
 from accounts.pages.base import reader
-from accounts.search import named_like
+from accounts.people.search import named_like
 from chat import markup, selectors
 from chat.models import Chat, Kind, Member
 from chat.pages.base import render_pane
 from chat.pages.chat_rows import chat_row, chat_rows, file_names
 from chat.selectors.search import search
 from core.db import sql
-from core.jsontext import Json
 from core.text.folding import folded, matches_in, search_words
+from core.text.jsontext import Json
 
 MAX_QUERY_LENGTH = 200
 _HITS_A_PAGE = 30

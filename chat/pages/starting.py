@@ -9,11 +9,11 @@ from django.shortcuts import render
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from accounts.acquaintances import known_to
-from accounts.mentions import user_named
 from accounts.models import User
 from accounts.pages.base import reader
-from accounts.search import named_like
+from accounts.people.acquaintances import known_to
+from accounts.people.mentions import user_named
+from accounts.people.search import named_like
 from chat import actions, selectors
 from chat.models import MAX_TITLE_LENGTH, Chat, Member
 from chat.pages.base import performs, render_pane, require_may_gather
@@ -22,7 +22,7 @@ from chat.pages.details import details_url
 from chat.pages.refusals import reason
 from chat.services import guards
 from core.errors import Invalid, Problem
-from core.jsontext import UNSTORABLE_TEXT, Json, is_storable
+from core.text.jsontext import UNSTORABLE_TEXT, Json, is_storable
 
 _MOST_OFFERED = 30
 

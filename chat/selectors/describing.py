@@ -11,7 +11,7 @@ from accounts.models import User
 from accounts.selectors import describe
 from chat import markup, selectors
 from chat.models import Attachment, Chat, HiddenMessage, Member, Message, Reaction, Standing
-from core.jsontext import Json
+from core.text.jsontext import Json
 from realtime.services.presence import presence_of
 
 

@@ -12,7 +12,7 @@ from chat.models import Chat, Message
 from chat.selectors.describing import describe_messages
 from chat.selectors.notices import notices_by_id
 from core.errors import Invalid
-from core.jsontext import Json
+from core.text.jsontext import Json
 from realtime.services.access import defined_room, room_for
 
 UNREAD = "unread"

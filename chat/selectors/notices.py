@@ -12,7 +12,7 @@ from django.utils.translation import ngettext
 from accounts.selectors import describe
 from chat.models import Message, Notice, NoticeKind
 from chat.selectors.describing import message_shape
-from core.jsontext import Json
+from core.text.jsontext import Json
 
 
 def notices_by_id(ids: Collection[Any]) -> dict[str, Json]:

@@ -21,8 +21,8 @@ from chat.models import Chat, HiddenMessage, SearchText
 from chat.selectors.describing import describe_messages
 from core.api import paging
 from core.db import sql
-from core.jsontext import Json
 from core.text.folding import search_words
+from core.text.jsontext import Json
 
 NEWEST = 10_000  # messages that are read in order
 

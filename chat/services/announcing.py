@@ -8,9 +8,9 @@ from django.utils import timezone
 from accounts.models import User
 from chat import events
 from chat.models import Chat, Member, Standing
-from core import bulk
+from core.background import bulk
 from core.db.sql import among
-from core.jsontext import Json
+from core.text.jsontext import Json
 from notifications.events import lock_free
 from notifications.transports import badges
 from realtime.events import log

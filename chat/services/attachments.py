@@ -16,10 +16,10 @@ from accounts.models import User
 from chat.models import MAX_FILE_NAME_LENGTH, Attachment, Chat, Message
 from chat.selectors import as_uuid
 from chat.services import guards, images, locations
-from core import slow
 from core.db.batches import one_by_one
 from core.db.transactions import atomic
 from core.errors import Conflict, Forbidden, Invalid, TooLarge
+from core.http import thread_pools
 
 _OTHER = "application/octet-stream"  # only ever a download
 # Invisible, but part of the spelling in Persian, Indic scripts, Mongolian and emoji. None follows ASCII.
@@ -47,11 +47,11 @@ def prepare(file: File) -> Prepared:
     name, start = file.name or "", file.read(images.START_LENGTH)
     file.seek(0)
     if locations.may_be_in(start) and not images.is_picture(start):
-        slow.move_to(slow.UPLOADS)
+        thread_pools.move_to(thread_pools.UPLOADS)
         return Prepared(locations.removed_from(file), name)
     if not images.is_picture(start):
         return Prepared(file, name)
-    slow.move_to(slow.UPLOADS)
+    thread_pools.move_to(thread_pools.UPLOADS)
     picture = images.clean(file.read())
     prepared = Prepared(
         BytesIO(picture.content), splitext(name)[0] + picture.new_suffix if picture.new_suffix else name

@@ -19,7 +19,7 @@ from chat.services import announcing, guards, members, notices, strangers
 from core.db.transactions import atomic
 from core.errors import Invalid
 from core.ids import new_id
-from core.jsontext import Json, dumps
+from core.text.jsontext import Json, dumps
 from notifications.transports import badges
 from realtime.events import log
 from realtime.models import Visibility

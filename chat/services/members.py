@@ -5,8 +5,8 @@ from collections.abc import Collection, Sequence
 from django.conf import settings
 from django.utils.translation import gettext as _
 
-from accounts.acquaintances import everyone_is_known, known_to
 from accounts.models import Block, User
+from accounts.people.acquaintances import everyone_is_known, known_to
 from chat import events
 from chat.models import Chat, Member, NoticeKind, Role, Standing
 from chat.selectors import member_of

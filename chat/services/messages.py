@@ -18,7 +18,7 @@ from chat.services import attachments, guards, indexing, policy
 from core.db import sql
 from core.db.transactions import after_commit, atomic
 from core.errors import Conflict, Forbidden, Invalid
-from core.jsontext import Json
+from core.text.jsontext import Json
 from notifications.transports import badges
 from notifications.transports.webhooks import events as webhooks
 from realtime.events import log

@@ -10,7 +10,7 @@ from django.utils.module_loading import import_string
 from accounts.models import User
 from chat.models import Chat, Message
 from core.errors import Invalid
-from core.jsontext import UNSTORABLE_TEXT, is_storable
+from core.text.jsontext import UNSTORABLE_TEXT, is_storable
 
 
 def check_content(content: str, *, may_be_empty: bool = False) -> None:

@@ -14,7 +14,7 @@ from chat.selectors import NoSuchMessage, member_of
 from chat.services import receipts
 from core.db import sql
 from core.db.transactions import after_commit, atomic
-from core.jsontext import Json
+from core.text.jsontext import Json
 from notifications.models import Preference
 from notifications.transports import badges
 from realtime.events import log

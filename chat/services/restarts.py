@@ -6,7 +6,7 @@ import json
 from chat.models import Chat
 from chat.services.chats import clean_title
 from core.errors import Conflict
-from core.jsontext import Json
+from core.text.jsontext import Json
 
 
 def remember(chat: Chat, given: Json) -> None:

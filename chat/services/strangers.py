@@ -8,8 +8,8 @@ from collections.abc import Collection
 from django.db.models import Exists, F, OuterRef
 from django.utils.translation import gettext as _
 
-from accounts.acquaintances import shares_a_room_with
 from accounts.models import User
+from accounts.people.acquaintances import shares_a_room_with
 from chat import events
 from chat.models import Acceptance, Chat, Member, Message, Standing
 from chat.selectors import member_of

@@ -3,8 +3,8 @@
 from accounts.models import User
 from chat.models import Chat, Standing
 from chat.services import guards
-from core import limits, rates
 from core.errors import RateLimited
+from core.throttling import limits, rates
 from realtime.events import publishing
 from realtime.services.access import room_for
 

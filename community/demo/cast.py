@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from django.conf import settings
 
-from accounts.keys import authenticate_key, create_key
+from accounts.auth.keys import authenticate_key, create_key
 from accounts.models import User
 from accounts.services import upsert_user
 from core.errors import Problem

@@ -18,9 +18,9 @@ from django.views.decorators.http import require_POST, require_safe
 from accounts.models import User
 from accounts.pages.base import wants_fragment
 from accounts.pages.refusals import reason
-from core import limits, rates
-from core.addresses import under_prefix
 from core.errors import Invalid, Problem
+from core.http.paths import under_prefix
+from core.throttling import limits, rates
 
 View = Callable[..., HttpResponse]
 

@@ -8,7 +8,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from accounts.acquaintances import visible_to
+from accounts.people.acquaintances import visible_to
 from community import selectors
 from community.mentions import user_named
 from community.models import GROUPS_ROOM

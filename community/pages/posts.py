@@ -12,8 +12,8 @@ from community import selectors
 from community.models import FEED_ROOM, Comment, Group
 from community.pages.base import PAGE_SIZE, Request, action, newest, page
 from community.services import posts
-from core.addresses import under_prefix
-from core.jsontext import Json
+from core.http.paths import under_prefix
+from core.text.jsontext import Json
 from realtime.registry import Head
 from realtime.services.access import visible_rooms
 from realtime.services.presence import is_hidden

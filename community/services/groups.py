@@ -13,12 +13,12 @@ from community import alerts
 from community.models import GROUPS_ROOM, Group, Invitation, Post
 from community.selectors import found, groups_for, is_member
 from community.services.posts import clear_some
-from core import bulk
+from core.background import bulk
 from core.db.batches import delete_some
 from core.db.transactions import atomic
 from core.errors import Forbidden, Invalid
 from core.ids import new_id
-from core.jsontext import Json
+from core.text.jsontext import Json
 from notifications.models import Notification
 from realtime.models import Room
 from realtime.services.access import NoSuchRoom

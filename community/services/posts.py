@@ -19,12 +19,12 @@ from community import alerts
 from community.mentions import mentioned_in
 from community.models import FEED_ROOM, Comment, Group, Like, Post
 from community.selectors import found, is_member
-from core import bulk
+from core.background import bulk
 from core.db.batches import delete_some
 from core.db.transactions import atomic
 from core.errors import Forbidden, Invalid
 from core.ids import new_id
-from core.jsontext import Json, is_storable
+from core.text.jsontext import Json, is_storable
 from realtime.services.access import NoSuchRoom
 from realtime.services.rooms import define_room, delete_room, publish_event
 

@@ -3,7 +3,7 @@ from django.urls import reverse
 from django.utils.html import escape, format_html, urlize
 from django.utils.safestring import SafeString, mark_safe
 
-from accounts.mentions import mentions_in
+from accounts.people.mentions import mentions_in
 from community.models import Writing
 from core.text import links
 

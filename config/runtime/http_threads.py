@@ -1,7 +1,8 @@
 """Serves Django over ASGI from a bounded set of threads.
 
 Django's own handler starts a thread for each request and changes threads twice for each middleware. Here
-a request changes threads once. BELFRY_HTTP_THREADS of them work at a time, besides those in `core.slow`.
+a request changes threads once. BELFRY_HTTP_THREADS of them work at a time, besides those in
+`core.http.thread_pools`.
 """
 
 import asyncio
@@ -21,11 +22,12 @@ from django.urls import set_script_prefix
 
 from config.runtime import request_bodies
 from config.runtime.request_bodies import Body, Message, Receive
-from core import bodies, limits, slow
 from core.db import timeouts
 from core.db.transactions import borrowed_connection
 from core.errors import Busy, Problem, Unavailable
-from core.responses import early_refusal
+from core.http import bodies, thread_pools
+from core.http.responses import early_refusal
+from core.throttling import limits
 
 Send = Callable[[Message], Awaitable[None]]
 
@@ -37,7 +39,7 @@ class ThreadedHandler(ASGIHandler):
         self.load_middleware(is_async=False)
         ordinary = settings.BELFRY_HTTP_THREADS
         # A thread is started only when none is idle, so a quiet server has few of them.
-        self._threads = ThreadPoolExecutor(ordinary + slow.most_threads(), thread_name_prefix="http")
+        self._threads = ThreadPoolExecutor(ordinary + thread_pools.most_threads(), thread_name_prefix="http")
         self._places = asyncio.Semaphore(ordinary)
         self._downloads = ThreadPoolExecutor(ordinary, thread_name_prefix="download")
         self._exports = ThreadPoolExecutor(1, thread_name_prefix="export")  # more would only share the GIL
@@ -89,10 +91,12 @@ class ThreadedHandler(ASGIHandler):
         if timeouts.gave_up_since(arrived):
             # It has waited in line behind requests that waited in vain, and would only wait as long again.
             return _refusal(scope, Unavailable(retry_after=2))
-        with slow.request(request_bodies.address_of(scope), on_moving=on_moving):
+        with thread_pools.request(request_bodies.address_of(scope), on_moving=on_moving):
             try:
                 if body.size > bodies.SMALL_BYTES:
-                    slow.move_to(slow.UPLOADS if body.is_upload else slow.LARGE_BODIES)
+                    thread_pools.move_to(
+                        thread_pools.UPLOADS if body.is_upload else thread_pools.LARGE_BODIES
+                    )
             except Busy as problem:
                 return _refusal(scope, problem)
             set_script_prefix(get_script_prefix(scope))

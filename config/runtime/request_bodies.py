@@ -1,4 +1,4 @@
-"""Reads a request from an ASGI server, within the limits of `core.bodies`."""
+"""Reads a request from an ASGI server, within the limits of `core.http.bodies`."""
 
 import asyncio
 import tempfile
@@ -6,8 +6,8 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 from typing import IO, Any, NamedTuple
 
-from core import bodies
 from core.errors import HeadersTooLarge, Problem, TimedOut, Unavailable
+from core.http import bodies
 
 Message = dict[str, Any]
 Receive = Callable[[], Awaitable[Message]]

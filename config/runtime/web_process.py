@@ -18,7 +18,7 @@ from uvicorn.middleware.proxy_headers import ProxyHeadersMiddleware
 from config.celery import start_embedded_worker
 from config.runtime import gc_tuning, prefix
 from config.runtime.http_threads import ThreadedHandler
-from core import schedule
+from core.background import schedule
 from core.commands import ensure_migrated
 from core.db import timeouts
 from realtime.gateway import process

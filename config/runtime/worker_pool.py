@@ -20,8 +20,8 @@ from django.db import connection
 
 from config.celery import app, worker_options
 from config.runtime import forking
-from core import schedule
-from core.tasks import INBOX_QUEUE, OUTBOUND_QUEUE
+from core.background import schedule
+from core.background.tasks import INBOX_QUEUE, OUTBOUND_QUEUE
 from notifications.engine import overload
 from realtime.events import layer
 

@@ -44,12 +44,13 @@ AXES_RESET_ON_SUCCESS = True
 AXES_DISABLE_ACCESS_LOG = True
 
 AUTH_USER_MODEL = "accounts.User"
+# Each stored session names its backend by this path, so moving the class would log everyone out.
 AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "accounts.logins.NameOrEmailBackend"]
-PASSWORD_HASHERS = ["accounts.hashers.PBKDF2PasswordHasher", *global_settings.PASSWORD_HASHERS[1:]]
+PASSWORD_HASHERS = ["accounts.auth.hashers.PBKDF2PasswordHasher", *global_settings.PASSWORD_HASHERS[1:]]
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
-    {"NAME": "accounts.revocation.RevokeOnPasswordChange"},
+    {"NAME": "accounts.auth.revocation.RevokeOnPasswordChange"},
 ]
 
 SIMPLE_JWT = {

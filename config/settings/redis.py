@@ -4,7 +4,7 @@ from typing import Any
 
 from config.env import BadSettingError, Reader
 from config.settings.base import BELFRY_EMBEDDED, REDIS_URL
-from core.redis_address import RedisAddress
+from core.backends.redis_address import RedisAddress
 
 env = Reader(__name__)
 

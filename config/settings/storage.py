@@ -78,10 +78,13 @@ BELFRY_FILES_ELSEWHERE = _storage not in (None, BELFRY_DATA_DIR / "files")
 MEDIA_ROOT = _storage if isinstance(_storage, Path) else BELFRY_DATA_DIR / "files"
 FILE_UPLOAD_PERMISSIONS = 0o600
 FILE_UPLOAD_DIRECTORY_PERMISSIONS = 0o700
-STORAGES: dict[str, Any] = {**global_settings.STORAGES, "default": {"BACKEND": "core.disk.DiskStorage"}}
+STORAGES: dict[str, Any] = {
+    **global_settings.STORAGES,
+    "default": {"BACKEND": "core.backends.disk.DiskStorage"},
+}
 if isinstance(_storage, dict):
     if not (find_spec("storages") and find_spec("boto3")):
         raise BadSettingError(
             "BELFRY_STORAGE_URL", "needs django-storages. Install it with: pip install 'belfry-server[s3]'"
         )
-    STORAGES["default"] = {"BACKEND": "core.s3.S3Storage", "OPTIONS": _storage}
+    STORAGES["default"] = {"BACKEND": "core.backends.s3.S3Storage", "OPTIONS": _storage}

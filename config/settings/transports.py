@@ -4,7 +4,7 @@ import ipaddress
 from email.utils import parseaddr
 from urllib.parse import urlsplit
 
-from accounts.email_addresses import with_ascii_domain
+from accounts.people.email_addresses import with_ascii_domain
 from config import mail_url
 from config.env import BadSettingError, Reader
 from config.settings.base import BELFRY_DATA_DIR

@@ -51,7 +51,7 @@ SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = env.flag(
     not BELFRY_EMBEDDED,
     "Pages and cookies need HTTPS, except on loopback names. The API and probes are never redirected.",
 )
-# Django can exempt paths but not hosts, so core.middleware.https_for_pages makes the redirect in its place.
+# Django can exempt paths but not hosts, so the middleware `https_for_pages` makes the redirect in its place.
 SECURE_REDIRECT_EXEMPT = [""]
 # Cookies ignore ports, so Django's usual names would clash with the adopter's own site on localhost.
 SESSION_COOKIE_NAME = "belfry_session"
@@ -121,16 +121,16 @@ ROOT_URLCONF = "config.urls"
 ASGI_APPLICATION = "config.asgi.application"
 
 MIDDLEWARE = [
-    "core.middleware.request_id",
+    "core.http.middleware.request_id",
     "operations.middleware.log_requests",
     "operations.middleware.RequestMetrics",
-    "core.middleware.probes_from_any_host",
-    "core.middleware.https_for_pages",
+    "core.http.middleware.probes_from_any_host",
+    "core.http.middleware.https_for_pages",
     "django.middleware.security.SecurityMiddleware",
     "corsheaders.middleware.CorsMiddleware",
     "config.site_middleware.content_security_policy",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "core.middleware.optional_trailing_slash",
+    "core.http.middleware.optional_trailing_slash",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "chat.uploads.whole_file_names",
@@ -139,10 +139,10 @@ MIDDLEWARE = [
     "config.site_middleware.readers_locale",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "core.middleware.BadRequestsAndOutages",
+    "core.http.middleware.BadRequestsAndOutages",
     "accounts.middleware.list_sessions",
     "accounts.middleware.limit_large_forms",
-    "core.repeats.RepeatedForms",
+    "core.http.repeated_forms.RepeatedForms",
     "axes.middleware.AxesMiddleware",
 ]
 

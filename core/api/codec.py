@@ -8,8 +8,8 @@ from rest_framework.parsers import BaseParser
 from rest_framework.renderers import BaseRenderer
 from rest_framework.request import Request
 
-from core import jsontext
 from core.errors import Invalid
+from core.text import jsontext
 
 
 class JsonParser(BaseParser):

@@ -8,7 +8,7 @@ from django.http import Http404, HttpResponse
 from rest_framework import exceptions
 
 from core.errors import Forbidden, Invalid, NotFound, Problem, TooLarge
-from core.responses import problem_json
+from core.http.responses import problem_json
 
 MAX_FIELDS_NAMED = 50
 

@@ -12,7 +12,7 @@ from rest_framework import serializers
 
 from core.api.errors import MAX_FIELDS_NAMED, invalid
 from core.ids import ID_SCHEMA, clean_id
-from core.jsontext import Json, dumps
+from core.text.jsontext import Json, dumps
 
 MAX_SEQ = 2**53
 

@@ -18,8 +18,8 @@ from core.db import sql
 from core.db.batches import delete_in_batches, one_by_one
 from core.db.transactions import atomic
 from core.errors import Conflict, Invalid
-from core.jsontext import dumps
 from core.models import IdempotencyRecord
+from core.text.jsontext import dumps
 
 HEADER = "Idempotency-Key"
 MAX_KEY_LENGTH = 255

@@ -12,10 +12,10 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.utils.urls import replace_query_param
 
-from core import jsontext
 from core.api.fields import Query
 from core.db.batches import beyond
 from core.errors import Invalid
+from core.text import jsontext
 
 M = TypeVar("M", bound=Model)
 

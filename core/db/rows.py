@@ -9,7 +9,7 @@ from uuid import UUID
 
 import orjson
 
-from core.jsontext import dumps
+from core.text.jsontext import dumps
 
 Kind = Literal["text", "bigint", "boolean", "uuid", "timestamptz", "jsonb"]
 

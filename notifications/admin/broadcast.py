@@ -12,8 +12,8 @@ from django.db.models import Q
 from django.utils import timezone
 
 from accounts.models import User
-from core import jsontext
-from core.jsontext import Json
+from core.text import jsontext
+from core.text.jsontext import Json
 from notifications import catalog, inputs, services
 from notifications.engine import audience, drafts
 

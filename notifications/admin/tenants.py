@@ -5,7 +5,7 @@ from django.contrib import admin
 from django.http import HttpRequest
 
 from core.admin import LargeTableAdmin, ReadOnlyAdmin
-from core.jsontext import Json
+from core.text.jsontext import Json
 from notifications import services
 from notifications.admin.types import RehearsedForm
 from notifications.models import Tenant, TenantPreference

@@ -13,7 +13,7 @@ from accounts.pages.base import reader
 from core.admin import LargeTableAdmin, ReadOnlyAdmin
 from core.errors import Problem
 from core.ids import new_text_id
-from core.jsontext import Json
+from core.text.jsontext import Json
 from notifications import catalog, channels, services
 from notifications.engine.drafts import AUDIENCES
 from notifications.models import Channel, NotificationType, Throttle

@@ -7,7 +7,7 @@ from rest_framework.response import Response
 
 from accounts.api.base import ApiView, allow
 from accounts.models import Scope
-from core import languages
+from core.text import languages
 from notifications import selectors, services
 from notifications.api.serializers.inbox import TenantQuery
 from notifications.api.serializers.preferences import AppearanceSerializer, TenantSerializer

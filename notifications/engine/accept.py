@@ -8,12 +8,12 @@ from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
-from core import request_id
 from core.db import sql
 from core.db.batches import batched
 from core.errors import Invalid
+from core.http import request_id
 from core.ids import new_id
-from core.jsontext import Json
+from core.text.jsontext import Json
 from notifications import catalog, metrics
 from notifications.engine import lanes, overload
 from notifications.engine.drafts import Draft

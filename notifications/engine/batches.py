@@ -7,7 +7,7 @@ leaves its outcomes in that page. So neither waits for the other, until the last
 from collections.abc import Mapping, Sequence
 
 from core.db import sql
-from core.jsontext import dumps, loads
+from core.text.jsontext import dumps, loads
 from notifications.engine import lanes
 from notifications.models import RecipientPage, Send, SendStatus
 

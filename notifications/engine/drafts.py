@@ -8,9 +8,9 @@ from uuid import UUID
 
 from django.conf import settings
 
-from core import jsontext
 from core.errors import Invalid
-from core.jsontext import Json
+from core.text import jsontext
+from core.text.jsontext import Json
 from notifications import catalog, inputs
 from notifications.inputs import FieldError, Input, Object
 from notifications.models import Content

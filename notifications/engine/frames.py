@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from uuid import UUID
 
-from core.jsontext import dumps
+from core.text.jsontext import dumps
 from notifications import events
 from notifications.describing import Describer
 from notifications.engine.planning import Plan

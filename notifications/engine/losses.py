@@ -11,7 +11,7 @@ from django.conf import settings
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from accounts.privacy import being_erased
+from accounts.personal_data.privacy import being_erased
 from core.db import sql
 from core.db.batches import beyond
 from core.db.sql import among

@@ -13,9 +13,9 @@ from typing import NamedTuple
 from django.conf import settings
 from django.utils import timezone
 
-from core import request_id
 from core.db import sql
 from core.db.transactions import OUTAGES, after_commit, atomic
+from core.http import request_id
 from notifications import events, metrics
 from notifications.engine import audience, batches, store
 from notifications.engine.lanes import LANES, claim, due, lane, longest_waiting

@@ -11,7 +11,7 @@ from django.utils import timezone
 from core.db import sql
 from core.db.sql import among
 from core.db.transactions import atomic
-from core.jsontext import loads
+from core.text.jsontext import loads
 from notifications import events, removal
 from notifications.models import Content, Notification, Reason, Retraction, Send
 

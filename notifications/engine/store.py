@@ -7,7 +7,7 @@ from uuid import UUID
 
 from django.utils import timezone
 
-from accounts.privacy import erased_among
+from accounts.personal_data.privacy import erased_among
 from core.db import sql
 from core.db.sql import among
 from core.db.transactions import after_commit

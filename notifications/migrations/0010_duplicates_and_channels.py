@@ -11,7 +11,7 @@ from django.db import migrations
 from django.db.models import Q
 from django.utils import timezone
 
-from core import jsontext
+from core.text import jsontext
 
 _BATCH = 500
 

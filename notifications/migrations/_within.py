@@ -7,10 +7,10 @@ from uuid import UUID
 
 from django.db import transaction
 
-from core import jsontext
 from core.db import sql
 from core.db.batches import in_batches
 from core.db.progress import Progress
+from core.text import jsontext
 
 _CONTENTS = (
     "UPDATE notifications_content AS old SET within = new.room FROM {rows} AS new WHERE old.id = new.id"

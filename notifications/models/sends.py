@@ -4,7 +4,7 @@ from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
-from core import request_id
+from core.http import request_id
 from core.ids import MAX_ID_LENGTH, new_id
 from notifications.models.content import MAX_KEY_LENGTH, Content, ThroughContent, reads_as_its_content
 from notifications.models.types import MAX_TYPE_LENGTH, Priority

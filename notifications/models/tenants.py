@@ -1,8 +1,8 @@
 from django.db import models
 
 from accounts.models import User
-from core import links
 from core.ids import MAX_ID_LENGTH
+from core.text import link_schemes
 
 
 class Tenant(models.Model):
@@ -10,11 +10,11 @@ class Tenant(models.Model):
 
     id = models.CharField(primary_key=True, max_length=MAX_ID_LENGTH)
     name = models.CharField(max_length=100, blank=True)
-    logo_url = models.CharField("logo URL", max_length=links.MAX_LENGTH, blank=True)
+    logo_url = models.CharField("logo URL", max_length=link_schemes.MAX_LENGTH, blank=True)
     accent = models.CharField(max_length=7, blank=True, help_text="A colour, such as #4f46c8.")
     link_base_url = models.CharField(
         "link base URL",
-        max_length=links.MAX_LENGTH,
+        max_length=link_schemes.MAX_LENGTH,
         blank=True,
         help_text="For relative links in push and email.",
     )

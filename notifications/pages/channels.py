@@ -8,10 +8,10 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from accounts.pages.base import reader, wants_fragment
-from core import limits, rates
 from core.errors import Conflict
 from core.ids import new_text_id
-from core.jsontext import Json
+from core.text.jsontext import Json
+from core.throttling import limits, rates
 from notifications import catalog, selectors, services
 from notifications.models import Channel, DeliveryState
 from notifications.transports.channels import reasons, status

@@ -9,10 +9,10 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from accounts import login_list
+from accounts.auth import login_list
+from accounts.auth.revocation import revoke_all
 from accounts.logins import session_credential
 from accounts.pages.base import posted_text, reader
-from accounts.revocation import revoke_all
 from core.api import paging
 from core.errors import NotFound
 from notifications.transports import devices

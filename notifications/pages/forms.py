@@ -8,9 +8,9 @@ from django.http import QueryDict
 from django.utils.dates import WEEKDAYS
 from django.utils.translation import gettext_lazy as _
 
-from accounts.acquaintances import everyone_is_known
 from accounts.pages.changes import ChangesForm
-from core.jsontext import Json
+from accounts.people.acquaintances import everyone_is_known
+from core.text.jsontext import Json
 from notifications import catalog, channels
 from notifications.models import Channel, EmailFrequency, Strangers
 

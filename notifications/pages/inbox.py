@@ -14,10 +14,10 @@ from django.views.decorators.http import require_GET, require_POST, require_safe
 
 from accounts.models import User
 from accounts.pages.base import go_back, posted_text, reader, wants_fragment
-from core import links
 from core.api import paging
 from core.errors import Invalid, NotFound
-from core.jsontext import Json
+from core.text import link_schemes
+from core.text.jsontext import Json
 from notifications import catalog, destinations, selectors, services
 from notifications.engine import quiet
 from notifications.models import State
@@ -38,7 +38,7 @@ _ROWS_UNDER_THE_BELL = 10
 class _Redirect(HttpResponseRedirect):
     @property
     def allowed_schemes(self) -> list[str]:  # type: ignore[override]
-        return links.schemes()
+        return link_schemes.schemes()
 
 
 @login_required

@@ -10,7 +10,7 @@ from django.shortcuts import redirect, render
 
 from accounts.pages.base import SAVED, posted, reader
 from accounts.pages.changes import ChangesForm
-from core.jsontext import Json
+from core.text.jsontext import Json
 from notifications import selectors, services
 from notifications.pages import channels
 from notifications.pages.forms import NotificationsForm, PrivacyForm

@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from accounts.models import User
 from core.db.sql import among
 from core.errors import Invalid
-from core.jsontext import Json, dumps
+from core.text.jsontext import Json, dumps
 from notifications import destinations, services
 from notifications.models import Notification, State
 from notifications.pages import spans

@@ -18,9 +18,9 @@ from django.db.models import Min
 from django.utils import timezone
 
 from accounts.models import Erasure
-from accounts.privacy import erased_among
+from accounts.personal_data.privacy import erased_among
 from core.db.batches import batched
-from core.jsontext import Json, dumps
+from core.text.jsontext import Json, dumps
 from notifications.models import Notification, State
 from notifications.models.content import PASSED_ON
 

@@ -13,7 +13,7 @@ from core.api import idempotency
 from core.db.batches import batched, delete_in_batches
 from core.db.sql import among
 from core.ids import first_id_at
-from core.jsontext import Json
+from core.text.jsontext import Json
 from notifications import removal
 from notifications.models import (
     Content,

@@ -13,7 +13,7 @@ from core.api import paging
 from core.db import sql
 from core.db.transactions import snapshot
 from core.errors import NotFound
-from core.jsontext import Json
+from core.text.jsontext import Json
 from notifications import reach
 from notifications.describing import Describer, contents_of, describe_all
 from notifications.models import Notification, State

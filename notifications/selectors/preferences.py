@@ -4,7 +4,7 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from accounts.models import User
-from core.jsontext import Json
+from core.text.jsontext import Json
 from notifications import catalog, channels
 from notifications.engine.choices import Choices, Tenants
 from notifications.models import Mute, MuteKind, Preference, Priority

@@ -7,7 +7,7 @@ from django.core.exceptions import ValidationError
 from django.db.models import Case, Exists, F, OuterRef, QuerySet, Value, When
 
 from core.errors import NotFound
-from core.jsontext import Json
+from core.text.jsontext import Json
 from notifications import derived
 from notifications.describing import describe_entity
 from notifications.models import Acknowledgement, Channel, Delivery, DeliveryState, Send

@@ -2,7 +2,7 @@ from collections.abc import Collection
 
 from accounts.models import User
 from core.errors import NotFound
-from core.jsontext import Json
+from core.text.jsontext import Json
 from notifications.models import Tenant, TenantInbox
 
 _MOST_OFFERED = 50

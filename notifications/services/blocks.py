@@ -7,8 +7,8 @@ from django.conf import settings
 from django.db.models import Q
 
 from accounts.models import Block
-from core import bulk
-from core.jsontext import Json
+from core.background import bulk
+from core.text.jsontext import Json
 from notifications import catalog, removal
 from notifications.models import Notification, Reason, State
 from realtime.events import log

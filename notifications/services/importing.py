@@ -10,7 +10,7 @@ from uuid import UUID
 
 from core.db import sql
 from core.ids import rising_ids
-from core.jsontext import Json, dumps
+from core.text.jsontext import Json, dumps
 from notifications import catalog, events
 from notifications.engine import drafts, losses
 from notifications.models import Content, Notification, State

@@ -12,12 +12,12 @@ from django.conf import settings
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from core import bulk
+from core.background import bulk
 from core.db.batches import beyond
 from core.db.sql import among
 from core.db.timeouts import without_timeout
 from core.db.transactions import atomic, snapshot
-from core.jsontext import Json
+from core.text.jsontext import Json
 from notifications import derived, events, hooks, reach, removal
 from notifications.models import Notification, Reason, State
 from notifications.selectors import unread_count

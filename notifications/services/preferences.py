@@ -9,13 +9,13 @@ from django.utils import timezone
 
 from accounts.models import User
 from accounts.services import upsert_user
-from core import bulk
+from core.background import bulk
+from core.background.tasks import wake
 from core.db import sql
 from core.db.sql import among
 from core.db.transactions import atomic
 from core.errors import Conflict, Invalid
-from core.jsontext import Json
-from core.tasks import wake
+from core.text.jsontext import Json
 from notifications import catalog, channels, events, hooks, tasks
 from notifications.engine import quiet
 from notifications.models import Mute, MuteKind, Preference

@@ -6,8 +6,8 @@ from typing import Any
 from django.conf import settings
 from django.utils import timezone
 
-from core import slow
-from core.jsontext import Json
+from core.http import thread_pools
+from core.text.jsontext import Json
 from notifications import catalog, channels, dead_links
 from notifications.describing import describe
 from notifications.engine import audience
@@ -29,7 +29,7 @@ def dry_run(**fields: Any) -> Json:
     results: list[Json] = []
     for number, user_ids in enumerate(audience.preview(send)):
         if number:
-            slow.move_to(slow.BULK)
+            thread_pools.move_to(thread_pools.BULK)
         plans, _ = plan([Part(send, user_ids)], online=presence.connected_among(user_ids), now=now)
         counts.update(each.outcome for each in plans)
         results += map(_describe, plans[: settings.BELFRY_DRY_RUN_RESULTS - len(results)])

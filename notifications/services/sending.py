@@ -11,13 +11,13 @@ from django.db.models import Exists, Max, OuterRef, QuerySet
 from django.forms import model_to_dict
 from django.utils import timezone
 
-from core import bulk
+from core.background import bulk
+from core.background.tasks import wake
 from core.db.batches import update_some
 from core.db.sql import among
 from core.db.transactions import atomic
 from core.errors import Conflict, Invalid
-from core.jsontext import Json
-from core.tasks import wake
+from core.text.jsontext import Json
 from notifications import catalog, tasks
 from notifications.engine import audience, batches, queue
 from notifications.engine.accept import accept

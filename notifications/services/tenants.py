@@ -7,9 +7,9 @@ from typing import Any
 from django.conf import settings
 
 from accounts.models import User
-from core import links
 from core.db.transactions import atomic
 from core.errors import Conflict, Invalid
+from core.text import link_schemes
 from notifications import events, hooks, inputs
 from notifications.inputs import Input, Object
 from notifications.models import Preference, Tenant, TenantPreference
@@ -26,7 +26,7 @@ def _clean_accent(value: Any) -> str:
 
 
 _ADDRESS = Input(
-    lambda value: inputs.clean_text(value, links.MAX_LENGTH) and links.clean_absolute(value),
+    lambda value: inputs.clean_text(value, link_schemes.MAX_LENGTH) and link_schemes.clean_absolute(value),
     inputs.LINK.schema,
 ).explained("A whole http(s) address.")
 BRANDING = Object(

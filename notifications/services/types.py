@@ -6,7 +6,7 @@ from typing import Any
 
 from core.db.transactions import atomic
 from core.errors import Invalid, NotFound
-from core.jsontext import Json
+from core.text.jsontext import Json
 from notifications import catalog, definitions, inputs
 from notifications.channels import for_every_type, in_order, names
 from notifications.models import NotificationType, Priority

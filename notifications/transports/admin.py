@@ -8,9 +8,9 @@ from django.template.response import TemplateResponse
 from django.urls import reverse
 
 from accounts.models import Scope
-from core import repeats
 from core.admin import LargeTableAdmin, ReadOnlyAdmin
 from core.errors import Forbidden, Problem
+from core.http import repeated_forms
 from notifications.transports import devices
 from notifications.transports.models import (
     Alert,
@@ -108,7 +108,7 @@ class WebhookAdmin(LargeTableAdmin):
 
     def _secrets(self, request: HttpRequest, webhooks: list[Webhook]) -> HttpResponse:
         context = {**self.admin_site.each_context(request), "title": "Webhook secret", "webhooks": webhooks}
-        return repeats.shown_once(
+        return repeated_forms.shown_once(
             TemplateResponse(request, "transports/admin_secrets.html", context),
             then=reverse("admin:transports_webhook_changelist"),
             note="That was done already, and a secret is shown only once. If you missed it, rotate it.",

@@ -8,9 +8,9 @@ class TransportsConfig(AppConfig):
     verbose_name = "Push, email and webhooks"
 
     def ready(self) -> None:
-        from accounts import privacy
         from accounts.hooks import session_left
-        from core import schedule
+        from accounts.personal_data import privacy
+        from core.background import schedule
         from notifications import channels, hooks
         from notifications.transports import alerts, devices, inbox, tasks, upkeep
         from notifications.transports.channels import status

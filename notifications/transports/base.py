@@ -9,7 +9,7 @@ from datetime import datetime
 from typing import TYPE_CHECKING
 
 from accounts.models import User
-from core.jsontext import Json, dumps
+from core.text.jsontext import Json, dumps
 from notifications.email_templates import Letter
 
 if TYPE_CHECKING:

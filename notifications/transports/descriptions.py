@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from accounts.models import User
-from core.jsontext import Json
+from core.text.jsontext import Json
 from notifications.email_templates import Letter
 from notifications.transports.base import Action
 

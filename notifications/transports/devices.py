@@ -8,13 +8,13 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.crypto import constant_time_compare
 
-from accounts.credentials import Credential
+from accounts.auth.credentials import Credential
 from accounts.models import User
 from core.db import sql
 from core.db.batches import delete_in_batches
 from core.db.transactions import atomic
 from core.errors import Forbidden, Invalid, NotFound
-from core.jsontext import Json
+from core.text.jsontext import Json
 from notifications.transports.channels.base import DeviceChannel
 from notifications.transports.channels.registry import channel_of, device_transports
 from notifications.transports.models import Device

@@ -8,9 +8,9 @@ from django.conf import settings
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from core import bulk
+from core.background import bulk
 from core.db.sql import among
-from core.jsontext import Json
+from core.text.jsontext import Json
 from notifications import hooks, reach
 from notifications.describing import Describer, contents_of
 from notifications.engine.drafts import batch_key

@@ -9,8 +9,8 @@ from django.utils.crypto import constant_time_compare, salted_hmac
 from django.utils.translation import gettext as _
 
 from accounts.models import User
-from core.addresses import path_to
 from core.errors import NotFound
+from core.http.paths import path_to
 from core.ids import clean_id
 from notifications.models import Notification
 

@@ -6,10 +6,11 @@ from django.conf import settings
 from django.utils import timezone, translation
 
 from accounts.models import User
-from core import languages, slow
 from core.errors import Conflict, Invalid, NotFound
+from core.http import thread_pools
 from core.ids import new_text_id
-from core.jsontext import Json
+from core.text import languages
+from core.text.jsontext import Json
 from notifications import catalog, selectors
 from notifications.email_templates import TemplateError
 from notifications.engine import audience, drafts
@@ -84,7 +85,7 @@ def send_test(made: Preview, *, to: User) -> None:
     if not (reason := channel.why_unreachable(to) if settings.BELFRY_OUTBOUND else "outbound_off"):
         transport = channel.transports()[-1]
         transport.prepare()
-        slow.move_to(slow.MAIL)
+        thread_pools.move_to(thread_pools.MAIL)
         try:
             return transport.send(Address(to, to.email), made.notice)
         except TransportError as error:

@@ -3,7 +3,7 @@ from typing import Any
 
 from celery import signals
 
-from core.tasks import app
+from core.background.tasks import app
 from notifications.transports import badges
 from notifications.transports.queue import sending, waking
 from notifications.transports.queue.dispatcher import Dispatcher, Queue

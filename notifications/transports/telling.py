@@ -10,7 +10,7 @@ from django.utils.translation import ngettext
 
 from accounts import selectors as accounts
 from accounts.models import User
-from core.jsontext import Json
+from core.text.jsontext import Json
 from notifications import catalog, destinations, email_templates
 from notifications.describing import Describer, Group, contents_of
 from notifications.models import Notification, Tenant

@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from accounts.models import User
 from core.db.batches import delete_in_batches, one_by_one
-from core.jsontext import Json
+from core.text.jsontext import Json
 from notifications.transports import devices
 from notifications.transports.channels import sms
 from notifications.transports.models import Alert, LastOutcome, RecentSms, WebhookCall

@@ -19,9 +19,9 @@ from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
 
-from core import disk
+from core.backends import disk
 from core.errors import Conflict, Invalid
-from core.jsontext import Json, dumps
+from core.text.jsontext import Json, dumps
 from notifications.retention import archives
 from operations.backup import folder, postgresql, revocations, stored_files
 from realtime.events import epoch

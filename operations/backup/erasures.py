@@ -13,8 +13,8 @@ from typing import NamedTuple
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 
-from accounts import privacy
 from accounts.models import Erasure, User
+from accounts.personal_data import privacy
 from core.db.batches import batched, one_by_one
 from operations.backup.folder import FILES
 

@@ -13,7 +13,7 @@ from django.conf import settings
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 
-from core import redis
+from core.backends import redis
 from core.db import sql
 from core.db.transactions import atomic
 from operations.models import Heartbeat

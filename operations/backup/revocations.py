@@ -18,16 +18,16 @@ from django.core.files.storage import FileSystemStorage, Storage, default_storag
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
-from accounts import keys
+from accounts.auth import keys
+from accounts.auth.revocation import revoke_all
 from accounts.hooks import Revoked
 from accounts.models import ApiKey, EndedLogin, Scope, User
-from accounts.privacy import digest_of
-from accounts.revocation import revoke_all
+from accounts.personal_data.privacy import digest_of
 from accounts.services import upsert_users
 from core.db.batches import batched, one_by_one
 from core.db.transactions import after_commit
 from core.errors import Invalid
-from core.jsontext import dumps
+from core.text.jsontext import dumps
 from notifications.transports.models import Webhook
 from notifications.transports.webhooks import services as webhooks
 from operations.backup.folder import FILES

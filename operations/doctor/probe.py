@@ -8,8 +8,8 @@ from channels.layers import get_channel_layer
 from django.conf import settings
 from filelock import FileLock, Timeout
 
+from core.background.tasks import wake
 from core.db.transactions import borrowed_connection
-from core.tasks import wake
 from notifications import catalog, services
 from notifications.models import Send, SendStatus
 from notifications.retention import expiry

@@ -7,7 +7,7 @@ from django.conf import settings
 from django.core import checks
 from django.db import connection
 
-from core import redis
+from core.backends import redis
 from core.commands import ensure_migrated, pending_migrations
 from core.db import sql
 from core.db.postgresql.session import PLANNER

@@ -22,7 +22,7 @@ from django.conf import settings
 from prometheus_client import REGISTRY, Gauge
 from prometheus_client.metrics import MetricWrapperBase
 
-from core import redis
+from core.backends import redis
 
 logger = logging.getLogger(__name__)
 

@@ -5,7 +5,7 @@ from typing import Any
 from celery import signals
 from prometheus_client import Gauge
 
-from core.tasks import INBOX_QUEUE, OUTBOUND_QUEUE
+from core.background.tasks import INBOX_QUEUE, OUTBOUND_QUEUE
 
 running = Gauge("belfry_workers", "Processes that serve each queue", ["queue"], multiprocess_mode="livesum")
 

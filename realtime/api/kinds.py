@@ -5,7 +5,7 @@ from rest_framework.response import Response
 from accounts.api.base import ApiView, allow
 from accounts.models import Scope
 from core.api import paging
-from core.jsontext import Json
+from core.text.jsontext import Json
 from realtime.api.serializers import RoomKindSerializer
 from realtime.models import RoomKind
 from realtime.services import kinds

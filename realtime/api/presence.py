@@ -4,8 +4,8 @@ from rest_framework.response import Response
 
 from accounts.api.base import ApiView, allow
 from accounts.models import Scope
-from core import slow
 from core.api import paging
+from core.http import thread_pools
 from realtime.api.serializers import PresenceQuery, PresenceSerializer
 from realtime.services import access, directory, presence
 
@@ -32,8 +32,10 @@ class RoomPresenceView(ApiView):
         viewer = None if self.by_key else self.user
         if viewer:
             access.room_for(viewer, name)
-        slow.move_to(
-            slow.BULK if access.audience_of(name)[_MANY : _MANY + 1].exists() else slow.OTHER_SERVERS
+        thread_pools.move_to(
+            thread_pools.BULK
+            if access.audience_of(name)[_MANY : _MANY + 1].exists()
+            else thread_pools.OTHER_SERVERS
         )
         members = list(access.audience_of(name).values_list("user", flat=True))
         present = sorted(presence.connected_among(members) | directory.users_in(name))

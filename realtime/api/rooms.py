@@ -12,7 +12,7 @@ from accounts.models import Scope
 from accounts.selectors import describe, user_by_id
 from core.api import paging
 from core.errors import Forbidden, Invalid
-from core.jsontext import Json
+from core.text.jsontext import Json
 from realtime.api import serializers
 from realtime.events import replay
 from realtime.models import Room

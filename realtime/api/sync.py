@@ -5,11 +5,12 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from accounts import body_limits
 from accounts.api.base import ApiView, allow
+from accounts.auth import body_limits
 from accounts.logins import address_of
-from core import limits, rates, slow
 from core.api import unread_input
+from core.http import thread_pools
+from core.throttling import limits, rates
 from realtime.api.serializers import SyncedSerializer, SyncSerializer
 from realtime.services import polling, presence
 from realtime.services.joining import GUEST_CREDENTIAL, is_own
@@ -23,7 +24,7 @@ class SyncView(ApiView):
         APIView.initial(self, request, *args, **kwargs)  # a cookie that comes along is not looked at
         limits.spend(rates.guests(), address_of(request))
         unread_input.refuse(self, request)
-        slow.move_to(slow.GUESTS)
+        thread_pools.move_to(thread_pools.GUESTS)
 
     @extend_schema(
         summary="Poll many rooms for what follows their cursors",

@@ -4,7 +4,7 @@ import struct
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from core.jsontext import Json, dumps
+from core.text.jsontext import Json, dumps
 
 
 class Item(NamedTuple):

@@ -16,8 +16,8 @@ from contextlib import suppress
 from channels.layers import get_channel_layer
 from django.conf import settings
 
-from core import redis
-from core.jsontext import Json
+from core.backends import redis
+from core.text.jsontext import Json
 
 logger = logging.getLogger(__name__)
 

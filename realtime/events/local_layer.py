@@ -9,7 +9,7 @@ from typing import Any
 
 from channels.layers import BaseChannelLayer
 
-from core.jsontext import Json
+from core.text.jsontext import Json
 
 
 class LocalChannelLayer(BaseChannelLayer):

@@ -14,7 +14,7 @@ from django.utils import timezone
 
 from core.db import sql
 from core.db.transactions import after_commit
-from core.jsontext import Json, dumps
+from core.text.jsontext import Json, dumps
 from realtime.events import publishing
 from realtime.models import first_version
 from realtime.names import ADMIN, USER, id_of, kind_of

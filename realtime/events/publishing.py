@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import TypeVar
 
 from core.db.batches import batched
-from core.jsontext import Json
+from core.text.jsontext import Json
 from realtime.events import layer
 from realtime.events.frames import Item, frame
 from realtime.events.rendering import render

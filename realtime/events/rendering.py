@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import orjson
 
-from core.jsontext import Json, dumps
+from core.text.jsontext import Json, dumps
 from realtime import registry
 from realtime.events.frames import Item, stored_frame
 from realtime.registry import Appended

@@ -12,10 +12,10 @@ from typing import NamedTuple
 
 from django.conf import settings
 
-from accounts.credentials import Credential, Revoked
+from accounts.auth.credentials import Credential, Revoked
 from core.db.transactions import OUTAGES
 from core.errors import Unauthenticated
-from core.jsontext import Json
+from core.text.jsontext import Json
 from realtime.gateway.batcher import Batcher, isolating
 from realtime.gateway.closes import CROWDED, Close
 from realtime.gateway.handshake import Handshake

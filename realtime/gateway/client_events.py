@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from django.conf import settings
 
-from core import limits, rates
 from core.errors import Forbidden, Invalid, TooLarge
-from core.jsontext import Json, dumps
+from core.text.jsontext import Json, dumps
+from core.throttling import limits, rates
 from realtime.events import layer
 from realtime.events.frames import frame
 from realtime.gateway.batcher import Batcher

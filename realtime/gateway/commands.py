@@ -7,10 +7,10 @@ from collections.abc import Awaitable, Callable, Sequence
 
 from django.conf import settings
 
-from accounts.credentials import BadToken, Credential, user_for
+from accounts.auth.credentials import BadToken, Credential, user_for
 from core import security_log
 from core.errors import Conflict, Invalid
-from core.jsontext import Json
+from core.text.jsontext import Json
 from realtime import metrics, registry
 from realtime.events.frames import frame, room_notice
 from realtime.gateway import closes

@@ -8,8 +8,8 @@ from datetime import UTC, datetime
 
 from django.conf import settings
 
-from accounts.credentials import Credential
-from core.jsontext import Json
+from accounts.auth.credentials import Credential
+from core.text.jsontext import Json
 from realtime import metrics
 from realtime.events.frames import frame
 from realtime.gateway import closes

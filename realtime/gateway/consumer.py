@@ -8,7 +8,6 @@ from contextlib import suppress
 from channels.consumer import AsyncConsumer
 from django.conf import settings
 
-from core import limits, rates
 from core.db.transactions import OUTAGES
 from core.errors import (
     Forbidden,
@@ -20,7 +19,8 @@ from core.errors import (
     Unauthenticated,
     Unavailable,
 )
-from core.jsontext import Json
+from core.text.jsontext import Json
+from core.throttling import limits, rates
 from realtime import lifecycle, registry
 from realtime.events.frames import frame
 from realtime.gateway import closes, commands, shapes

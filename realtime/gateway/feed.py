@@ -8,7 +8,7 @@ from typing import NamedTuple
 import orjson
 from django.conf import settings
 
-from core.limits import Bucket
+from core.throttling.limits import Bucket
 from realtime import metrics, registry
 from realtime.events.frames import opening
 from realtime.gateway.connection import Connection

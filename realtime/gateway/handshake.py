@@ -8,13 +8,14 @@ from django.http import parse_cookie
 from django.http.request import split_domain_port, validate_host
 from rest_framework import serializers
 
-from accounts import logins, outside_tokens, tokens
+from accounts import logins
 from accounts.api.authentication import bearer_token
-from accounts.credentials import BadToken, Credential, Revoked, TokenExpired, user_for
+from accounts.auth import outside_tokens, tokens
+from accounts.auth.credentials import BadToken, Credential, Revoked, TokenExpired, user_for
 from core import security_log
 from core.api.fields import Flag, Text
 from core.errors import Unauthenticated
-from core.jsontext import Json
+from core.text.jsontext import Json
 from realtime.api.fields import Cursors
 from realtime.gateway import closes
 from realtime.gateway.closes import Close

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from django.conf import settings
 
-from accounts.credentials import Credential, revoked_among
+from accounts.auth.credentials import Credential, revoked_among
 from realtime import metrics
 from realtime.events import epoch, replay
 from realtime.events.frames import Item

@@ -14,8 +14,8 @@ from typing import Any
 from channels.layers import get_channel_layer
 from django.conf import settings
 
-from core import redis
-from core.jsontext import Json
+from core.backends import redis
+from core.text.jsontext import Json
 from realtime.events import layer
 from realtime.gateway.threads import log_failure
 

@@ -9,9 +9,9 @@ from contextlib import suppress
 
 from django.conf import settings
 
+from core.backends.redis import RedisDownError
 from core.errors import Unavailable
-from core.jsontext import Json
-from core.redis import RedisDownError
+from core.text.jsontext import Json
 from realtime import lifecycle, metrics
 from realtime.gateway import acks, closes
 from realtime.gateway.admission import Admission, GuestAdmission

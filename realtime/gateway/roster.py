@@ -9,8 +9,8 @@ from contextlib import suppress
 
 from django.conf import settings
 
+from core.backends.redis import RedisDownError
 from core.db.batches import batched
-from core.redis import RedisDownError
 from realtime import metrics
 from realtime.events import layer
 from realtime.gateway import closes

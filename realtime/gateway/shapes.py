@@ -3,10 +3,10 @@
 import re
 from typing import Any, NamedTuple
 
-from core import jsontext
 from core.api.fields import MAX_SEQ, Shape
 from core.errors import Invalid, Problem
-from core.jsontext import Json
+from core.text import jsontext
+from core.text.jsontext import Json
 from realtime.names import MAX_EVENT_LENGTH, clean_room
 
 PONGS = (b'{"event":"pong"}', b'{"event":"pong","data":{}}')

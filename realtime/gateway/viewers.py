@@ -11,8 +11,8 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
+from core.backends.redis import RedisDownError
 from core.db.batches import batched
-from core.redis import RedisDownError
 from realtime.events.frames import on_the_wire
 from realtime.gateway.feed import Feed, Subscription
 from realtime.gateway.threads import Threads

@@ -11,7 +11,7 @@ from contextlib import suppress
 
 from django.conf import settings
 
-from core.jsontext import Json
+from core.text.jsontext import Json
 from realtime.gateway.threads import spawn
 
 EXTENSION = "belfry.wire"

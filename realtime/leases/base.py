@@ -3,7 +3,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from core.jsontext import Json
+from core.text.jsontext import Json
 
 
 class Lease(NamedTuple):

@@ -7,7 +7,7 @@ from collections.abc import Collection, Sequence
 
 from django.conf import settings
 
-from core.jsontext import Json
+from core.text.jsontext import Json
 from realtime.leases.base import Beat, Claim, Claiming, Lease, Leases, Releasing, server_of
 
 

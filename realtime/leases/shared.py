@@ -17,9 +17,9 @@ import orjson
 from django.conf import settings
 from redis.commands.core import Script
 
-from core import redis
+from core.backends import redis
 from core.db.batches import batched
-from core.jsontext import Json, dumps
+from core.text.jsontext import Json, dumps
 from realtime.leases.base import Beat, Claim, Claiming, Leases, Releasing
 
 _USERS_PER_CALL = 2000

@@ -18,8 +18,8 @@ from typing import NamedTuple
 import orjson
 from django.conf import settings
 
-from core import redis
-from core.jsontext import dumps
+from core.backends import redis
+from core.text.jsontext import dumps
 
 _CHANGES_KEPT = 50_000
 

@@ -15,9 +15,9 @@ from daphne import server as daphne
 from daphne.http_protocol import WebRequest
 from django.conf import settings
 
-from core import bodies
 from core.errors import Problem, TimedOut
-from core.responses import early_refusal
+from core.http import bodies
+from core.http.responses import early_refusal
 from realtime.gateway.consumer import FIRST_FRAME_FACTOR
 from realtime.gateway.process import gateway
 from realtime.gateway.threads import spawn

@@ -16,7 +16,7 @@ from websockets.http11 import Request
 from websockets.protocol import State
 from websockets.utils import accept_key
 
-from core import bodies
+from core.http import bodies
 from realtime import metrics
 from realtime.events.frames import on_the_wire
 from realtime.gateway.consumer import FIRST_FRAME_FACTOR

@@ -10,9 +10,9 @@ from typing import NamedTuple
 import orjson
 from django.conf import settings
 
-from core import slow
-from core.jsontext import Json, dumps
-from core.redis import RedisDownError
+from core.backends.redis import RedisDownError
+from core.http import thread_pools
+from core.text.jsontext import Json, dumps
 from realtime.events import layer
 from realtime.gateway import process
 from realtime.leases import leases
@@ -57,7 +57,7 @@ def users_in(room: str) -> set[str]:
 def disconnect(
     *, user_id: str | None = None, connection_id: str | None = None, reconnect: bool = False
 ) -> Json:
-    """Closes the sockets that match all that is given. Their logins stay valid: see `accounts.revocation`."""
+    """Closes the sockets that match all that is given. Their logins stay valid."""
     assert user_id is not None or connection_id is not None
     survey = _ask(
         {"about": "disconnect", "user_id": user_id, "connection_id": connection_id, "reconnect": reconnect}
@@ -71,7 +71,7 @@ def _connections(survey: _Survey) -> list[Json]:
 
 
 def _ask(question: Json) -> _Survey:
-    slow.move_to(slow.OTHER_SERVERS)
+    thread_pools.move_to(thread_pools.OTHER_SERVERS)
     deadline = time.monotonic() + settings.BELFRY_ASK_TIMEOUT
     question_id = secrets.token_hex(8)
     answers: dict[str, Json] = {}

@@ -4,12 +4,12 @@ from collections.abc import Collection
 
 from django.conf import settings
 
-from core import bulk
+from core.background import bulk
 from core.db import sql
 from core.db.batches import delete_some
 from core.db.sql import among
 from core.errors import Invalid
-from core.jsontext import Json
+from core.text.jsontext import Json
 from realtime.events import log
 from realtime.models import Event, Membership, Room
 from realtime.services import access

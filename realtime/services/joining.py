@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from django.conf import settings
 
-from accounts.credentials import Credential, Revoked, users_for
+from accounts.auth.credentials import Credential, Revoked, users_for
 from accounts.models import User
 from core import security_log
 from core.errors import Unauthenticated
-from core.jsontext import Json
+from core.text.jsontext import Json
 from realtime import registry
 from realtime.events import epoch, log
 from realtime.names import CHAT, GUEST, USER, is_room, kind_of, user_room

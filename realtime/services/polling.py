@@ -5,9 +5,9 @@ from collections.abc import Mapping
 import orjson
 from django.conf import settings
 
-from accounts.credentials import Credential
+from accounts.auth.credentials import Credential
 from accounts.models import User
-from core.jsontext import Json
+from core.text.jsontext import Json
 from realtime import registry
 from realtime.events import epoch, replay
 from realtime.events.frames import room_notice

@@ -8,10 +8,10 @@ from django.conf import settings
 from django.utils import timezone
 
 from accounts.models import User
+from core.backends.redis import RedisDownError
 from core.db import sql
 from core.db.transactions import after_commit, atomic
-from core.jsontext import Json
-from core.redis import RedisDownError
+from core.text.jsontext import Json
 from realtime import registry
 from realtime.events import publishing
 from realtime.events.frames import frame

@@ -13,7 +13,7 @@ from core.db.batches import delete_in_batches, one_by_one
 from core.db.sql import among
 from core.db.transactions import atomic
 from core.errors import Conflict, Invalid
-from core.jsontext import Json
+from core.text.jsontext import Json
 from realtime.events import log, publishing
 from realtime.events.replay import head_of
 from realtime.models import Audience, Event, Membership, Room

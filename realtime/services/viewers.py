@@ -5,13 +5,13 @@ from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-from accounts.acquaintances import everyone_is_known, rooms_in_common
 from accounts.models import User
+from accounts.people.acquaintances import everyone_is_known, rooms_in_common
 from accounts.selectors import describe
+from core.backends.redis import RedisDownError
 from core.db import sql
 from core.db.transactions import after_commit
-from core.jsontext import Json
-from core.redis import RedisDownError
+from core.text.jsontext import Json
 from realtime.events.frames import room_notice
 from realtime.leases import leases, viewer_shares
 from realtime.leases.shares import Share

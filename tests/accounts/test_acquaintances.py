@@ -4,8 +4,8 @@ import pytest
 from django.test import Client
 
 from accounts import services
-from accounts.acquaintances import known_to, visible_to
 from accounts.models import Block, User
+from accounts.people.acquaintances import known_to, visible_to
 from chat.services import chats
 from notifications import tasks
 from notifications.services import define_tenant, notify

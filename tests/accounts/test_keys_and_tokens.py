@@ -5,9 +5,9 @@ import pytest
 from django.core.management import CommandError, call_command
 from rest_framework.test import APIClient
 
+from accounts.auth.tokens import issue_tokens
 from accounts.models import ApiKey
 from accounts.services import upsert_user
-from accounts.tokens import issue_tokens
 from tests.harness.machine import unique
 
 pytestmark = pytest.mark.django_db

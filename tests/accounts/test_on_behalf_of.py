@@ -2,7 +2,7 @@ from urllib.parse import quote
 
 import pytest
 
-from accounts.keys import create_key
+from accounts.auth.keys import create_key
 from accounts.services import upsert_user
 from notifications import services
 from notifications.models import Acknowledgement

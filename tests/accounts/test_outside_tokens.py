@@ -9,11 +9,12 @@ import jwt
 import pytest
 from cryptography.hazmat.primitives.asymmetric import ec, rsa
 
-from accounts import jwks, privacy, revocation
-from accounts.credentials import revoked_among
+from accounts.auth import jwks, revocation
+from accounts.auth.credentials import revoked_among
+from accounts.auth.tokens import authenticate_token
 from accounts.models import User
+from accounts.personal_data import privacy
 from accounts.services import upsert_user
-from accounts.tokens import authenticate_token
 from notifications.transports.models import Device
 from scripts.environment import ROOT
 from tests.harness.commands import child_environment

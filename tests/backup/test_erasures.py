@@ -6,8 +6,8 @@ from datetime import timedelta
 import pytest
 from django.core.management import CommandError, call_command
 
-from accounts import privacy
 from accounts.models import Erasure, User
+from accounts.personal_data import privacy
 from accounts.services import upsert_user
 from operations.backup import erasures
 

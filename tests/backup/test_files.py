@@ -13,7 +13,7 @@ from django.db import connection
 from config.env import BadSettingError
 from config.runtime import forking
 from config.settings import base, storage
-from core import disk
+from core.backends import disk
 from core.db import sql
 from tests.backup import life
 from tests.harness import require_program

@@ -11,7 +11,7 @@ from django.core.management import CommandError, call_command
 from django.db import transaction
 from django.utils import timezone
 
-from accounts import keys, revocation
+from accounts.auth import keys, revocation
 from accounts.models import ApiKey, EndedLogin, User
 from accounts.services import upsert_user
 from notifications.transports.models import Webhook

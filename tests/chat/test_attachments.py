@@ -4,7 +4,7 @@ import pytest
 import time_machine
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from accounts.privacy import erase_user
+from accounts.personal_data.privacy import erase_user
 from chat.services import retention
 
 PNG = b"\x89PNG\r\n\x1a\n" + bytes(20)

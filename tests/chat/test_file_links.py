@@ -4,7 +4,7 @@ from datetime import timedelta
 import pytest
 from django.test import Client
 
-from accounts.revocation import revoke_all
+from accounts.auth.revocation import revoke_all
 from accounts.services import upsert_user
 from tests.chat.test_attachments import PNG, stored, upload
 

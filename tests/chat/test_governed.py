@@ -8,7 +8,7 @@ from django.contrib.admin.models import LogEntry
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
-from accounts.keys import create_key
+from accounts.auth.keys import create_key
 from accounts.services import block
 from chat.models import Chat
 from realtime.models import Room

@@ -2,8 +2,8 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from accounts.mentions import mentions_in
 from accounts.models import User
+from accounts.people.mentions import mentions_in
 from chat.markup import prose_of, to_html
 
 

@@ -1,6 +1,6 @@
 from django.test import Client
 
-from accounts.privacy import erase_user
+from accounts.personal_data.privacy import erase_user
 from accounts.services import upsert_user, upsert_users
 from chat.models import AlertJob
 

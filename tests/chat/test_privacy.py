@@ -1,4 +1,4 @@
-from accounts.privacy import erase_user
+from accounts.personal_data.privacy import erase_user
 from chat.models import Revision
 from realtime.models import Event
 from tests.harness.fixtures.cast import make_user

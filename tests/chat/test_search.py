@@ -13,7 +13,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from accounts.models import User
-from accounts.privacy import erase_user
+from accounts.personal_data.privacy import erase_user
 from chat.models import SearchText
 from chat.selectors import search
 from chat.services.importing import OldMessage, import_messages

@@ -7,9 +7,9 @@ from django.contrib.auth import authenticate
 from django.core.management import CommandError, call_command
 from django.test import RequestFactory
 
-from accounts.keys import authenticate_key, revoke_key
+from accounts.auth.keys import authenticate_key, revoke_key
 from accounts.models import ApiKey, User
-from accounts.privacy import erase_user
+from accounts.personal_data.privacy import erase_user
 from accounts.services import upsert_user
 from chat.models import Message
 from chat.selectors import CHAT_ORDER, chats_of

@@ -1,7 +1,7 @@
 import pytest
 
 from accounts.models import User
-from accounts.privacy import erase_user, export_user
+from accounts.personal_data.privacy import erase_user, export_user
 from community.models import Comment, Follow, Group, Invitation, Like, Post
 from community.services import follows, groups, posts
 

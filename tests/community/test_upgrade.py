@@ -4,10 +4,10 @@ from importlib import import_module
 
 from django.apps import apps
 
-from accounts.keys import create_key
-from accounts.login_list import logins_of
+from accounts.auth.keys import create_key
+from accounts.auth.login_list import logins_of
+from accounts.auth.revocation import revoke_all
 from accounts.models import Login, Scope
-from accounts.revocation import revoke_all
 from chat.alerts import jobs
 from chat.services import chats, members, messages
 from community.services import groups, posts

@@ -8,7 +8,7 @@ import time_machine
 from django.db import connection
 from django.utils import timezone
 
-from core import schedule, tasks
+from core.background import schedule, tasks
 from core.db.transactions import atomic
 from core.models import Chore
 from realtime.events import log

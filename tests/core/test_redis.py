@@ -1,7 +1,7 @@
 import psutil
 import pytest
 
-from core import redis
+from core.backends import redis
 
 pytestmark = pytest.mark.production
 

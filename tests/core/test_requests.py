@@ -7,7 +7,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from accounts.keys import create_key
+from accounts.auth.keys import create_key
 from core.api import idempotency
 from core.models import IdempotencyRecord
 from realtime.models import Event

@@ -15,7 +15,7 @@ from django.utils import timezone
 from rest_framework import serializers
 from websockets.exceptions import ConnectionClosed
 
-from accounts.tokens import issue_tokens
+from accounts.auth.tokens import issue_tokens
 from chat.api.inputs import MemberIds
 from chat.services import chats
 from core.api.fields import Shape

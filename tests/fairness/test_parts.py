@@ -6,12 +6,12 @@ import pytest
 from django.utils import timezone
 
 from accounts.models import Block, User
-from accounts.privacy import erase_user, finish_abandoned_erasures
+from accounts.personal_data.privacy import erase_user, finish_abandoned_erasures
 from chat.services import chats, members
 from community.models import Comment, Group, Like, Post
 from community.selectors import groups_for, posts_for
 from community.services import groups, posts
-from core import bulk
+from core.background import bulk
 from core.models import BulkJob
 from notifications import removal, services
 from notifications.engine import release

@@ -10,17 +10,17 @@ from django.contrib.auth.hashers import check_password, make_password
 from django.db import transaction
 from django.utils import timezone
 
-from accounts import exporting
-from accounts.privacy import export_user
+from accounts.personal_data import exporting
+from accounts.personal_data.privacy import export_user
 from chat.alerts import jobs
 from chat.models import AlertJob
 from chat.services import chats, messages
 from config.settings import accounts
-from core import slow
 from core.db import batches
 from core.errors import Busy
+from core.http import thread_pools
 from core.ids import rising_ids
-from core.jsontext import dumps
+from core.text.jsontext import dumps
 from notifications import services
 from notifications.models import Send
 from notifications.tasks import drain
@@ -34,7 +34,7 @@ from tests.realtime.in_process import Client, new_person, run, until
 @pytest.mark.once
 def test_callers_take_turns_and_none_fills_the_queue(settings):
     settings.BELFRY_SLOW_THREADS, settings.BELFRY_SLOW_QUEUE = 1, 6
-    pool = slow.Pool("passwords")
+    pool = thread_pools.Pool("passwords")
     assert pool.ask("noisy", is_inside=False).is_set()
     turns = {f"{name} {n}": pool.ask(name, is_inside=False) for name in ("noisy", "quiet") for n in (1, 2, 3)}
 
@@ -54,18 +54,18 @@ def test_callers_take_turns_and_none_fills_the_queue(settings):
 @pytest.mark.django_db(transaction=True)
 def test_hashing_moves_to_its_pool_unless_that_would_hold_up_a_transaction(settings, monkeypatch):
     settings.PASSWORD_HASHERS = accounts.PASSWORD_HASHERS
-    monkeypatch.setattr("accounts.hashers.PBKDF2PasswordHasher.iterations", 1)
+    monkeypatch.setattr("accounts.auth.hashers.PBKDF2PasswordHasher.iterations", 1)
     moves = []
 
-    with slow.request("127.0.0.1", on_moving=lambda: moves.append("moved")):
+    with thread_pools.request("127.0.0.1", on_moving=lambda: moves.append("moved")):
         with transaction.atomic():
             stored = make_password("secret")
         assert moves == []
         assert check_password("secret", stored)
         assert check_password("secret", stored)
-        assert (moves, slow.PASSWORDS._working) == (["moved"], 1)
+        assert (moves, thread_pools.PASSWORDS._working) == (["moved"], 1)
 
-    assert (stored.split("$")[0], slow.PASSWORDS._working) == ("pbkdf2_sha256", 0)
+    assert (stored.split("$")[0], thread_pools.PASSWORDS._working) == ("pbkdf2_sha256", 0)
 
 
 def test_resets_that_wait_for_a_hung_mail_server_leave_the_one_http_thread_free(start_site):

@@ -2,8 +2,8 @@
 
 import orjson
 
+from accounts.auth.tokens import issue_tokens
 from accounts.services import upsert_users
-from accounts.tokens import issue_tokens
 from notifications.tasks import drain
 from realtime.events import replay
 from tests.harness.fixtures.cast import client_with

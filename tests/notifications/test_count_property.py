@@ -10,8 +10,8 @@ from hypothesis import HealthCheck, seed, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
 
-from core import bulk
-from core.jsontext import dumps
+from core.background import bulk
+from core.text.jsontext import dumps
 from notifications import services
 from notifications.engine import queue, release, retract
 from notifications.models import Notification

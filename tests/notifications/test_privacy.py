@@ -1,8 +1,8 @@
 import pytest
 
-from accounts.privacy import erase_user, export_user
+from accounts.personal_data.privacy import erase_user, export_user
 from accounts.services import upsert_user
-from core.jsontext import dumps
+from core.text.jsontext import dumps
 from notifications import services
 from notifications.models import Content, Delivery, Inbox, Notification, Send
 from notifications.tasks import drain

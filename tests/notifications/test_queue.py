@@ -3,7 +3,7 @@ import logging
 import pytest
 from django.db import OperationalError
 
-from core import request_id
+from core.http import request_id
 from notifications import hooks, tasks
 from notifications.engine import overload, queue
 from notifications.models import Notification, Send

@@ -9,7 +9,7 @@ from django.core.files.base import ContentFile
 from django.core.files.storage import FileSystemStorage
 from django.core.management import CommandError, call_command
 
-from accounts.privacy import erase_user
+from accounts.personal_data.privacy import erase_user
 from core.db import sql
 from core.ids import new_id
 from notifications import derived, services

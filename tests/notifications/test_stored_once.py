@@ -6,7 +6,7 @@ import pytest
 from django.core.management import call_command
 from django.db import connection
 
-from accounts.privacy import erase_user
+from accounts.personal_data.privacy import erase_user
 from core.db import sql
 from core.ids import new_id
 from notifications import selectors, services

@@ -1,6 +1,6 @@
 import pytest
 
-from accounts.privacy import export_user
+from accounts.personal_data.privacy import export_user
 from notifications import services
 from notifications.models import TenantInbox, TenantPreference
 

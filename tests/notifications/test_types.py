@@ -5,7 +5,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from accounts.services import block, upsert_user
-from core import languages
+from core.text import languages
 from notifications import services
 from notifications.models import NotificationType, Send
 from notifications.tasks import drain

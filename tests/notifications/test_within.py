@@ -5,7 +5,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from accounts.privacy import export_user
+from accounts.personal_data.privacy import export_user
 from notifications import services
 from notifications.engine import release
 from notifications.models import AccessLoss, Notification

@@ -9,8 +9,8 @@ import pytest
 from django.db import transaction
 from django.test import Client
 
-from accounts.credentials import Credential
-from accounts.keys import create_key, revoke_key
+from accounts.auth.credentials import Credential
+from accounts.auth.keys import create_key, revoke_key
 from accounts.models import Scope
 from accounts.services import upsert_user
 from chat.services import members

@@ -3,7 +3,7 @@
 from django.contrib.admin.models import LogEntry
 
 from accounts.models import Block, User
-from accounts.privacy import digest_of, erase_user
+from accounts.personal_data.privacy import digest_of, erase_user
 from community.models import Comment, Like, Post
 from community.services import groups, posts
 from notifications import services, tasks

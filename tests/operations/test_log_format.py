@@ -5,9 +5,9 @@ import pytest
 from django.db import IntegrityError, OperationalError, transaction
 from django.urls import resolve
 
+from accounts.auth.tokens import issue_tokens
 from accounts.models import User
-from accounts.tokens import issue_tokens
-from core import request_id
+from core.http import request_id
 from operations.logs import JsonFormatter, TextFormatter
 
 PRIVATE = "meet me at noon"

@@ -7,8 +7,8 @@ import pytest
 from django.utils import timezone
 from prometheus_client import REGISTRY, Counter, Gauge
 
-from accounts.keys import create_key
-from core import redis
+from accounts.auth.keys import create_key
+from core.backends import redis
 from notifications.models import Send
 from notifications.services import notify
 from operations.metrics import sharing

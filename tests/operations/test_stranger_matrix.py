@@ -20,14 +20,14 @@ from django.test import Client
 from django.utils import timezone
 from drf_spectacular.generators import SchemaGenerator
 
-from accounts.credentials import Credential
-from accounts.keys import create_key
+from accounts.auth.credentials import Credential
+from accounts.auth.keys import create_key
+from accounts.auth.tokens import issue_tokens
 from accounts.services import block, upsert_user
-from accounts.tokens import issue_tokens
 from chat.actions import ACTIONS
-from core import limits
 from core.errors import Problem
-from core.jsontext import dumps
+from core.text.jsontext import dumps
+from core.throttling import limits
 from notifications import services, tasks
 from realtime import registry
 from realtime.gateway.commands import BUILT_IN

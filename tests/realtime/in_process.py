@@ -4,8 +4,8 @@ import asyncio
 import json
 from concurrent.futures import ThreadPoolExecutor
 
+from accounts.auth.tokens import issue_tokens
 from accounts.services import upsert_user
-from accounts.tokens import issue_tokens
 from realtime.gateway import process
 from realtime.gateway.consumer import GatewayConsumer
 from realtime.gateway.feed import Feed, Subscription

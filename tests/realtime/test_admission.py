@@ -9,8 +9,8 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from accounts import outside_tokens, tokens
-from accounts.credentials import BadToken
+from accounts.auth import outside_tokens, tokens
+from accounts.auth.credentials import BadToken
 from accounts.models import User
 from realtime import registry
 from realtime.services import rooms

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.jsontext import dumps
+from core.text.jsontext import dumps
 from realtime.gateway.shapes import parse
 
 pytestmark = pytest.mark.once

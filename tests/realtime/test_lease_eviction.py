@@ -2,7 +2,7 @@
 
 import pytest
 
-from core import redis
+from core.backends import redis
 from realtime.leases import leases
 from realtime.leases.base import Claiming, Lease, Releasing
 from tests.harness.machine import unique

@@ -5,8 +5,8 @@ from django.conf import settings
 from django.test import Client
 from rest_framework_simplejwt.tokens import AccessToken
 
+from accounts.auth.revocation import revoke_all
 from accounts.models import User
-from accounts.revocation import revoke_all
 from accounts.services import upsert_user
 from tests.harness import before_marker, eventually
 from tests.realtime.stage import new_room, publish, unannounced

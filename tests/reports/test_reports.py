@@ -7,7 +7,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
 from accounts.models import User
-from accounts.privacy import erase_user, export_user
+from accounts.personal_data.privacy import erase_user, export_user
 from chat.services import retention as chat_retention
 from community.models import Comment, Post
 from community.services import groups, posts

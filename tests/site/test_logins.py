@@ -1,6 +1,6 @@
 from django.test import Client
 
-from accounts.login_list import logins_of
+from accounts.auth.login_list import logins_of
 from notifications.transports.devices import devices_of
 from notifications.transports.models import Device
 from tests.harness.fixtures.cast import client_with

@@ -9,7 +9,7 @@ from django.conf import settings
 from django.test import Client
 
 from community.models import Group
-from core import repeats
+from core.http import repeated_forms
 from core.models import IdempotencyRecord
 from tests.harness.fixtures.browser import log_in
 from tests.site.people import PASSWORD, is_logged_in
@@ -52,7 +52,7 @@ def test_a_repeat_of_a_form_that_never_finished_says_so(client, monkeypatch):
     form = token_of(client, "/groups/") | {"name": "Ringers"}
     client.post("/groups/new/", form)
     IdempotencyRecord.objects.update(status=0, answer="")
-    monkeypatch.setattr(repeats, "LONGEST_WAIT", 0)
+    monkeypatch.setattr(repeated_forms, "LONGEST_WAIT", 0)
 
     assert "may have worked" in client.post("/groups/new/", form).text
     assert Group.objects.count() == 1

@@ -11,7 +11,7 @@ from django.core.files.storage import default_storage, storages
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError, call_command
 
-from accounts.privacy import erase_user
+from accounts.personal_data.privacy import erase_user
 from config.env import BadSettingError
 from core.ids import new_id
 from notifications import services

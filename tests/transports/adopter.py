@@ -5,7 +5,7 @@ from urllib.request import Request, urlopen
 
 from django.conf import settings
 
-from core.jsontext import dumps
+from core.text.jsontext import dumps
 from notifications.engine.rules import Obstacle
 from notifications.transports.base import DropDevice, GiveUp, Retry, Transport
 from notifications.transports.channels.base import AccountChannel, DeviceChannel

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from config import mail_url
 from config.settings import transports
-from core import tasks as core_tasks
+from core.background import tasks as core_tasks
 from notifications.transports import alerts, tasks
 from notifications.transports.providers import http, registry
 from notifications.transports.webhooks import services

@@ -2,8 +2,8 @@ import sys
 
 import pytest
 
-from accounts.privacy import erase_user, export_user
-from accounts.revocation import revoke_all
+from accounts.auth.revocation import revoke_all
+from accounts.personal_data.privacy import erase_user, export_user
 from accounts.services import upsert_user
 from notifications.transports import upkeep
 from notifications.transports.base import Retry, Transport

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 import pytest
 from django.test import Client
 
-from accounts.privacy import erase_user
+from accounts.personal_data.privacy import erase_user
 from accounts.services import upsert_user
 from notifications import services
 from notifications.models import Preference

@@ -6,7 +6,7 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from accounts.models import User
-from accounts.privacy import erase_user
+from accounts.personal_data.privacy import erase_user
 from accounts.services import block, upsert_user, upsert_users
 from notifications import services
 from notifications.models import Acknowledgement, Delivery, Notification

@@ -12,7 +12,7 @@ import pytest
 from django.test import Client
 from django.utils import timezone
 
-from accounts.privacy import erase_user, export_user
+from accounts.personal_data.privacy import erase_user, export_user
 from accounts.services import block, upsert_user
 from chat.alerts import jobs
 from chat.services import chats, members, messages

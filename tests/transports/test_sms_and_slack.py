@@ -6,7 +6,7 @@ from datetime import time
 import pytest
 from django.utils import timezone
 
-from accounts.privacy import erase_user, export_user
+from accounts.personal_data.privacy import erase_user, export_user
 from accounts.services import upsert_user
 from config.env import BadSettingError
 from config.settings import sms_and_slack

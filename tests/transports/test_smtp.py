@@ -2,7 +2,7 @@
 
 import pytest
 
-from accounts.privacy import erase_user
+from accounts.personal_data.privacy import erase_user
 from accounts.services import upsert_user
 from config import mail_url
 from tests.harness import eventually

@@ -8,7 +8,7 @@ from django.apps import apps
 from django.contrib.admin.models import LogEntry
 from django.db import connection
 
-from accounts.keys import create_key
+from accounts.auth.keys import create_key
 from core.admin import PRIVATE_READ
 from notifications.transports.models import Webhook
 from tests.harness.fixtures.cast import client_with

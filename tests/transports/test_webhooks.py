@@ -4,8 +4,8 @@ from datetime import timedelta
 import pytest
 import standardwebhooks
 
-from accounts.keys import create_key
-from accounts.privacy import erase_user
+from accounts.auth.keys import create_key
+from accounts.personal_data.privacy import erase_user
 from notifications import services as inbox
 from notifications.tasks import drain
 from notifications.transports import upkeep

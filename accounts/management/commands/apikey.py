@@ -3,7 +3,7 @@ from typing import Any
 from django.core.management import CommandError, CommandParser
 from django.db.models import Q
 
-from accounts import keys
+from accounts.auth import keys
 from accounts.models import ApiKey, Scope
 from core import commands
 

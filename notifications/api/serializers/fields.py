@@ -6,7 +6,7 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from core.api.fields import Id, Shape, Text
-from core.jsontext import Json
+from core.text.jsontext import Json
 from notifications import inputs
 from notifications.engine import drafts
 from notifications.models.types import MAX_TYPE_LENGTH

@@ -3,7 +3,7 @@ from rest_framework import serializers
 from accounts.api.serializers import PersonSerializer
 from core.api.fields import Flag, Id, Ids, Query, Shape, Text, Whole
 from core.api.paging import PageQuery
-from core.jsontext import Json
+from core.text.jsontext import Json
 from notifications.api.serializers.fields import Described, EntitySerializer, Moment
 from notifications.models import State
 from notifications.models.content import PASSED_ON

@@ -9,7 +9,7 @@ from rest_framework.response import Response
 
 from accounts.api.authentication import Proxy
 from accounts.api.base import ApiView, allow
-from accounts.credentials import Credential
+from accounts.auth.credentials import Credential
 from accounts.models import Scope, User
 from accounts.selectors import user_by_id
 from core.api import paging

@@ -8,8 +8,8 @@ from django.utils.text import Truncator
 from django.utils.translation import ngettext
 
 from accounts.models import User
-from core.addresses import under_prefix
-from core.jsontext import Json
+from core.http.paths import under_prefix
+from core.text.jsontext import Json
 from notifications import catalog, destinations
 from notifications.transports import links
 from notifications.transports.base import Item, Notice, topic_for

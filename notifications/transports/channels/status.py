@@ -8,11 +8,11 @@ from django.conf import settings
 from django.utils.translation import gettext as _
 
 from accounts.models import User
-from core import limits, rates
-from core.addresses import path_to
 from core.db.transactions import atomic
 from core.errors import Conflict, NotFound
+from core.http.paths import path_to
 from core.ids import new_text_id
+from core.throttling import limits, rates
 from notifications.transports import alerts
 from notifications.transports.channels import reasons
 from notifications.transports.channels.base import OutboundChannel

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from core import tasks
+from core.background import tasks
 
 TASK = "transports.deliver"
 

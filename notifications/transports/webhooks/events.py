@@ -11,7 +11,7 @@ from django.utils import timezone
 from accounts.models import Scope
 from core.db import sql
 from core.ids import new_id
-from core.jsontext import Json, loads
+from core.text.jsontext import Json, loads
 from notifications.transports.models import CallState
 from notifications.transports.queue import waking
 

@@ -16,7 +16,7 @@ from django.utils import timezone, translation
 
 from core.db import sql
 from core.db.transactions import atomic
-from core.jsontext import Json, dumps
+from core.text.jsontext import Json, dumps
 from notifications.transports.base import DropDevice, Retry
 from notifications.transports.models import CallState, Webhook, WebhookCall
 from notifications.transports.providers import http

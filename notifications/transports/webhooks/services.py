@@ -13,10 +13,10 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from accounts import hooks
-from core import slow
 from core.db.batches import delete_in_batches, in_batches
 from core.db.transactions import atomic
 from core.errors import Conflict, Invalid, NotFound
+from core.http import thread_pools
 from notifications.transports.models import CallState, Webhook, WebhookCall
 from notifications.transports.providers.addresses import Guard
 from notifications.transports.queue import waking
@@ -85,7 +85,7 @@ def change_webhook(*, webhook: Webhook, fields: Mapping[str, Any]) -> Webhook:
 
 
 def delete_webhook(*, webhook: Webhook) -> None:
-    slow.move_to(slow.BULK)
+    thread_pools.move_to(thread_pools.BULK)
     with transaction.atomic():
         Webhook.objects.filter(id=webhook.id).delete()
         hooks.revoked(hooks.Revoked.WEBHOOK, [str(webhook.id)], None)
@@ -120,7 +120,7 @@ def replay(*, webhook: Webhook, calls: QuerySet[WebhookCall]) -> int:
     count, again = 0, {"state": CallState.QUEUED, "reason": "", "attempts": 0, "due_at": timezone.now()}
     for number, ids in enumerate(in_batches(calls.filter(webhook=webhook).values_list("id", flat=True))):
         if number:
-            slow.move_to(slow.BULK)
+            thread_pools.move_to(thread_pools.BULK)
         count += WebhookCall.objects.filter(id__in=ids).update(**again)
     _call_now(webhook)
     return count

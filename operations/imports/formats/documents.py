@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from typing import IO, Any
 
-from core.jsontext import Json
+from core.text.jsontext import Json
 from operations.imports.formats.json_stream import JsonStream, decode
 from operations.imports.formats.records import REASON, Layout, Record, repeated
 from operations.imports.formats.source import CHUNK, LongLine, Source, lines_of, too_long

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 from core.errors import Invalid
-from core.jsontext import Json
+from core.text.jsontext import Json
 
 # A rejects file adds this column, and every importer passes over it.
 REASON = "rejected_because"

@@ -7,10 +7,10 @@ from typing import Any
 
 from django.conf import settings
 
-from core import jsontext
 from core.errors import Invalid
 from core.ids import clean_id
-from core.jsontext import Json
+from core.text import jsontext
+from core.text.jsontext import Json
 from operations.imports.formats.records import BadRow, quoted
 from operations.imports.formats.source import UNDECODABLE
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from accounts.models import User
-from core.jsontext import Json
+from core.text.jsontext import Json
 from notifications import catalog
 from operations.imports.formats import values
 from operations.imports.formats.documents import JsonReader, is_json

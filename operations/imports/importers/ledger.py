@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Collection
 
 from core.db import sql
-from core.jsontext import dumps
+from core.text.jsontext import dumps
 from operations.imports.importers.base import Run
 
 _HEX = "replace(CAST(digest AS text), '-', '')"  # This is much cheaper than a UUID object for each row.

@@ -8,7 +8,7 @@ from django.conf import settings
 from core.db.sql import among
 from core.errors import Invalid
 from core.ids import rising_ids
-from core.jsontext import Json, loads
+from core.text.jsontext import Json, loads
 from notifications import catalog, inputs, reach
 from notifications.models import Notification
 from notifications.models.content import MAX_KEY_LENGTH, MAX_TITLE_LENGTH, PASSED_ON

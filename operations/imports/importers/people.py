@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
-from accounts.privacy import erased_among
+from accounts.personal_data.privacy import erased_among
 from core.db import sql
 from core.db.batches import batched
 from operations.imports.formats.records import BadRow, quoted

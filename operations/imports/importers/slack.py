@@ -1,6 +1,6 @@
 """Reads the users.json of a Slack export, which has the same form as the answer to its users.list call."""
 
-from core.jsontext import Json
+from core.text.jsontext import Json
 
 _OWN_KEYS = {"team_id", "real_name", "tz"}
 _READ = {"name", "real_name", "tz", "profile", "deleted"}

@@ -4,9 +4,9 @@ from rest_framework.exceptions import ValidationError
 
 from accounts.api.serializers import UserSerializer
 from accounts.models import User
-from accounts.privacy import erased_among
+from accounts.personal_data.privacy import erased_among
 from accounts.services import upsert_users
-from core.jsontext import Json, dumps, loads
+from core.text.jsontext import Json, dumps, loads
 from operations.imports.formats import values
 from operations.imports.formats.records import BadRow, Layout, Record, quoted
 from operations.imports.importers import slack

@@ -1,6 +1,6 @@
 from typing import Any
 
-from accounts.search import fold_names_again
+from accounts.people.search import fold_names_again
 from chat.services.indexing import index_again
 from core import commands
 

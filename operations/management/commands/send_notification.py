@@ -4,8 +4,9 @@ from uuid import UUID
 
 from django.core.management import CommandError, CommandParser
 
-from core import commands, jsontext
-from core.jsontext import Json
+from core import commands
+from core.text import jsontext
+from core.text.jsontext import Json
 from notifications import catalog, selectors, services
 from notifications.models import SendStatus
 

@@ -14,7 +14,7 @@ from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 
 from core.errors import Invalid
-from core.jsontext import Json
+from core.text.jsontext import Json
 from notifications.transports.base import Address, DropDevice, GiveUp, Notice, Retry, Transport, fit
 from notifications.transports.providers.extras import require
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from django.core.mail import EmailMessage
 from django.core.mail.backends import smtp
 
-from accounts.email_addresses import with_ascii_domain
+from accounts.people.email_addresses import with_ascii_domain
 
 
 class SmtpBackend(smtp.EmailBackend):

@@ -8,7 +8,7 @@ from django.utils import timezone, translation
 from django.utils.safestring import mark_safe
 
 from accounts.models import User
-from core import languages
+from core.text import languages
 from notifications import destinations
 from notifications.email_templates import Letter
 from notifications.transports.base import Notice

@@ -11,7 +11,7 @@ from django.conf import settings
 from django.core.mail import EmailMultiAlternatives, get_connection
 from django.utils.text import Truncator
 
-from accounts.email_addresses import ascii_domain, with_ascii_domain
+from accounts.people.email_addresses import ascii_domain, with_ascii_domain
 from notifications.transports import links
 from notifications.transports.base import Address, GiveUp, Notice, Retry, Transport, TransportError
 from notifications.transports.providers.email.layout import lay_out

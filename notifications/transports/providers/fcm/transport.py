@@ -12,7 +12,7 @@ from requests.adapters import HTTPAdapter
 
 from core.errors import Invalid
 from core.ids import new_text_id
-from core.jsontext import Json
+from core.text.jsontext import Json
 from notifications.transports.base import Address, DropDevice, GiveUp, Notice, Retry, Transport, fit
 from notifications.transports.providers.extras import require
 from notifications.transports.queue.retries import parse_retry_after

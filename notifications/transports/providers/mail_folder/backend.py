@@ -11,7 +11,7 @@ from django.conf import settings
 from django.core.mail import EmailMessage
 from django.core.mail.backends.base import BaseEmailBackend
 
-from accounts.email_addresses import with_ascii_domain
+from accounts.people.email_addresses import with_ascii_domain
 from core.ids import new_id
 from notifications.transports.providers.email.backend import with_ascii_domains
 

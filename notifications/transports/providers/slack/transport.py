@@ -10,7 +10,7 @@ from urllib.parse import quote
 from django.conf import settings
 
 from core.errors import Invalid
-from core.jsontext import Json
+from core.text.jsontext import Json
 from notifications.transports.base import Address, GiveUp, Notice, Retry, Transport, TransportError, fit
 from notifications.transports.providers.extras import require
 from notifications.transports.queue.retries import parse_retry_after

@@ -8,7 +8,7 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from django.conf import settings
 
 from core.errors import Invalid
-from core.jsontext import Json, dumps
+from core.text.jsontext import Json, dumps
 from notifications import destinations
 from notifications.transports.base import Address, DropDevice, GiveUp, Notice, Retry, Transport, fit, shed
 from notifications.transports.providers import addresses, http

@@ -9,15 +9,15 @@ from axes.models import AccessAttempt
 from django.db.models import CASCADE, SET_NULL, ManyToOneRel
 from django.utils import timezone
 
+from accounts.auth.revocation import revoke_all
 from accounts.models import Erasure, User
-from accounts.revocation import revoke_all
-from core import slow
 from core.api import idempotency
 from core.db import sql
 from core.db.batches import delete_in_batches, one_by_one, update_in_batches
 from core.db.timeouts import without_timeout
 from core.db.transactions import atomic
-from core.jsontext import Json
+from core.http import thread_pools
+from core.text.jsontext import Json
 
 _PROFILE = (
     "id",
@@ -70,7 +70,7 @@ def sections_of(user: User, *, for_self: bool = False) -> Json:
 
 
 def export_user(*, user: User) -> Json:
-    """All of it in memory. `accounts.exporting` streams it."""
+    """All of it in memory. `accounts.personal_data.exporting` streams it."""
 
     def whole(value: Any) -> Any:
         if isinstance(value, dict):
@@ -82,7 +82,7 @@ def export_user(*, user: User) -> Json:
 
 
 def erase_user(*, user: User) -> None:
-    slow.move_to(slow.ERASURES)
+    thread_pools.move_to(thread_pools.ERASURES)
     _begin_erasure(user)
     _finish_erasure(user.id)
 

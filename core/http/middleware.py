@@ -8,11 +8,11 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.http.request import split_domain_port
 from django.http.response import HttpResponseBase
 
-from core import request_id as request_ids
 from core.db.transactions import OUTAGES
 from core.errors import Invalid, Problem, Unavailable
-from core.jsontext import UNSTORABLE_TEXT
-from core.responses import problem_response
+from core.http import request_id as request_ids
+from core.http.responses import problem_response
+from core.text.jsontext import UNSTORABLE_TEXT
 
 logger = logging.getLogger(__name__)
 

@@ -10,9 +10,9 @@ import jwt
 import requests
 from django.conf import settings
 
-from core import slow
 from core.errors import Unavailable
-from core.jsontext import Json
+from core.http import thread_pools
+from core.text.jsontext import Json
 
 logger = logging.getLogger(__name__)
 
@@ -32,7 +32,7 @@ class KeySet:
         if found and not self._is_due():
             return found
         if not found:
-            slow.move_to(slow.OTHER_SERVERS)
+            thread_pools.move_to(thread_pools.OTHER_SERVERS)
         # A caller who has a key does not queue behind another's fetch.
         if self._fetching.acquire(blocking=not found):
             try:

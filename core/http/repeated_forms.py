@@ -18,13 +18,13 @@ from django.urls import get_script_prefix
 from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 
-from core import slow
 from core.db.transactions import OUTAGES
 from core.errors import Conflict, Problem, Unavailable
-from core.jsontext import dumps
-from core.middleware import Respond
+from core.http import thread_pools
+from core.http.middleware import Respond
+from core.http.responses import problem_response
 from core.models import IdempotencyRecord
-from core.responses import problem_response
+from core.text.jsontext import dumps
 
 R = TypeVar("R", bound=HttpResponseBase)
 
@@ -81,7 +81,7 @@ def _claim(request: HttpRequest) -> dict[str, str] | None:
     fields = {"caller": f"user:{request.user.pk or ''}", "body_digest": digest}
     record, is_new = IdempotencyRecord.objects.get_or_create(digest=digest, defaults=fields)
     if not (is_new or record.status):
-        slow.move_to(slow.OTHER_SERVERS)
+        thread_pools.move_to(thread_pools.OTHER_SERVERS)
     while not (is_new or record.status):
         if time.monotonic() > deadline:
             raise Conflict(_("This was sent before, and may have worked. Check that before you try again."))

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from django.conf import settings
 from prometheus_client import Counter
 
-from core import redis
+from core.backends import redis
 from core.errors import RateLimited
 
 hits = Counter("belfry_rate_limit_hits", "Requests refused by a rate limit", ["limit"])

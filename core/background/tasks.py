@@ -1,7 +1,7 @@
 """The Celery app, and how to wake a task.
 
 Work is a database row. A task takes no arguments and only looks for rows that are due, so it can be
-lost or run twice. Give each one a sweep in `core.schedule`, for the wake-ups that the broker loses.
+lost or run twice. Give each one a sweep in `schedule`, for the wake-ups that the broker loses.
 """
 
 import atexit
@@ -14,7 +14,7 @@ from typing import Any
 from celery import Celery, signals
 from django.db import close_old_connections
 
-from core import redis
+from core.backends import redis
 from core.db.transactions import after_commit
 
 logger = logging.getLogger(__name__)

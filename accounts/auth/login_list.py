@@ -7,13 +7,13 @@ from django.db.models import Exists, F, OuterRef, QuerySet
 from django.http import HttpRequest
 from django.utils import timezone
 
-from accounts import revocation
-from accounts.credentials import Credential
+from accounts.auth import revocation
+from accounts.auth.credentials import Credential
 from accounts.models import EndedLogin, Login, User
 from core.db.batches import delete_in_batches
 from core.db.transactions import atomic
 from core.errors import NotFound
-from core.jsontext import Json
+from core.text.jsontext import Json
 
 # Browsers claim each other's names, so the most specific is tried first.
 _BROWSERS = {"Edg/": "Edge", "OPR/": "Opera", "Firefox": "Firefox", "Chrome": "Chrome", "Safari": "Safari"}

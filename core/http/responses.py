@@ -5,7 +5,7 @@ from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 
 from core.errors import Problem
-from core.jsontext import dumps
+from core.text.jsontext import dumps
 
 _PROGRAM_PATHS = ("/api/", "/healthz", "/readyz", "/metrics")
 

@@ -9,14 +9,14 @@ import jwt
 from django.conf import settings
 from django.core.exceptions import ValidationError
 
-from accounts.credentials import BadToken, Credential, Revoked, TokenExpired, user_for
-from accounts.jwks import key_set
+from accounts.auth.credentials import BadToken, Credential, Revoked, TokenExpired, user_for
+from accounts.auth.jwks import key_set
 from accounts.models import User
-from accounts.privacy import erased_among
+from accounts.personal_data.privacy import erased_among
 from accounts.services import upsert_user
 from core.errors import Conflict
 from core.ids import clean_id
-from core.jsontext import Json, is_storable
+from core.text.jsontext import Json, is_storable
 
 # OpenID Connect's names for the fields of a new user.
 _PROFILE_CLAIMS = {

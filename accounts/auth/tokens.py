@@ -7,8 +7,8 @@ import time
 from rest_framework_simplejwt.exceptions import ExpiredTokenError, TokenError
 from rest_framework_simplejwt.tokens import AccessToken, RefreshToken, Token
 
-from accounts import outside_tokens
-from accounts.credentials import BadToken, Credential, TokenExpired, user_for
+from accounts.auth import outside_tokens
+from accounts.auth.credentials import BadToken, Credential, TokenExpired, user_for
 from accounts.models import EndedLogin, User
 from core.errors import Conflict
 

@@ -16,11 +16,11 @@ from django.db import connection, transaction
 from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
-from core import slow
 from core.db.transactions import OUTAGES, after_commit, atomic
 from core.errors import Busy, RateLimited
-from core.jsontext import Json, dumps
+from core.http import thread_pools
 from core.models import BulkJob
+from core.text.jsontext import Json, dumps
 
 logger = logging.getLogger(__name__)
 
@@ -90,7 +90,7 @@ def sweep() -> bool:
 
 def _help_with(subject: str, *, must: bool) -> bool:
     try:
-        slow.move_to(slow.BULK)
+        thread_pools.move_to(thread_pools.BULK)
     except Busy:
         if not must:
             return False

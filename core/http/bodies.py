@@ -5,8 +5,8 @@ from collections import Counter
 
 from django.conf import settings
 
-from core import limits
 from core.errors import Busy, TooLarge
+from core.throttling import limits
 
 # Larger ones need a login, wait on disk, and are answered on threads of their own.
 SMALL_BYTES = 64 * 1024

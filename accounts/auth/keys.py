@@ -8,7 +8,7 @@ from datetime import timedelta
 from django.utils import timezone
 
 from accounts import hooks
-from accounts.credentials import BadToken
+from accounts.auth.credentials import BadToken
 from accounts.models import ApiKey, Scope
 from core.db import sql
 from core.db.transactions import atomic

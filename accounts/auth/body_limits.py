@@ -2,8 +2,9 @@
 
 from django.http import HttpRequest
 
-from core import bodies, limits, rates
 from core.errors import TooLarge
+from core.http import bodies
+from core.throttling import limits, rates
 
 _BYTES_A_TOKEN = 8 * 1024
 

@@ -14,8 +14,8 @@ from dataclasses import dataclass
 from django.conf import settings
 from django.db import close_old_connections, connection
 
-from core import limits
 from core.errors import Busy
+from core.throttling import limits
 
 
 class Pool:

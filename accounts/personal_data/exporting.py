@@ -6,18 +6,18 @@ from itertools import chain
 from django.http import HttpResponse, StreamingHttpResponse
 from django.http.response import HttpResponseBase
 
-from accounts import privacy
 from accounts.models import User
-from core import slow
+from accounts.personal_data import privacy
 from core.db.timeouts import without_timeout
-from core.jsontext import dumps
+from core.http import thread_pools
+from core.text.jsontext import dumps
 
 _CHUNK_BYTES = 512 * 1024
 
 
 def as_response(user: User, *, filename: str = "", for_self: bool = False) -> HttpResponseBase:
     """The first chunk is made at once. So most exports are whole, with a length, or else a proper error."""
-    slow.move_to(slow.BULK)
+    thread_pools.move_to(thread_pools.BULK)
     headers = {"Content-Disposition": f'attachment; filename="{filename}"'} if filename else {}
     chunks = _chunks(_pieces(privacy.sections_of(user, for_self=for_self)))
     if len(first := next(chunks)) < _CHUNK_BYTES:

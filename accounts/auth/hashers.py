@@ -1,11 +1,11 @@
 from django.contrib.auth import hashers
 
-from core import slow
+from core.http import thread_pools
 
 
 class PBKDF2PasswordHasher(hashers.PBKDF2PasswordHasher):
     """Django's own. Every login, sign-up and change of password passes here, and leaves the HTTP threads."""
 
     def encode(self, password: str, salt: str, iterations: int | None = None) -> str:
-        slow.move_to(slow.PASSWORDS)
+        thread_pools.move_to(thread_pools.PASSWORDS)
         return super().encode(password, salt, iterations)

@@ -7,7 +7,7 @@ from django.conf import settings
 from django.utils import timezone
 
 from accounts import hooks
-from accounts.credentials import Credential
+from accounts.auth.credentials import Credential
 from accounts.models import EndedLogin, User, new_stamp
 from core.db.batches import delete_in_batches
 from core.db.transactions import atomic

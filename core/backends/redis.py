@@ -17,7 +17,7 @@ from redis.commands.core import Script
 from redis.retry import Retry
 from redis.sentinel import Sentinel
 
-from core.redis_address import RedisAddress
+from core.backends.redis_address import RedisAddress
 
 logger = logging.getLogger(__name__)
 

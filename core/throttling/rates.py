@@ -1,8 +1,8 @@
-"""Every rate limit, as the settings have it now. `core.limits` spends them."""
+"""Every rate limit, as the settings have it now. `core.throttling.limits` spends them."""
 
 from django.conf import settings
 
-from core.limits import Limit
+from core.throttling.limits import Limit
 
 
 def address() -> Limit:

@@ -1,0 +1,1 @@
+"""How a caller proves who they are: API keys, tokens and their revocation."""

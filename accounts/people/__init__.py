@@ -1,0 +1,1 @@
+"""Finding and naming other people: who knows whom, search, mentions and addresses."""

@@ -1,0 +1,1 @@
+"""Clients for what Belfry keeps outside its database: Redis, a bucket and the local disk."""

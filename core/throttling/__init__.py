@@ -1,0 +1,1 @@
+"""Rate limits: `rates` names them, and `limits` spends them."""
