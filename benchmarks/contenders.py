@@ -127,7 +127,7 @@ class Belfry(Contender):
         """Users without tokens."""
         people = [f"r{number}" for number in range(count)]
         for start in range(0, count, 1000):
-            users = [{"id": each} for each in people[start : start + 1000]]
+            users = [{"id": person} for person in people[start : start + 1000]]
             self.site.api.post("/users/bulk", json={"users": users}).raise_for_status()
         self.database.execute("VACUUM ANALYZE")
         return people
@@ -178,7 +178,7 @@ class Belfry(Contender):
         mark, text = payload()
         body = {"type": "system", "data": {"text": text}, "message": f"Number {mark}", **send}
         return self._call(
-            "/notifications", body | {"recipients": [f"u{each}" for each in people]}, mark, people
+            "/notifications", body | {"recipients": [f"u{person}" for person in people]}, mark, people
         )
 
     def _call(self, path: str, body: Json, mark: int, sockets: range) -> Json:

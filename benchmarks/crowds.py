@@ -68,7 +68,7 @@ def five_processes(size: Size) -> Iterator[Figure]:
             steps = [step, *[step | {"listen": True}] * (webs - 1)]
             at = time.time() + 0.5  # by when every generator must have read what to expect
             results = threads.map(lambda one, its: one.send([its], rate=1, at=at), generators, steps)
-            return max(each["delivered"][0] for each in results)
+            return max(result["delivered"][0] for result in results)
 
         for web in range(webs):
             connect(web)

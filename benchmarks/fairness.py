@@ -83,8 +83,8 @@ class Bystander:
     def during(self, noise: Noise, mention: Callable[[], httpx.Response]) -> Iterator[float]:
         with ThreadPoolExecutor(1) as thread:
             running = thread.submit(noise.run)
-            for each in self.times(mention):
-                yield each
+            for seconds in self.times(mention):
+                yield seconds
                 if running.done():
                     break
             running.result()
@@ -118,13 +118,13 @@ def large_changes(size: Size) -> Iterator[Figure]:
     with ExitStack() as stack:
         place, bystander = _start(stack, size)
         idle = bystander.idle(bystander.in_a_post, size)
-        parents = [psutil.Process(each.pid) for each in place.site.processes]
-        servers = [each for parent in parents for each in (parent, *parent.children())]
+        parents = [psutil.Process(process.pid) for process in place.site.processes]
+        servers = [process for parent in parents for process in (parent, *parent.children())]
         for work, neighbour in _LARGE_CHANGES.items():
             noise, slowest, grown = neighbour(place), 0.0, 0
-            began, before = time.monotonic(), {each: each.memory_info().rss for each in servers}
-            for each in bystander.during(noise, bystander.in_a_post):
-                slowest = max(slowest, each)
+            began, before = time.monotonic(), {server: server.memory_info().rss for server in servers}
+            for seconds in bystander.during(noise, bystander.in_a_post):
+                slowest = max(slowest, seconds)
                 grown = max(grown, *(server.memory_info().rss - rss for server, rss in before.items()))
             yield Figure(
                 work,

@@ -24,16 +24,18 @@ def thousand_sockets(size: Size) -> Iterator[Figure]:
     with ExitStack() as stack:
         belfry, *kin = _three_belfries(stack, size, sockets)
         everyone = [belfry, SocketIo(stack), Nchan(stack), Textbook(stack), *kin]
-        generators = {each: _connected(stack, each, sockets, rate=250) for each in everyone}
+        generators = {contender: _connected(stack, contender, sockets, rate=250) for contender in everyone}
 
-        turns = take_turns(size, generators, lambda each: each.room_event(sockets), sockets=sockets)
+        turns = take_turns(size, generators, lambda contender: contender.room_event(sockets), sockets=sockets)
         yield from _room_event("1,000", turns, {"Socket.IO": 1, "Textbook Channels": 0.05})
 
         events, rate = size.of(1000, tiny=10), 100
         times = generators[belfry].send([belfry.room_event(sockets) for _ in range(events)], rate=rate)[
             "delivered"
         ]
-        sustained = events * sockets / max(number / rate + each / 1000 for number, each in enumerate(times))
+        sustained = (
+            events * sockets / max(number / rate + seconds / 1000 for number, seconds in enumerate(times))
+        )
         yield Figure(
             "Sustained room deliveries on one process, offered 100,000 a second",
             f"{round(sustained, -3):,.0f} a second, each event in {spread(times)}",
@@ -48,9 +50,13 @@ def thousand_online_users(size: Size) -> Iterator[Figure]:
         belfry, *kin = _three_belfries(stack, size, sockets)
         released = Belfry(stack, size, people=sockets, released=True)
         everyone = (belfry, SocketIo(stack), released, *kin)
-        generators = {each: _connected(stack, each, sockets, rate=150) for each in everyone}
+        generators = {contender: _connected(stack, contender, sockets, rate=150) for contender in everyone}
         turns = take_turns(
-            size, generators, lambda each: each.personal_messages(sockets), sockets=sockets, apart=500
+            size,
+            generators,
+            lambda contender: contender.personal_messages(sockets),
+            sockets=sockets,
+            apart=500,
         )
         work, ours, theirs = "One send to 1,000 online users", turns.pop("Belfry"), turns.pop("Socket.IO")
         yield latency(work, ours.all_times, under=500)
@@ -60,14 +66,14 @@ def thousand_online_users(size: Size) -> Iterator[Figure]:
             f"{work}, over the release's", f"{ours.time_over(earlier):.2g} ({spread(earlier.all_times)})"
         )
 
-        sends, before = size.of(10, tiny=1), [cpu_seconds(each) for each in belfry.processes]
+        sends, before = size.of(10, tiny=1), [cpu_seconds(process) for process in belfry.processes]
         generators[belfry].send([belfry.personal_messages(sockets) for _ in range(sends)], rate=2)
         shares = [
-            f"{each.name.partition('-')[0]} {rounded(1000 * (cpu_seconds(each) - then) / sends)} ms"
-            for each, then in zip(belfry.processes, before, strict=True)
+            f"{process.name.partition('-')[0]} {rounded(1000 * (cpu_seconds(process) - then) / sends)} ms"
+            for process, then in zip(belfry.processes, before, strict=True)
         ]
         yield Figure(f"{work}: CPU, with their acks", ", ".join(shares))
-        yield from (Figure(f"{work}: {name}", spread(each.all_times)) for name, each in turns.items())
+        yield from (Figure(f"{work}: {name}", spread(turn.all_times)) for name, turn in turns.items())
 
 
 def ten_thousand_sockets(size: Size) -> Iterator[Figure]:
@@ -89,15 +95,18 @@ def ten_thousand_sockets(size: Size) -> Iterator[Figure]:
         yield Figure("10,000 idle sockets: memory", f"{each:.0f} KB each", "at most 30 KB", each <= 30)
         yield Figure("10,000 idle sockets: CPU", f"{share:.1f}% of a core", "under 5%", share < 5)
 
-        singles = [belfry.notification(range(each, each + 1)) for each in range(0, sockets, 5)]
+        singles = [belfry.notification(range(number, number + 1)) for number in range(0, sockets, 5)]
         times = generator.send(singles, rate=100)["delivered"]
         yield latency("One notification, at 100 a second with 10,000 sockets open", times, under=100)
 
         peers = {
-            each: _connected(stack, each, sockets, rate=1500) for each in (SocketIo(stack), Nchan(stack))
+            peer: _connected(stack, peer, sockets, rate=1500) for peer in (SocketIo(stack), Nchan(stack))
         }
         turns = take_turns(
-            size, {belfry: generator, **peers}, lambda each: each.room_event(sockets), sockets=sockets
+            size,
+            {belfry: generator, **peers},
+            lambda contender: contender.room_event(sockets),
+            sockets=sockets,
         )
         yield from _room_event("10,000", turns, {"Socket.IO": 0.8})
         ours = turns["Belfry"]
@@ -139,7 +148,7 @@ def _room_event(sockets: str, turns: Mapping[str, Turns], limits: Mapping[str, f
     yield Figure(
         work,
         spread(ours.all_times),
-        bars={name: percentile(each.all_times, 0.5) for name, each in turns.items()},
+        bars={name: percentile(turn.all_times, 0.5) for name, turn in turns.items()},
     )
     for name, theirs in turns.items():
         if name in limits:

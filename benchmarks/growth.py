@@ -25,7 +25,9 @@ class Cost(NamedTuple):
 
 
 def for_each_recipient(size: Size) -> Iterator[Figure]:
-    (small, large), (released_small, released_large) = (_costs(size, released=each) for each in (False, True))
+    (small, large), (released_small, released_large) = (
+        _costs(size, released=released) for released in (False, True)
+    )
     work = "for each recipient of a send to 10,000, with"
     yield _bytes(
         f"Database growth {work} 250 bytes of `data`", small.growth, released_small.growth, at_most=700

@@ -29,7 +29,9 @@ _WRITTEN_SINCE = "xmin::text::bigint > {transaction}"
 def hundred_thousand_users(size: Size) -> Iterator[Figure]:
     recipients, mentioned = size.of(100_000, tiny=2000), size.of(100, tiny=MENTIONS_AT_ONCE)
     with ExitStack() as stack:
-        ours, released = (Belfry(stack, size, people=mentioned, released=each) for each in (False, True))
+        ours, released = (
+            Belfry(stack, size, people=mentioned, released=released) for released in (False, True)
+        )
         for belfry in (ours, released):
             people = belfry.add_people(recipients)
             belfry.wait_for(belfry.announce("Warm", people[:1000]), created=1000)
@@ -80,7 +82,7 @@ def with_every_rule(size: Size) -> Iterator[Figure]:
         api, people = belfry.site.api, [f"r{number}" for number in range(recipients)]
         api.put("/rooms/team:all", json={"visibility": "members"}).raise_for_status()
         for batch in batched(people, 1000):
-            users = [{"id": each, "locale": next(locales)} for each in batch]
+            users = [{"id": user_id, "locale": next(locales)} for user_id in batch]
             api.post("/users/bulk", json={"users": users}).raise_for_status()
             api.post("/rooms/team:all/members", json={"add": batch}).raise_for_status()
         rules = {
@@ -110,7 +112,7 @@ def with_every_rule(size: Size) -> Iterator[Figure]:
 
 
 def _largest(processes: list[psutil.Process]) -> float:
-    return max(each.memory_info().rss for each in processes) / 1e6
+    return max(process.memory_info().rss for process in processes) / 1e6
 
 
 def _over(work: str, ours: list[float], theirs: list[float], *, at_most: float) -> Figure:

@@ -29,9 +29,10 @@ def ten_thousand_guests(size: Size) -> Iterator[Figure]:
         guests.name = "Guests"
         _define(guests, visibility="open")
         generators: dict[Contender, Generator] = {
-            each: _connected(stack, each, sockets, rate=rate) for each, rate in ((users, 330), (guests, 500))
+            crowd: _connected(stack, crowd, sockets, rate=rate)
+            for crowd, rate in ((users, 330), (guests, 500))
         }
-        turns = take_turns(size, generators, lambda each: each.room_event(sockets), sockets=sockets)
+        turns = take_turns(size, generators, lambda contender: contender.room_event(sockets), sockets=sockets)
         ours, theirs = turns[guests.name], turns[users.name]
         work = "One room event to 10,000 guests, over the same to users"
         yield ratio(work, ours.time_over(theirs), spread(theirs.all_times), at_most=1)
@@ -50,7 +51,9 @@ def client_events(size: Size) -> Iterator[Figure]:
     with ExitStack() as stack:
         belfry, peer = Belfry(stack, size, people=sockets + 1), SocketIo(stack)
         _define(belfry, client_events=True)
-        generators = {each: _connected(stack, each, sockets + 1, rate=300) for each in (belfry, peer)}
+        generators = {
+            contender: _connected(stack, contender, sockets + 1, rate=300) for contender in (belfry, peer)
+        }
         turns = take_turns(size, generators, step, sockets=sockets)
         ours, theirs = turns[belfry.name], turns[peer.name]
         work = "One client event to 1,000 subscribers, over Socket.IO's broadcast"

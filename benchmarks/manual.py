@@ -19,7 +19,7 @@ def write(figures: Sequence[Figure]) -> None:
     for each in figures:
         rows[f"| {each.work}"] = f"| {each.work} | {each.measured} | {each.target} | {each.verdict} |"
     _PAGE.write_text(before + _HEADER + "\n".join(rows.values()) + "\n\n" + after)
-    if len(charted := [each for each in figures if each.bars]) > 1:  # never half of a chart
+    if len(charted := [figure for figure in figures if figure.bars]) > 1:  # never half of a chart
         _CHART.write_text(_chart(charted))
 
 

@@ -20,9 +20,9 @@ def ten_missed_events(size: Size) -> Iterator[Figure]:
     turns, clients = size.of(6, tiny=1), size.of(400, tiny=5)
     with ExitStack() as stack:
         ours, released = (
-            Belfry(stack, size, people=turns * clients, released=each) for each in (False, True)
+            Belfry(stack, size, people=turns * clients, released=is_release) for is_release in (False, True)
         )
-        generators = {each: stack.enter_context(Generator()) for each in (ours, released)}
+        generators = {contender: stack.enter_context(Generator()) for contender in (ours, released)}
         for belfry in generators:
             _notify(belfry)
         costs: dict[Belfry, list[float]] = {ours: [], released: []}
@@ -65,7 +65,7 @@ def _milliseconds_each(belfry: Belfry, generator: Generator, numbers: range) -> 
         last = {"user": f"u{numbers[-1]}", "state": "acknowledged"}
         return len(belfry.site.api.get("/deliveries", params=last).json()["results"]) == MISSED
 
-    plans = [belfry.socket(each, cursors={f"user:u{each}": 0}) | {"missed": MISSED} for each in numbers]
+    plans = [belfry.socket(number, cursors={f"user:u{number}": 0}) | {"missed": MISSED} for number in numbers]
     before = belfry.cpu_seconds()
     generator.connect(plans, rate=ARRIVALS_A_SECOND)
     eventually(is_acknowledged, interval=0.5)  # seldom, since asking costs CPU too

@@ -40,9 +40,9 @@ def chat(size: Size) -> Iterator[Figure]:
     people = size.of(200, tiny=10)
     with ExitStack() as stack:
         belfry, generator = Belfry(stack, size, people=people, web=2), stack.enter_context(Generator())
-        pairs = [{"members": [f"u{each}", f"u{each + 1}"]} for each in range(0, people, 2)]
+        pairs = [{"members": [f"u{number}", f"u{number + 1}"]} for number in range(0, people, 2)]
         chats = [belfry.site.api.post("/chats", json=pair).raise_for_status().json()["id"] for pair in pairs]
-        generator.connect([belfry.socket(each, web=each % 2) for each in range(people)], rate=200)
+        generator.connect([belfry.socket(number, web=number % 2) for number in range(people)], rate=200)
 
         def message(number: int) -> Json:
             mark, text = payload()

@@ -34,8 +34,8 @@ class Turns:
 def alternately(first: T, second: T, *, turns: int) -> Iterator[tuple[int, T]]:
     """Each turn has both, and the one that went last goes first in the next."""
     for turn in range(turns):
-        for each in (second, first) if turn % 2 else (first, second):
-            yield turn, each
+        for contender in (second, first) if turn % 2 else (first, second):
+            yield turn, contender
 
 
 def take_turns(

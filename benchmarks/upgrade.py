@@ -63,7 +63,7 @@ def _fill(database: Any, rows: int, *, embedded: bool) -> None:
         "user_id": "'r' || (n % 10000)",
         "seq": "n / 10000",
     }
-    names = [each[0] for each in database.execute(f"SELECT * FROM {NOTIFICATIONS} LIMIT 0").description]
+    names = [column[0] for column in database.execute(f"SELECT * FROM {NOTIFICATIONS} LIMIT 0").description]
     database.execute(
         _COPIES.format(
             count=rows - 1,

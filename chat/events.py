@@ -75,7 +75,7 @@ def _render_notices(events: Sequence[StoredEvent]) -> list[Json | None]:
 
 def _render_reactions(events: Sequence[StoredEvent]) -> list[Json | None]:
     found = Reaction.objects.filter(id__in={event.data["id"] for event in events})
-    reactions = {each.pop("id"): each for each in map(dict, found.values())}
+    reactions = {message.pop("id"): message for message in map(dict, found.values())}
     return [
         {"chat_id": id_of(event.room), **reactions[event.data["id"]]}
         if event.data["id"] in reactions

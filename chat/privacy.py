@@ -80,7 +80,10 @@ def _leave(chat: Chat, user: User) -> None:
     members.keep_an_owner(chat)
     Chat.objects.filter(id=chat.id).update(pair="")
     log.append(
-        [events.members_changed(chat), *(events.updated(chat, each) for each in pair if each != user.id)]
+        [
+            events.members_changed(chat),
+            *(events.updated(chat, user_id) for user_id in pair if user_id != user.id),
+        ]
     )
 
 
@@ -91,7 +94,7 @@ def _blank_some(chat: Chat, user: User) -> bool:
     AlertJob.objects.filter(message__in=batch).delete()
     Revision.objects.filter(message__in=batch).delete()
     Reaction.objects.filter(message__in=batch).delete()
-    Message.objects.filter(id__in=[each.id for each in batch]).update(
+    Message.objects.filter(id__in=[message.id for message in batch]).update(
         sender=None,
         content="",
         html="",
@@ -100,5 +103,5 @@ def _blank_some(chat: Chat, user: User) -> bool:
         deleted_by=None,
     )
     indexing.remove(batch)
-    log.append([events.about_message(events.DELETED, each) for each in batch])
+    log.append([events.about_message(events.DELETED, message) for message in batch])
     return bool(batch)

@@ -51,7 +51,7 @@ def commented(comment: Comment, mentioned: Iterable[User], answering: Comment | 
         "dedupe_key": _name(comment),
         "cancel_key": _name(comment),
     }
-    replied_to = {each.author_id for each in (thread, answering) if each}
+    replied_to = {comment_row.author_id for comment_row in (thread, answering) if comment_row}
     if thread:
         _send("reply", comment.author, _entity("thread", thread, url), [thread.author_id], **own)
         entity, others = (
@@ -72,8 +72,8 @@ def commented(comment: Comment, mentioned: Iterable[User], answering: Comment | 
 
 def comments_deleted(comment: Comment, gone: QuerySet[Comment]) -> None:
     """`gone` are the comment or some of its replies."""
-    for each in gone:
-        retract(cancel_key=_name(each))
+    for notification in gone:
+        retract(cancel_key=_name(notification))
     # What 0.1.0 sent has no key. It goes with its actor's last comment.
     staying = comment.post.comments.exclude(id__in=gone)
     _retract_mentions(gone)

@@ -17,13 +17,13 @@ def languages_in(folder: str) -> list[tuple[str, str]]:
         return []
     if not Path(folder).is_dir():
         raise BadSettingError(_SETTING, f"must name a folder, and {folder} is none.")
-    return [_language(each) for each in sorted(Path(folder).glob("*/LC_MESSAGES"))]
+    return [_language(folder_path) for folder_path in sorted(Path(folder).glob("*/LC_MESSAGES"))]
 
 
 def element_words_in(folder: str) -> dict[str, dict[str, str]]:
     """By language: what the embedded elements say, by their English text."""
     files = sorted(Path(folder).glob("*/elements.json")) if folder else []
-    return {to_language(each.parent.name): _words(each) for each in files}
+    return {to_language(file.parent.name): _words(file) for file in files}
 
 
 def _words(file: Path) -> dict[str, str]:
@@ -32,7 +32,7 @@ def _words(file: Path) -> dict[str, str]:
         words = json.loads(file.read_bytes())
     except (OSError, ValueError) as error:
         raise BadSettingError(_SETTING, f"has {name}, which cannot be read as JSON: {error}") from None
-    if not isinstance(words, dict) or not all(isinstance(each, str) for each in words.values()):
+    if not isinstance(words, dict) or not all(isinstance(word, str) for word in words.values()):
         raise BadSettingError(_SETTING, f'has {name}, which must look like {{"All": "Wszystkie"}}.')
     return words
 

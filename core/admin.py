@@ -110,8 +110,11 @@ class LargeTableAdmin(admin.ModelAdmin):
 
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
         """Django takes any column as a filter: `?content__startswith=` would spell out a message unlogged."""
-        offered = [each[0] if isinstance(each, tuple) else each for each in self.list_filter]
-        names = {getattr(each, "parameter_name", each) for each in offered}
+        offered = [
+            list_filter[0] if isinstance(list_filter, tuple) else list_filter
+            for list_filter in self.list_filter
+        ]
+        names = {getattr(action, "parameter_name", action) for action in offered}
         return lookup.partition(LOOKUP_SEP)[0] in names and super().lookup_allowed(lookup, value, request)
 
     def get_actions(self, request: HttpRequest) -> dict[str, Any]:

@@ -80,8 +80,8 @@ class Type:
 
 
 BUILT_IN = {
-    each.key: each
-    for each in (
+    built_in.key: built_in
+    for built_in in (
         Type("mention", _("Mentions"), Priority.HIGH, reaches_out=True),
         Type("reply", _("Replies"), Priority.HIGH, reaches_out=True),
         Type("comment", _("Comments")),

@@ -23,7 +23,7 @@ outbound: Callable[[], Mapping[str, Column]] = dict
 
 
 def labels() -> dict[str, "StrOrPromise"]:
-    others = {name: each.label for name, each in outbound().items()}
+    others = {name: channel.label for name, channel in outbound().items()}
     return {Channel.IN_APP.value: Channel.IN_APP.label, **others}
 
 
@@ -36,7 +36,7 @@ def names() -> list[str]:
 
 
 def unconfigured(chosen: Collection[str]) -> list[str]:
-    return [name for name, each in outbound().items() if name in chosen and not each.transports()]
+    return [name for name, channel in outbound().items() if name in chosen and not channel.transports()]
 
 
 def in_order(chosen: Collection[str]) -> list[str]:
@@ -47,5 +47,5 @@ def in_order(chosen: Collection[str]) -> list[str]:
 def for_every_type() -> frozenset[str]:
     """A type has any other channel only if it names it."""
     return frozenset(
-        [Channel.IN_APP.value, *(name for name, each in outbound().items() if each.for_every_type)]
+        [Channel.IN_APP.value, *(name for name, channel in outbound().items() if channel.for_every_type)]
     )

@@ -95,12 +95,12 @@ def copy_out(ids: Collection[UUID]) -> list[UUID]:
         Notification, f"SELECT {{columns}} FROM notifications_notification {chosen}", [given]
     ):
         oldest = replay.oldest_replayable()
-        log.insert([event_of(each) for each in found if each.created_at >= oldest])
+        log.insert([event_of(row) for row in found if row.created_at >= oldest])
         sql.defer(
             f"INSERT INTO notifications_delivery ({_COLUMNS}) {_DERIVED} {chosen} AND created_at >= %s",
             [given, oldest_delivery()],
         )
-    return [each.id for each in found]
+    return [row.id for row in found]
 
 
 def reserve_delivery_ids(*, using: str, **details: Any) -> None:

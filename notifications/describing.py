@@ -28,7 +28,7 @@ class Group(NamedTuple):
 def describe_all(notifications: Sequence[Notification], *, locale: str) -> list[Json]:
     """In at most three queries. For several readers, make one Describer."""
     describer = Describer(contents_of(notifications))
-    return [describer.one(each, locale) for each in notifications]
+    return [describer.one(notification, locale) for notification in notifications]
 
 
 def describe(notification: Notification, *, locale: str) -> Json:
@@ -40,15 +40,17 @@ def contents_of(notifications: Collection[Notification]) -> list[Content]:
 
     Outside a snapshot, use `select_related`: a content may go with its last notification.
     """
-    if lacking := [each for each in notifications if not Notification.content.is_cached(each)]:
-        source, ids = sql.column({each.content_id for each in lacking}, "uuid")
+    if lacking := [
+        notification for notification in notifications if not Notification.content.is_cached(notification)
+    ]:
+        source, ids = sql.column({content_id.content_id for content_id in lacking}, "uuid")
         found = sql.instances(
             Content, f"SELECT {{columns}} FROM notifications_content WHERE id IN {source}", [ids]
         )
         by_id = {content.id: content for content in found}
         for each in lacking:
             Notification.content.field.set_cached_value(each, by_id[each.content_id])
-    return [each.content for each in notifications]
+    return [notification.content for notification in notifications]
 
 
 class Describer:
@@ -67,12 +69,12 @@ class Describer:
     def one(self, notification: Notification, locale: str, group: Group | None = None) -> Json:
         content = notification.content
         actor_ids = group.actor_ids if group else [content.actor_id]
-        actors = [self._people[each] for each in actor_ids if each in self._people]
+        actors = [self._people[actor_id] for actor_id in actor_ids if actor_id in self._people]
         with _in_language(language_for(locale)):
             title, message = wording.words(
                 content,
                 self.type_in(content.type, locale),
-                [str(each) for each in actors],
+                [str(actor) for actor in actors],
                 group.people if group else 1,
                 locale,
             )
@@ -104,7 +106,7 @@ class Describer:
             "read_at": None if group.unread else notification.read_at,
             "count": group.size,
             "unread": group.unread,
-            "actors": [accounts.describe(each) for each in actors],
+            "actors": [accounts.describe(actor) for actor in actors],
             "actor_count": group.people,
         }
 
@@ -122,7 +124,7 @@ class Describer:
 
     @cached_property
     def _people(self) -> dict[str, User]:
-        if not (wanted := {*(each.actor_id for each in self._contents), *self._more_people} - {None}):
+        if not (wanted := {*(content.actor_id for content in self._contents), *self._more_people} - {None}):
             return {}
         source, ids = sql.column(wanted)
         found = sql.instances(User, f"SELECT {{columns}} FROM accounts_user WHERE id IN {source}", [ids])
@@ -130,7 +132,7 @@ class Describer:
 
     @cached_property
     def _types(self) -> Mapping[str, catalog.Type]:
-        return self._known_types or catalog.types_for(each.type for each in self._contents)
+        return self._known_types or catalog.types_for(content.type for content in self._contents)
 
 
 def describe_entity(content: Content) -> Json | None:

@@ -114,9 +114,9 @@ def _parse(source: str, *, escaping: bool) -> BoundTemplate:
         for expression in _expressions(template.nodes, RenderContext(template)):
             if isinstance(expression, RangeLiteral):
                 expression.__class__ = _Range
-            for each in getattr(expression, "filters", None) or ():
-                if each.name not in environment.filters:
-                    raise LiquidError(f"there is no filter {each.name}", token=each.token)
+            for applied in getattr(expression, "filters", None) or ():
+                if applied.name not in environment.filters:
+                    raise LiquidError(f"there is no filter {applied.name}", token=applied.token)
     except (LiquidError, RecursionError) as error:
         raise _explained(error, source) from None
     return template
@@ -150,7 +150,7 @@ def _limit(amount: int, most: int, problem: str) -> None:
 
 def _size(value: object) -> int:
     if isinstance(value, list):
-        return len(value) + sum(len(each) for each in value if isinstance(each, str))
+        return len(value) + sum(len(item) for item in value if isinstance(item, str))
     return len(value) if isinstance(value, Sized) else 1
 
 

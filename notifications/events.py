@@ -95,7 +95,7 @@ def emit(changes: Sequence[Change]) -> list[int]:
         for change, position, own in zip(changes, positions, counts, strict=True)
     ]
     log.store(new, positions)
-    return [each.seq for each in positions]
+    return [position.seq for position in positions]
 
 
 def number_new(user_ids: Iterable[str]) -> list[Position]:
@@ -131,13 +131,15 @@ def add_for_tenants(steps: Sequence[tuple[str, str, int]]) -> list[int]:
 
 def tenants_losing(notifications: Iterable[Notification]) -> dict[str, int]:
     """What each tenant's count falls by, without these."""
-    counted = Counter(each.tenant for each in notifications if each.counts_as_unread)
+    counted = Counter(notification.tenant for notification in notifications if notification.counts_as_unread)
     return {tenant: -number for tenant, number in counted.items() if tenant}
 
 
 def add_unread(added: Mapping[str, int]) -> None:
     """Without an event."""
-    source, rows = sql.table(((user_room(each), n) for each, n in added.items()), room="text", added="bigint")
+    source, rows = sql.table(
+        ((user_room(tenant), n) for tenant, n in added.items()), room="text", added="bigint"
+    )
     sql.defer(
         f"""UPDATE realtime_room SET unread_count = unread_count + new.added
             FROM {source} AS new WHERE key = new.room""",
@@ -155,11 +157,11 @@ def leaving_the_count(event: str, notifications: Iterable[Notification], **more:
             user_id,
             event,
             {
-                "ids": [each.id for each in batch],
-                "groups": sorted({each.group for each in batch if each.group}),
+                "ids": [notification.id for notification in batch],
+                "groups": sorted({notification.group for notification in batch if notification.group}),
                 **more,
             },
-            -sum(each.counts_as_unread for each in batch),
+            -sum(notification.counts_as_unread for notification in batch),
             tenants_losing(batch),
         )
         for user_id, theirs in by_user.items()

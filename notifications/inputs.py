@@ -44,7 +44,7 @@ class Object(NamedTuple):
 
     @property
     def schema(self) -> Json:
-        properties = {name: each.schema for name, each in self.fields.items()}
+        properties = {name: field.schema for name, field in self.fields.items()}
         required = {"required": [*self.required]} if self.required else {}
         return {"type": "object", "properties": properties, **required, "additionalProperties": False}
 
@@ -157,9 +157,9 @@ def _clean_ids(value: Any) -> list[str]:
     if not isinstance(value, list | tuple | set | frozenset):
         raise ValueError("Send a list of ids.")
     ids = set()
-    for index, each in enumerate(value):
+    for index, item in enumerate(value):
         try:
-            ids.add(clean_id(each))
+            ids.add(clean_id(item))
         except ValueError as error:
             raise FieldError(str(index), str(error)) from None
     return sorted(ids)  # so that a chunk's rows lie together in each index
@@ -177,9 +177,9 @@ def _clean_actions(value: Any) -> list[Json]:
     if not isinstance(value, list | tuple) or len(value) > MAX_ACTIONS:
         raise ValueError(f"Send a list of up to {MAX_ACTIONS} actions.")
     actions: dict[str, Json] = {}
-    for index, each in enumerate(value):
+    for index, item in enumerate(value):
         try:
-            action = _ACTION.clean(each)
+            action = _ACTION.clean(item)
             if action["id"] in actions:
                 raise FieldError("id", "Another action has this id.")
             if not action["label"].strip():

@@ -40,7 +40,7 @@ def render(events: Sequence[StoredEvent]) -> list[Json | None]:
     source, ids = sql.column({event.data["id"] for event in events}, "uuid")
     rows = sql.instances(Notification, _BY_ID.format(ids=source), [ids], joined="content")
     lost = reach.lost_among(rows)
-    found, describer = {str(each.id): each for each in rows if each.id not in lost}, _describer(rows)
+    found, describer = {str(row.id): row for row in rows if row.id not in lost}, _describer(rows)
 
     def shown(event: StoredEvent) -> Json | None:
         notification = found.get(event.data["id"])
@@ -63,14 +63,20 @@ def derived_events(spans: Sequence[Span], oldest: datetime) -> list[Appended]:
     found = sql.instances(Notification, _BY_SEQ.format(spans=source), [rows, oldest], joined="content")
     describer, lost = _describer(found), reach.lost_among(found)
 
-    def shown(each: Notification) -> Json | None:
-        return None if each.id in lost else _shown(describer, each, derived.counts_of(each))
+    def shown(notification: Notification) -> Json | None:
+        return (
+            None
+            if notification.id in lost
+            else _shown(describer, notification, derived.counts_of(notification))
+        )
 
-    return [derived.event_of(each)._replace(shown=partial(shown, each)) for each in found]
+    return [
+        derived.event_of(notification)._replace(shown=partial(shown, notification)) for notification in found
+    ]
 
 
 def _describer(notifications: Sequence[Notification]) -> Describer:
-    return Describer(contents_of(notifications), [each.user_id for each in notifications])
+    return Describer(contents_of(notifications), [notification.user_id for notification in notifications])
 
 
 def _shown(describer: Describer, notification: Notification, counts: Json) -> Json | None:
@@ -82,10 +88,10 @@ def _shown(describer: Describer, notification: Notification, counts: Json) -> Js
 
 
 def greet(arrivals: Sequence[Arrival]) -> list[Greeting]:
-    source, rooms = sql.column({user_room(each.user.id) for each in arrivals})
+    source, rooms = sql.column({user_room(arrival.user.id) for arrival in arrivals})
     found = sql.fetch(_ACKNOWLEDGED.format(rooms=source), [rooms])
     known = {user_id: (count, acknowledged) for user_id, count, acknowledged in found}
-    return [_greeting(each, *known.get(each.user.id, (0, 0))) for each in arrivals]
+    return [_greeting(arrival, *known.get(arrival.user.id, (0, 0))) for arrival in arrivals]
 
 
 def _greeting(arrival: Arrival, count: int, acknowledged: int) -> Greeting:

@@ -42,7 +42,7 @@ _WITHOUT_WORDS: Json = {
     "message": "",
     "entity_title": "",
     "entity_url": "",
-    **{name: each.unset for name, each in PASSED_ON.items() if each.personal},
+    **{name: field.unset for name, field in PASSED_ON.items() if field.personal},
 }
 _ANONYMOUS: Json = {"actor_id": None, **_WITHOUT_WORDS}
 _OTHER_LISTS = ("left_out", "withdrawn")
@@ -136,7 +136,7 @@ def _leave_list(send_id: str, user_id: str) -> None:
     """A blank takes the id's place. It counts as skipped, and gets no delivery."""
 
     def blanked(listed: list[str]) -> list[str]:
-        return ["" if each == user_id else each for each in listed]
+        return ["" if notification == user_id else notification for notification in listed]
 
     for send in Send.objects.select_for_update(no_key=True).filter(id=send_id):
         send.recipients = blanked(send.recipients)
@@ -170,12 +170,21 @@ def _move_to_copies(rows: QuerySet[Notification], blank: Json) -> bool:
         time.sleep(events.BUSY_PAUSE)  # it holds no room meanwhile
         return True
     moving = list(rows.filter(id__in=among(free, "uuid")).only(*removal.BARE))
-    originals = Content.objects.filter(id__in=among({each.content_id for each in moving}, "uuid"))
+    originals = Content.objects.filter(
+        id__in=among({notification.content_id for notification in moving}, "uuid")
+    )
     copies = {row["id"]: row | blank | {"id": new_id()} for row in originals.values()}
     sql.insert_all(Content, list(copies.values()))
-    derived.detach([each.id for each in moving if each.delivery_id])
+    derived.detach([notification.id for notification in moving if notification.delivery_id])
     source, moves = sql.table(
-        ((each.id, copies[each.content_id]["id"], copies[each.content_id]["actor_id"]) for each in moving),
+        (
+            (
+                notification.id,
+                copies[notification.content_id]["id"],
+                copies[notification.content_id]["actor_id"],
+            )
+            for notification in moving
+        ),
         id="uuid",
         content_id="uuid",
         actor_id="text",
@@ -186,8 +195,13 @@ def _move_to_copies(rows: QuerySet[Notification], blank: Json) -> bool:
             FROM {source} AS new WHERE old.id = new.id""",
         [moves],
     )
-    listed = [each for each in moving if each.state == State.VISIBLE]
-    events.emit([events.Change(each.user_id, events.UPDATED, {"id": each.id}) for each in listed])
+    listed = [notification for notification in moving if notification.state == State.VISIBLE]
+    events.emit(
+        [
+            events.Change(notification.user_id, events.UPDATED, {"id": notification.id})
+            for notification in listed
+        ]
+    )
     return True
 
 

@@ -46,6 +46,10 @@ def refused(pairs: Iterable[tuple[str, str]]) -> set[tuple[str, ...]]:
 
 
 def lost_among(notifications: Iterable[Notification]) -> set[UUID]:
-    places = {each.id: (each.user_id, each.within) for each in notifications if each.within}
+    places = {
+        notification.id: (notification.user_id, notification.within)
+        for notification in notifications
+        if notification.within
+    }
     shut = refused(places.values())
     return {key for key, place in places.items() if place in shut}

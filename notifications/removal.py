@@ -47,15 +47,19 @@ def remove(notifications: Sequence[Notification], reason: str) -> None:
     """They must have been read under their users' room locks."""
     if not notifications:
         return
-    derived.copy_out([each.id for each in notifications if each.delivery_id])
-    source, ids = sql.column((each.id for each in notifications), "uuid")
+    derived.copy_out([notification.id for notification in notifications if notification.delivery_id])
+    source, ids = sql.column((notification.id for notification in notifications), "uuid")
     sql.execute(f"DELETE FROM notifications_notification WHERE id IN {source}", [ids])
-    drop_unused_contents({each.content_id for each in notifications})
+    drop_unused_contents({notification.content_id for notification in notifications})
     _record_missed(notifications, reason)
     if reason == Reason.EXPIRED:  # a year on, only the count can be on anyone's screen
-        known = [each for each in notifications if each.counts_as_unread]
+        known = [notification for notification in notifications if notification.counts_as_unread]
     else:
-        known = [each for each in notifications if each.state not in {State.HELD, State.UNLISTED}]
+        known = [
+            notification
+            for notification in notifications
+            if notification.state not in {State.HELD, State.UNLISTED}
+        ]
     events.emit(events.leaving_the_count(events.REMOVED, known, reason=reason))
     hooks.removed(refs(notifications), reason)
 
@@ -72,14 +76,16 @@ def drop_unused_contents(content_ids: Collection[UUID]) -> int:
 
 
 def refs(notifications: Sequence[Notification]) -> list[hooks.Ref]:
-    return [hooks.Ref(each.user_id, each.id) for each in notifications]
+    return [hooks.Ref(notification.user_id, notification.id) for notification in notifications]
 
 
 def _record_missed(notifications: Sequence[Notification], reason: str) -> None:
     """Those that went before they reached their reader. An ack of the noop left behind confirms nothing."""
     unasked = reason in {Reason.RETRACTED, Reason.REPLACED, Reason.ERASED, Reason.NO_ACCESS}
     missed = [
-        each.id for each in notifications if each.state == State.HELD or (unasked and each.counts_as_unread)
+        notification.id
+        for notification in notifications
+        if notification.state == State.HELD or (unasked and notification.counts_as_unread)
     ]
     if missed:
         with_outcomes(Delivery.objects.all()).filter(

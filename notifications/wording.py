@@ -185,6 +185,6 @@ def _reach(value: object, path: Sequence[str]) -> object:
     """Through objects by name, and through lists by a number from 0."""
     for step in path:
         if isinstance(value, list):
-            value = {str(index): each for index, each in enumerate(value)}
+            value = {str(index): item for index, item in enumerate(value)}
         value = value.get(step) if isinstance(value, dict) else None
     return value

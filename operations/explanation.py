@@ -43,7 +43,9 @@ def explain(user: User, send_id: str = "") -> Json:
             for row in rows[:_SHOWN]
         ],
         "obstacles": list(_obstacles(user)),
-        "channels": [(each, remedy(each.reason)) for each in status.status_of(user)],
+        "channels": [
+            (channel_status, remedy(channel_status.reason)) for channel_status in status.status_of(user)
+        ],
         "matrix": [(kind.key, [name in choices.channels(kind) for name in offered]) for kind in types],
         "channel_names": [channels.labels()[name] for name in offered],
         "sockets": directory.connections_of(user.id),

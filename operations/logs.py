@@ -100,7 +100,7 @@ def _entry(record: logging.LogRecord) -> dict[str, Any]:
 def _message(record: logging.LogRecord, errors: list[BaseException]) -> str:
     message = record.getMessage()
     given = [record.msg, *record.args] if isinstance(record.args, tuple) else [record.msg]
-    for error in [*errors, *(each for each in given if isinstance(each, BaseException))]:
+    for error in [*errors, *(value for value in given if isinstance(value, BaseException))]:
         quoted = repr(error) if repr(error) in message else str(error)
         if len(quoted) >= _MIN_QUOTED_LENGTH:
             message = message.replace(quoted, describe(error))

@@ -43,7 +43,9 @@ class RoomForm(forms.ModelForm):
 
 
 class RoomKindForm(forms.ModelForm):
-    visibility = forms.ChoiceField(choices=[(each.value, each.label) for each in FOR_ALL_USERS])
+    visibility = forms.ChoiceField(
+        choices=[(visibility.value, visibility.label) for visibility in FOR_ALL_USERS]
+    )
 
     class Meta:
         labels = {"key": "Kind"}
@@ -164,7 +166,7 @@ class MembershipAdmin(LargeTableAdmin):
     @admin.action(description="Remove from the room", permissions=["operate"])
     def remove(self, request: HttpRequest, queryset: QuerySet[Membership]) -> None:
         chosen = self.selected(queryset)
-        _refuse_reserved([each.room_id for each in chosen])
+        _refuse_reserved([room.room_id for room in chosen])
         for each in chosen:
             rooms.change_members(room=each.room_id, remove=[each.user_id])
         self.report(request, chosen, "Removed")

@@ -72,8 +72,8 @@ def _comment(reporter: User, comment_id: str) -> Evidence:
     comment = Comment.objects.filter(visible_filter(reporter, "room"), id__in=[as_uuid(comment_id)]).first()
     if comment is None:
         return Evidence()
-    answered = [each for each in (comment.post, comment.parent) if each]
-    context = [Line(each.author_id, each.text, each.created_at) for each in answered]
+    answered = [written for written in (comment.post, comment.parent) if written]
+    context = [Line(written.author_id, written.text, written.created_at) for written in answered]
     return Evidence(comment.author_id, comment.text, context)
 
 

@@ -80,7 +80,8 @@ def describe_report(report: Report) -> Json:
 
 def describe_webhooks(refs: Sequence[Json]) -> list[Json | None]:
     found = {
-        str(each.id): describe_report(each) for each in in_full().filter(id__in=[ref["id"] for ref in refs])
+        str(report.id): describe_report(report)
+        for report in in_full().filter(id__in=[ref["id"] for ref in refs])
     }
     return [found.get(ref["id"]) for ref in refs]
 

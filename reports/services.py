@@ -61,11 +61,13 @@ def remove_reported(*, report: Report, staff: User | None) -> None:
 
 def _copy(attachments: Sequence[Attachment], report: Report, copies: list[ReportedFile]) -> None:
     """Adds to `copies` one by one, so that the caller can clean up after a failure."""
-    for each in attachments:
+    for attachment in attachments:
         thread_pools.move_to(thread_pools.UPLOADS)
-        copy = ReportedFile(report=report, name=each.name, content_type=each.content_type, size=each.size)
-        with suppress(FileNotFoundError), each.file.open("rb") as original:
-            copy.file.save(each.name, original, save=False)
+        copy = ReportedFile(
+            report=report, name=attachment.name, content_type=attachment.content_type, size=attachment.size
+        )
+        with suppress(FileNotFoundError), attachment.file.open("rb") as original:
+            copy.file.save(attachment.name, original, save=False)
             copies.append(copy)
 
 

@@ -52,7 +52,7 @@ def find(name: str) -> str | None:
     postgres.sort(key=lambda folder: [int(number) for number in re.findall(r"\d+", folder)], reverse=True)
     path = os.pathsep.join([*os.get_exec_path(), *postgres, "/usr/sbin"])
     aliases = PROGRAMS[name].aliases if name in PROGRAMS else ()
-    return next(filter(None, (shutil.which(each, path=path) for each in (name, *aliases))), None)
+    return next(filter(None, (shutil.which(candidate, path=path) for candidate in (name, *aliases))), None)
 
 
 def missing() -> list[str]:

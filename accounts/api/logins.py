@@ -36,7 +36,7 @@ class LoginsView(ApiView):
         )
         auth: object = request.auth
         current = auth if isinstance(auth, Credential) else None
-        results = [login_list.describe_login(each, current) for each in rows]
+        results = [login_list.describe_login(login, current) for login in rows]
         return Response({"results": results, "next": paging.next_url(request, cursor)})
 
 

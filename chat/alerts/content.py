@@ -24,12 +24,13 @@ def link_to(message: Message) -> str:
 
 def describe_alerts(waiting: Sequence[Waiting]) -> list[Description | str]:
     """Each alert's content, or the reason why it is no longer wanted."""
-    users = {each.user.id for each in waiting}
-    kept = Message.objects.filter(id__in={each.ref for each in waiting}, deleted_at=None)
-    messages = {str(each.id): each for each in kept.select_related("chat", "sender")}
-    chats = {each.chat_id for each in messages.values()}
+    users = {alert.user.id for alert in waiting}
+    kept = Message.objects.filter(id__in={alert.ref for alert in waiting}, deleted_at=None)
+    messages = {str(message.id): message for message in kept.select_related("chat", "sender")}
+    chats = {message.chat_id for message in messages.values()}
     members = {
-        (each.chat_id, each.user_id): each for each in Member.objects.filter(chat__in=chats, user__in=users)
+        (member.chat_id, member.user_id): member
+        for member in Member.objects.filter(chat__in=chats, user__in=users)
     }
     hidden = set(
         HiddenMessage.objects.filter(user__in=users, message__in=messages).values_list("message", "user")
@@ -48,7 +49,7 @@ def describe_alerts(waiting: Sequence[Waiting]) -> list[Description | str]:
             return "muted_room"
         return _content(message, acknowledged=member.delivered_seq >= message.seq)
 
-    return [describe(messages.get(each.ref), each.user.id) for each in waiting]
+    return [describe(messages.get(alert.ref), alert.user.id) for alert in waiting]
 
 
 def describe_webhooks(refs: Sequence[Json]) -> list[Json | None]:

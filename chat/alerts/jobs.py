@@ -74,7 +74,7 @@ def sweep_large_chats() -> None:
         due = AlertJob.objects.filter(~_quick(), due_at__lte=timezone.now())
         return list(due.values_list("message__chat", flat=True).distinct())
 
-    while sum(step(Q(message__chat=each, is_mention=False)) for each in waiting()):
+    while sum(step(Q(message__chat=alert, is_mention=False)) for alert in waiting()):
         pass
 
 
@@ -155,16 +155,22 @@ def _requests(job: AlertJob, user_ids: set[str]) -> list[alerts.Request]:
     channels = alerts.channels_of(catalog.MESSAGE, instant_only=not small)
     return [
         alerts.Request(
-            each, content.SOURCE, str(message.id), catalog.MESSAGE, channels, room=room.key, seq=message.seq
+            user_id,
+            content.SOURCE,
+            str(message.id),
+            catalog.MESSAGE,
+            channels,
+            room=room.key,
+            seq=message.seq,
         )
-        for each in sorted(user_ids - _alerted_by_mention(job))
-        if each != message.sender_id
+        for user_id in sorted(user_ids - _alerted_by_mention(job))
+        if user_id != message.sender_id
     ]
 
 
 def _alerted_by_mention(job: AlertJob) -> set[str]:
     """One message buzzes a phone once."""
-    candidates = [rules.Candidate(each, mentions.TYPE, job.message.sender_id) for each in job.mentioned]
+    candidates = [rules.Candidate(user_id, mentions.TYPE, job.message.sender_id) for user_id in job.mentioned]
     decisions = rules.decide(candidates, now=timezone.now())
     instant = alerts.channels_of(catalog.MESSAGE, instant_only=True)
     return {

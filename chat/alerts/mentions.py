@@ -22,8 +22,8 @@ def members_named(content: str, message: Message) -> list[str]:
     if not has_sign(content):
         return []
     members = User.objects.filter(chat_memberships__chat=message.chat_id)
-    named = [each.id for each in users_mentioned(markup.prose_of(content), members)]
-    return [each for each in named if each != message.sender_id][: settings.BELFRY_CHAT_MAX_MENTIONS]
+    named = [user.id for user in users_mentioned(markup.prose_of(content), members)]
+    return [user_id for user_id in named if user_id != message.sender_id][: settings.BELFRY_CHAT_MAX_MENTIONS]
 
 
 class Edit(NamedTuple):
@@ -36,7 +36,8 @@ class Edit(NamedTuple):
 def compare(message: Message, content: str) -> Edit:
     before, after = members_named(message.content, message), members_named(content, message)
     return Edit(
-        [each for each in after if each not in before], [each for each in before if each not in after]
+        [user_id for user_id in after if user_id not in before],
+        [user_id for user_id in before if user_id not in after],
     )
 
 
@@ -67,7 +68,7 @@ def withdraw(message: Message, user_ids: Sequence[str]) -> None:
     if not (user_ids and (has_sign(message.content) or message.edited_at)):
         return
     for job in message.alert_jobs.filter(is_mention=True).select_for_update():
-        job.mentioned = [each for each in job.mentioned if each not in user_ids]
+        job.mentioned = [user_id for user_id in job.mentioned if user_id not in user_ids]
         job.save(update_fields=["mentioned"])
     services.retract(entity={"type": _ENTITY, "id": str(message.id)}, type=TYPE, recipients=user_ids)
 

@@ -32,7 +32,7 @@ def install(markdown: MarkdownIt) -> None:
 
 def restore_accidental(tokens: list[Token]) -> None:
     """Turns marks that were not meant to format back into text. The tokens are one paragraph's."""
-    texts = ["\n" if each.tag == "br" else each.content for each in tokens]
+    texts = ["\n" if token.tag == "br" else token.content for token in tokens]
     text, starts = "".join(texts), [0, *accumulate(map(len, texts))]
     opened: list[tuple[Token, int]] = []
     for token, start, end in zip(tokens, starts, starts[1:], strict=False):
@@ -74,7 +74,7 @@ def _escapes_in(paragraph: str) -> set[int]:
     """A backslash escapes only a mark, and only in a word whose other backslashes do too."""
     positions: set[int] = set()
     for word in _WORD.finditer(paragraph):
-        found = [word.start() + each.start() for each in _ESCAPE.finditer(word[0])]
+        found = [word.start() + escape.start() for escape in _ESCAPE.finditer(word[0])]
         if len(found) == word[0].count("\\") and not _PATH_OR_FACE.search(word[0]):
             positions.update(found)
     return positions

@@ -39,7 +39,7 @@ def asked_ids(request: HttpRequest) -> list[UUID]:
     given = request.GET.getlist("id")
     if len(given) > MAX_LIMIT:
         raise Invalid.field("id", f"At most {MAX_LIMIT} at once.")
-    return [each for each in map(selectors.as_uuid, given) if each]
+    return [message_id for message_id in map(selectors.as_uuid, given) if message_id]
 
 
 def require_may_gather(request: HttpRequest) -> None:

@@ -42,12 +42,12 @@ def chat_row(user: User, chat: Chat) -> Json:
 def chat_rows(user: User, views: Sequence[Member]) -> list[Json]:
     """The API's description of each, with its name, its preview and its peer's presence."""
     chats = describe_chats(views)
-    names = _first_names(user, [each["id"] for each in chats if not each["peer"] and not each["title"]])
-    known = presence_of([each["peer"]["id"] for each in chats if each["peer"]], viewer=user)
-    presence = {each["user_id"]: each for each in known}
+    names = _first_names(user, [chat["id"] for chat in chats if not chat["peer"] and not chat["title"]])
+    known = presence_of([chat["peer"]["id"] for chat in chats if chat["peer"]], viewer=user)
+    presence = {person["user_id"]: person for person in known}
     today = timezone.localdate()
-    senders = [each["last_message"]["sender"] for each in chats if each["last_message"]]
-    blocked = blocked_among(user, [each["id"] for each in senders if each])
+    senders = [chat["last_message"]["sender"] for chat in chats if chat["last_message"]]
+    blocked = blocked_among(user, [sender["id"] for sender in senders if sender])
     return [
         {
             **chat,
@@ -69,7 +69,7 @@ def plain_text(message: Json, length: int = 120) -> str:
 
 
 def file_names(message: Json) -> str:
-    return ", ".join(each["name"] for each in message["attachments"])
+    return ", ".join(attachment["name"] for attachment in message["attachments"])
 
 
 def _name(chat: Json, members: list[str]) -> str:

@@ -39,8 +39,8 @@ def message_rows(user: User, chat: Chat, messages: Sequence[Json]) -> Json:
     """The context of messenger/messages.html, from the API's descriptions in any order."""
     member, receipts = member_of(chat, user), furthest_receipts(user, chat)
     rows: list[Json] = []
-    blocked = blocked_among(user, {each for message in messages for each in _people_in(message)})
-    for message in sorted(messages, key=lambda each: each["seq"]):
+    blocked = blocked_among(user, {person for message in messages for person in _people_in(message)})
+    for message in sorted(messages, key=lambda message: message["seq"]):
         row = _row(_without_reactions_of(blocked, message), user.id, is_owner=member.role == Role.OWNER)
         row["state"] = next((name for name in ("read", "delivered") if receipts[name] >= row["seq"]), "sent")
         row["can_delete"] &= not chat.frozen
@@ -64,15 +64,15 @@ def message_rows(user: User, chat: Chat, messages: Sequence[Json]) -> Json:
 
 
 def _people_in(message: Json) -> list[str]:
-    authors = [each["sender"]["id"] for each in (message, message["reply_to"]) if each and each["sender"]]
-    return authors + [user_id for each in message["reactions"] for user_id in each["user_ids"]]
+    authors = [said["sender"]["id"] for said in (message, message["reply_to"]) if said and said["sender"]]
+    return authors + [user_id for reaction in message["reactions"] for user_id in reaction["user_ids"]]
 
 
 def _without_reactions_of(blocked: set[str], message: Json) -> Json:
     left = [
-        {**each, "user_ids": user_ids}
-        for each in message["reactions"]
-        if (user_ids := [user_id for user_id in each["user_ids"] if user_id not in blocked])
+        {**reaction, "user_ids": user_ids}
+        for reaction in message["reactions"]
+        if (user_ids := [user_id for user_id in reaction["user_ids"] if user_id not in blocked])
     ]
     return {**message, "reactions": left}
 
@@ -91,7 +91,9 @@ def _row(message: Json, user_id: str, *, is_owner: bool) -> Json:
         "edit_until": edit_until if mine and now <= edit_until else None,
         "can_delete": is_owner or (mine and now <= delete_until),
         "delete_until": None if is_owner else delete_until,
-        "my_reactions": [each["emoji"] for each in message["reactions"] if user_id in each["user_ids"]],
+        "my_reactions": [
+            reaction["emoji"] for reaction in message["reactions"] if user_id in reaction["user_ids"]
+        ],
     }
 
 

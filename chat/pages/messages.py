@@ -56,7 +56,7 @@ def send(request: HttpRequest, chat_id: UUID) -> HttpResponse:
             "content": content,
             "request_id": _request_id(request),
             "reply_to": reply_to,
-            "attachments": [str(each.id) for each in uploaded],
+            "attachments": [str(attachment.id) for attachment in uploaded],
         }
         actions.SEND.run(user, chat, body)
     except Problem as problem:
@@ -64,7 +64,9 @@ def send(request: HttpRequest, chat_id: UUID) -> HttpResponse:
         return render_chat(request, chat, reply=reply_to, draft=content, error=error, status=problem.status)
     finally:
         # Those of a refused message, or of a form that was sent twice.
-        attachments.destroy(Attachment.objects.filter(id__in=[each.id for each in uploaded], message=None))
+        attachments.destroy(
+            Attachment.objects.filter(id__in=[attachment.id for attachment in uploaded], message=None)
+        )
     seen = selectors.as_uuid(request.POST.get("seen"))
     if seen and (last_seen := chat.messages.filter(id=seen).first()):
         positions.mark_read(user=user, chat=chat, message=last_seen)

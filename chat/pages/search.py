@@ -31,15 +31,15 @@ def results(request: HttpRequest) -> HttpResponse:
     messages, cursor = search(
         user=user, query=query, chat=chat, limit=_HITS_A_PAGE, cursor=request.GET.get("cursor")
     )
-    views = selectors.chats_of(user).filter(chat__in={each["chat_id"] for each in messages})
+    views = selectors.chats_of(user).filter(chat__in={message["chat_id"] for message in messages})
     names = {row["id"]: row["name"] for row in chat_rows(user, list(views))}
     context = {
         "query": query,
         "chat": chat and chat_row(user, chat),
         "named": _chats_named(user, query) if query and not chat and "cursor" not in request.GET else [],
         "hits": [
-            {**each, "chat_name": names.get(each["chat_id"]), "pieces": _pieces(each, query)}
-            for each in messages
+            {**message, "chat_name": names.get(message["chat_id"]), "pieces": _pieces(message, query)}
+            for message in messages
         ],
         "cursor": cursor,
     }

@@ -26,12 +26,15 @@ def messages_by_id(ids: Collection[Any]) -> dict[str, Json]:
     active = Reaction.objects.filter(message__in=kept, active=True).order_by("id")
     for message_id, emoji, user_id in active.values_list("message", "emoji", "user"):
         reactions[message_id][emoji].append(user_id)
-    return {str(each.id): message_shape(each, files[each.id], reactions[each.id]) for each in messages}
+    return {
+        str(message.id): message_shape(message, files[message.id], reactions[message.id])
+        for message in messages
+    }
 
 
 def describe_messages(ids: Sequence[Any], viewer: User | None = None) -> list[Json]:
     described = messages_by_id(ids)
-    return as_seen_by(viewer, [described[str(each)] for each in ids])
+    return as_seen_by(viewer, [described[str(message_id)] for message_id in ids])
 
 
 def describe_message(message: Message, viewer: User | None = None) -> Json:
@@ -42,11 +45,11 @@ def describe_message(message: Message, viewer: User | None = None) -> Json:
 def as_seen_by(viewer: User | None, messages: Sequence[Json]) -> list[Json]:
     """What they deleted for themselves is deleted in quotes too."""
     hidden = _hidden_quotes([viewer.id] if viewer else [], messages)
-    return [_without(hidden, viewer.id, each) for each in messages] if viewer else list(messages)
+    return [_without(hidden, viewer.id, message) for message in messages] if viewer else list(messages)
 
 
 def _hidden_quotes(user_ids: Collection[str], messages: Iterable[Json]) -> set[tuple[str, str]]:
-    quoted = [each["reply_to"]["id"] for each in messages if each["reply_to"]]
+    quoted = [message["reply_to"]["id"] for message in messages if message["reply_to"]]
     if not (quoted and user_ids):
         return set()
     rows = HiddenMessage.objects.filter(user__in=user_ids, message__in=quoted)
@@ -74,7 +77,7 @@ def message_shape(message: Message, files: Sequence[Attachment], reactions: dict
         "deleted": message.deleted_at is not None,
         "deleted_by": message.deleted_by_id,
         "reply_to": _quote(quoted) if quoted else None,
-        "attachments": [describe_attachment(each) for each in files],
+        "attachments": [describe_attachment(attachment) for attachment in files],
         "reactions": [{"emoji": emoji, "user_ids": user_ids} for emoji, user_ids in reactions.items()],
     }
 
@@ -137,7 +140,7 @@ def describe_chat(chat: Chat, viewer: User | None) -> Json:
 def describe_members(members: Sequence[Member], viewer: User | None) -> list[Json]:
     """Takes members with their users selected."""
     known = presence_of([member.user_id for member in members], viewer=viewer)
-    presence = {each["user_id"]: each for each in known}
+    presence = {user_id["user_id"]: user_id for user_id in known}
     return [
         {
             **describe(member.user),

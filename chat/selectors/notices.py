@@ -19,7 +19,7 @@ def notices_by_id(ids: Collection[Any]) -> dict[str, Json]:
     """Worded when they are shown, so they hold people's present names, and never an erased one."""
     found = Notice.objects.filter(id__in=ids).select_related("actor").prefetch_related("users")
     with translation.override(settings.LANGUAGE_CODE):
-        return {str(each.id): _shape(each) for each in found}
+        return {str(notice.id): _shape(notice) for notice in found}
 
 
 def describe_notice(notice_id: Any) -> Json:
@@ -78,7 +78,7 @@ def _shape(notice: Notice) -> Json:
 
 
 def _names(about: Json) -> str:
-    names = [_name(each) for each in about["users"]]
+    names = [_name(user_id) for user_id in about["users"]]
     if (rest := about["count"] - len(names)) and names:
         names.append(ngettext("%(count)d other", "%(count)d others", rest) % {"count": rest})
     elif rest:

@@ -63,8 +63,8 @@ def search(
     page, following = page_of(matching.filter(created_at__gte=since) if since else matching)
     if since and not following:
         page, following = page_of(matching.filter(_in_index(words, chat_ids)))
-    described = describe_messages([each.message_id for each in page], user)
-    return Found([each for each in described if not each["deleted"]], following)
+    described = describe_messages([row.message_id for row in page], user)
+    return Found([message for message in described if not message["deleted"]], following)
 
 
 def _rows() -> QuerySet[SearchText]:
@@ -88,7 +88,7 @@ def _in_index(words: Sequence[str], chat_ids: Collection[UUID]) -> RawSQL:
     """
     every = dict.fromkeys(word[at : at + 3] for word in words for at in range(len(word) - 2))
     trigrams, short = list(every)[:_MOST_TRIGRAMS], max(words, key=len)
-    tags = sorted({each.hex[-3:].upper() for each in chat_ids})
+    tags = sorted({chat_id.hex[-3:].upper() for chat_id in chat_ids})
     narrow = len(tags) <= _MOST_CHAT_TAGS
     if sql.is_postgresql():
         terms = [*map(_lexeme, trigrams)] or [f"{_lexeme(short)}:*"]

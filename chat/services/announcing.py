@@ -34,7 +34,7 @@ def on_block_changed(blocker_id: str, blocked_id: str) -> None:
     log.lock([user_room(blocker_id)])
     mine = Member.objects.filter(user=blocker_id, chat__members__user=blocked_id).select_related("chat")
     shared = mine.order_by("-chat__active_at")[: settings.BELFRY_CHUNK_SIZE]
-    log.append([events.updated(each.chat, blocker_id) for each in shared])
+    log.append([events.updated(user_id.chat, blocker_id) for user_id in shared])
     badges.may_have_fallen([blocker_id])
 
 
@@ -51,22 +51,24 @@ def _tell_some(state: Json) -> Json | None:
     log.lock([chat.room_id])
     if len(user_ids) > settings.BELFRY_FIRST_PART_SIZE:
         busy = lock_free(user_ids).busy
-        user_ids = [each for each in user_ids if each not in busy]
+        user_ids = [user_id for user_id in user_ids if user_id not in busy]
     else:
         busy = set()
         log.lock([*map(user_room, user_ids)])
     members = chat.members.filter(user__in=among(user_ids)).values_list("user", flat=True)
     if state["news"] == "removed":
         badges.may_have_fallen(user_ids)
-        log.append([events.removed(chat, each) for each in sorted(set(user_ids).difference(members))])
+        log.append([events.removed(chat, user_id) for user_id in sorted(set(user_ids).difference(members))])
     elif state["news"] == "added":
         new = members.filter(joined_at__lte=state["at"]).values_list("user", "standing")
         log.append(
             [
-                events.added(chat, each, seq) if standing == Standing.JOINED else events.requested(chat, each)
-                for each, standing in new
+                events.added(chat, user_id, seq)
+                if standing == Standing.JOINED
+                else events.requested(chat, user_id)
+                for user_id, standing in new
             ]
         )
     else:
-        log.append([events.updated(chat, each) for each in members])
+        log.append([events.updated(chat, user_id) for user_id in members])
     return state | {"user_ids": rest} if (rest := [*state["user_ids"][size:], *busy]) else None

@@ -107,7 +107,8 @@ def discard(*, attachment: Attachment) -> None:
 
 def destroy(attachments: QuerySet[Attachment]) -> int:
     return sum(
-        _destroy(attachments.filter(id=each)) for each in one_by_one(attachments.values_list("id", flat=True))
+        _destroy(attachments.filter(id=attachment_id))
+        for attachment_id in one_by_one(attachments.values_list("id", flat=True))
     )
 
 
@@ -130,8 +131,8 @@ def _delete_files(attachment: Attachment) -> None:
 def clean_name(name: str) -> str:
     """Without a folder, or the invisible characters that can disguise an extension."""
     kept: list[str] = []
-    for each in re.split(r"[/\\]", name)[-1]:
-        is_needed = _JOINERS.match(each) and kept and not kept[-1].isascii()
-        if is_needed or unicodedata.category(each) not in {"Cc", "Cf", "Cs", "Zl", "Zp"}:
-            kept.append(each)
+    for character in re.split(r"[/\\]", name)[-1]:
+        is_needed = _JOINERS.match(character) and kept and not kept[-1].isascii()
+        if is_needed or unicodedata.category(character) not in {"Cc", "Cf", "Cs", "Zl", "Zp"}:
+            kept.append(character)
     return "".join(kept).strip(" .")[-MAX_FILE_NAME_LENGTH:] or "file"

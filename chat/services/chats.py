@@ -72,7 +72,7 @@ def _create(
     pair = pair_of(user_ids) if len(user_ids) == 2 and not is_group else ""
     members.check_size(len(user_ids), field="members")
     if pair:  # their own rooms make two people who start their chat at the same moment take turns
-        log.lock([user_room(each) for each in user_ids])
+        log.lock([user_room(user_id) for user_id in user_ids])
     existing = Chat.objects.exclude(pair="").filter(pair=pair).first() if pair else None
     if existing is None:
         members.check_known(None if by_backend else creator, user_ids, field="members")

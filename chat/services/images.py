@@ -51,12 +51,12 @@ class Picture(NamedTuple):
 
 
 def is_picture(start: bytes) -> bool:
-    return any(each.start.match(start) for each in _FORMATS)
+    return any(name.start.match(start) for name in _FORMATS)
 
 
 def clean(content: bytes) -> Picture:
     """Keeps the orientation, the colours, transparency and animation."""
-    kind = next(each for each in _FORMATS if each.start.match(content))
+    kind = next(name for name in _FORMATS if name.start.match(content))
     content_type = f"image/{kind.written_as.lower()}"
     try:
         with Image.open(BytesIO(content), formats=[kind.read_as]) as image:
@@ -87,7 +87,7 @@ def _rewrite(image: Image.Image, kind: _Format) -> tuple[bytes, str, bytes]:
         options["quality"] = _QUALITY
     if rest:
         moving = rest if first.info.get("default_image") else [first, *rest]  # an APNG's cover is no frame
-        durations = [each.info.get("duration", 0) for each in moving]
+        durations = [frame.info.get("duration", 0) for frame in moving]
         options |= {"save_all": True, "append_images": rest, "duration": durations, **_repeats(first, kind)}
     content = _encoded(first, kind.written_as, **options)
     return content, f"image/{kind.written_as.lower()}", b"" if rest else _thumbnail(first)

@@ -51,7 +51,7 @@ def import_chat(*, chat_id: UUID, member_ids: Sequence[str], created_at: datetim
     title = chats.clean_title(title)
     pair = chats.pair_of(member_ids) if len(member_ids) == 2 and not title else ""
     if pair:
-        log.lock([user_room(each) for each in member_ids])
+        log.lock([user_room(user_id) for user_id in member_ids])
     chat = Chat.objects.filter(id=chat_id).first()
     if chat is None and pair:
         chat = Chat.objects.exclude(pair="").filter(pair=pair).first()
@@ -67,7 +67,7 @@ def import_members(*, chat: Chat, member_ids: Collection[str]) -> None:
     """Adds those of these existing users who are not members."""
     seq = guards.lock(chat)
     present = set(chat.members.values_list("user", flat=True))
-    if joining := [each for each in dict.fromkeys(member_ids) if each not in present]:
+    if joining := [user_id for user_id in dict.fromkeys(member_ids) if user_id not in present]:
         guards.require_group(chat)
         members.check_size(len(present) + len(joining), field="members")
         members.admit(chat, joining, seq=seq)
@@ -76,17 +76,17 @@ def import_members(*, chat: Chat, member_ids: Collection[str]) -> None:
 @atomic
 def import_messages(messages: Sequence[OldMessage]) -> int:
     """Returns how many ids were new. Any order will do; messages with the same time keep the order given."""
-    log.lock({f"{CHAT}:{each.chat_id}" for each in messages})
-    by_id = {each.id: each for each in messages}
+    log.lock({f"{CHAT}:{message.chat_id}" for message in messages})
+    by_id = {message.id: message for message in messages}
     for stored in Message.objects.filter(id__in=list(by_id)).values_list("id", flat=True):
         del by_id[stored]
-    new = sorted(by_id.values(), key=lambda each: each.created_at)
+    new = sorted(by_id.values(), key=lambda message: message.created_at)
     if not new:
         return 0
     source, rows = sql.table(
         (
-            (each.id, each.chat_id, each.sender_id, each.content, each.created_at, seq)
-            for each, seq in zip(new, _numbers(new), strict=True)
+            (message.id, message.chat_id, message.sender_id, message.content, message.created_at, seq)
+            for message, seq in zip(new, _numbers(new), strict=True)
         ),
         id="uuid",
         chat_id="uuid",
@@ -98,12 +98,14 @@ def import_messages(messages: Sequence[OldMessage]) -> int:
     sql.execute(_INSERT.format(rows=source), [rows])
     indexing.add_all(
         [
-            indexing.Entry(each.id, each.chat_id, each.created_at, indexing.searchable(each.content))
-            for each in new
+            indexing.Entry(
+                message.id, message.chat_id, message.created_at, indexing.searchable(message.content)
+            )
+            for message in new
         ]
     )
     source, rows = sql.table(
-        {each.chat_id: each.created_at for each in new}.items(), id="uuid", at="timestamptz"
+        {message.chat_id: message.created_at for message in new}.items(), id="uuid", at="timestamptz"
     )
     sql.execute(
         f"""UPDATE chat_chat SET active_at = latest.at FROM {source} AS latest
@@ -115,9 +117,10 @@ def import_messages(messages: Sequence[OldMessage]) -> int:
 
 def _numbers(messages: Sequence[OldMessage]) -> list[int]:
     """For messages in date order: each one's own microsecond, or the next that is free."""
-    lowest = [(each.created_at - _ORIGIN) // _MICROSECOND for each in messages]
+    lowest = [(message.created_at - _ORIGIN) // _MICROSECOND for message in messages]
     moments = {
-        (each.chat_id, each.created_at): number for number, each in reversed(list(enumerate(messages)))
+        (message.chat_id, message.created_at): number
+        for number, message in reversed(list(enumerate(messages)))
     }
     source, rows = sql.table(
         ((number, chat_id, at, lowest[number]) for (chat_id, at), number in moments.items()),
@@ -134,7 +137,7 @@ def _numbers(messages: Sequence[OldMessage]) -> list[int]:
             seq = max(lowest[number], previous.get(each.chat_id, lowest[number] - 1) + 1)
             lowest[number] = previous[each.chat_id] = seq
         source, rows = sql.table(
-            ((number, each.chat_id, lowest[number]) for number, each in enumerate(messages)),
+            ((number, message.chat_id, lowest[number]) for number, message in enumerate(messages)),
             number="bigint",
             chat_id="uuid",
             seq="bigint",

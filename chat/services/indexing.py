@@ -39,7 +39,7 @@ def add_all(entries: list[Entry]) -> None:
 
 def replace(messages: list[Message]) -> None:
     remove(messages)
-    add_all([_entry(each, each.attachments.all()) for each in messages if not each.deleted_at])
+    add_all([_entry(message, message.attachments.all()) for message in messages if not message.deleted_at])
 
 
 def remove(messages: list[Message]) -> None:
@@ -64,5 +64,5 @@ def _index_after(message_id: UUID | None) -> list[Message]:
 
 
 def _entry(message: Message, files: Iterable[Attachment]) -> Entry:
-    text = searchable(message.content, [each.name for each in files])
+    text = searchable(message.content, [attachment.name for attachment in files])
     return Entry(message.id, message.chat_id, message.created_at, text)

@@ -39,8 +39,8 @@ def change_members(
     if add:
         guards.require_may_gather(actor)
     present = set(chat.members.filter(user__in=among([*add, *remove])).values_list("user", flat=True))
-    joining = [each for each in dict.fromkeys(add) if each not in present]
-    leaving = [each for each in dict.fromkeys(remove) if each in present]
+    joining = [user_id for user_id in dict.fromkeys(add) if user_id not in present]
+    leaving = [user_id for user_id in dict.fromkeys(remove) if user_id in present]
     if joining:
         check_size(chat.members.count() + len(joining) - len(leaving), field="add")
         check_known(actor, joining, field="add")
@@ -131,11 +131,11 @@ def admit(chat: Chat, user_ids: Sequence[str], *, seq: int, owner_id: str | None
         [
             {
                 "chat_id": chat.id,
-                "user_id": each,
+                "user_id": user_id,
                 "read_seq": seq,
-                "role": Role.OWNER if each == owner_id else Role.MEMBER,
+                "role": Role.OWNER if user_id == owner_id else Role.MEMBER,
             }
-            for each in user_ids
+            for user_id in user_ids
         ],
     )
 

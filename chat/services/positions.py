@@ -81,4 +81,4 @@ def record_acks(acks: Sequence[Ack]) -> None:
 def _deliver(acks: list[tuple[str, str, int]]) -> None:
     source, rows = sql.table(acks, chat_id="uuid", user_id="text", seq="bigint")
     if moved := sql.fetch(_DELIVER.format(acks=source), [rows, timezone.now()]):
-        after_commit(receipts.tell, {UUID(str(each)) for (each,) in moved})
+        after_commit(receipts.tell, {UUID(str(user_id)) for (user_id,) in moved})

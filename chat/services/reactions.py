@@ -56,4 +56,4 @@ def _as_first_written(emoji: str, message: Message) -> str:
     """Keyboards differ in whether they add a variation selector. A message keeps to the first spelling."""
     bare = _SELECTORS.sub("", emoji)
     spellings = message.reactions.values_list("emoji", flat=True).distinct()
-    return next((each for each in spellings if _SELECTORS.sub("", each) == bare), emoji)
+    return next((spelling for spelling in spellings if _SELECTORS.sub("", spelling) == bare), emoji)

@@ -84,7 +84,7 @@ def tell(chat_ids: Collection[UUID] | None = None) -> None:
     for receipt in _RECEIPTS:
         query = _UNTOLD.format(**receipt._asdict(), only=only)
         quiet = sql.fetch(query, [*among, receipt.event, timezone.now() - _interval()])
-        for batch in batched((each for (each,) in quiet), _CHATS_AT_ONCE):
+        for batch in batched((user_id for (user_id,) in quiet), _CHATS_AT_ONCE):
             _tell(receipt, batch)
 
 
@@ -113,10 +113,10 @@ def _latest_for_each(arrivals: Sequence[Arrival]) -> list[list[_Standing]]:
     """In one query. With one for each, the clients of a dead server would time out in the line."""
     latest: list[list[_Standing]] = [[] for _ in arrivals]
     if asked := [
-        (index, each.user.id, room)
-        for index, each in enumerate(arrivals)
-        for room in each.heads
-        if each.cursors and kind_of(room) == CHAT
+        (index, arrival.user.id, room)
+        for index, arrival in enumerate(arrivals)
+        for room in arrival.heads
+        if arrival.cursors and kind_of(room) == CHAT
     ]:
         source, rows = sql.table(asked, arrival="bigint", user_id="text", room="text")
         since = timezone.now() - timedelta(seconds=settings.BELFRY_EVENT_RETENTION)
@@ -131,7 +131,7 @@ def _tell(receipt: Receipt, chat_ids: Collection[UUID]) -> None:
     now = timezone.now()
     source, ids = sql.column(chat_ids, "uuid")
     claimed = sql.fetch(_CLAIM_CLOCKS.format(chats=source), [receipt.event, now, ids, now - _interval()])
-    source, ids = sql.column((each for (each,) in claimed), "uuid")
+    source, ids = sql.column((user_id for (user_id,) in claimed), "uuid")
     take = _TAKE_POSITIONS.format(**receipt._asdict(), chats=source, lock=sql.for_update(skip_locked=True))
     by_room: defaultdict[str, dict[str, int]] = defaultdict(dict)
     for chat_id, user_id, seq in sql.fetch(take, [ids]):
@@ -151,12 +151,12 @@ def _publish(event: str, by_room: dict[str, dict[str, int]]) -> None:
 
 def _frames(standings: Iterable[_Standing], *, chats: int) -> Iterator[bytes]:
     by_room = defaultdict(list)
-    for each in standings:
-        by_room[each.room].append(each)
+    for standing in standings:
+        by_room[standing.room].append(standing)
     for room, members in list(by_room.items())[:chats]:
         for receipt in _RECEIPTS:
             if positions := {
-                each.user_id: seq for each in members if (seq := getattr(each, receipt.position))
+                member.user_id: seq for member in members if (seq := getattr(member, receipt.position))
             }:
                 yield frame(receipt.event, {"chat_id": id_of(room), "positions": positions}, room=room)
 

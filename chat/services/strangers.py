@@ -45,7 +45,7 @@ def who_must_be_asked(actor: User, user_ids: Collection[str]) -> set[str]:
         ~Exists(Acceptance.objects.filter(user=OuterRef("user"), other=actor)),
     )
     choices = dict(to_strangers.values_list("user", "strangers"))
-    if refusing := [each for each, choice in choices.items() if choice == Strangers.REFUSE]:
+    if refusing := [user_id for user_id, choice in choices.items() if choice == Strangers.REFUSE]:
         name = User.objects.get(id=min(refusing))
         raise RefusesStrangers(_("%(name)s does not accept chats from you.") % {"name": name})
     return set(choices)

@@ -88,7 +88,7 @@ def delete(request: Request, group_id: UUID) -> str:
 def _index(request: Request, form: GroupForm, status: int = 200) -> HttpResponse:
     groups.open_list()
     listed = selectors.groups_for(request.user)
-    watched = [GROUPS_ROOM, *(each.room_id for each in newest(request, listed).rows)]
+    watched = [GROUPS_ROOM, *(group.room_id for group in newest(request, listed).rows)]
     context = {
         # The address of a refused form cannot be fetched again, so that page is not live.
         "rooms": {} if form.is_bound else visible_rooms(request.user, watched),

@@ -26,5 +26,5 @@ def _one_session(header: bytes) -> bytes:
     Browsers send the cookie with the longer path first, but Django would believe the last.
     """
     cookies, start = header.split(b";"), f"{settings.SESSION_COOKIE_NAME}=".encode()
-    older = [number for number, each in enumerate(cookies) if each.lstrip().startswith(start)][1:2]
-    return b";".join(each for number, each in enumerate(cookies) if number not in older)
+    older = [number for number, cookie in enumerate(cookies) if cookie.lstrip().startswith(start)][1:2]
+    return b";".join(cookie for number, cookie in enumerate(cookies) if number not in older)

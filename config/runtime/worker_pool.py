@@ -95,7 +95,7 @@ class Pool:
             self._resize(self._least)
             while not self._stopping:
                 children = [*self._inbox, *self._others]
-                if announce_by and (all(each.ready for each in children) or time.monotonic() > announce_by):
+                if announce_by and (all(child.ready for child in children) or time.monotonic() > announce_by):
                     announce_by = None
                     on_ready()
                 for child in children:

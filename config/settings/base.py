@@ -122,4 +122,6 @@ BELFRY_LOCALE_DIR = env.text(
 )
 ELEMENT_WORDS = catalogues.element_words_in(BELFRY_LOCALE_DIR)
 LOCALE_PATHS = [BELFRY_LOCALE_DIR] if BELFRY_LOCALE_DIR else []
-LANGUAGES += [each for each in catalogues.languages_in(BELFRY_LOCALE_DIR) if each[0] not in dict(LANGUAGES)]
+LANGUAGES += [
+    language for language in catalogues.languages_in(BELFRY_LOCALE_DIR) if language[0] not in dict(LANGUAGES)
+]

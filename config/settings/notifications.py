@@ -34,8 +34,8 @@ if BELFRY_ENTITY_LINK and not BELFRY_ENTITY_LINK.startswith(("/", "http://", "ht
     raise BadSettingError("BELFRY_ENTITY_LINK", "must start with /, http:// or https://.")
 
 BELFRY_LINK_SCHEMES = [
-    each.lower()
-    for each in env.items(
+    scheme.lower()
+    for scheme in env.items(
         "BELFRY_LINK_SCHEMES", [], "Schemes that links may have besides http(s), such as `myapp` or `mailto`."
     )
 ]

@@ -104,9 +104,9 @@ class Ids(List):
 
     def run_child_validation(self, data: Any) -> list[str]:
         ids: dict[str, None] = {}
-        for index, each in enumerate(data):
+        for index, item in enumerate(data):
             try:
-                ids[clean_id(each)] = None
+                ids[clean_id(item)] = None
             except ValueError as error:
                 raise serializers.ValidationError({index: [str(error)]}) from None  # type: ignore[dict-item]
         return list(ids)

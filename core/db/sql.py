@@ -149,7 +149,7 @@ def insert(instance: Model) -> None:
     """A deferred `save` for a new row that has all its values, its key too. It sends no signal."""
     database, meta = _database(), instance._meta
     values = [
-        each.get_db_prep_save(getattr(instance, each.attname), database) for each in meta.concrete_fields
+        field.get_db_prep_save(getattr(instance, field.attname), database) for field in meta.concrete_fields
     ]
     columns, places = _layout(type(instance), database.vendor).columns, ", ".join(["%s"] * len(values))
     defer(f"INSERT INTO {meta.db_table} ({_quoted(columns)}) VALUES ({places})", values)
@@ -188,13 +188,13 @@ def _layout(model: type[Model], vendor: str) -> _Layout:
     database, fields, name = _database(), model._meta.concrete_fields, model._meta.db_table
     return _Layout(
         model=model,
-        columns=[str(each.column) for each in fields],
-        qualified=", ".join(f'{name}."{each.column}"' for each in fields),
-        attributes=[each.attname for each in fields],
+        columns=[str(field.column) for field in fields],
+        qualified=", ".join(f'{name}."{field.column}"' for field in fields),
+        attributes=[field.attname for field in fields],
         converters=[
-            (index, each, convert)
-            for index, each in enumerate(field.get_col(name) for field in fields)
-            for convert in database.ops.get_db_converters(each) + each.get_db_converters(database)
+            (index, column, convert)
+            for index, column in enumerate(field.get_col(name) for field in fields)
+            for convert in database.ops.get_db_converters(column) + column.get_db_converters(database)
         ],
     )
 
@@ -202,9 +202,11 @@ def _layout(model: type[Model], vendor: str) -> _Layout:
 @functools.cache
 def _insertable(model: type[Model]) -> tuple[dict[str, Kind], dict[str, Any]]:
     fields: dict[str, Any] = {
-        each.attname: each for each in model._meta.concrete_fields if each is not model._meta.auto_field
+        field.attname: field for field in model._meta.concrete_fields if field is not model._meta.auto_field
     }
-    types = {name: getattr(each, "target_field", each).get_internal_type() for name, each in fields.items()}
+    types = {
+        name: getattr(value, "target_field", value).get_internal_type() for name, value in fields.items()
+    }
     return {name: _FIELD_KINDS[kind] for name, kind in types.items()}, fields
 
 
@@ -221,7 +223,7 @@ def _quoted(columns: Iterable[str]) -> str:
 
 
 def _spread(params: Sequence[Any]) -> list[Any]:
-    return [each for value in params for each in (value if type(value) is Rows else (value,))]
+    return [item for value in params for item in (value if type(value) is Rows else (value,))]
 
 
 def _adapted(params: Sequence[Any]) -> Sequence[Any]:

@@ -26,7 +26,9 @@ def _boundary() -> re.Pattern[str]:
     """Matches a character that is part of no address."""
     characters = map(chr, range(0x80, 0x20000))
     punctuation = "".join(
-        each for each in characters if unicodedata.category(each)[0] == "P" and each not in _INSIDE_WORDS
+        character
+        for character in characters
+        if unicodedata.category(character)[0] == "P" and character not in _INSIDE_WORDS
     )
     return re.compile(
         rf"(?![\0-\x7f\w])[{punctuation}]|[{_INSIDE_WORDS}](?!\w)"

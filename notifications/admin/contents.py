@@ -31,4 +31,4 @@ class WithContentAdmin(ReadOnlyAdmin):
     @admin.display(description="Actions")
     def offered_actions(self, row: Any) -> str:
         """Under its own name, Django would find the admin's actions."""
-        return ", ".join(each["label"] for each in row.actions)
+        return ", ".join(action["label"] for action in row.actions)

@@ -39,9 +39,11 @@ class NotificationAdmin(WithContentAdmin):
     def _for_each_user(
         self, request: HttpRequest, chosen: list[Notification], change: Callable[..., int], done: str
     ) -> None:
-        self.protect_staff(request, {each.user_id for each in chosen})
-        for user in User.objects.filter(id__in={each.user_id for each in chosen}):
-            change(user=user, ids=[each.id for each in chosen if each.user_id == user.id])
+        self.protect_staff(request, {notification.user_id for notification in chosen})
+        for user in User.objects.filter(id__in={notification.user_id for notification in chosen}):
+            change(
+                user=user, ids=[notification.id for notification in chosen if notification.user_id == user.id]
+            )
         self.report(request, chosen, done)
 
 

@@ -63,7 +63,9 @@ class TypeForm(RehearsedForm):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.initial.update({f"email_{name}": each for name, each in (self.instance.email or {}).items()})
+        self.initial.update(
+            {f"email_{name}": template for name, template in (self.instance.email or {}).items()}
+        )
         self._lists_channels = bool(self.instance.key) and self.instance.channels is not None
         if self.instance.key and self.instance.channels is None:
             self.initial["channels"] = [*catalog.types_for([self.instance.key])[self.instance.key].channels]

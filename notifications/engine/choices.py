@@ -35,7 +35,7 @@ class Tenants:
             self._defaults.update(Tenant.objects.filter(id__in=among(named)).values_list("id", "channels"))
         if named and user_ids:
             rows = TenantPreference.objects.filter(user__in=among(user_ids), tenant__in=among(named))
-            self._own = {(each.user_id, each.tenant): each for each in rows}
+            self._own = {(row.user_id, row.tenant): row for row in rows}
 
     def choices(self, preference: Preference | None, tenant: str | None) -> Choices:
         """Whoever has choices for a tenant has a Preference too."""

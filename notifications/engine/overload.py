@@ -56,7 +56,7 @@ def admit(types: Mapping[str, catalog.Type], *, are_current: bool = False) -> Ma
 
     Returns the types with the adopter's changes to built-in ones, which may include their priority.
     """
-    lowest = max((each.priority for each in types.values()), default=Priority.CRITICAL)
+    lowest = max((declared.priority for declared in types.values()), default=Priority.CRITICAL)
     if lowest == Priority.CRITICAL:
         return types
     most = settings.BELFRY_OVERLOAD_CRITICAL if lowest == Priority.HIGH else settings.BELFRY_OVERLOAD_SHED

@@ -117,9 +117,11 @@ def turn(send: Send) -> tuple[datetime, float]:
 
 
 def plan(parts: Sequence[Part], *, online: set[str], now: datetime) -> tuple[list[Plan], Tally]:
-    candidates = [each for send, user_ids in parts for each in Candidate.for_all(send.content, user_ids)]
+    candidates = [
+        candidate for send, user_ids in parts for candidate in Candidate.for_all(send.content, user_ids)
+    ]
     decided = decide(candidates, now=now)
-    types, decisions = {each.kind.key: each.kind for each in decided if each.kind}, iter(decided)
+    types, decisions = {plan.kind.key: plan.kind for plan in decided if plan.kind}, iter(decided)
     plans = []
     for send, user_ids in parts:
         content = send.content
@@ -136,10 +138,10 @@ def plan(parts: Sequence[Part], *, online: set[str], now: datetime) -> tuple[lis
                     each.decision = Decision(refusal=Reason.RETRACTED)
         plans += theirs
 
-    wanted = [each for each in plans if each.decision.channels]
-    recent, windows = _recent(wanted, now), {each.window for each in wanted} - {0}
+    wanted = [plan for plan in plans if plan.decision.channels]
+    recent, windows = _recent(wanted, now), {plan.window for plan in wanted} - {0}
     capped = {key for key, kind in types.items() if kind.cap}
-    tally = Tally([(each.user_id, each.content.type) for each in wanted if each.content.type in capped], now)
+    tally = Tally([(plan.user_id, plan.content.type) for plan in wanted if plan.content.type in capped], now)
     ids = rising_ids()  # so that notifications of one moment are listed in the order of their events
     questions = _Questions(wanted, recent.values())
     for each in plans:
@@ -171,9 +173,9 @@ def plan(parts: Sequence[Part], *, online: set[str], now: datetime) -> tuple[lis
 
 def _recent(plans: Sequence[Plan], now: datetime) -> dict[tuple[str, UUID, float], tuple[UUID, str]]:
     by_window: defaultdict[float, set[tuple[str, UUID]]] = defaultdict(set)
-    for each in plans:
-        if each.window:
-            by_window[each.window].add((each.user_id, each.fingerprint))
+    for plan in plans:
+        if plan.window:
+            by_window[plan.window].add((plan.user_id, plan.fingerprint))
     recent = {}
     for window, theirs in by_window.items():
         asked, pairs = sql.table(theirs, user_id="text", fingerprint="uuid")

@@ -116,7 +116,7 @@ def _advance(claimed: list[int], claim_size: int, lanes: Sequence[int], numbers:
     with request_id.using(taken[0].request_id if len(taken) == 1 else ""):
         plans, busy = store.deliver(parts)
     postponed = _put_back(parts, busy, finished) if busy else set()
-    outcomes = Counter((each.send.number, each.outcome) for each in plans)
+    outcomes = Counter((plan.send.number, plan.outcome) for plan in plans)
     _save_progress(taken, finished - postponed, postponed, outcomes)
     after_commit(_report, taken, started, outcomes)
     return Step(len(taken), len(taken) == claim_size, bool(shared), len(postponed))
@@ -126,7 +126,7 @@ def _put_back(parts: Sequence[Part], busy: set[str], finished: set[int]) -> set[
     """Returns the sends that have nobody else to go on with."""
     postponed = set()
     for send, user_ids in parts:
-        if not (theirs := [each for each in user_ids if each in busy]):
+        if not (theirs := [user_id for user_id in user_ids if user_id in busy]):
             continue
         audience.put_back(send, theirs, are_last=send.number in finished)
         if send.number in finished or len(theirs) == len(user_ids):
@@ -148,7 +148,7 @@ def _deliver_page() -> bool:
         return False
     with request_id.using(page.send.request_id):
         plans, busy = store.deliver([Part(page.send, audience.still_among(page.send, page.user_ids))])
-    outcomes = Counter((page.send.number, each.outcome) for each in plans)
+    outcomes = Counter((page.send.number, plan.outcome) for plan in plans)
     batches.finish(page, {outcome: count for (_, outcome), count in outcomes.items()}, sorted(busy))
     after_commit(_report, [page.send], [], outcomes)
     return True

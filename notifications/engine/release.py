@@ -77,18 +77,18 @@ def step(*, limit: int | None = None) -> int:
     limit = limit or settings.BELFRY_CHUNK_SIZE
     if not (chunk := _turns.next_due(limit)):
         return 0
-    user_ids = {each.user_id for each in chunk}
+    user_ids = {notification.user_id for notification in chunk}
     online = presence.connected_among(user_ids)
     busy = events.lock_free(user_ids).busy
     if busy == user_ids or (len(user_ids) == 1 and len(chunk) == limit):
         _turns.pass_over(chunk[-1])
-    if not (found := [each.id for each in chunk if each.user_id not in busy]):
+    if not (found := [notification.id for notification in chunk if notification.user_id not in busy]):
         return 0
     now = timezone.now()
     rows = list(
         due(now).filter(id__in=among(found, "uuid")).select_related("content").defer(*_WORDS).order_by("id")
     )
-    decisions = decide([_candidate(each) for each in rows], now=now)
+    decisions = decide([_candidate(notification) for notification in rows], now=now)
     retracted = retracted_among(found)
 
     refused: defaultdict[str, list[Notification]] = defaultdict(list)
@@ -107,17 +107,20 @@ def step(*, limit: int | None = None) -> int:
     for reason, theirs in refused.items():
         removal.remove(theirs, reason)
 
-    derived.detach([each.id for each, _ in kept if each.delivery_id])
-    listed = [each for each, _ in kept if each.state == State.VISIBLE]
+    derived.detach([notification.id for notification, _ in kept if notification.delivery_id])
+    listed = [notification for notification, _ in kept if notification.state == State.VISIBLE]
     seqs = events.emit(
-        [events.about(events.CREATED, each, unread=int(each.counts_as_unread)) for each in listed]
+        [
+            events.about(events.CREATED, notification, unread=int(notification.counts_as_unread))
+            for notification in listed
+        ]
     )
     for each, seq in zip(listed, seqs, strict=True):
         each.seq = seq
-    _save([each for each, _ in kept])
+    _save([notification for notification, _ in kept])
     if alerting:
         _record(alerting, online, now)
-        hooks.alerted([_alert(each, decision, online) for each, decision in alerting])
+        hooks.alerted([_alert(notification, decision, online) for notification, decision in alerting])
     return len(found)
 
 
@@ -142,7 +145,10 @@ def _save(notifications: Sequence[Notification]) -> None:
     if not notifications:
         return
     source, rows = sql.records(
-        [_Moved(**{name: getattr(each, name) for name in _Moved._fields}) for each in notifications]
+        [
+            _Moved(**{name: getattr(notification, name) for name in _Moved._fields})
+            for notification in notifications
+        ]
     )
     sql.execute(
         f"""UPDATE notifications_notification AS old
@@ -154,13 +160,15 @@ def _save(notifications: Sequence[Notification]) -> None:
 
 
 def _record(released: Sequence[tuple[Notification, Decision]], online: set[str], now: datetime) -> None:
-    def outcome(each: Notification, decision: Decision) -> _Outcome:
-        if each.state != State.VISIBLE:
-            return _Outcome(each.id, DeliveryState.SKIPPED, decision.on(Channel.IN_APP).reason, seq=None)
-        state = DeliveryState.SENT if each.user_id in online else DeliveryState.STORED
-        return _Outcome(each.id, state, reason="", seq=each.seq)
+    def outcome(notification: Notification, decision: Decision) -> _Outcome:
+        if notification.state != State.VISIBLE:
+            return _Outcome(
+                notification.id, DeliveryState.SKIPPED, decision.on(Channel.IN_APP).reason, seq=None
+            )
+        state = DeliveryState.SENT if notification.user_id in online else DeliveryState.STORED
+        return _Outcome(notification.id, state, reason="", seq=notification.seq)
 
-    source, rows = sql.records([outcome(each, decision) for each, decision in released])
+    source, rows = sql.records([outcome(notification, decision) for notification, decision in released])
     sql.execute(
         f"""UPDATE notifications_delivery AS old
             SET state = new.state, reason = new.reason, seq = new.seq, updated_at = %s FROM {source} AS new
@@ -169,17 +177,17 @@ def _record(released: Sequence[tuple[Notification, Decision]], online: set[str],
     )
 
 
-def _alert(each: Notification, decision: Decision, online: set[str]) -> hooks.NewNotification:
+def _alert(notification: Notification, decision: Decision, online: set[str]) -> hooks.NewNotification:
     return hooks.NewNotification(
-        user_id=each.user_id,
-        notification_id=each.id,
-        send_id=each.content.send_id,
-        type=each.type,
+        user_id=notification.user_id,
+        notification_id=notification.id,
+        send_id=notification.content.send_id,
+        type=notification.type,
         channels=decision.channels,
-        online=each.user_id in online,
-        seq=each.seq if each.state == State.VISIBLE else None,
+        online=notification.user_id in online,
+        seq=notification.seq if notification.state == State.VISIBLE else None,
         released=True,
-        urgent=each.urgent,
+        urgent=notification.urgent,
         kind=decision.kind,
-        content=each.content,
+        content=notification.content,
     )

@@ -88,15 +88,19 @@ def decide(candidates: Sequence[Candidate], *, now: datetime) -> list[Decision]:
     if not candidates:
         return []
     source, ids = sql.column({candidate.user_id for candidate in candidates})
-    people = {each.id: each for each in map(_Person._make, sql.fetch(_PEOPLE.format(ids=source), [ids]))}
-    changed = any(each.types_changed for each in people.values())
+    people = {
+        person.id: person for person in map(_Person._make, sql.fetch(_PEOPLE.format(ids=source), [ids]))
+    }
+    changed = any(person.types_changed for person in people.values())
     types = catalog.types_for({candidate.type for candidate in candidates}, changed=changed)
-    particular = [each.id for each in people.values() if each.has_preference]
-    preferences = {each.user_id: each for each in _preferences(particular)}
+    particular = [person.id for person in people.values() if person.has_preference]
+    preferences = {preferences.user_id: preferences for preferences in _preferences(particular)}
     tenants = choices.Tenants({candidate.tenant for candidate in candidates}, particular)
     blocks = _blocks(candidates)
-    shut_out = reach.refused((each.user_id, each.within) for each in candidates if each.within)
-    mutes = _Mutes([each.id for each in people.values() if each.has_mutes], candidates, now)
+    shut_out = reach.refused(
+        (candidate.user_id, candidate.within) for candidate in candidates if candidate.within
+    )
+    mutes = _Mutes([person.id for person in people.values() if person.has_mutes], candidates, now)
 
     @functools.cache
     def by_default(key: str, locale: str, tenant: str | None) -> Decision:

@@ -26,7 +26,9 @@ class Tally:
         self._times: dict[tuple[str, str], list[float]] = {}
         self._windows: dict[tuple[str, str], int] = {}  # of those that have changed
         if pairs:
-            (users, user_ids), (types, keys) = (sql.column(set(each)) for each in zip(*pairs, strict=True))
+            (users, user_ids), (types, keys) = (
+                sql.column(set(column)) for column in zip(*pairs, strict=True)
+            )
             found = sql.fetch(_READ.format(users=users, types=types), [user_ids, keys])
             self._times = {(user_id, key): loads(times) for user_id, key, times in found}
 
@@ -35,7 +37,7 @@ class Tally:
         if kind.cap is None:
             return True
         key, (limit, window) = (user_id, kind.key), kind.cap
-        times = [each for each in self._times.get(key, ()) if each > self._seconds - window]
+        times = [sent_at for sent_at in self._times.get(key, ()) if sent_at > self._seconds - window]
         if len(times) >= limit:
             return False
         self._times[key], self._windows[key] = [*times, self._seconds], window

@@ -40,14 +40,14 @@ def try_out(request: HttpRequest) -> HttpResponse:
 def statuses(user: User) -> list[Json]:
     outward = [
         {
-            "channel": each.channel,
-            "label": each.label,
-            "problem": each.problem,
-            "outcome": each.last.sentence if each.last else "",
-            "at": each.last.at if each.last else None,
-            "waiting": each.last is not None and each.last.state == CallState.QUEUED,
+            "channel": channel_status.channel,
+            "label": channel_status.label,
+            "problem": channel_status.problem,
+            "outcome": channel_status.last.sentence if channel_status.last else "",
+            "at": channel_status.last.at if channel_status.last else None,
+            "waiting": channel_status.last is not None and channel_status.last.state == CallState.QUEUED,
         }
-        for each in status.status_of(user)
+        for channel_status in status.status_of(user)
     ]
     return [_in_app(user), *outward]
 

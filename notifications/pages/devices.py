@@ -31,9 +31,9 @@ def page(request: HttpRequest) -> HttpResponse:
     )
     context = {
         **directory.connections_of(user.id),
-        "logins": [login_list.describe_login(each, current) for each in logins],
+        "logins": [login_list.describe_login(login, current) for login in logins],
         "cursor": cursor,
-        "with_push": {each.login_id for each in push_devices},
+        "with_push": {device.login_id for device in push_devices},
         "push_devices": push_devices,
     }
     return render(request, "settings/devices.html", context)

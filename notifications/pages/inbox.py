@@ -53,7 +53,7 @@ def page(request: HttpRequest) -> HttpResponse:
     context |= {
         "views": _VIEWS,
         "tenants": selectors.tenants_of(reader(request)),
-        "types": [each for each in types.values() if each.key != catalog.MESSAGE],
+        "types": [declared for declared in types.values() if declared.key != catalog.MESSAGE],
         "type_label": types[context["type"]].label if context["type"] in types else context["type"],
         **_quiet(reader(request)),
     }
@@ -138,7 +138,7 @@ def _list(request: HttpRequest) -> Json:
         limit=_ROWS_UNDER_THE_BELL if compact else wanted,
         cursor=query.get("cursor"),
     )
-    tenants = selectors.tenant_names({each["tenant"] for each in found.results})
+    tenants = selectors.tenant_names({notification["tenant"] for notification in found.results})
     sites = destinations.sites_of(shown["tenant"] for shown in found.results if shown["actions"])
     following = query.copy()
     following.pop("rows", None)

@@ -71,7 +71,7 @@ def row(described: Json, *, only_unread: bool, tenants: Mapping[str, str], site:
         "buttons": [
             button | {"url": destinations.for_own_site(button.get("url") or "", site)} for button in buttons
         ],
-        "chosen": next((each["label"] for each in described["actions"] if each["id"] == taken), ""),
+        "chosen": next((action["label"] for action in described["actions"] if action["id"] == taken), ""),
         "tenant_name": tenants.get(described["tenant"], ""),
         "key": ("count" in described and described["group"]) or described["id"],
         "version": hashlib.sha256(dumps(described | {"seen": None})).hexdigest()[:12],
@@ -116,7 +116,7 @@ def _read_last(ids: list[UUID]) -> list[UUID]:
     """Those that were read together, so that unreading a group gives back what reading it took."""
     times = dict(Notification.objects.filter(id__in=among(ids, "uuid")).values_list("id", "read_at"))
     last = max(filter(None, times.values()), default=None)
-    return [each for each, read_at in times.items() if read_at == last]
+    return [notification_id for notification_id, read_at in times.items() if read_at == last]
 
 
 def _stood_for(newest: Notification, members: str) -> list[UUID]:

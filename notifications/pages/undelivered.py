@@ -38,18 +38,18 @@ _TOLD = _REMEDIES.keys() - {Reason.BLOCKED}
 def page(request: HttpRequest) -> HttpResponse:
     rows = selectors.deliveries(user=reader(request)).filter(_NOT_DELIVERED & ~_NOT_MISSED)
     deliveries, cursor = newest_page(request, rows)
-    types, labels = catalog.types_for(each.type for each in deliveries), channels.labels()
+    types, labels = catalog.types_for(delivery.type for delivery in deliveries), channels.labels()
     said = _wording(reader(request), deliveries)
     misses = [
         {
-            "delivery": each,
-            "type": types[each.type].label,
-            "what": said.get(each.id, ""),
-            "channel": labels.get(each.channel, each.channel),
-            "reason": reasons.sentence(each.reason, each.channel),
-            "remedy": _remedy(each.reason, each.channel),
+            "delivery": delivery,
+            "type": types[delivery.type].label,
+            "what": said.get(delivery.id, ""),
+            "channel": labels.get(delivery.channel, delivery.channel),
+            "reason": reasons.sentence(delivery.reason, delivery.channel),
+            "remedy": _remedy(delivery.reason, delivery.channel),
         }
-        for each in deliveries
+        for delivery in deliveries
     ]
     return render(request, "settings/undelivered.html", {"misses": misses, "cursor": cursor})
 
@@ -59,9 +59,11 @@ def _wording(user: User, deliveries: list[Delivery]) -> dict[int, str]:
 
     Its text may have been taken back since, and nothing but a notification follows that.
     """
-    told = [each for each in deliveries if each.reason in _TOLD or each.notification_id]
+    told = [delivery for delivery in deliveries if delivery.reason in _TOLD or delivery.notification_id]
     kept = user.notifications.filter(reach.ALLOWED, id__in={each.notification_id for each in told} - {None})
-    own: dict[UUID | None, Notification] = {each.id: each for each in kept.select_related("content")}
+    own: dict[UUID | None, Notification] = {
+        notification.id: notification for notification in kept.select_related("content")
+    }
     contents = Content.objects.in_bulk({each.send_id for each in told} - {None})
     shown = {
         each.id: own.get(each.notification_id) or Notification(content=_bare(contents[each.send_id]))
@@ -69,7 +71,7 @@ def _wording(user: User, deliveries: list[Delivery]) -> dict[int, str]:
         if each.notification_id in own or each.send_id in contents
     }
     described = describe_all(list(shown.values()), locale=user.locale)
-    return {key: each["message"] for key, each in zip(shown, described, strict=True)}
+    return {key: description["message"] for key, description in zip(shown, described, strict=True)}
 
 
 def _bare(content: Content) -> Content:

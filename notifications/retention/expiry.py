@@ -98,7 +98,7 @@ def _one_file(rows: QuerySet[Notification], ids: list[UUID]) -> Iterator[Json]:
     limit = settings.BELFRY_ARCHIVE_FILE_ROWS
     rows = after = rows.select_related("content").order_by("id")
     while limit and (batch := list(after[: min(limit, _READ_SIZE)])):
-        ids += [each.id for each in batch]
+        ids += [notification.id for notification in batch]
         yield from map(archives.row_of, batch)
         limit -= len(batch)
         after = rows.filter(id__gt=batch[-1].id)

@@ -41,7 +41,9 @@ def existing() -> list[datetime]:
     )
     suffixes = [name.rpartition(f"{TABLE}_")[2] for (name,) in found]
     return sorted(
-        datetime(int(each[:4]), int(each[5:]), 1, tzinfo=UTC) for each in suffixes if each != "default"
+        datetime(int(suffix[:4]), int(suffix[5:]), 1, tzinfo=UTC)
+        for suffix in suffixes
+        if suffix != "default"
     )
 
 

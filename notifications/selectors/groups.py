@@ -45,7 +45,7 @@ def page(
 
 def summarize(newest: Sequence[Notification], *, among: QuerySet[Notification]) -> list[Group]:
     counted = (
-        among.filter(group__in=[each.group for each in newest if each.group])
+        among.filter(group__in=[notification.group for notification in newest if notification.group])
         .values_list("group")
         .annotate(
             size=Count("*"),
@@ -57,10 +57,10 @@ def summarize(newest: Sequence[Notification], *, among: QuerySet[Notification]) 
     numbers = {key: (size, unread, people) for key, size, unread, people in counted}
     actors = _latest_actors(among, {key: size for key, (size, _, _) in numbers.items()})
     return [
-        Group(*numbers[each.group], actors[each.group])
-        if each.group in numbers
-        else Group(1, int(each.read_at is None), 1, [each.actor_id])
-        for each in newest
+        Group(*numbers[notification.group], actors[notification.group])
+        if notification.group in numbers
+        else Group(1, int(notification.read_at is None), 1, [notification.actor_id])
+        for notification in newest
     ]
 
 

@@ -104,7 +104,10 @@ def _grouped_page(
 ) -> tuple[list[Json], str | None]:
     found, cursor = groups.page(rows, limit=limit, cursor=cursor)
     summaries = groups.summarize(found, among=rows)
-    describer = Describer(contents_of(found), [each for summary in summaries for each in summary.actor_ids])
+    describer = Describer(
+        contents_of(found), [actor_id for summary in summaries for actor_id in summary.actor_ids]
+    )
     return [
-        describer.one(each, user.locale, summary) for each, summary in zip(found, summaries, strict=True)
+        describer.one(notification, user.locale, summary)
+        for notification, summary in zip(found, summaries, strict=True)
     ], cursor

@@ -80,7 +80,7 @@ def describe_type_to_user(kind: catalog.Type) -> Json:
     translations = {
         tag: given
         if isinstance(given, str)
-        else {name: each for name, each in given.items() if name != "email"}
+        else {name: choice for name, choice in given.items() if name != "email"}
         for tag, given in kind.translations.items()
     }
     return describe_type(kind) | {"email": None, "translations": translations}
@@ -88,7 +88,7 @@ def describe_type_to_user(kind: catalog.Type) -> Json:
 
 def _row(choices: Choices, kind: catalog.Type) -> dict[str, bool]:
     chosen = choices.channels(kind)
-    return {each: each in chosen for each in channels.in_order(kind.offered)}
+    return {channel: channel in chosen for channel in channels.in_order(kind.offered)}
 
 
 def _clock(value: time | None) -> str | None:

@@ -37,7 +37,7 @@ def tenants_of(user: User) -> dict[str, str]:
         .order_by("tenant")
         .values_list("tenant", flat=True)[:_MOST_OFFERED]
     )
-    return {each: each for each in ids} | tenant_names(ids)
+    return {tenant_id: tenant_id for tenant_id in ids} | tenant_names(ids)
 
 
 def describe_branding(tenant: Tenant) -> Json:

@@ -24,7 +24,7 @@ def take_action(*, user: User, notification_id: UUID | str, action: str) -> Noti
         raise NotFound("There is no such notification.")
     if notification.action == action:
         return notification
-    if not any(each["id"] == action for each in notification.content.actions):
+    if not any(offered["id"] == action for offered in notification.content.actions):
         raise NotFound("This notification has no such action.", code="unknown_action")
     if notification.action:
         raise Conflict(_("Another choice has already been made."), code="action_taken")

@@ -61,7 +61,7 @@ def make(change: InboxChange, *, ids: Sequence[UUID] = ()) -> int:
     action, left = _ACTIONS[change.action], _members(large).filter(reach.ALLOWED)
     with snapshot(), without_timeout():
         leaving, joining = (
-            0 if each is None else left.filter(each).count() for each in (action.leaving, action.joining)
+            0 if state is None else left.filter(state).count() for state in (action.leaving, action.joining)
         )
         return unread_count(change.user_id, tenant=change.tenant) - leaving + joining
 
@@ -74,7 +74,11 @@ def _begin(change: InboxChange, ids: Sequence[UUID]) -> InboxChange | None:
     if ids:  # by id alone, so that no planner prefers to walk this user's whole inbox
         named = Notification.objects.filter(id__in=among(ids, "uuid")).only(*removal.BARE)
         found = named.annotate(is_wanted=Q(action.wanting, state__in=action.states)).order_by("id")
-        if own := [each for each in found if each.user_id == change.user_id and each.is_wanted]:
+        if own := [
+            notification
+            for notification in found
+            if notification.user_id == change.user_id and notification.is_wanted
+        ]:
             action.apply(change, [*own])
     if (change.groups or change.everything) and change.state in action.states:
         return change if _next_part.begin_in_turn(room, change._asdict()) else None
@@ -89,7 +93,7 @@ def _next_part(state: Json) -> Json | None:
     members = _members(change).only(*removal.BARE, "visible_at").order_by(*ORDER)
     found = list((members.filter(beyond(ORDER, change.reached)) if change.reached else members)[: size + 1])
     if part := found[:size]:
-        _ACTIONS[change.action].apply(change, sorted(part, key=lambda each: each.id))
+        _ACTIONS[change.action].apply(change, sorted(part, key=lambda notification: notification.id))
     if len(found) > size:
         return change._replace(reached=[part[-1].visible_at.isoformat(), str(part[-1].id)])._asdict()
     # Each part has told the devices that all of them have changed. One more look makes sure of it.
@@ -113,12 +117,12 @@ def _read(change: InboxChange, chosen: list[Notification]) -> None:
 
 def _seen(change: InboxChange, chosen: list[Notification]) -> None:
     _rows(chosen).update(seen_at=timezone.now())
-    events.emit([each._replace(unread=0, tenants={}) for each in _naming(events.SEEN, change, chosen)])
+    events.emit([event._replace(unread=0, tenants={}) for event in _naming(events.SEEN, change, chosen)])
 
 
 def _unread(change: InboxChange, chosen: list[Notification]) -> None:
     _rows(chosen).update(read_at=None, seen_at=timezone.now())
-    events.emit([_updated(each, 1) for each in chosen if each.state == State.VISIBLE])
+    events.emit([_updated(notification, 1) for notification in chosen if notification.state == State.VISIBLE])
 
 
 def _put_away(change: InboxChange, chosen: list[Notification]) -> None:
@@ -129,8 +133,8 @@ def _put_away(change: InboxChange, chosen: list[Notification]) -> None:
 
 
 def _unarchive(change: InboxChange, chosen: list[Notification]) -> None:
-    derived.detach([each.id for each in chosen if each.delivery_id])
-    seqs = events.emit([_updated(each, each.read_at is None) for each in chosen])
+    derived.detach([notification.id for notification in chosen if notification.delivery_id])
+    seqs = events.emit([_updated(notification, notification.read_at is None) for notification in chosen])
     # With a new seq, a read-all that was meant for a list without them passes them by.
     _rows(chosen).update(state=State.VISIBLE, due_at=None, seq=max(seqs))
 
@@ -138,8 +142,10 @@ def _unarchive(change: InboxChange, chosen: list[Notification]) -> None:
 def _delete(change: InboxChange, chosen: list[Notification]) -> None:
     """One whose required email is still to go only leaves the lists."""
     awaited = {key for keys in hooks.awaited(removal.refs(chosen)) for key in keys}
-    removal.remove([each for each in chosen if each.id not in awaited], Reason.DELETED)
-    if kept := [each for each in chosen if each.id in awaited]:
+    removal.remove(
+        [notification for notification in chosen if notification.id not in awaited], Reason.DELETED
+    )
+    if kept := [notification for notification in chosen if notification.id in awaited]:
         _rows(kept).update(state=State.UNLISTED, due_at=None)
         events.emit(events.leaving_the_count(events.REMOVED, kept, reason=Reason.DELETED))
 
@@ -152,7 +158,9 @@ def _naming(event: str, change: InboxChange, chosen: list[Notification]) -> list
 
 
 def _rows(notifications: Sequence[Notification]) -> QuerySet[Notification]:
-    return Notification.objects.filter(id__in=among([each.id for each in notifications], "uuid"))
+    return Notification.objects.filter(
+        id__in=among([notification.id for notification in notifications], "uuid")
+    )
 
 
 def _updated(notification: Notification, unread: int) -> events.Change:

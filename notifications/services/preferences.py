@@ -88,7 +88,10 @@ def _move_held(state: Json) -> Json | None:
     log.lock_existing([*map(user_room, state["user_ids"])])
     preferences = Preference.objects.filter(user__in=among(state["user_ids"])).select_related("user")
     source, rows = sql.table(
-        ((each.user_id, quiet.hold(each, each.user.timezone, now)[1] or asked_at) for each in preferences),
+        (
+            (preference.user_id, quiet.hold(preference, preference.user.timezone, now)[1] or asked_at)
+            for preference in preferences
+        ),
         user_id="text",
         due_at="timestamptz",
     )

@@ -31,7 +31,7 @@ def dry_run(**fields: Any) -> Json:
         if number:
             thread_pools.move_to(thread_pools.BULK)
         plans, _ = plan([Part(send, user_ids)], online=presence.connected_among(user_ids), now=now)
-        counts.update(each.outcome for each in plans)
+        counts.update(plan.outcome for plan in plans)
         results += map(_describe, plans[: settings.BELFRY_DRY_RUN_RESULTS - len(results)])
     alerted = [result["user"] for result in results if set(result["channels"]) - {Channel.IN_APP}]
     shown = describe(Notification(content=send.content), locale=settings.LANGUAGE_CODE)
@@ -50,12 +50,12 @@ def dry_run(**fields: Any) -> Json:
     }
 
 
-def _describe(each: Plan) -> Json:
-    allowed = () if each.is_duplicate else each.decision.channels
+def _describe(plan: Plan) -> Json:
+    allowed = () if plan.is_duplicate else plan.decision.channels
     return {
-        "user": each.user_id,
-        "state": each.delivery_state,
-        "reason": each.reason or None,
-        "until": each.decision.hold.until if allowed else None,
+        "user": plan.user_id,
+        "state": plan.delivery_state,
+        "reason": plan.reason or None,
+        "until": plan.decision.hold.until if allowed else None,
         "channels": channels.in_order(allowed),
     }

@@ -43,7 +43,7 @@ def notify_many(sends: Sequence[Mapping[str, Any]]) -> list[UUID]:
     """All or nothing."""
     if len(sends) > settings.BELFRY_MAX_BATCH_SENDS:
         raise Invalid.field("sends", f"At most {settings.BELFRY_MAX_BATCH_SENDS} in one call.")
-    return _accept({f"sends.{n}.": parse_send(each, path=f"sends.{n}") for n, each in enumerate(sends)})
+    return _accept({f"sends.{n}.": parse_send(fields, path=f"sends.{n}") for n, fields in enumerate(sends)})
 
 
 @atomic
@@ -160,7 +160,7 @@ def _lock_unfinished(sends: QuerySet[Send]) -> tuple[list[Send], int | None]:
     size = settings.BELFRY_CHUNK_SIZE
     if not (totals := dict(unfinished.order_by("number").values_list("number", "total")[: size + 1])):
         return [], None
-    numbers = [*totals][: max(1, bisect([*accumulate(max(1, each) for each in totals.values())], size))]
+    numbers = [*totals][: max(1, bisect([*accumulate(max(1, total) for total in totals.values())], size))]
     chosen = unfinished.filter(number__in=among(numbers, "bigint")).order_by("number")
     locked = chosen.select_for_update(no_key=True, of=["self"]).select_related("content")
     return list(locked), numbers[-1] if len(numbers) < len(totals) else None

@@ -56,7 +56,9 @@ def delete_type(*, key: str) -> None:
 
 def _original(key: str) -> Json:
     """Its row, before any field is given."""
-    row = {each.name: each.get_default() for each in NotificationType._meta.fields if not each.primary_key}
+    row = {
+        field.name: field.get_default() for field in NotificationType._meta.fields if not field.primary_key
+    }
     row["channels"] = None  # The catalog then works them out.
     if kind := catalog.BUILT_IN.get(key):
         return row | {"priority": kind.priority, "grouped": kind.grouped}

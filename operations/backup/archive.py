@@ -157,7 +157,7 @@ def _checked_manifest(work: Path) -> Json:
     except (OSError, ValueError, KeyError, TypeError):
         raise Invalid("This file was not made by `belfry backup`.") from None
     known = MigrationLoader(None, replace_migrations=False).graph.nodes
-    if version != FORMAT or any(tuple(each) not in known for each in manifest["migrations"]):
+    if version != FORMAT or any(tuple(migration) not in known for migration in manifest["migrations"]):
         raise Invalid("This backup is from a newer Belfry. Upgrade, then restore it.")
     if manifest["database"] != connection.vendor:
         raise Invalid(

@@ -43,11 +43,11 @@ def record_all() -> None:
 
 def read(*copies: Path) -> dict[str, datetime]:
     """When each digest was last erased, by the stored files and by these copies of their folder."""
-    names = [name for each in copies for name in os.listdir(each)]
+    names = [name for copy in copies for name in os.listdir(copy)]
     with suppress(FileNotFoundError):
         names += default_storage.listdir(FOLDER)[1]
     found = filter(None, map(_NAME.match, sorted(names)))
-    return {each[2]: datetime.fromisoformat(each[1]) for each in found}
+    return {erasure[2]: datetime.fromisoformat(erasure[1]) for erasure in found}
 
 
 def copies_in(place: Path) -> list[Path]:

@@ -23,9 +23,9 @@ class Program(NamedTuple):
 def dumper_for(server: int) -> Program:
     """Of the server's own version if there is one, and otherwise the next newer."""
     found = _installed("pg_dump")
-    if usable := [each for each in found if server <= each.version <= max(server, _NEWEST_TRIED)]:
-        return min(usable, key=lambda each: each.version)
-    versions = " and ".join(sorted({str(each.version) for each in found}))
+    if usable := [program for program in found if server <= program.version <= max(server, _NEWEST_TRIED)]:
+        return min(usable, key=lambda program: program.version)
+    versions = " and ".join(sorted({str(program.version) for program in found}))
     raise Problem(
         f"The server is PostgreSQL {server}, and pg_dump is version {versions}, whose backup might not "
         f"restore there. Install the client of version {server}, such as postgresql-client-{server}."
@@ -34,7 +34,7 @@ def dumper_for(server: int) -> Program:
 
 def reader() -> Program:
     """The newest pg_restore, since each reads the files of all before it."""
-    return max(_installed("pg_restore"), key=lambda each: each.version)
+    return max(_installed("pg_restore"), key=lambda program: program.version)
 
 
 def _installed(name: str) -> list[Program]:

@@ -146,7 +146,7 @@ class Share:
         with suppress(redis.RedisDownError), redis.connected("metrics") as client:
             totals, others = _read(_keys(), [self._id], client=client)
             self._totals = Counter(dict(zip(totals[::2], map(float, totals[1::2]), strict=True)))
-            self._others = [orjson.loads(each) for each in others]
+            self._others = [orjson.loads(other) for other in others]
 
 
 def _keys() -> list[str]:

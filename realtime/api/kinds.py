@@ -33,7 +33,7 @@ class KindsView(ApiView):
         rows = RoomKind.objects.all()
         found, cursor = paging.page(rows, order=["key"], limit=query["limit"], cursor=query.get("cursor"))
         return Response(
-            {"results": [_describe(each) for each in found], "next": paging.next_url(request, cursor)}
+            {"results": [_describe(kind) for kind in found], "next": paging.next_url(request, cursor)}
         )
 
 

@@ -40,7 +40,7 @@ class RoomPresenceView(ApiView):
         members = list(access.audience_of(name).values_list("user", flat=True))
         present = sorted(presence.connected_among(members) | directory.users_in(name))
         shown = presence.presence_of(
-            [each for each in present if each > query.get("cursor", "")], viewer=viewer
+            [user_id for user_id in present if user_id > query.get("cursor", "")], viewer=viewer
         )
         page = shown[: query["limit"]]
         cursor = page[-1]["user_id"] if len(shown) > len(page) else None

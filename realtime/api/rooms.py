@@ -99,7 +99,10 @@ class MembersView(ApiView):
         rows = access.defined_room(callers_room(name)).memberships.select_related("user")
         members, cursor = paging.page(rows, order=["-id"], limit=query["limit"], cursor=query.get("cursor"))
         return Response(
-            {"results": [describe(each.user) for each in members], "next": paging.next_url(request, cursor)}
+            {
+                "results": [describe(member.user) for member in members],
+                "next": paging.next_url(request, cursor),
+            }
         )
 
     @extend_schema(
@@ -126,7 +129,7 @@ class UserRoomsView(ApiView):
         rows = access.defined_memberships(user_by_id(user_id)).select_related("room__root")
         found, cursor = paging.page(rows, order=["room_id"], limit=query["limit"], cursor=query.get("cursor"))
         return Response(
-            {"results": [_describe(each.room) for each in found], "next": paging.next_url(request, cursor)}
+            {"results": [_describe(event.room) for event in found], "next": paging.next_url(request, cursor)}
         )
 
 

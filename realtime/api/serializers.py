@@ -18,7 +18,9 @@ class FeaturesSerializer(Shape):
 
 class RoomKindSerializer(FeaturesSerializer):
     kind = Text(read_only=True)
-    visibility = serializers.ChoiceField([(each.value, each.label) for each in FOR_ALL_USERS])
+    visibility = serializers.ChoiceField(
+        [(visibility.value, visibility.label) for visibility in FOR_ALL_USERS]
+    )
 
 
 class RoomSerializer(FeaturesSerializer):

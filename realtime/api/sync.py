@@ -46,7 +46,7 @@ class SyncView(ApiView):
             client_epoch=body["epoch"],
             acks=(body["acks"] or {}) if is_a_device else {},
         )
-        if any("seq" in each and is_own(each["room"]) for each in synced["events"]):
+        if any("seq" in frame and is_own(frame["room"]) for frame in synced["events"]):
             self.note_read(self.user)
         return Response(synced)
 

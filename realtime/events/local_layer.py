@@ -58,7 +58,7 @@ class LocalChannelLayer(BaseChannelLayer):
         loop = asyncio.get_running_loop()
         with self._lock:
             closed = {name for name, (owner, _) in self._channels.items() if owner is loop}
-            self._channels = {name: each for name, each in self._channels.items() if name not in closed}
+            self._channels = {name: opened for name, opened in self._channels.items() if name not in closed}
             self._groups = defaultdict(
                 set, {name: left for name, all_ in self._groups.items() if (left := all_ - closed)}
             )

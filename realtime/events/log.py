@@ -106,7 +106,7 @@ def append(events: Sequence[NewEvent]) -> list[int]:
     """Numbers and stores the events, to be published after the commit. Returns their numbers, in order."""
     positions = number([Step(event.room) for event in events])
     store(events, positions)
-    return [each.seq for each in positions]
+    return [position.seq for position in positions]
 
 
 def number(steps: Sequence[Step]) -> list[Position]:
@@ -171,15 +171,15 @@ def insert(events: Sequence[Appended]) -> None:
     source, rows = sql.records(
         [
             _EventRow(
-                room_id=each.room,
-                seq=each.seq,
-                access_version=each.version,
-                name=each.name,
-                source=each.source,
-                data=each.data,
-                created_at=each.created_at,
+                room_id=event.room,
+                seq=event.seq,
+                access_version=event.version,
+                name=event.name,
+                source=event.source,
+                data=event.data,
+                created_at=event.created_at,
             )
-            for each in events
+            for event in events
         ]
     )
     sql.defer(f"INSERT INTO realtime_event ({sql.names(_EventRow)}) SELECT * FROM {source} AS new", [rows])

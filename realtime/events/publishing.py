@@ -27,7 +27,7 @@ def to_room(head: Head, event: str, data: Json, *, except_users: Collection[str]
 
 def to_users(frames: Iterable[tuple[str, bytes]]) -> None:
     """Ephemeral frames, each with the id of the user whose sockets get it."""
-    items = [Item(user_room(user_id), 0, 0, each) for user_id, each in frames]
+    items = [Item(user_room(user_id), 0, 0, payload) for user_id, payload in frames]
     _send(items, _routes(item.room for item in items))
 
 

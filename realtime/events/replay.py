@@ -49,11 +49,13 @@ def read_for_each(readers: Sequence[Mapping[str, tuple[int, int]]], *, limit: in
     """The same for several readers, with the queries of one. What they share is rendered once."""
     wanted = [_within(spans, limit) for spans in readers]
     found = _find(set(chain.from_iterable(wanted)))
-    events = {(span.room, each.event.seq): each.event for span, page in found.items() for each in page or ()}
+    events = {
+        (span.room, event.event.seq): event.event for span, page in found.items() for event in page or ()
+    }
     items = dict(zip(events, render(list(events.values())), strict=True))
 
     def shown(span: Span) -> list[Item] | None:
-        return [items[span.room, each.event.seq] for each in found[span] or ()] or None
+        return [items[span.room, event.event.seq] for event in found[span] or ()] or None
 
     return [{span.room: shown(span) for span in spans} for spans in wanted]
 
@@ -62,7 +64,7 @@ def read_oldest_first(spans: Mapping[str, tuple[int, int]], *, limit: int) -> tu
     """The events of `read` in one list, and the rooms whose events are gone."""
     found = _find(_within(spans, limit))
     merged = heapq.merge(*filter(None, found.values()), key=attrgetter("event.created_at", "id"))
-    return render([each.event for each in merged]), [span.room for span, page in found.items() if not page]
+    return render([event.event for event in merged]), [span.room for span, page in found.items() if not page]
 
 
 def read_remaining(span: Span, *, limit: int) -> list[tuple[Item, datetime]]:

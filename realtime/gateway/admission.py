@@ -106,7 +106,7 @@ class Admission(Line):
 
 
 def _check_all(batch: Sequence[_Waiting]) -> list[Entry | Exception]:
-    read = [_read(each) for each in batch]
+    read = [_read(login) for login in batch]
     entries = iter(isolating(_join, [each for each in read if isinstance(each, Asking)]))
     return [next(entries) if isinstance(each, Asking) else each for each in read]
 

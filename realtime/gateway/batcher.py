@@ -81,4 +81,4 @@ def isolating(
     except OUTAGES:
         raise
     except Exception as error:
-        return [error] if len(items) == 1 else [isolating(run, [each])[0] for each in items]
+        return [error] if len(items) == 1 else [isolating(run, [item])[0] for item in items]

@@ -49,7 +49,11 @@ class CatchUp:
         try:
             while not connection.closed:
                 joined = self._subscriptions.of(connection).values()
-                behind = [each for each in joined if each.confirmed and not each.live]
+                behind = [
+                    subscription
+                    for subscription in joined
+                    if subscription.confirmed and not subscription.live
+                ]
                 try:
                     if connection.joins:
                         await self._join(connection)
@@ -91,11 +95,14 @@ class CatchUp:
         try:
             await self._read_and_send(connection, behind)
         finally:
-            for each in behind:
-                each.meanwhile = None
+            for subscription in behind:
+                subscription.meanwhile = None
 
     async def _read_and_send(self, connection: Connection, behind: Sequence[Subscription]) -> None:
-        spans = {each.feed.room: (each.cursor, each.feed.latest_seq) for each in behind}
+        spans = {
+            subscription.feed.room: (subscription.cursor, subscription.feed.latest_seq)
+            for subscription in behind
+        }
         reader = self._guests_reader if connection.is_guest else self._reader
         pages, allowed = await reader.submit(_Wanted(connection.user_id, spans))
         for subscription in behind:
@@ -138,8 +145,8 @@ def _reader(threads: Threads, *, parallel: int) -> Batcher[_Wanted, _Read]:
 
 
 def _read(wanted: Sequence[_Wanted]) -> list[_Read]:
-    found = replay.read_for_each([each.spans for each in wanted], limit=_PAGE_EVENTS)
-    theirs = [(each.user_id, pages) for each, pages in zip(wanted, found, strict=True)]
+    found = replay.read_for_each([subscription.spans for subscription in wanted], limit=_PAGE_EVENTS)
+    theirs = [(subscription.user_id, pages) for subscription, pages in zip(wanted, found, strict=True)]
     # Afterwards, so that nothing read can have been committed after access was lost.
     visible = visible_pairs({(user_id, room) for user_id, pages in theirs for room in pages})
     return [_Read(pages, {room for room in pages if (user_id, room) in visible}) for user_id, pages in theirs]

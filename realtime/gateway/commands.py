@@ -109,7 +109,7 @@ async def _greet(
     connection.outbox.send(frame("connected", greeting))
     confirm(connection, command, {"expires_in": greeting["expires_in"]})
     await _send_paced(connection, resets + joined.frames)
-    gateway.hub.confirm(connection, [each for each in attached if each.current])
+    gateway.hub.confirm(connection, [subscription for subscription in attached if subscription.current])
 
 
 async def renew(gateway: Gateway, connection: Connection, command: Command, handshake: Handshake) -> None:
@@ -137,7 +137,7 @@ async def subscribe(gateway: Gateway, connection: Connection, command: Command) 
     rooms = gateway.subscriptions.of(connection)
     earlier = rooms.get(room)
     limit = settings.BELFRY_MAX_SUBSCRIPTIONS
-    if not (earlier or is_own(room)) and sum(not is_own(each) for each in rooms) >= limit:
+    if not (earlier or is_own(room)) and sum(not is_own(room) for room in rooms) >= limit:
         raise Conflict(f"At most {limit} rooms on one socket. Leave one.", code="too_many_subscriptions")
 
     if earlier and after is None:
@@ -229,7 +229,7 @@ def _look_into(credential: Credential, room: str) -> tuple[Head, list[bytes]]:
     except NoSuchRoom:
         security_log.rooms_refused(user_id=credential.user_id, rooms=[room])
         raise
-    return head, [each for frames in registry.subscribed(credential.user_id, head) for each in frames]
+    return head, [payload for frames in registry.subscribed(credential.user_id, head) for payload in frames]
 
 
 def _expires_in(credential: Credential) -> float | None:

@@ -130,11 +130,14 @@ class Hub:
     async def _recheck(self, feeds: Sequence[Feed]) -> None:
         asked = [
             _Recheck(
-                each, each.version, feed.latest_version, each.connection.credential if feed.personal else None
+                subscription,
+                subscription.version,
+                feed.latest_version,
+                subscription.connection.credential if feed.personal else None,
             )
             for feed in feeds
-            for each in feed.subscriptions.values()
-            if each.version < feed.latest_version
+            for subscription in feed.subscriptions.values()
+            if subscription.version < feed.latest_version
         ]
         if asked:
             pairs = {(each.subscription.connection.user_id, each.subscription.feed.room) for each in asked}
@@ -152,7 +155,8 @@ class Hub:
                     self.subscriptions.learn(each.feed, head)
         for feed in feeds:
             feed.version = min(
-                (each.version for each in feed.subscriptions.values()), default=feed.latest_version
+                (subscription.version for subscription in feed.subscriptions.values()),
+                default=feed.latest_version,
             )
 
     async def _fill(self, feeds: Sequence[Feed]) -> None:
@@ -186,7 +190,11 @@ class Hub:
             self.subscriptions.epochs -= past
             for feed in list(self.feeds.values()):
                 # A feed of the old history would drop the new one's events, even for a socket of the new.
-                for connection in [each for each in feed.subscriptions if {each.epoch, feed.epoch} & past]:
+                for connection in [
+                    subscription
+                    for subscription in feed.subscriptions
+                    if {subscription.epoch, feed.epoch} & past
+                ]:
                     connection.close(closes.RESTORED)
         await self._check(list(self.feeds.values()))
 

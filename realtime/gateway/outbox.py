@@ -20,8 +20,8 @@ def encode(frames: Sequence[bytes]) -> bytes:
 def writes(frames: Sequence[bytes]) -> Iterator[Sequence[bytes]]:
     """Splits frames into runs that are each fit for one write."""
     start = size = 0
-    for end, each in enumerate(frames, 1):
-        size += len(each)
+    for end, payload in enumerate(frames, 1):
+        size += len(payload)
         if size >= _WRITE_BYTES or end == len(frames):
             yield frames[start:end]
             start, size = end, 0

@@ -91,12 +91,16 @@ class Gateway:
             feed = self.hub.feeds.get(question["room"])
             return {
                 "server": self.server_id,
-                "users": [each.user_id for each in feed.subscriptions if not each.is_guest] if feed else [],
+                "users": [
+                    subscription.user_id for subscription in feed.subscriptions if not subscription.is_guest
+                ]
+                if feed
+                else [],
             }
         user_id, connection_id = question["user_id"], question["connection_id"]
         among = self.roster.connections.values() if user_id is None else self.roster.by_user.get(user_id, [])
-        found = [each for each in among if connection_id in (None, each.id)]
-        described = [each.describe(self.subscriptions.of(each)) for each in found]
+        found = [connection for connection in among if connection_id in (None, connection.id)]
+        described = [connection.describe(self.subscriptions.of(connection)) for connection in found]
         if question["about"] == "disconnect":
             for connection in found:
                 connection.close(closes.ASKED_TO_RECONNECT if question["reconnect"] else closes.DISCONNECTED)

@@ -80,7 +80,7 @@ class Roster:
             with suppress(RedisDownError):
                 held = await self._lease_thread.run(leases().count, user_id)
             own = self.by_user.get(user_id, [])
-            giving_way = [each for each in own if each.id == replaces]
+            giving_way = [connection for connection in own if connection.id == replaces]
             if held >= settings.BELFRY_MAX_CONNECTIONS_PER_USER:
                 giving_way += own
             if connection.closed or not giving_way:
@@ -99,10 +99,10 @@ class Roster:
             # The limit holds for this server alone until the leases are restored.
             self._leases_in_doubt = True
             self._unannounced.add(connection.id)
-            staying = [each.id for each in own if each.id != replaces][
+            staying = [connection.id for connection in own if connection.id != replaces][
                 -settings.BELFRY_MAX_CONNECTIONS_PER_USER :
             ]
-            claim = Claim(evicted=[each.id for each in own if each.id not in staying])
+            claim = Claim(evicted=[connection.id for connection in own if connection.id not in staying])
         self._apply(connection.user_id, claim)
 
     def evict(self, connection_ids: Iterable[str]) -> None:
@@ -138,7 +138,7 @@ class Roster:
         try:
             for online in (True, False):
                 for user_ids in batched(
-                    [each for each in changes if changes[each] is online], _ANNOUNCED_AT_ONCE
+                    [change for change in changes if changes[change] is online], _ANNOUNCED_AT_ONCE
                 ):
                     await self._presence_thread.query(presence.announce, user_ids, online=online)
                     for user_id in user_ids:
@@ -159,7 +159,7 @@ class Roster:
                 len(self.connections),
                 len(self.by_user),
                 subscriptions,
-                sum(each.outbox.congested for each in self.connections.values()),
+                sum(connection.outbox.congested for connection in self.connections.values()),
                 settings.BELFRY_MAX_CONNECTIONS,
             )
 
@@ -214,10 +214,15 @@ class Roster:
             for connection_id in held.keys() - self.connections.keys():
                 metrics.swept.labels("stale_lease").inc()
                 self._release(connection_id, held[connection_id])
-            missing = [each for each in enrolled if each.id not in held and not each.closed]
+            missing = [
+                connection for connection in enrolled if connection.id not in held and not connection.closed
+            ]
             metrics.swept.labels("missing_lease").inc(len(missing))
             claims = await asyncio.gather(
-                *(self._lease_writer.submit(Claiming(each.lease(), restoring=True)) for each in missing)
+                *(
+                    self._lease_writer.submit(Claiming(connection.lease(), restoring=True))
+                    for connection in missing
+                )
             )
             for connection, claim in zip(missing, claims, strict=True):
                 # Peers heard long ago of those whose leases were merely lost.

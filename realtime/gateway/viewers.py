@@ -77,7 +77,7 @@ class Viewers:
             for listing in await self._thread.query(self._list, own, self._others):
                 watched = self._rooms[listing.room]
                 watched.listing, watched.refresh_at = listing, time.monotonic() + _REFRESH
-                watched.owed = sorted(watched.told, key=lambda each: watched.told.get(each, _NEVER)[0])
+                watched.owed = sorted(watched.told, key=lambda user_id: watched.told.get(user_id, _NEVER)[0])
         self._stale.clear()
         await self._tell_all()
 
@@ -89,10 +89,16 @@ class Viewers:
             feed, before = self._feeds.get(room), self._rooms.pop(room, None)
             if feed and feed.head.viewers:
                 user_ids = [connection.user_id for connection in feed.subscriptions]
-                share = Share([each for each in dict.fromkeys(user_ids) if each], user_ids.count(GUEST))
+                share = Share(
+                    [user_id for user_id in dict.fromkeys(user_ids) if user_id], user_ids.count(GUEST)
+                )
                 told = before.told if before else {}
                 self._rooms[room] = _Watched(
-                    share, {each: told.get(each, _NEVER) for each in feed.subscriptions.values()}
+                    share,
+                    {
+                        subscription: told.get(subscription, _NEVER)
+                        for subscription in feed.subscriptions.values()
+                    },
                 )
 
     async def _exchange(self) -> None:
@@ -114,7 +120,7 @@ class Viewers:
         )
 
     def _swap(self, own: Mapping[str, Share | None]) -> tuple[News, list[str]]:
-        others = [each for each in leases().servers() if each != self._server_id]
+        others = [server for server in leases().servers() if server != self._server_id]
         return viewer_shares().exchange(self._server_id, own), others
 
     def _list(self, own: Mapping[str, Share], others: Sequence[str]) -> list[Listing]:
@@ -126,7 +132,7 @@ class Viewers:
 
     async def _tell_all(self) -> None:
         spent = 0
-        for watched in [each for each in self._rooms.values() if each.owed]:
+        for watched in [watched for watched in self._rooms.values() if watched.owed]:
             owed, watched.owed, limit = watched.owed, [], spent + _COST_OF_A_STEP
             for subscription in owed:
                 cost = _tell(watched, subscription, only_if_new=spent >= limit)

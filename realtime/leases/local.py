@@ -22,12 +22,14 @@ class LocalLeases(Leases):
     def servers_of(self, user_ids: Collection[str]) -> dict[str, set[str]]:
         with self._lock:
             return {
-                each: set(map(server_of, self._by_user[each])) for each in user_ids if each in self._by_user
+                user_id: set(map(server_of, self._by_user[user_id]))
+                for user_id in user_ids
+                if user_id in self._by_user
             }
 
     def online_among(self, user_ids: Collection[str]) -> set[str]:
         with self._lock:
-            return {each for each in user_ids if each in self._by_user or each in self._leaving}
+            return {user_id for user_id in user_ids if user_id in self._by_user or user_id in self._leaving}
 
     def polled(self, user_id: str) -> bool:
         with self._lock:
@@ -37,7 +39,10 @@ class LocalLeases(Leases):
             return was_offline
 
     def change(self, changes: Sequence[Claiming | Releasing]) -> list[Claim]:
-        return [self._claim(each) if isinstance(each, Claiming) else self._release(each) for each in changes]
+        return [
+            self._claim(change) if isinstance(change, Claiming) else self._release(change)
+            for change in changes
+        ]
 
     def _claim(self, claiming: Claiming) -> Claim:
         lease, replaces = claiming.lease, claiming.replaces
@@ -48,7 +53,7 @@ class LocalLeases(Leases):
             evicted = [replaces] if held.pop(replaces, None) else []
             held[lease.connection_id] = lease
             candidates = [each for each in held.values() if claiming.restoring or each is not lease]
-            candidates.sort(key=lambda each: each.connected_at)
+            candidates.sort(key=lambda lease: lease.connected_at)
             for oldest in candidates[: max(0, len(held) - settings.BELFRY_MAX_CONNECTIONS_PER_USER)]:
                 evicted.append(held.pop(oldest.connection_id).connection_id)
             return Claim(evicted, came_online)

@@ -174,16 +174,16 @@ class RedisLeases(Leases):
 
     def change(self, changes: Sequence[Claiming | Releasing]) -> list[Claim]:
         asked = [
-            each
-            if isinstance(each, Releasing)
+            change
+            if isinstance(change, Releasing)
             else (
-                each.lease.connection_id,
-                each.lease.user_id,
-                dumps(each.lease._asdict()).decode(),
-                each.replaces,
-                each.restoring,
+                change.lease.connection_id,
+                change.lease.user_id,
+                dumps(change.lease._asdict()).decode(),
+                change.replaces,
+                change.restoring,
             )
-            for each in changes
+            for change in changes
         ]
         results = _run(_change, settings.BELFRY_MAX_CONNECTIONS_PER_USER, dumps(asked))
         return [Claim(list(evicted), came_online) for evicted, came_online in orjson.loads(results)]

@@ -67,7 +67,8 @@ class LocalShares(Shares):
 
     def read(self, servers: Sequence[str], rooms: Sequence[str]) -> dict[str, list[Share]]:
         return {
-            room: [found for each in servers if (found := self._shares.get((each, room)))] for room in rooms
+            room: [found for server in servers if (found := self._shares.get((server, room)))]
+            for room in rooms
         }
 
     def touch(self, rooms: Collection[str]) -> None:

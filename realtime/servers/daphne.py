@@ -159,7 +159,7 @@ def run(application: Any, listening: socket.socket, on_ready: Callable[[], None]
     async def shut_down() -> None:
         await gateway().drain()
         deadline = loop.time() + settings.BELFRY_SHUTDOWN_TIMEOUT
-        while any("disconnected" not in each for each in server.connections.values()):
+        while any("disconnected" not in connection for connection in server.connections.values()):
             if loop.time() > deadline:
                 break
             await asyncio.sleep(0.05)

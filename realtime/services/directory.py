@@ -66,8 +66,8 @@ def disconnect(
 
 
 def _connections(survey: _Survey) -> list[Json]:
-    found = [each for answer in survey.answers for each in answer["connections"]]
-    return sorted(found, key=lambda each: each["connected_at"], reverse=True)
+    found = [connection for answer in survey.answers for connection in answer["connections"]]
+    return sorted(found, key=lambda connection: connection["connected_at"], reverse=True)
 
 
 def _ask(question: Json) -> _Survey:

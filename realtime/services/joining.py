@@ -59,7 +59,7 @@ def join(asking: Asking) -> Joined:
 def join_all(askings: Sequence[Asking]) -> list[Joined | None]:
     """None for a login that has ended. A crowd shares its queries, as after another server's death."""
     now = epoch.current()  # first, so that no head from before a failover gets the epoch from after it
-    wanted = [_rooms_wanted(each) for each in askings]
+    wanted = [_rooms_wanted(asking) for asking in askings]
     heads, users = _look(askings, wanted)
     if unborn := {
         room
@@ -69,7 +69,7 @@ def join_all(askings: Sequence[Asking]) -> list[Joined | None]:
         if room not in heads[user.id] and is_implicit_for(user, room)
     }:
         log.create_implicit(unborn)
-    pending = [_unjoined_chats(each, heads[each.credential.user_id]) for each in askings]
+    pending = [_unjoined_chats(asking, heads[asking.credential.user_id]) for asking in askings]
     if unborn or any(pending):
         heads, users = _look(askings, [rooms + chats for rooms, chats in zip(wanted, pending, strict=True)])
 
@@ -91,7 +91,7 @@ def join_all(askings: Sequence[Asking]) -> list[Joined | None]:
 def join_guests(askings: Sequence[Asking]) -> list[Joined | None]:
     """None while guests are off. It writes nothing, not even to the security log: anyone may ask."""
     now = epoch.current()
-    wanted = [_shared_rooms_wanted(each) for each in askings]
+    wanted = [_shared_rooms_wanted(asking) for asking in askings]
     visible = visible_pairs({(GUEST, room) for rooms in wanted for room in rooms})
     if not settings.BELFRY_MAX_GUESTS or not (visible or any_is_open()):
         return [None] * len(askings)
@@ -128,13 +128,13 @@ def _within_limit(wanted: list[str], visible: Mapping[str, Head]) -> dict[str, H
 def _look(
     askings: Sequence[Asking], wanted: Sequence[list[str]]
 ) -> tuple[defaultdict[str, dict[str, Head]], dict[Credential, User]]:
-    user_ids = [each.credential.user_id for each in askings]
+    user_ids = [asking.credential.user_id for asking in askings]
     pairs = {(user_id, room) for user_id, rooms in zip(user_ids, wanted, strict=True) for room in rooms}
     heads: defaultdict[str, dict[str, Head]] = defaultdict(dict)
     for (user_id, room), head in visible_pairs(pairs, chats_of=set(user_ids)).items():
         heads[user_id][room] = head
     # After the heads: a revocation shows here, or raises a version beyond the one just read.
-    return heads, users_for({each.credential for each in askings})
+    return heads, users_for({asking.credential for asking in askings})
 
 
 def _arrival(user: User, asking: Asking, wanted: list[str], visible: dict[str, Head]) -> registry.Arrival:
@@ -159,5 +159,5 @@ def _joined(
         reset=[room for room in given if room not in usable],
         refused=[room for room in asking.cursors if room not in heads],
         fields={name: value for greeting in greetings for name, value in greeting.fields.items()},
-        frames=[each for greeting in greetings for each in greeting.frames],
+        frames=[payload for greeting in greetings for payload in greeting.frames],
     )

@@ -36,7 +36,7 @@ def sync(
 
     frames = [room_notice("room:reset", room, seq=joined.heads[room].seq) for room in joined.reset + gone]
     watched = viewers.frames_for_poll(
-        credential.user_id, [each.room for each in joined.heads.values() if each.viewers]
+        credential.user_id, [head.room for head in joined.heads.values() if head.viewers]
     )
     frames += joined.frames + watched + [item.frame for item in items if item.frame]
     missed = sum(until - after for room, (after, until) in spans.items() if room not in gone)

@@ -44,12 +44,14 @@ def presence_of(user_ids: Collection[str], *, viewer: User | None) -> list[Json]
                 AND theirs.user_id = %s AND mine.user_id IN {source}""",
             [viewer.id, ids],
         )
-        shown = {each for (each,) in sharing if each not in stored or not stored[each].hidden} | {viewer.id}
-        user_ids = [each for each in user_ids if each in shown]
+        shown = {user_id for (user_id,) in sharing if user_id not in stored or not stored[user_id].hidden} | {
+            viewer.id
+        }
+        user_ids = [user_id for user_id in user_ids if user_id in shown]
     online = leases().online_among(user_ids)
     return [
-        _describe(each, each in online, stored[each].last_seen if each in stored else None)
-        for each in user_ids
+        _describe(user_id, user_id in online, stored[user_id].last_seen if user_id in stored else None)
+        for user_id in user_ids
     ]
 
 

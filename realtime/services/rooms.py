@@ -86,7 +86,7 @@ def change_members(*, room: str, add: Collection[str] = (), remove: Collection[s
         removed=[user_id for user_id in dict.fromkeys(remove) if user_id in present],
         unknown=[user_id for user_id in dict.fromkeys(add) if user_id not in known],
     )
-    sql.insert_all(Membership, [{"room_id": room, "user_id": each} for each in changes.added])
+    sql.insert_all(Membership, [{"room_id": room, "user_id": user_id} for user_id in changes.added])
     if changes.removed:
         members.filter(user__in=among(changes.removed)).delete()
         if is_root:  # the members of any other room are only its audience

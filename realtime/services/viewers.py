@@ -43,7 +43,7 @@ class Listing:
 
     def __post_init__(self) -> None:
         self._for_guests, self._for_most = self._frame([]), self._frame(self.people)
-        self._affected = {other for each in self.people for other in self.apart.get(each["id"], ())}
+        self._affected = {other for person in self.people for other in self.apart.get(person["id"], ())}
 
     def frame_for(self, user_id: str) -> bytes:
         if user_id == GUEST:

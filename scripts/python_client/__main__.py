@@ -61,12 +61,12 @@ def _tidied(path: str, text: str) -> str:
 
 def main() -> None:
     api = yaml.load(sys.stdin, yaml.CSafeLoader)
-    sent, answered = (Shapes(api["components"]["schemas"], are_sent=each) for each in (True, False))
+    sent, answered = (Shapes(api["components"]["schemas"], are_sent=is_async) for is_async in (True, False))
     calls = list(all_calls(api, sent, answered))
     modules = {
         "params": ("The keywords of each method, and the objects within them.", sent.classes.values()),
         "models": ("What the server answers.", answered.classes.values()),
-        "operations": ("How each call is made.", [f"{each.constant} = {each.declaration}" for each in calls]),
+        "operations": ("How each call is made.", [f"{call.constant} = {call.declaration}" for call in calls]),
         "resources": (
             "The methods of the clients.",
             [_RESOURCE, *_resources(calls, is_async=False), *_resources(calls, is_async=True)],

@@ -32,7 +32,7 @@ class Call:
 
     def method(self, *, is_async: bool) -> str:
         keywords = [f"**fields: Unpack[params.{self.fields}]"] if self.fields else []
-        arguments = ", ".join(["self", *(f"{each}: Id" for each in self.ids), *keywords])
+        arguments = ", ".join(["self", *(f"{name}: Id" for name in self.ids), *keywords])
         call = f"operations.{self.constant}, [{', '.join(self.ids)}]"
         fields = "fields" if self.fields else "{}"
         if self.item:
@@ -77,7 +77,7 @@ def _call(
 ) -> Call:
     title, parameters = camel(f"{resource}_{name}"), operation.get("parameters", [])
     answers = {
-        int(status): next((each["schema"] for each in answer.get("content", {}).values()), None)
+        int(status): next((media["schema"] for media in answer.get("content", {}).values()), None)
         for status, answer in operation["responses"].items()
         if status.startswith("2")
     }
@@ -90,7 +90,7 @@ def _call(
             (f"{resource}.{name}", method, pattern, () if {} in operation.get("security", []) else callers),
         )
     ]
-    stated.append("{" + ", ".join(f"{status}: {each}" for status, each in types.items()) + "}")
+    stated.append("{" + ", ".join(f"{status}: {answer_type}" for status, answer_type in types.items()) + "}")
     bases, nullable = [], tuple(options.get("sends_none", ()))
     for content_type, content in [*operation.get("requestBody", {}).get("content", {}).items()][:1]:
         bases.append(sent.type_of(content["schema"]))
@@ -98,15 +98,20 @@ def _call(
         nullable += tuple(field for field, schema in properties.items() if schema.get("nullable"))
         stated += [f"body=params.{bases[-1]}", *["is_upload=True"] * content_type.startswith("multipart/")]
     stated += [f"nullable={nullable}"] * bool(nullable)
-    if query := [each for each in parameters if each["in"] == "query"]:
+    if query := [parameter for parameter in parameters if parameter["in"] == "query"]:
         described = {
-            each["name"]: each["schema"] | {"description": each.get("description", "")} for each in query
+            parameter["name"]: parameter["schema"] | {"description": parameter.get("description", "")}
+            for parameter in query
         }
         bases.append(
-            sent.add(f"{title}Query", described, [each["name"] for each in query if each.get("required")])
+            sent.add(
+                f"{title}Query",
+                described,
+                [parameter["name"] for parameter in query if parameter.get("required")],
+            )
         )
         stated.append(f"query=params.{bases[-1]}")
-    is_idempotent = any(each["name"] == "Idempotency-Key" for each in parameters)
+    is_idempotent = any(parameter["name"] == "Idempotency-Key" for parameter in parameters)
     split = options.get("split")
     stated += ["is_idempotent=True"] * is_idempotent + [f"split={split!r}"] * bool(split)
     if is_idempotent or len(bases) > 1:

@@ -40,7 +40,7 @@ class Shapes:
         return _or_none(found) if schema.get("nullable") else found
 
     def add(self, name: str, fields: Mapping[str, Json], required: Collection[str], *bases: str) -> str:
-        lines = [self._field(each, schema, each in required) for each, schema in fields.items()]
+        lines = [self._field(name, schema, name in required) for name, schema in fields.items()]
         parents = ", ".join(bases) or ("TypedDict" if self._are_sent else "Model")
         self.classes[name] = "\n".join([f"class {name}({parents}):", *(lines or ["    pass"])])
         return name

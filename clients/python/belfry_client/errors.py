@@ -22,8 +22,8 @@ class BelfryError(Exception):
         self.done: Any = None  # of a call that was split, the result of the parts before the one that failed
 
     def __str__(self) -> str:
-        details = [f"{name}: {each}" for name, messages in self.fields.items() for each in messages]
-        new = [each for each in details if each not in self.message]
+        details = [f"{name}: {message}" for name, messages in self.fields.items() for message in messages]
+        new = [detail for detail in details if detail not in self.message]
         return " ".join([f"{self.status or 'No answer'} ({self.code}):", self.message, *new])
 
     @property

@@ -46,7 +46,9 @@ class Caller:
             try:
                 result = parts.joined(result, (yield from self._attempts(operation, request)))
             except BelfryError as error:
-                error.fields = {parts.in_the_whole(path, part): each for path, each in error.fields.items()}
+                error.fields = {
+                    parts.in_the_whole(path, part): messages for path, messages in error.fields.items()
+                }
                 error.done = result
                 raise
         return result

@@ -21,14 +21,16 @@ def adapter(shape: Any) -> TypeAdapter[Any]:
 
 def path_of(operation: Operation, ids: Sequence[object]) -> str:
     """An id never reaches beyond its own segment, where it would make this another call."""
-    if wrong := [each for each in ids if each is None or not str(each) or "/" in str(each)]:
+    if wrong := [
+        given_id for given_id in ids if given_id is None or not str(given_id) or "/" in str(given_id)
+    ]:
         problem = f"{wrong[0]!r} is not an id. An id is not empty, and has no /."
         raise BelfryError(problem, status=400, code="invalid")
-    return operation.path.format(*(quote(str(each), safe=":").replace(".", "%2E") for each in ids))
+    return operation.path.format(*(quote(str(given_id), safe=":").replace(".", "%2E") for given_id in ids))
 
 
 def given(operation: Operation, fields: Mapping[str, Any]) -> Json:
-    kept = {name: each for name, each in fields.items() if each is not None or name in operation.nullable}
+    kept = {name: value for name, value in fields.items() if value is not None or name in operation.nullable}
     return kept if operation.is_upload else _with_wire_names(to_jsonable_python(kept))
 
 
@@ -37,8 +39,8 @@ def placed(operation: Operation, fields: Json) -> Json:
     if operation.body is None:
         return {"params": fields}
     in_query = operation.query.__annotations__ if operation.query else ()
-    query = {name: each for name, each in fields.items() if name in in_query}
-    body = {name: each for name, each in fields.items() if name not in in_query}
+    query = {name: value for name, value in fields.items() if name in in_query}
+    body = {name: value for name, value in fields.items() if name not in in_query}
     return {"params": query, "files" if operation.is_upload else "json": body}
 
 
@@ -57,9 +59,9 @@ def result_of(operation: Operation, response: httpx.Response) -> Any:
 def _with_wire_names(fields: Json) -> Json:
     """`except_` is `except`, in a send and in each send of a batch."""
     named = {
-        name[:-1] if name.endswith("_") and keyword.iskeyword(name[:-1]) else name: each
-        for name, each in fields.items()
+        name[:-1] if name.endswith("_") and keyword.iskeyword(name[:-1]) else name: value
+        for name, value in fields.items()
     }
     if isinstance(sends := named.get("sends"), list):
-        named["sends"] = [_with_wire_names(each) if isinstance(each, dict) else each for each in sends]
+        named["sends"] = [_with_wire_names(send) if isinstance(send, dict) else send for send in sends]
     return named

@@ -103,7 +103,7 @@ class Statements:
         link, preparing, sent = self._connection.pgconn, {}, 0
         link.enter_pipeline_mode()
         for query, types, values in statements:
-            if self._shared or not values or sum(len(each) for each in values if each) > _MOST_BYTES:
+            if self._shared or not values or sum(len(value) for value in values if value) > _MOST_BYTES:
                 link.send_query_params(query, values, types)
             else:
                 if (name := self._names.get((query, types))) is None:

@@ -46,7 +46,7 @@ class Described(serializers.Field[Any, Any, Any, Any]):
 def unchecked(shape: inputs.Object) -> dict[str, Any]:
     """Optional fields for a serializer, which leaves their checks to the service."""
     return {
-        name: Described(each.schema, required=False, allow_null=True) for name, each in shape.fields.items()
+        name: Described(field.schema, required=False, allow_null=True) for name, field in shape.fields.items()
     }
 
 
@@ -54,10 +54,10 @@ def serializer_for(shape: inputs.Object) -> type[Shape]:
     """For the OpenAPI file. The shape itself checks what is sent."""
     if shape.name not in _serializers:
         fields = {
-            name: serializer_for(each)(required=name in shape.required)
-            if isinstance(each, inputs.Object)
-            else Described(each.schema, required=name in shape.required)
-            for name, each in shape.fields.items()
+            name: serializer_for(field)(required=name in shape.required)
+            if isinstance(field, inputs.Object)
+            else Described(field.schema, required=name in shape.required)
+            for name, field in shape.fields.items()
         }
         _serializers[shape.name] = type(f"{shape.name}Serializer", (Shape,), fields)
     return _serializers[shape.name]

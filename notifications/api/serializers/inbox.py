@@ -63,8 +63,8 @@ class NotificationSerializer(Shape):
 
     def get_fields(self) -> Json:
         return super().get_fields() | {
-            name: Described(each.input.schema, allow_null=each.unset is None)
-            for name, each in PASSED_ON.items()
+            name: Described(field.input.schema, allow_null=field.unset is None)
+            for name, field in PASSED_ON.items()
         }
 
 

@@ -35,7 +35,7 @@ class _Recording:
 
     @property
     def retractions(self) -> list[Json]:
-        return [each.fields for each in self.calls if each.name == "notifications.retract"]
+        return [call.fields for call in self.calls if call.name == "notifications.retract"]
 
 
 class FakeBelfry(_Recording, Belfry):

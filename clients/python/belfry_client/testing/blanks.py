@@ -13,7 +13,7 @@ def blank(shape: Any, known: Any = None) -> Any:
     if shape is None or (known is None and NoneType in inner):
         return None
     if origin is list:
-        return [blank(inner[0], each) for each in known or ()]
+        return [blank(inner[0], option) for option in known or ()]
     if origin is dict:
         return known or {}
     if inner:

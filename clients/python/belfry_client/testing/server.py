@@ -22,8 +22,8 @@ KEY = "fake-key"
 _MAX_BODY_BYTES = 4 * 1024 * 1024
 # Those with fewer ids first, so that /users/bulk is not taken for a user.
 _ROUTES = sorted(
-    (each for each in vars(operations).values() if isinstance(each, Operation)),
-    key=lambda each: each.path.count("{}"),
+    (operation for operation in vars(operations).values() if isinstance(operation, Operation)),
+    key=lambda operation: operation.path.count("{}"),
 )
 
 
@@ -80,9 +80,11 @@ class FakeServer:
 
 def _route(request: httpx.Request) -> tuple[Operation, list[str]]:
     path = request.url.path.partition("/api/v1")[2]
-    for each in _ROUTES:
-        if each.method == request.method and (ids := re.fullmatch(each.path.replace("{}", "([^/]+)"), path)):
-            return each, list(ids.groups())
+    for route in _ROUTES:
+        if route.method == request.method and (
+            ids := re.fullmatch(route.path.replace("{}", "([^/]+)"), path)
+        ):
+            return route, list(ids.groups())
     raise AssertionError(f"The client has no call {request.method} {path}.")
 
 

@@ -40,7 +40,7 @@ class State:
         self.sends: dict[str, Json] = {}
         self._schemes = {"", "http", "https", *link_schemes}
         self._users: dict[str, Json] = {}
-        self._types: dict[str, Json] = {each: {"key": each, "built_in": True} for each in BUILT_IN_TYPES}
+        self._types: dict[str, Json] = {key: {"key": key, "built_in": True} for key in BUILT_IN_TYPES}
         self._rooms: dict[str, Json] = {}
         self._ended: set[tuple[str, str]] = set()  # a user's id and a session
         self._started_with: dict[str, Json] = {}  # by chat
@@ -49,7 +49,7 @@ class State:
 
     def users_put(self, user: User, user_id: str, /, **fields: Any) -> Json:
         username = fields.get("username")
-        if any(each["username"] == username and each["id"] != user_id for each in self._users.values()):
+        if any(user["username"] == username and user["id"] != user_id for user in self._users.values()):
             raise BelfryError("This username is taken.", status=409, code="username_taken")
         if fields.get("email") and not _ADDRESS.fullmatch(fields["email"].strip()):
             raise invalid("email", "Enter a valid email address.")
@@ -62,12 +62,12 @@ class State:
     def users_put_many(self, user: User, /, users: list[Json]) -> Json:
         before = len(self._users)
         self._users |= {
-            str(each["id"]): self._users.get(
-                str(each["id"]), {"username": str(each["id"]), "is_active": True}
+            str(user["id"]): self._users.get(
+                str(user["id"]), {"username": str(user["id"]), "is_active": True}
             )
-            | each
-            | {"id": str(each["id"])}
-            for each in users
+            | user
+            | {"id": str(user["id"])}
+            for user in users
         }
         return {"created": len(self._users) - before, "updated": len(users) - len(self._users) + before}
 
@@ -118,7 +118,7 @@ class State:
         return _found(self._rooms, name, "room_not_found")
 
     def rooms_delete(self, user: User, name: str, /) -> Json:
-        for child in [key for key, each in self._rooms.items() if each.get("parent") == name]:
+        for child in [key for key, room in self._rooms.items() if room.get("parent") == name]:
             self.rooms_delete(user, child)
         return self.rooms_get(user, name) and self._rooms.pop(name)
 
@@ -129,14 +129,14 @@ class State:
     def rooms_change_members(self, user: User, name: str, /, **fields: Any) -> Json:
         self.rooms_get(user, name)
         members = self._rooms[name].setdefault("members", set())
-        add, remove = ([*map(str, fields.get(each, ()))] for each in ("add", "remove"))
-        added = [each for each in add if each in self._users and each not in members]
-        removed = [each for each in remove if each in members]
+        add, remove = ([*map(str, fields.get(change, ()))] for change in ("add", "remove"))
+        added = [user_id for user_id in add if user_id in self._users and user_id not in members]
+        removed = [user_id for user_id in remove if user_id in members]
         members ^= {*added, *removed}
         return {
             "added": added,
             "removed": removed,
-            "unknown": [each for each in add if each not in self._users],
+            "unknown": [user_id for user_id in add if user_id not in self._users],
         }
 
     def rooms_publish(self, user: User, name: str, /, **fields: Any) -> Json:
@@ -150,7 +150,7 @@ class State:
         return dict(self._rooms[name])
 
     def chats_create(self, user: User, /, **fields: Any) -> Json:
-        if unknown := [each for each in fields["members"] if str(each) not in self._users]:
+        if unknown := [user_id for user_id in fields["members"] if str(user_id) not in self._users]:
             raise invalid("members", f"There is no user {unknown[0]}.")
         for chat in self._chats.values():
             if fields.get("key") and chat.get("key") == fields["key"]:
@@ -161,7 +161,9 @@ class State:
         fields.setdefault("managed", bool(fields.get("key")) and "creator" not in fields)
         room = f"chat:{chat_id}"
         self._chats[chat_id] = {**fields, "id": chat_id, "room": room, "members": []}
-        self._members[chat_id] = {str(each) for each in (*fields["members"], user) if each is not None}
+        self._members[chat_id] = {
+            str(user_id) for user_id in (*fields["members"], user) if user_id is not None
+        }
         self._rooms[room] = {"name": room, "seq": 0}
         return self.chats_get(user, chat_id)
 
@@ -177,7 +179,7 @@ class State:
 
     def chats_change_members(self, user: User, chat_id: str, /, **fields: Any) -> Json:
         self.chats_get(user, chat_id)
-        add, remove = ({*map(str, fields.get(each) or ())} for each in ("add", "remove"))
+        add, remove = ({*map(str, fields.get(change) or ())} for change in ("add", "remove"))
         self._members[chat_id] = (self._members[chat_id] | (add & self._users.keys())) - remove
         return {}
 
@@ -203,7 +205,7 @@ class State:
     def notifications_send_many(self, user: User, /, sends: list[Json]) -> Json:
         for number, send in enumerate(sends):
             self._check(send, f"sends.{number}.")
-        return {"ids": [self._keep(each) for each in sends]}
+        return {"ids": [self._keep(send) for send in sends]}
 
     def notifications_retract(self, user: User, /, **fields: Any) -> Json:
         if not {"entity", "cancel_key"} & fields.keys():
@@ -238,7 +240,7 @@ class State:
         return send_id
 
     def _check(self, send: Json, path: str) -> None:
-        audiences = [each for each in _AUDIENCES if send.get(each) not in (None, False)]
+        audiences = [audience for audience in _AUDIENCES if send.get(audience) not in (None, False)]
         if len(audiences) != 1:
             field = audiences[-1] if audiences else _AUDIENCES[0]
             raise invalid(path + field, "Give exactly one of recipients, room and everyone.")
@@ -258,7 +260,7 @@ class State:
             if unknown := sorted(action.keys() - _ACTION_FIELDS):
                 raise invalid(f"{path}actions.{number}.{unknown[0]}", "There is no such field.")
         links = {"entity.url": (send.get("entity") or {}).get("url"), "image_url": send.get("image_url")}
-        links |= {f"actions.{n}.url": each.get("url") for n, each in enumerate(send.get("actions") or ())}
+        links |= {f"actions.{n}.url": action.get("url") for n, action in enumerate(send.get("actions") or ())}
         for field, link in links.items():
             if urlsplit(link or "").scheme not in self._schemes:
                 raise invalid(path + field, "A link is http(s), or relative such as /posts/42.")
