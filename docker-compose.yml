@@ -1,5 +1,5 @@
 # Belfry on one machine: two web servers behind nginx, a worker, PostgreSQL and Redis.
-# Settings and secrets go in .env beside this file. See docs/deployment.md.
+# Settings and secrets go in .env beside this file. See docs/operate/deployment.md.
 name: belfry
 
 x-environment: &environment

@@ -1,1 +1,1 @@
-"""Belfry beside its peers, in one run. See docs/performance.md."""
+"""Belfry beside its peers, in one run. See docs/internals/performance.md."""

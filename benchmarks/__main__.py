@@ -53,7 +53,7 @@ parser = argparse.ArgumentParser(
 parser.add_argument("parts", nargs="*", help=f"{', '.join(PARTS)}. Default: all.")
 parser.add_argument("--install", action="store_true", help="first install missing programs, with apt")
 purpose = parser.add_mutually_exclusive_group()
-purpose.add_argument("--write", action="store_true", help="put the figures in docs/performance.md")
+purpose.add_argument("--write", action="store_true", help="put the figures in docs/internals/performance.md")
 purpose.add_argument("--tiny", action="store_true", help="only check that each part works, at a tiny size")
 options = parser.parse_args()
 if unknown := set(options.parts) - set(PARTS):

@@ -1,4 +1,4 @@
-"""Puts figures into docs/performance.md: each replaces the row of its name."""
+"""Puts figures into docs/internals/performance.md: each replaces the row of its name."""
 
 from collections.abc import Sequence
 from html import escape
@@ -6,7 +6,7 @@ from html import escape
 from benchmarks.figures import Figure, rounded
 from scripts.environment import ROOT
 
-_PAGE = ROOT / "docs" / "performance.md"
+_PAGE = ROOT / "docs/internals/performance.md"
 _CHART = ROOT / "docs" / "images" / "fan-out.svg"
 _HEADER = "| Work | Measured | Target | |\n|---|---|---|---|\n"
 _LINE, _LABELS, _LONGEST_BAR = 24, 150, 400  # pixels

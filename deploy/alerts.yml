@@ -1,5 +1,5 @@
 # Prometheus alert rules. Every web server reports the whole installation, so these take the largest
-# reading of the job's targets and never their sum. See docs/monitoring.md.
+# reading of the job's targets and never their sum. See docs/operate/monitoring.md.
 groups:
   - name: belfry
     rules:

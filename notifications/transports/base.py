@@ -1,4 +1,4 @@
-"""What a transport is given, and how it says that it failed. See docs/push-and-email.md."""
+"""What a transport is given, and how it says that it failed. See docs/guides/push-and-email.md."""
 
 import base64
 import hashlib

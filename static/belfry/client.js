@@ -1,5 +1,5 @@
 // The Belfry client: every event of a room once and in order, over a socket or by polling.
-// It has no dependencies and runs in browsers and in Node. The manual is docs/client.md.
+// It has no dependencies and runs in browsers and in Node. The manual is docs/reference/client.md.
 //
 // Generated from static/belfry/client/ by `npm run client`. Make changes there.
 

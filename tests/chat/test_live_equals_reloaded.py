@@ -1,4 +1,4 @@
-"""A client that follows docs/chat.md ends up with what a fresh fetch gives."""
+"""A client that follows docs/guides/chat.md ends up with what a fresh fetch gives."""
 
 import random
 

@@ -1,4 +1,4 @@
-"""Runs the shell steps of docs/integration.md as they are written, on free ports."""
+"""Runs the shell steps of docs/start/integration.md as they are written, on free ports."""
 
 import os
 import re
@@ -28,7 +28,7 @@ class Reader:
         ports = {"8000": free_port(), "3000": free_port()}
         self.url = f"http://localhost:{ports['3000']}"
         self.belfry = f"http://127.0.0.1:{ports['8000']}"
-        guide = (ROOT / "docs/integration.md").read_text()
+        guide = (ROOT / "docs/start/integration.md").read_text()
         guide = re.sub("8000|3000", lambda port: str(ports[port[0]]), guide)
         self.sections = dict(re.findall(r"^## (.+)\n((?:(?!## ).*\n)*)", guide, re.MULTILINE))
         self.shells = []

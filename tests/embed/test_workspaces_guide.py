@@ -1,4 +1,4 @@
-"""Runs the example of docs/workspaces.md as it is written, on a site with no settings."""
+"""Runs the example of docs/guides/workspaces.md as it is written, on a site with no settings."""
 
 import json
 import os
@@ -14,7 +14,7 @@ from tests.harness import Site, eventually, require_program
 @pytest.mark.once
 def test_the_example_keeps_an_outsider_out():
     require_program("curl")
-    [example] = re.findall(r"```sh\n(.*?)```", (ROOT / "docs/workspaces.md").read_text(), re.DOTALL)
+    [example] = re.findall(r"```sh\n(.*?)```", (ROOT / "docs/guides/workspaces.md").read_text(), re.DOTALL)
     with Site() as site:
         env = {"PATH": os.environ["PATH"], "BELFRY": site.url, "KEY": site.key}
         printed = subprocess.check_output(["bash", "-ec", example], env=env, text=True)

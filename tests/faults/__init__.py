@@ -1,1 +1,1 @@
-"""Kills every part under load, and checks that nothing was lost. See docs/guarantees.md."""
+"""Kills every part under load, and checks that nothing was lost. See docs/start/guarantees.md."""

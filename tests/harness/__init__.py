@@ -1,4 +1,4 @@
-"""Real servers, sites and sockets, for tests, fault runs and benchmarks. See docs/development.md."""
+"""Real servers, sites and sockets for tests and benchmarks. See docs/internals/development.md."""
 
 from .holding import send_held_at
 from .machine import free_port, require_program

@@ -1,4 +1,4 @@
-"""Follows "Add a field" in docs/development.md, in a copy of the project."""
+"""Follows "Add a field" in docs/internals/development.md, in a copy of the project."""
 
 import gzip
 import re
@@ -27,7 +27,7 @@ def copy_of_the_project():
 
 @pytest.fixture(scope="module")
 def site():
-    guide = (ROOT / "docs" / "development.md").read_text()
+    guide = (ROOT / "docs/internals/development.md").read_text()
     [declaration] = re.findall(r"subtitle = passed_on\(.*", guide)
     project = copy_of_the_project()
     model = project / "notifications" / "models" / "content.py"

@@ -33,7 +33,7 @@ def test_no_setting_is_declared_twice():
 
 def test_docs_and_deployment_files_name_only_real_settings():
     files = [
-        *ROOT.glob("docs/*.md"),
+        *ROOT.glob("docs/**/*.md"),
         *ROOT.glob("deploy/*.*"),
         ROOT / "README.md",
         ROOT / "docker-compose.yml",

@@ -51,7 +51,7 @@ def test_promtool_accepts_the_dashboards_queries(tmp_path):
 def test_each_metric_that_is_named_exists_and_each_that_exists_is_documented(site):
     text = scrape(site)
     named = set(METRIC.findall(" ".join([*PANEL_QUERIES, *(rule["expr"] for rule in RULES)])))
-    documented = set(METRIC.findall((ROOT / "docs/monitoring.md").read_text()))
+    documented = set(METRIC.findall((ROOT / "docs/operate/monitoring.md").read_text()))
 
     assert len(named) > 20
     assert (named | documented) - reported(text) == set()

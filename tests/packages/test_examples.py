@@ -239,5 +239,7 @@ def test_the_guide_states_the_lines_of_glue(name):
     files = [each for each in files if not {".data", "node_modules"} & set(each.relative_to(folder).parts)]
     count = sum(bool(is_glue(file, line)) for file in files for line in file.read_text().splitlines())
 
-    [stated] = re.findall(rf"examples/run {name}`.*\| (\d+) \|", (ROOT / "docs/integration.md").read_text())
+    [stated] = re.findall(
+        rf"examples/run {name}`.*\| (\d+) \|", (ROOT / "docs/start/integration.md").read_text()
+    )
     assert int(stated) == count

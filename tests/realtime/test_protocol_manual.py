@@ -15,7 +15,7 @@ def fits(actual, documented):
 
 
 def test_examples_in_the_protocol_manual_are_what_the_server_does(any_site):
-    manual = (ROOT / "docs/protocol.md").read_text()
+    manual = (ROOT / "docs/reference/protocol.md").read_text()
     lines = "".join(re.findall(r"```socket\n(.*?)```", manual, re.DOTALL)).splitlines()
     user, socket = any_site.new_user(id="7"), any_site.socket()
     assert len(lines) > 20

@@ -1,4 +1,4 @@
-"""An adopter's module, as docs/development.md has it. Each channel is declared here and nowhere else."""
+"""An adopter's module, as docs/guides/new-channel.md has it. Each channel is declared only here."""
 
 from urllib.error import HTTPError
 from urllib.request import Request, urlopen

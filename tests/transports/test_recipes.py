@@ -1,4 +1,4 @@
-"""Makes the calls of docs/recipes.md as they are written."""
+"""Makes the calls of docs/start/recipes.md as they are written."""
 
 import json
 import re
@@ -26,7 +26,9 @@ def follow(key_client, ada):
 
     def follow(heading):
         [recipe] = [
-            each for each in (ROOT / "docs/recipes.md").read_text().split("\n## ") if each.startswith(heading)
+            each
+            for each in (ROOT / "docs/start/recipes.md").read_text().split("\n## ")
+            if each.startswith(heading)
         ]
         for method, path, body in re.findall(r"```http\n(\w+) (\S+)\n(.*?)```", recipe, re.S):
             answer = getattr(key_client, method.lower())(f"/api/v1{path}", json.loads(body))

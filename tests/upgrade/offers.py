@@ -11,7 +11,8 @@ from tests.harness.machine import scratch_folder
 
 _PROBE = Path(__file__).with_name("probe.py")
 # These describe Belfry's own code, and promise nothing about it.
-_INTERNAL_PAGES = {"architecture.md", "performance.md"}
+# The manuals of 0.1.0 and 0.2.0 have no folders.
+_INTERNAL = ("docs/internals/", "docs/architecture.md", "docs/performance.md")
 
 
 def offers(source, names):
@@ -29,8 +30,8 @@ def offers(source, names):
 def documented_names(source):
     """What the manual imports or loads, and each dotted name in it that is in one of Belfry's packages."""
     dotted = rf"(?:{'|'.join(_packages(source))})(?:\.\w+)+"
-    for page in (source / "README.md", *(source / "docs").glob("*.md")):
-        if page.name in _INTERNAL_PAGES:
+    for page in (source / "README.md", *(source / "docs").rglob("*.md")):
+        if page.relative_to(source).as_posix().startswith(_INTERNAL):
             continue
         text = page.read_text(encoding="utf-8")
         yield from re.findall(r"/static/belfry/([\w/-]+\.js)", text)

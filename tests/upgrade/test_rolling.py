@@ -1,4 +1,4 @@
-"""The steps of docs/upgrading.md, while a backend keeps sending."""
+"""The steps of docs/operate/upgrading.md, while a backend keeps sending."""
 
 import threading
 from collections import Counter

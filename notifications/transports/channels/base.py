@@ -1,4 +1,4 @@
-"""All that Belfry knows about one way of reaching people. See "Add a channel" in docs/development.md."""
+"""All that Belfry knows about one way of reaching people. See docs/guides/new-channel.md."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
