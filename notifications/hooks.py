@@ -1,6 +1,6 @@
 """What transports may want to know. Each runs in the change's transaction, with the users' rooms locked."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 from uuid import UUID
 
@@ -25,24 +25,8 @@ class NewNotification(NamedTuple):
     content: Content | None = None
 
 
-class Ref(NamedTuple):
-    user_id: str
-    notification_id: UUID
-
-
 # Once for each chunk. A duplicate, and the end of a snooze, alert nobody.
 alerted: Hook[[Sequence[NewNotification]], object] = Hook()
 
-read: Hook[[Sequence[Ref]], object] = Hook()
-
 # Its user has chosen one of its actions, whose id comes with it.
 acted: Hook[[Notification, str], object] = Hook()
-
-# Gives the ids of those that a required alert has yet to tell of.
-awaited: Hook[[Sequence[Ref]], Collection[UUID]] = Hook()
-
-# With the reason: retracted, deleted, erased, no_access or expired (the rows are gone), archived or snoozed.
-removed: Hook[[Sequence[Ref], str], object] = Hook()
-
-# These users' preferences or time zone changed, so what waits for their quiet to end may be due.
-preferences_changed: Hook[[Collection[str]], object] = Hook()

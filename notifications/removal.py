@@ -12,9 +12,10 @@ from django.utils import timezone
 from core.db import sql
 from core.db.sql import among
 from core.db.transactions import atomic
-from notifications import derived, events, hooks
+from notifications import derived, events
 from notifications.models import Channel, Delivery, DeliveryState, Notification, Reason, State
 from notifications.selectors.sends import with_outcomes
+from notifications.transports import follow_ups
 
 # All that reading, hiding or deleting a notification needs to know of it.
 BARE = ("user_id", "state", "read_at", "group", "content_id", "delivery_id", "tenant")
@@ -61,7 +62,7 @@ def remove(notifications: Sequence[Notification], reason: str) -> None:
             if notification.state not in {State.HELD, State.UNLISTED}
         ]
     events.emit(events.leaving_the_count(events.REMOVED, known, reason=reason))
-    hooks.removed(refs(notifications), reason)
+    follow_ups.on_removed(notifications, reason)
 
 
 def drop_unused_contents(content_ids: Collection[UUID]) -> int:
@@ -73,10 +74,6 @@ def drop_unused_contents(content_ids: Collection[UUID]) -> int:
             AND NOT EXISTS (SELECT 1 FROM notifications_notification WHERE content_id = content.id)""",
         [ids],
     )
-
-
-def refs(notifications: Sequence[Notification]) -> list[hooks.Ref]:
-    return [hooks.Ref(notification.user_id, notification.id) for notification in notifications]
 
 
 def _record_missed(notifications: Sequence[Notification], reason: str) -> None:

@@ -11,10 +11,11 @@ from accounts.personal_data.privacy import erased_among
 from core.db import sql
 from core.db.sql import among
 from core.db.transactions import after_commit
-from notifications import derived, events, hooks, removal
+from notifications import derived, events, removal
 from notifications.engine import frames
 from notifications.engine.planning import Part, Plan, plan, turn
 from notifications.models import Delivery, Notification, Reason, State
+from notifications.transports import follow_ups
 from realtime.services import presence
 
 _TO_COMPARE = [
@@ -83,8 +84,8 @@ def deliver(parts: Sequence[Part]) -> Delivered:
     _insert(new, now)
     _update([each for each in plans if each.is_duplicate], now)
     _record([each for each in plans if each.user_id and not each.position], now)
-    if alerting := [_for_hooks(each, online) for each in new if not each.decision.hold.until]:
-        hooks.alerted(alerting)
+    if alerting := [_for_transports(each) for each in new if not each.decision.hold.until]:
+        follow_ups.on_created(alerting, online)
     _withdraw([plan.replaces for plan in new if plan.replaces])
     return Delivered(plans, busy)
 
@@ -225,18 +226,15 @@ def _record(plans: Sequence[Plan], now: datetime) -> None:
     )
 
 
-def _for_hooks(each: Plan, online: set[str]) -> hooks.NewNotification:
-    assert each.notification_id is not None
-    return hooks.NewNotification(
-        user_id=each.user_id,
-        notification_id=each.notification_id,
-        send_id=each.send.id,
-        type=each.content.type,
-        channels=each.decision.channels,
-        online=each.user_id in online,
-        seq=each.position.seq if each.position else None,
-        released=False,
-        urgent=each.content.urgent,
-        kind=each.decision.kind,
-        content=each.content,
+def _for_transports(plan: Plan) -> follow_ups.NewNotifications:
+    assert plan.notification_id is not None
+    assert plan.decision.kind is not None
+    return follow_ups.NewNotifications(
+        plan.content,
+        plan.decision.kind,
+        plan.decision.channels,
+        [plan.user_id],
+        [plan.notification_id],
+        [plan.position.seq if plan.position else 0],
+        plan.content.urgent,
     )

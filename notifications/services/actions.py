@@ -8,11 +8,12 @@ from django.utils.translation import gettext as _
 from accounts.models import User
 from core.db.transactions import atomic
 from core.errors import Conflict, NotFound
-from notifications import events, hooks, removal
+from notifications import events, hooks
 from notifications.engine.drafts import fingerprint
 from notifications.engine.retract import retracted_among
 from notifications.models import Notification, State
 from notifications.selectors import notification_for
+from notifications.transports import follow_ups
 
 
 @atomic
@@ -40,6 +41,6 @@ def take_action(*, user: User, notification_id: UUID | str, action: str) -> Noti
     if notification.state == State.VISIBLE:
         events.emit([events.about(events.UPDATED, notification, unread=-was_counted)])
     if not was_read:
-        hooks.read(removal.refs([notification]))
+        follow_ups.on_read([notification])
     hooks.acted(notification, action)
     return notification

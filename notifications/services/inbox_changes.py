@@ -18,10 +18,11 @@ from core.db.sql import among
 from core.db.timeouts import without_timeout
 from core.db.transactions import atomic, snapshot
 from core.text.jsontext import Json
-from notifications import derived, events, hooks, reach, removal
+from notifications import derived, events, reach, removal
 from notifications.models import Notification, Reason, State
 from notifications.selectors import unread_count
 from notifications.selectors.groups import ORDER
+from notifications.transports import follow_ups
 from realtime.events import log
 from realtime.names import user_room
 
@@ -112,7 +113,7 @@ def _members(change: InboxChange) -> QuerySet[Notification]:
 def _read(change: InboxChange, chosen: list[Notification]) -> None:
     _rows(chosen).update(read_at=timezone.now())
     events.emit(_naming(events.READ, change, chosen))
-    hooks.read(removal.refs(chosen))
+    follow_ups.on_read(chosen)
 
 
 def _seen(change: InboxChange, chosen: list[Notification]) -> None:
@@ -129,7 +130,7 @@ def _put_away(change: InboxChange, chosen: list[Notification]) -> None:
     state = State.SNOOZED if change.until else State.ARCHIVED
     _rows(chosen).update(state=state, due_at=change.until)
     events.emit(events.leaving_the_count(events.REMOVED, chosen, reason=state))
-    hooks.removed(removal.refs(chosen), state)
+    follow_ups.on_removed(chosen, state)
 
 
 def _unarchive(change: InboxChange, chosen: list[Notification]) -> None:
@@ -141,7 +142,7 @@ def _unarchive(change: InboxChange, chosen: list[Notification]) -> None:
 
 def _delete(change: InboxChange, chosen: list[Notification]) -> None:
     """One whose required email is still to go only leaves the lists."""
-    awaited = {key for keys in hooks.awaited(removal.refs(chosen)) for key in keys}
+    awaited = set(follow_ups.awaited(chosen))
     removal.remove(
         [notification for notification in chosen if notification.id not in awaited], Reason.DELETED
     )

@@ -16,10 +16,11 @@ from core.db.sql import among
 from core.db.transactions import atomic
 from core.errors import Conflict, Invalid
 from core.text.jsontext import Json
-from notifications import catalog, channels, events, hooks, tasks
+from notifications import catalog, channels, events, tasks
 from notifications.engine import quiet
 from notifications.models import Mute, MuteKind, Preference
 from notifications.selectors import mutes_of, preference_of
+from notifications.transports import follow_ups
 from realtime.events import log
 from realtime.names import user_room
 from realtime.services import presence
@@ -64,7 +65,7 @@ def update_preferences(*, user: User, changes: Mapping[str, Any]) -> Preference:
     if _QUIET & changes.keys():
         reschedule([user.id])
     else:
-        hooks.preferences_changed([user.id])
+        follow_ups.on_preferences_changed([user.id])
     return preference
 
 
@@ -74,7 +75,7 @@ def reschedule(user_ids: Collection[str]) -> None:
     events.lock(user_ids)
     subject = user_room(min(user_ids)) + "/held"
     _move_held.begin(subject, {"user_ids": list(user_ids), "asked_at": timezone.now()}, wait=0)
-    hooks.preferences_changed(user_ids)
+    follow_ups.on_preferences_changed(user_ids)
 
 
 @bulk.kind("reschedule_held")

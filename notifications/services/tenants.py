@@ -10,11 +10,12 @@ from accounts.models import User
 from core.db.transactions import atomic
 from core.errors import Conflict, Invalid
 from core.text import link_schemes
-from notifications import events, hooks, inputs
+from notifications import events, inputs
 from notifications.inputs import Input, Object
 from notifications.models import Preference, Tenant, TenantPreference
 from notifications.selectors import tenant_by_id
 from notifications.services.preferences import checked_mutes, merged_channels
+from notifications.transports import follow_ups
 
 _COLOUR = re.compile("#([0-9a-fA-F]{3}){1,2}")
 
@@ -74,4 +75,4 @@ def update_tenant_preferences(*, user: User, tenant: str, changes: Mapping[str, 
     else:
         most = settings.BELFRY_MAX_TENANT_PREFERENCES
         raise Conflict(f"You can have choices for at most {most} tenants.", code="too_many_tenants")
-    hooks.preferences_changed([user.id])
+    follow_ups.on_preferences_changed([user.id])

@@ -12,7 +12,7 @@ class TransportsConfig(AppConfig):
         from accounts.personal_data import privacy
         from core.background import schedule
         from notifications import channels, hooks
-        from notifications.transports import alerts, devices, inbox, tasks, upkeep
+        from notifications.transports import alerts, devices, follow_ups, inbox, tasks, upkeep
         from notifications.transports.channels import status
         from notifications.transports.channels.registry import all_channels, check_channels
         from notifications.transports.providers import registry
@@ -21,12 +21,8 @@ class TransportsConfig(AppConfig):
         from realtime.registry import presence_changed
 
         channels.outbound = all_channels
-        hooks.alerted.add(inbox.on_alerted)
-        hooks.read.add(inbox.on_read)
-        hooks.acted.add(inbox.on_acted)
-        hooks.awaited.add(inbox.awaited)
-        hooks.removed.add(inbox.on_removed)
-        hooks.preferences_changed.add(inbox.on_preferences_changed)
+        hooks.alerted.add(follow_ups.on_released)
+        hooks.acted.add(follow_ups.on_acted)
         events.renderers["notification.created"] = inbox.render_for_webhooks
         events.renderers["notification.read"] = inbox.render_for_webhooks
         events.renderers["notification.action"] = inbox.render_action

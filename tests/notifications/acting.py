@@ -1,10 +1,13 @@
 """The two kinds of caller, in process and through the REST API."""
 
+from types import SimpleNamespace
+
 import orjson
 
 from accounts.auth.tokens import issue_tokens
 from accounts.services import upsert_users
 from notifications.tasks import drain
+from notifications.transports import follow_ups
 from realtime.events import replay
 from tests.harness.fixtures.cast import client_with
 
@@ -100,3 +103,18 @@ class Reader:
 
     def events(self, after=0):
         return [frame["event"] for frame in self.frames(after)]
+
+
+def heard_by_transports(monkeypatch):
+    """Returns a list that gains an entry for each notification that may lead to an alert."""
+    heard = []
+
+    def hear(created, online):
+        heard.extend(
+            SimpleNamespace(user_id=user_id, seq=seq, channels=new.channels, released=new.released)
+            for new in created
+            for user_id, seq in zip(new.user_ids, new.seqs, strict=True)
+        )
+
+    monkeypatch.setattr(follow_ups, "on_created", hear)
+    return heard

@@ -10,10 +10,11 @@ from django.db import connection
 from accounts.models import User
 from core.db import sql
 from core.db.transactions import borrowed_connection
-from notifications import hooks, selectors, services
+from notifications import selectors, services
 from notifications.engine import queue
 from notifications.models import Notification, RecipientPage, Send
 from notifications.tasks import drain, help_with_sends, take_one_page
+from notifications.transports import follow_ups
 from realtime.services import rooms
 from tests.harness import eventually
 from tests.notifications.acting import POST, make_users
@@ -82,7 +83,7 @@ def helper_in_a_page(monkeypatch, *, dies=False):
     """Yields a function that runs a job, which must have to wait for the helper, to its end."""
     inside, go_on = threading.Event(), threading.Event()
 
-    def pause(alerts):
+    def pause(created, online):
         if not inside.is_set():
             inside.set()
             assert go_on.wait(30)
@@ -95,7 +96,7 @@ def helper_in_a_page(monkeypatch, *, dies=False):
         go_on.set()
         running.result()
 
-    monkeypatch.setattr(hooks.alerted, "_listeners", [pause])
+    monkeypatch.setattr(follow_ups, "on_created", pause)
     with ThreadPoolExecutor(2) as pool:
         helping = pool.submit(on_own_connection, queue.take_chunks)
         assert inside.wait(30)
@@ -147,7 +148,7 @@ def test_a_failed_send_gets_no_help_and_is_replayed_whole(people, monkeypatch, s
     assert queue.take_chunks()
     queue.step()
     with monkeypatch.context() as patch:
-        patch.setattr(hooks.alerted, "_listeners", [lambda _: 1 / 0])
+        patch.setattr(follow_ups, "on_created", lambda *_: 1 / 0)
         queue.step()
     send.refresh_from_db()
     assert not queue.take_chunks()

@@ -4,10 +4,11 @@ import pytest
 from django.db import OperationalError
 
 from core.http import request_id
-from notifications import hooks, tasks
+from notifications import tasks
 from notifications.engine import overload, queue
 from notifications.models import Notification, Send
 from notifications.tasks import drain
+from notifications.transports import follow_ups
 from tests.notifications.acting import make_users
 
 pytestmark = pytest.mark.usefixtures("owner", "member")
@@ -22,12 +23,12 @@ def faults(monkeypatch):
     """Maps a type to the error with which its chunks fail, after their rows have been written."""
     errors = {}
 
-    def fail(alerts):
-        for alert in alerts:
-            if alert.type in errors:
-                raise errors[alert.type]
+    def fail(created, online):
+        for new in created:
+            if new.type.key in errors:
+                raise errors[new.type.key]
 
-    monkeypatch.setattr(hooks.alerted, "_listeners", [fail])
+    monkeypatch.setattr(follow_ups, "on_created", fail)
     return errors
 
 

@@ -6,9 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from accounts.services import upsert_user
-from notifications import hooks
 from notifications.engine.quiet import quiet_ends
 from notifications.tasks import drain
+from tests.notifications.acting import heard_by_transports
 
 NOON_QUIET = {"quiet_hours_start": "11:00", "quiet_hours_end": "13:00"}
 
@@ -69,8 +69,7 @@ def test_a_hold_ends_in_the_future_and_lasts_while_the_wall_clock_is_quiet(start
 def test_a_held_notification_waits_unseen_and_then_arrives_on_top(
     backend, reader, member, clock, monkeypatch
 ):
-    heard = []
-    monkeypatch.setattr(hooks.alerted, "_listeners", [heard.extend])
+    heard = heard_by_transports(monkeypatch)
     reader.prefer(**NOON_QUIET)
     send = backend.send()
     assert (send["held"], backend.outcomes(send)) == (1, {"owner": ("held", "quiet_hours")})
@@ -140,14 +139,13 @@ def test_an_urgent_repeat_frees_what_was_held(backend, reader, clock):
 
 
 def test_push_without_in_app_waits_for_the_quiet_too(backend, reader, member, clock, monkeypatch):
-    heard = []
-    monkeypatch.setattr(hooks.alerted, "_listeners", [heard.extend])
+    heard = heard_by_transports(monkeypatch)
     reader.prefer(**NOON_QUIET, in_app_enabled=False)
     backend.send(type="mention")
     assert (heard, reader.items(held="true")) == ([], [])
     clock.shift(3600)
     drain()
-    assert [(each.seq, each.released) for each in heard] == [(None, True)]
+    assert [(each.seq, each.released) for each in heard] == [(0, True)]
     assert reader.frames() == []
 
 

@@ -6,11 +6,12 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from django.db import connection
 
-from notifications import hooks, services
+from notifications import services
 from notifications.engine import queue
 from notifications.models import AccessLoss, Notification, Send
 from notifications.selectors import inbox_page
 from notifications.tasks import drain
+from notifications.transports import follow_ups
 from realtime.services import rooms
 from tests.harness import eventually
 from tests.notifications.acting import POST, make_users
@@ -55,7 +56,7 @@ def test_racing_workers_keep_to_a_throttle_exactly(settings):
 @pytest.mark.production
 def test_a_chunk_that_commits_after_a_loss_of_access_leaves_nothing(monkeypatch):
     in_chunk, lost = threading.Event(), threading.Event()
-    monkeypatch.setattr(hooks.alerted, "_listeners", [lambda _: (in_chunk.set(), lost.wait(30))])
+    monkeypatch.setattr(follow_ups, "on_created", lambda *_: (in_chunk.set(), lost.wait(30)))
     rooms.define_room(room="team:1", visibility="public")
     services.notify(type="like", recipients=["owner"], within="team:1")
 
@@ -89,7 +90,7 @@ def test_a_page_its_count_and_its_seq_are_of_one_moment(owner, settings):
 
 def test_a_retraction_during_a_chunk_still_wins(monkeypatch):
     in_chunk, retracting = threading.Event(), threading.Event()
-    monkeypatch.setattr(hooks.alerted, "_listeners", [lambda _: (in_chunk.set(), retracting.wait(30))])
+    monkeypatch.setattr(follow_ups, "on_created", lambda *_: (in_chunk.set(), retracting.wait(30)))
     services.notify(type="like", actor="member", entity=POST, recipients=["owner"])
 
     def retract():

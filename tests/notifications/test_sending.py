@@ -3,12 +3,12 @@ from django.db import connection, transaction
 from django.test.utils import CaptureQueriesContext
 
 from accounts.services import upsert_user
-from notifications import hooks, services
+from notifications import services
 from notifications.models import Delivery, Notification, RecipientPage, Send
 from notifications.tasks import drain
 from realtime.models import Event, Room
 from realtime.services import rooms
-from tests.notifications.acting import POST, make_users
+from tests.notifications.acting import POST, heard_by_transports, make_users
 
 pytestmark = pytest.mark.usefixtures("owner", "member")
 
@@ -168,13 +168,12 @@ def test_a_dry_run_foretells_the_send_and_stores_nothing(backend, reader, outsid
 
 
 def test_transports_hear_of_each_alert_once_with_its_channels(backend, reader, outsider, monkeypatch):
-    heard = []
-    monkeypatch.setattr(hooks.alerted, "_listeners", [heard.extend])
+    heard = heard_by_transports(monkeypatch)
     reader.prefer(in_app_enabled=False)
     for _ in range(2):
         backend.send(type="mention", recipients=["owner", "outsider", "member"])
     assert {(each.user_id, each.channels, each.seq) for each in heard} == {
-        ("owner", frozenset({"push", "email"}), None),
+        ("owner", frozenset({"push", "email"}), 0),
         ("outsider", frozenset({"in_app", "push", "email"}), 1),
     }
     assert len(heard) == 2
