@@ -63,6 +63,10 @@ CARRIERS = {
     "sensors": movie(track(2, b"meta", *SENSOR_TABLES), data=POSITION + FRAMES),
     "fragments": movie(track(2, b"camm"), data=POSITION + FRAMES, after=FRAGMENT),
     "voice memo": movie(box(b"udta", box(b"\xa9xyz", POSITION)), handler=b"soun"),
+    "named tag": movie(
+        box(b"meta", box(b"keys", box(b"mdta", b"com.apple.quicktime.location.ISO6709")), POSITION),
+        handler=b"soun",
+    ),
     "cut short": movie(box(b"udta", box(b"\xa9xyz", POSITION, 0)))[:-2],
     "matroska": b"\x1a\x45\xdf\xa3" + FRAMES + b"\x45\xa3\x88LOCATION\x44\x87\x92" + POSITION,
     "raw": b"FUJIFILMCCD-RAW " + photo("JPEG") + XMP + FRAMES,
@@ -94,9 +98,31 @@ def test_tiff_keeps_its_pixels_and_its_other_metadata(options):
 
 
 def test_song_keeps_its_tags():
-    song = movie(box(b"udta", box(b"\xa9nam", b"A title")), handler=b"soun")
+    tags = box(b"\xa9nam", b"On Location, at High Velocity"), box(b"covr", b"\xff\xd8 any gPs bytes")
+    song = movie(box(b"udta", *tags), handler=b"soun")
 
     assert cleaned(song) == song
+
+
+def test_tiff_whose_gps_offset_points_at_its_pixels_is_refused():
+    directory = struct.pack("<IHHHIII", 8, 1, ExifTags.IFD.GPSInfo, 4, 1, 100, 0)
+
+    with pytest.raises(Invalid, match="damaged"):
+        cleaned(b"II*\0" + directory + bytes(range(256)) * 100)
+
+
+@pytest.mark.parametrize("offset", [0, 30, 60])
+def test_video_whose_sensor_readings_lie_outside_its_media_is_refused(offset):
+    tables = [*SENSOR_TABLES[:2], box(b"stco", 0, 1, offset)]
+
+    with pytest.raises(Invalid, match="damaged"):
+        cleaned(movie(track(2, b"meta", *tables)))
+
+
+@pytest.mark.parametrize(("start", "lead"), [(b"\x1a\x45\xdf\xa3", b"\x45\xa3"), (b"8BPS\0", b":GPSa>")])
+def test_near_matches_count_towards_the_limit(start, lead):
+    with pytest.raises(Invalid, match="intricate"):
+        cleaned(start + lead * 250_000)
 
 
 def test_file_that_would_take_too_long_is_refused():

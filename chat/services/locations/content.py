@@ -11,6 +11,12 @@ _MAX_STEPS = 2_000_000  # A step is a number read, a match, or 4 KB overwritten 
 _STEP_BYTES = 4096
 
 
+def damaged() -> Invalid:
+    """For metadata that points at something else, which overwriting it would destroy."""
+    problem = _("This file is damaged. Save it anew, or send it in a ZIP file.")
+    return Invalid.field("file", problem, code="damaged_file")
+
+
 class Content:
     """A file's bytes, whose sizes and offsets may be anything. It limits the work that they can cause."""
 
@@ -39,6 +45,12 @@ class Content:
             self._spend(10)
             start = found.end()
             yield found.span(found.lastindex or 0)
+
+    def spans_at(self, lead: re.Pattern[bytes], pattern: re.Pattern[bytes]) -> Iterator[tuple[int, int]]:
+        """As `spans`, for a pattern that is slow to fail. It is tried at each `lead`, and each try counts."""
+        for start, _end in self.spans(lead, 0, self.size):
+            if found := pattern.match(self.data, start):
+                yield found.span(found.lastindex or 0)
 
     def _spend(self, steps: int) -> None:
         self._steps_left -= steps

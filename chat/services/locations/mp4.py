@@ -1,17 +1,19 @@
 """MP4, MOV, M4A, 3GP and Canon's CR3. Each is a tree of boxes, and players skip a box of the type `free`."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import chain, pairwise
 from typing import NamedTuple
 
 from chat.services.locations import tiff, xmp
-from chat.services.locations.content import Content
+from chat.services.locations.content import Content, damaged
 
 _METADATA = {b"udta", b"meta", b"uuid", b"XMP_", b"gps ", b"free", b"skip"}
 # Tracks of sensor readings, in which action cameras and drones log their route.
 _SENSOR_HANDLERS = {b"meta", b"camm", b"data"}
-_LOCATION = re.compile(rb"\xa9xyz|loci|(?i:location|gps)")
+# A box for a position, or a tag that is named for one. A title or a cover may hold the same letters.
+_LOCATION = re.compile(rb"\0(?s:.)(?:\xa9xyz|loci)|(?:mdta|name\0{4})(?:\w{1,12}\.){0,4}(?i:location|gps)")
 _CANON_GPS = re.compile(rb"CMT4(II\*\0)")
 
 
@@ -28,14 +30,15 @@ def clear(content: Content) -> None:
         for start, _ in content.spans(_CANON_GPS, 0, content.size):
             structure = tiff.Structure(content, start)
             structure.empty(structure.first)
-        xmp.clear(content, 0, content.size)
+        xmp.clear(content)
         return
     movies = list(_find(content, file, b"moov"))
     tracks = {track: _handler(content, track) for track in _find(content, file, b"moov", b"trak")}
+    media = list(_find(content, file, b"mdat"))
     for track, handler in tracks.items():
         if handler in _SENSOR_HANDLERS:
             for start, size in chain(_chunks(content, track), _runs(content, file, track)):
-                content.fill(start, start + size)
+                _erase_samples(content, media, start, min(start + size, content.size))
     # Cameras have many ways to write a position, so a video keeps no metadata. A song keeps its tags.
     is_video = b"vide" in tracks.values()
     for parent in (*tracks, *movies, file) if movies else ():
@@ -45,6 +48,15 @@ def clear(content: Content) -> None:
                 content.fill(box.body, box.end)
     # A cover picture may have a position too, as may a photo in a kind of HEIF that is not shown.
     tiff.clear_embedded(content)
+
+
+def _erase_samples(content: Content, media: list[Box], start: int, end: int) -> None:
+    """Samples lie in one of the boxes of `media`, unless the file was cut short before them."""
+    if start < end:
+        after = bisect_right(media, start, key=lambda box: box.body)
+        if not after or end > media[after - 1].end:
+            raise damaged()
+        content.fill(start, end)
 
 
 def _children(content: Content, parent: Box) -> Iterator[Box]:

@@ -4,7 +4,7 @@ import re
 from typing import Literal
 
 from chat.services.locations import xmp
-from chat.services.locations.content import Content
+from chat.services.locations.content import Content, damaged
 
 # TIFF and BigTIFF in both byte orders, and the raw photos of Olympus and Panasonic.
 START = re.compile(rb"II[*+U]\0|MM\0[*+]|IIR[OS]\x08\0|MMOR\0\0")
@@ -14,6 +14,8 @@ _EXIF = [
     for before in (rb"Exif\0\0(?:\0\0)?", rb"JpgTiffExif->JP2", rb"8BIM\x04[\x22\x23]\0\0....")
 ]
 _GPS = 34853
+_GPS_TAGS = {*range(64), 59932}  # Exif defines the first 32, and Windows pads with the last.
+_MAX_GPS_VALUE = 64 * 1024  # bytes, as for all of the Exif in a JPEG
 _LEADING_TO_DIRECTORIES = {330, 34665}  # further pictures, and Exif
 # The bytes of one value, by the number of its type. Other types have 1.
 _SIZES = {3: 2, 4: 4, 5: 8, 8: 2, 9: 4, 10: 8, 11: 4, 12: 8, 13: 4, 16: 8, 17: 8, 18: 8}
@@ -29,7 +31,7 @@ def clear_embedded(content: Content) -> None:
     for pattern in _EXIF:
         for start, _ in content.spans(pattern, 0, content.size):
             Structure(content, start).clear()
-    xmp.clear(content, 0, content.size)
+    xmp.clear(content)
 
 
 class Structure:
@@ -61,10 +63,18 @@ class Structure:
     def empty(self, directory: int) -> None:
         """Leaves a directory with no tags, and none of their values."""
         entries = self._entries(directory)
+        if not all(map(self._is_gps_tag, entries)):  # An editor has moved the directory, and kept its offset.
+            raise damaged()
         for entry in entries:
             self._erase(self._values(entry))
         if entries:
             self._erase(range(directory, entries.stop))
+
+    def _is_gps_tag(self, entry: int) -> bool:
+        values = self._values(entry)
+        has_type = 1 <= self._number(entry + 2, 2) <= max(_SIZES)
+        is_short = values.stop - values.start <= _MAX_GPS_VALUE
+        return self._number(entry, 2) in _GPS_TAGS and has_type and is_short
 
     def _entries(self, directory: int) -> range:
         start = directory + self._count_size
