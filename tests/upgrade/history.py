@@ -18,6 +18,9 @@ SETTINGS = {
     "BELFRY_PRESENCE_GRACE": 0.1,
     "BELFRY_SEND_SWEEP_INTERVAL": 0.2,
     "BELFRY_EMAIL_BACKEND": "django.core.mail.backends.dummy.EmailBackend",
+    "BELFRY_LINK_BASE_URL": "https://www.example.com",
+    "BELFRY_CHAT_LINK": "https://www.example.com/chats/{chat_id}",
+    "BELFRY_INBOX_URL": "https://www.example.com/inbox",
     "BELFRY_TRANSPORTS": "pager.Pager",
     "PYTHONPATH": Path(__file__).with_name("plugins"),
 }
@@ -331,7 +334,7 @@ class History:
         receipt = {
             "template": "Receipt {data.order}",
             "required": True,
-            "channels": ["in_app"],
+            "channels": ["in_app", "email"],
             "email": {"subject": "Receipt", "html": "<p>{{ data.order }}</p>"},
         }
         ok(self.api.put("/types/receipt", json=receipt))

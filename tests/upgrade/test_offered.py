@@ -19,6 +19,15 @@ EXAMPLES = {
     "static files": "client.js",
     "imports": "notifications.transports.base.DropDevice",
 }
+BLOCKED_USER = "GET /api/v1/blocks 200 application/json answer.results[]"
+# The API's deliberate breaks, each with words from its step in the changelog.
+BREAKS = {
+    **{
+        f"gone: {BLOCKED_USER}.{field}: always there": "`GET /blocks`"
+        for field in ("avatar_url", "display_name", "username")
+    },
+    "gone: POST /api/v1/chats application/json body.managed: default False": '`"managed": false`',
+}
 
 
 @pytest.fixture(scope="module")
@@ -44,11 +53,12 @@ def test_only_later_versions_give_upgrade_steps():
     assert "`import_users`" not in upgrade_steps_since("0.1.0")  # It is only under "What you gain".
 
 
-def test_every_released_call_is_still_offered_and_needs_no_more_input(release):
+def test_every_released_call_is_still_offered_and_needs_no_more_input(version, release):
     then, now = (openapi.read(source / "docs" / "openapi.yaml") for source in (release, ROOT))
 
     assert "GET /api/v1/deliveries query state: value 'held'" in then.offered
-    assert openapi.broken(then, now) == []
+    explained = {line for line, words in BREAKS.items() if words in upgrade_steps_since(version)}
+    assert [line for line in openapi.broken(then, now) if line not in explained] == []
 
 
 def promises(**body):

@@ -100,7 +100,7 @@ def test_the_comparison_notices_one_changed_notification(upgraded):
     ("name", "changes", "message"),
     [
         ("comment", {}, "Bob commented on your post “First”"),
-        ("keyed", {"message": "Build failed"}, "Build failed"),
+        ("keyed", {"message": "Build failed", "data": {"again": True}}, "Build failed"),
         ("announcement", {}, "Said twice"),
     ],
 )
@@ -108,13 +108,13 @@ def test_a_repeat_updates_the_old_notification_of_its_recipient_alone(upgraded, 
     site, people = upgraded.site, upgraded.history.people
     mine, theirs = inbox(people["sibling"]), inbox(people["twin"])
     socket = site.connect(people["sibling"])
-    repeat = upgraded.history.sends[name] | changes | {"recipients": ["sibling"], "data": {"again": name}}
+    repeat = upgraded.history.sends[name] | changes | {"recipients": ["sibling"]}
 
     send = deliver(site, **repeat)
 
     assert (send["created"], send["deduplicated"]) == (0, 1)
     updated = socket.expect("notification:updated")["data"]["id"]
-    change = {"message": message, "data": {"again": name}}
+    change = changes | {"message": message}
     assert updated in [each["id"] for each in mine]
     assert inbox(people["sibling"]) == [each | change if each["id"] == updated else each for each in mine]
     assert inbox(people["twin"]) == theirs
@@ -303,7 +303,7 @@ def test_a_backup_of_the_release_restores_and_gives_the_same_answers(upgraded, t
         site = Site(env=SETTINGS | place)
         stack.callback(site.stop)
 
-        site.manage("restore", upgraded.backup)
+        site.manage("restore", upgraded.backup, "--record-is-gone")
         site.start()
 
         interview = Interview(site, upgraded.history, epoch=None)
