@@ -6,9 +6,8 @@ import importlib
 import os
 import sys
 
-from django.core.management import execute_from_command_line
-
 from config.env import BadSettingError
+from config.management.help import CommandLine
 
 _DEMO = {"BELFRY_SIGNUP": "true", "BELFRY_COMMUNITY": "true", "EMAIL_URL": "filemail://"}
 
@@ -25,7 +24,7 @@ def main() -> None:
         importlib.import_module(os.environ["DJANGO_SETTINGS_MODULE"])
     except BadSettingError as error:
         sys.exit(f"Belfry cannot start. {error}")
-    execute_from_command_line(sys.argv)
+    CommandLine(sys.argv).execute()
 
 
 def _open_the_demo(arguments: list[str]) -> None:
