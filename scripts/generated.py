@@ -1,4 +1,4 @@
-"""docs/openapi.yaml, docs/settings.md and the Python client's methods, as the code has them."""
+"""Remakes docs/openapi.yaml, docs/settings.md and the Python client's methods from the code."""
 
 import argparse
 import difflib
@@ -7,7 +7,7 @@ import os
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from itertools import groupby
 from pathlib import Path
 from typing import Any
@@ -24,7 +24,7 @@ PRINT_DECLARATIONS = """
 import json, sys
 import config.settings
 from config.env import declared
-rows = [vars(each) | {"area": sys.modules[each.module].__doc__} for each in declared.values()]
+rows = [vars(setting) | {"area": sys.modules[setting.module].__doc__} for setting in declared.values()]
 print(json.dumps(rows, default=str))
 """
 SETTINGS_INTRODUCTION = """# Settings
@@ -38,6 +38,35 @@ its variable. So does a `BELFRY_` variable that nearly spells a setting, such as
 With nothing set, Belfry runs embedded. Production needs `DATABASE_URL`, `REDIS_URL` and
 `BELFRY_SECRET_KEY`, and `BELFRY_DATA_DIR` or `BELFRY_STORAGE_URL`.
 Give all processes of an installation the same settings.
+"""
+MAIN_SETTINGS_INTRODUCTION = """## The settings that most sites need
+
+Start with these twenty. The later sections have the settings of optional features, and limits and
+tuning values that you can leave at their defaults.
+"""
+MAIN_SETTINGS = (
+    "DATABASE_URL",
+    "REDIS_URL",
+    "BELFRY_SECRET_KEY",
+    "BELFRY_DATA_DIR",
+    "BELFRY_STORAGE_URL",
+    "BELFRY_ALLOWED_HOSTS",
+    "BELFRY_PUBLIC_URL",
+    "BELFRY_TRUSTED_PROXIES",
+    "BELFRY_HTTPS",
+    "BELFRY_URL_PREFIX",
+    "BELFRY_CORS_ORIGINS",
+    "BELFRY_LINK_BASE_URL",
+    "BELFRY_INBOX_URL",
+    "BELFRY_CHAT_LINK",
+    "EMAIL_URL",
+    "BELFRY_EMAIL_FROM",
+    "BELFRY_OUTBOUND",
+    "BELFRY_DIRECTORY",
+    "BELFRY_SIGNUP",
+    "BELFRY_NOTIFICATION_RETENTION_MONTHS",
+)
+OWN_SETTINGS_MODULE = """## Django settings that have no variable
 
 To change a Django setting that has no variable, write a settings module of your own.
 Put its folder on `PYTHONPATH`, and name it in `BELFRY_SETTINGS_MODULE`. Belfry ignores
@@ -58,7 +87,7 @@ STORAGES = STORAGES | {
 
 
 def run(python: Path, arguments: list[str], variables: dict[str, str] | None = None, given: str = "") -> str:
-    """With default settings, whatever the caller's shell holds."""
+    """Runs Python with the default settings, whatever the caller's shell holds, and returns its output."""
     ours = ("BELFRY_", "DJANGO_", "DATABASE_URL", "REDIS_URL", "EMAIL_URL")
     env = {name: value for name, value in os.environ.items() if not name.startswith(ours)}
     with tempfile.TemporaryDirectory() as folder:
@@ -80,24 +109,24 @@ def settings(python: Path) -> str:
         {row["name"]: row for row in json.loads(run(python, ["-c", PRINT_DECLARATIONS], variables))}
         for variables in ({}, PRODUCTION)
     )
-    rows = sorted(
-        (embedded | production).values(), key=lambda r: (not r["module"].endswith(".base"), r["module"])
-    )
-    lines = [SETTINGS_INTRODUCTION]
-    for area, members in groupby(rows, key=lambda row: row["area"]):
-        lines += [
-            f"## {area.splitlines()[0].rstrip('.')}\n",
-            "| Variable | Default | Meaning |",
-            "|---|---|---|",
-        ]
-        for row in members:
-            default = shown(row["default"])
-            if (other := shown(embedded.get(row["name"], row)["default"])) != default:
+    rows = embedded | production
+
+    def table(names: Iterable[str]) -> str:
+        lines = ["| Variable | Default | Meaning |", "|---|---|---|"]
+        for name in names:
+            default = shown(rows[name]["default"])
+            if (other := shown(embedded.get(name, rows[name])["default"])) != default:
                 default = f"{default}; embedded: {other}"
-            meaning = row["doc"].replace("|", "\\|")
-            lines.append(f"| `{row['name']}` | {default} | {meaning} |")
-        lines.append("")
-    return "\n".join(lines)
+            meaning = rows[name]["doc"].replace("|", "\\|")
+            lines.append(f"| `{name}` | {default} | {meaning} |")
+        return "\n".join(lines) + "\n"
+
+    others = [name for name in rows if name not in MAIN_SETTINGS]
+    others.sort(key=lambda name: rows[name]["module"])
+    parts = [SETTINGS_INTRODUCTION, MAIN_SETTINGS_INTRODUCTION, table(MAIN_SETTINGS)]
+    for area, names in groupby(others, key=lambda name: rows[name]["area"]):
+        parts += [f"## {area.splitlines()[0].rstrip('.')}\n", table(names)]
+    return "\n".join([*parts, OWN_SETTINGS_MODULE])
 
 
 def shown(default: Any) -> str:
@@ -109,7 +138,7 @@ def shown(default: Any) -> str:
 
 
 def texts(python: Path) -> dict[str, str]:
-    """By path."""
+    """Returns the text of every generated file, by its path."""
     api = openapi(python)
     client = json.loads(run(python, ["-m", "scripts.python_client"], given=api))
     return {"docs/openapi.yaml": api, "docs/settings.md": settings(python), **client}
@@ -130,7 +159,7 @@ def bring_up_to_date(path: Path, text: str, *, check: bool) -> bool:
 
 
 def main(arguments: list[str], find_python: Callable[[], Path]) -> int:
-    parser = argparse.ArgumentParser(prog="scripts/generate", description=f"Remakes {__doc__}")
+    parser = argparse.ArgumentParser(prog="scripts/generate", description=__doc__)
     parser.add_argument("--check", action="store_true", help="change nothing, and fail if a file is stale")
     check, python = parser.parse_args(arguments).check, find_python()
     current = [bring_up_to_date(ROOT / name, text, check=check) for name, text in texts(python).items()]

@@ -29,12 +29,16 @@ BELFRY_USER_BURST = env.integer("BELFRY_USER_BURST", 1000, "REST calls at once f
 BELFRY_ADDRESS_RATE = env.number(
     "BELFRY_ADDRESS_RATE", 100, "Logins, token refreshes and refused credentials a second from one address."
 )
-BELFRY_ADDRESS_BURST = env.integer("BELFRY_ADDRESS_BURST", 2000, "The same, at once.")
+BELFRY_ADDRESS_BURST = env.integer(
+    "BELFRY_ADDRESS_BURST", 2000, "Logins, token refreshes and refused credentials at once from one address."
+)
 
 AXES_FAILURE_LIMIT = env.integer(
     "BELFRY_LOGIN_ATTEMPTS", 10, "Wrong passwords for one name from one address before logins pause."
 )
-BELFRY_LOGIN_PAUSE = env.seconds("BELFRY_LOGIN_PAUSE", 300, "How long logins then pause.", minimum=1)
+BELFRY_LOGIN_PAUSE = env.seconds(
+    "BELFRY_LOGIN_PAUSE", 300, "How long logins pause after too many wrong passwords.", minimum=1
+)
 AXES_COOLOFF_TIME = timedelta(seconds=BELFRY_LOGIN_PAUSE)
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
 AXES_LOCKOUT_CALLABLE = "accounts.logins.locked_out"
@@ -77,7 +81,9 @@ def _jwks_url(raw: str) -> str:
 
 BELFRY_JWT_SECRET = env.text("BELFRY_JWT_SECRET", "", "Accept your own JWTs, signed with this shared secret.")
 BELFRY_JWT_PREVIOUS_SECRET = env.text(
-    "BELFRY_JWT_PREVIOUS_SECRET", "", "Also accepted, while you change to a new secret."
+    "BELFRY_JWT_PREVIOUS_SECRET",
+    "",
+    "The old shared secret, which is still accepted while you change to a new one.",
 )
 BELFRY_JWT_JWKS_URL = env.parsed(
     "BELFRY_JWT_JWKS_URL",
@@ -110,7 +116,10 @@ BELFRY_JWT_LEEWAY = env.seconds(
 )
 BELFRY_JWT_JWKS_LIFETIME = env.seconds("BELFRY_JWT_JWKS_LIFETIME", 300, "How often your keys are fetched.")
 BELFRY_JWT_JWKS_GRACE = env.seconds(
-    "BELFRY_JWT_JWKS_GRACE", 24 * 3600, "How much longer they serve while they cannot be fetched.", minimum=0
+    "BELFRY_JWT_JWKS_GRACE",
+    24 * 3600,
+    "How much longer your last keys are used while they cannot be fetched.",
+    minimum=0,
 )
 BELFRY_JWT_JWKS_PAUSE = env.seconds(
     "BELFRY_JWT_JWKS_PAUSE", 5, "The wait after a fetch that failed, or that an unknown key id caused."

@@ -20,9 +20,13 @@ BELFRY_SLOW_THREADS = env.integer(
     "Threads for each kind of slow request, such as hashing a password or an upload, in each web process.",
 )
 BELFRY_SLOW_QUEUE = env.integer(
-    "BELFRY_SLOW_QUEUE", 64, "Requests that may wait for those. Half of them may come from one address."
+    "BELFRY_SLOW_QUEUE",
+    64,
+    "Slow requests of one kind that may wait for a thread. Half of them may come from one address.",
 )
-BELFRY_SLOW_WAIT = env.seconds("BELFRY_SLOW_WAIT", 30, "How long they wait before they get 503.")
+BELFRY_SLOW_WAIT = env.seconds(
+    "BELFRY_SLOW_WAIT", 30, "How long a slow request waits for a thread before it gets 503."
+)
 BELFRY_BULK_WAIT = env.seconds(
     "BELFRY_BULK_WAIT",
     20,

@@ -8,7 +8,7 @@ BELFRY_MAX_CONNECTIONS = env.integer("BELFRY_MAX_CONNECTIONS", 10_000, "Users' s
 BELFRY_MAX_GUESTS = env.integer(
     "BELFRY_MAX_GUESTS",
     10_000,
-    "Guests' sockets on one web process, besides those. 0 turns guests off.",
+    "Guests' sockets on one web process, besides users' sockets. 0 turns guests off.",
     minimum=0,
 )
 BELFRY_MAX_GUESTS_PER_ADDRESS = env.integer(
@@ -63,7 +63,9 @@ BELFRY_DRAIN_TIME = env.seconds(
     "BELFRY_DRAIN_TIME", 3, "On SIGTERM, sockets are closed over this long.", minimum=0
 )
 BELFRY_SHUTDOWN_TIMEOUT = env.seconds(
-    "BELFRY_SHUTDOWN_TIMEOUT", 5, "After that, time for requests to finish before the process exits."
+    "BELFRY_SHUTDOWN_TIMEOUT",
+    5,
+    "Time for requests to finish, after the sockets are closed, before the process exits.",
 )
 BELFRY_ASK_TIMEOUT = env.seconds(
     "BELFRY_ASK_TIMEOUT", 4.5, "How long a call about connections waits for all servers to answer."
@@ -85,21 +87,33 @@ BELFRY_PRESENCE_ROOM_SIZE = env.integer(
 )
 
 BELFRY_COMMAND_BURST = env.integer(
-    "BELFRY_COMMAND_BURST", 100, "Tokens in the bucket of one user and command."
+    "BELFRY_COMMAND_BURST",
+    100,
+    "Rate-limit tokens that one user may spend at once on each command. Most commands cost one.",
 )
-BELFRY_COMMAND_RATE = env.number("BELFRY_COMMAND_RATE", 10, "Tokens that it regains a second.")
-BELFRY_SUBSCRIBE_COST = env.integer("BELFRY_SUBSCRIBE_COST", 5, "Tokens for a subscribe or an unsubscribe.")
+BELFRY_COMMAND_RATE = env.number(
+    "BELFRY_COMMAND_RATE", 10, "Rate-limit tokens that one user regains a second for each command."
+)
+BELFRY_SUBSCRIBE_COST = env.integer(
+    "BELFRY_SUBSCRIBE_COST", 5, "Rate-limit tokens that a subscribe or an unsubscribe costs."
+)
 BELFRY_GUEST_BURST = env.integer(
-    "BELFRY_GUEST_BURST", 2000, "Tokens in the bucket for the commands and polls of one address's guests."
+    "BELFRY_GUEST_BURST",
+    2000,
+    "Rate-limit tokens that the guests of one address may spend at once on commands and polls.",
 )
-BELFRY_GUEST_RATE = env.number("BELFRY_GUEST_RATE", 200, "Tokens that it regains a second.")
+BELFRY_GUEST_RATE = env.number(
+    "BELFRY_GUEST_RATE", 200, "Rate-limit tokens that the guests of one address regain a second."
+)
 BELFRY_CLIENT_EVENT_BYTES = env.integer(
     "BELFRY_CLIENT_EVENT_BYTES", 4096, "Largest `data` of a client event, as JSON."
 )
 BELFRY_CLIENT_EVENT_BURST = env.integer(
     "BELFRY_CLIENT_EVENT_BURST", 100, "Client events that one user may publish at once, on one web process."
 )
-BELFRY_CLIENT_EVENT_RATE = env.number("BELFRY_CLIENT_EVENT_RATE", 30, "The same, a second.")
+BELFRY_CLIENT_EVENT_RATE = env.number(
+    "BELFRY_CLIENT_EVENT_RATE", 30, "Client events that one user may publish a second, on one web process."
+)
 BELFRY_CLIENT_EVENT_FRAMES = env.integer(
     "BELFRY_CLIENT_EVENT_FRAMES",
     50_000,
@@ -111,23 +125,31 @@ BELFRY_FRAME_BURST = env.integer(
     5000,
     "Frames of any kind, `ack` and `pong` included, that one socket may send at once.",
 )
-BELFRY_FRAME_RATE = env.number("BELFRY_FRAME_RATE", 500, "The same, a second. More closes it with 4503.")
+BELFRY_FRAME_RATE = env.number(
+    "BELFRY_FRAME_RATE", 500, "Frames that one socket may send a second. More closes it with 4503."
+)
 BELFRY_FRAME_BYTES_BURST = env.integer(
     "BELFRY_FRAME_BYTES_BURST", 8 * 1024 * 1024, "Bytes that one socket may send at once.", minimum=1024
 )
 BELFRY_FRAME_BYTES_RATE = env.number(
-    "BELFRY_FRAME_BYTES_RATE", 512 * 1024, "The same, a second. More closes it with 4503."
+    "BELFRY_FRAME_BYTES_RATE",
+    512 * 1024,
+    "Bytes that one socket may send a second. More closes it with 4503.",
 )
 BELFRY_ABUSE_BURST = env.integer(
     "BELFRY_ABUSE_BURST",
     200,
     "Commands over the limit that one socket may send before it is closed with 4503.",
 )
-BELFRY_ABUSE_RATE = env.number("BELFRY_ABUSE_RATE", 2, "How many of those are forgiven a second.")
+BELFRY_ABUSE_RATE = env.number(
+    "BELFRY_ABUSE_RATE", 2, "Commands over the limit that are forgiven for one socket each second."
+)
 BELFRY_HANDSHAKE_BURST = env.integer(
     "BELFRY_HANDSHAKE_BURST", 20_000, "New sockets at once from one address, on one web process."
 )
-BELFRY_HANDSHAKE_RATE = env.number("BELFRY_HANDSHAKE_RATE", 500, "The same, a second.")
+BELFRY_HANDSHAKE_RATE = env.number(
+    "BELFRY_HANDSHAKE_RATE", 500, "New sockets a second from one address, on one web process."
+)
 
 BELFRY_MAX_UNAUTHENTICATED = env.integer(
     "BELFRY_MAX_UNAUTHENTICATED",
@@ -140,11 +162,17 @@ BELFRY_QUEUE_FRAMES = env.integer(
     "Frames that may wait for one socket. One more closes it with 4003.",
     minimum=4,
 )
-BELFRY_QUEUE_BYTES = env.integer("BELFRY_QUEUE_BYTES", 4 * 1024 * 1024, "The same, in bytes.", minimum=1024)
+BELFRY_QUEUE_BYTES = env.integer(
+    "BELFRY_QUEUE_BYTES",
+    4 * 1024 * 1024,
+    "Bytes that may wait for one socket. More closes it with 4003.",
+    minimum=1024,
+)
 BELFRY_QUEUE_WARNING = env.number(
     "BELFRY_QUEUE_WARNING",
     0.75,
-    "The share of either at which the client is warned and ephemeral events drop.",
+    "How full a socket's queue is, in frames or bytes, when its client is warned and ephemeral events are"
+    " dropped.",
 )
 BELFRY_DIRECT_WRITE = env.flag(
     "BELFRY_DIRECT_WRITE", True, "On uvicorn, write frames straight to the transport, not by ASGI's `send`."

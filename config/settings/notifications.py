@@ -56,7 +56,9 @@ BELFRY_CHUNK_TIMEOUT = env.seconds(
 )
 BELFRY_CLAIM_SIZE = env.integer("BELFRY_CLAIM_SIZE", 250, "Most sends that a worker takes at once.")
 BELFRY_OVERLOAD_CLAIM_SIZE = env.integer(
-    "BELFRY_OVERLOAD_CLAIM_SIZE", 1000, "The same from `BELFRY_OVERLOAD_WARN` on."
+    "BELFRY_OVERLOAD_CLAIM_SIZE",
+    1000,
+    "Most sends that a worker takes at once when the backlog has reached `BELFRY_OVERLOAD_WARN`.",
 )
 BELFRY_SEND_ATTEMPTS = env.integer("BELFRY_SEND_ATTEMPTS", 3, "Attempts before a send has failed.")
 BELFRY_SEND_BACKOFF = env.seconds(
@@ -69,7 +71,9 @@ BELFRY_WORKER_PROCESSES = env.integer(
     "BELFRY_WORKER_PROCESSES", 2, "Processes with which each `worker` serves the inbox queue."
 )
 BELFRY_WORKER_MAX_PROCESSES = env.integer(
-    "BELFRY_WORKER_MAX_PROCESSES", 4, "What that number grows to from `BELFRY_OVERLOAD_WARN` on."
+    "BELFRY_WORKER_MAX_PROCESSES",
+    4,
+    "Inbox processes of each `worker` when the backlog has reached `BELFRY_OVERLOAD_WARN`.",
 )
 
 BELFRY_OVERLOAD_WARN = env.integer(
@@ -78,10 +82,12 @@ BELFRY_OVERLOAD_WARN = env.integer(
 BELFRY_OVERLOAD_SHED = env.integer(
     "BELFRY_OVERLOAD_SHED",
     10_000,
-    "Waiting sends, as urgent or more, from which one of normal or low priority is refused.",
+    "A send of normal or low priority is refused when this many sends of its priority or higher are waiting.",
 )
 BELFRY_OVERLOAD_CRITICAL = env.integer(
-    "BELFRY_OVERLOAD_CRITICAL", 15_000, "The same for a send of high priority."
+    "BELFRY_OVERLOAD_CRITICAL",
+    15_000,
+    "A send of high priority is refused when this many sends of its priority or higher are waiting.",
 )
 if not BELFRY_OVERLOAD_WARN <= BELFRY_OVERLOAD_SHED <= BELFRY_OVERLOAD_CRITICAL:
     raise BadSettingError(

@@ -106,7 +106,7 @@ BELFRY_MAX_MENTIONS = env.integer(
 BELFRY_COMMUNITY_RATE = env.number(
     "BELFRY_COMMUNITY_RATE", 1, "Community changes a second by one user: posts, likes, follows and the like."
 )
-BELFRY_COMMUNITY_BURST = env.integer("BELFRY_COMMUNITY_BURST", 60, "The same, at once.")
+BELFRY_COMMUNITY_BURST = env.integer("BELFRY_COMMUNITY_BURST", 60, "Community changes at once by one user.")
 
 BELFRY_SIGNUPS_PER_HOUR = env.integer("BELFRY_SIGNUPS_PER_HOUR", 30, "Sign-ups an hour from one address.")
 BELFRY_RESETS_PER_HOUR = env.integer(

@@ -39,7 +39,9 @@ BELFRY_TWILIO_KEY = env.parsed(
     _like("SK[0-9a-fA-F]{32}"),
     "the SID of an API key, which begins with SK",
 )
-BELFRY_TWILIO_SECRET = env.text("BELFRY_TWILIO_SECRET", "", "That key's secret, or the account's auth token.")
+BELFRY_TWILIO_SECRET = env.text(
+    "BELFRY_TWILIO_SECRET", "", "The secret of `BELFRY_TWILIO_KEY`, or the account's auth token."
+)
 BELFRY_TWILIO_FROM = env.parsed(
     "BELFRY_TWILIO_FROM",
     "",

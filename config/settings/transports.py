@@ -157,7 +157,7 @@ BELFRY_FCM_CREDENTIALS_FILE = env.text(
     "BELFRY_FCM_CREDENTIALS_FILE", "", "A Firebase service account's JSON file. It turns FCM on."
 )
 BELFRY_APNS_KEY_FILE = env.text("BELFRY_APNS_KEY_FILE", "", "An APNs signing key (`.p8`). It turns APNs on.")
-BELFRY_APNS_KEY_ID = env.text("BELFRY_APNS_KEY_ID", "", "That key's id.")
+BELFRY_APNS_KEY_ID = env.text("BELFRY_APNS_KEY_ID", "", "The id of the APNs signing key.")
 BELFRY_APNS_TEAM_ID = env.text("BELFRY_APNS_TEAM_ID", "", "The Apple developer team's id.")
 BELFRY_APNS_TOPIC = env.text("BELFRY_APNS_TOPIC", "", "The app's bundle id.")
 BELFRY_APNS_SANDBOX = env.flag("BELFRY_APNS_SANDBOX", False, "Use Apple's development servers.")
@@ -216,7 +216,9 @@ BELFRY_MAIL_FOLDER_RETENTION = env.seconds(
     "BELFRY_MAIL_FOLDER_RETENTION", 7 * _DAY, "How long email that was written to a folder is kept."
 )
 BELFRY_EMAIL_ITEMS = env.integer("BELFRY_EMAIL_ITEMS", 10, "Items listed in one email. The rest are counted.")
-BELFRY_DIGEST_ITEMS = env.integer("BELFRY_DIGEST_ITEMS", 50, "The same for a daily or weekly digest.")
+BELFRY_DIGEST_ITEMS = env.integer(
+    "BELFRY_DIGEST_ITEMS", 50, "Items listed in a daily or weekly digest. The rest are counted."
+)
 BELFRY_VAPID_SUBJECT = env.parsed(
     "BELFRY_VAPID_SUBJECT",
     "",
@@ -246,7 +248,10 @@ BELFRY_WEBHOOK_DISABLE_AFTER = env.seconds(
     "BELFRY_WEBHOOK_DISABLE_AFTER", 2 * _DAY, "A webhook that only fails for this long is disabled."
 )
 BELFRY_WEBHOOK_SECRET_OVERLAP = env.seconds(
-    "BELFRY_WEBHOOK_SECRET_OVERLAP", _DAY, "How long the old secret signs too, after a rotation.", minimum=0
+    "BELFRY_WEBHOOK_SECRET_OVERLAP",
+    _DAY,
+    "How long calls are also signed with the old secret after a rotation.",
+    minimum=0,
 )
 BELFRY_WEBHOOK_RETENTION = env.seconds(
     "BELFRY_WEBHOOK_RETENTION", 14 * _DAY, "How long a webhook's calls stay in its log."

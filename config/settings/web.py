@@ -87,7 +87,7 @@ SECURE_HSTS_SECONDS = env.integer(
 SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = env.flag(
     "BELFRY_HSTS_SUBDOMAINS",
     not BELFRY_URL_PREFIX,
-    "That also covers the host's subdomains, and allows preloading. Unset under a URL prefix: off.",
+    "HSTS also covers the host's subdomains, and allows preloading. Unset under a URL prefix: off.",
 )
 SILENCED_SYSTEM_CHECKS = ["security.W004", "security.W005", "security.W021"] if BELFRY_URL_PREFIX else []
 

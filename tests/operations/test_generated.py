@@ -31,6 +31,17 @@ def test_no_setting_is_declared_twice():
     assert [name for name, times in names.items() if times > 1] == []
 
 
+def test_the_settings_page_starts_with_the_main_twenty_and_lists_no_setting_twice():
+    page = (ROOT / "docs/settings.md").read_text()
+    sections = [re.findall(r"^\| `(\w+)` \|", section, re.MULTILINE) for section in page.split("\n## ")[1:]]
+    names = [name for section in sections for name in section]
+
+    assert len(sections[0]) == 20
+    assert {"DATABASE_URL", "EMAIL_URL", "BELFRY_CORS_ORIGINS"} <= set(sections[0])
+    assert len(names) == len(set(names))
+    assert set(declared) <= set(names)
+
+
 def test_docs_and_deployment_files_name_only_real_settings():
     files = [
         *ROOT.glob("docs/**/*.md"),
