@@ -15,6 +15,9 @@ from django.http import HttpRequest
 
 from core.http import request_id
 
+# A record with this attribute stands for the lines of many requests, since a record costs more than a call.
+LINES = "request_lines"
+
 _SECRETS = re.compile(
     r"bfy_[0-9a-f]{16,}|whsec_[\w+/=]+|eyJ[\w-]{6,}+\.[\w.-]+"  # API keys, webhook secrets, JWTs
     r"|(?<=://)[^/\s:@]*+:[^/\s]+(?=@)"  # a password in a URL
@@ -55,7 +58,12 @@ def describe(error: BaseException) -> str:
 
 class JsonFormatter(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
-        return orjson.dumps(_entry(record)).decode()
+        entry = _entry(record)
+        if (lines := getattr(record, LINES, None)) is None:
+            return orjson.dumps(entry).decode()
+        for line in lines:  # Callers choose these two, and nothing else.
+            line["request_id"], line["address"] = _scrub(line["request_id"]), _scrub(line["address"])
+        return b"\n".join([orjson.dumps(entry | line) for line in lines]).decode()
 
 
 class TextFormatter(logging.Formatter):

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from django.db.models import Model
 from rest_framework.request import Request
@@ -29,6 +29,12 @@ class Access:
     key: Scope | None
     anyone: bool
     idempotent: bool
+
+
+class Caller(NamedTuple):
+    name: str
+    limit: limits.Limit
+    payer: str  # The key or the user whose limit the call counts against.
 
 
 def allow(
@@ -95,15 +101,18 @@ class ApiView(APIView):
                 raise body_limits.needs_login()
             unread_input.refuse(self, request)
         else:
-            caller = _admit(request, access)
+            caller = permit(request.auth, access)
+            if self.by_key or self.by_proxy:
+                limits.spend(caller.limit, caller.payer)
+            else:
+                body_limits.spend_for_user(request, caller.payer)
             unread_input.refuse(self, request)
             if request.method == "POST" and access.idempotent and idempotency.HEADER in request.headers:
-                self.post: Any = partial(_post_once, self.post, caller)
+                self.post: Any = partial(_post_once, self.post, caller.name)
 
 
-def _admit(request: Request, access: Access) -> str:
-    """Returns a name for the caller."""
-    auth: object = request.auth
+def permit(auth: object, access: Access) -> Caller:
+    """Raises unless this key or user may make the call."""
     if isinstance(auth, ApiKey):
         if access.key is None:
             raise Forbidden(
@@ -111,24 +120,28 @@ def _admit(request: Request, access: Access) -> str:
             )
         if not auth.allows(access.key):
             raise Forbidden(f"This key lacks the scope {access.key}.", code="missing_scope")
-        limits.spend(rates.key(), str(auth.id))
-        return f"key:{auth.id}"
+        key_id = str(auth.id)
+        return Caller(f"key:{key_id}", rates.key(), key_id)
     if isinstance(auth, Proxy):
         if not access.users:
             raise Forbidden(
                 f"This call is not made as a user. Leave out {ON_BEHALF_OF}.", code="key_required"
             )
-        limits.spend(rates.key(), auth.key_id)
-        return f"user:{auth.user_id}"
+        return Caller(f"user:{auth.user_id}", rates.key(), auth.key_id)
     if isinstance(auth, Credential):
         if not access.users:
             raise Forbidden("This call needs an API key.", code="key_required")
-        body_limits.spend_for_user(request, auth.user_id)
-        return f"user:{auth.user_id}"
+        return Caller(f"user:{auth.user_id}", rates.user(), auth.user_id)
     raise Unauthenticated
 
 
 def _post_once(post: Callable[..., Response], caller: str, request: Request, **kwargs: Any) -> Response:
     auth: object = request.auth
-    via = auth.key_id if isinstance(auth, Proxy) else ""
-    return idempotency.answer_once(request, caller=caller, via=via, respond=partial(post, request, **kwargs))
+    claim = idempotency.claim_for(
+        request.headers[idempotency.HEADER],
+        caller=caller,
+        via=auth.key_id if isinstance(auth, Proxy) else "",
+        path=request.path_info,
+        body=request.data,
+    )
+    return idempotency.answer_once(claim, partial(post, request, **kwargs))

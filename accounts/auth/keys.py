@@ -18,7 +18,7 @@ PREFIX = "bfy_"
 
 _SHOWN_CHARACTERS = 12
 _LAST_USED_PRECISION = timedelta(minutes=5)
-_BY_DIGEST = "SELECT {columns} FROM accounts_apikey WHERE digest = %s AND revoked_at IS NULL"
+_BY_DIGEST = "SELECT {{columns}} FROM accounts_apikey WHERE digest IN {digests} AND revoked_at IS NULL"
 
 
 def create_key(*, name: str, scopes: Collection[str] | None = None) -> tuple[ApiKey, str]:
@@ -55,12 +55,20 @@ def revoke_key(*, key: ApiKey) -> None:
 
 
 def authenticate_key(secret: str) -> ApiKey:
-    if key := sql.first(ApiKey, _BY_DIGEST, [_digest(secret)]):
-        now = timezone.now()
-        if key.last_used_at is None or now - key.last_used_at > _LAST_USED_PRECISION:
-            ApiKey.objects.filter(id=key.id).update(last_used_at=now)
+    if key := valid_among([secret]).get(secret):
         return key
     raise BadToken
+
+
+def valid_among(given: Collection[str]) -> dict[str, ApiKey]:
+    """Returns the keys by their secrets. It reads the database every time, so a revocation holds at once."""
+    by_digest = {_digest(secret): secret for secret in given}
+    source, digests = sql.column(by_digest)
+    found, now = sql.instances(ApiKey, _BY_DIGEST.format(digests=source), [digests]), timezone.now()
+    for key in found:
+        if key.last_used_at is None or now - key.last_used_at > _LAST_USED_PRECISION:
+            ApiKey.objects.filter(id=key.id).update(last_used_at=now)
+    return {by_digest[key.digest]: key for key in found}
 
 
 def _digest(secret: str) -> str:

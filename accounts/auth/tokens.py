@@ -3,14 +3,16 @@
 import hashlib
 import secrets
 import time
+from collections.abc import Collection
+from contextlib import suppress
 
 from rest_framework_simplejwt.exceptions import ExpiredTokenError, TokenError
 from rest_framework_simplejwt.tokens import AccessToken, RefreshToken, Token
 
 from accounts.auth import outside_tokens
-from accounts.auth.credentials import BadToken, Credential, TokenExpired, user_for
+from accounts.auth.credentials import BadToken, Credential, TokenExpired, user_for, users_for
 from accounts.models import EndedLogin, User
-from core.errors import Conflict
+from core.errors import Conflict, Unauthenticated
 
 
 def issue_tokens(user: User, *, login_id: str | None = None) -> dict[str, str]:
@@ -49,6 +51,21 @@ def authenticate_token(access: str) -> tuple[User, Credential]:
         return outside_tokens.authenticate(access)
     credential = _read(AccessToken, access)
     return user_for(credential), credential
+
+
+def valid_among(given: Collection[str]) -> dict[str, tuple[User, Credential]]:
+    """The same for many of Belfry's own tokens. Any other, and any that is refused, is left out."""
+    credentials = {}
+    for access in given:
+        with suppress(Unauthenticated):
+            if not outside_tokens.is_outside(access):
+                credentials[access] = _read(AccessToken, access)
+    users = users_for(credentials.values()) if credentials else {}
+    return {
+        access: (users[credential], credential)
+        for access, credential in credentials.items()
+        if credential in users
+    }
 
 
 def credential_in(access: str) -> Credential:

@@ -60,6 +60,9 @@ class ThreadedHandler(ASGIHandler):
             response = _refusal(scope, problem)
         await self._send(response, receive, send)
 
+    async def refuse(self, problem: Problem, scope: Message, receive: Receive, send: Send) -> None:
+        await self._send(_refusal(scope, problem), receive, send)
+
     async def _answer(self, scope: Message, body: Body) -> HttpResponseBase:
         is_poll = scope["method"] == "POST" and _route(scope) == _POLLING
         if is_poll and self._unanswered >= settings.BELFRY_MAX_WAITING_POLLS:

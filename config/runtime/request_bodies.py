@@ -1,9 +1,11 @@
 """Reads a request from an ASGI server, within the limits of `core.http.bodies`."""
 
 import asyncio
+import io
 import tempfile
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
+from itertools import chain
 from typing import IO, Any, NamedTuple
 
 from core.errors import HeadersTooLarge, Problem, TimedOut, Unavailable
@@ -26,11 +28,7 @@ def address_of(scope: Message) -> str:
 @asynccontextmanager
 async def read(scope: Message, receive: Receive) -> AsyncIterator[Body]:
     """Raises a Problem, or ConnectionResetError if the client has gone."""
-    head = [scope["path"], scope["query_string"], *(part for header in scope["headers"] for part in header)]
-    if sum(map(len, head)) > bodies.MAX_HEADER_BYTES:
-        raise HeadersTooLarge(
-            f"The address and the headers may have {bodies.MAX_HEADER_BYTES} bytes together."
-        )
+    _check_head(scope)
     headers = dict(scope["headers"])
     meter = bodies.Meter(address=address_of(scope), content_type=headers.get(b"content-type", b""))
     try:
@@ -42,6 +40,34 @@ async def read(scope: Message, receive: Receive) -> AsyncIterator[Body]:
             yield Body(file, meter.size, meter.is_upload)
     finally:
         meter.release()
+
+
+async def read_small(scope: Message, receive: Receive) -> bytes:
+    """The same for JSON whose stated length is small enough for memory."""
+    _check_head(scope)
+    file, meter = io.BytesIO(), bodies.Meter(address=address_of(scope), content_type=b"")
+    try:
+        await _copy(receive, file, meter)
+    finally:
+        meter.release()
+    return file.getvalue()
+
+
+def again(body: bytes) -> Receive:
+    """Offers a body that has been read to another reader."""
+
+    async def receive() -> Message:
+        return {"type": "http.request", "body": body}
+
+    return receive
+
+
+def _check_head(scope: Message) -> None:
+    size = len(scope["path"]) + len(scope["query_string"]) + sum(map(len, chain(*scope["headers"])))
+    if size > bodies.MAX_HEADER_BYTES:
+        raise HeadersTooLarge(
+            f"The address and the headers may have {bodies.MAX_HEADER_BYTES} bytes together."
+        )
 
 
 async def _copy(receive: Receive, file: IO[bytes], meter: bodies.Meter) -> None:

@@ -11,12 +11,12 @@ from channels.routing import ProtocolTypeRouter
 from django.conf import settings
 from django.core.management import CommandError
 from django.db import close_old_connections
-from django.urls import get_resolver
 from filelock import FileLock, Timeout
 from uvicorn.middleware.proxy_headers import ProxyHeadersMiddleware
 
 from config.celery import start_embedded_worker
 from config.runtime import gc_tuning, prefix
+from config.runtime.frequent_calls.handler import FrequentCalls
 from config.runtime.http_threads import ThreadedHandler
 from core.background import schedule
 from core.commands import ensure_migrated
@@ -58,7 +58,9 @@ def start() -> Any:
         start_embedded_worker()
     else:  # A web process gives out seqs even while no worker runs.
         schedule.start_job(schedule.sweeps["notice_restores"], threading.Event())
-    router = ProtocolTypeRouter({"http": ThreadedHandler(), "websocket": GatewayConsumer.as_asgi()})
+    router = ProtocolTypeRouter(
+        {"http": FrequentCalls(ThreadedHandler()), "websocket": GatewayConsumer.as_asgi()}
+    )
     if settings.BELFRY_URL_PREFIX:
         router = prefix.mounted(router)
 
@@ -66,7 +68,6 @@ def start() -> Any:
         process.gateway()
         await router(scope, receive, send)
 
-    _ = get_resolver().url_patterns  # imports every view now, and not during the first request
     gc_tuning.take_over(_count_sockets)
     # A thread gives up the GIL at each step of a query, and a busy loop would keep it 5 ms each time.
     sys.setswitchinterval(0.001)

@@ -12,16 +12,20 @@ from core.errors import Invalid
 from core.text import jsontext
 
 
+def parse_body(raw: bytes) -> jsontext.Json:
+    body = jsontext.loads(raw)
+    if not isinstance(body, dict):
+        raise Invalid.field("body", "Send a JSON object.")
+    return body
+
+
 class JsonParser(BaseParser):
     media_type = "application/json"
 
     def parse(
         self, stream: IO[Any], media_type: str | None = None, parser_context: Mapping[str, Any] | None = None
     ) -> Any:
-        body = jsontext.loads(stream.read())
-        if not isinstance(body, dict):
-            raise Invalid.field("body", "Send a JSON object.")
-        return body
+        return parse_body(stream.read())
 
 
 class JsonRenderer(BaseRenderer):

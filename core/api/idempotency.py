@@ -1,9 +1,9 @@
 """`Idempotency-Key`: the record and the request's own changes commit together, or not at all."""
 
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime, timedelta
-from uuid import UUID
+from typing import NamedTuple
 
 import orjson
 from django.conf import settings
@@ -11,13 +11,13 @@ from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
-from rest_framework.request import Request
 from rest_framework.response import Response
 
+from core.api.answers import Answer
 from core.db import sql
 from core.db.batches import delete_in_batches, one_by_one
 from core.db.transactions import atomic
-from core.errors import Conflict, Invalid
+from core.errors import Conflict, Invalid, Problem
 from core.models import IdempotencyRecord
 from core.text.jsontext import dumps
 
@@ -25,25 +25,66 @@ HEADER = "Idempotency-Key"
 MAX_KEY_LENGTH = 255
 
 # A concurrent repeat waits in this statement until the first request has committed or rolled back.
+# The status is 0 until the answer is recorded, so only the claiming transaction ever sees a 0.
 _CLAIM = """
     INSERT INTO core_idempotencyrecord AS record (digest, caller, body_digest, status, answer, created_at)
-    VALUES (%s, %s, %s, 0, '', %s)
-    ON CONFLICT (digest) DO UPDATE SET body_digest = excluded.body_digest, created_at = excluded.created_at
+    SELECT digest, caller, body_digest, 0, '', %s FROM {claims} AS claim WHERE true ORDER BY digest
+    ON CONFLICT (digest) DO UPDATE
+    SET body_digest = excluded.body_digest, status = 0, created_at = excluded.created_at
     WHERE record.created_at < %s
 """
+_RECORD = """
+    UPDATE core_idempotencyrecord SET status = new.status, answer = new.answer
+    FROM {answers} AS new WHERE core_idempotencyrecord.digest = new.digest
+"""
+_EARLIER = "SELECT {{columns}} FROM core_idempotencyrecord WHERE digest IN {digests} AND status <> 0"
 
 
-def answer_once(request: Request, *, caller: str, respond: Callable[[], Response], via: str = "") -> Response:
+class Claim(NamedTuple):
+    digest: str
+    caller: str
+    body_digest: str
+
+
+def claim_for(key: str, *, caller: str, path: str, body: object, via: str = "") -> Claim:
     """`via` is the API key that acts for the caller, if one does."""
-    key = request.headers[HEADER]
     if not 0 < len(key) <= MAX_KEY_LENGTH:
         raise Invalid.field(HEADER, f"Use 1 to {MAX_KEY_LENGTH} characters.")
-    return _answer(
-        _digest([caller + (via and f"/{via}"), request.path_info, key]),
-        caller,
-        _digest(request.data),
-        respond,
-    )
+    return Claim(_digest([caller + (via and f"/{via}"), path, key]), caller, _digest(body))
+
+
+@atomic
+def answer_once(claim: Claim, respond: Callable[[], Response]) -> Response:
+    """For one request to a view."""
+    if (earlier := _claim([claim]).get(claim.digest)) is not None:
+        if isinstance(repeated := _repeat(earlier, claim), Problem):
+            raise repeated
+        return repeated.as_response()
+    response = respond()
+    if response.status_code < 300:
+        _record({claim.digest: Answer(response.data, response.status_code)})
+    else:
+        transaction.set_rollback(True)
+    return response
+
+
+def answer_each_once(
+    claims: Sequence[Claim | None], answer: Callable[[Sequence[int]], Sequence[Answer | Problem]]
+) -> list[Answer | Problem]:
+    """For the calls of one transaction. `answer` is given the places in the list of those that are new."""
+    outcomes: dict[int, Answer | Problem] = {}
+    while waiting := [place for place in range(len(claims)) if place not in outcomes]:
+        # Of the calls that have one key, each round takes the first. The next round sees its record.
+        taken = {claim.digest: (place, claim) for place in reversed(waiting) if (claim := claims[place])}
+        for digest, earlier in _claim([claim for _, claim in taken.values()]).items():
+            place, claim = taken.pop(digest)
+            outcomes[place] = _repeat(earlier, claim)
+        new = [place for place in waiting if not claims[place]] + [place for place, _ in taken.values()]
+        if new:
+            new.sort()
+            outcomes.update(zip(new, answer(new), strict=True))
+        _record({digest: outcomes[place] for digest, (place, _) in taken.items()})
+    return [outcomes[place] for place in range(len(claims))]
 
 
 def expired() -> QuerySet[IdempotencyRecord]:
@@ -66,34 +107,49 @@ def forget_user(user_id: str) -> None:
         record.save(update_fields=["answer"])
 
 
-@atomic
-def _answer(digest: UUID, caller: str, body_digest: UUID, respond: Callable[[], Response]) -> Response:
-    record = IdempotencyRecord.objects.filter(digest=digest)
-    if not sql.execute(_CLAIM, [digest, caller, body_digest, timezone.now(), _oldest_valid()]):
-        first = record.get()
-        if first.body_digest != body_digest:
-            raise Conflict(
-                f"This {HEADER} was used with another body. Use a new key.", code="idempotency_conflict"
-            )
-        return Response(
-            orjson.loads(first.answer), status=first.status, headers={"Idempotent-Replayed": "true"}
+def _claim(claims: Sequence[Claim]) -> dict[str, IdempotencyRecord]:
+    """Returns the records of those that have been answered before. The others are now this transaction's."""
+    if not claims:
+        return {}
+    source, rows = sql.table(claims, digest="uuid", caller="text", body_digest="uuid")
+    if sql.execute(_CLAIM.format(claims=source), [timezone.now(), rows, _oldest_valid()]) == len(claims):
+        return {}
+    source, rows = sql.column((claim.digest for claim in claims), "uuid")
+    found = sql.instances(IdempotencyRecord, _EARLIER.format(digests=source), [rows])
+    return {record.digest.hex: record for record in found}
+
+
+def _repeat(earlier: IdempotencyRecord, claim: Claim) -> Answer | Problem:
+    if earlier.body_digest.hex != claim.body_digest:
+        return Conflict(
+            f"This {HEADER} was used with another body. Use a new key.", code="idempotency_conflict"
         )
-    response = respond()
-    if response.status_code < 300:
-        record.update(status=response.status_code, answer=dumps(response.data).decode())
-    else:
-        transaction.set_rollback(True)
-    return response
+    return Answer(orjson.loads(earlier.answer), earlier.status, {"Idempotent-Replayed": "true"})
+
+
+def _record(outcomes: Mapping[str, Answer | Problem]) -> None:
+    """A call that has failed gives its key back."""
+    answers = [
+        (digest, outcome.status, dumps(outcome.data).decode())
+        for digest, outcome in outcomes.items()
+        if isinstance(outcome, Answer)
+    ]
+    if answers:
+        source, rows = sql.table(answers, digest="uuid", status="bigint", answer="text")
+        sql.defer(_RECORD.format(answers=source), [rows])
+    if failed := [digest for digest, outcome in outcomes.items() if isinstance(outcome, Problem)]:
+        source, rows = sql.column(failed, "uuid")
+        sql.defer(f"DELETE FROM core_idempotencyrecord WHERE digest IN {source}", [rows])
 
 
 def _oldest_valid() -> datetime:
     return timezone.now() - timedelta(seconds=settings.BELFRY_IDEMPOTENCY_RETENTION)
 
 
-def _digest(value: object) -> UUID:
+def _digest(value: object) -> str:
     """Of the meaning, not the bytes: spacing and the order of keys make no difference."""
     canonical = orjson.dumps(value, default=_describe_upload, option=orjson.OPT_SORT_KEYS)
-    return UUID(bytes=hashlib.sha256(canonical).digest()[:16])
+    return hashlib.sha256(canonical).hexdigest()[:32]
 
 
 def _describe_upload(upload: UploadedFile) -> list[str | None]:

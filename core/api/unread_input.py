@@ -8,6 +8,7 @@ from difflib import get_close_matches
 from itertools import islice
 from typing import Any, NamedTuple
 
+from django.http import QueryDict
 from rest_framework import serializers
 from rest_framework.exceptions import UnsupportedMediaType
 from rest_framework.request import Request
@@ -22,38 +23,43 @@ _EMPTY_BODY = re.compile(rb"\s*(\{\s*\}\s*)?")
 _NO_BODY = "This call takes no body."
 
 
-class _Declared(NamedTuple):
+class Declared(NamedTuple):
     parameters: dict[str, Any]  # serializer fields, by name
     has_body: bool
 
 
-_declared: dict[type, _Declared] = {}
+_declared: dict[type, Declared] = {}
 
 
 def refuse(view: APIView, request: Request) -> None:
-    """A method that is not in the OpenAPI file, such as that of /metrics, is not checked."""
-    method = request.method or ""
-    schema_class = getattr(getattr(view, method.lower()), "kwargs", {}).get("schema")
-    if schema_class is None:
+    if (declared := declared_by(view, request.method or "")) is None:
         return
-    if schema_class not in _declared:
-        _declared[schema_class] = _read_schema(schema_class(), view, method)
-    declared = _declared[schema_class]
     if request.META.get("QUERY_STRING"):
-        _check_query(request, declared.parameters)
+        check_query(request.query_params, declared)
     if not declared.has_body and request.META.get("CONTENT_LENGTH"):
         _check_no_body(request)
 
 
-def _read_schema(schema: Any, view: APIView, method: str) -> _Declared:
+def declared_by(view: APIView, method: str) -> Declared | None:
+    """None is for a method that is not in the OpenAPI file, such as that of /metrics."""
+    schema_class = getattr(getattr(view, method.lower()), "kwargs", {}).get("schema")
+    if schema_class is None:
+        return None
+    if schema_class not in _declared:
+        _declared[schema_class] = _read_schema(schema_class(), view, method)
+    return _declared[schema_class]
+
+
+def _read_schema(schema: Any, view: APIView, method: str) -> Declared:
     schema.view, schema.method = view, method
     queries = [query for query in schema.get_override_parameters() if isinstance(query, type)]
     parameters = {name: field for query in queries for name, field in query().fields.items()}
-    return _Declared(parameters, has_body=schema.get_request_serializer() is not None)
+    return Declared(parameters, has_body=schema.get_request_serializer() is not None)
 
 
-def _check_query(request: Request, parameters: dict[str, Any]) -> None:
-    for name, values in request.query_params.lists():
+def check_query(query: QueryDict, declared: Declared) -> None:
+    parameters = declared.parameters
+    for name, values in query.lists():
         if name == _CACHE_BUSTER:
             continue
         if name not in parameters:

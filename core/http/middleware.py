@@ -1,6 +1,5 @@
 import logging
 import re
-import secrets
 from collections.abc import Callable
 
 from django.conf import settings
@@ -18,7 +17,6 @@ logger = logging.getLogger(__name__)
 
 Respond = Callable[[HttpRequest], HttpResponseBase]
 
-_CALLERS_REQUEST_ID = re.compile(rf"[\w.:-]{{1,{request_ids.MAX_LENGTH}}}", re.ASCII)
 _LOOPBACK_NAME = re.compile(r"(.+\.)?localhost|127(\.\d+){3}|\[::1\]")
 _NOT_PAGES = ("/api/v1/", "/api/schema", "/readyz", "/metrics")
 _WITHOUT_SLASH = re.compile(r"(/api/.+|/readyz|/metrics)/", re.DOTALL)
@@ -69,8 +67,7 @@ def _with_cookies(response: HttpResponseBase, *, secure: bool) -> HttpResponseBa
 
 def request_id(respond: Respond) -> Respond:
     def middleware(request: HttpRequest) -> HttpResponseBase:
-        given = request.META.get("HTTP_X_REQUEST_ID", "")
-        with request_ids.using(given if _CALLERS_REQUEST_ID.fullmatch(given) else secrets.token_hex(8)):
+        with request_ids.using(request_ids.given_or_new(request.META.get("HTTP_X_REQUEST_ID", ""))):
             request.id = request_ids.current()  # type: ignore[attr-defined]
             response = respond(request)
             response["X-Request-ID"] = request_ids.current()
@@ -103,6 +100,10 @@ class BadRequestsAndOutages:
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if isinstance(error, OUTAGES):
-            logger.warning("The database failed a request: %s", error)
-            error = Unavailable(retry_after=2)
+            error = outage_problem(error)
         return problem_response(request, error) if isinstance(error, Problem) else None
+
+
+def outage_problem(error: Exception) -> Unavailable:
+    logger.warning("The database failed a request: %s", error)
+    return Unavailable(retry_after=2)

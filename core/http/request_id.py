@@ -1,12 +1,20 @@
 """The id that ties log lines to the request that caused them, also inside a later task."""
 
+import re
+import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
 MAX_LENGTH = 64
 
+_CALLERS_OWN = re.compile(rf"[\w.:-]{{1,{MAX_LENGTH}}}", re.ASCII)
+
 _current = ContextVar("request_id", default="")
+
+
+def given_or_new(given: str) -> str:
+    return given if given and _CALLERS_OWN.fullmatch(given) else secrets.token_hex(8)
 
 
 def current() -> str:

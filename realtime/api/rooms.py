@@ -7,10 +7,12 @@ from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 
 from accounts.api.base import ApiView, allow
+from accounts.api.frequent import Call, frequent
 from accounts.api.serializers import PersonSerializer
 from accounts.models import Scope
 from accounts.selectors import describe, user_by_id
 from core.api import paging
+from core.api.answers import Answer
 from core.errors import Forbidden, Invalid
 from core.text.jsontext import Json
 from realtime.api import serializers
@@ -19,6 +21,7 @@ from realtime.models import Room
 from realtime.names import ADMIN, CHAT, RESERVED_KINDS, USER, clean_room, is_room, kind_of
 from realtime.registry import Span
 from realtime.services import access, rooms
+from realtime.services.events import Publication, publish_lists
 from realtime.services.joining import is_own
 
 
@@ -165,7 +168,21 @@ class EventsView(ApiView):
         responses=serializers.PublishedSerializer,
     )
     @allow(key=Scope.ROOMS)
-    def post(self, request: Request, name: str) -> Response:
-        return Response(
-            {"seq": rooms.publish_event(room=name, **serializers.RoomEventSerializer.parse(request.data))}
-        )
+    @frequent(publish_lists, answer=lambda call, seqs: Answer({"seq": seqs[0]}))
+    @staticmethod
+    def post(call: Call, name: str) -> list[Publication]:
+        return [Publication(name, **serializers.RoomEventSerializer.parse(call.data))]
+
+
+class EventBatchView(ApiView):
+    @extend_schema(
+        summary="Publish many events, all or nothing",
+        request=serializers.EventBatchSerializer,
+        responses=serializers.PublishedBatchSerializer,
+    )
+    @allow(key=Scope.ROOMS)
+    @frequent(publish_lists, answer=lambda call, seqs: Answer({"seqs": seqs}))
+    @staticmethod
+    def post(call: Call) -> list[Publication]:
+        events = serializers.EventBatchSerializer.parse(call.data)["events"]
+        return [Publication(**fields, place=f"events.{number}.") for number, fields in enumerate(events)]

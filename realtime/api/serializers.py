@@ -2,13 +2,14 @@ from typing import Any
 
 from rest_framework import serializers
 
-from core.api.fields import MAX_SEQ, Data, Flag, Id, Ids, Query, Shape, Text
+from core.api.fields import MAX_SEQ, Data, Flag, Id, Ids, List, Query, Shape, Text
 from core.api.paging import DEFAULT_LIMIT, MAX_LIMIT
 from realtime.api.fields import Cursors, RoomName
 from realtime.models import FOR_ALL_USERS, Audience, Visibility
 from realtime.names import MAX_EVENT_LENGTH
 
 MAX_MEMBERS_PER_CALL = 10_000
+MAX_EVENTS_PER_CALL = 1000
 
 
 class FeaturesSerializer(Shape):
@@ -61,6 +62,21 @@ class RoomEventSerializer(Shape):
 
 class PublishedSerializer(Shape):
     seq = serializers.IntegerField(allow_null=True)
+
+
+class BatchEventSerializer(RoomEventSerializer):
+    room = RoomName()
+
+
+class EventBatchSerializer(Shape):
+    events = List(child=BatchEventSerializer(), max_length=MAX_EVENTS_PER_CALL)
+
+
+class PublishedBatchSerializer(Shape):
+    seqs = serializers.ListField(
+        child=serializers.IntegerField(allow_null=True),
+        help_text="In the order of the events. An ephemeral event has null.",
+    )
 
 
 class EventsQuery(Query):

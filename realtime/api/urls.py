@@ -4,6 +4,7 @@ from realtime.api import connections, kinds, presence, rooms, sync
 
 urlpatterns = [
     path("sync", sync.SyncView.as_view()),
+    path("events", rooms.EventBatchView.as_view()),
     path("rooms/<str:name>", rooms.RoomView.as_view()),
     path("rooms/<str:name>/members", rooms.MembersView.as_view()),
     path("rooms/<str:name>/events", rooms.EventsView.as_view()),

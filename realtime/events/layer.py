@@ -32,6 +32,10 @@ def room_group(room: str) -> str:
     return f"room.{hashlib.blake2b(room.encode(), digest_size=12).hexdigest()}"
 
 
+def is_room_group(group: str) -> bool:
+    return group.startswith("room.")
+
+
 def server_group(server_id: str) -> str:
     return f"server.{server_id}"
 

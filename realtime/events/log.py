@@ -5,7 +5,7 @@ touching any other row; check what must be checked; then `append`.
 """
 
 from collections import Counter
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from datetime import datetime
 from typing import Any, NamedTuple
 
@@ -87,9 +87,21 @@ def lock_existing(rooms: Collection[str], *, only_free: bool = False) -> set[str
     return {room for (room,) in _select_locking("key", rooms, only_free=only_free)}
 
 
-def share_family(root: str) -> None:
-    """Before an event in a room under this root, which then commits before or after a loss of access."""
-    _lock_family(root, "pg_advisory_xact_lock_shared")
+def lock_for_events(roots: Mapping[str, str]) -> None:
+    """Locks rooms that have rows, each given with its root. It costs no round trip.
+
+    An event in a room under a root then commits wholly before or after a loss of access to that root. The
+    order is that of such a loss: the root's row, its family, and the rooms under it.
+    """
+    if not sql.is_postgresql():
+        return
+    under = {room: root for room, root in roots.items() if root != room}
+    if len(roots) > 1:  # A single room is locked when its event is numbered.
+        _lock_later(roots.keys() - under.keys())
+    if under:
+        _lock_families(set(under.values()), "pg_advisory_xact_lock_shared")
+    if len(under) > 1:
+        _lock_later(under)
 
 
 def create_implicit(rooms: Collection[str]) -> None:
@@ -192,7 +204,7 @@ def raise_access_version(rooms: Collection[str]) -> None:
 
 def raise_family_version(root: str) -> None:
     """The same for a locked root and all the rooms under it, without touching their rows."""
-    _lock_family(root, "pg_advisory_xact_lock")
+    _lock_families([root], "pg_advisory_xact_lock")
     _raise("access_version = access_version + 1, family_version = family_version + 1", [], [root])
     children = sql.fetch(
         f"SELECT {HEAD} FROM realtime_room WHERE root_id = %s AND key <> %s LIMIT {_CHILDREN_TOLD}",
@@ -222,10 +234,17 @@ def _publish_heads(rows: Sequence[tuple[Any, ...]]) -> None:
         after_commit(publishing.publish_heads, [Head(*row) for row in rows])
 
 
-def _lock_family(root: str, function: str) -> None:
+def _lock_families(roots: Collection[str], function: str) -> None:
     """Not the root's row lock, which would make the events of all its rooms take turns."""
     if sql.is_postgresql():
-        sql.defer(f"SELECT {function}(hashtextextended(%s, 0))", [root])
+        source, keys = sql.column(sorted(roots))
+        sql.defer(f"SELECT {function}(hashtextextended(value, 0)) FROM {source} AS root", [keys])
+
+
+def _lock_later(rooms: Collection[str]) -> None:
+    if rooms:
+        source, keys = sql.column(rooms)
+        sql.defer(f"SELECT FROM realtime_room WHERE key IN {source} ORDER BY key {sql.for_update()}", [keys])
 
 
 def _lock(rooms: Collection[str]) -> dict[str, Head]:

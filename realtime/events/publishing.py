@@ -14,6 +14,10 @@ from realtime.names import USER, id_of, kind_of, user_room
 from realtime.registry import Appended, Head
 
 _ITEMS_PER_MESSAGE = 250
+# A message costs far more than a small item in it. So news of this many shared rooms goes to all servers in
+# one message, and each hub passes over the rooms that it does not serve.
+_ROOMS_TOLD_TOGETHER = 3
+_SMALL_FRAME_BYTES = 2048
 
 T = TypeVar("T")
 Routes = Mapping[str, Sequence[str]]
@@ -21,14 +25,20 @@ Routes = Mapping[str, Sequence[str]]
 
 def to_room(head: Head, event: str, data: Json, *, except_users: Collection[str] = ()) -> None:
     """An ephemeral event. Pass a head that was read just now, so that a removed member does not get it."""
-    item = Item(head.room, 0, head.version, frame(event, data, room=head.room), list(except_users))
-    _send([item], _routes([head.room]))
+    to_rooms([ephemeral(head, event, data, except_users)])
+
+
+def ephemeral(head: Head, event: str, data: Json, except_users: Collection[str] = ()) -> Item:
+    return Item(head.room, 0, head.version, frame(event, data, room=head.room), list(except_users))
+
+
+def to_rooms(items: Sequence[Item]) -> None:
+    _send(items, _routes(item.room for item in items))
 
 
 def to_users(frames: Iterable[tuple[str, bytes]]) -> None:
     """Ephemeral frames, each with the id of the user whose sockets get it."""
-    items = [Item(user_room(user_id), 0, 0, payload) for user_id, payload in frames]
-    _send(items, _routes(item.room for item in items))
+    to_rooms([Item(user_room(user_id), 0, 0, payload) for user_id, payload in frames])
 
 
 def publish_stored(events: Sequence[Appended]) -> None:
@@ -47,8 +57,7 @@ def publish(
 
 
 def publish_heads(heads: Sequence[Head]) -> None:
-    items = [Item(head.room, head.seq, head.version, frame=None) for head in heads]
-    _send(items, _routes(head.room for head in heads))
+    to_rooms([Item(head.room, head.seq, head.version, frame=None) for head in heads])
 
 
 def publish_family_change() -> None:
@@ -74,6 +83,10 @@ def _send(items: Iterable[Item], routes: Routes, *, due: float = 0) -> None:
     for item in items:
         for group in routes.get(item.room, ()):
             by_group[group].append(item)
+    if len(rooms := [group for group in by_group if layer.is_room_group(group)]) >= _ROOMS_TOLD_TOGETHER:
+        for group in rooms:
+            if all(len(item.frame or b"") <= _SMALL_FRAME_BYTES for item in by_group[group]):
+                by_group[layer.ALL_SERVERS] += by_group.pop(group)
     for group, waiting in by_group.items():
         for batch in batched(waiting, _ITEMS_PER_MESSAGE):
             layer.send(group, {"type": "items", "items": batch, "due": due})

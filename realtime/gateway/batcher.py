@@ -17,7 +17,8 @@ class Batcher(Generic[T, R]):
     """`run` gives a result or an error for each item. With `parallel=1`, items are done in order.
 
     A batch starts at once on an idle server. Under load they start `apart` seconds from one another,
-    because a query for ten sockets costs little more than a query for one.
+    because a query for ten sockets costs little more than a query for one. An item counts as one towards
+    a batch's `size`, or as what `weigh` says.
     """
 
     def __init__(
@@ -27,8 +28,9 @@ class Batcher(Generic[T, R]):
         size: int,
         apart: float = 0,
         parallel: int = 1,
+        weigh: Callable[[T], int] | None = None,
     ) -> None:
-        self._run, self._size, self._apart = run, size, apart
+        self._run, self._size, self._apart, self._weigh = run, size, apart, weigh
         self._idle_workers = parallel
         self._waiting: deque[tuple[T, asyncio.Future[R]]] = deque()
         self._next_start = 0.0
@@ -58,7 +60,10 @@ class Batcher(Generic[T, R]):
             self._idle_workers += 1
 
     async def _run_batch(self) -> None:
-        batch = [self._waiting.popleft() for _ in range(min(len(self._waiting), self._size))]
+        batch, weight = [], 0
+        while self._waiting and weight < self._size:
+            batch.append(self._waiting.popleft())
+            weight += self._weigh(batch[-1][0]) if self._weigh else 1
         try:
             outcomes = await self._run([item for item, _ in batch])
         except Exception as error:

@@ -4,7 +4,7 @@ A hidden room and a missing one look alike.
 """
 
 from collections.abc import Collection, Iterable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db.models import Q, QuerySet
 
@@ -16,6 +16,8 @@ from realtime.events import log
 from realtime.models import FOR_ALL_USERS, Audience, Membership, Room, RoomKind, Visibility
 from realtime.names import ADMIN, GUEST, USER, id_of, is_room, kind_key, kind_of, user_room
 from realtime.registry import Head
+
+UNDEFINED = "There is no such room. Define it with PUT /rooms/{name}."
 
 _ROOT = """realtime_room AS root ON root.key = CASE WHEN room.key IS NULL THEN {kind} ELSE room.root_id END"""
 _ROOT_ADMITS = """(
@@ -155,7 +157,7 @@ def defined_room(room: str) -> Room:
         found = sql.first(Room, _ROOM, [room]) or _without_row(room)
         if found.root_id and (id_of(found.root_id) or RoomKind.objects.filter(key=found.root_id).exists()):
             return found
-    raise NoSuchRoom("There is no such room. Define it with PUT /rooms/{name}.")
+    raise NoSuchRoom(UNDEFINED)
 
 
 def defined_among(rooms: Collection[str]) -> set[str]:
@@ -165,14 +167,25 @@ def defined_among(rooms: Collection[str]) -> set[str]:
 
 def visibilities_of(rooms: Collection[str]) -> dict[str, str]:
     """The visibility of each defined room, which may come from an ancestor or from its kind."""
+    return dict(_defined(rooms, "root.visibility"))
+
+
+def roots_of(rooms: Collection[str]) -> dict[str, tuple[str, bool]]:
+    """The root of each defined room, and whether the room has a row. One of a kind may have none yet."""
+    return {
+        room: (root, has_row) for room, root, has_row in _defined(rooms, "root.key, room.key IS NOT NULL")
+    }
+
+
+def _defined(rooms: Collection[str], columns: str) -> list[tuple[Any, ...]]:
     places, names = sql.column(rooms)
     query = f"""
-        SELECT place.value, root.visibility FROM {places} AS place
+        SELECT place.value, {columns} FROM {places} AS place
         LEFT JOIN realtime_room AS room ON room.key = place.value
         JOIN {_ROOT.format(kind=log.kind_key_of("place.value"))}
         WHERE root.visibility <> '' OR NOT root.is_kind
     """
-    return dict(sql.fetch(query, [names]))
+    return sql.fetch(query, [names])
 
 
 def defined_memberships(user: User) -> QuerySet[Membership]:

@@ -10,17 +10,17 @@ from django.db.models import F
 from accounts.models import User
 from core.db import sql
 from core.db.batches import delete_in_batches, one_by_one
+from core.db.group_commit import run_alone
 from core.db.sql import among
 from core.db.transactions import atomic
 from core.errors import Conflict, Invalid
 from core.text.jsontext import Json
-from realtime.events import log, publishing
-from realtime.events.replay import head_of
+from realtime.events import log
 from realtime.models import Audience, Event, Membership, Room
-from realtime.names import ADMIN, USER, id_of, is_protocol_event, is_room, kind_of, user_room
-from realtime.registry import Head
+from realtime.names import ADMIN, user_room
 from realtime.services import access, families, kinds
 from realtime.services.access import NoSuchRoom, defined_room
+from realtime.services.events import Publication, publish_lists
 
 
 @dataclass(frozen=True)
@@ -97,22 +97,12 @@ def change_members(*, room: str, add: Collection[str] = (), remove: Collection[s
     return changes
 
 
+@atomic
 def publish_event(
     *, room: str, event: str, data: Json, ephemeral: bool = False, source: str = ""
 ) -> int | None:
-    """Returns the event's seq. An ephemeral one has none, and reaches only those who are connected now.
-
-    With a `source`, the data holds references, and that renderer in `realtime.registry` makes the frame.
-    """
-    if is_protocol_event(event):
-        raise Invalid.field(
-            "event", f"{event} belongs to the protocol. Choose another name.", code="reserved_event"
-        )
-    if not ephemeral:
-        return _store(log.NewEvent(room, event, data, source))
-    _check_exists(room)
-    publishing.to_room(head_of(room) or Head(room, 0, 0), event, data)
-    return None
+    """Returns the event's seq. `Publication` explains the arguments."""
+    return run_alone(publish_lists, [Publication(room, event, data, ephemeral, source)])[0]
 
 
 def recheck_users(user_ids: Collection[str]) -> None:
@@ -129,29 +119,6 @@ def erase_user(user: User) -> None:
             change_members(room=room, remove=[user.id])
     delete_in_batches(Event.objects.filter(room=user_room(user.id)))
     Room.objects.filter(key=user_room(user.id)).delete()
-
-
-@atomic
-def _store(event: log.NewEvent) -> int:
-    if (root := _check_exists(event.room)) is None:
-        log.lock([event.room])
-    elif root != event.room:
-        if not id_of(root):
-            kinds.give_rows([event.room])
-        log.share_family(root)
-    return log.append([event])[0]
-
-
-def _check_exists(room: str) -> str | None:
-    """Returns its root, which user and admin rooms lack."""
-    if not is_room(room):
-        raise NoSuchRoom
-    if kind_of(room) == USER:
-        if not User.objects.filter(id=id_of(room)).exists():
-            raise NoSuchRoom("There is no such user. Create them with PUT /users/{id}.")
-    elif kind_of(room) != ADMIN:
-        return defined_room(room).root_id
-    return None
 
 
 def _redefine(room: Room, *, visibility: str, parent: str | None) -> None:

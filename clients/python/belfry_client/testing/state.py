@@ -140,14 +140,23 @@ class State:
         }
 
     def rooms_publish(self, user: User, name: str, /, **fields: Any) -> Json:
-        kind, _, own_id = name.partition(":")
-        if kind in {"admin", *self._rooms} or (kind == "user" and own_id in self._users):
-            self._rooms.setdefault(name, {"name": name, "seq": 0})
-        self.rooms_get(user, name)
+        self._require_room(user, name)
         if fields.get("ephemeral"):
             return {}
         self._rooms[name]["seq"] += 1
         return dict(self._rooms[name])
+
+    def rooms_publish_many(self, user: User, /, **fields: Any) -> Json:
+        events = fields["events"]
+        for event in events:
+            self._require_room(user, event["room"])
+        return {"seqs": [self.rooms_publish(user, event["room"], **event).get("seq") for event in events]}
+
+    def _require_room(self, user: User, name: str) -> None:
+        kind, _, own_id = name.partition(":")
+        if kind in {"admin", *self._rooms} or (kind == "user" and own_id in self._users):
+            self._rooms.setdefault(name, {"name": name, "seq": 0})
+        self.rooms_get(user, name)
 
     def chats_create(self, user: User, /, **fields: Any) -> Json:
         if unknown := [user_id for user_id in fields["members"] if str(user_id) not in self._users]:
