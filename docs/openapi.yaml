@@ -1631,6 +1631,46 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Error'
+  /api/v1/events:
+    post:
+      operationId: events_create
+      summary: Publish many events, all or nothing
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key and body returns the first success.
+      tags:
+      - events
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/EventBatchRequest'
+        required: true
+      security:
+      - apiKey: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PublishedBatch'
+          description: ''
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+      description: An API key needs the scope `rooms`.
   /api/v1/logins:
     get:
       operationId: logins_retrieve
@@ -5485,6 +5525,29 @@ components:
             format: uuid
       required:
       - ids
+    BatchEventRequest:
+      type: object
+      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
+        would send for real.
+      properties:
+        event:
+          type: string
+          minLength: 1
+          maxLength: 100
+        data:
+          type: object
+          additionalProperties: true
+        ephemeral:
+          type: boolean
+          default: false
+          description: 'Not stored and not numbered: only for those connected now.'
+        room:
+          type: string
+          maxLength: 161
+          pattern: ^[a-z][a-z0-9_]*:[^/]+$
+      required:
+      - event
+      - room
     BatchRequest:
       type: object
       description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
@@ -6417,6 +6480,18 @@ components:
       required:
       - code
       - message
+    EventBatchRequest:
+      type: object
+      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
+        would send for real.
+      properties:
+        events:
+          type: array
+          items:
+            $ref: '#/components/schemas/BatchEventRequest'
+          maxItems: 1000
+      required:
+      - events
     EventsEnum:
       enum:
       - notification.created
@@ -7897,6 +7972,19 @@ components:
           nullable: true
       required:
       - seq
+    PublishedBatch:
+      type: object
+      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
+        would send for real.
+      properties:
+        seqs:
+          type: array
+          items:
+            type: integer
+            nullable: true
+          description: In the order of the events. An ephemeral event has null.
+      required:
+      - seqs
     PushKey:
       type: object
       description: A JSON object. A misspelt field is an error, since ignoring `dryrun`

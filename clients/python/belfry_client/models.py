@@ -560,6 +560,11 @@ class Published(Model):
     seq: int | None
 
 
+class PublishedBatch(Model):
+    seqs: list[int | None]
+    """In the order of the events. An ephemeral event has null."""
+
+
 class StoredEvent(Model):
     event: str
     room: str

@@ -466,6 +466,15 @@ ROOMS_PUBLISH = Operation(
     body=params.RoomEventRequest,
     is_idempotent=True,
 )
+ROOMS_PUBLISH_MANY = Operation(
+    "rooms.publish_many",
+    "POST",
+    "/events",
+    ("key",),
+    {200: models.PublishedBatch},
+    body=params.EventBatchRequest,
+    is_idempotent=True,
+)
 ROOMS_EVENTS = Operation(
     "rooms.events",
     "GET",

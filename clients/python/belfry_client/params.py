@@ -572,6 +572,23 @@ class RoomsPublish(RoomEventRequest):
     """Give the same again to repeat this call harmlessly, for 24 hours."""
 
 
+class BatchEventRequest(TypedDict):
+    event: Annotated[str, Field(min_length=1, max_length=100)]
+    data: NotRequired[dict[str, Any] | None]
+    ephemeral: NotRequired[bool | None]
+    """Not stored and not numbered: only for those connected now."""
+    room: Annotated[str, Field(max_length=161, pattern="^[a-z][a-z0-9_]*:[^/]+$")]
+
+
+class EventBatchRequest(TypedDict):
+    events: Annotated[Sequence[BatchEventRequest], Field(max_length=1000)]
+
+
+class RoomsPublishMany(EventBatchRequest):
+    idempotency_key: NotRequired[str | None]
+    """Give the same again to repeat this call harmlessly, for 24 hours."""
+
+
 class RoomsEventsQuery(TypedDict):
     after: NotRequired[Annotated[int, Field(ge=0, le=9007199254740992)] | None]
     """A seq."""

@@ -417,6 +417,10 @@ class Rooms(_Resource):
         """Publish an event."""
         return self._call(operations.ROOMS_PUBLISH, [name], fields)
 
+    def publish_many(self, **fields: Unpack[params.RoomsPublishMany]) -> models.PublishedBatch:
+        """Publish many events, all or nothing."""
+        return self._call(operations.ROOMS_PUBLISH_MANY, [], fields)
+
     def events(
         self, name: Id, **fields: Unpack[params.RoomsEventsQuery]
     ) -> Pages[models.StoredEvents, models.StoredEvent]:
@@ -1123,6 +1127,10 @@ class AsyncRooms(_Resource):
     async def publish(self, name: Id, **fields: Unpack[params.RoomsPublish]) -> models.Published:
         """Publish an event."""
         return await self._call(operations.ROOMS_PUBLISH, [name], fields)
+
+    async def publish_many(self, **fields: Unpack[params.RoomsPublishMany]) -> models.PublishedBatch:
+        """Publish many events, all or nothing."""
+        return await self._call(operations.ROOMS_PUBLISH_MANY, [], fields)
 
     def events(
         self, name: Id, **fields: Unpack[params.RoomsEventsQuery]
