@@ -23,7 +23,7 @@ from core.backends import disk
 from core.errors import Conflict, Invalid
 from core.text.jsontext import Json, dumps
 from notifications.retention import archives
-from operations.backup import folder, postgresql, revocations, stored_files
+from operations.backup import folder, heartbeat, postgresql, revocations, stored_files
 from realtime.events import epoch
 from realtime.models import new_epoch
 
@@ -95,6 +95,7 @@ def restore(source: Path, *, old_place: Path | None, needs_record: bool) -> Json
             manifest["left_out"] = postgresql.restore(work / _DATABASE, dumped_by=manifest.get("pg_dump", 0))
             epoch.renew()
         call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+        heartbeat.Witness().catch_up()
     return manifest
 
 

@@ -51,6 +51,13 @@ class Witness:
         if filed is not None:
             self._file(in_place_of=filed)
 
+    def catch_up(self) -> None:
+        """After `belfry restore`, which has changed the epoch and repeats what was undone by itself."""
+        self._lineage = epoch.lineage()
+        seen = max([self._in_redis(), *self._in_files()])
+        Heartbeat.objects.get_or_create(id=1)
+        Heartbeat.objects.filter(count__lt=seen).update(count=seen)
+
     def _in_redis(self) -> int:
         if not settings.BELFRY_EMBEDDED:
             with suppress(redis.RedisDownError), redis.connected("heartbeat") as client:

@@ -31,6 +31,18 @@ def test_only_a_count_that_fell_changes_the_epoch_and_only_once(db, settings, tm
     assert len([path for path in tmp_path.rglob("*") if path.is_file()]) == 1
 
 
+def test_restore_by_belfry_beside_the_same_files_raises_no_alarm(db, settings, tmp_path):
+    settings.MEDIA_ROOT = tmp_path
+    Witness().beat()
+    Heartbeat.objects.all().delete()
+    before = epoch.current()
+
+    Witness().catch_up()
+    Witness().beat()
+
+    assert epoch.current() == before
+
+
 @pytest.mark.production
 @pytest.mark.parametrize("remembering", ["process", "redis", "files"])
 def test_restore_that_keeps_the_timeline_resets_clients_and_a_restart_does_not(remembering):
