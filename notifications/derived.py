@@ -80,7 +80,6 @@ def oldest_delivery() -> datetime:
 
 
 def detach(ids: Collection[UUID]) -> None:
-    """Call it before these notifications get another content or `seq`, with their users' rooms locked."""
     if copied := copy_out(ids):
         Notification.objects.filter(id__in=among(copied, "uuid")).update(delivery_id=None)
 

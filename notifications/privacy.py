@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator
+from typing import NamedTuple
 from uuid import UUID
 
 from django.conf import settings
@@ -14,7 +15,7 @@ from core.db.sql import among
 from core.db.transactions import atomic
 from core.ids import new_id
 from core.text.jsontext import Json
-from notifications import catalog, derived, events, reach, removal, selectors
+from notifications import catalog, events, reach, removal, selectors, writes
 from notifications.engine import lanes, retract
 from notifications.models import (
     Content,
@@ -47,6 +48,13 @@ _WITHOUT_WORDS: Json = {
 _ANONYMOUS: Json = {"actor_id": None, **_WITHOUT_WORDS}
 _OTHER_LISTS = ("left_out", "withdrawn")
 _NO_ENTITY: Json = {"entity_type": "", "entity_id": None, "entity_title": "", "entity_url": ""}
+
+
+class _Moved(NamedTuple):
+    id: UUID
+    content_id: UUID
+    actor_id: str | None
+    fingerprint: UUID | None = None
 
 
 def export_notifications(user: User) -> Iterator[Json]:
@@ -136,7 +144,7 @@ def _leave_list(send_id: str, user_id: str) -> None:
     """A blank takes the id's place. It counts as skipped, and gets no delivery."""
 
     def blanked(listed: list[str]) -> list[str]:
-        return ["" if notification == user_id else notification for notification in listed]
+        return ["" if listed_id == user_id else listed_id for listed_id in listed]
 
     for send in Send.objects.select_for_update(no_key=True).filter(id=send_id):
         send.recipients = blanked(send.recipients)
@@ -175,26 +183,8 @@ def _move_to_copies(rows: QuerySet[Notification], blank: Json) -> bool:
     )
     copies = {row["id"]: row | blank | {"id": new_id()} for row in originals.values()}
     sql.insert_all(Content, list(copies.values()))
-    derived.detach([notification.id for notification in moving if notification.delivery_id])
-    source, moves = sql.table(
-        (
-            (
-                notification.id,
-                copies[notification.content_id]["id"],
-                copies[notification.content_id]["actor_id"],
-            )
-            for notification in moving
-        ),
-        id="uuid",
-        content_id="uuid",
-        actor_id="text",
-    )
-    sql.execute(
-        f"""UPDATE notifications_notification AS old
-            SET content_id = new.content_id, actor_id = new.actor_id, fingerprint = NULL
-            FROM {source} AS new WHERE old.id = new.id""",
-        [moves],
-    )
+    moves = [(notification.id, copies[notification.content_id]) for notification in moving]
+    writes.update([_Moved(key, copy["id"], copy["actor_id"]) for key, copy in moves])
     listed = [notification for notification in moving if notification.state == State.VISIBLE]
     events.emit(
         [

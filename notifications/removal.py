@@ -12,7 +12,7 @@ from django.utils import timezone
 from core.db import sql
 from core.db.sql import among
 from core.db.transactions import atomic
-from notifications import derived, events
+from notifications import events, writes
 from notifications.models import Channel, Delivery, DeliveryState, Notification, Reason, State
 from notifications.selectors.sends import with_outcomes
 from notifications.transports import follow_ups
@@ -48,9 +48,7 @@ def remove(notifications: Sequence[Notification], reason: str) -> None:
     """They must have been read under their users' room locks."""
     if not notifications:
         return
-    derived.copy_out([notification.id for notification in notifications if notification.delivery_id])
-    source, ids = sql.column((notification.id for notification in notifications), "uuid")
-    sql.execute(f"DELETE FROM notifications_notification WHERE id IN {source}", [ids])
+    writes.delete(notifications)
     drop_unused_contents({notification.content_id for notification in notifications})
     _record_missed(notifications, reason)
     if reason == Reason.EXPIRED:  # a year on, only the count can be on anyone's screen

@@ -1,9 +1,8 @@
 """Export and erasure. Each app registers what it holds about a user."""
 
 import hashlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from datetime import timedelta
-from typing import Any
 
 from axes.models import AccessAttempt
 from django.db.models import CASCADE, SET_NULL, ManyToOneRel
@@ -67,18 +66,6 @@ def sections_of(user: User, *, for_self: bool = False) -> Json:
         "logins": one_by_one(user.logins.values("platform", "created_at", "expires_at")),
         **{section: export(user) for section, export in exporters.items()},
     }
-
-
-def export_user(*, user: User) -> Json:
-    """All of it in memory. `accounts.personal_data.exporting` streams it."""
-
-    def whole(value: Any) -> Any:
-        if isinstance(value, dict):
-            return {name: whole(inner) for name, inner in value.items()}
-        return list(value) if isinstance(value, Iterator) else value
-
-    with without_timeout():
-        return whole(sections_of(user))
 
 
 def erase_user(*, user: User) -> None:

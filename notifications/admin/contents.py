@@ -1,11 +1,13 @@
+import functools
+from collections.abc import Callable
 from typing import Any
 
 from django.contrib import admin
-from django.db.models import QuerySet
+from django.db.models import Field, QuerySet
 from django.http import HttpRequest
 
 from core.admin import ReadOnlyAdmin
-from notifications.models import Content
+from notifications.models import Content, Notification, Send
 
 
 @admin.register(Content)
@@ -24,11 +26,21 @@ class WithContentAdmin(ReadOnlyAdmin):
 
     def get_fields(self, request: HttpRequest, obj: Any = None) -> list[Any]:
         own = [name for name in super().get_fields(request, obj) if name != "content"]
-        shared = [field.attname for field in Content._meta.fields if field.name not in {"id", *own}]
-        shown = [name for name in shared if hasattr(self.model, name)] + own
-        return ["offered_actions" if name == "actions" else name for name in shown]
+        shared = [field for field in Content._meta.fields if field.name not in {"id", *own}]
+        return [*(_of_content(field) for field in shared if field.related_model is not self.model), *own]
 
-    @admin.display(description="Actions")
-    def offered_actions(self, row: Any) -> str:
-        """Under its own name, Django would find the admin's actions."""
-        return ", ".join(action["label"] for action in row.actions)
+    @admin.display(description="Entity")
+    def entity_key(self, row: Notification | Send) -> str:
+        return row.content.entity_key
+
+
+@functools.cache
+def _of_content(field: "Field[Any, Any]") -> Callable[[Notification | Send], Any]:
+    @admin.display(description=field.verbose_name)
+    def show(row: Notification | Send) -> Any:
+        if field.name == "actions":
+            return ", ".join(action["label"] for action in row.content.actions)
+        return getattr(row.content, field.attname)
+
+    show.__name__ = field.name
+    return show

@@ -50,6 +50,10 @@ class SendAdmin(WithContentAdmin):
     ]
     actions = ["cancel", "replay"]
 
+    @admin.display(ordering="content__type")
+    def type(self, send: Send) -> str:
+        return send.content.type
+
     def audience(self, send: Send) -> str:
         return "everyone" if send.everyone else send.content.room or "listed users"
 

@@ -9,6 +9,7 @@ from accounts.api.base import ApiView, allow
 from accounts.models import Scope
 from core.api import paging
 from core.errors import NotFound
+from core.text.languages import language_for
 from notifications import catalog, selectors, services
 from notifications.api.serializers.inbox import TenantQuery
 from notifications.api.serializers.preferences import (
@@ -19,7 +20,6 @@ from notifications.api.serializers.preferences import (
     ToPreviewSerializer,
     TypeSerializer,
 )
-from notifications.describing import language_for
 from notifications.transports import previews
 
 

@@ -11,15 +11,18 @@ from accounts.personal_data.privacy import erased_among
 from core.db import sql
 from core.db.sql import among
 from core.db.transactions import after_commit
-from notifications import derived, events, removal
-from notifications.engine import frames
-from notifications.engine.planning import Part, Plan, plan, turn
+from notifications import events, removal, writes
+from notifications.engine import frames, planning
+from notifications.engine.planning import Part, Plan, turn
 from notifications.models import Delivery, Notification, Reason, State
 from notifications.transports import follow_ups
 from realtime.services import presence
 
 _TO_COMPARE = [
     "group",
+    "urgent",
+    "state",
+    "due_at",
     *(f"content__{name}" for name in ("type", "actor", "send__created_at", "send__send_at", "send__id")),
 ]
 
@@ -50,6 +53,7 @@ class _Repeat(NamedTuple):
     actor_id: str | None
     urgent: bool
     group: UUID | None
+    due_at: datetime | None
 
 
 class _NewDelivery(NamedTuple):
@@ -75,7 +79,7 @@ def deliver(parts: Sequence[Part]) -> Delivered:
     if busy:
         parts = [Part(send, [each for each in listed if each not in busy]) for send, listed in parts]
     now = timezone.now()
-    plans, tally = plan(parts, online=online, now=now)
+    plans, tally = planning.plan(parts, online=online, now=now)
     _leave_out_unknown(plans, unlocked)
     tally.save(leaving_out=unlocked)
 
@@ -151,18 +155,7 @@ def _update(duplicates: Sequence[Plan], now: datetime) -> None:
     """Each notification takes the content of the last send that repeats it."""
     if not duplicates:
         return
-    latest = _latest_contents(duplicates)
-    derived.copy_out(latest)
-    source, rows = sql.records(list(latest.values()))
-    sql.defer(
-        f"""UPDATE notifications_notification AS old
-            SET content_id = new.content_id, type = new.type, actor_id = new.actor_id, "group" = new."group",
-                urgent = old.urgent OR new.urgent, delivery_id = NULL,
-                due_at = CASE WHEN new.urgent AND old.state IN ('held', 'unlisted') AND old.due_at IS NOT NULL
-                              THEN %s ELSE old.due_at END
-            FROM {source} AS new WHERE old.id = new.id""",
-        [now, rows],
-    )
+    writes.update(_latest_contents(duplicates, now))
     events.emit(
         [
             events.Change(each.user_id, events.UPDATED, {"id": each.notification_id})
@@ -172,25 +165,29 @@ def _update(duplicates: Sequence[Plan], now: datetime) -> None:
     )
 
 
-def _latest_contents(duplicates: Sequence[Plan]) -> dict[UUID, _Repeat]:
+def _latest_contents(duplicates: Sequence[Plan], now: datetime) -> list[_Repeat]:
     """A long send may reach someone after a later one has. Then the later one's content stays."""
-    stored = Notification.objects.filter(id__in=among({each.notification_id for each in duplicates}, "uuid"))
-    current = {each.id: each for each in stored.select_related("content__send").only(*_TO_COMPARE)}
+    stored = Notification.objects.filter(id__in=among({plan.notification_id for plan in duplicates}, "uuid"))
+    current = {row.id: row for row in stored.select_related("content__send").only(*_TO_COMPARE)}
+    urgent = {plan.notification_id for plan in duplicates if plan.content.urgent}
     latest = {}
-    for each in sorted(duplicates, key=lambda each: turn(each.send)):
-        assert each.notification_id is not None
-        content, group, old = each.content, each.group, current.get(each.notification_id)
-        if old and old.content.send and turn(old.content.send) > turn(each.send):
+    for plan in sorted(duplicates, key=lambda plan: turn(plan.send)):
+        if plan.notification_id is None or (old := current.get(plan.notification_id)) is None:
+            continue
+        content, group = plan.content, plan.group
+        if old.content.send and turn(old.content.send) > turn(plan.send):
             content, group = old.content, old.group
-        latest[each.notification_id] = _Repeat(
-            id=each.notification_id,
-            content_id=content.id,
-            type=content.type,
-            actor_id=content.actor_id,
-            urgent=each.content.urgent,
-            group=group,
+        is_woken = old.id in urgent and old.due_at and old.state in {State.HELD, State.UNLISTED}
+        latest[old.id] = _Repeat(
+            old.id,
+            content.id,
+            content.type,
+            content.actor_id,
+            old.urgent or old.id in urgent,
+            group,
+            now if is_woken else old.due_at,
         )
-    return latest
+    return list(latest.values())
 
 
 def _withdraw(replaced_ids: Sequence[UUID]) -> None:

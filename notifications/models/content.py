@@ -1,11 +1,9 @@
 """What a send says. It is stored once, however many people get it."""
 
-from operator import attrgetter
 from typing import Any, NamedTuple, TypeVar
 
 from django.db import models
 from django.db.models import Q
-from django.db.models.sql import Query
 
 from accounts.models import User
 from core.ids import MAX_ID_LENGTH, new_id
@@ -14,7 +12,6 @@ from notifications.models.types import MAX_TYPE_LENGTH
 from realtime.names import MAX_ROOM_LENGTH
 
 F = TypeVar("F", bound="models.Field[Any, Any]")
-M = TypeVar("M", bound=models.Model)
 
 MAX_TITLE_LENGTH = 500
 MAX_HEADING_LENGTH = 200
@@ -117,30 +114,3 @@ class Content(models.Model):
 PASSED_ON: dict[str, PassedOn] = {
     field.name: field.passed_on for field in Content._meta.fields if hasattr(field, "passed_on")
 }
-
-
-def reads_as_its_content(model: type[M]) -> type[M]:
-    """Lets `notification.message` stand for `notification.content.message`, as adopters' code expects."""
-    names = {name for field in Content._meta.fields for name in (field.name, field.attname)} | {"entity_key"}
-    for name in names:
-        if not hasattr(model, name) and not name.startswith(str(model._meta.model_name)):
-            setattr(model, name, _FromContent(attrgetter(f"content.{name}")))
-    return model
-
-
-class _FromContent(property):
-    pass
-
-
-class _QueryThroughContent(Query):
-    def names_to_path(self, names: list[str], opts: Any, *args: Any, **kwargs: Any) -> Any:
-        if names and isinstance(getattr(opts.model, names[0], None), _FromContent):
-            names = ["content", *names]
-        return super().names_to_path(names, opts, *args, **kwargs)
-
-
-class ThroughContent(models.Manager[M]):
-    """Does the same for `filter(message=…)`, `values` and `order_by`."""
-
-    def get_queryset(self) -> models.QuerySet[M]:
-        return models.QuerySet(self.model, _QueryThroughContent(self.model), using=self._db)

@@ -1,3 +1,5 @@
+from typing import Any, NoReturn
+
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
@@ -5,7 +7,7 @@ from django.utils import timezone
 from accounts.models import User
 from core.ids import MAX_ID_LENGTH, new_id
 from notifications.inputs import MAX_ACTION_ID_LENGTH
-from notifications.models.content import Content, ThroughContent, reads_as_its_content
+from notifications.models.content import Content
 from notifications.models.types import MAX_TYPE_LENGTH
 from realtime.names import MAX_ROOM_LENGTH
 
@@ -19,7 +21,18 @@ class State(models.TextChoices):
     UNLISTED = "unlisted"
 
 
-@reads_as_its_content
+class NotificationQuerySet(models.QuerySet["Notification"]):
+    """Refuses what would lose the event and the delivery that a row stands for."""
+
+    def update(self, **values: Any) -> int:
+        if values.keys() & {"seq", "content", "content_id"}:
+            raise TypeError("Change a notification's seq or content with notifications.writes.update().")
+        return super().update(**values)
+
+    def delete(self) -> NoReturn:
+        raise TypeError("Delete notifications with notifications.removal.remove().")
+
+
 class Notification(models.Model):
     """One recipient's share of a send. It changes only under its user's room lock.
 
@@ -63,7 +76,7 @@ class Notification(models.Model):
     )
     tenant_unread_then = models.IntegerField(null=True, editable=False)
 
-    objects = ThroughContent["Notification"]()
+    objects = NotificationQuerySet.as_manager()
 
     class Meta:
         indexes = [

@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from core.http import request_id
 from core.ids import MAX_ID_LENGTH, new_id
-from notifications.models.content import MAX_KEY_LENGTH, Content, ThroughContent, reads_as_its_content
+from notifications.models.content import MAX_KEY_LENGTH, Content
 from notifications.models.types import MAX_TYPE_LENGTH, Priority
 
 
@@ -18,7 +18,6 @@ class SendStatus(models.TextChoices):
     FAILED = "failed"
 
 
-@reads_as_its_content
 class Send(models.Model):
     """The durable intent, and how far it has come. A worker holds its row lock for the length of a chunk."""
 
@@ -57,8 +56,6 @@ class Send(models.Model):
     send_at = models.DateTimeField(null=True, blank=True)
     due_at = models.DateTimeField(null=True, blank=True, help_text="Empty once it is finished.")
     finished_at = models.DateTimeField(null=True, blank=True)
-
-    objects = ThroughContent["Send"]()
 
     class Meta:
         indexes = [

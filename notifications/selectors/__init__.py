@@ -1,7 +1,7 @@
 """Every read of notifications, for the REST API, the pages and the admin alike."""
 
 from notifications.describing import describe, describe_all
-from notifications.selectors.inbox import InboxPage, inbox_page, notification_for, unread_count
+from notifications.selectors.inbox import inbox_page, notification_for, unread_count
 from notifications.selectors.preferences import (
     describe_mute,
     describe_preferences,
@@ -21,7 +21,6 @@ from notifications.selectors.tenants import (
 )
 
 __all__ = [
-    "InboxPage",
     "deliveries",
     "describe",
     "describe_all",

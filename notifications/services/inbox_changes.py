@@ -1,10 +1,11 @@
-"""Applies an action to notifications. A group or a whole inbox may be large, and is then changed in parts.
+"""Applies an operation to notifications. A group or a whole inbox may be large, and is then changed in parts.
 
 The newest go first, since they are on the screen. Each part commits with its own events, so the count is
 right at every moment.
 """
 
 from collections.abc import Callable, Sequence
+from datetime import datetime
 from typing import NamedTuple
 from uuid import UUID
 
@@ -18,7 +19,7 @@ from core.db.sql import among
 from core.db.timeouts import without_timeout
 from core.db.transactions import atomic, snapshot
 from core.text.jsontext import Json
-from notifications import derived, events, reach, removal
+from notifications import events, reach, removal, writes
 from notifications.models import Notification, Reason, State
 from notifications.selectors import unread_count
 from notifications.selectors.groups import ORDER
@@ -34,7 +35,7 @@ _COUNTED = Q(state=State.VISIBLE, read_at=None)
 class InboxChange(NamedTuple):
     """A bulk job's state."""
 
-    action: str
+    action: str  # Unfinished jobs are stored with this name for the operation.
     user_id: str
     groups: Sequence[str] = ()
     everything: bool = False
@@ -46,7 +47,14 @@ class InboxChange(NamedTuple):
     types: Sequence[str] = ()  # with `everything`: only these
 
 
-class _Action(NamedTuple):
+class _Unarchived(NamedTuple):
+    id: UUID
+    seq: int
+    state: str = State.VISIBLE
+    due_at: datetime | None = None
+
+
+class _Operation(NamedTuple):
     states: Sequence[str]  # of those that it applies to
     apply: Callable[[InboxChange, list[Notification]], None]  # with the user's room locked
     wanting: Q = Q()  # those that it would change
@@ -59,29 +67,30 @@ def make(change: InboxChange, *, ids: Sequence[UUID] = ()) -> int:
     large = _begin(change, ids)
     if large is None:
         return unread_count(change.user_id, tenant=change.tenant)
-    action, left = _ACTIONS[change.action], _members(large).filter(reach.ALLOWED)
+    operation, left = _OPERATIONS[change.action], _members(large).filter(reach.ALLOWED)
     with snapshot(), without_timeout():
         leaving, joining = (
-            0 if state is None else left.filter(state).count() for state in (action.leaving, action.joining)
+            0 if state is None else left.filter(state).count()
+            for state in (operation.leaving, operation.joining)
         )
         return unread_count(change.user_id, tenant=change.tenant) - leaving + joining
 
 
 @atomic
 def _begin(change: InboxChange, ids: Sequence[UUID]) -> InboxChange | None:
-    room, action = user_room(change.user_id), _ACTIONS[change.action]
+    room, operation = user_room(change.user_id), _OPERATIONS[change.action]
     head = log.lock([room])[room].seq
     change = change._replace(up_to_seq=head if change.up_to_seq is None else min(change.up_to_seq, head))
     if ids:  # by id alone, so that no planner prefers to walk this user's whole inbox
         named = Notification.objects.filter(id__in=among(ids, "uuid")).only(*removal.BARE)
-        found = named.annotate(is_wanted=Q(action.wanting, state__in=action.states)).order_by("id")
+        found = named.annotate(is_wanted=Q(operation.wanting, state__in=operation.states)).order_by("id")
         if own := [
             notification
             for notification in found
             if notification.user_id == change.user_id and notification.is_wanted
         ]:
-            action.apply(change, [*own])
-    if (change.groups or change.everything) and change.state in action.states:
+            operation.apply(change, [*own])
+    if (change.groups or change.everything) and change.state in operation.states:
         return change if _next_part.begin_in_turn(room, change._asdict()) else None
     return None
 
@@ -94,7 +103,7 @@ def _next_part(state: Json) -> Json | None:
     members = _members(change).only(*removal.BARE, "visible_at").order_by(*ORDER)
     found = list((members.filter(beyond(ORDER, change.reached)) if change.reached else members)[: size + 1])
     if part := found[:size]:
-        _ACTIONS[change.action].apply(change, sorted(part, key=lambda notification: notification.id))
+        _OPERATIONS[change.action].apply(change, sorted(part, key=lambda notification: notification.id))
     if len(found) > size:
         return change._replace(reached=[part[-1].visible_at.isoformat(), str(part[-1].id)])._asdict()
     # Each part has told the devices that all of them have changed. One more look makes sure of it.
@@ -103,7 +112,7 @@ def _next_part(state: Json) -> Json | None:
 
 def _members(change: InboxChange) -> QuerySet[Notification]:
     rows = Notification.objects.filter(
-        _ACTIONS[change.action].wanting, user=change.user_id, state=change.state, seq__lte=change.up_to_seq
+        _OPERATIONS[change.action].wanting, user=change.user_id, state=change.state, seq__lte=change.up_to_seq
     )
     rows = rows.filter(tenant=change.tenant) if change.tenant else rows
     rows = rows.filter(content__type__in=change.types) if change.types else rows
@@ -134,10 +143,10 @@ def _put_away(change: InboxChange, chosen: list[Notification]) -> None:
 
 
 def _unarchive(change: InboxChange, chosen: list[Notification]) -> None:
-    derived.detach([notification.id for notification in chosen if notification.delivery_id])
     seqs = events.emit([_updated(notification, notification.read_at is None) for notification in chosen])
     # With a new seq, a read-all that was meant for a list without them passes them by.
-    _rows(chosen).update(state=State.VISIBLE, due_at=None, seq=max(seqs))
+    seq = max(seqs)
+    writes.update([_Unarchived(notification.id, seq) for notification in chosen])
 
 
 def _delete(change: InboxChange, chosen: list[Notification]) -> None:
@@ -168,12 +177,12 @@ def _updated(notification: Notification, unread: int) -> events.Change:
     return events.about(events.UPDATED, notification, unread=unread)
 
 
-_ACTIONS = {
-    "read": _Action(_LISTED, _read, _UNREAD, leaving=_COUNTED),
-    "seen": _Action([State.VISIBLE], _seen, _UNREAD & Q(seen_at=None)),
-    "unread": _Action(_LISTED, _unread, ~_UNREAD, joining=Q(state=State.VISIBLE)),
-    "archive": _Action([State.VISIBLE, State.SNOOZED], _put_away, leaving=_COUNTED),
-    "snooze": _Action(_LISTED, _put_away, leaving=_COUNTED),
-    "unarchive": _Action([State.ARCHIVED, State.SNOOZED], _unarchive, joining=_UNREAD),
-    "delete": _Action([*_LISTED, State.HELD], _delete, leaving=_COUNTED),
+_OPERATIONS = {
+    "read": _Operation(_LISTED, _read, _UNREAD, leaving=_COUNTED),
+    "seen": _Operation([State.VISIBLE], _seen, _UNREAD & Q(seen_at=None)),
+    "unread": _Operation(_LISTED, _unread, ~_UNREAD, joining=Q(state=State.VISIBLE)),
+    "archive": _Operation([State.VISIBLE, State.SNOOZED], _put_away, leaving=_COUNTED),
+    "snooze": _Operation(_LISTED, _put_away, leaving=_COUNTED),
+    "unarchive": _Operation([State.ARCHIVED, State.SNOOZED], _unarchive, joining=_UNREAD),
+    "delete": _Operation([*_LISTED, State.HELD], _delete, leaving=_COUNTED),
 }

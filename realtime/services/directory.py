@@ -31,7 +31,7 @@ def overview() -> Json:
     return {
         "total_connections": sum(answer["sockets"] for answer in survey.answers),
         "active_users": len(by_user),
-        "guests": sum(answer.get("guests", 0) for answer in survey.answers),  # an older server has none
+        "guests": sum(answer["guests"] for answer in survey.answers),
         "max_guests": settings.BELFRY_MAX_GUESTS,
         "max_connections": settings.BELFRY_MAX_CONNECTIONS,
         "max_connections_per_user": settings.BELFRY_MAX_CONNECTIONS_PER_USER,

@@ -1,9 +1,10 @@
 import pytest
 
 from accounts.models import User
-from accounts.personal_data.privacy import erase_user, export_user
+from accounts.personal_data.privacy import erase_user
 from community.models import Comment, Follow, Group, Invitation, Like, Post
 from community.services import follows, groups, posts
+from tests.harness.exports import export_of
 
 
 @pytest.fixture
@@ -19,7 +20,7 @@ def busy(owner, member, outsider, club, post):
 
 
 def test_export_holds_what_the_user_wrote_and_did(owner, busy):
-    exported = export_user(user=owner)["community"]
+    exported = export_of(owner)["community"]
 
     assert [row["text"] for row in exported["posts"]] == ["A public post"]
     assert {row["text"] for row in exported["comments"]} == {"A comment", "A reply"}
@@ -63,7 +64,7 @@ def test_a_post_removed_by_staff_leaves_no_notification(owner, busy, visit, inbo
 
 def test_someone_who_left_a_private_group_exports_nothing_that_others_wrote_there(owner, club, busy, visit):
     def exports():
-        return [visit(owner).post("/settings/data/export/").text, str(export_user(user=owner))]
+        return [visit(owner).post("/settings/data/export/").text, str(export_of(owner))]
 
     assert all("Stays" in text for text in exports())
     groups.leave(user=owner, group=club)

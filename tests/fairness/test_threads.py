@@ -11,7 +11,6 @@ from django.db import transaction
 from django.utils import timezone
 
 from accounts.personal_data import exporting
-from accounts.personal_data.privacy import export_user
 from chat.alerts import jobs
 from chat.models import AlertJob
 from chat.services import chats, messages
@@ -20,12 +19,12 @@ from core.db import batches
 from core.errors import Busy
 from core.http import thread_pools
 from core.ids import rising_ids
-from core.text.jsontext import dumps
 from notifications import services
 from notifications.models import Send
 from notifications.tasks import drain
 from realtime.gateway import shapes
 from tests.harness import commands, eventually
+from tests.harness.exports import export_of
 from tests.notifications.acting import make_users
 from tests.notifications.old_rows import store_old
 from tests.realtime.in_process import Client, new_person, run, until
@@ -146,7 +145,7 @@ def test_a_large_export_is_streamed_in_order_and_a_small_one_is_not(owner, membe
     store_old(old)
     services.notify_many([{"type": "system", "message": f"{n}", "recipients": ["owner"]} for n in range(9)])
     drain()
-    whole = orjson.loads(dumps(export_user(user=owner)))
+    whole = export_of(owner)
     monkeypatch.setattr(batches, "_KEYS_AT_ONCE", 4)
     monkeypatch.setattr(exporting, "_CHUNK_BYTES", 6000)
 

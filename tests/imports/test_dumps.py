@@ -104,7 +104,7 @@ def test_a_dumps_rejects_stand_alone(load, tmp_path):
     rejects.write_text(rejects.read_text().replace('"nonsense"', '""'))
 
     assert load("notifications", rejects).counts == {"imported": 1}
-    assert Notification.objects.values_list("actor", "entity_type").get(user="30") == ("10", "photo")
+    assert Notification.objects.values_list("actor", "content__entity_type").get(user="30") == ("10", "photo")
 
 
 def test_a_dump_of_something_else_is_refused(load):

@@ -8,7 +8,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from core.db import sql
-from notifications import services
+from notifications import removal, services
 from notifications.models import Content, Delivery, Inbox, Notification, Send
 from notifications.retention import expiry
 from realtime.models import Event, Room
@@ -54,7 +54,7 @@ def test_a_spreadsheets_copy_holds_the_same_rows(load, owner, member):
 
 def test_what_was_read_or_deleted_since_stays_so(load, owner, member, client_for):
     load("notifications", CLEAN)
-    Notification.objects.filter(type="system").delete()
+    removal.remove_all(Notification.objects.filter(type="system"), "deleted")
     client_for(owner).post("/api/v1/notifications/read", {"all": True})
 
     assert load("notifications", CLEAN).counts == {"already there": 2}

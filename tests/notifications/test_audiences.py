@@ -44,7 +44,7 @@ def test_a_send_to_a_room_that_is_not_public_is_within_it(backend, fields, withi
 @pytest.mark.parametrize(("options", "within"), [([], "team:1"), (["--outlives-access"], None)])
 def test_so_is_the_commands(options, within):
     call_command("send_notification", "--room", "team:1", "--message", "Hello", *options)
-    assert Send.objects.get().within == within
+    assert Send.objects.get().content.within == within
 
 
 def test_a_dry_run_finds_the_duplicates_of_such_a_send(backend):

@@ -1,11 +1,12 @@
 import pytest
 
-from accounts.personal_data.privacy import erase_user, export_user
+from accounts.personal_data.privacy import erase_user
 from accounts.services import upsert_user
 from core.text.jsontext import dumps
 from notifications import services
 from notifications.models import Content, Delivery, Inbox, Notification, Send
 from notifications.tasks import drain
+from tests.harness.exports import export_of
 
 pytestmark = pytest.mark.usefixtures("owner", "member")
 
@@ -14,7 +15,7 @@ def test_an_export_holds_the_inbox_the_choices_and_what_the_user_caused(backend,
     backend.send()
     backend.send(actor="owner", recipients=["member"], message="Mine")
     reader.call("post", "/mutes", {"room": "group:1"})
-    exported = export_user(user=owner)
+    exported = export_of(owner)
     assert [each["message"] for each in exported["notifications"] + exported["sends"]] == [
         "Member liked your post",
         "Mine",
@@ -74,11 +75,11 @@ def test_an_export_quotes_no_room_that_its_user_has_left(backend, owner, place):
     words = {"message": "Secret", "title": "Secret", "image_url": "/Secret", "data": {"text": "Secret"}}
     entity = {"type": "post", "id": "1", "title": "Secret", "url": "/Secret"}
     backend.send(actor="owner", **{"entity": entity, **words, **place})
-    assert "Secret" in str(export_user(user=owner)["sends"])
+    assert "Secret" in str(export_of(owner)["sends"])
 
     backend.call("post", "/rooms/team:1/members", {"remove": ["owner"]})
 
-    [send] = export_user(user=owner)["sends"]
+    [send] = export_of(owner)["sends"]
     assert (send["type"], "Secret" in str(send)) == ("like", False)
 
 

@@ -109,7 +109,7 @@ def test_a_batch_keeps_its_order(backend, reader):
     sends = [{"type": "system", "message": f"{n}", "recipients": ["owner"]} for n in range(30)]
     ids = backend.call("post", "/notifications/batch", {"sends": sends}, 202)["ids"]
     drain()
-    assert [Send.objects.get(id=each).message for each in ids] == [f"{n}" for n in range(30)]
+    assert [Send.objects.get(id=each).content.message for each in ids] == [f"{n}" for n in range(30)]
     assert reader.messages(limit=7) == [f"{n}" for n in reversed(range(30))]
     assert [(f["data"]["message"], f["data"]["unread_count"]) for f in reader.frames()] == [
         (f"{n}", n + 1) for n in range(30)

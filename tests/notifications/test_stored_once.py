@@ -1,5 +1,6 @@
 """A send's content is one row, and a new notification is also its own event and delivery."""
 
+import re
 from datetime import timedelta
 
 import pytest
@@ -17,7 +18,8 @@ from notifications.tasks import drain
 from operations.doctor.data import gaps
 from realtime.events import replay
 from realtime.models import Event
-from tests.notifications.acting import POST, make_users
+from scripts.environment import ROOT
+from tests.notifications.acting import make_users
 
 pytestmark = pytest.mark.usefixtures("owner", "member", "clock")
 
@@ -166,7 +168,7 @@ def test_a_retraction_gets_through_more_contents_and_more_recipients_than_a_chun
     backend.retract()
     spared = backend.accept(actor="member")
     drain()
-    assert [str(each.send_id) for each in Notification.objects.all()] == [spared]
+    assert [str(each.content.send_id) for each in Notification.objects.all()] == [spared]
 
 
 def test_a_sends_first_part_is_committed_alone_and_later_chunks_whole(backend, settings):
@@ -186,20 +188,32 @@ def test_a_long_send_does_not_overwrite_what_a_later_duplicate_says(backend, set
     clock.shift(timedelta(seconds=1))
     backend.send(recipients=[people[0], people[3]], dedupe_key="k", message="Second")
 
-    messages = Notification.objects.order_by("user").values_list("message", flat=True)
+    messages = Notification.objects.order_by("user").values_list("content__message", flat=True)
     assert list(messages) == ["Second", "First", "First", "Second"]
 
 
-def test_a_notification_and_a_send_are_read_and_filtered_by_their_contents_fields(backend):
-    send = backend.send(message="Hello", data={"order": 7})
-    for model in (Notification, Send):
-        row = model.objects.get(message="Hello", entity_id=POST["id"], data__order=7, actor="member")
-        assert (row.type, row.entity_key, row.actor.id, row.data) == (
-            "like",
-            "post:42",
-            "member",
-            {"order": 7},
-        )
-        assert list(model.objects.order_by("message").values_list("entity_type", flat=True)) == ["post"]
-        assert not model.objects.exclude(message="Hello").exists()
-    assert str(Notification.objects.get(send=send["id"]).send_id) == send["id"]
+@pytest.mark.parametrize("change", [{"seq": 9}, {"content": None}, {"content_id": None}])
+def test_the_orm_refuses_to_change_a_seq_or_a_content(change):
+    with pytest.raises(TypeError, match=r"notifications\.writes"):
+        Notification.objects.update(**change)
+
+
+def test_the_orm_refuses_to_delete_notifications(owner):
+    with pytest.raises(TypeError, match=r"notifications\.removal"):
+        owner.notifications.all().delete()
+
+
+def test_one_module_has_the_sql_that_deletes_notifications_or_changes_their_seq_or_content():
+    writing = re.compile(
+        r"""DELETE\s+FROM\s+notifications_notification\b
+          | UPDATE\s+notifications_notification\b ((?!\bFROM\b|\bWHERE\b).)*?
+            (\b(seq|content_id)"?\s*=|SET\s+\{)
+          | \bnotification\.(save|delete)\(""",
+        re.VERBOSE | re.DOTALL,
+    )
+    apps = [folder.parent for folder in ROOT.glob("*/apps.py")]
+    modules = [path for app in apps for path in app.rglob("*.py") if "migrations" not in path.parts]
+
+    writers = [path for path in modules if writing.search(path.read_text())]
+
+    assert {path.name for path in writers} - {"release.py"} == {"writes.py"}

@@ -1,8 +1,8 @@
 import pytest
 
-from accounts.personal_data.privacy import export_user
 from notifications import services
 from notifications.models import TenantInbox, TenantPreference
+from tests.harness.exports import export_of
 
 pytestmark = pytest.mark.usefixtures("owner", "member")
 
@@ -63,7 +63,7 @@ def test_choices_go_from_the_type_to_the_tenant_to_the_user_to_both(backend, rea
     assert has_in_app("a")
     choose(False, "?tenant=b")
     assert [has_in_app(each) for each in ("a", "b", None)] == [True, False, True]
-    assert [each["tenant"] for each in export_user(user=owner)["preferences"]["tenants"]] == ["b"]
+    assert [each["tenant"] for each in export_of(owner)["preferences"]["tenants"]] == ["b"]
     choose(None, "?tenant=b")
     assert has_in_app("b")
     assert not TenantPreference.objects.exists()

@@ -5,12 +5,12 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from accounts.personal_data.privacy import export_user
 from notifications import services
 from notifications.engine import release
 from notifications.models import AccessLoss, Notification
 from notifications.tasks import drain
 from realtime.services import rooms
+from tests.harness.exports import export_of
 from tests.notifications.acting import Reader, make_users
 
 pytestmark = pytest.mark.usefixtures("team")
@@ -72,7 +72,7 @@ def test_it_is_hidden_before_the_rows_are_gone(backend, reader, owner, settings,
     assert (reader.items(), reader.items(grouped=True), reader.count) == ([], [], 0)
     assert reader.page(tenant="acme")["unread_count"] == 0
     assert "notification" not in reader.events()
-    assert export_user(user=owner)["notifications"] == []
+    assert export_of(owner)["notifications"] == []
     for each in ids:
         reader.call("get", f"/notifications/{each}", status=404)
 

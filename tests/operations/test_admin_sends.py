@@ -3,7 +3,7 @@ import re
 import pytest
 
 from notifications import catalog, selectors, services, tasks
-from notifications.engine import queue, store
+from notifications.engine import queue
 from notifications.models import Notification, NotificationType, Send
 from realtime.services import rooms
 from tests.operations.admin_pages import act, url
@@ -87,7 +87,7 @@ def test_a_failed_send_is_replayed(staff, owner, settings, monkeypatch):
     settings.BELFRY_SEND_ATTEMPTS = 1
     services.notify(type="follow", recipients=[owner.id])
     with monkeypatch.context() as patch:
-        patch.setattr(store, "plan", lambda *args, **kwargs: 1 / 0)
+        patch.setattr(planning, "plan", lambda *args, **kwargs: 1 / 0)
         tasks.drain()
     assert Send.objects.get().status == "failed"
 
@@ -137,4 +137,4 @@ def test_a_broadcast_to_a_private_room_is_within_it(staff, ticked, within):
     rooms.define_room(room="team:1", visibility="members")
     browser, form = staff(), BROADCAST | {"audience": "room", "room": "team:1"} | ticked
     browser.post(url(Send, "add"), form | {"send": send_button(browser.post(url(Send, "add"), form))})
-    assert Send.objects.get().within == within
+    assert Send.objects.get().content.within == within

@@ -28,7 +28,7 @@ def test_a_running_site_is_healthy_and_keeps_no_probe(site):
     assert "ok    Probe\nok    Web servers" in report
     assert "Belfry is healthy." in report
     with site.orm():
-        assert not Send.objects.filter(message="Probe").exists()
+        assert not Send.objects.filter(content__message="Probe").exists()
 
 
 def test_the_probe_fails_when_nothing_does_the_work(start_site):

@@ -7,13 +7,14 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
 from accounts.models import User
-from accounts.personal_data.privacy import erase_user, export_user
+from accounts.personal_data.privacy import erase_user
 from chat.services import retention as chat_retention
 from community.models import Comment, Post
 from community.services import groups, posts
 from reports import retention
 from reports.models import Report
 from tests.chat.conftest import Caller
+from tests.harness.exports import export_of
 from tests.operations.admin_pages import act, url
 
 INSULT = "You ring flat"
@@ -154,8 +155,8 @@ def test_erasure_spares_the_evidence_only_while_the_report_is_open(
         report(victim, "user", member.id),
     )
     resolve(backend, closed, "dismissed")
-    assert [each["comment"] for each in export_user(user=owner)["reports"]] == ["Mine", ""]
-    assert export_user(user=member)["reports"] == []
+    assert [each["comment"] for each in export_of(owner)["reports"]] == ["Mine", ""]
+    assert export_of(member)["reports"] == []
 
     erase_user(user=member)
     erase_user(user=owner)

@@ -4,6 +4,7 @@ import re
 from urllib.parse import urlsplit
 
 import pytest
+from django.db.models import QuerySet
 from django.test import Client
 
 from notifications import catalog, services
@@ -56,7 +57,7 @@ def test_a_button_still_works_after_the_same_question_again(member, mail, delive
 def test_a_button_does_not_work_on_what_an_earlier_release_rewrote(member, owner, mail, deliver):
     ask(member, 12)
     deliver(after=121)
-    Notification.objects.filter(user=member).update(content=ask(owner, 12000))
+    QuerySet(Notification).filter(user=member).update(content=ask(owner, 12000))
     assert Client().post(button_in(mail.received[0])).status_code == 404
     assert member.notifications.get().action is None
 

@@ -3,13 +3,14 @@ import sys
 import pytest
 
 from accounts.auth.revocation import revoke_all
-from accounts.personal_data.privacy import erase_user, export_user
+from accounts.personal_data.privacy import erase_user
 from accounts.services import upsert_user
 from notifications.transports import upkeep
 from notifications.transports.base import Retry, Transport
 from notifications.transports.channels import status
 from notifications.transports.models import Device, LastOutcome
 from notifications.transports.providers.webpush import vapid
+from tests.harness.exports import export_of
 from tests.transports.records import deliveries, prefer
 
 DEVICES = "/api/v1/devices"
@@ -200,7 +201,7 @@ def test_export_and_erasure(member, subscribe, source, deliver):
     source.alert(member)
     deliver()
 
-    exported = export_user(user=member)["push_email_and_webhooks"]
+    exported = export_of(member)["push_email_and_webhooks"]
     erase_user(user=member)
 
     assert exported["devices"][0]["token"] == subscription["endpoint"]

@@ -33,7 +33,7 @@ def test_what_waits_goes_as_one_message_in_text_and_html(member, mail, deliver, 
     deliver(after=200)
     send(member, entity=2)
     send(member, entity=3)
-    services.mark_read(user=member, ids=[member.notifications.get(entity_id="3").id])
+    services.mark_read(user=member, ids=[member.notifications.get(content__entity_id="3").id])
 
     deliver(after=101)
     deliver(after=1000)

@@ -12,7 +12,7 @@ import pytest
 from django.test import Client
 from django.utils import timezone
 
-from accounts.personal_data.privacy import erase_user, export_user
+from accounts.personal_data.privacy import erase_user
 from accounts.services import block, upsert_user
 from chat.alerts import jobs
 from chat.services import chats, members, messages
@@ -20,6 +20,7 @@ from community.services import groups, posts
 from notifications import services, tasks
 from notifications.models import Content, Notification, Send
 from realtime.services.rooms import change_members, define_room
+from tests.harness.exports import export_of
 from tests.operations.admin_pages import url
 from tests.operations.conftest import staff  # noqa: F401
 
@@ -160,7 +161,7 @@ def places(it):
                 for frame in api.post("/api/v1/sync", {"cursors": {"user:member": 0}}).json()["events"]
                 if frame["event"].startswith("notification")
             ],
-            "export": export_user(user=it.reader)["notifications"],
+            "export": export_of(it.reader)["notifications"],
         }
 
     tasks.drain()
@@ -220,9 +221,7 @@ def test_an_erased_authors_words_leave_other_peoples_sends_and_their_groups(it, 
 
     def shown():
         pages = browser.get(url(Send, "change", liked.pk)).text, visitor.get("/groups/").text
-        return [
-            MARK in str(each) for each in (*pages, export_user(user=it.third), [*Content.objects.values()])
-        ]
+        return [MARK in str(each) for each in (*pages, export_of(it.third), [*Content.objects.values()])]
 
     assert all(shown())
     erase_user(user=it.author)

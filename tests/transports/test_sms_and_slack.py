@@ -6,7 +6,7 @@ from datetime import time
 import pytest
 from django.utils import timezone
 
-from accounts.personal_data.privacy import erase_user, export_user
+from accounts.personal_data.privacy import erase_user
 from accounts.services import upsert_user
 from config.env import BadSettingError
 from config.settings import sms_and_slack
@@ -16,6 +16,7 @@ from notifications.tasks import drain
 from notifications.transports import upkeep
 from notifications.transports.models import Device, RecentSms
 from tests.harness import eventually, free_port
+from tests.harness.exports import export_of
 from tests.transports import standins, text_standins
 from tests.transports.records import deliveries, prefer, send
 
@@ -163,7 +164,7 @@ def test_cap_counts_what_went_in_the_last_day(twilio, order, define, member, del
     order(6)
 
     assert [reason for _, reason, _ in deliveries("sms")][-2:] == ["", "daily_cap"]
-    assert len(export_user(user=member)["push_email_and_webhooks"]["recent_sms"]) == 3
+    assert len(export_of(member)["push_email_and_webhooks"]["recent_sms"]) == 3
     erase_user(user=member)
     assert not RecentSms.objects.exists()
 
