@@ -3,7 +3,7 @@ import re
 import pytest
 
 from notifications import catalog, selectors, services, tasks
-from notifications.engine import queue
+from notifications.engine import planning, queue
 from notifications.models import Notification, NotificationType, Send
 from realtime.services import rooms
 from tests.operations.admin_pages import act, url
