@@ -11,7 +11,8 @@ from notifications import catalog, channels, selectors
 from notifications.engine import quiet
 from notifications.engine.choices import Choices
 from notifications.models import Channel, Delivery, DeliveryState, Reason, Send, SendStatus
-from notifications.transports.channels import reasons, status
+from notifications.transports import status
+from notifications.transports.channels import reasons
 from operations.remedies import remedy
 from realtime.services import directory
 

@@ -21,7 +21,7 @@ from notifications.api.serializers.sends import (
     SendSerializer,
 )
 from notifications.models import Send
-from notifications.transports.channels import omissions
+from notifications.transports.channels import not_sent
 
 
 class BatchView(ApiView):
@@ -102,7 +102,7 @@ class DeliveriesView(ApiView):
         if "state" in query:
             query["outcome"] = query.pop("state")
         rows, cursor = paging.page(selectors.deliveries(**query), order=["-id"], **place)
-        omitted = omissions.explain(rows)
+        omitted = not_sent.explain(rows)
         results = [selectors.describe_delivery(row) | {"not_sent": omitted.get(row.id, {})} for row in rows]
         return Response({"results": results, "next": paging.next_url(request, cursor)})
 

@@ -14,7 +14,8 @@ from core.text.jsontext import Json
 from core.throttling import limits, rates
 from notifications import catalog, selectors, services
 from notifications.models import Channel, DeliveryState
-from notifications.transports.channels import reasons, status
+from notifications.transports import status
+from notifications.transports.channels import reasons
 from notifications.transports.models import CallState
 
 

@@ -12,28 +12,28 @@ class TransportsConfig(AppConfig):
         from accounts.personal_data import privacy
         from core.background import schedule
         from notifications import channels, hooks
-        from notifications.transports import alerts, devices, follow_ups, inbox, tasks, upkeep
-        from notifications.transports.channels import status
+        from notifications.transports import alerts, devices, follow_ups, retention, status, tasks
         from notifications.transports.channels.registry import all_channels, check_channels
+        from notifications.transports.dispatch import waking
+        from notifications.transports.inbox import source
         from notifications.transports.providers import registry
-        from notifications.transports.queue import waking
         from notifications.transports.webhooks import events
         from realtime.registry import presence_changed
 
         channels.outbound = all_channels
         hooks.alerted.add(follow_ups.on_released)
         hooks.acted.add(follow_ups.on_acted)
-        events.renderers["notification.created"] = inbox.render_for_webhooks
-        events.renderers["notification.read"] = inbox.render_for_webhooks
-        events.renderers["notification.action"] = inbox.render_action
-        alerts.sources[alerts.INBOX] = inbox.describe
+        events.renderers["notification.created"] = source.render_for_webhooks
+        events.renderers["notification.read"] = source.render_for_webhooks
+        events.renderers["notification.action"] = source.render_action
+        alerts.sources[alerts.INBOX] = source.describe
         alerts.sources[alerts.TEST] = status.describe_tests
         session_left.add(devices.on_session_left)
         presence_changed.add(events.on_presence_changed)
-        privacy.add_export("push_email_and_webhooks", upkeep.export)
-        privacy.add_eraser(upkeep.erase)
+        privacy.add_export("push_email_and_webhooks", retention.export)
+        privacy.add_eraser(retention.erase)
         schedule.add_sweep("outbound", tasks.sweep, every=1)
-        schedule.add_periodic_task("prune_outbound", upkeep.prune, every=600)
+        schedule.add_periodic_task("prune_outbound", retention.prune, every=600)
         schedule.add_periodic_task("forget_wake_ups", waking.forget_wake_ups, every=600)
         checks.register(registry.check_transports)
         checks.register(check_channels)

@@ -13,10 +13,10 @@ from core.db.transactions import atomic
 from core.hooks import Hook
 from notifications.models import Inbox
 from notifications.transports.base import Address, DropDevice, Retry
+from notifications.transports.dispatch import retries
+from notifications.transports.dispatch.dispatcher import Call, lease_end
 from notifications.transports.models import Alert, Badge, Device
 from notifications.transports.providers import registry
-from notifications.transports.queue import retries
-from notifications.transports.queue.dispatcher import Call, lease_end
 
 # What else these users have unread, beside their inboxes.
 counters: Hook[[Collection[str]], Mapping[str, int]] = Hook()

@@ -18,7 +18,7 @@ from core.text.jsontext import Json
 from notifications.transports.channels.base import DeviceChannel
 from notifications.transports.channels.registry import channel_of, device_transports
 from notifications.transports.models import Device
-from notifications.transports.providers.webpush import WebPush
+from notifications.transports.providers.webpush.transport import WebPush
 
 
 def devices_of(user: User) -> QuerySet[Device]:

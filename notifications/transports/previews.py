@@ -21,9 +21,9 @@ from notifications.transports.channels.bundles import Addressee, Bundle, Checked
 from notifications.transports.channels.email import EmailChannel
 from notifications.transports.channels.registry import all_channels
 from notifications.transports.descriptions import INBOX
+from notifications.transports.inbox.notices import Teller
 from notifications.transports.models import Alert
 from notifications.transports.providers.email import layout
-from notifications.transports.telling import Teller
 
 _NOBODY = {"id": "example", "username": "ada", "display_name": "Ada Example", "email": "ada@example.com"}
 

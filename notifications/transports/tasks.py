@@ -5,8 +5,9 @@ from celery import signals
 
 from core.background.tasks import app
 from notifications.transports import badges
-from notifications.transports.queue import sending, waking
-from notifications.transports.queue.dispatcher import Dispatcher, Queue
+from notifications.transports.dispatch import waking
+from notifications.transports.dispatch.dispatcher import Dispatcher, Queue
+from notifications.transports.queue import sending
 from notifications.transports.webhooks import sending as webhook_sending
 
 _QUEUES: list[Queue] = [sending, webhook_sending, badges]

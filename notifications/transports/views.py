@@ -20,7 +20,7 @@ from notifications.models import Channel, Content, Delivery, EmailFrequency, Not
 from notifications.selectors import notification_for, preference_of
 from notifications.services import mark_read, take_action, update_preferences
 from notifications.transports import links
-from notifications.transports.telling import Teller
+from notifications.transports.inbox.notices import Teller
 
 
 @csrf_exempt  # a mailbox posts here with no cookie (RFC 8058), so the link itself is the proof

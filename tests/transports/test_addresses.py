@@ -4,7 +4,7 @@ import pytest
 
 from notifications.transports.base import GiveUp
 from notifications.transports.providers.addresses import Guard
-from notifications.transports.providers.webpush import WebPush
+from notifications.transports.providers.webpush.transport import WebPush
 
 pytestmark = pytest.mark.once
 

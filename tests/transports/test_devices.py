@@ -5,9 +5,8 @@ import pytest
 from accounts.auth.revocation import revoke_all
 from accounts.personal_data.privacy import erase_user
 from accounts.services import upsert_user
-from notifications.transports import upkeep
+from notifications.transports import retention, status
 from notifications.transports.base import Retry, Transport
-from notifications.transports.channels import status
 from notifications.transports.models import Device, LastOutcome
 from notifications.transports.providers.webpush import vapid
 from tests.harness.exports import export_of
@@ -111,7 +110,7 @@ def test_device_goes_with_its_login(member, pager, push, client_for, source, del
     source.alert(member)
 
     deliver()
-    upkeep.prune()
+    retention.prune()
 
     assert not push.connections
     assert [device.token for device in Device.objects.all()] == ["555"]  # which a backend registered

@@ -10,8 +10,9 @@ from accounts.models import User
 from accounts.services import upsert_users
 from notifications import services
 from notifications.transports import tasks
+from notifications.transports.dispatch import dispatcher, waking
 from notifications.transports.models import Alert, WebhookCall
-from notifications.transports.queue import dispatcher, sending, waking
+from notifications.transports.queue import sending
 from notifications.transports.webhooks import sending as webhook_sending
 from tests.harness import eventually
 from tests.transports.records import deliveries, send

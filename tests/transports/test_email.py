@@ -11,7 +11,7 @@ from accounts.personal_data.privacy import erase_user
 from accounts.services import upsert_user
 from notifications import services
 from notifications.models import Preference
-from notifications.transports import upkeep
+from notifications.transports import retention
 from notifications.transports.channels import digests
 from notifications.transports.models import Alert
 from tests.transports.records import deliveries, prefer, send
@@ -162,12 +162,12 @@ def test_a_mail_folder_gets_a_file_for_each_email(member, outsider, deliver, set
         return sorted(email.message_from_bytes(each.read_bytes())["To"] for each in files)
 
     deliver(after=121)
-    upkeep.prune()
+    retention.prune()
     assert recipients() == ["member@example.com", "outsider@example.com"]
     erase_user(user=member)
     assert recipients() == ["outsider@example.com"]
     clock.shift(timedelta(hours=2))
-    upkeep.prune()
+    retention.prune()
     assert recipients() == []
 
 

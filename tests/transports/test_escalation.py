@@ -11,7 +11,7 @@ from accounts.services import block, upsert_user, upsert_users
 from notifications import services
 from notifications.models import Acknowledgement, Delivery, Notification
 from notifications.tasks import drain
-from notifications.transports import upkeep
+from notifications.transports import retention
 from notifications.transports.models import Alert
 from realtime.services import presence
 from tests.transports.records import deliveries, prefer, send
@@ -202,7 +202,7 @@ def test_unseen_pushes_count_towards_a_summary(member, push, source, deliver, se
 
     assert titles(push)[4:] == ["3 new messages"]
     deliver(after=1001)
-    upkeep.prune()
+    retention.prune()
     assert not Alert.objects.exists()
 
 

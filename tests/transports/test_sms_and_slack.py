@@ -13,7 +13,7 @@ from config.settings import sms_and_slack
 from notifications.models import Notification
 from notifications.services import mark_read
 from notifications.tasks import drain
-from notifications.transports import upkeep
+from notifications.transports import retention
 from notifications.transports.models import Device, RecentSms
 from tests.harness import eventually, free_port
 from tests.harness.exports import export_of
@@ -159,7 +159,7 @@ def test_cap_counts_what_went_in_the_last_day(twilio, order, define, member, del
     assert [reason for _, reason, _ in deliveries("sms")] == ["twilio_21408", "", "", "", "daily_cap"]
 
     deliver(after=61)
-    upkeep.prune()
+    retention.prune()
     order(5)
     order(6)
 

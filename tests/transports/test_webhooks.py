@@ -8,7 +8,7 @@ from accounts.auth.keys import create_key
 from accounts.personal_data.privacy import erase_user
 from notifications import services as inbox
 from notifications.tasks import drain
-from notifications.transports import upkeep
+from notifications.transports import retention
 from notifications.transports.models import Webhook, WebhookCall
 from realtime.services import presence
 from tests.harness.fixtures.cast import client_with
@@ -215,7 +215,7 @@ def test_log_is_pruned_but_not_what_waits(member, receiver, deliver, clock, sett
     like(member, 2)
     clock.shift(timedelta(seconds=101))
 
-    upkeep.prune()
+    retention.prune()
 
     assert log(receiver) == [("queued", "", 0)]
 

@@ -13,7 +13,7 @@ from accounts.auth.credentials import Credential
 from accounts.models import Scope, User
 from accounts.selectors import user_by_id
 from core.api import paging
-from notifications.transports import devices
+from notifications.transports import devices, status
 from notifications.transports.api.serializers import (
     ChannelStatusSerializer,
     DeviceSerializer,
@@ -21,7 +21,6 @@ from notifications.transports.api.serializers import (
     PushKeySerializer,
     RenewalSerializer,
 )
-from notifications.transports.channels import status
 from notifications.transports.providers.webpush import vapid
 
 _LISTS: dict[str, Any] = {"parameters": [paging.PageQuery], "responses": paging.page_of(DeviceSerializer)}

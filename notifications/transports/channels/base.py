@@ -14,9 +14,9 @@ from notifications.engine.rules import Obstacle
 from notifications.transports.base import Address, Notice, Transport
 from notifications.transports.channels import notices, summaries
 from notifications.transports.channels.bundles import Addressee, Bundle, Bundling, Checked, Target
+from notifications.transports.dispatch.dispatcher import Call
 from notifications.transports.models import Alert, Device
 from notifications.transports.providers import registry
-from notifications.transports.queue.dispatcher import Call
 
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise

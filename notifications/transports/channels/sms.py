@@ -14,8 +14,8 @@ from core.db.batches import delete_in_batches
 from notifications.engine.rules import Obstacle
 from notifications.transports.channels.base import AccountChannel
 from notifications.transports.channels.bundles import Addressee, Bundle, Bundling, Checked
+from notifications.transports.dispatch.dispatcher import Call
 from notifications.transports.models import Alert, RecentSms
-from notifications.transports.queue.dispatcher import Call
 
 STOPPED = "stopped"  # a transport's reason for a number that has answered STOP
 _CAPPED = "daily_cap"

@@ -16,8 +16,8 @@ from urllib3.connection import HTTPConnection, HTTPSConnection
 from urllib3.util.connection import create_connection
 
 from notifications.transports.base import Retry
+from notifications.transports.dispatch.retries import parse_retry_after
 from notifications.transports.providers.addresses import Guard
-from notifications.transports.queue.retries import parse_retry_after
 
 _MAX_ANSWER_BYTES = 16 * 1024
 

@@ -11,10 +11,10 @@ from django.utils.module_loading import import_string
 from notifications.transports.base import Transport
 
 _BUILT_IN = [
-    "notifications.transports.providers.webpush.WebPush",
+    "notifications.transports.providers.webpush.transport.WebPush",
     "notifications.transports.providers.fcm.Fcm",
-    "notifications.transports.providers.apns.Apns",
-    "notifications.transports.providers.email.Email",
+    "notifications.transports.providers.apns.transport.Apns",
+    "notifications.transports.providers.email.transport.Email",
     "notifications.transports.providers.twilio.Twilio",
     "notifications.transports.providers.slack.Slack",
 ]

@@ -17,8 +17,8 @@ from notifications.models import DeliveryState
 from notifications.transports.channels.registry import all_channels
 from notifications.transports.channels.routes import Route, Routes
 from notifications.transports.descriptions import INBOX, TEST
+from notifications.transports.dispatch import waking
 from notifications.transports.models import Alert, Rank
-from notifications.transports.queue import waking
 
 _BULK_FROM = 100  # deliveries about one thing
 

@@ -16,9 +16,9 @@ from notifications.transports import alerts
 from notifications.transports.base import DropDevice, Retry
 from notifications.transports.channels.bundles import Bundle, Checked
 from notifications.transports.channels.registry import all_channels
+from notifications.transports.dispatch import retries
+from notifications.transports.dispatch.dispatcher import Call
 from notifications.transports.models import Alert, CallState, Device, LastOutcome
-from notifications.transports.queue import retries
-from notifications.transports.queue.dispatcher import Call
 from notifications.transports.webhooks import events
 
 # A user's devices share one Delivery, which shows the best of what happened to them.

@@ -15,10 +15,10 @@ from notifications.transports.base import Address, Transport
 from notifications.transports.channels.base import OutboundChannel
 from notifications.transports.channels.bundles import Addressee, Bundle, Checked, Target
 from notifications.transports.channels.registry import all_channels, channel_of
+from notifications.transports.dispatch.dispatcher import Call, lease_end
 from notifications.transports.models import Alert, Rank
 from notifications.transports.providers import registry
 from notifications.transports.queue import checking, outcomes
-from notifications.transports.queue.dispatcher import Call, lease_end
 
 record = outcomes.record
 

@@ -12,8 +12,8 @@ from accounts.models import Scope
 from core.db import sql
 from core.ids import new_id
 from core.text.jsontext import Json, loads
+from notifications.transports.dispatch import waking
 from notifications.transports.models import CallState
-from notifications.transports.queue import waking
 
 EVENTS = (
     "notification.created",

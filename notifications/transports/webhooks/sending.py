@@ -18,10 +18,10 @@ from core.db import sql
 from core.db.transactions import atomic
 from core.text.jsontext import Json, dumps
 from notifications.transports.base import DropDevice, Retry
+from notifications.transports.dispatch import retries
+from notifications.transports.dispatch.dispatcher import Call, lease_end
 from notifications.transports.models import CallState, Webhook, WebhookCall
 from notifications.transports.providers import http
-from notifications.transports.queue import retries
-from notifications.transports.queue.dispatcher import Call, lease_end
 from notifications.transports.webhooks import events, services
 
 logger = logging.getLogger(__name__)

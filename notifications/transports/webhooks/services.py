@@ -17,9 +17,9 @@ from core.db.batches import delete_in_batches, in_batches
 from core.db.transactions import atomic
 from core.errors import Conflict, Invalid, NotFound
 from core.http import thread_pools
+from notifications.transports.dispatch import waking
 from notifications.transports.models import CallState, Webhook, WebhookCall
 from notifications.transports.providers.addresses import Guard
-from notifications.transports.queue import waking
 from notifications.transports.webhooks.events import TEST_EVENT
 
 

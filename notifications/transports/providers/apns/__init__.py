@@ -1,3 +1,0 @@
-from notifications.transports.providers.apns.transport import Apns
-
-__all__ = ["Apns"]

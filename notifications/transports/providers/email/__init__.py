@@ -1,3 +1,0 @@
-from notifications.transports.providers.email.transport import Email
-
-__all__ = ["Email"]

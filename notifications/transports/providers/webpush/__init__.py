@@ -1,3 +1,0 @@
-from notifications.transports.providers.webpush.transport import WebPush
-
-__all__ = ["WebPush"]

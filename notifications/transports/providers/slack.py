@@ -12,8 +12,8 @@ from django.conf import settings
 from core.errors import Invalid
 from core.text.jsontext import Json
 from notifications.transports.base import Address, GiveUp, Notice, Retry, Transport, TransportError, fit
+from notifications.transports.dispatch.retries import parse_retry_after
 from notifications.transports.providers.extras import require
-from notifications.transports.queue.retries import parse_retry_after
 
 MAX_CHARACTERS = 4000  # Slack splits a longer text into several messages
 _MAX_LINK = 3000

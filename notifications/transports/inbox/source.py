@@ -14,7 +14,7 @@ from notifications.engine.retract import retracted_among
 from notifications.models import Acknowledgement, Content, Notification, Reason, State
 from notifications.models.content import PASSED_ON
 from notifications.transports import alerts
-from notifications.transports.telling import Teller
+from notifications.transports.inbox.notices import Teller
 
 _IN_WEBHOOKS = (
     "id",

@@ -14,8 +14,8 @@ from core.errors import Invalid
 from core.ids import new_text_id
 from core.text.jsontext import Json
 from notifications.transports.base import Address, DropDevice, GiveUp, Notice, Retry, Transport, fit
+from notifications.transports.dispatch.retries import parse_retry_after
 from notifications.transports.providers.extras import require
-from notifications.transports.queue.retries import parse_retry_after
 
 MAX_PAYLOAD_BYTES = 4096 - 400  # leaves room for what FCM adds on the way to APNs
 _MAX_TTL = 28 * 24 * 3600

@@ -1,0 +1,1 @@
+"""Makes the calls of alerts, badges and webhooks, on threads that wait for their providers."""

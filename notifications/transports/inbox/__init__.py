@@ -1,0 +1,1 @@
+"""Says what the inbox's notifications read outside the app."""

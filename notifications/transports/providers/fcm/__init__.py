@@ -1,3 +1,0 @@
-from notifications.transports.providers.fcm.transport import Fcm
-
-__all__ = ["Fcm"]

@@ -1,3 +1,0 @@
-from notifications.transports.providers.slack.transport import Slack
-
-__all__ = ["Slack"]

@@ -1,3 +1,0 @@
-from notifications.transports.providers.twilio.transport import Twilio
-
-__all__ = ["Twilio"]
