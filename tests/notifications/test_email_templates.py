@@ -1,3 +1,5 @@
+from contextlib import suppress
+
 import pytest
 
 from notifications.email_templates import TemplateError, render
@@ -34,8 +36,34 @@ def test_a_template_reaches_no_attribute():
         "{% assign a = 9 %}{% for i in (1..99) %}{% assign a = a | times: a %}{% endfor %}",
         "{{ long | replace: 'x', long }}",
         "{% assign a = 'a,b' | split: ',' %}{% for i in (1..99) %}{% assign a = a | concat: a %}{% endfor %}",
+        "{% for i in (1..5000) %}" + "{{x}}" * 9900 + "{% endfor %}",
+        "{% for i in (1..5000) %}" + "{{''}}" * 8000 + "{% endfor %}",
+        "{% tablerow i in (1..4000) %}" + "{{''}}" * 8000 + "{% endtablerow %}",
+        "{% if n %}{% liquid\nfor i in (1..5000)\n" + "echo ''\n" * 6000 + "endfor %}{% endif %}",
+        "{% assign a = rows %}{% for i in (1..16) %}{% assign a = a | concat: a %}{% endfor %}{{ a }}",
+        "{% assign a = rows %}{% for i in (1..12) %}{% assign a = a | concat: a %}{% endfor %}{{ a | join }}",
+        "{{ (1..5000) | join: rows }}",
+        "{{ long | replace: '', rows }}",
+        "{{ long | split: '' | uniq }}",
+        "{{ 'now' | date: long }}",
+        "{{ long | replace: 'x', '<a ' | strip_html }}",
+        "{% for i in (1..5000) %}{% assign a = long | append: i %}{% cycle a: '' %}{% endfor %}",
     ],
+    ids=lambda source: source[:70],
 )
 def test_its_work_is_bounded(source):
     with pytest.raises(TemplateError, match=r"limit|too (long|often|large)"):
-        html_of(source, n=10**12, long="x" * 16_000)
+        html_of(source, n=10**12, long="x" * 16_000, rows=[{"text": "x" * 16_000}])
+
+
+@pytest.mark.parametrize("markup", ["<a " * 60_000, f'<a href="{"x" * 90_000}">' + "</a>" * 20_000], ids=len)
+def test_making_the_text_part_is_bounded(markup):
+    with suppress(TemplateError):  # Some releases of Python parse the first in linear time.
+        assert len(render({"subject": "", "html": markup}, {}).text) < 200_000
+
+
+def test_a_long_table_is_within_the_limits():
+    row = "<tr><td>{{ row.name | upcase }}</td><td>{{ row.price | times: 2 }}</td></tr>"
+    rows = [{"name": "bell", "price": 2}] * 500
+
+    assert html_of("{% for row in rows %}" + row + "{% endfor %}", rows=rows).count("BELL") == 500
