@@ -8,7 +8,7 @@ class ChatConfig(AppConfig):
         from accounts import hooks
         from accounts.personal_data.privacy import add_eraser, add_export
         from chat import events, privacy
-        from chat.alerts import content, jobs
+        from chat.alerts import content, jobs  # noqa: F401
         from chat.api import commands
         from chat.selectors.unread import unread_chat_counts
         from chat.services import announcing, policy, positions, receipts, retention
@@ -31,6 +31,4 @@ class ChatConfig(AppConfig):
         add_export("chat", privacy.export)
         add_eraser(privacy.erase)
         schedule.add_sweep("chat_receipts", receipts.tell, every=receipts.SWEEP_INTERVAL)
-        schedule.add_sweep("chat_alerts", jobs.sweep, every=jobs.SWEEP_INTERVAL)
-        schedule.add_sweep("large_chat_alerts", jobs.sweep_large_chats, every=jobs.SWEEP_INTERVAL)
         schedule.add_periodic_task("purge_chat", retention.purge, every=3600)

@@ -20,8 +20,9 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.template.response import TemplateResponse
 
 from core import security_log
+from core.background import runner
 from core.errors import Forbidden, Invalid, Problem
-from core.models import BulkJob, Chore, IdempotencyRecord
+from core.models import BulkJob, Failure, IdempotencyRecord, PeriodicTask
 
 PRIVATE_READ = "Read private content"
 
@@ -237,14 +238,31 @@ def _showing_problems(
         return HttpResponseRedirect(request.get_full_path())
 
 
+@admin.register(Failure)
+class FailureAdmin(ReadOnlyAdmin):
+    list_display = ["id", "kind", "key", "state", "error", "attempts", "created_at", "retry_at"]
+    list_filter = ["kind"]
+    search_fields = ["key", "error"]
+    actions = ["replay"]
+
+    def state(self, failure: Failure) -> str:
+        return "will be retried" if failure.retry_at else "failed"
+
+    @admin.action(description="Replay", permissions=["operate"])
+    def replay(self, request: HttpRequest, queryset: QuerySet[Failure]) -> None:
+        failures = self.selected(queryset)
+        runner.replay(queryset)
+        self.report(request, failures, "Replayed")
+
+
 @admin.register(BulkJob)
 class BulkJobAdmin(ReadOnlyAdmin):
-    list_display = ["id", "kind", "subject", "created_at", "due_at", "error"]
+    list_display = ["id", "kind", "subject", "created_at", "due_at"]
     search_fields = ["=subject"]
 
 
-@admin.register(Chore)
-class ChoreAdmin(ReadOnlyAdmin):
+@admin.register(PeriodicTask)
+class PeriodicTaskAdmin(ReadOnlyAdmin):
     list_display = ["name", "due_at", "finished_at", "error"]
     search_fields = ["name"]
     ordering = ["name"]

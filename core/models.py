@@ -16,19 +16,38 @@ class IdempotencyRecord(models.Model):
         return str(self.digest)
 
 
-class Chore(models.Model):
-    """When a periodic task is next due. Whichever worker moves `due_at` forward runs it.
-
-    The table, the admin's URL and the permissions all take their names from this class.
-    """
+class PeriodicTask(models.Model):
+    """When a periodic task is next due. Whichever worker moves `due_at` forward runs it."""
 
     name = models.CharField(primary_key=True, max_length=100)
     due_at = models.DateTimeField(default=timezone.now)
     finished_at = models.DateTimeField(null=True, blank=True)
     error = models.TextField(blank=True)
 
+    class Meta:
+        db_table = "core_chore"  # Workers of the last release use this table during an upgrade.
+
     def __str__(self) -> str:
         return self.name
+
+
+class Failure(models.Model):
+    """A row of background work whose last step raised. The row itself stays in its own table."""
+
+    kind = models.CharField(max_length=50)
+    key = models.CharField("row", max_length=50, help_text="The primary key of the row.")
+    error = models.CharField(max_length=100, help_text="The worker's log has the traceback.")
+    attempts = models.SmallIntegerField(default=0)
+    created_at = models.DateTimeField(default=timezone.now)
+    retry_at = models.DateTimeField(
+        null=True, blank=True, db_index=True, help_text="Empty once it has failed and waits for a replay."
+    )
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["kind", "key"], name="one_failure_per_row")]
+
+    def __str__(self) -> str:
+        return f"row {self.key} of {self.kind}"
 
 
 class BulkJob(models.Model):
@@ -39,7 +58,6 @@ class BulkJob(models.Model):
         max_length=200, db_index=True, help_text="What it changes. The jobs of one subject run in order."
     )
     state = models.JSONField(help_text="What to do, and how far it has come. Ids, and never a user's text.")
-    error = models.CharField(max_length=100, blank=True, help_text="Why its last part failed.")
     created_at = models.DateTimeField(default=timezone.now)
     due_at = models.DateTimeField(db_index=True, help_text="When a worker takes its next part.")
 

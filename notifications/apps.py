@@ -13,6 +13,7 @@ class NotificationsConfig(AppConfig):
         from accounts.personal_data.privacy import add_eraser, add_export
         from core.background import schedule
         from notifications import derived, events, live, privacy, tasks
+        from notifications.engine import losses
         from notifications.retention import expiry, partitions
         from notifications.services import blocks
         from notifications.services.preferences import reschedule
@@ -23,7 +24,7 @@ class NotificationsConfig(AppConfig):
         registry.kept_elsewhere.add(live.derived_events)
         registry.arrived.add(live.greet)
         registry.acknowledged.add(live.acknowledge)
-        access.lost.add(tasks.on_access_lost)
+        access.lost.add(losses.on_access_lost)
         account_hooks.block_changed.add(blocks.on_block_changed)
         account_hooks.timezone_changed.add(reschedule)
 
@@ -34,12 +35,8 @@ class NotificationsConfig(AppConfig):
         add_eraser(privacy.erase)
 
         every = settings.BELFRY_SEND_SWEEP_INTERVAL
-        schedule.add_sweep("sends", tasks.sweep_sends, every=every)
         if not settings.BELFRY_EMBEDDED:
             schedule.add_sweep("long_sends", tasks.help_with_sends, every=every / 2)
-        schedule.add_sweep("retractions", tasks.sweep_retractions, every=every)
-        schedule.add_sweep("access_losses", tasks.sweep_losses, every=every)
-        schedule.add_sweep("releases", tasks.sweep_releases, every=every)
         schedule.add_sweep("overload", tasks.watch_overload, every=every)
         schedule.add_periodic_task("partitions", partitions.make_ahead, every=3600)
         schedule.add_periodic_task("retention", expiry.apply, every=24 * 3600)

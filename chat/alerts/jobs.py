@@ -3,38 +3,29 @@
 Mentions and small chats are the inbox processes' work. Large chats take turns in the schedule's process.
 """
 
-import logging
 from bisect import bisect
 from collections.abc import Collection, Sequence
-from datetime import timedelta
 from itertools import accumulate, groupby
 from operator import attrgetter
 from typing import NamedTuple
 from uuid import UUID
 
 from django.conf import settings
-from django.db import transaction
-from django.db.models import F, Q
+from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from chat.alerts import content, mentions
 from chat.models import AlertJob, Message, Standing
-from core.background.tasks import app, wake
+from core.background import runner
 from core.db import sql
-from core.db.transactions import OUTAGES, atomic
-from core.errors import RateLimited
 from core.text.jsontext import dumps
 from notifications import catalog
 from notifications.engine import rules
 from notifications.models import Priority
 from notifications.transports import alerts
 
-logger = logging.getLogger(__name__)
-
-SWEEP_INTERVAL = 1
 _JOBS_AT_ONCE = 100
 _GATHER = 0.25  # seconds of messages that one task takes, when they come quickly
-_RETRY_AFTER = timedelta(seconds=30)
 _QUEUE = """
     INSERT INTO chat_alertjob (message_id, is_mention, mentioned, reached, due_at) VALUES (%s, %s, %s, '', %s)
 """
@@ -51,68 +42,59 @@ def queue(message: Message, *, mentioned: Sequence[str], edited: bool = False) -
     for is_mention in kinds:
         sql.defer(_QUEUE, [message.id, is_mention, dumps(mentioned).decode(), timezone.now()])
         if is_mention:
-            wake(alert_members, priority=Priority.CRITICAL)
+            chat_alerts.wake(Priority.CRITICAL)
         else:
-            wake(alert_members, priority=Priority.HIGH, rest=_GATHER)
+            chat_alerts.wake(rest=_GATHER)
 
 
-@app.task
-def alert_members() -> None:
-    if step(_quick()):
-        wake(alert_members, priority=Priority.NORMAL)  # behind whatever else has come meanwhile
+class ChatAlerts(runner.LockedWork):
+    name = "chat_alerts"
+    title = "Alerts for chat messages"
+    priority = Priority.HIGH
+
+    def due(self) -> QuerySet[AlertJob]:
+        return AlertJob.objects.filter(_quick(), due_at__lte=timezone.now())
+
+    def claim(self, due: QuerySet[AlertJob], limit: int) -> list[AlertJob]:
+        free = due.select_for_update(of=["self"], skip_locked=True).select_related("message__chat__room")
+        return list(free.order_by("-is_mention", "due_at", "id")[:_JOBS_AT_ONCE])
+
+    def step(self, rows: list[AlertJob], limit: int) -> int:
+        """Deals with about one chunk of members, from one job or several."""
+        sizes = [len(job.mentioned) if job.is_mention else job.message.chat.room.member_count for job in rows]
+        _advance(rows[: max(1, bisect(list(accumulate(sizes)), limit))])
+        return limit if len(rows) == _JOBS_AT_ONCE else max(1, sum(sizes))
+
+    def run(self) -> bool:
+        """Each of these jobs is small, so a backlog of them is not left to the sweep."""
+        return self.take() >= settings.BELFRY_CHUNK_SIZE
 
 
-def sweep() -> None:
-    """Does what no worker has come for, as when the broker is down."""
-    late = AlertJob.objects.filter(_quick(), due_at__lt=timezone.now() - timedelta(seconds=SWEEP_INTERVAL))
-    while late.exists() and step(_quick()):
-        pass
+class LargeChatAlerts(ChatAlerts):
+    """Nothing wakes a worker for these. The sweep gives each chat a step in turn."""
+
+    name = "large_chat_alerts"
+    title = "Alerts for messages in large chats"
+
+    def due(self) -> QuerySet[AlertJob]:
+        return AlertJob.objects.filter(~_quick(), due_at__lte=timezone.now())
+
+    def sweep(self) -> bool:
+        found = False
+        while sum(self.take(Q(message__chat=chat_id)) for chat_id in self._waiting_chats()):
+            found = True
+        return found
+
+    def _waiting_chats(self) -> QuerySet[AlertJob, UUID]:
+        return self.waiting().values_list("message__chat", flat=True).distinct()
 
 
-def sweep_large_chats() -> None:
-    def waiting() -> list[UUID]:
-        due = AlertJob.objects.filter(~_quick(), due_at__lte=timezone.now())
-        return list(due.values_list("message__chat", flat=True).distinct())
-
-    while sum(step(Q(message__chat=alert, is_mention=False)) for alert in waiting()):
-        pass
+chat_alerts = runner.register(ChatAlerts())
+large_chat_alerts = runner.register(LargeChatAlerts())
 
 
 def _quick() -> Q:
     return Q(is_mention=True) | Q(message__chat__room__member_count__lte=settings.BELFRY_FIRST_PART_SIZE)
-
-
-@atomic
-def step(chosen: Q = Q()) -> bool:  # noqa: B008
-    """Deals with about one chunk of members, from one job or several. Returns whether there may be more."""
-    due = AlertJob.objects.filter(chosen, due_at__lte=timezone.now()).order_by("-is_mention", "due_at", "id")
-    claimed = due.select_for_update(of=["self"], skip_locked=True).select_related("message__chat__room")
-    if not (jobs := list(claimed[:_JOBS_AT_ONCE])):
-        return False
-    sizes = list(
-        accumulate(
-            len(job.mentioned) if job.is_mention else job.message.chat.room.member_count for job in jobs
-        )
-    )
-    _attempt(jobs[: max(1, bisect(sizes, settings.BELFRY_CHUNK_SIZE))])
-    return len(jobs) == _JOBS_AT_ONCE or sizes[-1] >= settings.BELFRY_CHUNK_SIZE
-
-
-def _attempt(jobs: Sequence[AlertJob]) -> None:
-    """A job that fails is put off, and the others go through."""
-    try:
-        with transaction.atomic():
-            _advance(jobs)
-    except OUTAGES:
-        raise
-    except Exception as error:
-        if len(jobs) > 1:
-            for job in jobs:
-                _attempt([job])
-            return
-        if not isinstance(error, RateLimited):
-            logger.exception("The alerts for message %s failed.", jobs[0].message_id)
-        AlertJob.objects.filter(id=jobs[0].id).update(due_at=timezone.now() + _RETRY_AFTER)
 
 
 def _advance(jobs: Sequence[AlertJob]) -> None:

@@ -4,7 +4,6 @@ The first part is made in the caller's transaction, and is all that most changes
 row. The caller works on it after the commit, and a worker takes over if the caller stops or dies.
 """
 
-import logging
 import math
 import time
 from collections.abc import Callable
@@ -12,22 +11,19 @@ from datetime import timedelta
 
 import orjson
 from django.conf import settings
-from django.db import connection, transaction
-from django.db.models import Exists, OuterRef
+from django.db import connection
+from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
-from core.db.transactions import OUTAGES, after_commit, atomic
-from core.errors import Busy, RateLimited
+from core.background import runner
+from core.db.transactions import after_commit, atomic
+from core.errors import Busy, RateLimited, Unavailable
 from core.http import thread_pools
 from core.models import BulkJob
 from core.text.jsontext import Json, dumps
 
-logger = logging.getLogger(__name__)
-
-SWEEP_INTERVAL = 1
 FOREVER = math.inf
 _LEFT_TO_CALLER = timedelta(seconds=5)
-_RETRY_AFTER = timedelta(minutes=1)
 
 # Makes one part, of about BELFRY_CHUNK_SIZE rows. Returns the state for the next, or None after the last.
 Step = Callable[[Json], Json | None]
@@ -60,9 +56,11 @@ class Kind:
 
     def begin_in_turn(self, subject: str, state: Json) -> bool:
         """For changes that could undo one another. The caller holds a lock that orders them."""
-        if not (earlier := BulkJob.objects.filter(subject=subject).count()):
+        if not (earlier := list(BulkJob.objects.filter(subject=subject).values_list("id", flat=True))):
             return self.begin(subject, state)
-        if earlier >= settings.BELFRY_MAX_BULK_JOBS:
+        if jobs.failed().filter(key__in=earlier).exists():
+            raise Unavailable("An earlier change has failed. An administrator must replay it first.")
+        if len(earlier) >= settings.BELFRY_MAX_BULK_JOBS:
             raise RateLimited("Earlier changes are still being made. Try again shortly.", retry_after=5)
         self._store(subject, state, None)
         return True
@@ -82,10 +80,23 @@ def finish(subject: str, *, wait: float = FOREVER) -> None:
         pass
 
 
-def sweep() -> bool:
-    """One part of each due job in turn, so that a large job holds up no small one. Says if there was any."""
-    due = BulkJob.objects.filter(due_at__lte=timezone.now())
-    return due.exists() and sum(iter(_take_one_part, False)) > 0
+class BulkJobs(runner.LockedWork):
+    """Takes one part of each due job in turn, so that a large job holds up no small one."""
+
+    name = "bulk_jobs"
+    title = "Parts of large changes"
+
+    def due(self) -> QuerySet[BulkJob]:
+        """A subject's later jobs wait even for one that has failed, since they could undo one another."""
+        earlier = BulkJob.objects.filter(subject=OuterRef("subject"), id__lt=OuterRef("id"))
+        return BulkJob.objects.filter(~Exists(earlier), due_at__lte=timezone.now())
+
+    def step(self, rows: list[BulkJob], limit: int) -> int:
+        _make_part(rows[0], pause=timedelta())
+        return limit
+
+
+jobs = runner.register(BulkJobs())
 
 
 def _help_with(subject: str, *, must: bool) -> bool:
@@ -104,31 +115,12 @@ def _continue_oldest(subject: str) -> bool:
     return job is not None
 
 
-@atomic
-def _take_one_part() -> bool:
-    earlier = BulkJob.objects.filter(subject=OuterRef("subject"), id__lt=OuterRef("id"))
-    due = BulkJob.objects.filter(~Exists(earlier), due_at__lte=timezone.now()).order_by("due_at", "id")
-    if (job := due.select_for_update(skip_locked=True).first()) is None:
-        return False
-    try:
-        with transaction.atomic():
-            _make_part(job, pause=timedelta())
-    except OUTAGES:
-        raise
-    except Exception as error:
-        logger.exception("A part of the bulk job %d failed.", job.id)
-        BulkJob.objects.filter(id=job.id).update(
-            due_at=timezone.now() + _RETRY_AFTER, error=type(error).__name__
-        )
-    return True
-
-
 def _make_part(job: BulkJob, *, pause: timedelta) -> None:
     row = BulkJob.objects.filter(id=job.id)
     if (rest := _steps[job.kind](job.state)) is None:
         row.delete()
     else:
-        row.update(state=_as_stored(rest), due_at=timezone.now() + pause, error="")
+        row.update(state=_as_stored(rest), due_at=timezone.now() + pause)
 
 
 def _as_stored(state: Json) -> Json:

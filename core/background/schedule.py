@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from core.db.timeouts import without_timeout
 from core.db.transactions import OUTAGES, borrowed_connection
-from core.models import Chore
+from core.models import PeriodicTask
 
 logger = logging.getLogger(__name__)
 
@@ -41,9 +41,9 @@ def add_periodic_task(name: str, run: Callable[[], object], *, every: float) -> 
 
 
 def run_periodic_tasks() -> None:
-    known = dict(Chore.objects.values_list("name", "due_at"))
-    if missing := [Chore(name=name) for name in periodic_tasks if name not in known]:
-        Chore.objects.bulk_create(missing, ignore_conflicts=True)
+    known = dict(PeriodicTask.objects.values_list("name", "due_at"))
+    if missing := [PeriodicTask(name=name) for name in periodic_tasks if name not in known]:
+        PeriodicTask.objects.bulk_create(missing, ignore_conflicts=True)
     for job in periodic_tasks.values():
         if job.name not in known or known[job.name] <= timezone.now():
             _run_if_due(job)
@@ -62,7 +62,7 @@ def start_job(job: Job, stop: threading.Event) -> threading.Thread:
 
 def _run_if_due(job: Job) -> None:
     started, interval = timezone.now(), timedelta(seconds=job.interval)
-    row = Chore.objects.filter(name=job.name)
+    row = PeriodicTask.objects.filter(name=job.name)
     if not row.filter(due_at__lte=started).update(due_at=started + min(interval, _PERIODIC_RETRY)):
         return
     try:

@@ -1,7 +1,7 @@
 """The Celery app, and how to wake a task.
 
 Work is a database row. A task takes no arguments and only looks for rows that are due, so it can be
-lost or run twice. Give each one a sweep in `schedule`, for the wake-ups that the broker loses.
+lost or run twice. `runner` gives each kind of work a task, and a sweep for wake-ups that are lost.
 """
 
 import atexit
@@ -21,9 +21,10 @@ logger = logging.getLogger(__name__)
 
 INBOX_QUEUE = "inbox"
 OUTBOUND_QUEUE = "outbound"  # for whatever waits on an outside provider
+LOWEST_PRIORITY = 3
 
 # A hop through Celery costs as much as a small send does, so under load one task takes several.
-_REST = 0.04
+REST = 0.04
 
 # Without Celery's Django fix-up, which would rebuild the connection pool around every task.
 app = Celery("belfry", fixups=[])
@@ -84,7 +85,7 @@ _wakers: dict[int, _Waker] = {}  # by process, because a thread does not survive
 _starting = threading.Lock()
 
 
-def wake(task: Any, *, priority: int = 0, rest: float = _REST) -> None:
+def wake(task: Any, *, priority: int = 0, rest: float = REST) -> None:
     """Queues the task after the current transaction commits. Priority 0 is the highest, and 3 the lowest.
 
     It never blocks and never fails. Calls in the `rest` seconds after a wake-up become one, at their end.

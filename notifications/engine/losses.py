@@ -5,19 +5,19 @@ add to those, so the last pass begins only when every such transaction has ended
 """
 
 from collections.abc import Sequence
-from datetime import datetime, timedelta
+from datetime import timedelta
 
 from django.conf import settings
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from accounts.personal_data.privacy import being_erased
+from core.background import runner
 from core.db import sql
 from core.db.batches import beyond
 from core.db.sql import among
-from core.db.transactions import atomic
 from notifications import reach, removal
-from notifications.models import AccessLoss, Notification, Reason
+from notifications.models import AccessLoss, Notification, Priority, Reason
 from realtime.models import Room
 
 _PAUSE = timedelta(seconds=0.2)  # between two passes
@@ -28,7 +28,7 @@ _EARLIER_TRANSACTIONS = """
 
 
 def begin(rooms: Sequence[str], user_ids: Sequence[str] | None) -> bool:
-    """In the transaction that takes access away. Returns whether work is left for `step`."""
+    """In the transaction that takes access away. Returns whether work is left for a worker."""
     if user_ids and len(user_ids) == 1 and being_erased(user_ids):
         return False  # the erasure removes all their notifications, and must leave no row that names them
     alone = not sql.is_postgresql()  # SQLite's transactions take turns
@@ -39,35 +39,45 @@ def begin(rooms: Sequence[str], user_ids: Sequence[str] | None) -> bool:
     return is_left
 
 
-def due(now: datetime | None = None) -> QuerySet[AccessLoss]:
-    return AccessLoss.objects.filter(due_at__lte=now or timezone.now())
+def on_access_lost(rooms: Sequence[str], user_ids: Sequence[str] | None) -> None:
+    if begin(rooms, user_ids):
+        access_losses.wake()
 
 
-@atomic
-def step(*, limit: int | None = None) -> int:
-    """Returns how much work it found: 0 for none, and `limit` if there may be much more."""
-    limit = limit or settings.BELFRY_CHUNK_SIZE
-    if (loss := due().select_for_update(skip_locked=True).order_by("due_at").first()) is None:
-        return 0
-    if not loss.reached:
-        if (
-            loss.transaction_id
-            and sql.is_postgresql()
-            and sql.fetch(_EARLIER_TRANSACTIONS, [loss.transaction_id])
-        ):
-            # All later losses wait for the same transaction, which may be a long one.
-            due().filter(transaction_id__gte=loss.transaction_id).update(due_at=timezone.now() + _PAUSE)
+class AccessLosses(runner.LockedWork):
+    name = "access_losses"
+    title = "Losses of access"
+    priority = Priority.LOW
+
+    def due(self) -> QuerySet[AccessLoss]:
+        return AccessLoss.objects.filter(due_at__lte=timezone.now())
+
+    def step(self, rows: list[AccessLoss], limit: int) -> int:
+        [loss] = rows
+        if not loss.reached:
+            if (
+                loss.transaction_id
+                and sql.is_postgresql()
+                and sql.fetch(_EARLIER_TRANSACTIONS, [loss.transaction_id])
+            ):
+                # All later losses wait for the same transaction, which may be a long one.
+                self.due().filter(transaction_id__gte=loss.transaction_id).update(
+                    due_at=timezone.now() + _PAUSE
+                )
+                return 1
+            loss.is_last_pass = bool(loss.transaction_id) or not sql.is_postgresql()
+            if not loss.is_last_pass:  # a snapshot lists all the earlier ones only once this one has ended
+                [(loss.transaction_id,)] = sql.fetch(_OWN_TRANSACTION)
+        _remove_part(loss, limit)
+        if loss.is_last_pass and not loss.reached:
+            loss.delete()
             return 1
-        loss.is_last_pass = bool(loss.transaction_id) or not sql.is_postgresql()
-        if not loss.is_last_pass:  # a snapshot lists all the earlier ones only once this one has ended
-            [(loss.transaction_id,)] = sql.fetch(_OWN_TRANSACTION)
-    _remove_part(loss, limit)
-    if loss.is_last_pass and not loss.reached:
-        loss.delete()
-        return 1
-    loss.due_at = timezone.now() + (timedelta() if loss.reached else _PAUSE)
-    loss.save()
-    return limit if loss.reached else 1
+        loss.due_at = timezone.now() + (timedelta() if loss.reached else _PAUSE)
+        loss.save()
+        return limit if loss.reached else 1
+
+
+access_losses = runner.register(AccessLosses())
 
 
 def _remove_part(loss: AccessLoss, limit: int) -> None:

@@ -8,11 +8,13 @@ import logging
 from collections import Counter
 from collections.abc import Sequence
 from datetime import datetime, timedelta
+from functools import partial
 from typing import NamedTuple
 
 from django.conf import settings
 from django.utils import timezone
 
+from core.background import runner
 from core.db import sql
 from core.db.transactions import OUTAGES, after_commit, atomic
 from core.http import request_id
@@ -43,16 +45,8 @@ class Step(NamedTuple):
 
 def step(*, claim_size: int | None = None, fair: bool = False) -> Step:
     """A fair step serves the lane that has waited longest, whatever its priority."""
-    claimed: list[int] = []
-    try:
-        return _advance(
-            claimed, claim_size or settings.BELFRY_CLAIM_SIZE, longest_waiting() if fair else LANES
-        )
-    except Exception as error:
-        if isinstance(error, OUTAGES) or not claimed:
-            raise
-        _isolate(claimed, error)
-        return Step(len(claimed))
+    size, lanes = claim_size or settings.BELFRY_CLAIM_SIZE, longest_waiting() if fair else LANES
+    return runner.isolate(partial(_advance, size, lanes), _count_failure) or Step(sends=1)
 
 
 def take_chunks() -> bool:
@@ -88,7 +82,7 @@ def record_undelivered(sends: Sequence[Send], state: str, reason: str) -> None:
 
 
 @atomic
-def _advance(claimed: list[int], claim_size: int, lanes: Sequence[int], numbers: Sequence[int] = ()) -> Step:
+def _advance(claim_size: int, lanes: Sequence[int], claimed: list[int], numbers: Sequence[int]) -> Step:
     """Fills `claimed`, so that the caller knows the suspects if this raises."""
     claimed.clear()
     sends = claim(claim_size, lanes, numbers)
@@ -211,22 +205,6 @@ def _waited(send: Send, now: datetime) -> float:
     return (now - send.first_due_at).total_seconds()
 
 
-def _isolate(numbers: Sequence[int], error: Exception) -> None:
-    """Halves a batch that failed until the send at fault stands alone. The others go through."""
-    if len(numbers) == 1:
-        _count_failure(numbers[0], error)
-        return
-    middle = len(numbers) // 2
-    for half in (numbers[:middle], numbers[middle:]):
-        claimed: list[int] = []
-        try:
-            _advance(claimed, len(half), LANES, half)
-        except Exception as again:
-            if isinstance(again, OUTAGES) or not claimed:
-                raise
-            _isolate(claimed, again)
-
-
 @atomic
 def _count_failure(number: int, error: Exception) -> None:
     send = due().select_for_update(skip_locked=True, no_key=True).filter(number=number).first()
@@ -243,10 +221,9 @@ def _count_failure(number: int, error: Exception) -> None:
         record_undelivered([send], DeliveryState.FAILED, Reason.ERROR)
         metrics.outcomes.labels(metrics.type_label(send.content.type), "failed").inc(send.failed)
     else:
-        send.due_at = timezone.now() + timedelta(
-            seconds=settings.BELFRY_SEND_BACKOFF * 2 ** (send.attempts - 1)
-        )
+        send.due_at = runner.backoff(send.attempts, settings.BELFRY_SEND_BACKOFF)
     send.save()
+    runner.errors.labels("sends").inc()
     metrics.failures.labels(str(is_final).lower()).inc()
     with request_id.using(send.request_id):
         logger.error(

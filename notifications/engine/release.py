@@ -6,14 +6,13 @@ from datetime import datetime
 from typing import NamedTuple
 from uuid import UUID
 
-from django.conf import settings
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from core.background import runner
 from core.db import sql
 from core.db.batches import beyond
 from core.db.sql import among
-from core.db.transactions import atomic
 from notifications import derived, events, hooks, removal
 from notifications.engine.retract import retracted_among
 from notifications.engine.rules import Candidate, Decision, decide
@@ -26,7 +25,7 @@ _WORDS = [f"content__{name}" for name in ("message", *PASSED_ON) if name not in 
 
 
 class _Due(NamedTuple):
-    id: UUID
+    pk: UUID
     user_id: str
     due_at: datetime
 
@@ -47,47 +46,42 @@ class _Outcome(NamedTuple):
     seq: int | None
 
 
-def due(now: datetime | None = None) -> QuerySet[Notification]:
-    return Notification.objects.filter(due_at__lte=now or timezone.now())
-
-
-class _Turns:
+class Releases(runner.LockedWork):
     """Someone who fills a whole chunk, or is busy, goes behind the others. Each process keeps its place."""
 
-    def __init__(self) -> None:
-        self._passed: Sequence[object] = ()
+    name = "releases"
+    title = "Held or snoozed notifications"
+    _passed: Sequence[object] = ()
 
-    def next_due(self, limit: int) -> list[_Due]:
-        rows = due().order_by(*_TURN, "id").values_list(*_Due._fields)
+    def due(self) -> QuerySet[Notification]:
+        return Notification.objects.filter(due_at__lte=timezone.now())
+
+    def claim(self, due: QuerySet[Notification], limit: int) -> list[_Due]:
+        """Locks nothing, since a notification changes under its user's room lock, which the step takes."""
+        rows = due.order_by(*_TURN, "id").values_list(*_Due._fields)
         found = list(rows.filter(beyond(_TURN, self._passed))[:limit]) if self._passed else []
         if not found:
             self._passed, found = (), list(rows[:limit])
         return [*map(_Due._make, found)]
 
-    def pass_over(self, last: _Due) -> None:
-        self._passed = last.due_at, last.user_id
+    def step(self, rows: list[_Due], limit: int) -> int:
+        user_ids = {row.user_id for row in rows}
+        online = presence.connected_among(user_ids)
+        busy = events.lock_free(user_ids).busy
+        if busy == user_ids or (len(user_ids) == 1 and len(rows) == limit):
+            self._passed = rows[-1].due_at, rows[-1].user_id
+        if found := [row.pk for row in rows if row.user_id not in busy]:
+            _release(found, online)
+        return len(found)
 
 
-_turns = _Turns()
+releases = runner.register(Releases())
 
 
-@atomic
-def step(*, limit: int | None = None) -> int:
-    """Returns how many it has dealt with."""
-    limit = limit or settings.BELFRY_CHUNK_SIZE
-    if not (chunk := _turns.next_due(limit)):
-        return 0
-    user_ids = {notification.user_id for notification in chunk}
-    online = presence.connected_among(user_ids)
-    busy = events.lock_free(user_ids).busy
-    if busy == user_ids or (len(user_ids) == 1 and len(chunk) == limit):
-        _turns.pass_over(chunk[-1])
-    if not (found := [notification.id for notification in chunk if notification.user_id not in busy]):
-        return 0
+def _release(found: Sequence[UUID], online: set[str]) -> None:
     now = timezone.now()
-    rows = list(
-        due(now).filter(id__in=among(found, "uuid")).select_related("content").defer(*_WORDS).order_by("id")
-    )
+    due = Notification.objects.filter(id__in=among(found, "uuid"), due_at__lte=now)
+    rows = list(due.select_related("content").defer(*_WORDS).order_by("id"))
     decisions = decide([_candidate(notification) for notification in rows], now=now)
     retracted = retracted_among(found)
 
@@ -121,7 +115,6 @@ def step(*, limit: int | None = None) -> int:
     if alerting:
         _record(alerting, online, now)
         hooks.alerted([_alert(notification, decision, online) for notification, decision in alerting])
-    return len(found)
 
 
 def _candidate(notification: Notification) -> Candidate:

@@ -1,16 +1,15 @@
 """Removes what was taken back, a chunk at a time. Unfinished sends were cancelled when it was accepted."""
 
 from collections.abc import Collection
-from datetime import datetime, timedelta
+from datetime import timedelta
 from uuid import UUID
 
-from django.conf import settings
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
+from core.background import runner
 from core.db import sql
 from core.db.sql import among
-from core.db.transactions import atomic
 from core.text.jsontext import loads
 from notifications import events, removal
 from notifications.models import Content, Notification, Reason, Retraction, Send
@@ -27,10 +26,6 @@ _RETRACTED = """
         WHERE send.id = content.send_id AND send.number > retraction.last_send
     )
 """
-
-
-def due(now: datetime | None = None) -> QuerySet[Retraction]:
-    return Retraction.objects.filter(due_at__lte=now or timezone.now())
 
 
 def scope(retraction: Retraction) -> QuerySet[Content]:
@@ -52,26 +47,33 @@ def notifications_of(retraction: Retraction) -> QuerySet[Notification]:
     return Notification.objects.all() if only is None else Notification.objects.filter(user__in=among(only))
 
 
-@atomic
-def step(*, limit: int | None = None) -> int:
-    """Returns how much work it found: 0 for none, and `limit` if there may be much more."""
-    limit = limit or settings.BELFRY_CHUNK_SIZE
-    retraction = due().select_for_update(skip_locked=True).order_by("due_at").first()
-    if retraction is None:
-        return 0
-    # A notification that a later send has since updated, as its duplicate, has that send's content now.
-    later = Send.objects.filter(id=OuterRef("send_id"), number__gt=retraction.last_send)
-    doomed = scope(retraction).filter(~Exists(later)).order_by("id")
-    if retraction.reached:
-        doomed = doomed.filter(id__gt=retraction.reached)
-    content_ids = list(doomed.values_list("id", flat=True)[:limit])
-    theirs = notifications_of(retraction).filter(content__in=among(content_ids, "uuid"))
-    found, busy = removal.remove_some(theirs, Reason.RETRACTED, limit=limit)
-    if found < limit and not busy:
-        if len(content_ids) < limit:
-            retraction.delete()
-            return max(1, found)
-        retraction.reached = content_ids[-1]
-    retraction.due_at = timezone.now() + timedelta(seconds=events.BUSY_PAUSE if busy else 0)
-    retraction.save(update_fields=["reached", "due_at"])
-    return max(found, len(content_ids))
+class Retractions(runner.LockedWork):
+    """One that has failed keeps its row, and so goes on stopping pushes, emails and releases."""
+
+    name = "retractions"
+    title = "Retractions"
+
+    def due(self) -> QuerySet[Retraction]:
+        return Retraction.objects.filter(due_at__lte=timezone.now())
+
+    def step(self, rows: list[Retraction], limit: int) -> int:
+        [retraction] = rows
+        # A notification that a later send has since updated, as its duplicate, has that send's content now.
+        later = Send.objects.filter(id=OuterRef("send_id"), number__gt=retraction.last_send)
+        doomed = scope(retraction).filter(~Exists(later)).order_by("id")
+        if retraction.reached:
+            doomed = doomed.filter(id__gt=retraction.reached)
+        content_ids = list(doomed.values_list("id", flat=True)[:limit])
+        theirs = notifications_of(retraction).filter(content__in=among(content_ids, "uuid"))
+        found, busy = removal.remove_some(theirs, Reason.RETRACTED, limit=limit)
+        if found < limit and not busy:
+            if len(content_ids) < limit:
+                retraction.delete()
+                return max(1, found)
+            retraction.reached = content_ids[-1]
+        retraction.due_at = timezone.now() + timedelta(seconds=events.BUSY_PAUSE if busy else 0)
+        retraction.save(update_fields=["reached", "due_at"])
+        return max(found, len(content_ids))
+
+
+retractions = runner.register(Retractions())

@@ -10,14 +10,14 @@ from django.utils import timezone
 from accounts.models import User
 from accounts.services import upsert_user
 from core.background import bulk
-from core.background.tasks import wake
 from core.db import sql
 from core.db.sql import among
 from core.db.transactions import atomic
 from core.errors import Conflict, Invalid
 from core.text.jsontext import Json
-from notifications import catalog, channels, events, tasks
+from notifications import catalog, channels, events
 from notifications.engine import quiet
+from notifications.engine.release import releases
 from notifications.models import Mute, MuteKind, Preference
 from notifications.selectors import mutes_of, preference_of
 from notifications.transports import follow_ups
@@ -98,7 +98,7 @@ def _move_held(state: Json) -> Json | None:
     )
     moved = sql.execute(_MOVE_HELD.format(new=source, size=size), [rows, now, now])
     if moved:
-        wake(tasks.process_releases)
+        releases.wake()
     return state if moved == size else None
 
 

@@ -12,7 +12,6 @@ from django.forms import model_to_dict
 from django.utils import timezone
 
 from core.background import bulk
-from core.background.tasks import wake
 from core.db.batches import update_some
 from core.db.sql import among
 from core.db.transactions import atomic
@@ -22,7 +21,7 @@ from notifications import catalog, tasks
 from notifications.engine import audience, batches, queue
 from notifications.engine.accept import accept
 from notifications.engine.drafts import Draft, parse_retraction, parse_send
-from notifications.engine.retract import scope
+from notifications.engine.retract import retractions, scope
 from notifications.models import Channel, DeliveryState, Reason, RecipientPage, Retraction, Send, SendStatus
 from notifications.selectors import send_by_id
 
@@ -87,7 +86,7 @@ def _cancel_retracted(state: Json) -> Json | None:
     if _forget_titles(taken_back):
         return state
     taken_back.save()
-    wake(tasks.process_retractions)
+    retractions.wake()
     return None
 
 
@@ -124,7 +123,7 @@ def replay_send(*, send_id: UUID | str) -> Send:
     _forget_failure(send)
     send.status, send.due_at, send.finished_at = SendStatus.QUEUED, timezone.now(), None
     send.save()
-    wake(tasks.process_sends, priority=send.priority)
+    tasks.sends.wake(send.priority)
     return send
 
 
@@ -190,7 +189,7 @@ def _cancel(found: Sequence[Send], reason: str) -> None:
 
 def _accept(drafts: Mapping[str, Draft]) -> list[UUID]:
     if priorities := accept(drafts):
-        wake(tasks.process_sends, priority=min(priorities.values()))
+        tasks.sends.wake(min(priorities.values()))
     return list(priorities)
 
 

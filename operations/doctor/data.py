@@ -5,12 +5,12 @@ from datetime import timedelta
 
 from django.conf import settings
 from django.utils import timezone
+from django.utils.text import capfirst
 
 from accounts.models import Erasure
-from chat.models import AlertJob
+from core.background import runner
 from core.db import sql
-from core.models import BulkJob, Chore
-from notifications.models import Notification, Retraction, Send, SendStatus
+from core.models import PeriodicTask
 from notifications.retention.partitions import missing as missing_partitions
 from notifications.retention.partitions import month_of
 from notifications.transports.models import Alert, WebhookCall
@@ -60,32 +60,28 @@ def gaps() -> Iterator[Finding]:
 
 def stuck_work() -> Iterator[Finding]:
     late = timezone.now() - timedelta(seconds=settings.BELFRY_STUCK_AFTER)
-    runner = "belfry serve" if settings.BELFRY_EMBEDDED else "belfry worker"
+    command = "belfry serve" if settings.BELFRY_EMBEDDED else "belfry worker"
     overdue = {
-        "Sends": Send.objects.filter(due_at__lt=late),
-        "Held or snoozed notifications": Notification.objects.filter(due_at__lt=late),
+        **{work.title: work.waiting().filter(due_at__lt=late) for work in runner.kinds.values()},
         "Pushes and emails": Alert.objects.filter(due_at__lt=late),
-        "Alerts for chat messages": AlertJob.objects.filter(due_at__lt=late),
         "Webhook calls": WebhookCall.objects.filter(due_at__lt=late).exclude(webhook__paused_until__gt=late),
-        "Retractions": Retraction.objects.filter(due_at__lt=late),
-        "Parts of large changes": BulkJob.objects.filter(due_at__lt=late),
         "Erasures": Erasure.objects.filter(unfinished_id__gt="", requested_at__lt=late),
     }
     for name, rows in overdue.items():
         if count := rows.count():
             yield Finding(
                 f"{name} overdue by more than {settings.BELFRY_STUCK_AFTER:g} s: {count}.",
-                f"Start `{runner}`. If it is running, read its log, or add workers.",
+                f"Start `{command}`. If it is running, read its log, or add workers.",
             )
-    for task in Chore.objects.exclude(error=""):
+    for task in PeriodicTask.objects.exclude(error=""):
         yield Finding(
             f"The periodic task {task.name} last failed with {task.error}.",
-            f"The log of `{runner}` has the traceback. It is tried again within ten minutes.",
+            f"The log of `{command}` has the traceback. It is tried again within ten minutes.",
         )
-    if broken := BulkJob.objects.exclude(error="").first():
-        yield Finding(
-            f"A part of the bulk job {broken.id} ({broken.kind}) last failed with {broken.error}.",
-            f"The log of `{runner}` has the traceback. It is tried again each minute.",
-        )
-    if failed := Send.objects.filter(status=SendStatus.FAILED).count():
-        yield Caution(f"Failed sends: {failed}.", "Replay them in the admin, under Sends.")
+    for work in runner.kinds.values():
+        if count := (failed := work.failed()).count():
+            yield (Finding if work.must_finish else Caution)(
+                f"{work.title} that have failed: {count}.",
+                f"Replay them in the admin, under {capfirst(failed.model._meta.verbose_name_plural)}. "
+                f"The log of `{command}` has the cause.",
+            )

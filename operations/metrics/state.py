@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 
+from django.utils import timezone
 from prometheus_client.core import GaugeMetricFamily
 
-from core.models import Chore
+from core.background import runner
+from core.models import PeriodicTask
 from notifications.engine import overload
 from notifications.metrics import failures
 from realtime.metrics import closes
@@ -26,5 +28,12 @@ def read() -> Iterator[GaugeMetricFamily]:
     yield GaugeMetricFamily(
         "belfry_failed_chores",
         "Periodic tasks whose last run failed",
-        Chore.objects.exclude(error="").count(),
+        PeriodicTask.objects.exclude(error="").count(),
     )
+    failed = GaugeMetricFamily("belfry_work_failed", "Rows that are out of attempts", labels=["kind"])
+    oldest = GaugeMetricFamily("belfry_work_oldest_seconds", "The longest wait of a due row", labels=["kind"])
+    for name, work in runner.kinds.items():
+        first_due_at = work.waiting().order_by("due_at").values_list("due_at", flat=True).first()
+        oldest.add_metric([name], (timezone.now() - first_due_at).total_seconds() if first_due_at else 0)
+        failed.add_metric([name], work.failed().count())
+    yield from (failed, oldest)

@@ -38,7 +38,7 @@ from tests.transports.records import deliveries, prefer
 
 
 def work():
-    while jobs.step():
+    while jobs.chat_alerts.take() + jobs.large_chat_alerts.take():
         pass
     tasks.drain()
 
@@ -93,7 +93,7 @@ def test_many_messages_take_as_many_queries_to_alert_as_one(group, direct, as_ow
         for chat in chats:
             as_owner.say(chat)
         with CaptureQueriesContext(connection) as queries:
-            assert not jobs.step()
+            assert not jobs.chat_alerts.run()
         return len(queries)
 
     assert queries_for([direct]) == queries_for([direct, group] * 4)
@@ -150,7 +150,7 @@ def test_large_group_is_alerted_in_chunks_and_not_by_email(
 
     as_owner("post", f"/chats/{group['id']}/members", {"add": ["outsider"]})
     as_owner.say(group, "Three of us")
-    assert jobs.step()
+    assert jobs.chat_alerts.take()
     assert len(deliveries("push")) == 2
     assert [body for _, body in pushed(after=200)] == ["Two of us", "Three of us", "Three of us"]
     assert len(mail.received) == 1
@@ -159,7 +159,7 @@ def test_large_group_is_alerted_in_chunks_and_not_by_email(
 def test_sweep_does_what_no_worker_came_for(direct, as_owner, pushed, clock):
     as_owner.say(direct)
     clock.shift(timedelta(seconds=2))
-    jobs.sweep()
+    jobs.chat_alerts.sweep()
     assert len(deliveries("push")) == 1
 
 

@@ -28,7 +28,7 @@ def test_a_request_is_only_in_its_own_list_alerts_nobody_and_sends_nothing_back(
     request_, as_owner, as_member, owner, member, replayed
 ):
     message = as_owner.say(request_, "Buy my bells, @member")
-    jobs.step()
+    jobs.chat_alerts.take()
     tasks.drain()
 
     assert (listed(as_member), listed(as_member, requests="true")) == ([], [request_["id"]])

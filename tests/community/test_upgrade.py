@@ -44,7 +44,7 @@ def test_its_own_notifications_gain_within_and_go_for_those_who_have_left(owner,
 def test_a_chats_mentions_gain_within_and_go_for_those_who_have_left(owner, member, outsider, inbox):
     chat, _ = chats.create_chat(creator=owner, member_ids=[member.id, outsider.id], title="Three")
     messages.send_message(sender=owner, chat=chat, content="Hello, @member and @outsider")
-    jobs.step()
+    jobs.chat_alerts.take()
     drain()
     for model in (Content, Notification):
         model.objects.update(within=None)

@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from core.background import schedule, tasks
 from core.db.transactions import atomic
-from core.models import Chore
+from core.models import PeriodicTask
 from realtime.events import log
 
 
@@ -26,7 +26,10 @@ def test_periodic_task_runs_when_due_and_a_failed_one_is_tried_again_sooner(monk
             schedule.run_periodic_tasks()
 
     assert runs == ["broken", "sound", "broken"]
-    assert dict(Chore.objects.values_list("name", "error")) == {"broken": "ZeroDivisionError", "sound": ""}
+    assert dict(PeriodicTask.objects.values_list("name", "error")) == {
+        "broken": "ZeroDivisionError",
+        "sound": "",
+    }
 
 
 @pytest.mark.production
@@ -88,4 +91,4 @@ def test_pooled_connections_that_the_server_has_ended_are_replaced_unnoticed():
         ).fetchall()
 
     assert ended
-    assert Chore.objects.count() == 0
+    assert PeriodicTask.objects.count() == 0

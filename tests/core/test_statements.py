@@ -14,7 +14,7 @@ from accounts.models import ApiKey
 from core.db import sql
 from core.db.postgresql import statements
 from core.db.transactions import OUTAGES
-from core.models import Chore
+from core.models import PeriodicTask
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -22,11 +22,11 @@ NOON = datetime(2031, 6, 16, 12, tzinfo=UTC)
 
 
 def add(name):
-    sql.insert(Chore(name=name, due_at=NOON))
+    sql.insert(PeriodicTask(name=name, due_at=NOON))
 
 
 def names():
-    return sorted(Chore.objects.values_list("name", flat=True))
+    return sorted(PeriodicTask.objects.values_list("name", flat=True))
 
 
 def prepared():
@@ -206,9 +206,9 @@ def test_an_outage_is_an_error_that_says_nothing_against_the_work(run, state, is
     "moment", [NOON, NOON.replace(microsecond=120), NOON.replace(year=1), datetime.max.replace(tzinfo=UTC)]
 )
 def test_a_time_is_read_as_django_reads_it(moment):
-    Chore.objects.create(name="a", due_at=moment)
+    PeriodicTask.objects.create(name="a", due_at=moment)
 
-    [(chore, length)] = sql.annotated(Chore, "SELECT {columns}, length(name) FROM core_chore")
+    [(task, length)] = sql.annotated(PeriodicTask, "SELECT {columns}, length(name) FROM core_chore")
 
-    assert (repr(chore.due_at), length) == (repr(Chore.objects.get().due_at), 1)
-    assert chore.due_at == moment
+    assert (repr(task.due_at), length) == (repr(PeriodicTask.objects.get().due_at), 1)
+    assert task.due_at == moment

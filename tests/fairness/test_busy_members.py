@@ -127,12 +127,12 @@ def test_a_retraction_and_a_release_go_on_around_a_busy_user(owner, people, hold
     drain()
 
     with holding(f"user:{people[0]}"):
-        work(clock, release.step)
+        work(clock, release.releases.take)
         assert readers(state="held") == people[:1]
         services.retract(entity=POST)
-        work(clock, retract.step)
+        work(clock, retract.retractions.take)
         assert readers() == people[:1]
-    work(clock, retract.step)
+    work(clock, retract.retractions.take)
 
     assert (readers(), services.miscounted()) == ([], {})
 

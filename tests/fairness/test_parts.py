@@ -14,10 +14,10 @@ from community.services import groups, posts
 from core.background import bulk
 from core.models import BulkJob
 from notifications import removal, services
-from notifications.engine import release
+from notifications.engine import release, retract
 from notifications.models import Notification, Send
 from notifications.retention import expiry
-from notifications.tasks import drain, process_releases, process_retractions
+from notifications.tasks import drain
 from realtime.models import Event, Membership, Room
 from realtime.services import access, rooms
 from tests.notifications.acting import POST, Reader, make_users
@@ -51,7 +51,7 @@ def restart(clock):
     for _ in range(2):  # a job may begin another, which is also left to its dying caller at first
         clock.shift(10)
         drain()
-    assert list(BulkJob.objects.values("kind", "state", "error")) == []
+    assert list(BulkJob.objects.values("kind", "state")) == []
 
 
 def test_each_action_on_a_large_group_is_whole_when_it_answers(reader, group, chunk, largest_transaction):
@@ -114,16 +114,6 @@ def test_changes_to_one_inbox_keep_their_order_and_are_limited(reader, group, cl
     assert [each["read"] for each in reader.items(archived="true")] == [False] * MANY
 
 
-def test_a_failing_job_is_put_off_and_holds_up_no_other(reader, group, clock, dying):
-    BulkJob.objects.create(kind="gone", subject="other", state={}, due_at=timezone.now())
-    reader.do("read", all=True)
-
-    clock.shift(10)
-    bulk.sweep()
-
-    assert (reader.count, [*BulkJob.objects.values_list("kind", "error")]) == (0, [("gone", "KeyError")])
-
-
 def test_unpausing_releases_in_parts_and_others_go_in_between(
     backend, reader, member, clock, largest_transaction, chunk
 ):
@@ -134,11 +124,11 @@ def test_unpausing_releases_in_parts_and_others_go_in_between(
 
     with largest_transaction() as largest:
         reader.prefer(paused_until=None)
-        bulk.sweep()
+        bulk.jobs.sweep()
         clock.shift(3600)
-        process_releases()  # on an inbox process, which takes only a first part
+        release.releases.run()  # on an inbox process, which takes only a first part
         assert reader.count == 2
-        release.step()
+        release.releases.take()
         assert Reader(member).count == 1
         drain()
 
@@ -156,7 +146,7 @@ def test_retracting_cancels_and_removes_in_parts(
 
     with largest_transaction() as largest:
         backend.retract()
-        process_retractions()
+        retract.retractions.run()
         assert reader.count == MANY - 2
         restart(clock)
 

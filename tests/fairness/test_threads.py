@@ -127,13 +127,13 @@ def test_large_chats_take_turns_in_the_schedule_and_no_mention_waits_for_them(
     noisy, other = say(crowd, "One", "Two", "Three"), say(crowd, "For @member")
     say(["member"], "Just us")
 
-    jobs.alert_members()
+    jobs.chat_alerts.run()
     assert Send.objects.get().recipients == ["member"]
     assert list(AlertJob.objects.order_by("id").values_list("message", flat=True)) == noisy + other
 
     order, advance = [], jobs._advance
     monkeypatch.setattr(jobs, "_advance", lambda due: (order.append(due[0].message_id), advance(due)))
-    jobs.sweep_large_chats()
+    jobs.large_chat_alerts.sweep()
     assert (order[-4:], AlertJob.objects.count()) == ([noisy[1]] * 2 + [noisy[2]] * 2, 0)
 
 

@@ -122,7 +122,7 @@ def test_the_count_is_never_wrong(owner, member, outsider, clock, chunk_size):
         def take_back(self, entity, actor):
             services.retract(entity=entity, **({"actor": actor} if actor else {}))
 
-        @rule(step=st.sampled_from([queue.step, release.step, retract.step]))
+        @rule(step=st.sampled_from([queue.step, release.releases.take, retract.retractions.take]))
         def work(self, step):
             step()
 

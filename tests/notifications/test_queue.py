@@ -66,7 +66,7 @@ def test_low_priority_is_not_starved(backend, settings):
     like = backend.accept()
     for number in range(20):
         backend.accept(type="mention", entity=post(number))
-    tasks.process_sends()
+    tasks.sends.run()
     assert backend.status(like)["status"] == "done"
     assert overload.backlog() > 0
 
@@ -149,10 +149,10 @@ def test_an_outage_costs_no_attempt(backend, faults):
 
 def test_the_sweeper_does_overdue_work_itself(backend, reader, clock):
     backend.accept()
-    tasks.sweep_sends()
+    tasks.sends.sweep()
     assert reader.count == 0
     clock.shift(2)
-    tasks.sweep_sends()
+    tasks.sends.sweep()
     assert reader.count == 1
 
 
@@ -193,6 +193,6 @@ def test_workers_take_larger_batches_under_overload(backend, settings):
     for number in range(30):
         backend.accept(entity=post(number))
     for settings.BELFRY_OVERLOAD_WARN in (100, 5):
-        tasks.process_sends()
+        tasks.sends.run()
         left.append(overload.backlog())
     assert left == [20, 0]

@@ -74,7 +74,9 @@ def test_it_wins_over_a_send_that_is_still_waiting(backend, reader, clock, send_
 
 
 @pytest.mark.parametrize("first_processed", [False, True])
-@pytest.mark.parametrize("steps", [(queue.step, retract.step), (retract.step, queue.step)])
+@pytest.mark.parametrize(
+    "steps", [(queue.step, retract.retractions.take), (retract.retractions.take, queue.step)]
+)
 def test_like_unlike_like_ends_with_one_in_any_order(backend, reader, clock, first_processed, steps):
     backend.accept()
     if first_processed:
@@ -101,5 +103,5 @@ def test_what_is_held_is_not_released_even_if_that_comes_first(backend, reader, 
     send = backend.send()
     backend.retract(entity=POST | {"title": "As it was sent"})
     clock.shift(3600)
-    release.step()
+    release.releases.take()
     assert (reader.frames(), backend.outcomes(send)) == ([], {"owner": ("skipped", "retracted")})

@@ -61,7 +61,7 @@ def test_one_that_was_answered_while_held_arrives_read(backend, reader, clock):
     backend.send(actions=ACTIONS, tenant="acme")
     reader.call("post", f"/notifications/{reader.ids(held=True)[0]}/actions/yes")
     clock.shift(3600)
-    release.step()
+    release.releases.take()
     assert ([each["read"] for each in reader.items()], reader.count, miscounted()) == ([True], 0, {})
 
 

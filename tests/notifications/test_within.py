@@ -112,7 +112,7 @@ def test_what_is_held_snoozed_or_scheduled_never_arrives(backend, reader, clock,
     settings.BELFRY_CHUNK_SIZE = 1
     LOSSES["removed"]()
     clock.shift(3600)
-    release.step(limit=10)
+    release.releases.take(limit=10)
     drain()
     assert set(reader.events(seen)) == {"notifications:removed"}
     assert not Notification.objects.exists()

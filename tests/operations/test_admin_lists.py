@@ -70,10 +70,10 @@ def test_any_search_term_is_answered(staff, world, term):
 
 
 def test_staff_without_permissions_see_no_list(staff, world):
-    browser = staff("view_chore")
+    browser = staff("view_periodictask")
 
     assert [model._meta.model_name for model in OURS if browser.get(url(model)).status_code != 403] == [
-        "chore"
+        "periodictask"
     ]
 
 

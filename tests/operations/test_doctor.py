@@ -7,7 +7,7 @@ from django.utils import timezone
 from filelock import FileLock
 
 from chat.models import AlertJob
-from core.models import Chore
+from core.models import PeriodicTask
 from notifications import services
 from notifications.models import Inbox, Send
 from notifications.retention import partitions
@@ -99,7 +99,7 @@ def test_overdue_work_and_failed_periodic_tasks_are_found(owner, settings):
     Send.objects.update(due_at=timezone.now() - timedelta(seconds=60))
     assert problems(data.stuck_work) == []
     settings.BELFRY_STUCK_AFTER = 30
-    Chore.objects.create(name="retention", error="OSError")
+    PeriodicTask.objects.create(name="retention", error="OSError")
 
     assert problems(data.stuck_work) == [
         "Sends overdue by more than 30 s: 1.",

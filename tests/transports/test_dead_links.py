@@ -28,7 +28,7 @@ def alerted(member, subscribe, push, mail, deliver):
     subscribe(member)
 
     def run():
-        while jobs.step():
+        while jobs.chat_alerts.take():
             pass
         tasks.drain()
         deliver()

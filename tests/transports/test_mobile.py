@@ -255,7 +255,7 @@ def test_reading_elsewhere_lowers_the_badge_of_apps_and_shows_nothing(
 def test_an_unread_chat_counts_in_the_badge_until_it_is_read(owner, member, apple, deliver, client_for):
     chat = client_for(owner).post("/api/v1/chats", {"members": [member.id]}).json()["id"]
     message = client_for(owner).post(f"/api/v1/chats/{chat}/messages", {"content": "Hello"}).json()["id"]
-    jobs.step()
+    jobs.chat_alerts.take()
     deliver()
 
     client_for(member).post(f"/api/v1/chats/{chat}/read", {"message_id": message})

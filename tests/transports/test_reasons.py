@@ -64,7 +64,7 @@ def invitation(it):
 def mention_in_a_chat(it):
     it.chat, _ = chats.create_chat(creator=it.author, member_ids=[it.reader.id, it.third.id], title=MARK)
     it.message = messages.send_message(sender=it.author, chat=it.chat, content="Look, @member").message
-    jobs.step()
+    jobs.chat_alerts.take()
 
 
 def backends_send(it):

@@ -26,8 +26,8 @@ import datetime, time_machine
 from config.celery import app
 app.loader.import_default_modules()
 with time_machine.travel(datetime.datetime.now(datetime.UTC) + datetime.timedelta(seconds={seconds})):
-    app.tasks["notifications.tasks.process_sends"]()
-    app.tasks["notifications.tasks.process_releases"]()
+    app.tasks["sends"]()
+    app.tasks["releases"]()
 """
 
 
