@@ -14,6 +14,7 @@ class Revoked(StrEnum):
     SCOPES = "scopes"  # of a key. The detail is the list of those that it keeps.
     LOGIN = "login"  # The detail is the time until which its tokens would last.
     ALL_LOGINS = "all_logins"
+    DEVICE = "device"  # for push
     PASSWORD = "password"
     DEACTIVATED = "deactivated"
     REACTIVATED = "reactivated"  # It cancels an earlier deactivation.
@@ -23,7 +24,8 @@ class Revoked(StrEnum):
     WEBHOOK_SETTINGS = "webhook_settings"  # its URL, events or secret, or that it was enabled
 
 
-# This has been taken from the keys, logins, users or webhooks with these ids. The last argument is a detail.
+# This has been taken from the keys, logins, devices, users or webhooks with these ids.
+# The last argument is a detail.
 revoked: Hook[[Revoked, Collection[str], Any], None] = Hook()
 
 # These users' logins or roles are about to change. It runs before any row is written, so it may lock rooms.

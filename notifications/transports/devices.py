@@ -8,10 +8,10 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.crypto import constant_time_compare
 
+from accounts import hooks
 from accounts.auth.credentials import Credential
 from accounts.models import User
 from core.db import sql
-from core.db.batches import delete_in_batches
 from core.db.transactions import atomic
 from core.errors import Forbidden, Invalid, NotFound
 from core.text.jsontext import Json
@@ -19,6 +19,8 @@ from notifications.transports.channels.base import DeviceChannel
 from notifications.transports.channels.registry import channel_of, device_transports
 from notifications.transports.models import Device
 from notifications.transports.providers.webpush.transport import WebPush
+
+_BATCH = 500
 
 
 def devices_of(user: User) -> QuerySet[Device]:
@@ -48,7 +50,7 @@ def register_device(
         raise Forbidden(f"Only the backend can register a device for {transport}, with its API key.")
     token, keys = available[transport].clean(token, keys or {})
     digest = _digest(transport, f"{token} {user.id}" if is_shared else token)
-    Device.objects.filter(digest=digest).exclude(user=user).delete()
+    _withdraw(Device.objects.filter(digest=digest).exclude(user=user))
     fields = {
         "user": user,
         "transport": transport,
@@ -91,7 +93,7 @@ def renew_subscription(*, old_endpoint: str, old_auth: str, endpoint: str, keys:
 
 def remove_device(*, user: User, device_id: UUID | str) -> None:
     try:
-        deleted, _ = user.push_devices.filter(id=UUID(str(device_id))).delete()
+        deleted = _withdraw(user.push_devices.filter(id=UUID(str(device_id))))
     except ValueError:
         deleted = 0
     if not deleted:
@@ -99,12 +101,21 @@ def remove_device(*, user: User, device_id: UUID | str) -> None:
 
 
 def on_session_left(user_id: str, session_id: str) -> None:
-    Device.objects.filter(user_id=user_id, login_id=session_id).delete()
+    _withdraw(Device.objects.filter(user_id=user_id, login_id=session_id))
 
 
 def forget_logged_out() -> int:
     """Runs long before the record of a logout expires."""
-    return delete_in_batches(Device.objects.logged_out())
+    return sum(iter(lambda: _withdraw(Device.objects.logged_out()), 0))
+
+
+@atomic
+def _withdraw(devices: QuerySet[Device]) -> int:
+    """Deletes a batch of them, and records it: someone else may have the device by the time of a restore."""
+    if ids := list(devices.select_for_update(of=["self"]).values_list("id", flat=True)[:_BATCH]):
+        Device.objects.filter(id__in=ids).delete()
+        hooks.revoked(hooks.Revoked.DEVICE, [str(device_id) for device_id in ids], None)
+    return len(ids)
 
 
 def _digest(transport: str, token: str) -> str:

@@ -28,7 +28,7 @@ from core.db.batches import batched, one_by_one
 from core.db.transactions import after_commit
 from core.errors import Invalid
 from core.text.jsontext import dumps
-from notifications.transports.models import Webhook
+from notifications.transports.models import Device, Webhook
 from notifications.transports.webhooks import services as webhooks
 from operations.backup.folder import FILES
 from operations.models import Revocation
@@ -129,6 +129,8 @@ def _repeat(revocation: Revocation) -> None:
         case Revoked.LOGIN:
             ended = [EndedLogin(id=login_id, expires_at=revocation.detail) for login_id in ids]
             EndedLogin.objects.bulk_create(ended, ignore_conflicts=True)
+        case Revoked.DEVICE:
+            Device.objects.filter(id__in=ids).delete()
         case Revoked.WEBHOOK:
             for webhook in Webhook.objects.filter(id__in=ids):
                 webhooks.delete_webhook(webhook=webhook)

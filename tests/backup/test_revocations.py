@@ -14,7 +14,8 @@ from django.utils import timezone
 from accounts.auth import keys, revocation
 from accounts.models import ApiKey, EndedLogin, User
 from accounts.services import upsert_user
-from notifications.transports.models import Webhook
+from notifications.transports import devices
+from notifications.transports.models import Device, Webhook
 from notifications.transports.webhooks import services as webhooks
 from operations.backup import revocations
 from operations.doctor import storage
@@ -70,6 +71,21 @@ def test_ended_logins_stay_ended(lost, owner, member):
 
     assert EndedLogin.objects.get().id == "phone"
     assert [User.objects.get(id=user.id).stamp == user.stamp for user in (owner, member)] == [True, False]
+
+
+def test_devices_that_were_removed_or_logged_out_get_no_push_again(lost, owner):
+    removed, _, _, kept = (
+        Device.objects.create(user=owner, digest=login, login_id=login, stamp=owner.stamp)
+        for login in ("stolen", "provider's session", "long ago", "kept")
+    )
+
+    with lost():
+        devices.remove_device(user=owner, device_id=removed.id)
+        devices.on_session_left(owner.id, "provider's session")
+        EndedLogin.objects.create(id="long ago", expires_at=timezone.now())
+        devices.forget_logged_out()
+
+    assert list(Device.objects.all()) == [kept]
 
 
 def test_deactivation_holds_unless_it_was_taken_back(lost, owner, member):
