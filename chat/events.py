@@ -75,7 +75,7 @@ def _render_notices(events: Sequence[StoredEvent]) -> list[Json | None]:
 
 def _render_reactions(events: Sequence[StoredEvent]) -> list[Json | None]:
     found = Reaction.objects.filter(id__in={event.data["id"] for event in events})
-    reactions = {message.pop("id"): message for message in map(dict, found.values())}
+    reactions = {reaction.pop("id"): reaction for reaction in map(dict, found.values())}
     return [
         {"chat_id": id_of(event.room), **reactions[event.data["id"]]}
         if event.data["id"] in reactions
@@ -87,7 +87,7 @@ def _render_reactions(events: Sequence[StoredEvent]) -> list[Json | None]:
 def _render_views(events: Sequence[StoredEvent]) -> list[Json | None]:
     keys = [(id_of(event.room), event.data["chat_id"]) for event in events]
     user_ids, chat_ids = map(set, zip(*keys, strict=True))
-    rows = list(selectors.views().filter(user__in=user_ids, chat__in=chat_ids))
+    rows = selectors.views_of(user_ids, chat_ids)
     views = {
         (row.user_id, view["id"]): view
         for row, view in zip(rows, describing.describe_chats(rows), strict=True)

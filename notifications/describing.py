@@ -26,9 +26,8 @@ class Group(NamedTuple):
 
 
 def describe_all(notifications: Sequence[Notification], *, locale: str) -> list[Json]:
-    """In at most three queries. For several readers, make one Describer."""
-    describer = Describer(contents_of(notifications))
-    return [describer.one(notification, locale) for notification in notifications]
+    """Takes at most three queries. For several readers, make one Describer."""
+    return Describer(contents_of(notifications)).all(notifications, locale)
 
 
 def describe(notification: Notification, *, locale: str) -> Json:
@@ -40,16 +39,15 @@ def contents_of(notifications: Collection[Notification]) -> list[Content]:
 
     Outside a snapshot, use `select_related`: a content may go with its last notification.
     """
-    if lacking := [
-        notification for notification in notifications if not Notification.content.is_cached(notification)
-    ]:
-        source, ids = sql.column({content_id.content_id for content_id in lacking}, "uuid")
+    relation = Notification.content.field
+    if lacking := [notification for notification in notifications if not relation.is_cached(notification)]:
+        source, ids = sql.column({notification.content_id for notification in lacking}, "uuid")
         found = sql.instances(
             Content, f"SELECT {{columns}} FROM notifications_content WHERE id IN {source}", [ids]
         )
         by_id = {content.id: content for content in found}
-        for each in lacking:
-            Notification.content.field.set_cached_value(each, by_id[each.content_id])
+        for notification in lacking:
+            relation.set_cached_value(notification, by_id[notification.content_id])
     return [notification.content for notification in notifications]
 
 
@@ -67,17 +65,25 @@ class Describer:
         self._translated: dict[tuple[str, str], catalog.Type] = {}
 
     def one(self, notification: Notification, locale: str, group: Group | None = None) -> Json:
+        with _in_language(language_for(locale)):
+            return self._describe(notification, locale, group)
+
+    def all(self, notifications: Iterable[Notification], locale: str) -> list[Json]:
+        """Describes them for one reader, whose language is looked up and chosen once."""
+        with _in_language(language_for(locale)):
+            return [self._describe(notification, locale, None) for notification in notifications]
+
+    def _describe(self, notification: Notification, locale: str, group: Group | None) -> Json:
         content = notification.content
         actor_ids = group.actor_ids if group else [content.actor_id]
         actors = [self._people[actor_id] for actor_id in actor_ids if actor_id in self._people]
-        with _in_language(language_for(locale)):
-            title, message = wording.words(
-                content,
-                self.type_in(content.type, locale),
-                [str(actor) for actor in actors],
-                group.people if group else 1,
-                locale,
-            )
+        title, message = wording.words(
+            content,
+            self.type_in(content.type, locale),
+            [str(actor) for actor in actors],
+            group.people if group else 1,
+            locale,
+        )
         actor = self.person(content.actor_id)
         described = {
             "id": notification.id,

@@ -1,12 +1,13 @@
 """A notification's words, in the active language. The result is plain text: whoever shows it escapes it."""
 
+import functools
 import re
 from collections.abc import Callable, Mapping, Sequence
 from urllib.parse import quote
 
 from django.conf import settings
 from django.utils.text import Truncator
-from django.utils.translation import gettext, gettext_lazy, ngettext, pgettext_lazy
+from django.utils.translation import get_language, gettext, gettext_lazy, ngettext, pgettext_lazy
 
 from core.text import languages
 from core.text.jsontext import dumps
@@ -149,10 +150,16 @@ def _built_in(content: Content, actor: str, people: int) -> str:
 
 
 def _thing(entity_type: str, title: str) -> str:
+    thing = _thing_in(get_language(), entity_type)
+    return gettext("%(thing)s “%(title)s”") % {"thing": thing, "title": title} if title else thing
+
+
+@functools.lru_cache(maxsize=1024)
+def _thing_in(language: str | None, entity_type: str) -> str:
+    """`language` is the active one. A page of an inbox asks for the same few words fifty times."""
     # Translators: the adopter's own word for a kind of thing, which is likely to be English.
     other = gettext("your %(kind)s") % {"kind": entity_type.replace("_", " ")}
-    thing = str(_THINGS.get(entity_type or "post", other))
-    return gettext("%(thing)s “%(title)s”") % {"thing": thing, "title": title} if title else thing
+    return str(_THINGS.get(entity_type or "post", other))
 
 
 def _then(sentence: str, title: str) -> str:

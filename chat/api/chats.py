@@ -33,12 +33,7 @@ class ChatsView(CreatingView):
     def get(self, request: Request) -> Response:
         query = inputs.ChatsQuery.parse(request.query_params)
         seq = room_for(self.user, user_room(self.user.id)).seq
-        rows, cursor = page(
-            (selectors.requests_to if query["requests"] else selectors.chats_of)(self.user),
-            order=selectors.CHAT_ORDER,
-            limit=query["limit"],
-            cursor=query.get("cursor"),
-        )
+        rows, cursor = selectors.page_of_chats(self.user, **query)
         self.note_read(self.user)
         return Response(
             {

@@ -13,7 +13,6 @@ from accounts.selectors import blocked_among
 from chat import markup, selectors
 from chat.models import Chat, Kind, Member
 from chat.selectors.describing import describe_chats
-from core.api import paging
 from core.text.jsontext import Json
 from realtime.services.presence import presence_of
 
@@ -22,9 +21,7 @@ _NAMES_IN_A_TITLE = 3
 
 
 def chat_page(user: User, *, cursor: str | None = None) -> Json:
-    views, more = paging.page(
-        selectors.chats_of(user), order=selectors.CHAT_ORDER, limit=CHATS_A_PAGE, cursor=cursor
-    )
+    views, more = selectors.page_of_chats(user, limit=CHATS_A_PAGE, cursor=cursor)
     return {
         "chats": chat_rows(user, views),
         "more_chats": more,
@@ -33,14 +30,14 @@ def chat_page(user: User, *, cursor: str | None = None) -> Json:
 
 
 def chat_row(user: User, chat: Chat) -> Json:
-    views = list(selectors.views().filter(user=user, chat=chat))
+    views = selectors.views_of([user.id], [chat.id])
     if not views:
         raise selectors.NoSuchChat
     return chat_rows(user, views)[0]
 
 
 def chat_rows(user: User, views: Sequence[Member]) -> list[Json]:
-    """The API's description of each, with its name, its preview and its peer's presence."""
+    """Adds a name, a preview and the peer's presence to the API's description of each chat."""
     chats = describe_chats(views)
     names = _first_names(user, [chat["id"] for chat in chats if not chat["peer"] and not chat["title"]])
     known = presence_of([chat["peer"]["id"] for chat in chats if chat["peer"]], viewer=user)
@@ -64,7 +61,7 @@ def chat_rows(user: User, views: Sequence[Member]) -> list[Json]:
 
 
 def plain_text(message: Json, length: int = 120) -> str:
-    """One line, without Markdown's marks."""
+    """Returns the message as one line, without Markdown's marks."""
     return markup.preview(message["content"], length) or markup.excerpt(file_names(message), length)
 
 

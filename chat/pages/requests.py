@@ -9,7 +9,6 @@ from chat import actions, selectors
 from chat.models import Chat
 from chat.pages.base import button, render_pane
 from chat.pages.chat_rows import CHATS_A_PAGE, chat_rows
-from core.api import paging
 
 
 def _chat_url(chat: Chat) -> str:
@@ -19,11 +18,8 @@ def _chat_url(chat: Chat) -> str:
 @login_required
 def show(request: HttpRequest) -> HttpResponse:
     user = reader(request)
-    views, cursor = paging.page(
-        selectors.requests_to(user),
-        order=selectors.CHAT_ORDER,
-        limit=CHATS_A_PAGE,
-        cursor=request.GET.get("cursor"),
+    views, cursor = selectors.page_of_chats(
+        user, requests=True, limit=CHATS_A_PAGE, cursor=request.GET.get("cursor")
     )
     return render_pane(request, "requests", {"requests": chat_rows(user, views), "cursor": cursor})
 

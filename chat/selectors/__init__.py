@@ -14,10 +14,10 @@ from chat.selectors.unread import (
     CHAT_ORDER,
     chats_of,
     messages_seen_by,
+    page_of_chats,
     requests_to,
     unread_chat_count,
-    unread_messages,
-    views,
+    views_of,
 )
 
 __all__ = [
@@ -32,8 +32,8 @@ __all__ = [
     "member_of",
     "message_for",
     "messages_seen_by",
+    "page_of_chats",
     "requests_to",
     "unread_chat_count",
-    "unread_messages",
-    "views",
+    "views_of",
 ]

@@ -5,31 +5,45 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 from uuid import UUID
 
+from django.db.models import Exists, F, OuterRef, QuerySet
+from django.db.models.expressions import RawSQL
 from django.urls import reverse
 
 from accounts.models import User
 from accounts.selectors import describe
 from chat import markup, selectors
 from chat.models import Attachment, Chat, HiddenMessage, Member, Message, Reaction, Standing
+from core.db import prepared, sql
 from core.text.jsontext import Json
 from realtime.services.presence import presence_of
 
 
 def messages_by_id(ids: Collection[Any]) -> dict[str, Json]:
-    """The same for every member. Ids are strings here, as in events."""
-    messages = list(Message.objects.filter(id__in=ids).select_related("sender", "reply_to__sender"))
-    kept = [message.id for message in messages if not message.deleted_at]
+    """Describes messages as every member sees them. The keys are strings, as ids are in events."""
+    messages = prepared.fetch(_messages, sql.among(ids, "uuid")) if ids else []
+    kept = [message for message in messages if not message.deleted_at]
     files: defaultdict[UUID | None, list[Attachment]] = defaultdict(list)
-    for attachment in Attachment.objects.filter(message__in=kept).order_by("id"):
-        files[attachment.message_id].append(attachment)
+    if with_files := [message.id for message in kept if message.has_files]:
+        for attachment in Attachment.objects.filter(message__in=with_files).order_by("id"):
+            files[attachment.message_id].append(attachment)
     reactions: defaultdict[UUID, defaultdict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
-    active = Reaction.objects.filter(message__in=kept, active=True).order_by("id")
-    for message_id, emoji, user_id in active.values_list("message", "emoji", "user"):
-        reactions[message_id][emoji].append(user_id)
+    if with_reactions := [message.id for message in kept if message.has_reactions]:
+        active = Reaction.objects.filter(message__in=with_reactions, active=True).order_by("id")
+        for message_id, emoji, user_id in active.values_list("message", "emoji", "user"):
+            reactions[message_id][emoji].append(user_id)
     return {
         str(message.id): message_shape(message, files[message.id], reactions[message.id])
         for message in messages
     }
+
+
+def _messages(ids: RawSQL) -> QuerySet[Any]:
+    """Most messages have neither files nor reactions, and knowing that saves two queries."""
+    messages = Message.objects.filter(id__in=ids).select_related("sender", "reply_to__sender")
+    return messages.annotate(
+        has_files=Exists(Attachment.objects.filter(message=OuterRef("id"))),
+        has_reactions=Exists(Reaction.objects.filter(message=OuterRef("id"))),
+    )
 
 
 def describe_messages(ids: Sequence[Any], viewer: User | None = None) -> list[Json]:
@@ -38,12 +52,12 @@ def describe_messages(ids: Sequence[Any], viewer: User | None = None) -> list[Js
 
 
 def describe_message(message: Message, viewer: User | None = None) -> Json:
-    """As it is now, whatever the instance holds."""
+    """Describes the message as it is stored now, whatever the instance holds."""
     return describe_messages([message.id], viewer)[0]
 
 
 def as_seen_by(viewer: User | None, messages: Sequence[Json]) -> list[Json]:
-    """What they deleted for themselves is deleted in quotes too."""
+    """A message that the viewer has hidden is shown as deleted where another one quotes it."""
     hidden = _hidden_quotes([viewer.id] if viewer else [], messages)
     return [_without(hidden, viewer.id, message) for message in messages] if viewer else list(messages)
 
@@ -96,7 +110,7 @@ def describe_attachment(attachment: Attachment) -> Json:
 
 
 def describe_revisions(message: Message) -> list[Json]:
-    """Newest first, starting with the present text. A deleted message has none."""
+    """Lists the present text and then the earlier ones, newest first. A deleted message has none."""
     earlier = list(message.revisions.filter(deleted_at=None).order_by("-id").values("content", "written_at"))
     if message.deleted_at:
         return []
@@ -104,13 +118,13 @@ def describe_revisions(message: Message) -> list[Json]:
 
 
 def describe_chats(views: Sequence[Any]) -> list[Json]:
-    """Takes rows of `selectors.views()`."""
+    """Describes members' views of chats, as `chat.selectors.unread` fetches them."""
     latest = messages_by_id({view.last_message_id for view in views} - {None})
     hidden = _hidden_quotes({view.user_id for view in views}, latest.values())
     pairs: defaultdict[UUID, list[User]] = defaultdict(list)
-    direct = [view.chat_id for view in views if view.chat.is_direct]
-    for member in Member.objects.filter(chat__in=direct).select_related("user"):
-        pairs[member.chat_id].append(member.user)
+    if direct := {view.chat_id for view in views if view.chat.is_direct}:
+        for person in prepared.fetch(_people_in, sql.among(direct, "uuid")):
+            pairs[person.chat_id].append(person)
     return [
         {
             **_chat_shape(view.chat),
@@ -127,20 +141,24 @@ def describe_chats(views: Sequence[Any]) -> list[Json]:
     ]
 
 
+def _people_in(chat_ids: RawSQL) -> QuerySet[Any]:
+    people = User.objects.filter(chat_memberships__chat__in=chat_ids)
+    return people.annotate(chat_id=F("chat_memberships__chat"))
+
+
 def describe_chat(chat: Chat, viewer: User | None) -> Json:
     """A backend, with no viewer, gets what is the same for every member."""
     if viewer is None:
         return {**_chat_shape(Chat.objects.select_related("room").get(id=chat.id)), "key": chat.key or None}
-    view = selectors.views().filter(user=viewer, chat=chat).first()
-    if view is None:
+    if not (views := selectors.views_of([viewer.id], [chat.id])):
         raise selectors.NoSuchChat
-    return describe_chats([view])[0]
+    return describe_chats(views)[0]
 
 
 def describe_members(members: Sequence[Member], viewer: User | None) -> list[Json]:
-    """Takes members with their users selected."""
+    """Pass members that were fetched with their users."""
     known = presence_of([member.user_id for member in members], viewer=viewer)
-    presence = {user_id["user_id"]: user_id for user_id in known}
+    presence = {person["user_id"]: person for person in known}
     return [
         {
             **describe(member.user),

@@ -2,24 +2,29 @@
 
 import functools
 from collections.abc import Collection
+from typing import Any
+from uuid import UUID
 
 from django.db.models import Count, Exists, F, OuterRef, QuerySet, Subquery
+from django.db.models.expressions import RawSQL
 from django.db.models.functions import Coalesce
 
 from accounts.models import Block, User
 from chat.models import HiddenMessage, Member, Message, Standing
+from core.api import paging
+from core.db import prepared, sql
 
 CHAT_ORDER = ("-active_at", "-id")
 
 
 def messages_seen_by(user: User | OuterRef) -> QuerySet[Message]:
-    """All but those that the user deleted for themselves. Narrow it to their chats."""
+    """Returns all messages but those that the user has hidden. The caller narrows them to one chat."""
     hidden = HiddenMessage.objects.filter(user=user, message=OuterRef("id"))  # type: ignore[misc]
     return Message.objects.filter(~Exists(hidden))
 
 
 def unread_messages() -> QuerySet[Message]:
-    """A subquery, for a query of members. Nothing is unread that someone whom they block wrote."""
+    """Returns a subquery for a query of members. What a blocked person wrote is never unread."""
     blocked = Block.objects.filter(blocker=OuterRef(OuterRef("user")), blocked=OuterRef("sender"))
     return (
         messages_seen_by(OuterRef(OuterRef("user")))
@@ -29,13 +34,16 @@ def unread_messages() -> QuerySet[Message]:
 
 
 def views() -> QuerySet[Member]:
-    """Members with their view of the chat. One statement, so the count and the preview are as of `seq`."""
+    """Returns members, each with their view of the chat, for `describe_chats`.
+
+    It is one statement, so the count and the preview are as of the room's `seq`.
+    """
     return _views().all()
 
 
 @functools.cache
 def _views() -> QuerySet[Member]:
-    """Building it takes longer than running it, and each message that is read needs it."""
+    """Building this queryset takes longer than running it."""
     latest = messages_seen_by(OuterRef(OuterRef("user"))).filter(chat=OuterRef("chat")).order_by("-seq")
     count = unread_messages().values("chat").annotate(count=Count("*")).values("count")
     return Member.objects.select_related("chat__room").annotate(
@@ -45,27 +53,44 @@ def _views() -> QuerySet[Member]:
     )
 
 
+def views_of(user_ids: Collection[str], chat_ids: Collection[UUID | str]) -> list[Member]:
+    """Returns the view that each of these users has of each of these chats, if they are in it."""
+    return prepared.fetch(_views_of, sql.among(user_ids), sql.among(chat_ids, "uuid"))
+
+
 def chats_of(user: User) -> QuerySet[Member]:
-    """Order it by CHAT_ORDER, and show it with `describe_chats`."""
+    """Returns the user's views of the chats that they have joined."""
     return views().filter(user=user, standing=Standing.JOINED)
 
 
 def requests_to(user: User) -> QuerySet[Member]:
-    """Likewise. Blocking whoever asked takes their request off the list."""
-    return (
-        views().filter(user=user, standing=Standing.ASKED).exclude(asked_by__in=user.blocks.values("blocked"))
-    )
+    """Returns the user's views of strangers' requests. Blocking whoever asked takes theirs off the list."""
+    blocked = Block.objects.filter(blocker=user).values("blocked")
+    return views().filter(user=user, standing=Standing.ASKED).exclude(asked_by__in=blocked)
+
+
+def page_of_chats(
+    user: User, *, requests: bool = False, limit: int, cursor: str | None = None
+) -> tuple[list[Member], str | None]:
+    """Returns a page of the user's chats or requests, the most recently active first, and the next cursor."""
+    listed = requests_to if requests else chats_of
+    return paging.prepared_page(listed, user, order=CHAT_ORDER, limit=limit, cursor=cursor)
 
 
 def unread_chat_count(user: User) -> int:
-    """Chats that are not muted and have something unread."""
-    return _with_unread().filter(user=user).count()
+    """Counts the user's chats that are not muted and have something unread."""
+    return unread_chat_counts([user.id]).get(user.id, 0)
 
 
 def unread_chat_counts(user_ids: Collection[str]) -> dict[str, int]:
-    return dict(_with_unread().filter(user__in=user_ids).values_list("user").annotate(Count("id")))
+    return dict(prepared.tuples(_unread_chat_counts, sql.among(user_ids)))
 
 
-def _with_unread() -> QuerySet[Member]:
+def _views_of(user_ids: RawSQL, chat_ids: RawSQL) -> QuerySet[Member]:
+    return views().filter(user__in=user_ids, chat__in=chat_ids)
+
+
+def _unread_chat_counts(user_ids: RawSQL) -> QuerySet[Member, Any]:
     behind = Member.objects.filter(standing=Standing.JOINED, muted=False, read_seq__lt=F("chat__room__seq"))
-    return behind.filter(Exists(unread_messages()))
+    unread = behind.filter(Exists(unread_messages()), user__in=user_ids)
+    return unread.values_list("user").annotate(Count("id"))

@@ -2,7 +2,7 @@
 
 import base64
 import functools
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 from django.core.exceptions import EmptyResultSet, ValidationError
@@ -13,6 +13,7 @@ from rest_framework.request import Request
 from rest_framework.utils.urls import replace_query_param
 
 from core.api.fields import Query
+from core.db import prepared
 from core.db.batches import beyond
 from core.errors import Invalid
 from core.text import jsontext
@@ -35,14 +36,18 @@ def page(
     rows: QuerySet[M], *, order: Sequence[str], limit: int, cursor: str | None
 ) -> tuple[list[M], str | None]:
     """One page, and the cursor of the next. `order` names model fields that together are unique."""
-    names = [name.removeprefix("-") for name in order]
     if cursor:
         rows = _after(rows, order, cursor)
-    found = list(rows.order_by(*order)[: limit + 1])
-    if len(found) <= limit:
-        return found, None
-    position = jsontext.dumps([getattr(found[limit - 1], name) for name in names])
-    return found[:limit], base64.urlsafe_b64encode(position).decode().rstrip("=")
+    return _cut(list(rows.order_by(*order)[: limit + 1]), order, limit)
+
+
+def prepared_page(
+    build: Callable[..., QuerySet[M]], *arguments: Any, order: Sequence[str], limit: int, cursor: str | None
+) -> tuple[list[M], str | None]:
+    """Returns a page of `build(*arguments)`. The first, which most calls ask for, is a prepared query."""
+    if cursor:
+        return page(build(*arguments), order=order, limit=limit, cursor=cursor)
+    return _cut(prepared.fetch(_ordered, build, tuple(order), *arguments, limit=limit + 1), order, limit)
 
 
 def next_url(request: Request, cursor: str | None) -> str | None:
@@ -54,6 +59,18 @@ def page_of(item: type[serializers.Serializer[Any]], **extra: Any) -> Any:
     """Describes a list's answer in the OpenAPI file."""
     fields = {"results": item(many=True), "next": serializers.URLField(allow_null=True), **extra}
     return inline_serializer(f"{item.__name__.removesuffix('Serializer')}Page", fields)
+
+
+def _ordered(build: Callable[..., QuerySet[M]], order: Sequence[str], *arguments: Any) -> QuerySet[M]:
+    return build(*arguments).order_by(*order)
+
+
+def _cut(found: list[M], order: Sequence[str], limit: int) -> tuple[list[M], str | None]:
+    """A row beyond the limit shows that there is another page."""
+    if len(found) <= limit:
+        return found, None
+    position = jsontext.dumps([getattr(found[limit - 1], name.removeprefix("-")) for name in order])
+    return found[:limit], base64.urlsafe_b64encode(position).decode().rstrip("=")
 
 
 def _after(rows: QuerySet[M], order: Sequence[str], cursor: str) -> QuerySet[M]:

@@ -8,6 +8,7 @@ from uuid import UUID
 
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.models import BooleanField, Model
+from django.db.models.base import ModelState
 from django.db.models.expressions import RawSQL
 
 from core.db.rows import Kind as Kind
@@ -119,13 +120,13 @@ def instances(model: type[M], sql: str, params: Sequence[Any] = (), *, joined: s
     those of that relation, as in `select_related`; the query then calls both tables by their own names.
     """
     database = _database()
-    own = _layout(model, database.vendor)
+    own = layout_of(model, database.vendor)
     if not joined:
         return [
             own.load(row, database) for row in fetch(sql.replace("{columns}", _quoted(own.columns)), params)
         ]
     relation: Any = model._meta.get_field(joined)
-    other, split = _layout(relation.related_model, database.vendor), len(own.columns)
+    other, split = layout_of(relation.related_model, database.vendor), len(own.columns)
     found = []
     for row in fetch(sql.replace("{columns}", f"{own.qualified}, {other.qualified}"), params):
         found.append(instance := own.load(row[:split], database))
@@ -136,7 +137,7 @@ def instances(model: type[M], sql: str, params: Sequence[Any] = (), *, joined: s
 def annotated(model: type[M], sql: str, params: Sequence[Any] = ()) -> list[tuple[M, Any]]:
     """The same for a query that selects one more value after `{columns}`."""
     database = _database()
-    own = _layout(model, database.vendor)
+    own = layout_of(model, database.vendor)
     found = fetch(sql.replace("{columns}", own.qualified), params)
     return [(own.load(row, database), value) for *row, value in found]
 
@@ -151,7 +152,7 @@ def insert(instance: Model) -> None:
     values = [
         field.get_db_prep_save(getattr(instance, field.attname), database) for field in meta.concrete_fields
     ]
-    columns, places = _layout(type(instance), database.vendor).columns, ", ".join(["%s"] * len(values))
+    columns, places = layout_of(type(instance), database.vendor).columns, ", ".join(["%s"] * len(values))
     defer(f"INSERT INTO {meta.db_table} ({_quoted(columns)}) VALUES ({places})", values)
     instance._state.adding, instance._state.db = False, database.alias
 
@@ -169,7 +170,9 @@ def insert_all(model: type[Model], rows: Sequence[Mapping[str, Any]]) -> None:
     defer(f"INSERT INTO {model._meta.db_table} ({_quoted(given)}) SELECT * FROM {source} AS new", [cells])
 
 
-class _Layout(NamedTuple):
+class Layout(NamedTuple):
+    """A model's columns, and how a row of them becomes an instance."""
+
     model: Any
     columns: list[str]
     qualified: str
@@ -180,13 +183,17 @@ class _Layout(NamedTuple):
         values = list(row)
         for index, expression, convert in self.converters:
             values[index] = convert(values[index], expression, database)
-        return self.model.from_db(database.alias, self.attributes, values)
+        # This is how an instance is unpickled. `from_db` gives the same, and takes four times as long.
+        instance, state = self.model.__new__(self.model), ModelState()
+        state.adding, state.db = False, database.alias
+        instance.__dict__.update(zip(self.attributes, values, strict=True), _state=state)
+        return instance
 
 
 @functools.cache
-def _layout(model: type[Model], vendor: str) -> _Layout:
+def layout_of(model: type[Model], vendor: str) -> Layout:
     database, fields, name = _database(), model._meta.concrete_fields, model._meta.db_table
-    return _Layout(
+    return Layout(
         model=model,
         columns=[str(field.column) for field in fields],
         qualified=", ".join(f'{name}."{field.column}"' for field in fields),
@@ -194,9 +201,14 @@ def _layout(model: type[Model], vendor: str) -> _Layout:
         converters=[
             (index, column, convert)
             for index, column in enumerate(field.get_col(name) for field in fields)
-            for convert in database.ops.get_db_converters(column) + column.get_db_converters(database)
+            for convert in converters_of(column, database)
         ],
     )
+
+
+def converters_of(expression: Any, database: Any) -> list[Any]:
+    """Returns the functions that turn what the database answers for an expression into Python's value."""
+    return [*database.ops.get_db_converters(expression), *expression.get_db_converters(database)]
 
 
 @functools.cache

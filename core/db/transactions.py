@@ -57,14 +57,20 @@ def after_commit(function: Callable[P, object], /, *args: P.args, **kwargs: P.kw
 
 
 @contextmanager
-def snapshot() -> Iterator[None]:
-    """For reads of one moment. It holds up no writer, where `atomic` would take SQLite's write lock."""
+def snapshot(*, in_index_order: bool = False) -> Iterator[None]:
+    """For reads of one moment. It holds up no writer, where `atomic` would take SQLite's write lock.
+
+    PostgreSQL keeps one plan of a prepared query for all callers, and may choose to sort because most of them
+    have few rows. `in_index_order` forbids that, so a caller with a long list still reads only one page.
+    """
     if connection.in_atomic_block:
         yield
         return
-    sql.execute(
-        "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY" if sql.is_postgresql() else "BEGIN DEFERRED"
-    )
+    if sql.is_postgresql():
+        no_sorting = "; SET LOCAL enable_sort = off" if in_index_order else ""
+        sql.execute(f"BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY{no_sorting}")
+    else:
+        sql.execute("BEGIN DEFERRED")
     try:
         yield
     finally:

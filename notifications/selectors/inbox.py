@@ -6,7 +6,7 @@ from typing import NamedTuple
 from uuid import UUID
 
 from django.core.exceptions import ValidationError
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from accounts.models import User
 from core.api import paging
@@ -71,25 +71,29 @@ def inbox_page(
 
     Grouped, each result is the newest of those that pass the filters, and stands for all of them.
     """
-    rows = Notification.objects.filter(reach.ALLOWED, user=user, state=state)
-    if tenant:
-        rows = rows.filter(tenant=tenant)
-    if unread is not None:
-        rows = rows.filter(read_at__isnull=unread)
-    if types:
-        rows = rows.filter(type__in=types)
-    if since:
-        rows = rows.filter(visible_at__gt=since)
-    if group:
-        rows = rows.filter(group=group)
-    with snapshot():
+    filters = {"tenant": tenant, "type__in": types, "visible_at__gt": since, "group": group}
+    narrowed = Q(**{lookup: value for lookup, value in filters.items() if value})
+    with snapshot(in_index_order=not (grouped or narrowed)):
         count, seq = _count_and_seq(user.id, tenant)
         if grouped:
-            results, cursor = _grouped_page(user, rows, limit, cursor)
+            results, cursor = _grouped_page(
+                user, _listed(user, state, unread).filter(narrowed), limit, cursor
+            )
         else:
-            found, cursor = paging.page(rows, order=groups.ORDER, limit=limit, cursor=cursor)
+            if narrowed:  # the best index depends on the values, so these are planned for each call
+                rows = _listed(user, state, unread).filter(narrowed)
+                found, cursor = paging.page(rows, order=groups.ORDER, limit=limit, cursor=cursor)
+            else:
+                found, cursor = paging.prepared_page(
+                    _listed, user, state, unread, order=groups.ORDER, limit=limit, cursor=cursor
+                )
             results = describe_all(found, locale=user.locale)
     return InboxPage(results, cursor, count, seq)
+
+
+def _listed(user: User, state: str, unread: bool | None) -> QuerySet[Notification]:
+    rows = Notification.objects.filter(reach.ALLOWED, user=user, state=state)
+    return rows if unread is None else rows.filter(read_at__isnull=unread)
 
 
 def _count_and_seq(user_id: str, tenant: str | None) -> tuple[int, int]:

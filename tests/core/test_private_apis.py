@@ -10,12 +10,14 @@ from itertools import chain
 
 import pytest
 from django.db.backends.postgresql.base import DatabaseWrapper
+from django.db.models import Value
 from packaging.requirements import Requirement
 from packaging.version import Version
 from prometheus_client import REGISTRY, Gauge
 from rest_framework.request import Request
 from urllib3.connection import HTTPConnection
 
+from accounts.models import Block
 from scripts.environment import ROOT
 
 pytestmark = pytest.mark.once
@@ -83,6 +85,12 @@ CALLS = {path: parameters for calls in CALLED.values() for path, parameters in c
 @pytest.mark.parametrize("path", CALLS)
 def test_it_takes_the_same_parameters(path):
     assert list(inspect.signature(pkgutil.resolve_name(path)).parameters) == CALLS[path].split()
+
+
+def test_a_query_tells_what_it_joins_and_annotates():
+    query = Block.objects.select_related("blocker").annotate(one=Value(1)).query
+    assert query.select_related == {"blocker": {}}
+    assert list(query.annotation_select) == ["one"]
 
 
 def test_django_keeps_its_pools_on_the_class():
