@@ -58,6 +58,7 @@ def test_lists_take_the_same_queries_however_long(group, direct, as_owner, as_me
         return len(queries)
 
     message = as_owner.say(group, reply_to=as_owner.say(group)["id"])
+    as_member("put", f"/messages/{message['id']}/reactions/👍")
     few = count()
     for number in range(5):
         message = as_owner.say(group, reply_to=message["id"])
