@@ -119,7 +119,7 @@ class UserAdmin(LargeTableAdmin, auth_admin.UserAdmin):
             return page
         for user in users:
             privacy.erase_user(user=user)
-            # Under the id's digest, so that the admin's log does not keep the name.
+            # The entry is under the id's digest, so that the admin's log does not keep the name.
             self.log_addition(request, Erasure(digest=privacy.digest_of(user.id)), "Erased")
         self.message_user(request, f"Erased: {len(users)}.")
         return None
@@ -180,7 +180,7 @@ class ApiKeyAdmin(LargeTableAdmin):
         obj.refresh_from_db()
 
     def response_add(self, request: HttpRequest, obj: Any, post_url_continue: Any = None) -> HttpResponse:
-        """On a page and not in a message, which would travel in a cookie."""
+        """Shows the new key on a page. A message would travel in a cookie."""
         context = {**self.admin_site.each_context(request), "title": f"New key: {obj.name}", "key": obj}
         return repeated_forms.shown_once(
             TemplateResponse(request, "admin/belfry/new_key.html", context),
@@ -211,7 +211,7 @@ class BlockAdmin(ReadOnlyAdmin):
 
     @admin.display(description="Blocked")
     def blocked_user(self, block: Block) -> str:
-        """An id that nobody has can be blocked too."""
+        """Shows the blocked user, or only the id. An id that nobody has can be blocked too."""
         return str(getattr(block, "blocked", block.blocked_id))
 
     @admin.action(description="Lift the block", permissions=["operate"])

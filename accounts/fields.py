@@ -9,7 +9,10 @@ _LONGEST = 600
 
 
 class FoldedField(models.TextField):
-    """The form in which another field is searched. `save` and `bulk_create` fill it in, but not `update`."""
+    """This field holds the form in which another field is searched.
+
+    `save` and `bulk_create` fill it in, but not `update`.
+    """
 
     def __init__(self, *, source: str, **options: Any) -> None:
         self.source = source

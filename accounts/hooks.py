@@ -8,10 +8,13 @@ from core.hooks import Hook
 
 
 class Revoked(StrEnum):
-    """What a restore must not give back. The values are stored in files, so they never change."""
+    """These are the kinds of access that a restore must not give back.
+
+    The values are stored in files, so they never change.
+    """
 
     KEY = "key"
-    SCOPES = "scopes"  # of a key. The detail is the list of those that it keeps.
+    SCOPES = "scopes"  # The subject is a key. The detail is the list of the scopes that it keeps.
     LOGIN = "login"  # The detail is the time until which its tokens would last.
     ALL_LOGINS = "all_logins"
     DEVICE = "device"  # for push
@@ -21,7 +24,7 @@ class Revoked(StrEnum):
     STAFF = "staff"
     SUPERUSER = "superuser"
     WEBHOOK = "webhook"
-    WEBHOOK_SETTINGS = "webhook_settings"  # its URL, events or secret, or that it was enabled
+    WEBHOOK_SETTINGS = "webhook_settings"  # This covers its URL, events or secret, or that it was enabled.
 
 
 # This has been taken from the keys, logins, devices, users or webhooks with these ids.

@@ -29,7 +29,7 @@ from core.text.folding import caseless
 from core.throttling import limits, rates
 
 _LOGIN_ID = "login_id"
-_MAX_SHARING = 3  # accounts that are tried, of those with one email or with one name in different cases
+_MAX_SHARING = 3  # This many accounts are tried, of those with one email or with one name in different cases.
 
 
 class NameOrEmailBackend(ModelBackend):
@@ -51,7 +51,8 @@ class NameOrEmailBackend(ModelBackend):
             candidates += by_email.exclude(password__startswith="!").order_by("created_at")[:_MAX_SHARING]
         candidates = [user for user in candidates if user.has_usable_password()]
         if not candidates:
-            make_password(password)  # takes as long as a wrong password, so names cannot be told by timing
+            # This takes as long as a wrong password, so names cannot be told by timing.
+            make_password(password)
         return next((user for user in candidates if user.check_password(password) and user.is_active), None)
 
 
@@ -69,7 +70,7 @@ def session_credential(session: SessionBase, user: User) -> Credential:
 
 
 def authenticate_session(session_key: str) -> tuple[User, Credential]:
-    """For a socket that brings the site's cookie."""
+    """Returns the user and the credential of a socket that brings the site's cookie."""
     request = HttpRequest()
     request.session = import_module(settings.SESSION_ENGINE).SessionStore(session_key)
     user = auth.get_user(request)
@@ -81,13 +82,13 @@ def authenticate_session(session_key: str) -> tuple[User, Credential]:
 
 def forget_expired_sessions() -> None:
     store = import_module(settings.SESSION_ENGINE).SessionStore
-    if issubclass(store, db.SessionStore):  # its own way is one transaction for all of them
+    if issubclass(store, db.SessionStore):  # Its own way is one transaction for all of them.
         delete_in_batches(store.get_model_class().objects.filter(expire_date__lt=timezone.now()))
     store.clear_expired()
 
 
 def on_logged_in(request: HttpRequest, **extra: Any) -> None:
-    if auth.SESSION_KEY in request.session:  # a login for tokens starts no session
+    if auth.SESSION_KEY in request.session:  # A login for tokens starts no session.
         request.session.setdefault(_LOGIN_ID, secrets.token_hex(12))
 
 
@@ -102,7 +103,10 @@ def on_login_failed(request: HttpRequest | None = None, **extra: Any) -> None:
 
 
 def attempted_name(request: HttpRequest, credentials: dict[str, str] | None) -> str:
-    """For django-axes. Names match in any case, so a spelling must not get attempts of its own."""
+    """Returns the name under which django-axes counts an attempt.
+
+    Names match in any case, so a spelling must not get attempts of its own.
+    """
     return _counted_as((credentials or {}).get("username") or request.POST.get("username", ""))
 
 

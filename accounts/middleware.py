@@ -12,7 +12,10 @@ from core.http.responses import problem_response
 
 
 def list_sessions(respond: Respond) -> Respond:
-    """A session changes when it begins, and when it outlasts a new password or a logout of the others."""
+    """Keeps the user's list of logins up to date.
+
+    A session changes when it begins, and when it outlasts a new password or a logout of the others.
+    """
 
     def middleware(request: HttpRequest) -> HttpResponseBase:
         response, session = respond(request), request.session
@@ -28,7 +31,10 @@ def list_sessions(respond: Respond) -> Respond:
 
 
 def limit_large_forms(respond: Respond) -> Respond:
-    """Before Django parses a form for its CSRF token. The API's views do the same for themselves."""
+    """Applies the limit on large bodies before Django parses a form for its CSRF token.
+
+    The API's views do the same for themselves.
+    """
 
     def middleware(request: HttpRequest) -> HttpResponseBase:
         if body_limits.is_large(request) and not request.path_info.startswith("/api/v1/"):

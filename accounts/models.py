@@ -68,7 +68,7 @@ class User(AbstractBaseUser, PermissionsMixin):
 
     USERNAME_FIELD = "username"
     EMAIL_FIELD = "email"
-    REQUIRED_FIELDS = ["email"]  # what `createsuperuser` asks for
+    REQUIRED_FIELDS = ["email"]  # This is what `createsuperuser` asks for.
 
     class Meta:
         indexes = [
@@ -117,7 +117,10 @@ class ApiKey(models.Model):
 
 
 class Login(models.Model):
-    """A browser's session or an app's tokens, as its user sees it in their list. It grants nothing itself."""
+    """This is a browser's session or an app's tokens, as its user sees it in their list.
+
+    It grants nothing itself.
+    """
 
     id = models.CharField(primary_key=True, max_length=64)
     user = models.ForeignKey(User, models.CASCADE, related_name="logins")
@@ -132,7 +135,7 @@ class Login(models.Model):
 
 
 class EndedLogin(models.Model):
-    """A logout. It is kept until the login's tokens would have expired anyway."""
+    """This records a logout. It is kept until the login's tokens would have expired anyway."""
 
     id = models.CharField(primary_key=True, max_length=64)
     expires_at = models.DateTimeField(db_index=True)
@@ -164,7 +167,7 @@ class Block(models.Model):
 
 
 class Erasure(models.Model):
-    """That an id was erased, so that no import brings it back."""
+    """This records that an id was erased, so that no import brings it back."""
 
     digest = models.CharField(primary_key=True, max_length=64, help_text="SHA-256 of the id.")
     unfinished_id = models.CharField(

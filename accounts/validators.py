@@ -41,6 +41,9 @@ def validate_avatar(value: str) -> None:
 
 
 def validate_locale(value: str) -> None:
-    """Any language may be named. One that Belfry has no words for reads English."""
+    """Checks the form of a language tag.
+
+    Any language may be named. One that Belfry has no words for reads English.
+    """
     if not _LANGUAGE_TAG.fullmatch(value):
         raise ValidationError("Use a language tag, such as en or pt-BR.")

@@ -20,7 +20,7 @@ class ModeratedAdmin(ReadOnlyAdmin):
     def remove(self, request: HttpRequest, queryset: QuerySet[Any]) -> HttpResponse | None:
         rows = self.selected(queryset)
         if question := self.confirmation(request, rows, self.warning):
-            if self.private:  # it quotes them
+            if self.private:  # It quotes them.
                 self.log_private_read(request, rows)
             return question
         for row in rows:
@@ -43,7 +43,7 @@ class WritingAdmin(ModeratedAdmin):
         return str(row) if row.room.root and row.room.root.visibility == Visibility.PUBLIC else "(private)"
 
     def action_checkbox(self, obj: Any) -> Any:
-        """Django's own is labelled with the row's first words."""
+        """Keeps private text out of the checkbox, which Django labels with the row's first words."""
         return super().action_checkbox(type(obj)(pk=obj.pk, text=self.excerpt(obj)))
 
 

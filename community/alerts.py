@@ -25,7 +25,7 @@ ACCEPT, DECLINE = "accept", "decline"
 
 
 def posted(post: Post, mentioned: Iterable[User]) -> None:
-    """Whoever is mentioned hears only of that."""
+    """Notifies people of a new post. Whoever is mentioned gets only the mention."""
     entity, named, place = _entity("post", post), [user.id for user in mentioned], _place(post)
     _send("mention", post.author, entity, named, within=post.room_id, **place)
     if post.group:
@@ -44,7 +44,7 @@ def comments_deleted_with_post(comments: QuerySet[Comment]) -> None:
 
 
 def commented(comment: Comment, mentioned: Iterable[User], answering: Comment | None = None) -> None:
-    """Each person hears once, in the most personal way that applies, and of each comment."""
+    """Notifies each person once for each comment, in the most personal way that applies."""
     post, thread, url = comment.post, comment.parent, comment.get_absolute_url()
     own: dict[str, Any] = {
         "within": comment.room_id,
@@ -71,7 +71,7 @@ def commented(comment: Comment, mentioned: Iterable[User], answering: Comment | 
 
 
 def comments_deleted(comment: Comment, gone: QuerySet[Comment]) -> None:
-    """`gone` are the comment or some of its replies."""
+    """Retracts what was sent about `gone`, which holds the comment or some of its replies."""
     for notification in gone:
         retract(cancel_key=_name(notification))
     # What 0.1.0 sent has no key. It goes with its actor's last comment.
@@ -119,12 +119,12 @@ def invited(inviter: User, group: Group, invitation: Invitation) -> None:
 
 
 def answered(invitation: Invitation, action: str) -> None:
-    """It was answered on the groups' page, so its notification must stop asking."""
+    """Stops an invitation's notification from asking, after it was answered on the groups' page."""
     asking = invitation.invitee.notifications.filter(content__cancel_key=key_of(invitation))
     if (notification := asking.first()) is None:
         uninvited(invitation)
     elif not notification.action:
-        with suppress(NotFound):  # it is being taken back
+        with suppress(NotFound):  # It is being taken back.
             take_action(user=invitation.invitee, notification_id=notification.id, action=action)
 
 
@@ -156,7 +156,9 @@ def group_deleted(group: Group) -> None:
 def _send(
     kind: str, actor: User, entity: Entity, user_ids: Iterable[str], *, within: str, **more: Any
 ) -> None:
-    """A notification quotes its entity, so it lasts only while its reader may see the room.
+    """Sends a notification within a room.
+
+    A notification quotes its entity, so it lasts only while its reader may see the room.
 
     Others are left out here, or the list of what they did not get would tell them of it.
     """

@@ -12,9 +12,9 @@ from accounts.models import User
 from core.ids import new_id
 from realtime.models import Room, Visibility
 
-# The parent of the posts outside any group. A UUID, so that it cannot be one of the adopter's rooms.
+# This is the parent of the posts outside any group. Its id is a UUID, so that no adopter's room has it.
 FEED_ROOM = "feed:0d1f6c0e-5b7a-4c55-9a43-6be1f7a2c9d8"
-# Tells the list of groups that a public one has been made.
+# This room tells the list of groups that a public one has been made.
 GROUPS_ROOM = "groups:0d1f6c0e-5b7a-4c55-9a43-6be1f7a2c9d8"
 
 
@@ -76,7 +76,7 @@ class Post(Writing):
 
     @property
     def rooms(self) -> list[str]:
-        """From the outermost to its own."""
+        """Returns the post's rooms, from the outermost to its own."""
         return [f"group:{self.group_id}" if self.group_id else FEED_ROOM, self.room_id]
 
 

@@ -46,7 +46,7 @@ def post_for(user: User, post_id: UUID) -> Post:
 
 
 def feed_for(user: User, *, following: bool = False) -> QuerySet[Post]:
-    """Public posts and those of the user's groups, or only those by people whom they follow."""
+    """Returns public posts and those of the user's groups, or only those by people whom they follow."""
     if following:
         return posts_for(user).filter(author__followers__follower=user)
     return posts_for(user).filter(Q(group=None) | Q(group__room__in=user.memberships.values("room")))
@@ -104,6 +104,6 @@ def _unblocked_comments(user: User) -> QuerySet[Comment]:
 
 
 def _count(rows: QuerySet[Row], owner: str) -> Coalesce:
-    """A subquery, so that only the rows on the page are counted for."""
+    """Counts in a subquery, so that only the rows on the page are counted for."""
     totals = rows.filter(**{owner: OuterRef("id")}).values(owner).annotate(total=Count("*"))
     return Coalesce(Subquery(totals.values("total")), 0)

@@ -12,7 +12,7 @@ _SETTING = "BELFRY_LOCALE_DIR"
 
 
 def languages_in(folder: str) -> list[tuple[str, str]]:
-    """As Django's LANGUAGES lists them, each under its own name."""
+    """Returns the folder's languages as Django's LANGUAGES lists them, each under its own name."""
     if not folder:
         return []
     if not Path(folder).is_dir():
@@ -21,7 +21,7 @@ def languages_in(folder: str) -> list[tuple[str, str]]:
 
 
 def element_words_in(folder: str) -> dict[str, dict[str, str]]:
-    """By language: what the embedded elements say, by their English text."""
+    """Returns what the embedded elements say in each language, by their English text."""
     files = sorted(Path(folder).glob("*/elements.json")) if folder else []
     return {to_language(file.parent.name): _words(file) for file in files}
 

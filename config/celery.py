@@ -14,7 +14,10 @@ app.autodiscover_tasks(lambda: [config.name for config in apps.get_app_configs()
 
 
 def worker_options(queue: str, *, hostname: str) -> dict[str, Any]:
-    """One task at a time, and no talk between workers: the database is all that they share."""
+    """Returns the options of a worker that runs one task at a time.
+
+    Workers share only the database, so they do not talk to each other.
+    """
     return {
         "hostname": hostname,
         "queues": [queue],
@@ -34,7 +37,10 @@ def start_embedded_worker() -> None:
 
 
 def _start_thread(queue: str) -> None:
-    """Celery keeps the choice of queues on the app, so each worker must consume before the next is made."""
+    """Starts a queue's worker on a thread.
+
+    Celery keeps the choice of queues on the app, so each worker must consume before the next is made.
+    """
     consuming = threading.Event()
     worker = app.WorkController(
         ready_callback=lambda consumer: consuming.set(), **worker_options(queue, hostname=f"{queue}@embedded")

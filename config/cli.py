@@ -17,7 +17,8 @@ def main() -> None:
     # than Python would, and not at all on the way out.
     gc.set_threshold(20_000)
     atexit.register(gc.freeze)
-    # Not setdefault: a shell that is set up for the adopter's own Django project must not redirect us.
+    # The variable is overwritten, so that a shell set up for the adopter's own Django project cannot redirect
+    # us.
     os.environ["DJANGO_SETTINGS_MODULE"] = os.environ.get("BELFRY_SETTINGS_MODULE") or "config.settings"
     _open_the_demo(sys.argv[1:])
     try:

@@ -14,7 +14,7 @@ from typing import TypeVar
 T = TypeVar("T")
 
 _CENTURY = 100 * 365 * 24 * 3600
-_NEAR = 0.8  # how alike a name and a setting are when six letters have two of them swapped
+_NEAR = 0.8  # This is how alike a name and a setting are when six letters have two of them swapped.
 # Kubernetes and Docker's links set these for a service whose name begins with "belfry".
 _SERVICE_VARIABLE = re.compile(r"\w+_(SERVICE_HOST|SERVICE_PORT(_\w+)?|PORT(_\d+_\w+)?)")
 
@@ -36,13 +36,16 @@ declared: dict[str, Declaration] = {}
 
 
 class Reader:
-    """The variables of one settings module. An empty variable counts as unset."""
+    """This reads the variables of one settings module. An empty variable counts as unset."""
 
     def __init__(self, module: str) -> None:
         self.module = module
 
     def parsed(self, name: str, default: T, doc: str, parse: Callable[[str], T], expected: str) -> T:
-        """`parse` raises ValueError for a bad value, which is not echoed, since it may hold a password."""
+        """Declares and reads a setting.
+
+        `parse` raises ValueError for a bad value, which is not echoed, since it may hold a password.
+        """
         declared[name] = Declaration(name, default, doc, self.module)
         raw = os.environ.get(name, "").strip()
         if not raw:
@@ -89,7 +92,10 @@ class Reader:
 
 
 def refuse_near_misses() -> None:
-    """A misspelt BELFRY_OUTBOUND would leave a staging system mailing real people."""
+    """Stops the start if a variable nearly spells a setting.
+
+    A misspelt BELFRY_OUTBOUND would leave a staging system mailing real people.
+    """
     by_stem = {name.removeprefix("BELFRY_"): name for name in declared if name.startswith("BELFRY_")}
     for name, value in os.environ.items():
         prefix, _, stem = name.upper().partition("_")
@@ -98,8 +104,8 @@ def refuse_near_misses() -> None:
         if not difflib.get_close_matches(prefix, ["BELFRY"], cutoff=_NEAR):
             continue
         near = [by_stem[match] for match in difflib.get_close_matches(stem, by_stem, n=1, cutoff=_NEAR)]
-        meant = stem if stem in declared else next(iter(near), "")  # EMAIL_URL, for one, has no prefix
-        if meant and os.environ.get(meant) != value:  # a copy of the real one does no harm
+        meant = stem if stem in declared else next(iter(near), "")  # EMAIL_URL, for one, has no prefix.
+        if meant and os.environ.get(meant) != value:  # A copy of the real one does no harm.
             raise BadSettingError(name, f"is not a setting. Did you mean {meant}? Correct it or unset it.")
 
 

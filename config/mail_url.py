@@ -60,7 +60,10 @@ def _smtp(url: SplitResult, host: str) -> MailServer:
 
 
 def _encryption_asked_by(url: SplitResult) -> dict[str, bool]:
-    """Whatever is not understood might have asked for encryption, so none of it is passed over."""
+    """Returns the encryption that the URL asks for.
+
+    Whatever is not understood might have asked for encryption, so none of it is passed over.
+    """
     unknown = _refusal("has something after the host that is not known")
     contradiction = _refusal("contradicts itself about encryption")
     if url.path.strip("/") or url.fragment:

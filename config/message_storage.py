@@ -14,7 +14,10 @@ class Storage(fallback.FallbackStorage):
     storage_classes = (_Cookie, session.SessionStorage)
 
     def update(self, response: HttpResponseBase) -> list[Message] | None:
-        """Django gives the cookie to every path, which under a prefix are the adopter's."""
+        """Limits the cookie to Belfry's paths.
+
+        Django gives it to every path, and under a prefix the others are the adopter's.
+        """
         unstored = super().update(response)
         if _Cookie.cookie_name in response.cookies:
             response.cookies[_Cookie.cookie_name]["path"] = settings.SESSION_COOKIE_PATH

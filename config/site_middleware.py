@@ -24,7 +24,7 @@ _NOT_PAGES = ("/api/", "/readyz", "/metrics")
 
 
 def content_security_policy(respond: Respond) -> Respond:
-    """A view that sets a policy of its own keeps it."""
+    """Adds the Content-Security-Policy header. A view that sets a policy of its own keeps it."""
 
     def middleware(request: HttpRequest) -> HttpResponseBase:
         response = respond(request)
@@ -52,7 +52,7 @@ def readers_locale(respond: Respond) -> Respond:
         ):
             response = respond(request)
         if reader:
-            # So that the Back button shows neither a stale count nor, after a logout, private pages.
+            # This keeps the Back button from showing a stale count or, after a logout, private pages.
             response.setdefault("Cache-Control", "private, no-store")
         else:
             patch_vary_headers(response, ["Accept-Language"])

@@ -56,7 +56,10 @@ def name_of(person: User | Mapping[str, str] | str | None) -> str:
 
 @register.simple_tag
 def avatar(person: User | Mapping[str, str] | str | None, size: str = "") -> str:
-    """Their picture over their initials. CSS draws the letters, so they are neither read aloud nor copied."""
+    """Renders a person's picture over their initials.
+
+    CSS draws the letters, so they are neither read aloud nor copied.
+    """
     name = name_of(person)
     initials = "".join([word[0] for word in name.split() if word[0].isalnum()][:2]).upper() or "?"
     tone = sum(map(ord, name)) % _AVATAR_TONES
@@ -75,7 +78,7 @@ def avatar(person: User | Mapping[str, str] | str | None, size: str = "") -> str
 
 @register.simple_tag
 def when(moment: datetime | str) -> str:
-    """A time that the page's script keeps relative, as in "5 minutes ago"."""
+    """Renders a time that the page's script keeps relative, as in "5 minutes ago"."""
     local = timezone.localtime(datetime.fromisoformat(moment) if isinstance(moment, str) else moment)
     text = formats.date_format(local, "DATETIME_FORMAT")
     stamp = local.isoformat(timespec="seconds")

@@ -12,7 +12,7 @@ from realtime import lifecycle
 
 
 def ready(request: HttpRequest) -> HttpResponse:
-    """Without Redis a server is slower, and still serves."""
+    """Answers the readiness probe. Without Redis a server is slower, and still serves."""
     if lifecycle.stopping.is_set():
         raise Unavailable("This server is shutting down.", code="shutting_down")
     sql.fetch("SELECT 1 FROM realtime_epoch")

@@ -44,13 +44,13 @@ class CappedPaginator(Paginator):
 
 
 def users_named(term: str) -> QuerySet[Any]:
-    """By id, username or email, each of which has an index."""
+    """Finds users by id, username or email, each of which has an index."""
     users = get_user_model().objects.alias(folded=Upper("email"))
     return users.filter(Q(pk=term) | Q(username=term) | Q(folded=Upper(Value(term))))
 
 
 class LargeTableAdmin(admin.ModelAdmin):
-    """No full count, no dropdown of a whole table and no sorting without an index.
+    """This admin makes no full count, shows no dropdown of a whole table, and sorts only by an index.
 
     In `search_fields`, "=name" is an exact match on the whole table, so give it an index; a foreign key to a
     user also takes a username or an email. Failing that, other names match any part of the text, in the
@@ -67,7 +67,7 @@ class LargeTableAdmin(admin.ModelAdmin):
     change_form_template = "admin/belfry/change_form.html"
     # A row's page shows what a user wrote in private, so opening it is logged. Keep that out of the list.
     private = False
-    text_searched_in = Q()  # the rows whose text a search may match
+    text_searched_in = Q()  # These are the rows whose text a search may match.
 
     def __init__(self, model: Any, admin_site: admin.AdminSite) -> None:
         super().__init__(model, admin_site)
@@ -100,7 +100,7 @@ class LargeTableAdmin(admin.ModelAdmin):
     def _exactly(self, name: str, term: str) -> Q:
         field: Any = get_fields_from_path(self.model, name)[-1]
         if get_user_model() in (field.related_model, field.model if field.primary_key else None):
-            # The term itself too, since a delivery may name a user who never existed.
+            # The term itself is searched for too, since a delivery may name a user who never existed.
             return Q(**{f"{name}__in": [term, *users_named(term).values_list("pk", flat=True)[:100]]})
         field = field.target_field if field.is_relation else field
         with suppress(ValidationError):
@@ -110,7 +110,10 @@ class LargeTableAdmin(admin.ModelAdmin):
         return Q(pk__in=[])
 
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
-        """Django takes any column as a filter: `?content__startswith=` would spell out a message unlogged."""
+        """Allows only the declared filters.
+
+        Django takes any column as a filter: `?content__startswith=` would spell out a message unlogged.
+        """
         offered = [
             list_filter[0] if isinstance(list_filter, tuple) else list_filter
             for list_filter in self.list_filter
@@ -119,13 +122,15 @@ class LargeTableAdmin(admin.ModelAdmin):
         return lookup.partition(LOOKUP_SEP)[0] in names and super().lookup_allowed(lookup, value, request)
 
     def get_actions(self, request: HttpRequest) -> dict[str, Any]:
-        """Without Django's bulk delete, which loads every related row and goes around the services."""
+        """Leaves out Django's bulk delete, which loads every related row and goes around the services."""
         actions = super().get_actions(request)
         actions.pop("delete_selected", None)
         return actions
 
     def has_operate_permission(self, request: HttpRequest) -> bool:
-        """For `@admin.action(permissions=["operate"])`: the model's change permission, form or no form."""
+        """Checks the model's change permission for `@admin.action(permissions=["operate"])`, even if the
+        admin has no form.
+        """
         codename = get_permission_codename("change", self.opts)
         return request.user.has_perm(f"{self.opts.app_label}.{codename}")
 
@@ -138,7 +143,9 @@ class LargeTableAdmin(admin.ModelAdmin):
         return super().render_change_form(request, context, *args, **kwargs)
 
     def history_view(self, request: HttpRequest, object_id: str, extra_context: Any = None) -> HttpResponse:
-        """Its heading names the row, which for a post is its first words."""
+        """Treats the history as a private read, because its heading names the row, which for a post is its
+        first words.
+        """
         response = super().history_view(request, object_id, extra_context)
         if self.private and isinstance(response, TemplateResponse) and response.context_data:
             self.log_private_read(request, [response.context_data["object"]])
@@ -151,13 +158,13 @@ class LargeTableAdmin(admin.ModelAdmin):
         return _showing_problems(super().changeform_view, request, *args, **kwargs)
 
     def protect_staff(self, request: HttpRequest, user_ids: Collection[str]) -> None:
-        """Before an action on what belongs to these users. Only a superuser may act against other staff."""
+        """Checks an action on what belongs to these users. Only a superuser may act against other staff."""
         others = get_user_model().objects.filter(pk__in=user_ids).exclude(pk=request.user.pk)
         if others.filter(Q(is_staff=True) | Q(is_superuser=True)).exists() and not request.user.is_superuser:
             raise Forbidden("Only a superuser may change staff.")
 
     def selected(self, queryset: QuerySet[Any]) -> list[Any]:
-        """An action's rows. "Select all" can mean millions."""
+        """Returns the rows that an action is for. "Select all" can mean millions."""
         rows = list(queryset[: _MAX_SELECTED + 1])
         if len(rows) > _MAX_SELECTED:
             raise Invalid(f"Select at most {_MAX_SELECTED} rows at a time.")
@@ -166,7 +173,10 @@ class LargeTableAdmin(admin.ModelAdmin):
     def confirmation(
         self, request: HttpRequest, rows: Sequence[Any], warning: str, *, note_length: int = 0
     ) -> HttpResponse | None:
-        """The page that asks before an action goes ahead, and perhaps for a `note`. None after a yes."""
+        """Returns the page that asks before an action goes ahead, and perhaps asks for a `note`.
+
+        After a yes, it returns None.
+        """
         if request.POST.get("confirmed"):
             return None
         action = request.POST["action"]
@@ -202,7 +212,7 @@ class LargeTableAdmin(admin.ModelAdmin):
 
 
 class ReadOnlyAdmin(LargeTableAdmin):
-    """For rows that only services may write. Give it actions that call them."""
+    """This admin is for rows that only services may write. Give it actions that call them."""
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
@@ -271,6 +281,6 @@ class PeriodicTaskAdmin(ReadOnlyAdmin):
 @admin.register(IdempotencyRecord)
 class IdempotencyRecordAdmin(ReadOnlyAdmin):
     list_display = ["digest", "caller", "status", "created_at"]
-    exclude = ["answer"]  # it may hold a private message
+    exclude = ["answer"]  # It may hold a private message.
     search_fields = ["=digest", "caller"]
     ordering = ["-created_at"]

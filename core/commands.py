@@ -14,7 +14,10 @@ logger = logging.getLogger(__name__)
 
 
 class Command(BaseCommand):
-    """For operators: the database is ready when it runs, and a refusal is a line, not a traceback."""
+    """This is a command for operators.
+
+    The database is ready when it runs, and a refusal is one line without a traceback.
+    """
 
     def execute(self, *args: Any, **options: Any) -> Any:
         try:
@@ -27,7 +30,7 @@ class Command(BaseCommand):
 
 
 def check_database() -> None:
-    """A server or a worker may start before its database answers, but not on an old schema."""
+    """Refuses an old schema. A server or a worker may start before its database answers."""
     try:
         with borrowed_connection():
             ensure_migrated()
@@ -36,7 +39,10 @@ def check_database() -> None:
 
 
 def ensure_migrated() -> None:
-    """Embedded mode migrates by itself. In production that is the operator's own step."""
+    """Migrates in the embedded mode.
+
+    In production it only checks, since migrating is the operator's own step.
+    """
     if not pending_migrations():
         return
     if not settings.BELFRY_EMBEDDED:

@@ -15,7 +15,7 @@ ID_SCHEMA = {"type": "string", "minLength": 1, "maxLength": MAX_ID_LENGTH, "patt
 
 
 def clean_id(value: object) -> str:
-    """A caller's id for a user or an entity. Raises ValueError."""
+    """Checks a caller's id for a user or an entity, and raises ValueError for a bad one."""
     if type(value) is int:
         value = str(value)
     if not (
@@ -26,20 +26,23 @@ def clean_id(value: object) -> str:
 
 
 def new_id() -> uuid.UUID:
-    """A version 7 UUID. It starts with the time, so new rows land together at the end of an index."""
+    """Returns a version 7 UUID. It starts with the time, so new rows land together at the end of an index."""
     milliseconds = time.time_ns() // 1_000_000
     random = int.from_bytes(os.urandom(10))
     return uuid.UUID(int=milliseconds << 80 | 7 << 76 | (random >> 68) << 64 | 2 << 62 | random & (2**62 - 1))
 
 
 def rising_ids() -> Iterator[uuid.UUID]:
-    """For many rows at once. Each is the one before plus 1, so none of them may serve as a secret."""
-    first = new_id().int & ~(1 << 61)  # which leaves room to count
+    """Makes ids for many rows at once.
+
+    Each is the one before plus 1, so none of them may serve as a secret.
+    """
+    first = new_id().int & ~(1 << 61)  # The cleared bit leaves space to count.
     return (uuid.UUID(int=number) for number in itertools.count(first))
 
 
 def first_id_at(moment: datetime) -> uuid.UUID:
-    """Lower than any id made from then on."""
+    """Returns an id that is lower than any made from that moment on."""
     return uuid.UUID(int=max(0, int(moment.timestamp() * 1000)) << 80)
 
 

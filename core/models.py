@@ -3,7 +3,7 @@ from django.utils import timezone
 
 
 class IdempotencyRecord(models.Model):
-    """The first success of a POST that carried an Idempotency-Key."""
+    """This stores the first success of a POST that carried an Idempotency-Key."""
 
     digest = models.UUIDField(primary_key=True, help_text="Of the caller, the path and the key.")
     caller = models.CharField(max_length=140)

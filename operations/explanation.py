@@ -25,7 +25,10 @@ _IN_APP = {
 
 
 def explain(user: User, send_id: str = "") -> Json:
-    """With a send's id, the deliveries are those of that send alone."""
+    """Explains why a user did or did not get their notifications.
+
+    With a send's id, the deliveries are those of that send alone.
+    """
     rows, verdict = selectors.deliveries(user=user).order_by("-id"), ""
     if send_id:
         try:

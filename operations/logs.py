@@ -19,8 +19,9 @@ from core.http import request_id
 LINES = "request_lines"
 
 _SECRETS = re.compile(
-    r"bfy_[0-9a-f]{16,}|whsec_[\w+/=]+|eyJ[\w-]{6,}+\.[\w.-]+"  # API keys, webhook secrets, JWTs
-    r"|(?<=://)[^/\s:@]*+:[^/\s]+(?=@)"  # a password in a URL
+    # These are API keys, webhook secrets and JWTs.
+    r"bfy_[0-9a-f]{16,}|whsec_[\w+/=]+|eyJ[\w-]{6,}+\.[\w.-]+"
+    r"|(?<=://)[^/\s:@]*+:[^/\s]+(?=@)"  # This is a password in a URL.
 )
 # Their messages describe code or the network. Any other may quote the value that caused it.
 _SAFE_TO_QUOTE = {
@@ -41,7 +42,7 @@ _RECORDS_OWN = {*vars(logging.makeLogRecord({})), "message", "asctime"}
 
 
 def route_of(request: HttpRequest) -> str:
-    """The pattern and not the path, since a link for unsubscribing or a new password holds a token."""
+    """Returns the URL pattern, since the path of an unsubscribe or reset link holds a token."""
     return f"/{request.resolver_match.route}" if request.resolver_match else "(no route)"
 
 

@@ -7,7 +7,10 @@ from core.ids import new_id
 
 
 class ImportedRow(models.Model):
-    """That a row was imported. It outlasts what the row became, so what is deleted later stays deleted."""
+    """This records that a row was imported.
+
+    It outlasts what the row became, so what is deleted later stays deleted.
+    """
 
     digest = models.UUIDField(
         primary_key=True, help_text="Of the row's id, or of its content if it has none."
@@ -18,7 +21,7 @@ class ImportedRow(models.Model):
 
 
 class ImportedChat(models.Model):
-    """The chat that a file's `chat` value stands for, so that a later file adds to the same one."""
+    """This names the chat that a file's `chat` value stands for, so that a later file adds to it."""
 
     digest = models.UUIDField(primary_key=True, help_text="Of that value, which may name people.")
     chat = models.ForeignKey("chat.Chat", models.CASCADE, related_name="+")
@@ -29,7 +32,10 @@ class ImportedChat(models.Model):
 
 
 class Revocation(models.Model):
-    """Access that was taken away. A copy among the stored files lets a restore take it away again."""
+    """This records access that was taken away.
+
+    A copy among the stored files lets a restore take it away again.
+    """
 
     id = models.UUIDField(primary_key=True, default=new_id, editable=False)
     kind = models.CharField(max_length=32)
@@ -43,7 +49,7 @@ class Revocation(models.Model):
 
 
 class Heartbeat(models.Model):
-    """One row, whose count only rises unless the database goes back in time."""
+    """This table has one row, whose count only rises unless the database goes back in time."""
 
     count = models.BigIntegerField(default=0)
 

@@ -6,12 +6,12 @@ from accounts.personal_data.privacy import digest_of
 from core.db.batches import update_in_batches
 from core.ids import new_text_id
 
-# Starts the id of an inactive user who stands for erased staff. No call can name an id with a slash.
+# This starts the id of an inactive user who stands for erased staff. No call can name an id with a slash.
 _PLACEHOLDER = "erased/"
 
 
 def keep_entries(user: User) -> None:
-    """What staff did outlasts their account, under the digest by which their erasure is found."""
+    """Keeps what erased staff did, under the digest by which their erasure is found."""
     if (entries := LogEntry.objects.filter(user=user)).exists():
         digest = digest_of(user.id)
         fields = {"display_name": f"Erased staff {digest[:12]}", "password": "!", "is_active": False}
@@ -22,7 +22,7 @@ def keep_entries(user: User) -> None:
 
 
 def forget_name(user: User) -> None:
-    """The admin's log keeps what staff did to an erased user, but not who that was."""
+    """Removes an erased user's name from the admin's log, which keeps what staff did to them."""
     about_user = LogEntry.objects.filter(
         content_type=ContentType.objects.get_for_model(User), object_id=user.id
     )

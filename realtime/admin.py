@@ -61,7 +61,7 @@ class RoomKindForm(forms.ModelForm):
         return key
 
     def validate_unique(self) -> None:
-        """A deleted kind keeps its row, and may be defined again."""
+        """Does nothing, because a deleted kind keeps its row, and may be defined again."""
 
 
 @admin.register(Room)
@@ -107,7 +107,7 @@ class RoomAdmin(LargeTableAdmin):
         if page := self.confirmation(request, chosen, warning):
             return page
         for room in chosen:
-            with suppress(NoSuchRoom):  # it went with its parent
+            with suppress(NoSuchRoom):  # It went with its parent.
                 rooms.delete_room(room=room.key)
         self.report(request, chosen, "Deleted")
         return None

@@ -1,4 +1,4 @@
 import threading
 
-# Set on SIGTERM: /readyz fails, and new sockets are sent elsewhere.
+# This is set on SIGTERM: /readyz fails, and new sockets are sent elsewhere.
 stopping = threading.Event()

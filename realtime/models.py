@@ -15,7 +15,7 @@ _USER_PREFIX = user_room("")
 
 
 def first_version() -> int:
-    """From the clock, so that a room made again is never taken for the one that was erased."""
+    """Takes the version from the clock, so that a room made again is never taken for an erased one."""
     return time.time_ns() // 1_000_000
 
 
@@ -26,7 +26,7 @@ def new_epoch() -> str:
 class Visibility(models.TextChoices):
     PUBLIC = "public"
     MEMBERS = "members"
-    OPEN = "open"  # public, and guests may follow it too
+    OPEN = "open"  # It is public, and guests may follow it too.
 
 
 FOR_ALL_USERS = (Visibility.PUBLIC, Visibility.OPEN)
@@ -116,7 +116,7 @@ class KindManager(models.Manager["RoomKind"]):
 
 
 class RoomKind(Room):
-    """A row keyed `post:`, which is the root of each `post` room that has no definition of its own.
+    """This is a row keyed `post:`, which is the root of each `post` room that has no definition of its own.
 
     Such a room has no row until it gets an event, a member or a child. A deleted kind keeps its row, without
     a visibility, so that the versions of its rooms only ever rise.
@@ -150,7 +150,8 @@ class Membership(models.Model):
 
 
 class Event(models.Model):
-    # No foreign key check: the writer holds the room's lock, and a fan-out would pay for it on every row.
+    # There is no foreign key check: the writer holds the room's lock, and a fan-out would pay for it on every
+    # row.
     room = models.ForeignKey(
         Room, models.DO_NOTHING, related_name="events", db_index=False, db_constraint=False
     )
@@ -180,7 +181,7 @@ class Presence(models.Model):
 
 
 class Epoch(models.Model):
-    """One row, which names this history of events."""
+    """This table has one row, which names this history of events."""
 
     value = models.CharField(max_length=12, default=new_epoch)
 

@@ -11,7 +11,7 @@ MAX_EVENT_LENGTH = 100
 USER, CHAT, ADMIN = "user", "chat", "admin"
 RESERVED_KINDS = frozenset({USER, CHAT, ADMIN})
 
-GUEST = ""  # stands for a guest where a user's id is asked for. No user has it.
+GUEST = ""  # This stands for a guest where a user's id is asked for. No user has it.
 
 KIND_RULE = f"The kind is up to {MAX_KIND_LENGTH} of a-z, 0-9 and _, and starts with a letter."
 ROOM_RULE = f"A room is kind:id. {KIND_RULE} The id is 1 to {MAX_ID_LENGTH} characters, without '/'."
@@ -50,7 +50,7 @@ def is_kind(value: str) -> bool:
 
 
 def kind_key(kind: str) -> str:
-    """The key of the row that defines a kind. It has no id, so it is no room's name."""
+    """Returns the key of the row that defines a kind. It has no id, so it is no room's name."""
     return f"{kind}:"
 
 

@@ -25,7 +25,7 @@ class ReportAdmin(ReadOnlyAdmin):
     fields = ["reporter", "author", "entity_type", "entity_id", "created_at", "state", "outcome", "note"]
     search_fields = ["=id", "=author", "=entity_id"]
     search_help_text = "The person who was reported, or the id of a report or of what it is about."
-    ordering = ["state", "pk"]  # open ones first, and of those the longest waiting
+    ordering = ["state", "pk"]  # Open reports come first, and of those the longest waiting.
     actions = ["dismiss", "remove", "suspend", "remove_and_suspend"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Report]:
@@ -89,7 +89,7 @@ class ReportAdmin(ReadOnlyAdmin):
                 if remove:
                     services.remove_reported(report=report, staff=request.user)
         finally:
-            if resolved:  # also those before one that was refused
+            if resolved:  # This includes those before one that was refused.
                 self.report(request, resolved, done)
         return redirect("admin:reports_report_changelist")
 

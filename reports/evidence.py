@@ -37,7 +37,10 @@ class _Type(NamedTuple):
 
 
 def gather(reporter: User, entity_type: str, entity_id: str) -> Evidence:
-    """Only what the reporter may see. Any other entity is a backend's own, of which Belfry has no text."""
+    """Copies only what the reporter may see.
+
+    Any other entity is a backend's own, of which Belfry has no text.
+    """
     return _TYPES[entity_type].gather(reporter, entity_id) if entity_type in _TYPES else Evidence()
 
 

@@ -62,7 +62,7 @@ class Report(models.Model):
 
 
 class ContextLine(models.Model):
-    """What was written just before the reported text, or an earlier version of it."""
+    """This is what was written just before the reported text, or an earlier version of it."""
 
     report = models.ForeignKey(Report, models.CASCADE, related_name="context")
     author = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="+")

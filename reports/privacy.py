@@ -16,7 +16,10 @@ def export(user: User) -> Iterator[Any]:
 
 
 def erase(user: User) -> None:
-    """An open report keeps its copy for now, or deleting the account would delete the evidence."""
+    """Removes the user from reports.
+
+    An open report keeps its copy for now, or deleting the account would delete the evidence.
+    """
     update_in_batches(user.reports.all(), {"reporter": None, "comment": ""})
     about_them = Report.objects.filter(author=user)
     update_in_batches(about_them.filter(author_erased=False), {"author_erased": True})

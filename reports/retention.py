@@ -14,7 +14,7 @@ def oldest_kept() -> datetime:
 
 
 def purge() -> None:
-    """The time counts from a report's resolution, so an open one stays."""
+    """Deletes old reports. The time counts from a report's resolution, so an open one stays."""
     for report in one_by_one(Report.objects.filter(resolved_at__lt=oldest_kept())):
         forget_evidence(report)
         report.delete()

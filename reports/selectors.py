@@ -21,7 +21,7 @@ def reports() -> QuerySet[Report]:
 
 
 def reports_for(staff_id: object) -> QuerySet[Report]:
-    """Without those about themselves."""
+    """Returns the reports that a staff member may see, which leaves out those about themselves."""
     return reports().exclude(author__in=[staff_id])
 
 

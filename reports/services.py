@@ -22,7 +22,7 @@ WEBHOOK = "report.created"
 
 
 def create_report(*, reporter: User, entity: Mapping[str, str], reason: str, comment: str = "") -> Report:
-    """While a report is open, making the very same one again returns it."""
+    """Makes a report. While a report is open, making the very same one again returns it."""
     limits.spend(rates.reports(), reporter.id)
     found = evidence.gather(reporter, entity["type"], entity["id"])
     report = Report(
@@ -47,7 +47,10 @@ def create_report(*, reporter: User, entity: Mapping[str, str], reason: str, com
 
 
 def resolve_report(*, report: Report, outcome: str, note: str = "", staff: User | None = None) -> Report:
-    """Without `staff` it is a backend's doing. Resolving it the same way again changes nothing."""
+    """Resolves a report.
+
+    Without `staff` it is a backend's doing. Resolving it the same way again changes nothing.
+    """
     report = _resolve(report, outcome, note, staff)
     if report.author_erased:
         retention.forget_evidence(report)
@@ -55,7 +58,8 @@ def resolve_report(*, report: Report, outcome: str, note: str = "", staff: User 
 
 
 def remove_reported(*, report: Report, staff: User | None) -> None:
-    if report.author_id:  # or the reporter saw nothing under that id, and neither did whoever decides
+    # Without an author, the reporter saw nothing under that id, and neither did whoever decides.
+    if report.author_id:
         evidence.remove(report.entity_type, report.entity_id, staff=staff)
 
 
@@ -74,7 +78,7 @@ def _copy(attachments: Sequence[Attachment], report: Report, copies: list[Report
 @atomic
 def _store(report: Report, context: Sequence[evidence.Line], copies: Sequence[ReportedFile]) -> Report:
     assert report.reporter_id is not None
-    log.lock([user_room(report.reporter_id)])  # so that a double click makes one
+    log.lock([user_room(report.reporter_id)])  # The lock makes a double click one report.
     same = ("reporter_id", "entity_type", "entity_id", "reason", "comment", "content", "state")
     if first := Report.objects.filter(**{name: getattr(report, name) for name in same}).first():
         return first

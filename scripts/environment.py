@@ -22,7 +22,7 @@ def say(message: str) -> None:
 
 
 def prepare(*groups: str) -> Path:
-    """Return a Python that has requirements/GROUP.txt installed for each group."""
+    """Returns a Python that has requirements/GROUP.txt installed for each group."""
     if given := os.environ.get("BELFRY_VENV"):
         python = Path(given).absolute() / "bin" / "python"
         if not python.exists():

@@ -47,7 +47,7 @@ for package; do systemctl disable "$package" >/dev/null 2>&1 || true; done
 
 
 def find(name: str) -> str | None:
-    """Look on PATH, then where distributions keep server programs, newest PostgreSQL first."""
+    """Looks on PATH, then where distributions keep server programs, newest PostgreSQL first."""
     postgres = glob.glob("/usr/lib/postgresql/*/bin") + glob.glob("/usr/pgsql-*/bin")
     postgres.sort(key=lambda folder: [int(number) for number in re.findall(r"\d+", folder)], reverse=True)
     path = os.pathsep.join([*os.get_exec_path(), *postgres, "/usr/sbin"])
@@ -67,7 +67,7 @@ def advice(name: str) -> str:
 
 
 def install(names: Iterable[str]) -> None:
-    """Install what can be installed here. The caller looks again to learn what is still missing."""
+    """Installs what can be installed here. The caller looks again to learn what is still missing."""
     install_packages([PROGRAMS[name].package for name in names])
 
 

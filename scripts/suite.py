@@ -46,9 +46,12 @@ def install_node_packages() -> None:
 
 
 def environment_for(mode: str, stack: ExitStack) -> dict[str, str]:
-    """The caller's own DATABASE_URL and REDIS_URL are never used: they may hold real data."""
+    """Returns the environment of one mode.
+
+    The caller's own DATABASE_URL and REDIS_URL are never used: they may hold real data.
+    """
     env = {name: value for name, value in os.environ.items() if name not in {"DATABASE_URL", "REDIS_URL"}}
-    env.pop("PYTHONDONTWRITEBYTECODE", None)  # hundreds of processes would each compile the project
+    env.pop("PYTHONDONTWRITEBYTECODE", None)  # Hundreds of processes would each compile the project.
     env["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()])
     if mode == "production":
         env["DATABASE_URL"] = stack.enter_context(Postgres()).url
@@ -58,7 +61,10 @@ def environment_for(mode: str, stack: ExitStack) -> dict[str, str]:
 
 
 def run_side_by_side(modes: list[str], arguments: list[str]) -> dict[str, int]:
-    """The first mode writes to the terminal as it goes, and the second's output follows it."""
+    """Runs the modes at the same time.
+
+    The first mode writes to the terminal as it goes, and the second's output follows it.
+    """
     folder = Path.cwd() if arguments and Path.cwd().is_relative_to(ROOT) else ROOT
     with ExitStack() as stack:
         environments = {mode: environment_for(mode, stack) for mode in modes}
@@ -85,7 +91,10 @@ def run_side_by_side(modes: list[str], arguments: list[str]) -> dict[str, int]:
 
 
 def wait_through_interrupts(process: subprocess.Popen[bytes]) -> None:
-    """Ctrl-C reaches pytest too, which needs its servers while it cleans up. A second one ends the wait."""
+    """Waits for the process.
+
+    Ctrl-C reaches pytest too, which needs its servers while it cleans up. A second one ends the wait.
+    """
     try:
         process.wait()
     except KeyboardInterrupt:
@@ -93,7 +102,7 @@ def wait_through_interrupts(process: subprocess.Popen[bytes]) -> None:
 
 
 def exit_code(codes: list[int]) -> int:
-    """A selection may hold no test for one mode, but not for every mode."""
+    """Combines the modes' exit codes. A selection may hold no test for one mode, but not for every mode."""
     ran = [code for code in codes if code != pytest.ExitCode.NO_TESTS_COLLECTED]
     if not ran:
         return pytest.ExitCode.NO_TESTS_COLLECTED

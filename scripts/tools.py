@@ -13,5 +13,5 @@ def run_module(module: str, arguments: Sequence[str]) -> None:
     variables = {
         name: value for name, value in os.environ.items() if name not in {"DATABASE_URL", "REDIS_URL"}
     }
-    variables.pop("PYTHONDONTWRITEBYTECODE", None)  # each server would compile the project again
+    variables.pop("PYTHONDONTWRITEBYTECODE", None)  # Each server would compile the project again.
     os.execve(python, [python, "-m", module, *arguments], variables)

@@ -58,7 +58,7 @@ class LogoutView(ApiView):
     def post(self, request: Request) -> Response:
         if LogoutSerializer.parse(request.data)["everywhere"]:
             revocation.revoke_all(user_ids=[self.user.id])
-        elif not self.by_proxy:  # which has no login to end
+        elif not self.by_proxy:  # A key that acts for the user has no login to end.
             revocation.log_out(credential=self.credential)
         if "Authorization" not in request.headers:
             request.session.flush()

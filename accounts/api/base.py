@@ -57,7 +57,7 @@ class ApiView(APIView):
 
     @property
     def user(self) -> User:
-        """The calling user, in a method that only users may call, or when `by_key` is false."""
+        """Returns the calling user, in a method that only users may call, or when `by_key` is false."""
         assert isinstance(self.request.user, User)
         return self.request.user
 
@@ -73,7 +73,10 @@ class ApiView(APIView):
 
     @property
     def by_proxy(self) -> bool:
-        """A key acts for the user, who has then received nothing and has no login in it."""
+        """Returns whether a key acts for the user.
+
+        The user has then received nothing, and has no login in the call.
+        """
         return isinstance(self.request.auth, Proxy)
 
     def note_read(self, *rows: Model) -> None:
@@ -88,7 +91,10 @@ class ApiView(APIView):
         return getattr(getattr(self, method.lower(), None), "access", None)
 
     def perform_authentication(self, request: Request) -> None:
-        """Left to `initial`, so that a stale header does not get in the way of logging in."""
+        """Does nothing.
+
+        `initial` authenticates, so that a stale header does not get in the way of logging in.
+        """
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)

@@ -10,7 +10,7 @@ from core.text.jsontext import Json, dumps
 
 MAX_BULK_USERS = 1000
 MAX_USER_DATA_BYTES = 4096
-# Hashing one takes a good part of a second, by design.
+# Hashing a password takes a good part of a second, by design.
 MAX_BULK_PASSWORDS = 20
 
 

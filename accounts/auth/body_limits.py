@@ -19,13 +19,13 @@ def needs_login() -> TooLarge:
 
 
 def spend_for_user(request: HttpRequest, user_id: str) -> None:
-    """One call from the user's general limit, and more for a large body, unless it is an upload."""
+    """Spends one call from the user's general limit, and more for a large body, unless it is an upload."""
     limit, is_upload = rates.user(), request.META.get("CONTENT_TYPE", "").startswith("multipart/")
     cost = 1 if is_upload or not is_large(request) else _size(request) // _BYTES_A_TOKEN
     limits.spend(limit, user_id, min(cost, limit.burst))
 
 
 def _size(request: HttpRequest) -> int:
-    """The server has checked the header against the body, or has set it."""
+    """Returns the size of the body. The server has checked the header against the body, or has set it."""
     length = str(request.META.get("CONTENT_LENGTH", ""))
     return int(length) if length.isdecimal() else 0

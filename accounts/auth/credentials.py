@@ -13,8 +13,9 @@ class Credential:
     user_id: str
     login_id: str
     stamp: str
-    expires_at: float  # seconds since the epoch
-    session_id: str = ""  # at the adopter's provider, where one session gives out many tokens
+    expires_at: float  # This is in seconds since the epoch.
+    # This names the session at the adopter's provider, where one session gives out many tokens.
+    session_id: str = ""
 
 
 class BadToken(Unauthenticated):
@@ -46,14 +47,17 @@ _USERS_FOR = "SELECT {{columns}}, asked.login_id FROM {asked} AS asked JOIN acco
 
 
 def user_for(credential: Credential) -> User:
-    """Reads the database every time, so that no cache can outlast a revocation."""
+    """Returns the credential's user.
+
+    It reads the database every time, so that no cache can outlast a revocation.
+    """
     if user := sql.first(User, _USER_FOR, [credential.user_id, credential.stamp, credential.login_id]):
         return user
     raise Revoked
 
 
 def users_for(credentials: Collection[Credential]) -> dict[Credential, User]:
-    """The same check for many at once. Those that are revoked are left out."""
+    """Does what `user_for` does, for many credentials at once. Those that are revoked are left out."""
     source, rows = sql.table(
         {(each.user_id, each.stamp, each.login_id) for each in credentials},
         user_id="text",

@@ -26,7 +26,7 @@ class KeySet:
         self._failing = False
 
     def find(self, key_id: str | None, algorithm: str) -> list[jwt.PyJWK]:
-        """The keys that may have signed a token with this header."""
+        """Returns the keys that may have signed a token with this header."""
         asked_at = time.monotonic()
         found = self._matching(key_id, algorithm)
         if found and not self._is_due():
@@ -42,7 +42,8 @@ class KeySet:
                 self._fetching.release()
             found = self._matching(key_id, algorithm)
         if not found and self._failing:
-            # Not a refusal: the token may be good, and a refused client does not come back.
+            # This is an outage and not a refusal: the token may be good, and a refused client does not come
+            # back.
             raise Unavailable(
                 "The token issuer's keys cannot be fetched. Try again shortly.",
                 retry_after=settings.BELFRY_JWT_JWKS_PAUSE,
@@ -61,7 +62,7 @@ class KeySet:
                 try:
                     found.append(jwt.PyJWK(key, algorithm))
                 except (jwt.PyJWTError, ValueError, TypeError):
-                    continue  # a key of another family
+                    continue  # This is a key of another family.
         return found
 
     def _fetch(self) -> None:

@@ -39,7 +39,7 @@ def describe_login(login: Login, current: Credential | None = None) -> Json:
 
 
 def remember(request: HttpRequest, credential: Credential, *, until: datetime, session_key: str = "") -> None:
-    """When a login begins or is renewed, with the request that its device made."""
+    """Records a login when it begins or is renewed, from the request that its device made."""
     login = Login(
         id=credential.login_id,
         user_id=credential.user_id,
@@ -54,7 +54,7 @@ def remember(request: HttpRequest, credential: Credential, *, until: datetime, s
 
 @atomic
 def end(*, user: User, login_id: str) -> None:
-    """Its sockets close, and its push devices get nothing more."""
+    """Ends one login. Its sockets close, and its push devices get nothing more."""
     login = user.logins.filter(id=login_id).first()
     if login is None:
         raise NotFound("There is no such login.", code="login_not_found")
@@ -67,7 +67,7 @@ def forget_expired() -> int:
 
 
 def _platform(user_agent: str) -> str:
-    """Such as "Firefox, Linux"."""
+    """Returns the browser and the system, such as "Firefox, Linux"."""
     found = (
         next((names[mark] for mark in names if mark in user_agent), "") for names in (_BROWSERS, _SYSTEMS)
     )

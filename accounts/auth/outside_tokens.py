@@ -18,7 +18,7 @@ from core.errors import Conflict
 from core.ids import clean_id
 from core.text.jsontext import Json, is_storable
 
-# OpenID Connect's names for the fields of a new user.
+# These are OpenID Connect's names for the fields of a new user.
 _PROFILE_CLAIMS = {
     "preferred_username": "username",
     "name": "display_name",
@@ -28,11 +28,14 @@ _PROFILE_CLAIMS = {
 }
 # Many providers fill a name with what the person logs in by: an email address or a phone number.
 _CONTACT = re.compile(r"\S@\S|^\W*(\d\W*){7,}$")
-_LATEST_EXPIRY = 2**35  # in the year 3058. A time in milliseconds is far beyond it.
+_LATEST_EXPIRY = 2**35  # This is in the year 3058. A time in milliseconds is far beyond it.
 
 
 def is_outside(token: str) -> bool:
-    """Only chooses who checks the token. Nothing in it is believed yet."""
+    """Returns whether another issuer made the token, which only decides who checks it.
+
+    Nothing in it is believed yet.
+    """
     if not settings.BELFRY_JWT_ISSUER:
         return False
     try:
@@ -51,7 +54,7 @@ def authenticate(token: str) -> tuple[User, Credential]:
         raise BadToken(f"The claim {settings.BELFRY_JWT_USER_CLAIM} must hold a user's id. {error}") from None
     user = User.objects.filter(id=user_id).first() or _first_sight(user_id, claims)
     _check_age(user, claims.get("iat"))
-    # Without the signature, which can be spelled in several ways: a logout must end them all.
+    # The signature is left out. It can be spelled in several ways, and a logout must end them all.
     login_id = hashlib.sha256(token.rpartition(".")[0].encode()).hexdigest()
     # The token borrows the user's present stamp, so a later revocation ends its sockets like any other.
     credential = Credential(
@@ -74,12 +77,12 @@ def _verified(token: str) -> Json:
         raise TokenExpired from None
     except jwt.PyJWTError as error:
         raise BadToken(f"This token is not valid: {error}") from None
-    except (TypeError, OverflowError):  # PyJWT, on a time that is no number
+    except (TypeError, OverflowError):  # PyJWT raises these for a time that is not a number.
         raise BadToken from None
     for name in ("exp", "iat"):
         if type(value := claims.get(name, 0)) not in (int, float) or not value < _LATEST_EXPIRY:
             raise BadToken(f"The claim {name} must be a number of seconds since 1970.")
-    if claims["exp"] <= time.time():  # the leeway is not for this: a socket ends at `exp` exactly
+    if claims["exp"] <= time.time():  # The leeway is not for this: a socket ends at `exp` exactly.
         raise TokenExpired
     if "refresh" in (claims.get("token_type"), str(claims.get("typ")).lower()):
         raise BadToken("This is a refresh token. Send the access token.")
@@ -89,7 +92,10 @@ def _verified(token: str) -> Json:
 
 
 def _check_audience(claims: Json) -> None:
-    """An `aud` always decides: a known client may also hold tokens that are meant for other services."""
+    """Checks that the token is meant for Belfry.
+
+    An `aud` always decides: a known client may also hold tokens that are meant for other services.
+    """
     if audience := claims.get("aud"):
         named = audience if isinstance(audience, list) else [audience]
         if not (settings.BELFRY_JWT_AUDIENCE and settings.BELFRY_JWT_AUDIENCE in named):
@@ -101,12 +107,13 @@ def _check_audience(claims: Json) -> None:
 
 
 def _check_logged_in(claims: Json) -> None:
-    """Providers also sign tokens for people who have not logged in, or not fully."""
+    """Refuses the tokens that providers sign for people who have not logged in, or not fully."""
     if claims.get("sts") == "pending":  # Clerk
         raise BadToken("This token's login is not finished.")
     firebase = claims.get("firebase")
     provider = firebase.get("sign_in_provider") if isinstance(firebase, dict) else None
-    if claims.get("is_anonymous") is True or provider == "anonymous":  # Supabase, and Firebase
+    # Supabase uses the first claim, and Firebase the second.
+    if claims.get("is_anonymous") is True or provider == "anonymous":
         raise BadToken("This token's user is anonymous.", code="anonymous_user")
 
 
@@ -122,7 +129,7 @@ def _decode(token: str) -> Json:
                 options={
                     "require": ["exp"],
                     "verify_aud": False,  # _check_audience does
-                    "verify_sub": False,  # this and the next may be integers
+                    "verify_sub": False,  # This and the next may be integers.
                     "verify_jti": False,
                 },
             )
@@ -163,7 +170,10 @@ def _first_sight(user_id: str, claims: Json) -> User:
 
 
 def _profile(claims: Json) -> Json:
-    """A claim that does not fit is left out: it is no reason to keep someone from their inbox."""
+    """Returns a new user's fields.
+
+    A claim that does not fit is left out: it is no reason to keep someone from their inbox.
+    """
     profile = {}
     for claim, name in _PROFILE_CLAIMS.items():
         value = claims.get(claim)
@@ -172,7 +182,7 @@ def _profile(claims: Json) -> Json:
                 profile[name] = User._meta.get_field(name).clean(value.strip(), None)  # type: ignore[union-attr]
             except ValidationError:
                 continue
-    for name in ("username", "display_name"):  # other users see these
+    for name in ("username", "display_name"):  # Other users see these.
         if _CONTACT.search(profile.get(name, "")):
             del profile[name]
     if claims.get("email_verified") in (False, "false"):

@@ -34,7 +34,10 @@ def end_login(*, user_id: str, login_id: str, lasts_until: datetime | None = Non
 
 @atomic
 def log_out(*, credential: Credential) -> None:
-    """A provider's session is not ended: with single sign-on, the same one may log the user in again."""
+    """Ends the credential's login.
+
+    A provider's session is not ended: with single sign-on, the same one may log the user in again.
+    """
     lasts_until = datetime.fromtimestamp(credential.expires_at, UTC)
     end_login(user_id=credential.user_id, login_id=credential.login_id, lasts_until=lasts_until)
     if credential.session_id:

@@ -47,12 +47,12 @@ def change_email(request: HttpRequest) -> HttpResponse:
 @sensitive_post_parameters("password")
 @login_required
 def data(request: HttpRequest) -> HttpResponse:
-    """Posting it deletes the account."""
+    """Shows the page about the user's data. A POST deletes the account."""
     form = ConfirmedForm(request)
     if not form.is_valid():
         return render(request, "settings/data.html", {"form": form})
     user = reader(request)
-    thread_pools.move_to(thread_pools.ERASURES)  # so that a refusal leaves them logged in
+    thread_pools.move_to(thread_pools.ERASURES)  # This comes first, so that a refusal leaves them logged in.
     auth.logout(request)
     privacy.erase_user(user=user)
     return after_logout(request, _("Your account is deleted."))

@@ -17,7 +17,10 @@ from core.throttling import limits, rates
 
 
 def tell_owner(newcomer: User) -> None:
-    """The page says nothing of it, or anyone could learn who has an account."""
+    """Emails the owner of an address that a newcomer has given too.
+
+    The page says nothing of it, or anyone could learn who has an account.
+    """
     if not (newcomer.email and settings.BELFRY_EMAIL_CONFIGURED):
         return
     sharing = User.objects.alias(folded=Upper("email")).filter(folded=Upper(Value(newcomer.email)))

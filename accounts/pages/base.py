@@ -21,7 +21,7 @@ SAVED = gettext_lazy("Your changes are saved.")
 
 
 def reader(request: HttpRequest) -> User:
-    """The user of a view that requires a login."""
+    """Returns the user of a view that requires a login."""
     assert isinstance(request.user, User)
     return request.user
 
@@ -32,7 +32,7 @@ def posted(request: HttpRequest) -> QueryDict | None:
 
 
 def posted_text(request: HttpRequest, name: str) -> str:
-    """The value of a button, which needs no form of its own."""
+    """Returns the value of a button, which needs no form of its own."""
     value = request.POST.get(name, "")
     if not (value and is_storable(value)):
         raise Invalid.field(name, "Give it as text.")
@@ -44,12 +44,12 @@ def newest_page(request: HttpRequest, rows: QuerySet[M]) -> tuple[list[M], str |
 
 
 def wants_fragment(request: HttpRequest) -> bool:
-    """The page's script asked, and wants only the part that changes."""
+    """Returns whether the page's script made the request, and so wants only the part that changes."""
     return "X-Fragment" in request.headers
 
 
 def go_back(request: HttpRequest, otherwise: str) -> HttpResponseRedirect:
-    """To the form's `next`, if that is a page of this site."""
+    """Redirects to the form's `next`, if that is a page of this site."""
     target = request.POST.get("next", "")
     is_ours = target.startswith("/") and target.isprintable()
     if is_ours and url_has_allowed_host_and_scheme(target, allowed_hosts=None):
@@ -58,7 +58,7 @@ def go_back(request: HttpRequest, otherwise: str) -> HttpResponseRedirect:
 
 
 def after_logout(request: HttpRequest, farewell: str) -> HttpResponseRedirect:
-    """Drafts and unsent messages must not wait for whoever uses this browser next."""
+    """Answers a logout, so that drafts and unsent messages do not wait for whoever uses this browser next."""
     messages.success(request, farewell, extra_tags="logged-out")
     # The header empties a whole origin, which under a prefix is the adopter's. There forget.js does it alone.
     headers = {} if settings.BELFRY_URL_PREFIX else {"Clear-Site-Data": '"storage"'}

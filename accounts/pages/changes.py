@@ -10,7 +10,9 @@ _SHOWN = "shown"
 
 
 class ChangesForm(forms.Form):
-    """Its hidden field brings back the values that the page showed.
+    """This form knows which fields its user changed.
+
+    Its hidden field brings back the values that the page showed.
 
     Django's `show_hidden_initial` would double the fields, and a large table of types has too many already.
     """

@@ -30,7 +30,7 @@ class Login(views.LoginView):
 
 @login_required
 def who(request: HttpRequest) -> HttpResponse:
-    """For an open page, which empties itself once this is not its user."""
+    """Returns the user's id to an open page, which empties itself once that is no longer its user."""
     return HttpResponse(request.user.pk, content_type="text/plain; charset=utf-8")
 
 

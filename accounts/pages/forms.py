@@ -54,7 +54,8 @@ class LoginForm(auth_forms.AuthenticationForm):
 
 
 class SignUpForm(forms.Form):
-    # Plain ASCII, so that a name can be @mentioned and cannot pose as an email or as someone else's.
+    # Names are plain ASCII, so that a name can be @mentioned and cannot pose as an email or as someone
+    # else's.
     username = forms.RegexField(
         r"^[A-Za-z0-9_]+([.-][A-Za-z0-9_]+)*\Z",
         strip=True,
@@ -77,7 +78,9 @@ class SignUpForm(forms.Form):
         return username
 
     def clean_timezone(self) -> str:
-        """The browser's guess, which the visitor cannot see or mend."""
+        """Falls back to UTC, because the value is the browser's guess, which the visitor cannot see or
+        correct.
+        """
         guess: str = self.cleaned_data["timezone"]
         return guess if guess in timezone_names() else "UTC"
 
@@ -106,7 +109,7 @@ class ProfileForm(ChangesForm):
 
 
 def _check_password(request: HttpRequest, password: str) -> str:
-    """As a login, so that guesses from an unattended browser are throttled like any others."""
+    """Checks the password as a login does, so that guesses from an unattended browser are throttled too."""
     user = reader(request)
     if auth.authenticate(request, username=user.username, password=password) != user:
         raise forms.ValidationError(_("That is not your password."))

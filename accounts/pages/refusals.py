@@ -6,7 +6,7 @@ from core.errors import Problem
 
 
 def refusals() -> dict[str, str]:
-    """By code."""
+    """Returns the wording of each refusal on a page, by its code."""
     return {
         "rate_limited": _("That was too much at once. Wait a moment, then try again."),
         "too_many_logins": _("Too many wrong passwords. Wait a few minutes, then try again."),
@@ -18,6 +18,6 @@ def refusals() -> dict[str, str]:
 
 
 def reason(problem: Problem) -> str:
-    """Without the name of the API's field, which means nothing on a page."""
+    """Returns the problem's wording without the name of the API's field, which means nothing on a page."""
     own = str(next(iter(problem.fields.values()))[0]) if problem.fields else problem.message
     return refusals().get(problem.code, own)

@@ -13,7 +13,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from accounts.models import User
 from core.db.sql import among
 
-# Of a membership. Users fill chats themselves, so a chat must not widen whom its members can reach.
+# This filters memberships. Users fill chats themselves, so a chat must not widen whom its members can reach.
 _INTRODUCES = Q(room__visibility="members") & ~Q(room__key__startswith="chat:")
 
 
@@ -22,13 +22,15 @@ def everyone_is_known() -> bool:
 
 
 def known_to(user: User) -> QuerySet[User]:
-    """The active users whom this one may find and start a chat with, and the user too."""
+    """Returns the active users whom this one may find and start a chat with, and the user too."""
     active = User.objects.filter(is_active=True)
     return active if everyone_is_known() else active.filter(Q(id=user.id) | shares_a_room_with(user))
 
 
 def visible_to(user: User) -> QuerySet[User]:
-    """Those whose name and picture the user may see, and whom they may therefore block or report by name."""
+    """Returns those whose name and picture the user may see, and whom they may therefore block or report by
+    name.
+    """
     if everyone_is_known():
         return User.objects.all()
     in_a_chat = user.chat_memberships.filter(chat__members__user=OuterRef("id"))
@@ -42,12 +44,15 @@ def visible_to(user: User) -> QuerySet[User]:
 
 
 def shares_a_room_with(user: User, *, other: str = "id") -> Exists:
-    """Whether the user whose id is in the field `other` is in a members-only room with this one."""
+    """Returns whether the user whose id is in the field `other` is in a members-only room with this one."""
     return Exists(user.memberships.filter(_INTRODUCES, room__memberships__user=OuterRef(other)))
 
 
 def rooms_in_common(user_ids: Collection[str], other_ids: Collection[str]) -> dict[str, set[str]]:
-    """The same rule for two crowds: one of each know each other if their sets here have a room in common."""
+    """Returns the members-only rooms of two groups of users.
+
+    A user of one group knows a user of the other if their sets have a room in common.
+    """
     memberships = User.memberships.field.model._default_manager.filter(_INTRODUCES)
     theirs = memberships.filter(user__in=among(user_ids)).values("room")
     found = memberships.filter(user__in=among({*user_ids, *other_ids}), room__in=theirs)

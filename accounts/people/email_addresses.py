@@ -6,7 +6,9 @@ import idna
 
 
 def ascii_domain(domain: str) -> str:
-    """By IDNA 2008. Python and Django use IDNA 2003, which turns straße.example into strasse.example.
+    """Encodes the domain by IDNA 2008.
+
+    Python and Django use IDNA 2003, which turns straße.example into strasse.example.
 
     Raises ValueError for a name that cannot exist.
     """
@@ -23,7 +25,10 @@ def ascii_domain(domain: str) -> str:
 
 
 def with_ascii_domain(mailbox: str) -> str:
-    """For `ada@example.com` or `Ada <ada@example.com>`. Raises ValueError for what cannot be delivered."""
+    """Encodes the domain of `ada@example.com` or `Ada <ada@example.com>`.
+
+    It raises ValueError for an address that cannot be delivered to.
+    """
     name, address = parseaddr(mailbox)
     if mailbox.isascii() or (address and address.isascii()):
         return mailbox

@@ -10,7 +10,7 @@ _BATCH = 1000
 
 
 def named_like(query: str) -> Q:
-    """Users whose username or display name holds each word, whatever the case and the accents."""
+    """Returns the users whose username or display name holds each word, whatever the case and the accents."""
     words = search_words(query.strip().removeprefix("@"))
     return Q(*(Q(folded_username__contains=word) | Q(folded_name__contains=word) for word in words))
 

@@ -16,13 +16,16 @@ _CHUNK_BYTES = 512 * 1024
 
 
 def as_response(user: User, *, filename: str = "", for_self: bool = False) -> HttpResponseBase:
-    """The first chunk is made at once. So most exports are whole, with a length, or else a proper error."""
+    """Answers with the user's export.
+
+    The first chunk is made at once. So most exports are whole, with a length, or else a proper error.
+    """
     thread_pools.move_to(thread_pools.BULK)
     headers = {"Content-Disposition": f'attachment; filename="{filename}"'} if filename else {}
     chunks = _chunks(_pieces(privacy.sections_of(user, for_self=for_self)))
     if len(first := next(chunks)) < _CHUNK_BYTES:
         return HttpResponse(first, "application/json", headers=headers)
-    # Or nginx would read it all at full speed, into a file of its own.
+    # Without this, nginx would read it all at full speed, into a file of its own.
     headers["X-Accel-Buffering"] = "no"
     return StreamingHttpResponse(chain([first], chunks), "application/json", headers=headers)
 

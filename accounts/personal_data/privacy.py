@@ -42,7 +42,9 @@ _erasers: list[Callable[[User], object]] = []
 def add_export(
     section: str, export: Callable[[User], object], *, for_self: Callable[[User], object] | None = None
 ) -> None:
-    """`export` returns anything that can be written as JSON, with an iterator for each long list.
+    """Adds a section to the export.
+
+    `export` returns anything that can be written as JSON, with an iterator for each long list.
 
     `for_self` takes its place in the user's own download, if some of it is for the backend alone.
     """
@@ -50,7 +52,7 @@ def add_export(
 
 
 def add_eraser(erase: Callable[[User], object]) -> None:
-    """`erase` opens its own transactions and bears being run twice.
+    """Adds a step to erasure. `erase` opens its own transactions, and must be safe to run twice.
 
     Higher apps go first, and the user's row last. By then the user is inactive and logged out.
     """
@@ -58,7 +60,10 @@ def add_eraser(erase: Callable[[User], object]) -> None:
 
 
 def sections_of(user: User, *, for_self: bool = False) -> Json:
-    """Its iterators read the database as they go. A user's `data` is the backend's, and not for them."""
+    """Returns the export, with iterators that read the database as they go.
+
+    A user's `data` is the backend's, and not for them.
+    """
     exporters = _own_exporters if for_self else _exporters
     return {
         "user": {name: getattr(user, name) for name in _PROFILE if not (for_self and name == "data")},
@@ -75,7 +80,7 @@ def erase_user(*, user: User) -> None:
 
 
 def finish_abandoned_erasures() -> None:
-    """Completes those whose process died."""
+    """Completes the erasures whose process died."""
     abandoned = Erasure.objects.filter(
         unfinished_id__gt="", requested_at__lt=timezone.now() - _ABANDONED_AFTER
     )
@@ -84,7 +89,7 @@ def finish_abandoned_erasures() -> None:
 
 
 def digest_of(user_id: str) -> str:
-    """All that is kept of an erased user."""
+    """Returns the digest of an id, which is all that is kept of an erased user."""
     return hashlib.sha256(user_id.encode()).hexdigest()
 
 
@@ -120,7 +125,10 @@ def _finish_erasure(user_id: str) -> None:
 
 
 def _delete_with_related(user: User) -> None:
-    """Django would load all their followers, reactions and the like, and delete them in one transaction."""
+    """Deletes the user's related rows in batches, and then the user.
+
+    Django would load all their followers, reactions and the like, and delete them in one transaction.
+    """
     for relation in User._meta.get_fields(include_hidden=True):
         if isinstance(relation, ManyToOneRel):
             rows = relation.field.model._base_manager.filter(**{relation.field.name: user})

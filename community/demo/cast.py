@@ -31,7 +31,7 @@ _NAMESPACE = uuid.UUID("6b0c7d0a-3f0e-4d55-8d1c-52f1b8a9e477")
 
 class Login(NamedTuple):
     user: User
-    password: str | None  # None once its owner has changed it, or the user is deactivated
+    password: str | None  # This is None once its owner has changed it, or the user is deactivated.
 
 
 def secrets_file() -> Path:
@@ -39,7 +39,7 @@ def secrets_file() -> Path:
 
 
 def gather() -> tuple[dict[str, User], set[str]]:
-    """Everyone by their short name, and the names of those who had to be made."""
+    """Returns everyone by their short name, and the names of those who had to be made."""
     ids = {name: str(uuid.uuid5(_NAMESPACE, name)) for name in NAMES}
     existing = User.objects.in_bulk(ids.values())
     people = {name: existing.get(user_id) or _create(name, user_id) for name, user_id in ids.items()}
@@ -47,7 +47,7 @@ def gather() -> tuple[dict[str, User], set[str]]:
 
 
 def credentials(people: dict[str, User]) -> tuple[list[Login], str]:
-    """The logins and the API key: the same as last time, wherever those still work."""
+    """Returns the logins and the API key: the same as last time, wherever those still work."""
     saved = _load()
     logins = [_login(people[name], name, saved) for name in LOGINS]
     try:
@@ -88,7 +88,10 @@ def _load() -> dict[str, str]:
 
 
 def _save(saved: dict[str, str]) -> None:
-    """A temporary file is readable by its owner alone, and renaming it never leaves half a file."""
+    """Saves the demo's secrets.
+
+    A temporary file is readable by its owner alone, and renaming it never leaves half a file.
+    """
     with tempfile.NamedTemporaryFile("w", dir=settings.BELFRY_DATA_DIR, delete=False) as draft:
         json.dump(saved, draft, indent=2)
     Path(draft.name).replace(secrets_file())

@@ -100,7 +100,7 @@ def happened(actor: User | None, *, minutes_ago: int) -> None:
 
 
 def date_notifications(people: dict[str, User]) -> None:
-    """Once they are delivered, each takes the time of its send."""
+    """Gives each delivered notification the time of its send."""
     sent = Send.objects.filter(content=OuterRef("content")).values("created_at")
     recent = Notification.objects.filter(user__in=people.values(), created_at__gt=timezone.now() - _JUST_NOW)
     recent.update(visible_at=Subquery(sent))

@@ -41,7 +41,10 @@ def page(view: View) -> View:
 
 
 def action(change: Callable[..., str | HttpResponse | None]) -> View:
-    """A form's target. `change` returns where to go next, or nothing to stay. A refusal loses no text."""
+    """Makes the view that a form posts to.
+
+    `change` returns where to go next, or nothing to stay. A refusal loses no text.
+    """
 
     @wraps(change)
     def view(request: Request, **ids: Any) -> HttpResponse:
@@ -83,7 +86,7 @@ def _back(request: HttpRequest) -> str:
 
 
 def _back_after_login(view: View) -> View:
-    """Logging in leads to the form's page, because its target answers only a POST."""
+    """Makes logging in lead to the form's page, because the form's target answers only a POST."""
 
     @wraps(view)
     def checked(request: HttpRequest, **ids: Any) -> HttpResponse:

@@ -18,7 +18,7 @@ from realtime.registry import Head
 from realtime.services.access import visible_rooms
 from realtime.services.presence import is_hidden
 
-# With the feed's own room, well within a connection's subscriptions.
+# Together with the feed's own room, these fit well within a connection's subscriptions.
 _GROUPS_WATCHED = 20
 
 
@@ -28,7 +28,7 @@ def feed(request: Request) -> HttpResponse:
     groups = Group.objects.filter(room__memberships__user=request.user).order_by("name")[:_GROUPS_WATCHED]
     posts.open_feed()
     context = {
-        # Rooms first: an event that follows these numbers may then be repeated, but not missed.
+        # The rooms are read first, so an event that follows these numbers may be repeated, but not missed.
         "rooms": visible_rooms(request.user, [FEED_ROOM, *(group.room_id for group in groups)]),
         "page": newest(request, selectors.feed_for(request.user, following=following)),
         "following": following,

@@ -28,7 +28,7 @@ _POSTS_AT_ONCE = 10
 
 
 def open_list() -> None:
-    """So that the very first group can be waited for."""
+    """Defines the room of the list of groups, so that a page can wait for the very first group."""
     if not Room.objects.filter(key=GROUPS_ROOM).exists():
         define_room(room=GROUPS_ROOM, visibility="public")
 
@@ -63,7 +63,10 @@ def invite(*, inviter: User, group: Group, invitee: User) -> None:
 
 @atomic
 def join(*, user: User, group_id: UUID) -> Group:
-    """A private group is found only by its members and those whom they have invited."""
+    """Adds the user to a group.
+
+    A private group is found only by its members and those whom they have invited.
+    """
     group = found(_lock(group_id))
     invitation = group.invitations.filter(invitee=user).first()
     if invitation is None:
@@ -87,7 +90,7 @@ def withdraw(*, invitation: Invitation) -> None:
 
 
 def on_acted(notification: Notification, action: str) -> None:
-    """What a backend does when the webhook `notification.action` comes."""
+    """Does what a backend would do when the webhook `notification.action` comes."""
     if notification.type != "group_invite":
         return
     for invitation in Invitation.objects.filter(invitee=notification.user_id).select_related("invitee"):
@@ -105,7 +108,10 @@ def _end_invitation(user: User, group_id: UUID, action: str) -> None:
 
 @atomic
 def leave_unless_last(*, user: User, group: Group) -> bool:
-    """False, with nothing changed, if a private group would have no member left."""
+    """Leaves the group.
+
+    It returns False, and changes nothing, if a private group would have no member left.
+    """
     current = found(_lock(group.id))
     if current.is_private and current.room.member_count == 1 and is_member(user, current):
         return False
@@ -134,9 +140,9 @@ def delete_group(*, user: User, group: Group) -> None:
 
 @atomic
 def remove_group(*, group: Group) -> None:
-    """It is hidden at once, with its room. Its posts go in parts."""
+    """Hides the group and its room at once. Its posts are deleted in parts."""
     if _lock(group.id):
-        with suppress(NoSuchRoom):  # it has been removed already, and is still being cleared
+        with suppress(NoSuchRoom):  # It has been removed already, and is still being cleared.
             delete_room(room=group.room_id)
         alerts.group_deleted(group)
         _clear_group.begin(group.room_id, {"id": group.id}, wait=0)

@@ -32,11 +32,11 @@ Written = TypeVar("Written", Post, Comment)
 
 # The same words in the same place this soon are a double click or a retry.
 _REPEAT_WINDOW = timedelta(seconds=30)
-_DELETED_AT_ONCE = 50  # comments, each of which may have notifications to take back
+_DELETED_AT_ONCE = 50  # Each of these comments may have notifications to take back.
 
 
 def open_feed() -> None:
-    """So that the very first post can be waited for."""
+    """Defines the room of the feed, so that a page can wait for the very first post."""
     if not Post.objects.filter(group=None).exists():
         define_room(room=FEED_ROOM, visibility="public")
 
@@ -45,7 +45,7 @@ def open_feed() -> None:
 def create_post(*, author: User, text: str, group: Group | None = None) -> Post:
     text = _clean(text)
     if group is None:
-        define_room(room=FEED_ROOM, visibility="public")  # harmless again, and it locks the room
+        define_room(room=FEED_ROOM, visibility="public")  # Defining it again is harmless, and locks the room.
     elif not is_member(author, found(Group.objects.select_for_update().filter(id=group.id))):
         raise Forbidden(_("Join the group to post in it."))
     if repeat := _repeat(author.posts.filter(group=group), text):
@@ -68,7 +68,7 @@ def delete_post(*, user: User, post: Post) -> None:
 
 @atomic
 def remove_post(*, post: Post) -> None:
-    """It is hidden at once, with its room. Its comments and likes go in parts."""
+    """Hides the post and its room at once. Its comments and likes are deleted in parts."""
     if _lock(post):
         _hide(post.rooms[:-1], "post:deleted", post)
         alerts.post_deleted(post)
@@ -76,7 +76,7 @@ def remove_post(*, post: Post) -> None:
 
 
 def clear_some(post_id: UUID) -> bool:
-    """Of a post that is hidden. Returns whether it is gone."""
+    """Deletes one part of a hidden post, and returns whether the post is gone."""
     row = Post.objects.select_for_update().filter(id=post_id)
     if not row:
         return True
@@ -97,7 +97,7 @@ def _clear_post(state: Json) -> Json | None:
 
 @atomic
 def add_comment(*, author: User, post: Post, text: str, parent: Comment | None = None) -> Comment:
-    """With a parent it is a reply, and a reply to a reply joins the same thread."""
+    """Adds a comment. With a parent it is a reply, and a reply to a reply joins the same thread."""
     text = _clean(text)
     post = found(_lock(post))
     thread = found(post.comments.filter(id=parent.parent_id or parent.id)) if parent else None
@@ -124,7 +124,7 @@ def delete_comment(*, user: User, comment: Comment) -> None:
 
 @atomic
 def remove_comment(*, comment: Comment) -> None:
-    """Its replies go with it."""
+    """Removes a comment together with its replies."""
     if _lock(comment.post) and Comment.objects.filter(id=comment.id).exists():
         if comment.parent_id is None:
             _hide(comment.rooms, "comment:deleted", comment)
@@ -161,16 +161,19 @@ def unlike(*, user: User, post: Post) -> None:
 
 
 def _answered(comment: Comment, parent: Comment | None) -> Comment | None:
-    """The reply that was chosen, or else the last one in the thread by someone else."""
+    """Returns the reply that was chosen, or else the last one in the thread by someone else."""
     if parent is None or parent.parent_id:
         return parent
     return parent.replies.exclude(author=comment.author).order_by("id").last()
 
 
 def _announce(rooms: list[str], event: str, about: Post | Comment) -> None:
-    """Only the id is sent, and pages fetch the rest, so a replay cannot show text that has been deleted."""
+    """Publishes an event in the rooms.
+
+    Only the id is sent, and pages fetch the rest, so a replay cannot show text that has been deleted.
+    """
     for room in rooms:
-        with suppress(NoSuchRoom):  # its group or post is being deleted
+        with suppress(NoSuchRoom):  # Its group or post is being deleted.
             publish_event(room=room, event=event, data={"id": str(about.id)})
 
 
@@ -181,7 +184,10 @@ def _hide(rooms: list[str], event: str, writing: Post | Comment) -> None:
 
 
 def _next_to_go(comments: QuerySet[Comment]) -> tuple[QuerySet[Comment], bool]:
-    """And whether there are more. Replies come first, or a thread would take all of its own along."""
+    """Returns the next comments to delete, and whether there are more.
+
+    Replies come first, or a thread would take all of its own along.
+    """
     ids = list(comments.filter(parent__isnull=False).values_list("id", flat=True)[: _DELETED_AT_ONCE + 1])
     ids += comments.filter(parent=None).values_list("id", flat=True)[: _DELETED_AT_ONCE + 1 - len(ids)]
     return Comment.objects.filter(id__in=ids[:_DELETED_AT_ONCE]), len(ids) > _DELETED_AT_ONCE

@@ -12,7 +12,7 @@ register = template.Library()
 
 @register.filter
 def linked(writing: Writing) -> SafeString:
-    """Its text, escaped, with addresses and mentions as links."""
+    """Returns the escaped text, with addresses and mentions as links."""
     text, parts, done = writing.text, [], 0
     for start, end, user in mentions_in(text, writing.mentioned.all()):
         url = reverse("community:person", args=[user.id])

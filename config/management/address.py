@@ -19,7 +19,10 @@ def is_allowed(url: str) -> bool:
 
 
 def use_for_links(url: str) -> None:
-    """In place of the guess at port 8000. Only an embedded server writes the emails and pushes itself."""
+    """Uses this address in links, in place of the guess at port 8000.
+
+    Only an embedded server writes the emails and pushes itself.
+    """
     guessed = not os.environ.get("BELFRY_PUBLIC_URL", "").strip()
     if settings.BELFRY_EMBEDDED and guessed and settings.BELFRY_PUBLIC_URL.startswith("http://"):
         settings.BELFRY_PUBLIC_URL = url

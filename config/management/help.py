@@ -14,7 +14,9 @@ _GROUPS = {
 
 
 class CommandLine(ManagementUtility):
-    """Django's command line, with a help text that describes Belfry's commands before it names the others."""
+    """This is Django's command line, with a help text that describes Belfry's commands before it names the
+    others.
+    """
 
     def main_help_text(self, commands_only: bool = False) -> str:
         if commands_only:

@@ -8,7 +8,9 @@ from urllib.request import getproxies_environment
 
 
 def context() -> ForkContext:
-    """On macOS, Python asks the system for proxies unless a variable names one. That crashes a forked child.
+    """Returns the context in which to fork.
+
+    On macOS, Python asks the system for proxies unless a variable names one. That crashes a forked child.
 
     Any variable for proxies prevents the question, so one is set that means "none".
     """

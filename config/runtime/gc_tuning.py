@@ -9,7 +9,7 @@ from collections.abc import Callable
 
 _NEVER = 2**31 - 1
 _WEIGH_EVERY = 60  # seconds
-# In Python's memory blocks, of about 100 bytes.
+# These are counted in Python's memory blocks, of about 100 bytes.
 _BLOCKS_PER_SOCKET = 220
 _TOLERATED_BLOCKS = 1_000_000
 
@@ -20,7 +20,10 @@ class Heap:
         self._least = self._besides_sockets()
 
     def collect_if_grown(self) -> None:
-        """Open sockets account for their share. Growth beyond it may be cycles that died old."""
+        """Collects the whole heap if it has grown.
+
+        Open sockets account for their share. Growth beyond it may be cycles that died old.
+        """
         now = self._besides_sockets()
         self._least = min(self._least, now)
         if now > self._least + _TOLERATED_BLOCKS:
@@ -39,7 +42,10 @@ def take_over(count_sockets: Callable[[], int]) -> None:
 
 
 def _collect_regularly(heap: Heap) -> None:
-    """Python counts new objects less freed ones. Timers that replace timers would pile up uncounted."""
+    """Collects garbage by the clock.
+
+    Python counts new objects less freed ones. Timers that replace timers would pile up uncounted.
+    """
     for second in itertools.count(1):
         time.sleep(1)
         gc.collect(1 if gc.get_count()[1] >= 2 else 0)

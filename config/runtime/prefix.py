@@ -6,7 +6,10 @@ from django.conf import settings
 
 
 def mounted(application: Any) -> Any:
-    """Paths without the prefix are served too, for probes and backends that do not pass the proxy."""
+    """Serves the application under the prefix.
+
+    Paths without the prefix are served too, for probes and backends that do not pass the proxy.
+    """
     prefix = settings.BELFRY_URL_PREFIX
 
     async def under_prefix(scope: Any, receive: Any, send: Any) -> None:
@@ -21,7 +24,9 @@ def mounted(application: Any) -> Any:
 
 
 def _one_session(header: bytes) -> bytes:
-    """A login from before the prefix has a cookie for `/`, which goes on working until there is a newer one.
+    """Leaves one session cookie in the header.
+
+    A login from before the prefix has a cookie for `/`, which goes on working until there is a newer one.
 
     Browsers send the cookie with the longer path first, but Django would believe the last.
     """

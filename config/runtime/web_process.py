@@ -79,7 +79,7 @@ def start() -> Any:
 def _raise_open_file_limit() -> None:
     try:
         import resource  # noqa: PLC0415
-    except ImportError:  # Windows has no such limit
+    except ImportError:  # Windows has no such limit.
         return
     needed = settings.BELFRY_MAX_CONNECTIONS + settings.BELFRY_MAX_GUESTS + _FILES_BESIDES_SOCKETS
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)

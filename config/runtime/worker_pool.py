@@ -39,7 +39,7 @@ _fork = forking.context()
 class _Child:
     def __init__(self, name: str, run: Callable[[Callable[..., None]], None]) -> None:
         self.name, self._run = name, run
-        self._ready = _fork.RawValue("b", 0)  # no lock, which a killed child could take with it
+        self._ready = _fork.RawValue("b", 0)  # It has no lock, which a killed child could take with it.
         self._start()
 
     @property
@@ -63,14 +63,14 @@ class _Child:
         try:
             self._run(self._say_ready)
         finally:
-            layer.flush()  # a forked child runs no atexit handlers
+            layer.flush()  # A forked child runs no atexit handlers.
 
     def _say_ready(self, **details: Any) -> None:
         self._ready.value = 1
 
 
 class Pool:
-    """It forks for as long as it runs, so it leaves the database and all work to its children."""
+    """The pool forks for as long as it runs, so it leaves the database and all work to its children."""
 
     def __init__(self, *, least: int, most: int) -> None:
         self._least, self._most = least, max(least, most)
@@ -109,7 +109,10 @@ class Pool:
         self._stopping = True
 
     def _follow_backlog(self) -> None:
-        """It shrinks only when the backlog is nearly gone, so that it does not flap at the threshold."""
+        """Resizes the pool.
+
+        It shrinks only when the backlog is nearly gone, so that it does not flap at the threshold.
+        """
         self._leaving = [child for child in self._leaving if child.process.is_alive()]
         waiting, size = self._backlog.value, len(self._inbox)
         if waiting >= settings.BELFRY_OVERLOAD_WARN and size < self._most:
@@ -136,7 +139,7 @@ class Pool:
             child.process.kill()
 
     def _run_schedule(self, say_ready: Callable[..., None]) -> None:
-        """It may be ended at any moment: its jobs bear being run twice."""
+        """Runs the schedule. The process may be ended at any moment, since its jobs are safe to run twice."""
 
         def measure() -> None:
             self._backlog.value = overload.backlog(up_to=settings.BELFRY_OVERLOAD_WARN)

@@ -46,7 +46,10 @@ BELFRY_DATA_DIR = (
 
 
 def _generated_secret(path: Path) -> str:
-    """Linking a finished file into place lets processes that start together agree on one secret."""
+    """Returns the stored secret, which it makes on first use.
+
+    Linking a finished file into place lets processes that start together agree on one secret.
+    """
     try:
         if not path.exists():
             path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -47,8 +47,8 @@ LOGGING = {
         **{name: {"level": BELFRY_LOG_LEVEL} for name in _OWN},
         "django": {"handlers": [], "level": "WARNING"},
         "django.request": {"level": "ERROR"},
-        "axes": {"level": "ERROR"},  # its warnings hold what was typed as a name, which may be a password
-        "channels_redis": {"level": "CRITICAL"},  # a traceback each second while Redis is down
+        "axes": {"level": "ERROR"},  # Its warnings hold what was typed as a name, which may be a password.
+        "channels_redis": {"level": "CRITICAL"},  # It would log a traceback each second while Redis is down.
         "celery": {"level": "WARNING"},
         "daphne": {"level": "WARNING"},
         "uvicorn": {"level": "WARNING"},

@@ -16,7 +16,7 @@ BELFRY_REDIS_TIMEOUT = env.seconds(
 )
 
 CHANNEL_LAYERS: dict[str, dict[str, Any]]
-# Without acks, which cost two round trips for each task. A task is only a nudge, and may be lost.
+# Acks are off, since they cost two round trips for each task. A task is only a nudge, and may be lost.
 CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any] = {"priority_steps": [0, 1, 2, 3], "ack_emulation": False}
 
 if BELFRY_EMBEDDED:
@@ -44,7 +44,7 @@ else:
     CELERY_BROKER_TRANSPORT_OPTIONS |= _address.broker_options() | {
         "global_keyprefix": f"{BELFRY_REDIS_PREFIX}:celery:",
         "socket_connect_timeout": BELFRY_REDIS_TIMEOUT,
-        "socket_timeout": 3,  # above the one second for which a worker blocks on an empty queue
+        "socket_timeout": 3,  # This is above the one second for which a worker blocks on an empty queue.
         "socket_keepalive": True,
         "max_retries": 0,
     }

@@ -15,7 +15,7 @@ _ORIGIN = re.compile(r"[a-z][a-z0-9+.-]*://([a-z0-9_.-]+|\[[0-9a-f:]+\])(:\d{1,5
 
 
 def _origins(raw: str) -> list[str]:
-    """As a browser writes them: lower case, with no slash and no default port."""
+    """Returns the origins as a browser writes them: in lower case, with no slash and no default port."""
     origins = [item.strip().lower().rstrip("/") for item in raw.split(",") if item.strip()]
     if not all(map(_ORIGIN.fullmatch, origins)):
         raise ValueError(raw)

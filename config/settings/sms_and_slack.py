@@ -21,7 +21,10 @@ def _like(pattern: str) -> Callable[[str], str]:
 
 
 def _api(raw: str) -> str:
-    """The password goes with each call, so only this machine may be called without TLS."""
+    """Checks a provider's address.
+
+    The password goes with each call, so only this machine may be called without TLS.
+    """
     return _like(r"(https://[\w.-]+|http://(localhost|127\.0\.0\.1))(:\d+)?")(raw.rstrip("/"))
 
 

@@ -20,7 +20,7 @@ _S3_OPTIONS = {
 
 
 def _place(raw: str) -> Path | dict[str, Any]:
-    """A folder, or django-storages' options for a bucket."""
+    """Returns a folder, or django-storages' options for a bucket."""
     if "://" not in raw:
         if not Path(raw).expanduser().is_absolute():
             raise ValueError(raw)

@@ -14,7 +14,7 @@ _HOST = re.compile(r"(\*|[a-z0-9_.-]+|\[[0-9a-f:.]+\])(?::\d+)?")
 
 
 def _hosts(raw: str) -> list[str]:
-    """As Django compares them: without a port, and with an IPv6 address in brackets."""
+    """Returns the hosts as Django compares them: without a port, and with an IPv6 address in brackets."""
     hosts = []
     for item in raw.lower().replace(",", " ").split():
         found = _HOST.fullmatch(item) or _HOST.fullmatch(f"[{item}]")
@@ -114,7 +114,7 @@ BELFRY_IDEMPOTENCY_RETENTION = env.seconds(
 )
 DATA_UPLOAD_MAX_MEMORY_SIZE = BELFRY_MAX_BODY_BYTES
 DATA_UPLOAD_MAX_NUMBER_FIELDS = (
-    1100  # an action in the admin confirms up to 1,000 rows, with a field for each
+    1100  # An action in the admin confirms up to 1,000 rows, with a field for each.
 )
 
 ROOT_URLCONF = "config.urls"

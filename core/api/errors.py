@@ -19,7 +19,7 @@ def handle_exception(error: Exception, context: Any) -> HttpResponse | None:
 
 
 def invalid(detail: Any) -> Invalid:
-    """DRF's nested errors, with each field named by its path, as in `sends.3.entity.id`."""
+    """Converts DRF's nested errors, with each field named by its path, as in `sends.3.entity.id`."""
     fields: dict[str, list[str]] = {}
     for name, message in _flatten(detail, ()):
         if name in fields or len(fields) < MAX_FIELDS_NAMED:

@@ -24,7 +24,7 @@ _NO_BODY = "This call takes no body."
 
 
 class Declared(NamedTuple):
-    parameters: dict[str, Any]  # serializer fields, by name
+    parameters: dict[str, Any]  # These are serializer fields, by name.
     has_body: bool
 
 
@@ -75,7 +75,7 @@ def check_query(query: QueryDict, declared: Declared) -> None:
 def _check_no_body(request: Request) -> None:
     try:
         names = list(islice(request.data, MAX_FIELDS_NAMED))
-    except UnsupportedMediaType:  # `curl -d '{}'` calls it a form
+    except UnsupportedMediaType:  # `curl -d '{}'` calls it a form.
         names = [] if _EMPTY_BODY.fullmatch(request.read()) else ["body"]
     if names:
         raise invalid({name: [_NO_BODY] for name in names})

@@ -24,7 +24,7 @@ class DiskStorage(FileSystemStorage):
 
 def sync(file: Path) -> None:
     """Writes the file to disk, and then its name."""
-    for path in (file,) if sys.platform == "win32" else (file, file.parent):  # Windows opens no folder
+    for path in (file,) if sys.platform == "win32" else (file, file.parent):  # Windows opens no folder.
         descriptor = os.open(path, os.O_RDWR if sys.platform == "win32" else os.O_RDONLY)
         try:
             os.fsync(descriptor)
@@ -39,7 +39,7 @@ def sync(file: Path) -> None:
 
 
 def close_to_others() -> None:
-    """For what an earlier release wrote, or an operator copied in.
+    """Takes other accounts' access away from what an earlier release wrote, or an operator copied in.
 
     A folder that the operator has named keeps its mode, since it may be a home folder or hold other things.
     """

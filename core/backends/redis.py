@@ -81,31 +81,39 @@ def key(*parts: str) -> str:
 
 
 def script(source: str) -> Script:
-    """A Lua script, for `run` or to be called with `client=`. It loads itself again after Redis restarts."""
+    """Prepares a Lua script, for `run` or to be called with `client=`.
+
+    It loads itself again after Redis restarts.
+    """
     return Script(None, source.encode())  # type: ignore[arg-type]
 
 
 def run(use: str, lua: Script, keys: Sequence[str], args: Sequence[str | bytes | float]) -> Any:
-    """On this thread's own connection, since the client's pool and hooks cost twice what the call does."""
+    """Runs a script on this thread's own connection, since the client's pool and hooks cost twice what the
+    call does.
+    """
     with connected(use) as client:
         link, words = _link(client), (len(keys), *keys, *args)
         try:
             return _ask(link, "EVALSHA", lua.sha, *words)
         except redis.exceptions.NoScriptError:
             pass
-        except redis.ConnectionError:  # it died with an earlier Redis
+        except redis.ConnectionError:  # It died with an earlier Redis.
             link.disconnect()
         return _ask(link, "EVAL", lua.script, *words)
 
 
 def _ask(link: Any, *words: object) -> Any:
-    link.connect()  # if need be. `send_command` would too, but without asking the Sentinels where to.
+    link.connect()  # `send_command` would connect too if need be, but without asking the Sentinels where to.
     link.send_command(*words)
     return link.read_response()
 
 
 def _link(client: redis.Redis) -> Any:
-    """Any thread's failure renews it, or each would have to find out for itself that the master has moved."""
+    """Returns this thread's connection.
+
+    Any thread's failure renews it, or each would have to find out for itself that the master has moved.
+    """
     pool, made_for = client.connection_pool, (client, os.getpid(), _breaker.failures)
     if getattr(_own, "made_for", None) != made_for:
         if hasattr(_own, "link"):

@@ -17,7 +17,7 @@ from core.errors import Unavailable
 
 logger = logging.getLogger(__name__)
 
-_MAX_BYTES_IN_MEMORY = 1024 * 1024  # of one download. The rest goes to a temporary file.
+_MAX_BYTES_IN_MEMORY = 1024 * 1024  # This is for one download. The rest goes to a temporary file.
 
 
 class StorageError(Unavailable, OSError):
@@ -60,7 +60,7 @@ class S3Storage(s3.S3Storage):
     @_plain_errors()
     def _open(self, name: str, mode: str = "rb") -> Any:
         opened = super()._open(name, mode)
-        return opened.open()  # downloads it, so that a failure comes before an answer has begun
+        return opened.open()  # This downloads it, so that a failure comes before an answer has begun.
 
     @_plain_errors()
     def _save(self, name: str, content: Any) -> Any:
@@ -68,7 +68,10 @@ class S3Storage(s3.S3Storage):
 
     @_plain_errors()
     def delete(self, name: str) -> None:
-        """A bucket with versions only hides the file behind a marker, so each version is deleted too."""
+        """Deletes a file.
+
+        A bucket with versions only hides the file behind a marker, so each version is deleted too.
+        """
         client = self.connection.meta.client
         bucket, key = self.bucket_name, self._normalize_name(clean_name(name))
         deleted = client.delete_object(Bucket=bucket, Key=key)

@@ -20,13 +20,13 @@ from core.db.transactions import after_commit
 logger = logging.getLogger(__name__)
 
 INBOX_QUEUE = "inbox"
-OUTBOUND_QUEUE = "outbound"  # for whatever waits on an outside provider
+OUTBOUND_QUEUE = "outbound"  # This is for whatever waits on an outside provider.
 LOWEST_PRIORITY = 3
 
 # A hop through Celery costs as much as a small send does, so under load one task takes several.
 REST = 0.04
 
-# Without Celery's Django fix-up, which would rebuild the connection pool around every task.
+# Celery's Django fix-up is left out, since it would rebuild the connection pool around every task.
 app = Celery("belfry", fixups=[])
 app.config_from_object("django.conf:settings", namespace="CELERY")
 app.set_default()
@@ -42,7 +42,7 @@ class _Waker:
     """Publishes from a thread of its own, because a hung broker would block the request."""
 
     def __init__(self) -> None:
-        self._wanted: dict[tuple[int, str], tuple[Any, float]] = {}  # by priority and name
+        self._wanted: dict[tuple[int, str], tuple[Any, float]] = {}  # They are keyed by priority and name.
         self._rests_until: dict[tuple[int, str], float] = {}
         self._changed = threading.Condition()
         self._busy = False
@@ -81,7 +81,7 @@ class _Waker:
                 self._changed.wait(min(waits.values(), default=None))
 
 
-_wakers: dict[int, _Waker] = {}  # by process, because a thread does not survive a fork
+_wakers: dict[int, _Waker] = {}  # They are kept by process, because a thread does not survive a fork.
 _starting = threading.Lock()
 
 

@@ -20,7 +20,7 @@ def batched(items: Iterable[T], size: int) -> Iterator[list[T]]:
 
 
 def beyond(order: Sequence[str], values: Sequence[Any]) -> Q:
-    """The rows that follow the one with these values. `order` is as for `order_by`."""
+    """Returns the rows that follow the one with these values. `order` is as for `order_by`."""
     later, tied = Q(), Q()
     for field, value in zip(order, values, strict=True):
         name = field.removeprefix("-")
@@ -63,7 +63,10 @@ def delete_in_batches(rows: QuerySet[Any], *, size: int = 1000) -> int:
 
 
 def update_some(rows: QuerySet[Any], changes: dict[str, Any], *, size: int = 1000) -> int:
-    """The changes must take a row out of `rows`, or it is found again."""
+    """Updates one batch, and returns its size.
+
+    The changes must take a row out of `rows`, or it is found again.
+    """
     if keys := list(rows.values_list("pk", flat=True)[:size]):
         rows.filter(pk__in=keys).update(**changes)
     return len(keys)

@@ -23,7 +23,7 @@ _KINDS: dict[type, Kind] = {
 
 
 class Record(Protocol):
-    """A named tuple."""
+    """A record is a named tuple."""
 
     def _asdict(self) -> dict[str, Any]: ...
 
@@ -45,7 +45,7 @@ def kinds_of(record: type) -> dict[str, Kind]:
 
 
 def for_postgresql(columns: Sequence[Sequence[Any]], kinds: Mapping[str, Kind]) -> tuple[str, Rows]:
-    """One array for each column, which it reads several times as fast as JSON."""
+    """Passes one array for each column, which PostgreSQL reads several times as fast as JSON."""
     arrays = Rows(map(_array, columns, kinds.values()))
     count, names = len(columns[0]), ", ".join(f'"{name}"' for name in kinds)
     # A plan that is kept takes any list for one of ten, and is not used for a shorter one unless told.
@@ -74,7 +74,7 @@ def _json_text(value: Any) -> str:
     return dumps(value).decode()
 
 
-# The forms in which Django's fields store these on SQLite.
+# These are the forms in which Django's fields store these on SQLite.
 _SQLITE_FORMS: dict[Kind, Callable[[Any], str]] = {
     "uuid": lambda value: str(value).replace("-", ""),
     "timestamptz": sqlite_time,
@@ -87,7 +87,10 @@ def _each(convert: Callable[[Any], str], cells: Iterable[Any]) -> list[str | Non
 
 
 def _array(cells: Sequence[Any], kind: Kind) -> str:
-    """Apart from its brackets, a JSON list without escapes is PostgreSQL's text for the same array."""
+    """Writes the cells as a PostgreSQL array.
+
+    Apart from its brackets, a JSON list without escapes is PostgreSQL's text for the same array.
+    """
     written = _json_text(_each(_json_text, cells) if kind == "jsonb" else cells)
     if "\\" not in written:
         return f"{{{written[1:-1]}}}"

@@ -36,7 +36,7 @@ def give_up_after(seconds: float | None) -> None:
 
 
 def is_limited() -> bool:
-    """Whether this process is a server or a worker."""
+    """Returns whether this process is a server or a worker."""
     return _limit is not None
 
 
@@ -46,13 +46,13 @@ def note_giving_up() -> None:
 
 
 def gave_up_since(moment: float) -> bool:
-    """Whether a wait in this process has timed out since then, by `time.monotonic`."""
+    """Returns whether a wait in this process has timed out since then, by `time.monotonic`."""
     return _gave_up_at > moment
 
 
 @contextmanager
 def without_timeout() -> Iterator[None]:
-    """For work whose statements may rightly take long, such as an erasure."""
+    """Lifts the timeout for work whose statements may rightly take long, such as an erasure."""
     token = _suspended.set(True)
     try:
         yield
@@ -65,16 +65,22 @@ class BoundedConnection(psycopg.Connection[Any]):
     _is_guarded = False
 
     def guard(self, *, idle_seconds: float) -> None:
-        """Only in servers and workers: a command may rightly pause in a transaction."""
+        """Has PostgreSQL end what this client leaves behind.
+
+        That is only for servers and workers, since a command may rightly pause in a transaction.
+        """
         if self._is_guarded or _limit is None:
             return
         self.execute(_GUARDS.format(idle_ms=int(idle_seconds * 1000)))
-        with suppress(psycopg.errors.InvalidParameterValue):  # a server on Windows cannot do it
+        with suppress(psycopg.errors.InvalidParameterValue):  # A server on Windows cannot do it.
             self.execute(_WATCH_CLIENT)
         self._is_guarded = True
 
     def is_sound(self) -> bool:
-        """A server that ends a connection says so. Only one that has lain idle may have died unheard."""
+        """Returns whether the connection can still be used.
+
+        A server that ends a connection says so. Only one that has lain idle may have died unheard.
+        """
         news = select.poll()
         news.register(self.fileno(), select.POLLIN)
         if time.monotonic() - self._used_at < _TRUSTED_FOR and not news.poll(0):
@@ -98,8 +104,11 @@ class BoundedConnection(psycopg.Connection[Any]):
             raise psycopg.OperationalError(f"PostgreSQL did not answer within {_limit} s") from None
 
     def _cancel(self) -> bool:
-        """Whether the server has answered. Then only this query was slow, and other work may go on."""
-        if not psycopg.capabilities.has_cancel_safe():  # before version 17, libpq would wait without limit
+        """Cancels the query, and returns whether the server answered.
+
+        If it did, only this query was slow, and other work may go on.
+        """
+        if not psycopg.capabilities.has_cancel_safe():  # Before version 17, libpq would wait without limit.
             return False
         try:
             self.cancel_safe(timeout=_CANCEL_TIMEOUT)

@@ -17,9 +17,9 @@ _FORM_OVERHEAD_BYTES = 64 * 1024
 
 
 class Meter:
-    """One body. For the event loop's thread only."""
+    """This meters one request body. Only the event loop's thread may use it."""
 
-    _held: Counter[str] = Counter()  # bytes, by address
+    _held: Counter[str] = Counter()  # This counts bytes, by address.
     _held_in_all = 0
 
     def __init__(self, *, address: str, content_type: bytes) -> None:
@@ -30,7 +30,10 @@ class Meter:
 
     @property
     def seconds_left(self) -> float:
-        """Each byte earns more, but never more than the timeout, so a quick start buys no long silence."""
+        """Returns how long the body may still take.
+
+        Each byte earns more, but never more than the timeout, so a quick start buys no long silence.
+        """
         return max(0, self._deadline - time.monotonic())
 
     def add(self, size: int, *, is_last: bool) -> None:

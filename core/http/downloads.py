@@ -13,7 +13,7 @@ _INERT = {
 
 
 def inert(file: FieldFile, *, name: str, content_type: str) -> FileResponse:
-    """An image is shown, and anything else is saved."""
+    """Answers with a file that cannot run as a page. An image is shown, and anything else is saved."""
     try:
         content = file.open("rb")
     except FileNotFoundError:

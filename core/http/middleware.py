@@ -23,7 +23,10 @@ _WITHOUT_SLASH = re.compile(r"(/api/.+|/readyz|/metrics)/", re.DOTALL)
 
 
 def probes_from_any_host(respond: Respond) -> Respond:
-    """A load balancer or a scraper calls a server by its address, which BELFRY_ALLOWED_HOSTS cannot list."""
+    """Lets probes use any Host header.
+
+    A load balancer or a scraper calls a server by its address, which BELFRY_ALLOWED_HOSTS cannot list.
+    """
 
     def middleware(request: HttpRequest) -> HttpResponseBase:
         if request.path_info.rstrip("/") in {"/readyz", "/metrics"}:

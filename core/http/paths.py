@@ -9,5 +9,5 @@ def under_prefix(path: str) -> str:
 
 
 def path_to(name: str, *arguments: object) -> str:
-    """`reverse`, for code that may run on a thread that serves no request, where Django knows no prefix."""
+    """Works like `reverse`, also on a thread that serves no request, where Django knows no prefix."""
     return under_prefix("/" + reverse(name, args=arguments).removeprefix(get_script_prefix()))

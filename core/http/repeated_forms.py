@@ -28,12 +28,15 @@ from core.text.jsontext import dumps
 
 R = TypeVar("R", bound=HttpResponseBase)
 
-LONGEST_WAIT = 10  # seconds for which a repeat waits for the first request
+LONGEST_WAIT = 10  # A repeat waits this many seconds for the first request.
 _LOOK_EVERY = 0.05
 
 
 def shown_once(response: R, *, then: str, note: str) -> R:
-    """For a form that did its work, and answers with a page. A repeat leads to `then`, and says `note`."""
+    """Marks the answer of a form that did its work and answers with a page.
+
+    A repeat leads to `then`, and says `note`.
+    """
     response.when_repeated = {"location": then, "note": note}  # type: ignore[attr-defined]
     return response
 
@@ -49,7 +52,7 @@ class RepeatedForms:
         return response
 
     def process_view(self, request: HttpRequest, *view: Any) -> HttpResponse | None:
-        """It runs after the CSRF check, and before the view."""
+        """Answers a repeat. It runs after the CSRF check, and before the view."""
         if not _is_covered(request):
             return None
         try:
@@ -65,7 +68,10 @@ class RepeatedForms:
 
 
 def _is_covered(request: HttpRequest) -> bool:
-    """A script keeps its page, and may mean the same again. A repeated login must set its cookie again."""
+    """Returns whether a repeat of the request is caught.
+
+    A script keeps its page, and may mean the same again. A repeated login must set its cookie again.
+    """
     return (
         request.method == "POST"
         and not request.path_info.startswith("/api/")
@@ -76,7 +82,7 @@ def _is_covered(request: HttpRequest) -> bool:
 
 
 def _claim(request: HttpRequest) -> dict[str, str] | None:
-    """The first request's outcome, or None if this one is to do the work."""
+    """Returns the first request's outcome, or None if this one is to do the work."""
     digest, deadline = _digest(request), time.monotonic() + LONGEST_WAIT
     fields = {"caller": f"user:{request.user.pk or ''}", "body_digest": digest}
     record, is_new = IdempotencyRecord.objects.get_or_create(digest=digest, defaults=fields)
@@ -107,7 +113,7 @@ def _settle(digest: UUID, response: HttpResponseBase) -> None:
 
 
 def _digest(request: HttpRequest) -> UUID:
-    """With the secret key, since a field may hold a password."""
+    """Digests the form with the secret key, since a field may hold a password."""
     files = [(name, each.name, each.size) for name, given in request.FILES.lists() for each in given]
     sent = ascii([request.get_full_path(), sorted(request.POST.lists()), files])
     return UUID(bytes=salted_hmac(__name__, sent, algorithm="sha256").digest()[:16])

@@ -13,7 +13,7 @@ _PROGRAM_PATHS = ("/api/", "/healthz", "/readyz", "/metrics")
 def problem_response(request: HttpRequest, problem: Problem) -> HttpResponse:
     if request.path_info.startswith(_PROGRAM_PATHS):
         return problem_json(problem)
-    # Without the request, so that no context processor can reach for a database that is down.
+    # It is rendered without the request, so that no context processor can reach for a database that is down.
     page = render_to_string("problem.html", {"problem": problem})
     return HttpResponse(page, status=problem.status, headers=problem.headers)
 
@@ -24,7 +24,7 @@ def problem_json(problem: Problem) -> HttpResponse:
 
 
 def early_refusal(problem: Problem, *, origin: str) -> HttpResponse:
-    """An answer that passes no middleware. A page on another origin must still be able to read it."""
+    """Makes an answer that passes no middleware. A page on another origin must still be able to read it."""
     response = problem_json(problem)
     if origin in settings.BELFRY_CORS_ORIGINS:
         response["Access-Control-Allow-Origin"] = origin

@@ -25,14 +25,18 @@ class Pool:
         self.name, self._size_setting = name, size_setting
         self._lock = threading.Lock()
         self._working = 0
-        self._waiting: dict[str, deque[threading.Event]] = {}  # by caller, in the order of their turns
+        # They are kept by caller, in the order of their turns.
+        self._waiting: dict[str, deque[threading.Event]] = {}
 
     @property
     def size(self) -> int:
         return getattr(settings, self._size_setting)
 
     def ask(self, caller: str, *, is_inside: bool) -> threading.Event:
-        """The event is set when the caller has a place. One who is inside already is never refused."""
+        """Returns an event that is set when the caller has a place.
+
+        A caller who is inside already is never refused.
+        """
         turn = threading.Event()
         with self._lock:
             if self._working < self.size:
@@ -45,7 +49,7 @@ class Pool:
         return turn
 
     def withdraw(self, caller: str, turn: threading.Event) -> bool:
-        """False if its turn came first."""
+        """Leaves the queue. It returns False if the caller's turn came first."""
         with self._lock:
             if turn.is_set():
                 return False
@@ -79,7 +83,7 @@ POOLS = (
     UPLOADS := Pool("uploads"),
     LARGE_BODIES := Pool("large_bodies"),
     BULK := Pool("bulk"),
-    GUESTS := Pool("guests"),  # their polls are not slow, but anyone may send them
+    GUESTS := Pool("guests"),  # Their polls are not slow, but anyone may send them.
     ERASURES := Pool("erasures"),
     # Waiting for another server costs no CPU, so more may do it at once.
     OTHER_SERVERS := Pool("other_servers", size_setting="BELFRY_HTTP_THREADS"),
@@ -102,7 +106,7 @@ def most_threads() -> int:
 
 @contextmanager
 def request(caller: str, *, on_moving: Callable[[], object]) -> Iterator[None]:
-    """Around one HTTP request, on its thread."""
+    """Wraps one HTTP request, on its thread."""
     token = _current.set(current := _Request(caller, on_moving))
     try:
         yield

@@ -16,7 +16,7 @@ _OPTIONAL = re.compile(
     "\u0640\u064b-\u065f\u0670"  # Arabic vowels, and the stroke that stretches a word
     "\ufe00-\ufe0f\U000e0100-\U000e01ef\ufffe\uffff]"  # variation selectors, and non-characters
 )
-# Letters that Unicode does not take apart, and those that keyboards type for one another.
+# These are letters that Unicode does not take apart, and those that keyboards type for one another.
 _ALIKE = str.maketrans(
     {"ø": "o", "ł": "l", "đ": "d", "ħ": "h", "æ": "ae", "œ": "oe"}
     | {"\u2019": "'", "\u06cc": "\u064a", "\u06a9": "\u0643"}  # the apostrophe; Persian yeh and kaf
@@ -27,22 +27,22 @@ _LONG_RUN, _BREAK = re.compile(r"[^\w\s]{30}"), "\u034f"
 
 
 def caseless(text: str) -> str:
-    """The same for texts that differ only in case, in width, or by invisible characters."""
+    """Returns the text without differences of case or width, and without invisible characters."""
     return text.lower() if text.isascii() else _composed("".join(map(_caseless, text)))
 
 
 def folded(text: str) -> str:
-    """The same for texts that differ in their accents too."""
+    """Does what `caseless` does, and also removes accents."""
     return text.lower() if text.isascii() else _composed("".join(map(_folded, text)))
 
 
 def search_words(query: str) -> list[str]:
-    """A text matches when its folded form holds each of these."""
+    """Returns the query's words. A text matches when its folded form holds each of them."""
     return list(dict.fromkeys(folded(query).split()))
 
 
 def matches_in(text: str, query: str) -> Iterator[tuple[int, int]]:
-    """Where the query's words start and end in the text as it was written."""
+    """Returns where the query's words start and end in the text as it was written."""
     if not (words := sorted("".join(map(_folded, query)).split(), key=len, reverse=True)):
         return
     pieces = list(map(_folded, text))

@@ -21,7 +21,7 @@ UNSTORABLE_TEXT = "Text may not hold NUL or half of a surrogate pair."
 
 
 def dumps(value: object) -> bytes:
-    """Times come out as ISO 8601 with a Z, and UUIDs as strings."""
+    """Encodes JSON. Times come out as ISO 8601 with a Z, and UUIDs as strings."""
     try:
         return orjson.dumps(value, default=_plain, option=orjson.OPT_UTC_Z)
     except orjson.JSONEncodeError:
@@ -35,7 +35,10 @@ def loads(raw: str | bytes) -> Any:
 
 
 def parse(raw: str | bytes) -> Any:
-    """Unlike orjson, the standard parser lets through what `check` then refuses with the field's name."""
+    """Parses JSON.
+
+    Unlike orjson, the standard parser lets through what `check` then refuses with the field's name.
+    """
     try:
         return json.loads(raw.decode("utf-8-sig") if isinstance(raw, bytes) else raw)
     except RecursionError:
@@ -57,7 +60,10 @@ def check(value: object, path: tuple[str | int, ...] = ()) -> None:
 
 
 def _fault_among(items: Iterable[tuple[Any, Any]], levels: int) -> tuple[str, list[str | int]] | None:
-    """The first problem, and the way to it from the inside out. Callers choose the input, so it is lean."""
+    """Returns the first problem, and the way to it from the inside out.
+
+    Callers choose the input, so it is lean.
+    """
     for key, item in items:
         if isinstance(item, str):
             if _UNSTORABLE.search(item):
@@ -88,7 +94,10 @@ def _is_too_long(value: object) -> bool:
 
 
 def _with_floats_restored(value: Any) -> Any:
-    """PostgreSQL's jsonb gives 1e300 back as a whole number of 301 digits."""
+    """Turns huge integers back into floats.
+
+    PostgreSQL's jsonb gives 1e300 back as a whole number of 301 digits.
+    """
     if isinstance(value, dict):
         return {key: _with_floats_restored(item) for key, item in value.items()}
     if isinstance(value, list | tuple):

@@ -22,7 +22,7 @@ def normal(tag: str) -> str:
 
 
 def is_known(tag: str) -> bool:
-    """`jp` and `cz` are not known, since those are countries."""
+    """Returns whether the tag names a language. `jp` and `cz` are not known, since those are countries."""
     return bool(TAG.fullmatch(tag)) and _cldr_tag(tag) != "und"
 
 

@@ -32,7 +32,7 @@ def clean(url: str, *, image: bool = False) -> str:
 
 
 def clean_absolute(url: str) -> str:
-    """The same for what is shown on other sites and in emails."""
+    """Checks a link that is shown on other sites and in emails, and so must be a whole http(s) address."""
     try:
         if urlsplit(clean(url, image=True)).scheme:
             return url

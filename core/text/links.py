@@ -14,7 +14,8 @@ from core.text.words import UNSPACED
 _INSIDE_WORDS = "\u2010\u2011\u2013\u2019\xb7\u30fb\u05be\u05f3\u05f4\u0f0b"
 _ADDRESS = re.compile(r"(?:https?://|www\.)\S+", re.IGNORECASE)
 _SCHEME = re.compile(r"https?:(?=//)", re.IGNORECASE)
-# A Latin host that runs into the next word, as in `example.com에서`. In `www.abc中文.com` it goes on.
+# This matches a Latin host that runs into the next word, as in `example.com에서`.
+# In `www.abc中文.com` the host goes on.
 _RUN_ON_HOST = re.compile(
     rf"((?ai:(?:https?://|\bwww\.)[\w.-]{{1,253}}\.[a-z]{{2,63}}(?::\d{{1,5}})?))"
     rf"[{UNSPACED}](?![\w-]{{0,63}}\.\w)"
@@ -37,12 +38,14 @@ def _boundary() -> re.Pattern[str]:
 
 
 def set_apart(text: str) -> str:
-    """With a space in place of each such character, so that all else keeps its position."""
+    """Puts a space in place of each character that is part of no address, so that all else keeps its
+    position.
+    """
     return _RUN_ON_HOST.sub(r"\1 ", _boundary().sub(" ", text))
 
 
 def pieces_of(text: str) -> list[str]:
-    """The text, cut so that no web address touches anything else."""
+    """Returns the text, cut so that no web address touches anything else."""
     apart = set_apart(text)
     cuts = {0, len(text)}
     for index, (typed, kept) in enumerate(zip(text, apart, strict=True)):
@@ -62,5 +65,5 @@ def _finder() -> LinkifyIt:
 
 
 def addresses_in(text: str) -> list[range]:
-    """The positions that web addresses take up, with any ASCII punctuation that follows them."""
+    """Returns the positions that web addresses take up, with any ASCII punctuation that follows them."""
     return [range(*found.span()) for found in _ADDRESS.finditer(set_apart(text))]

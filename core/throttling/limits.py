@@ -39,13 +39,13 @@ return answers
 
 
 class Limit(NamedTuple):
-    name: str  # labels a metric, so it comes from a fixed set
+    name: str  # This labels a metric, so it comes from a fixed set.
     burst: int
     per_second: float
 
 
 class Bucket:
-    """One bucket in this process."""
+    """This is one bucket in this process."""
 
     __slots__ = ("_full_at",)
 

@@ -22,7 +22,10 @@ def handshake() -> Limit:
 
 
 def command(name: str) -> Limit:
-    """A socket command shares its bucket with the REST call and the form that do the same."""
+    """Returns a command's limit.
+
+    A socket command shares its bucket with the REST call and the form that do the same.
+    """
     return Limit(name, settings.BELFRY_COMMAND_BURST, settings.BELFRY_COMMAND_RATE)
 
 

@@ -36,7 +36,7 @@ class PersonAdmin(UserAdmin):
         ]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[User]:
-        """Without those that only stand for someone in the log."""
+        """Leaves out the users who only stand for someone in the log."""
         return super().get_queryset(request).exclude(id__contains="/")
 
     def get_urls(self) -> list[URLPattern]:

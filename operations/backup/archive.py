@@ -33,7 +33,10 @@ _DATABASE = "database"
 
 
 def create(target: Path) -> None:
-    """Safe while Belfry runs. The file appears under its name only when it is complete and on disk."""
+    """Writes a backup, which is safe while Belfry runs.
+
+    The file appears under its name only when it is complete and on disk.
+    """
     if target.exists():
         raise Conflict(f"{target} exists already. Choose another name.")
     if not target.parent.is_dir():
@@ -65,7 +68,7 @@ def create(target: Path) -> None:
             tar.add(work / _MANIFEST, _MANIFEST)
             tar.add(work / _DATABASE, _DATABASE)
             for path in folder.kept_files(data):
-                with suppress(FileNotFoundError):  # deleted since it was listed
+                with suppress(FileNotFoundError):  # It has been deleted since it was listed.
                     tar.add(path, str(path.relative_to(data)))
         disk.sync(draft)
         draft.replace(target)
@@ -73,7 +76,10 @@ def create(target: Path) -> None:
 
 
 def restore(source: Path, *, old_place: Path | None, needs_record: bool) -> Json:
-    """Only into an empty place, so that a slip destroys nothing. Returns the manifest, with `left_out`."""
+    """Restores only into an empty place, so that a slip destroys nothing.
+
+    Returns the manifest, with `left_out`.
+    """
     data = settings.BELFRY_DATA_DIR
     data.mkdir(mode=0o700, parents=True, exist_ok=True)
     with folder.without_server(data), tempfile.TemporaryDirectory(dir=data, prefix=".restore-") as name:
@@ -105,7 +111,7 @@ def sites_of(manifest: Json) -> set[str]:
 
 def restored_secret() -> str:
     if settings.BELFRY_EMBEDDED and not os.environ.get("BELFRY_SECRET_KEY"):
-        return (settings.BELFRY_DATA_DIR / folder.SECRET).read_text().strip()  # it has just been replaced
+        return (settings.BELFRY_DATA_DIR / folder.SECRET).read_text().strip()  # It has just been replaced.
     return str(settings.SECRET_KEY)
 
 
@@ -145,7 +151,7 @@ def _unpack(source: Path, work: Path) -> None:
                     path.touch(0o600)
                     with path.open("wb") as file:
                         shutil.copyfileobj(content, file)
-            while stream.read(2**16):  # gzip's checksum comes last
+            while stream.read(2**16):  # The file is read to its end, where gzip's checksum is.
                 pass
     except (tarfile.TarError, gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise Invalid(f"{source} is damaged, or is no backup: {error}. Nothing was restored.") from None

@@ -23,7 +23,9 @@ _NAME = re.compile(r"(\d{8}T\d{6}\.\d{6}Z)-([0-9a-f]{64})")
 
 
 class Missing(NamedTuple):
-    """Erasures that the database does not know of, by digest, and the users whom they would erase."""
+    """This holds the erasures that the database does not know of, by digest, and the users whom they would
+    erase.
+    """
 
     times: dict[str, datetime]
     user_ids: list[str]
@@ -34,7 +36,9 @@ def record(user: User) -> None:
 
 
 def record_all() -> None:
-    """For those made before there was a record, or while the files were kept in another place."""
+    """Records the erasures that were made before there was a record, or while the files were kept in another
+    place.
+    """
     recorded = read()
     for erasure in one_by_one(Erasure.objects.all()):
         if erasure.digest not in recorded or recorded[erasure.digest] < erasure.requested_at:
@@ -42,7 +46,7 @@ def record_all() -> None:
 
 
 def read(*copies: Path) -> dict[str, datetime]:
-    """When each digest was last erased, by the stored files and by these copies of their folder."""
+    """Returns when each digest was last erased, by the stored files and by these copies of their folder."""
     names = [name for copy in copies for name in os.listdir(copy)]
     with suppress(FileNotFoundError):
         names += default_storage.listdir(FOLDER)[1]
@@ -51,7 +55,9 @@ def read(*copies: Path) -> dict[str, datetime]:
 
 
 def copies_in(place: Path) -> list[Path]:
-    """From a data folder, its `files`, or the record's own folder under any name."""
+    """Finds copies of the record in a data folder, in its `files`, or in the record's own folder under any
+    name.
+    """
     for path in (place / FILES / FOLDER, place / FOLDER, place):
         if path.is_dir() and any(map(_NAME.match, os.listdir(path))):
             return [path]

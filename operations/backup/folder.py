@@ -34,7 +34,7 @@ def without_server(folder: Path) -> Iterator[None]:
 
 
 def open_database(path: Path) -> closing[sqlite3.Connection]:
-    """Never creates one."""
+    """Opens an existing database, and never creates one."""
     return closing(
         sqlite3.connect(f"{path.resolve().as_uri()}?mode=rw", uri=True, isolation_level=None, timeout=20)
     )
@@ -64,7 +64,10 @@ def _fail_unless_gone(error: OSError) -> None:
 
 
 def copy_files(source: Path) -> None:
-    """From a data folder to where files are kept. One that a failed attempt left half written is replaced."""
+    """Copies a data folder's files to where files are kept.
+
+    A file that a failed attempt left half written is replaced.
+    """
     for path in _stored_files(source):
         if default_storage.exists(name := path.relative_to(source / FILES).as_posix()):
             if default_storage.size(name) == path.stat().st_size:

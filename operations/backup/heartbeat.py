@@ -29,7 +29,10 @@ _RISE = "UPDATE operations_heartbeat SET count = count + 1 WHERE id = 1 AND coun
 
 
 def interval() -> float:
-    """An embedded database cannot be replaced under its server, so it has only the file to keep up."""
+    """Returns the time between beats.
+
+    An embedded database cannot be replaced under its server, so it has only the file to keep up.
+    """
     return _FILE_INTERVAL if settings.BELFRY_EMBEDDED else 1
 
 
@@ -70,7 +73,7 @@ class Witness:
                 client.set(redis.key("heartbeat", self._lineage), self._seen, ex=_REDIS_LIFETIME)
 
     def _in_files(self) -> list[int]:
-        """Each is the name of an empty file."""
+        """Returns the counts that are noted among the stored files, each as the name of an empty file."""
         with suppress(OSError):
             names = default_storage.listdir(f"{FOLDER}/{self._lineage}")[1]
             return [int(name) for name in names if name.isdecimal()]
@@ -88,7 +91,10 @@ class Witness:
 
 @atomic
 def _start_anew(seen: int) -> int:
-    """Of several processes that notice it together, the first changes the epoch."""
+    """Handles a database that has gone back in time.
+
+    Of several processes that notice it together, the first changes the epoch.
+    """
     heartbeat, _ = Heartbeat.objects.select_for_update().get_or_create(id=1)
     if heartbeat.count < seen:
         epoch.renew()

@@ -31,7 +31,7 @@ def move_to_postgresql(source: Path) -> Iterator[tuple[str, int]]:
     if not (source / folder.DATABASE).is_file():
         raise Invalid(f"There is no embedded database in {source}. Name its folder with --from.")
     with folder.without_server(source), folder.open_database(source / folder.DATABASE) as embedded:
-        embedded.execute("BEGIN IMMEDIATE")  # keeps a command from writing what would be left behind
+        embedded.execute("BEGIN IMMEDIATE")  # This keeps a command from writing what would be left behind.
         if folder.applied_migrations(embedded) != set(
             MigrationLoader(None, replace_migrations=False).graph.nodes
         ):
@@ -57,7 +57,7 @@ def move_to_postgresql(source: Path) -> Iterator[tuple[str, int]]:
 
 
 def _empty(tables: list[type[models.Model]]) -> None:
-    """Of what `migrate` put there, and the keys and periodic tasks of a first start."""
+    """Empties the tables of what `migrate` put there, and of the keys and periodic tasks of a first start."""
     names = ", ".join(quote(model._meta.db_table) for model in tables)
     sql.execute(f"LOCK {names}")
     if User.objects.exists():
@@ -72,7 +72,10 @@ def _make_partitions(embedded: sqlite3.Connection) -> None:
 
 
 def _copy(embedded: sqlite3.Connection, model: type[models.Model]) -> int:
-    """PostgreSQL reads every value as SQLite stores it, except a duration, which is in microseconds there."""
+    """Copies one table.
+
+    PostgreSQL reads every value as SQLite stores it, except a duration, which is in microseconds there.
+    """
     table = quote(model._meta.db_table)
     fields = [field for field in model._meta.local_concrete_fields if not field.generated]
     columns = ", ".join(quote(str(field.column)) for field in fields)
@@ -91,7 +94,7 @@ def _copy(embedded: sqlite3.Connection, model: type[models.Model]) -> int:
 
 
 def _continue_numbering(embedded: sqlite3.Connection, model: type[models.Model]) -> None:
-    """From the highest number ever given, which may be that of a deleted row."""
+    """Continues from the highest number ever given, which may be that of a deleted row."""
     table = model._meta.db_table
     last = embedded.execute("SELECT seq FROM sqlite_sequence WHERE name = ? AND seq > 0", [table]).fetchone()
     if last and model._meta.auto_field:

@@ -19,7 +19,10 @@ _AS_SQL = ("--file=-", "--no-owner", "--no-privileges", "--no-comments", "--no-t
 
 
 def has_tables() -> bool:
-    """Those of extensions do not count: a managed host's new database may come with some."""
+    """Returns whether the database has tables.
+
+    Those of extensions do not count, since a managed host's new database may come with some.
+    """
     return bool(
         sql.fetch(
             """SELECT 1 FROM pg_class AS class
@@ -51,7 +54,7 @@ def dump(target: Path) -> int:
 
 
 def restore(source: Path, *, dumped_by: int) -> list[str]:
-    """In one transaction. Returns what was left out, none of which is Belfry's."""
+    """Restores the dump in one transaction. Returns what was left out, none of which is Belfry's."""
     reader = programs.reader()
     with (
         psycopg.connect(make_conninfo(**_options()), autocommit=True, prepare_threshold=None) as database,
@@ -65,7 +68,8 @@ def restore(source: Path, *, dumped_by: int) -> list[str]:
             errors.seek(0)
             advice = f" Install PostgreSQL's client {dumped_by} or newer." * (reader.version < dumped_by)
             raise Problem(f"pg_restore failed: {errors.read().decode(errors='replace').strip()}{advice}")
-        database.execute("RESET ALL")  # or a pooler would pass the dump's settings on to its next client
+        # Otherwise a pooler would pass the dump's settings on to its next client.
+        database.execute("RESET ALL")
     return left_out
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from core.errors import Problem
 
-# Where Debian and Red Hat keep each version.
+# This is where Debian and Red Hat keep each version.
 _FOLDERS = ("/usr/lib/postgresql/*/bin", "/usr/pgsql-*/bin")
 # PostgreSQL does not promise that a newer pg_dump writes what an older server can read. Up to here it does.
 _NEWEST_TRIED = 18
@@ -21,7 +21,7 @@ class Program(NamedTuple):
 
 
 def dumper_for(server: int) -> Program:
-    """Of the server's own version if there is one, and otherwise the next newer."""
+    """Returns the pg_dump of the server's own version if there is one, and otherwise the next newer."""
     found = _installed("pg_dump")
     if usable := [program for program in found if server <= program.version <= max(server, _NEWEST_TRIED)]:
         return min(usable, key=lambda program: program.version)
@@ -33,12 +33,12 @@ def dumper_for(server: int) -> Program:
 
 
 def reader() -> Program:
-    """The newest pg_restore, since each reads the files of all before it."""
+    """Returns the newest pg_restore, since each reads the files of all before it."""
     return max(_installed("pg_restore"), key=lambda program: program.version)
 
 
 def _installed(name: str) -> list[Program]:
-    """The one on PATH comes first, so it wins among equals."""
+    """Returns the installed versions of a program. The one on PATH comes first, so it wins among equals."""
     folders = [None, *(folder for pattern in _FOLDERS for folder in glob.glob(pattern))]
     paths = filter(None, (shutil.which(name, path=folder) for folder in folders))
     found = [

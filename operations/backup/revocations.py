@@ -78,12 +78,15 @@ def mark(site: str) -> None:
 
 
 def sites_in(storage: Storage) -> set[str]:
-    """A site has had one name for each of its secret keys."""
+    """Returns the names of the sites that keep their record here.
+
+    A site has had one name for each of its secret keys.
+    """
     return {name.removeprefix(MARK) for name in _names_in(storage) if name.startswith(MARK)}
 
 
 def storage_in(place: Path) -> Storage:
-    """From a data folder, or from its `files` under any name."""
+    """Opens the stored files of a data folder, or of its `files` under any name."""
     return FileSystemStorage(place / FILES if (place / FILES).is_dir() else place)
 
 
@@ -95,7 +98,7 @@ def unknown_ids(storage: Storage) -> list[UUID]:
 
 
 def missing(*storages: Storage) -> list[Revocation]:
-    """Those that the database does not know of, oldest first."""
+    """Returns the revocations that the database does not know of, oldest first."""
     found = {
         revocation.id: revocation
         for storage in storages
@@ -105,7 +108,7 @@ def missing(*storages: Storage) -> list[Revocation]:
 
 
 def repeat(revocations: list[Revocation]) -> None:
-    """It only ever takes access away, so it can be run again after a crash."""
+    """Repeats the revocations. It only ever takes access away, so it can be run again after a crash."""
     _repeat_for_users([revocation for revocation in revocations if revocation.kind in _OF_USERS])
     for revocation in revocations:
         if revocation.kind not in _OF_USERS:

@@ -18,7 +18,8 @@ _FOR_PSQL = (b"\\restrict ", b"\\unrestrict ")
 _COPY_BYTES = 2**17
 # Objects of these kinds are named after their table. An index or a trigger may be an operator's.
 _PARTS_OF_A_TABLE = re.compile(r"TABLE.*|SEQUENCE.*|.*CONSTRAINT|DEFAULT")
-# By SQLSTATE: not allowed, there already, in need of something missing, or an extension not installed.
+# These SQLSTATEs mean: not allowed, there already, in need of something missing, or an extension not
+# installed.
 _CANNOT_BE_HERE = ("42", "3F", "0A", "55000", "58P01")
 
 
@@ -28,7 +29,7 @@ class Entry(NamedTuple):
 
 
 def run(lines: Iterator[bytes], connection: psycopg.Connection) -> list[str]:
-    """Inside the caller's transaction. Returns what was left out, each with the reason."""
+    """Runs the script inside the caller's transaction. Returns what was left out, each with the reason."""
     ours = ("django_", *(f"{app.label}_" for app in apps.get_app_configs()))
     left_out = []
     for entry, statements, rows in _parts(lines):
@@ -48,7 +49,10 @@ def run(lines: Iterator[bytes], connection: psycopg.Connection) -> list[str]:
 
 
 def _parts(lines: Iterator[bytes]) -> Iterator[tuple[Entry | None, bytes, Iterator[bytes] | None]]:
-    """The settings at the top come one by one, with no entry. A COPY comes with its rows."""
+    """Yields the script's parts.
+
+    The settings at the top come one by one, with no entry. A COPY comes with its rows.
+    """
     entry, statements = None, bytearray()
     for line in lines:
         if heading := _HEADING.fullmatch(line):
@@ -62,7 +66,7 @@ def _parts(lines: Iterator[bytes]) -> Iterator[tuple[Entry | None, bytes, Iterat
         elif entry.kind == "TABLE DATA" and _COPY.fullmatch(line):
             rows = _rows(lines)
             yield entry, line, rows
-            for _ in rows:  # those of a table that was left out
+            for _ in rows:  # These are the rows of a table that was left out.
                 pass
         else:
             statements += line

@@ -8,7 +8,9 @@ from operations.backup import erasures, revocations
 
 
 class Since:
-    """By the stored files, and by those of an old data folder."""
+    """This holds what has happened since a backup, according to the stored files and to those of an old data
+    folder.
+    """
 
     def __init__(self, old_place: Path | None) -> None:
         self.recorded_erasures = erasures.read(*(erasures.copies_in(old_place) if old_place else []))

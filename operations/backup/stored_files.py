@@ -35,7 +35,10 @@ def place() -> str:
 
 
 def compare() -> Comparison:
-    """It lists each folder once, since asking a bucket for every file would take hours."""
+    """Compares the attachments with the stored files.
+
+    It lists each folder once, since asking a bucket for every file would take hours.
+    """
     named = 0
     missing: list[str] = []
     for rows, column in _columns():
@@ -62,7 +65,7 @@ def forget(names: list[str]) -> None:
 
 
 def _columns() -> Iterator[tuple[QuerySet[Any], str]]:
-    """Only those that the database has, since a backup comes before `migrate`."""
+    """Yields the file columns that the database already has, since a backup comes before `migrate`."""
     tables = connection.introspection.table_names()
     for model in apps.get_models():
         columns = [field.name for field in model._meta.local_fields if isinstance(field, FileField)]

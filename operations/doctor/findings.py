@@ -3,11 +3,11 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Finding:
-    """A fault: the installation is not healthy."""
+    """A finding is a fault, which means that the installation is not healthy."""
 
     problem: str
     fix: str
 
 
 class Caution(Finding):
-    """Worth knowing, in an installation that works."""
+    """A caution is worth knowing about, although the installation works."""

@@ -83,7 +83,7 @@ async def _event_comes_back(seconds: float) -> bool:
             channel = await channel_layer.new_channel()
             await channel_layer.group_add(layer.room_group(PROBE_ROOM), channel)
             heard = asyncio.create_task(channel_layer.receive(channel))
-            while not heard.done():  # the layer does not say when a subscription has begun
+            while not heard.done():  # The layer does not say when a subscription has begun.
                 await asyncio.to_thread(_ask)
                 await asyncio.wait([heard], timeout=_ASK_AGAIN_AFTER)
             await channel_layer.flush()
@@ -94,7 +94,7 @@ async def _event_comes_back(seconds: float) -> bool:
 
 def _ask() -> None:
     with borrowed_connection():
-        if settings.BELFRY_EMBEDDED:  # its broker and its layer do not leave a process
+        if settings.BELFRY_EMBEDDED:  # Its broker and its layer do not leave a process.
             answer_probe()
         else:
             wake(answer_probe)

@@ -63,7 +63,10 @@ def database() -> Iterator[Finding]:
 
 
 def pooler() -> Iterator[Finding]:
-    """Belfry's planner settings do not reach a query of the ORM's that is in no transaction."""
+    """Reports a pooler.
+
+    Belfry's planner settings do not reach a query of the ORM's that is in no transaction.
+    """
     lasting = dict(
         sql.fetch("SELECT name, reset_val FROM pg_settings WHERE name IN ('jit', 'random_page_cost')")
     )

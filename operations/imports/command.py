@@ -23,7 +23,7 @@ from operations.imports.rejects import Rejects
 from operations.imports.scratch import Scratch
 
 REASONS_SHOWN = 100
-MAX_BATCH_SIZE = 10_000  # SQLite takes 32,766 parameters, and a row may name several users
+MAX_BATCH_SIZE = 10_000  # SQLite takes 32,766 parameters, and a row may name several users.
 
 
 @contextmanager
@@ -66,7 +66,7 @@ class ImportCommand(commands.Command):
 
     @_calm_garbage_collector()
     def handle(self, *, file: str, dry_run: bool, **options: Any) -> None:
-        self.stderr.style_func = None  # progress and notes are not errors
+        self.stderr.style_func = None  # Progress and notes are not errors.
         times = Times(order=options.get("date_order"), zone=options.get("timezone"))
         with open_source(str(file), options["encoding"]) as source, closing(Scratch()) as scratch:
             run = Run(times, scratch, dry_run, options["batch_size"], options.get("source", ""))

@@ -13,7 +13,10 @@ from operations.imports.formats.tables import guarded
 
 
 class Rejects:
-    """Made at the first rejected row. Unless it was named, it replaces no file: that may hold fixes."""
+    """This file is made at the first rejected row.
+
+    Unless it was named, it replaces no file: that may hold fixes.
+    """
 
     def __init__(self, *, source: str, header: list[str] | None, path: Path | None) -> None:
         self.path: Path | None = None
@@ -56,7 +59,7 @@ class Rejects:
         raise BadFile("The rejected rows cannot be written. Name a place with --rejects, and run it again.")
 
     def _free_names(self) -> Iterator[Path]:
-        """Beside the file, or else in the working folder."""
+        """Yields names for the rejects file, beside the imported file and then in the working folder."""
         source = Path(self._source if os.path.isfile(self._source) else "import")
         stem = Path(source.name.removesuffix(".gz")).stem.partition(".rejects")[0]
         suffix = "jsonl" if self._header is None else "csv"

@@ -5,7 +5,7 @@ import sqlite3
 
 class Scratch:
     def __init__(self) -> None:
-        self._db = sqlite3.connect("")  # a private temporary file, gone even after a kill
+        self._db = sqlite3.connect("")  # This is a private temporary file, gone even after a kill.
         self._db.execute("PRAGMA journal_mode = OFF")
         self._db.execute("CREATE TABLE facts (topic, key, value, UNIQUE (topic, key))")
 

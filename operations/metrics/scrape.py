@@ -26,7 +26,7 @@ class _Installation:
         counts, gauges = sharing.share.combined(alone=not sharing.is_on())
         for key, value in counts.items():
             name, sample, labels = orjson.loads(key)
-            if name in families:  # Redis may still hold one that an earlier version had
+            if name in families:  # Redis may still hold one that an earlier version had.
                 families[name].add_sample(sample, labels, value)
         for key, readings in gauges.items():
             name, sample, labels = orjson.loads(key)
@@ -50,7 +50,7 @@ def _combine(readings: list[tuple[float, float]], mode: str) -> float:
 
 
 def _position(sample: Sample) -> tuple[list[tuple[str, str]], str, float]:
-    """A histogram's buckets must stand together, in rising order."""
+    """Returns a sample's sort key. A histogram's buckets must stand together, in rising order."""
     labels = dict(sample.labels)
     bound = float(labels.pop("le", 0))
     return sorted(labels.items()), sample.name, bound

@@ -26,7 +26,7 @@ from core.backends import redis
 
 logger = logging.getLogger(__name__)
 
-Values = dict[str, float]  # by the JSON of [family, sample's name, labels]
+Values = dict[str, float]  # The values are keyed by the JSON of [family, sample's name, labels].
 
 _MISSED_ROUNDS = 5
 _MIN_GAUGE_LIFETIME = 10
@@ -52,12 +52,15 @@ return {redis.call('HGETALL', KEYS[1]), live}
 
 
 def collectors() -> list[Any]:
-    with REGISTRY._lock:  # the registry has no public way to list them
+    with REGISTRY._lock:  # The registry has no public way to list them.
         return list(REGISTRY._collector_to_names)
 
 
 def _measure() -> tuple[Values, Values]:
-    """This process's counts and gauges. A custom collector may query the database, so it is left out."""
+    """Returns this process's counts and gauges.
+
+    A custom collector may query the database, so it is left out.
+    """
     counts: Values = {}
     gauges: Values = {}
     for collector in collectors():
@@ -74,7 +77,7 @@ def _samples(collector: MetricWrapperBase) -> Iterator[tuple[str, float]]:
 
 
 class Share:
-    """One process's part of the totals."""
+    """This is one process's part of the totals."""
 
     def __init__(self, *, forked: bool = False) -> None:
         self.lock = threading.RLock()
@@ -83,7 +86,8 @@ class Share:
         self._batched, self._inherited = _measure() if forked else ({}, {})
         self._batch: Values = {}
         self._batch_number = 0
-        self._gauges: dict[str, tuple[float, float]] = {}  # each value with the time when it was first seen
+        # This holds each value with the time when it was first seen.
+        self._gauges: dict[str, tuple[float, float]] = {}
         self._totals: Counter[str] = Counter()
         self._others: list[dict[str, Any]] = []
 
@@ -91,7 +95,7 @@ class Share:
         with self.lock, suppress(redis.RedisDownError):
             counts = self._refresh()
             if not (self._batch_number or any(counts.values()) or any(v for v, _ in self._gauges.values())):
-                return  # most commands count nothing, and need no Redis
+                return  # Most commands count nothing, and need no Redis.
             if self._batch:
                 self._send(leaving)
             self._batch, self._batched = self._gains(counts), counts
@@ -99,7 +103,10 @@ class Share:
             self._send(leaving)
 
     def combined(self, *, alone: bool) -> tuple[Values, dict[str, list[tuple[float, float]]]]:
-        """All counts, and each gauge's readings. Without Redis, the other processes are as last seen."""
+        """Returns all counts, and each gauge's readings.
+
+        Without Redis, the other processes are as last seen.
+        """
         with self.lock:
             if not alone:
                 self.publish()
@@ -126,7 +133,10 @@ class Share:
         return counts
 
     def _gains(self, counts: Values) -> Values:
-        """A new series is included even at 0, because a histogram needs its empty buckets."""
+        """Returns how much each count has grown since the last batch.
+
+        A new series is included even at 0, because a histogram needs its empty buckets.
+        """
         return {
             key: value - self._batched.get(key, 0)
             for key, value in counts.items()

@@ -26,7 +26,7 @@ class ConnectionView(ApiView):
     )
     @allow(users=True, key=Scope.CONNECTIONS)
     def delete(self, request: Request, connection_id: str) -> Response:
-        """A user can close only their own."""
+        """Closes one socket. A user can close only their own."""
         user_id = None if self.by_key else self.user.id
         query = DisconnectQuery.parse(request.query_params)
         outcome = directory.disconnect(user_id=user_id, connection_id=connection_id, **query)
@@ -48,6 +48,9 @@ class UserConnectionsView(ApiView):
     )
     @allow(key=Scope.CONNECTIONS)
     def delete(self, request: Request, user_id: str) -> Response:
-        """Their tokens go on working. To end those too, use `DELETE /users/{id}/tokens`."""
+        """Closes the user's sockets.
+
+        Their tokens go on working. To end those too, use `DELETE /users/{id}/tokens`.
+        """
         query = DisconnectQuery.parse(request.query_params)
         return Response(directory.disconnect(user_id=user_by_id(user_id).id, **query))

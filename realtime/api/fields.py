@@ -24,7 +24,10 @@ class RoomName(serializers.Field[str, Any, str, Any]):
     {"type": "object", "additionalProperties": {"type": "integer", "minimum": 0, "nullable": True}}
 )
 class Cursors(serializers.Field[dict[str, int | None], Any, Any, Any]):
-    """A seq, or null, for each room. A name that is no room's is refused later, like any missing room."""
+    """This field holds a seq, or null, for each room.
+
+    A name that is no room's is refused later, like any missing room.
+    """
 
     def to_internal_value(self, data: Any) -> dict[str, int | None]:
         if not isinstance(data, dict):

@@ -27,7 +27,10 @@ class RoomPresenceView(ApiView):
     @extend_schema(summary="List who is present in a room", parameters=[paging.PageQuery], responses=_PAGE)
     @allow(users=True, key=Scope.ROOMS)
     def get(self, request: Request, name: str) -> Response:
-        """Members with a socket, and anyone who has joined it. A user sees those they may know about."""
+        """Lists the members with a socket, and anyone who has joined it.
+
+        A user sees those they may know about.
+        """
         query = paging.PageQuery.parse(request.query_params)
         viewer = None if self.by_key else self.user
         if viewer:

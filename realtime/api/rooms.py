@@ -26,7 +26,7 @@ from realtime.services.joining import is_own
 
 
 def callers_room(name: str, *, field: str = "name") -> str:
-    """A room of the caller's own kinds, as opposed to those that Belfry manages."""
+    """Checks that the room is of one of the caller's own kinds, and not one that Belfry manages."""
     try:
         clean_room(name)
     except ValueError as error:
@@ -37,7 +37,7 @@ def callers_room(name: str, *, field: str = "name") -> str:
 
 
 def _describe(room: Room) -> Json:
-    rules = room if room.visibility or room.parent_id else room.root or room  # it may follow its kind
+    rules = room if room.visibility or room.parent_id else room.root or room  # It may follow its kind.
     return {
         "name": room.key,
         "visibility": rules.visibility or None,
@@ -127,7 +127,7 @@ class UserRoomsView(ApiView):
     )
     @allow(key=Scope.ROOMS)
     def get(self, request: Request, user_id: str) -> Response:
-        """By name. The rooms of the user's chats are among them."""
+        """Lists the user's rooms by name. The rooms of the user's chats are among them."""
         query = paging.PageQuery.parse(request.query_params)
         rows = access.defined_memberships(user_by_id(user_id)).select_related("room__root")
         found, cursor = paging.page(rows, order=["room_id"], limit=query["limit"], cursor=query.get("cursor"))
@@ -144,7 +144,10 @@ class EventsView(ApiView):
     )
     @allow(users=True, key=Scope.ROOMS)
     def get(self, request: Request, name: str) -> Response:
-        """Oldest first, as a socket would get them. A key cannot read `user:` or `chat:` rooms."""
+        """Lists the stored events oldest first, as a socket would get them.
+
+        A key cannot read `user:` or `chat:` rooms.
+        """
         query = serializers.EventsQuery.parse(request.query_params)
         last = _last_seq_for_key(name) if self.by_key else access.room_for(self.user, name).seq
         found = replay.read_remaining(Span(name, query["after"], last), limit=query["limit"])

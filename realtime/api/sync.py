@@ -21,7 +21,7 @@ class SyncView(ApiView):
         if not _is_from_guest(request):
             super().initial(request, *args, **kwargs)
             return
-        APIView.initial(self, request, *args, **kwargs)  # a cookie that comes along is not looked at
+        APIView.initial(self, request, *args, **kwargs)  # A cookie that comes along is not looked at.
         limits.spend(rates.guests(), address_of(request))
         unread_input.refuse(self, request)
         thread_pools.move_to(thread_pools.GUESTS)

@@ -24,7 +24,7 @@ def current() -> str:
 
 
 def lineage() -> str:
-    """The part of the epoch that PostgreSQL changes by itself."""
+    """Returns the part of the epoch that PostgreSQL changes by itself."""
     return current().partition(".")[2] or "embedded"
 
 

@@ -8,12 +8,12 @@ from core.text.jsontext import Json, dumps
 
 
 class Item(NamedTuple):
-    """What a hub is told about a room."""
+    """This is what a hub is told about a room."""
 
     room: str
-    seq: int  # 0 for an ephemeral event
-    version: int  # the room's access version when it happened
-    frame: bytes | None  # None: only that the room has reached this seq and version
+    seq: int  # This is 0 for an ephemeral event.
+    version: int  # This is the room's access version when it happened.
+    frame: bytes | None  # None says only that the room has reached this seq and version.
     except_users: Sequence[str] = ()
 
 
@@ -26,7 +26,7 @@ def stored_frame(event: str, room: str, seq: int, data: bytes) -> bytes:
 
 
 def opening(event: str) -> bytes:
-    """What every frame of this event starts with."""
+    """Returns what every frame of this event starts with."""
     return b'{"event":%b,' % dumps(event)
 
 
@@ -39,7 +39,7 @@ def access_lost(room: str) -> bytes:
 
 
 def on_the_wire(payload: bytes) -> bytes:
-    """A whole, unmasked WebSocket text frame (RFC 6455, section 5.2)."""
+    """Returns a whole, unmasked WebSocket text frame (RFC 6455, section 5.2)."""
     size = len(payload)
     if size < 126:
         return struct.pack("!BB", 0x81, size) + payload

@@ -28,7 +28,10 @@ _MAX_WAITING = 20_000
 
 @functools.lru_cache(maxsize=4096)
 def room_group(room: str) -> str:
-    """A group's name may hold few characters, and not many of them."""
+    """Returns the room's group on the channel layer.
+
+    A group's name may hold few characters, and not many of them.
+    """
     return f"room.{hashlib.blake2b(room.encode(), digest_size=12).hexdigest()}"
 
 
@@ -41,7 +44,9 @@ def server_group(server_id: str) -> str:
 
 
 class _Sender:
-    """One thread and one event loop for the process, since the layer opens a connection for each loop."""
+    """This keeps one thread and one event loop for the process, since the layer opens a connection for each
+    loop.
+    """
 
     def __init__(self) -> None:
         self._waiting: deque[tuple[str, Json]] = deque(maxlen=_MAX_WAITING)
@@ -76,10 +81,10 @@ class _Sender:
                 logger.debug("Publishing failed: %r", error)
                 self._waiting.clear()
                 with suppress(Exception):
-                    await layer.flush()  # the next message gets a new connection, perhaps to a new master
+                    await layer.flush()  # The next message gets a new connection, perhaps to a new master.
 
 
-_senders: dict[int, _Sender] = {}  # by process, because a thread does not survive a fork
+_senders: dict[int, _Sender] = {}  # They are kept by process, because a thread does not survive a fork.
 _starting = threading.Lock()
 
 

@@ -31,7 +31,7 @@ class LocalChannelLayer(BaseChannelLayer):
     async def send(self, channel: str, message: Json) -> None:
         if opened := self._channels.get(channel):
             loop, queue = opened
-            with suppress(RuntimeError):  # its loop has been closed
+            with suppress(RuntimeError):  # Its loop has been closed.
                 loop.call_soon_threadsafe(_put, queue, message)
 
     async def receive(self, channel: str) -> Json:

@@ -20,7 +20,7 @@ from realtime.models import first_version
 from realtime.names import ADMIN, USER, id_of, kind_of
 from realtime.registry import Appended, Head, Position
 
-# A room's access version. Adding its root's share lets one row stand for any number of rooms.
+# This is a room's access version. Adding its root's share lets one row stand for any number of rooms.
 VERSION = """(
     {room}.access_version + CASE WHEN {room}.root_id <> {room}.key THEN (
         SELECT family_version FROM realtime_room AS its_root WHERE its_root.key = {room}.root_id
@@ -42,14 +42,14 @@ class NewEvent(NamedTuple):
     # What the renderer would give now, to spare its queries. It is called after the commit, and for a
     # user's room only if the user has a socket.
     shown: Callable[[], Json] | None = None
-    due: float = 0  # for the latency metric: when what caused it was accepted, in seconds since the epoch
+    due: float = 0  # For the latency metric, this is the Unix time at which its cause was accepted.
 
 
 class Step(NamedTuple):
-    """What one event does to its room's row."""
+    """This is what one event does to its room's row."""
 
     room: str
-    unread: int = 0  # in a user's own room: what it adds to the unread count
+    unread: int = 0  # In a user's own room, this is what it adds to the unread count.
 
 
 class _EventRow(NamedTuple):
@@ -63,12 +63,12 @@ class _EventRow(NamedTuple):
 
 
 def kind_key_of(name: str) -> str:
-    """SQL for the key of the kind of the room that this column names."""
+    """Returns SQL for the key of the kind of the room that this column names."""
     return f"substr({name}, 1, {'strpos' if sql.is_postgresql() else 'instr'}({name}, ':'))"
 
 
 def version_of(name: str) -> str:
-    """SQL for the version of that room, left-joined as `room`. One without a row has its kind's."""
+    """Returns SQL for the version of that room, left-joined as `room`. One without a row has its kind's."""
     of_kind = f"SELECT family_version FROM realtime_room AS kind WHERE kind.key = {kind_key_of(name)}"
     return f"coalesce({VERSION.format(room='room')}, ({of_kind}))"
 
@@ -83,7 +83,10 @@ def lock(rooms: Collection[str]) -> dict[str, Head]:
 
 
 def lock_existing(rooms: Collection[str], *, only_free: bool = False) -> set[str]:
-    """The same, but it makes no room, and may pass over those that are locked. Returns those that it got."""
+    """Works like `lock`, but creates no room, and may skip those that are locked.
+
+    It returns the rooms that it got.
+    """
     return {room for (room,) in _select_locking("key", rooms, only_free=only_free)}
 
 
@@ -105,7 +108,10 @@ def lock_for_events(roots: Mapping[str, str]) -> None:
 
 
 def create_implicit(rooms: Collection[str]) -> None:
-    """User and admin rooms need no defining. They get their row when it is first needed."""
+    """Creates the missing rows of user and admin rooms.
+
+    User and admin rooms need no defining. They get their row when it is first needed.
+    """
     source, keys = sql.column(rooms)
     sql.defer(
         f"""INSERT INTO realtime_room (key, access_version)
@@ -142,7 +148,7 @@ def number(steps: Sequence[Step]) -> list[Position]:
             RETURNING {HEAD}, unread_count""",
         [rows],
     )
-    # From the last step back, since the rooms' rows now tell how things stand after it.
+    # The steps are walked backwards, since the rooms' rows now tell how things stand after the last one.
     after = {row[0]: Position._make(row) for row in raised}
     positions = []
     for step in reversed(steps):
@@ -177,7 +183,7 @@ def store(events: Sequence[NewEvent], positions: Sequence[Position]) -> None:
 
 
 def insert(events: Sequence[Appended]) -> None:
-    """Only writes them."""
+    """Writes events that have been numbered, without publishing them."""
     if not events:
         return
     source, rows = sql.records(
@@ -203,7 +209,7 @@ def raise_access_version(rooms: Collection[str]) -> None:
 
 
 def raise_family_version(root: str) -> None:
-    """The same for a locked root and all the rooms under it, without touching their rows."""
+    """Raises the access version of a locked root and all the rooms under it, without touching their rows."""
     _lock_families([root], "pg_advisory_xact_lock")
     _raise("access_version = access_version + 1, family_version = family_version + 1", [], [root])
     children = sql.fetch(
@@ -211,12 +217,15 @@ def raise_family_version(root: str) -> None:
         [root] * 2,
     )
     _publish_heads(children)
-    if len(children) == _CHILDREN_TOLD or not id_of(root):  # a kind's rooms may have no rows
+    if len(children) == _CHILDREN_TOLD or not id_of(root):  # A kind's rooms may have no rows.
         after_commit(publishing.publish_family_change)
 
 
 def change_root(rooms: Collection[str], root: str | None) -> None:
-    """For locked rooms. Each keeps its old root's share as its own, so that its version only ever rises."""
+    """Gives locked rooms another root.
+
+    Each keeps its old root's share as its own, so that its version only ever rises.
+    """
     _raise(f"access_version = {_VERSION} + 1, root_id = %s", [root], rooms)
 
 

@@ -24,7 +24,10 @@ Routes = Mapping[str, Sequence[str]]
 
 
 def to_room(head: Head, event: str, data: Json, *, except_users: Collection[str] = ()) -> None:
-    """An ephemeral event. Pass a head that was read just now, so that a removed member does not get it."""
+    """Publishes an ephemeral event.
+
+    Pass a head that was read just now, so that a removed member does not get it.
+    """
     to_rooms([ephemeral(head, event, data, except_users)])
 
 
@@ -37,7 +40,7 @@ def to_rooms(items: Sequence[Item]) -> None:
 
 
 def to_users(frames: Iterable[tuple[str, bytes]]) -> None:
-    """Ephemeral frames, each with the id of the user whose sockets get it."""
+    """Publishes ephemeral frames, each with the id of the user whose sockets get it."""
     to_rooms([Item(user_room(user_id), 0, 0, payload) for user_id, payload in frames])
 
 
@@ -49,9 +52,12 @@ def publish_stored(events: Sequence[Appended]) -> None:
 def publish(
     events: Sequence[tuple[str, T]], make_items: Callable[[list[T]], list[Item]], *, due: float
 ) -> None:
-    """Committed events, each with its room. Those of a user without a socket are not even rendered."""
+    """Publishes committed events, each with its room.
+
+    Those of a user without a socket are not even rendered.
+    """
     routes = _routes(room for room, _ in events)
-    # Batch by batch, so that the first sockets are served while the rest is rendered.
+    # This goes batch by batch, so that the first sockets are served while the rest is rendered.
     for batch in batched((event for room, event in events if room in routes), _ITEMS_PER_MESSAGE):
         _send(make_items(batch), routes, due=due)
 
@@ -61,12 +67,12 @@ def publish_heads(heads: Sequence[Head]) -> None:
 
 
 def publish_family_change() -> None:
-    """For more rooms than can be named: each hub checks all its shared rooms now."""
+    """Makes each hub check all its shared rooms now. It is for a change to more rooms than can be named."""
     layer.send(layer.ALL_SERVERS, {"type": "check"})
 
 
 def _routes(rooms: Iterable[str]) -> Routes:
-    """The groups for each room. A user without a socket is left out."""
+    """Returns the groups for each room. A user without a socket is left out."""
     routes, user_ids = {}, []
     for room in set(rooms):
         if kind_of(room) == USER:

@@ -12,7 +12,7 @@ from realtime.registry import Appended
 
 
 def render(events: Sequence[Appended]) -> list[Item]:
-    """One item for each event, in order. Each renderer is called once."""
+    """Returns one item for each event, in order. Each renderer is called once."""
     shown: dict[int, Json | None] = {}
     by_source: defaultdict[str, list[int]] = defaultdict(list)
     for index, event in enumerate(events):

@@ -32,12 +32,12 @@ class _Found(NamedTuple):
 
 
 def head_of(room: str) -> Head | None:
-    """Without asking who may see it."""
+    """Returns the room's head, without asking who may see it."""
     return moved([(room, -1, -1)])[room]
 
 
 def read(spans: Mapping[str, tuple[int, int]], *, limit: int) -> Pages:
-    """For each room, the events after the first seq and up to the second, which must have been committed.
+    """Returns each room's events after the first seq and up to the second, which must have been committed.
 
     At most `limit` are read, so a room may get fewer, or be left out. None means that the events are
     gone, and that the room's readers must be reset.
@@ -46,7 +46,10 @@ def read(spans: Mapping[str, tuple[int, int]], *, limit: int) -> Pages:
 
 
 def read_for_each(readers: Sequence[Mapping[str, tuple[int, int]]], *, limit: int) -> list[Pages]:
-    """The same for several readers, with the queries of one. What they share is rendered once."""
+    """Does what `read` does for several readers, with the queries of one.
+
+    What they share is rendered once.
+    """
     wanted = [_within(spans, limit) for spans in readers]
     found = _find(set(chain.from_iterable(wanted)))
     events = {
@@ -61,14 +64,14 @@ def read_for_each(readers: Sequence[Mapping[str, tuple[int, int]]], *, limit: in
 
 
 def read_oldest_first(spans: Mapping[str, tuple[int, int]], *, limit: int) -> tuple[list[Item], list[str]]:
-    """The events of `read` in one list, and the rooms whose events are gone."""
+    """Returns the events of `read` in one list, and the rooms whose events are gone."""
     found = _find(_within(spans, limit))
     merged = heapq.merge(*filter(None, found.values()), key=attrgetter("event.created_at", "id"))
     return render([event.event for event in merged]), [span.room for span, page in found.items() if not page]
 
 
 def read_remaining(span: Span, *, limit: int) -> list[tuple[Item, datetime]]:
-    """The span's first events that are still stored, each with its time."""
+    """Returns the span's first events that are still stored, each with its time."""
 
     def first_page(after: int) -> list[_Found] | None:
         page = Span(span.room, after, max(after, min(after + limit, span.until)))
@@ -77,7 +80,8 @@ def read_remaining(span: Span, *, limit: int) -> list[tuple[Item, datetime]]:
     def is_stored(seq: int) -> bool:
         return any(_find([Span(span.room, seq - 1, seq)]).values())
 
-    if (found := first_page(span.after)) is None:  # events go oldest first, so those that remain are the last
+    # Events go oldest first, so those that remain are the last.
+    if (found := first_page(span.after)) is None:
         gone = bisect.bisect_left(range(span.after + 1, span.until + 1), True, key=is_stored)
         found = first_page(span.after + gone) or []
     events = [each.event for each in found]
@@ -85,7 +89,10 @@ def read_remaining(span: Span, *, limit: int) -> list[tuple[Item, datetime]]:
 
 
 def moved(known: Collection[tuple[str, int, int]]) -> dict[str, Head | None]:
-    """Those of the rooms that are no longer as given. One query, whose answer is as small as the change."""
+    """Returns the rooms that are no longer as given.
+
+    It makes one query, whose answer is as small as the change.
+    """
     source, rows = sql.table(known, room="text", seq="bigint", version="bigint")
     version = log.version_of("known.room")
     found = sql.fetch(
@@ -102,7 +109,9 @@ def expired() -> QuerySet[Event]:
 
 
 def prune() -> int:
-    """Ids rise with time, so the expired events are the first by id, and need no index of their own.
+    """Deletes expired events.
+
+    Ids rise with time, so the expired events are the first by id, and need no index of their own.
 
     An event that was copied into the log late waits for its neighbours. It is not replayed meanwhile.
     """
@@ -129,14 +138,14 @@ def _within(spans: Mapping[str, tuple[int, int]], limit: int) -> list[Span]:
 
 
 def _find(spans: Collection[Span]) -> dict[Span, list[_Found] | None]:
-    """All of a span's events in order, or None if one of them is gone."""
+    """Returns all of a span's events in order, or None if one of them is gone."""
     found: dict[tuple[str, int], _Found] = {}
 
     def page(span: Span) -> list[_Found] | None:
         keys = [(span.room, seq) for seq in range(span.after + 1, span.until + 1)]
         return [found[key] for key in keys] if all(key in found for key in keys) else None
 
-    # In this order, because an event that moves into the log meanwhile is then found in one or the other.
+    # The order matters: an event that moves into the log meanwhile is then found in one place or the other.
     if personal := [span for span in spans if kind_of(span.room) == USER]:
         for event in chain.from_iterable(registry.kept_elsewhere(personal, oldest_replayable())):
             found[event.room, event.seq] = _Found(0, event)

@@ -19,7 +19,7 @@ class Acks:
         self._threads = threads
         self._waiting: dict[tuple[str, str], int] = {}
         self._any = asyncio.Event()
-        self._stored = asyncio.Event()  # one for each batch
+        self._stored = asyncio.Event()  # There is one for each batch.
 
     def add(self, user_id: str, room: str, seq: int) -> None:
         self._waiting[user_id, room] = max(seq, self._waiting.get((user_id, room), 0))

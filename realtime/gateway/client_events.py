@@ -54,7 +54,8 @@ class ClientEvents:
             room, head.version, frame("room:client", said, room=room), connection.id, apart
         )
         self._hub.hear_client(published)
-        # After the hub has written it here, so that this server's sockets do not wait for the layer's thread.
+        # This comes after the hub has written it here, so that this server's sockets do not wait for the
+        # layer's thread.
         message = {"type": "client", "event": published}
         asyncio.get_running_loop().call_soon(layer.send, layer.room_group(room), message)
 

@@ -90,7 +90,7 @@ async def _greet(
     joined: Joined,
     attached: list[Subscription],
 ) -> None:
-    rooms = gateway.subscriptions.of(connection)  # fewer, if access was lost in the meantime
+    rooms = gateway.subscriptions.of(connection)  # There are fewer, if access was lost in the meantime.
     resets = [
         room_notice("room:reset", room, seq=joined.heads[room].seq) for room in joined.reset if room in rooms
     ]
@@ -177,7 +177,7 @@ async def ack(gateway: Gateway, connection: Connection, command: Command) -> Non
         if command.reply_to and not connection.is_guest:
             await gateway.acks.stored()
         confirm(connection, command)
-    elif command.reply_to:  # without an id it is most likely a late one, for a room just left
+    elif command.reply_to:  # Without an id it is most likely a late one, for a room just left.
         raise NoSuchRoom("This socket has not joined that room.")
 
 
@@ -213,7 +213,10 @@ FOR_GUESTS = frozenset(BUILT_IN) - {"room:publish"}
 
 
 async def _send_paced(connection: Connection, frames: Sequence[bytes]) -> None:
-    """There may be a frame for each of thousands of chats, which must not overflow the queue."""
+    """Sends frames no faster than the client reads.
+
+    There may be a frame for each of thousands of chats, which must not overflow the queue.
+    """
     try:
         for run in writes(frames):
             async with asyncio.timeout(settings.BELFRY_CLOSE_TIMEOUT):

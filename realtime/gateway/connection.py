@@ -21,7 +21,7 @@ from realtime.leases.base import Lease, server_of
 _PING = frame("ping", {})
 # A timer this late means that the process stood still, and that pongs may be waiting unread.
 _STALL = 1.0
-_PING_ROUNDS = 50  # in one interval
+_PING_ROUNDS = 50  # There are this many in one interval.
 
 
 class Connection:
@@ -39,10 +39,11 @@ class Connection:
         self.credential: Credential | None = None
         self.user_id = self.epoch = self.platform = ""
         self.device = "other"
-        self.guest_address: str | None = None  # once it holds a guest's place
-        self.joins: dict[str, int] = {}  # rooms that the server is about to join it to, after these seqs
-        self.overflow = False  # let in above capacity, in case it replaces another
-        self.busy = False  # in a command, and so not reading pongs
+        self.guest_address: str | None = None  # This is set once it holds a guest's place.
+        # These are rooms that the server is about to join it to, after these seqs.
+        self.joins: dict[str, int] = {}
+        self.overflow = False  # It was let in above capacity, in case it replaces another.
+        self.busy = False  # It is in a command, and so not reading pongs.
         self.catching_up = self.closed = False
         self._on_end = on_end
         self._next_ping = self._answer_by = math.inf
@@ -54,14 +55,17 @@ class Connection:
         return self.guest_address is not None
 
     def log_in(self, credential: Credential) -> None:
-        """The first time, and on each renewal."""
+        """Takes a credential, at the first login and at each renewal."""
         self.credential, self.user_id = credential, credential.user_id
         self._next_ping = min(self._next_ping, _ping_after(time.monotonic()))
         if not self.closed:
             self._set_timer()
 
     def heard(self, *, pong: bool) -> None:
-        """Any frame shows life: behind a long replay, the ping itself may be slow to arrive."""
+        """Notes that a frame has arrived.
+
+        Any frame shows life: behind a long replay, the ping itself may be slow to arrive.
+        """
         self._answer_by = math.inf
         if pong and self._pinged_at:
             metrics.ping.observe(time.monotonic() - self._pinged_at)
@@ -104,13 +108,13 @@ class Connection:
         self.close(closes.TOO_SLOW)
 
     def _auth_overdue(self) -> None:
-        if self.busy:  # its `auth` came in time, and the server is the slow one
+        if self.busy:  # Its `auth` came in time, and the server is the slow one.
             self._timer = asyncio.get_running_loop().call_later(_STALL, self._auth_overdue)
         else:
             self.close(closes.AT_CAPACITY if self.overflow else closes.NO_AUTH)
 
     def _time_left(self) -> tuple[float, float]:
-        """Until the credential expires, and until the socket counts as idle."""
+        """Returns the seconds until the credential expires, and until the socket counts as idle."""
         assert self.credential is not None
         now = time.time()
         return self.credential.expires_at - now, self.active_at + (

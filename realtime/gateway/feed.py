@@ -19,7 +19,8 @@ from realtime.registry import Head
 # While a gap is being filled, later events are kept up to here. The database has the rest.
 _MAX_AHEAD = 1000
 _MAX_HELD_EPHEMERAL = 1000
-# The share of a socket's queue from which client events are dropped: long before the server's ephemeral ones.
+# This is the share of a socket's queue from which client events are dropped: long before the server's
+# ephemeral ones.
 _CLIENT_EVENTS_QUEUED = 0.05
 
 
@@ -28,7 +29,7 @@ class ClientEvent(NamedTuple):
     version: int
     frame: bytes
     connection_id: str  # the sender's
-    apart: Sequence[str]  # the users who block the sender, or whom the sender blocks
+    apart: Sequence[str]  # These are the users who block the sender, or whom the sender blocks.
 
 
 @functools.cache
@@ -45,10 +46,11 @@ class Subscription:
         self.connection = connection
         self.wire = connection.outbox.wire
         self.feed = feed
-        self.cursor = cursor  # the last seq given to the socket
-        self.version = version  # the room's access version when access last held
+        self.cursor = cursor  # This is the last seq given to the socket.
+        self.version = version  # This is the room's access version when access last held.
         self.confirmed = self.live = False
-        # While a page is read for it: what the live ones get, in runs, each with the seq before it.
+        # While a page is read for it, this keeps what the live ones get, in runs, each with the seq before
+        # it.
         self.meanwhile: list[tuple[int, Sequence[bytes]]] | None = None
 
     @property
@@ -76,13 +78,13 @@ class Feed:
 
     def __init__(self, head: Head, epoch: str = "") -> None:
         self.room = head.room
-        self.epoch = epoch  # to which its seqs and versions belong
-        self.head = head  # the newest that a check of access gave, for the room's features
+        self.epoch = epoch  # Its seqs and versions belong to this epoch.
+        self.head = head  # This is the newest that a check of access gave, for the room's features.
         self.personal = kind_of(head.room) == USER
         self.subscriptions: dict[Connection, Subscription] = {}
-        self.seq = head.seq  # no live subscriber's cursor is below this
-        self.version = head.version  # nor any subscriber's version below this
-        self.latest_seq, self.latest_version = head.seq, head.version  # the highest heard of
+        self.seq = head.seq  # No live subscriber's cursor is below this.
+        self.version = head.version  # No subscriber's version is below this.
+        self.latest_seq, self.latest_version = head.seq, head.version  # These are the highest heard of.
         self.ahead: dict[int, bytes] = {}
         self.ephemeral: list[tuple[bytes, Sequence[str]]] = []
         self.client_events: Sequence[ClientEvent] = ()
@@ -90,7 +92,10 @@ class Feed:
 
     @property
     def unchecked(self) -> bool:
-        """Someone may have lost access, so nothing is forwarded until the hub has asked the database."""
+        """Returns whether someone may have lost access.
+
+        Nothing is then forwarded until the hub has asked the database.
+        """
         return self.version < self.latest_version
 
     @property
@@ -100,7 +105,7 @@ class Feed:
     def hear(
         self, seq: int, version: int, frame: bytes | None = None, except_users: Sequence[str] = ()
     ) -> None:
-        """In any order, any number of times."""
+        """Takes in an event. Events may come in any order, and any number of times."""
         self.latest_seq = max(self.latest_seq, seq)
         self.latest_version = max(self.latest_version, version)
         if frame is None:
@@ -111,7 +116,10 @@ class Feed:
             self.ephemeral.append((frame, except_users))
 
     def hear_client(self, event: ClientEvent) -> None:
-        """It may be dropped: if all in a room published at once, the frames would be its size squared."""
+        """Takes in a client event.
+
+        It may be dropped: if all in a room published at once, the frames would be its size squared.
+        """
         self.latest_version = max(self.latest_version, event.version)
         rate, count = settings.BELFRY_CLIENT_EVENT_FRAMES, len(self.subscriptions)
         cost = min(count * (1 + len(event.frame) // 1024), rate)
@@ -147,7 +155,7 @@ class Feed:
         before, encoded = self.seq, encode(frames)
         last = self.seq = before + len(frames)
         run = before, frames
-        # A copy, since a socket that overflows leaves at once.
+        # This is a copy, since a socket that overflows leaves at once.
         subscriptions = list(self.subscriptions.values())
         for subscription in subscriptions:
             if not subscription.live:
@@ -158,7 +166,8 @@ class Feed:
                 continue
             cursor, transport = subscription.cursor, subscription.wire.ready_transport
             if cursor == before and transport is not None and not transport.is_closing():
-                # Nearly all. Each further object touched here is a cache miss for each socket.
+                # Nearly all sockets take this path. Each further object touched here is a cache miss for each
+                # socket.
                 subscription.cursor = last
                 transport.write(encoded)
                 continue
@@ -168,7 +177,7 @@ class Feed:
             elif cursor == before:
                 subscription.cursor = last
                 outbox.push(frames, encoded)
-            elif cursor < last:  # it joined at a head that this feed had not reached
+            elif cursor < last:  # It joined at a head that this feed had not reached.
                 subscription.cursor = last
                 outbox.send(*frames[cursor - before :])
         if self.personal:

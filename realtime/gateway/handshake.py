@@ -42,7 +42,7 @@ class Auth(FrameData):
 
 @dataclass(frozen=True, slots=True)
 class Handshake:
-    """What is worth keeping of the HTTP request."""
+    """This holds what is worth keeping of the HTTP request."""
 
     address: str
     authorization: str
@@ -79,7 +79,7 @@ class Handshake:
         return outside_tokens.is_outside(token or self.authorization.strip().rpartition(" ")[2])
 
     def credential(self, token: str | None) -> Credential:
-        """Whether it has been revoked is for the caller to ask."""
+        """Returns the socket's credential. Whether it has been revoked is for the caller to ask."""
         if token or self.authorization:
             return tokens.credential_in(token or bearer_token(self.authorization))
         if not self.session_key:

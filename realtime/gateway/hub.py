@@ -23,13 +23,13 @@ from realtime.services.access import visible_pairs
 
 # Two commits may be published in the wrong order. The wait lets the earlier one arrive by itself.
 _REORDER_WAIT = 0.005
-_PAUSE_BETWEEN_VERIFYING = 0.05  # so that a crowd of logins shares the query
+_PAUSE_BETWEEN_VERIFYING = 0.05  # The pause lets a crowd of logins share the query.
 _REPAIR_EVENTS = 2000
 _REPAIR_EVENTS_PER_ROOM = 500
 
 
 class _Recheck(NamedTuple):
-    """A subscription, as it was when the database was asked about it."""
+    """This is a subscription, as it was when the database was asked about it."""
 
     subscription: Subscription
     version: int
@@ -42,7 +42,8 @@ class Hub:
         self.subscriptions = Subscriptions(listener, on_attach=self._forward_soon, server_id=server_id)
         self.feeds = self.subscriptions.feeds
         self._catch_up = CatchUp(self.subscriptions, socket_threads)
-        self._threads = Threads("hub", 2)  # its own, so that busy sockets cannot hold up a repair
+        # It has its own threads, so that busy sockets cannot hold up a repair.
+        self._threads = Threads("hub", 2)
         self._due: set[Feed] = set()
         self._stuck: set[Feed] = set()
         self._unverified: set[str] = set()
@@ -71,7 +72,7 @@ class Hub:
             self._forward_soon(feed)
 
     def verify(self, rooms: Iterable[str]) -> None:
-        """For rooms that the layer has only now begun to bring: finds what happened just before."""
+        """Finds what happened in these rooms just before the layer began to bring their events."""
         self._unverified.update(rooms)
         self._any_unverified.set()
 
@@ -87,7 +88,7 @@ class Hub:
         self._forward_soon(subscription.feed)
 
     def _forward_soon(self, feed: Feed) -> None:
-        """Not at once, so that events that arrive together share one write to each socket."""
+        """Forwards after a moment, so that events that arrive together share one write to each socket."""
         if not self._due:
             asyncio.get_running_loop().call_soon(self._forward_due)
         self._due.add(feed)
@@ -146,7 +147,7 @@ class Hub:
             for then in asked:
                 each = then.subscription
                 if not each.current or each.version != then.version:
-                    continue  # what has happened to it meanwhile is newer than this answer
+                    continue  # What has happened to it meanwhile is newer than this answer.
                 head = heads.get((each.connection.user_id, each.feed.room))
                 if head is None or then.credential in revoked:
                     self.subscriptions.expel(each)
@@ -185,7 +186,7 @@ class Hub:
             return
         earlier = set(
             self.subscriptions.epochs
-        )  # one that a login brings meanwhile may be newer than the answer
+        )  # One that a login brings meanwhile may be newer than the answer.
         if past := earlier - {await self._threads.query(epoch.current)}:
             self.subscriptions.epochs -= past
             for feed in list(self.feeds.values()):
@@ -209,7 +210,7 @@ class Hub:
         for feed, (room, seq, version) in zip(feeds, known, strict=True):
             if room not in moved:
                 continue
-            head = moved[room] or Head(room, seq, version + 1)  # erased, so that nobody has access
+            head = moved[room] or Head(room, seq, version + 1)  # If the room was erased, nobody has access.
             if head.seq < seq and head.version <= version:
                 for connection in list(feed.subscriptions):
                     connection.close(closes.RESTORED)
@@ -221,5 +222,5 @@ class Hub:
 def _access_now(
     pairs: Collection[tuple[str, str]], credentials: Collection[Credential]
 ) -> tuple[dict[tuple[str, str], Head], set[Credential]]:
-    # In this order, so that a revocation that comes too late to show also leaves a newer version.
+    # The order matters: a revocation that comes too late to show then also leaves a newer version.
     return visible_pairs(pairs), revoked_among(credentials) if credentials else set()

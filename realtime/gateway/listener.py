@@ -24,7 +24,8 @@ logger = logging.getLogger(__name__)
 _ECHO_INTERVAL = 2
 _ECHOES_MISSED = 3
 _RETRY_PAUSE = 1
-# How long a new subscription waits for the layer, so that it gets ephemeral events from its first moment.
+# This is how long a new subscription waits for the layer, so that it gets ephemeral events from its first
+# moment.
 _SETTLE_TIMEOUT = 0.25
 
 
@@ -115,7 +116,7 @@ class Listener:
                 async with _in_time():
                     await change(layer.room_group(room), channel)
                 if count % 100 == 0:
-                    await asyncio.sleep(0)  # these calls seldom yield by themselves
+                    await asyncio.sleep(0)  # These calls seldom yield by themselves.
             self._on_following(rooms & self._wanted)
             if not self._changed:
                 self._settled.set()

@@ -77,7 +77,10 @@ class Outbox:
             self.push(frames, encoded)
 
     def jump_queue(self, urgent: bytes) -> None:
-        """For the few frames that are about the connection itself."""
+        """Writes a frame ahead of the queue.
+
+        It is for the few frames that are about the connection itself.
+        """
         if not self._closed:
             self.wire.write((urgent,), on_the_wire(urgent))
 
@@ -98,7 +101,7 @@ class Outbox:
         self._queue = []
         self.wire.on_writable = None
         self._on_overflow = (
-            _nothing  # it refers to the connection, which should not need the garbage collector
+            _nothing  # It refers to the connection, which should not need the garbage collector.
         )
         self._wake()
 

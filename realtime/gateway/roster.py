@@ -45,12 +45,12 @@ class Roster:
         )
         self._presence_thread = Threads("presence", 1)
         self._leases_in_doubt = False
-        self._unannounced: set[str] = set()  # connections whose claim never reached Redis
+        self._unannounced: set[str] = set()  # These are connections whose claim never reached Redis.
         self._presence: dict[str, bool] = {}
         self._presence_changed = asyncio.Event()
 
     def admit(self, wire: Wire) -> Connection:
-        """The connection comes back closed if there is no room for it."""
+        """Returns the new connection, which is already closed if the server is at capacity."""
         full = self._is_full()
         connection = Connection(f"{self.server_id}.{next(self._serials)}", wire, self._ended)
         self.connections[connection.id] = connection
@@ -74,7 +74,9 @@ class Roster:
         return None
 
     async def make_room(self, connection: Connection, user_id: str, replaces: str) -> bool:
-        """For one let in above capacity: whether it may stay, in a free place or in one of its user's own."""
+        """Returns whether a socket that was let in above capacity may stay, in a free place or in one of its
+        user's own.
+        """
         if self._is_full():
             held = len(self.by_user.get(user_id, ()))
             with suppress(RedisDownError):

@@ -18,9 +18,9 @@ _ACK = re.compile(rb'\{"event":"ack","data":\{"room":"([\w:.@-]{1,200})","seq":(
 class Command(NamedTuple):
     event: str
     data: Json
-    reply_to: Json  # {"id": …} if the client wants an answer
+    reply_to: Json  # This is {"id": …} if the client wants an answer.
     problem: Problem | None = None
-    size: int = 0  # of its frame, in characters
+    size: int = 0  # This is the size of its frame, in characters.
 
 
 class FrameData(Shape):
@@ -31,7 +31,10 @@ class FrameData(Shape):
 
 
 def parse(text: str | None) -> Command:
-    """Never raises. A bad frame keeps its `id` where it has one, so that its error can be matched to it."""
+    """Parses a frame, and never raises.
+
+    A bad frame keeps its `id` where it has one, so that its error can be matched to it.
+    """
     reply_to: Json = {}
     try:
         if text is None:
@@ -58,7 +61,7 @@ def parse(text: str | None) -> Command:
 
 
 def plain_ack(data: bytes) -> tuple[str, int] | None:
-    """Its room and seq. None says only that `parse` has to look at it."""
+    """Returns the room and the seq of a simple ack. None means only that `parse` has to look at the frame."""
     found = _ACK.fullmatch(data)
     return found and (found[1].decode(), int(found[2]))
 

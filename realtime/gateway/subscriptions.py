@@ -16,7 +16,7 @@ class Subscriptions:
     def __init__(self, listener: Listener, on_attach: Callable[[Feed], None], server_id: str) -> None:
         self.feeds: dict[str, Feed] = {}
         self.viewers = Viewers(server_id, self.feeds)
-        self.epochs: set[str] = set()  # those in which the sockets logged in
+        self.epochs: set[str] = set()  # The sockets logged in during these epochs.
         self._by_connection: dict[Connection, dict[str, Subscription]] = {}
         self._listener = listener
         self._on_attach = on_attach
@@ -25,7 +25,10 @@ class Subscriptions:
         return sum(map(len, self._by_connection.values()))
 
     def of(self, connection: Connection) -> Mapping[str, Subscription]:
-        """By room, in the order of joining. Ask again after an `await`."""
+        """Returns the connection's subscriptions by room, in the order of joining.
+
+        Ask again after an `await`.
+        """
         return self._by_connection.get(connection, {})
 
     def attach(self, connection: Connection, head: Head, cursor: int) -> Subscription:
@@ -50,7 +53,7 @@ class Subscriptions:
         return subscription
 
     def learn(self, feed: Feed, head: Head) -> None:
-        """From a check of access, which also says whether the room has viewers."""
+        """Takes in the head from a check of access, which also says whether the room has viewers."""
         if head.version > feed.head.version:
             feed.head = head
         self.viewers.note_change(feed)
@@ -72,7 +75,7 @@ class Subscriptions:
                 self._listener.unfollow(feed.room)
 
     def expel(self, subscription: Subscription) -> None:
-        """Its user has lost access."""
+        """Ends a subscription whose user has lost access."""
         connection, room = subscription.connection, subscription.feed.room
         if subscription.feed.personal:
             connection.close(closes.REVOKED)

@@ -19,7 +19,7 @@ P = ParamSpec("P")
 R = TypeVar("R")
 T = TypeVar("T")
 
-_running: set[asyncio.Task[Any]] = set()  # the loop holds tasks only weakly
+_running: set[asyncio.Task[Any]] = set()  # The loop holds tasks only weakly.
 
 
 class Threads:
@@ -30,7 +30,7 @@ class Threads:
         return asyncio.get_running_loop().run_in_executor(self._pool, partial(function, *args, **kwargs))
 
     def query(self, function: Callable[P, R], *args: P.args, **kwargs: P.kwargs) -> Awaitable[R]:
-        """For work that uses the database."""
+        """Runs work that uses the database."""
         return self.run(_with_connection, partial(function, *args, **kwargs), time.monotonic())
 
 
@@ -61,7 +61,7 @@ def log_failure(doing: str, error: Exception) -> None:
 
 
 async def repeat(doing: str, step: Callable[[], Awaitable[object]], *, pause: float) -> None:
-    """For as long as the process lives, whatever a step raises."""
+    """Repeats a step for as long as the process lives, whatever the step raises."""
     while True:
         try:
             await step()

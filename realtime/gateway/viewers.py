@@ -21,26 +21,27 @@ from realtime.leases.shares import News, Share
 from realtime.names import GUEST, USER, id_of, kind_of
 from realtime.services.viewers import Listing, listings
 
-PAUSE = 0.25  # seconds between two steps
+PAUSE = 0.25  # This many seconds pass between two steps.
 
-_BETWEEN_FRAMES = 1  # seconds, for one socket
-_REFRESH = 30  # seconds, after which a listing shows new names, and any change whose news was lost
+_BETWEEN_FRAMES = 1  # This many seconds pass between one socket's frames.
+_REFRESH = 30  # After this many seconds a listing shows new names, and any change whose news was lost.
 _ROOMS_AT_ONCE = 100
 # A write costs 1, and 1 more for each KB.
-_COST_OF_A_STEP = 2500  # in one room, beyond the frames of those who have just subscribed
+_COST_OF_A_STEP = 2500  # This is the most for one room, beyond the frames of those who have just subscribed.
 _COST_BETWEEN_PAUSES = 100
 _NEVER = (-math.inf, b"")
 
 
 @dataclass(slots=True)
 class _Watched:
-    """One room, as of its last change on this server."""
+    """This is one room, as of its last change on this server."""
 
     share: Share
-    told: dict[Subscription, tuple[float, bytes]]  # when each last heard, and what
+    told: dict[Subscription, tuple[float, bytes]]  # This is when each last heard, and what.
     listing: Listing | None = None
     refresh_at: float = 0
-    owed: list[Subscription] = field(default_factory=list)  # who may lack the listing, longest wait first
+    # These may lack the listing. The longest wait comes first.
+    owed: list[Subscription] = field(default_factory=list)
 
 
 class Viewers:
@@ -49,10 +50,10 @@ class Viewers:
         self._feeds = feeds
         self._thread = Threads("viewers", 1)
         self._rooms: dict[str, _Watched] = {}
-        self._moved: set[str] = set()  # whose subscribers on this server have changed
+        self._moved: set[str] = set()  # The subscribers of these rooms on this server have changed.
         self._unstored: set[str] = set()
         self._stale: set[str] = set()
-        self._others: Sequence[str] = ()  # the other servers
+        self._others: Sequence[str] = ()  # These are the other servers.
         self._needed = asyncio.Event()
 
     def note_change(self, feed: Feed) -> None:
@@ -61,7 +62,7 @@ class Viewers:
             self._needed.set()
 
     def repeat_for(self, subscription: Subscription) -> None:
-        """For one who has subscribed again."""
+        """Sends the listing again to someone who has subscribed again."""
         if watched := self._rooms.get(subscription.feed.room):
             watched.told.pop(subscription, None)
             self.note_change(subscription.feed)
@@ -105,7 +106,7 @@ class Viewers:
         """Stores this server's changes, and finds the rooms whose listings are out of date."""
         own = {room: self._rooms[room].share if room in self._rooms else None for room in self._unstored}
         news, others = News(()), list[str]()
-        with suppress(RedisDownError):  # then each server knows only its own
+        with suppress(RedisDownError):  # Then each server knows only its own.
             news, others = await self._thread.run(self._swap, own)
             self._unstored = self._rooms.keys() - own.keys() if news.forgotten else set()
         if news.forgotten or others != self._others:

@@ -21,7 +21,7 @@ class Wire(ABC):
     __slots__ = ("on_writable", "ready_transport", "take_at_once", "writable")
 
     def __init__(self) -> None:
-        self.writable = True  # false while the transport's buffer is full
+        self.writable = True  # This is false while the transport's buffer is full.
         # While it is writable, a server may offer this for encoded frames. The outbox is empty then.
         self.ready_transport: asyncio.WriteTransport | None = None
         self.on_writable: Callable[[], None] | None = None
@@ -30,14 +30,17 @@ class Wire(ABC):
 
     @abstractmethod
     def write(self, frames: Sequence[bytes], encoded: bytes) -> None:
-        """`encoded` is the same frames in WebSocket framing. It never blocks, and never raises."""
+        """Writes frames to the client.
+
+        `encoded` is the same frames in WebSocket framing. It never blocks, and never raises.
+        """
 
     @abstractmethod
     def close(self, code: int, reason: str) -> None:
-        """After what has been written. A client that does not read it is cut off."""
+        """Closes the socket after what has been written. A client that does not read it is cut off."""
 
     def opened(self) -> None:  # noqa: B027
-        """The handshake is complete."""
+        """Notes that the handshake is complete."""
 
     async def finished(self) -> None:  # noqa: B027
         """Waits until the application may return."""

@@ -35,7 +35,7 @@ class Claim:
 
 @dataclass(frozen=True)
 class Beat:
-    forgotten: bool = False  # the store did not know this server, so it has none of its leases
+    forgotten: bool = False  # The store did not know this server, so it has none of its leases.
     went_offline: Sequence[str] = field(default=())
 
 
@@ -44,18 +44,20 @@ def server_of(connection_id: str) -> str:
 
 
 class Leases(ABC):
-    """Which server holds which of a user's sockets. A server's leases last as long as it beats.
+    """This store knows which server holds which of a user's sockets.
+
+    A server's leases last as long as it beats.
 
     While Redis is down, the first two methods answer "nobody", and the others raise RedisDownError.
     """
 
     @abstractmethod
     def servers_of(self, user_ids: Collection[str]) -> dict[str, set[str]]:
-        """Only users with a socket are in the result."""
+        """Returns the servers that hold each user's sockets. A user without a socket is left out."""
 
     @abstractmethod
     def online_among(self, user_ids: Collection[str]) -> set[str]:
-        """Those with a socket, those whose last one has only just gone, and those who poll."""
+        """Returns the users who have a socket, whose last one has only just gone, or who poll."""
 
     @abstractmethod
     def polled(self, user_id: str) -> bool:
@@ -63,14 +65,14 @@ class Leases(ABC):
 
     @abstractmethod
     def change(self, changes: Sequence[Claiming | Releasing]) -> list[Claim]:
-        """Makes each in order, and atomically. A release gives an empty Claim."""
+        """Makes the changes in order, and atomically. A release gives an empty Claim."""
 
     @abstractmethod
     def count(self, user_id: str) -> int: ...
 
     @abstractmethod
     def held_by(self, server_id: str) -> dict[str, str]:
-        """User ids by connection id."""
+        """Returns the user id of each of the server's connections, by connection id."""
 
     @abstractmethod
     def beat(self, server_id: str) -> Beat:

@@ -31,7 +31,7 @@ class Share(NamedTuple):
 
 class News(NamedTuple):
     changed: Collection[str]
-    forgotten: bool = False  # the store has lost this server's earlier shares
+    forgotten: bool = False  # The store has lost this server's earlier shares.
 
 
 class Shares(ABC):
@@ -46,7 +46,7 @@ class Shares(ABC):
 
     @abstractmethod
     def touch(self, rooms: Collection[str]) -> None:
-        """Counts them as changed."""
+        """Counts the rooms as changed."""
 
 
 class LocalShares(Shares):
@@ -73,7 +73,7 @@ class LocalShares(Shares):
 
     def touch(self, rooms: Collection[str]) -> None:
         with self._lock:
-            if self._shares:  # otherwise nobody would collect them
+            if self._shares:  # Otherwise nobody would collect them.
                 self._touched.update(rooms)
 
 

@@ -35,10 +35,10 @@ class DirectWire(Wire):
 
     def opened(self) -> None:
         self._protocol.closeHandshakeTimeout = settings.BELFRY_CLOSE_TIMEOUT
-        self._protocol.failByDrop = False  # so that a frame far too large gets its close code
+        self._protocol.failByDrop = False  # This lets a frame that is far too large get its close code.
         transport = self._protocol.transport
         if transport is not None:
-            transport.unregisterProducer()  # still the HTTP channel that made the upgrade
+            transport.unregisterProducer()  # The producer is still the HTTP channel that made the upgrade.
             transport.registerProducer(self, streaming=True)
 
     def write(self, frames: Sequence[bytes], encoded: bytes) -> None:
@@ -127,7 +127,7 @@ class Server(daphne.Server):
             "websocket_max_message_size": largest,
             "websocket_max_frame_size": largest,
             "websocket_timeout": -1,
-            "ping_interval": math.inf,  # the gateway has its own heartbeat
+            "ping_interval": math.inf,  # The gateway has its own heartbeat.
         }
         super().__init__(application, **options | ours)
 
@@ -137,7 +137,10 @@ class Server(daphne.Server):
 
     @http_factory.setter
     def http_factory(self, factory: Any) -> None:
-        """`run` makes it, and offers no way to choose its class of request."""
+        """Sets the request class on the factory.
+
+        Daphne's `run` makes the factory, and offers no way to choose that class.
+        """
         build = factory.buildProtocol
 
         def build_metered(address: object) -> Any:
@@ -174,5 +177,5 @@ def run(application: Any, listening: socket.socket, on_ready: Callable[[], None]
         loop.call_soon(on_ready)
 
     server = Server(application, endpoints=["adopted"], signal_handlers=False, ready_callable=start)
-    server.endpoints = []  # Daphne insists on one, and the socket is already bound
+    server.endpoints = []  # Daphne insists on one, and the socket is already bound.
     server.run()

@@ -23,7 +23,8 @@ from realtime.gateway.consumer import FIRST_FRAME_FACTOR
 from realtime.gateway.process import gateway
 from realtime.gateway.wire import EXTENSION, Wire
 
-# Longer than the idle time of common proxies and clients, so that it is they who close an idle connection.
+# This is longer than the idle time of common proxies and clients, so that it is they who close an idle
+# connection.
 _KEEP_ALIVE = 75
 # uvloop accepts one connection from a listener in each turn of the loop. In a rush the rest would wait in
 # the kernel, where nobody can tell them to come back later, and time out there.
@@ -59,7 +60,7 @@ class DirectWire(Wire):
             protocol.transport.write(encoded)
 
     def close(self, code: int, reason: str) -> None:
-        """What uvicorn's `send` does for a close, without first waiting for a reader that has stalled."""
+        """Does what uvicorn's `send` does for a close, without waiting for a stalled reader."""
         protocol = self._protocol
         if protocol.close_sent or protocol.transport.is_closing() or protocol.conn.state is not State.OPEN:
             return
@@ -120,7 +121,7 @@ class BoundedProtocol(HttpToolsProtocol):
     """uvicorn itself waits for a request's headers without end, and keeps any number of them."""
 
     _timer: asyncio.TimerHandle | None = None
-    _header_bytes: int | None = None  # while they arrive
+    _header_bytes: int | None = None  # This is set while they arrive.
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
@@ -131,10 +132,11 @@ class BoundedProtocol(HttpToolsProtocol):
         super().connection_lost(exc)
 
     def data_received(self, data: bytes) -> None:
-        if self._header_bytes is not None:  # not the first piece, which may hold an earlier request's body
+        # This is not the first piece, which may hold an earlier request's body.
+        if self._header_bytes is not None:
             self._header_bytes += len(data)
         super().data_received(data)
-        if self.transport.get_protocol() is not self:  # it has become a WebSocket
+        if self.transport.get_protocol() is not self:  # It has become a WebSocket.
             self._stop_timer()
         elif (self._header_bytes or 0) > bodies.MAX_HEADER_BYTES:
             self.transport.write(_HEADERS_TOO_LARGE)
@@ -215,5 +217,5 @@ def run(application: Any, listening: socket.socket, on_ready: Callable[[], None]
     )
     server = _Server(config)
     server.on_ready = on_ready
-    listening.setblocking(False)  # or `dup` would make it block, in the processes that share it too
+    listening.setblocking(False)  # Otherwise `dup` would make it block, in the processes that share it too.
     server.run([listening, *(listening.dup() for _ in range(_LISTENERS - 1))])

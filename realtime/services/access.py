@@ -24,7 +24,7 @@ _ROOT_ADMITS = """(
     root.visibility IN ('public', 'open') OR root.visibility = 'members'
     AND (SELECT true FROM realtime_membership WHERE room_id = root.key AND user_id = {user})
 )"""
-# One statement, so that each head and version is of the very moment at which access held.
+# This is one statement, so that each head and version is of the very moment at which access held.
 # A room without a parent takes its features from its root, which is itself or its kind.
 _VISIBLE = f"""
     SELECT asked.user_id, asked.room, coalesce(room.seq, 0),
@@ -57,7 +57,7 @@ class _Visible(NamedTuple):
     room: str
     seq: int
     version: int
-    viewers: int | None  # SQLite's flags are numbers
+    viewers: int | None  # SQLite's flags are numbers.
     client_events: int | None
 
 
@@ -69,7 +69,7 @@ class NoSuchRoom(NotFound):
 def visible_pairs(
     pairs: Iterable[tuple[str, str]], *, chats_of: Collection[str] = ()
 ) -> dict[tuple[str, str], Head]:
-    """Those pairs of user id (or GUEST) and room that are allowed, and all the chats of `chats_of`."""
+    """Returns the allowed pairs of user id (or GUEST) and room, and all the chats of `chats_of`."""
     source, rows = sql.table(pairs, user_id="text", room="text")
     params = [rows]
     if chats_of:
@@ -86,7 +86,10 @@ def visible_pairs(
 
 
 def admits(*, user: str, room: str) -> str:
-    """The rule for a defined room as an SQL condition, from two expressions. It leaves out `is_active`."""
+    """Returns the rule of access to a defined room as an SQL condition, from two expressions.
+
+    It leaves out `is_active`.
+    """
     return f"""EXISTS (
         SELECT 1 FROM (SELECT 1) AS one LEFT JOIN realtime_room AS room ON room.key = {room}
         JOIN {_ROOT.format(kind=log.kind_key_of(room))} WHERE {_ROOT_ADMITS.format(user=user)}
@@ -94,7 +97,10 @@ def admits(*, user: str, room: str) -> str:
 
 
 def refused_pairs(pairs: Collection[tuple[str, str]]) -> set[tuple[str, ...]]:
-    """Those pairs of user id and defined room that the same rule refuses. Each room is looked up once."""
+    """Returns the pairs of user id and defined room that the rule of access refuses.
+
+    Each room is looked up once.
+    """
     source, rows = sql.table(pairs, user_id="text", room="text")
     places, rooms = sql.column({room for _, room in pairs})
     query = f"""
@@ -110,12 +116,12 @@ def refused_pairs(pairs: Collection[tuple[str, str]]) -> set[tuple[str, ...]]:
 
 
 def any_is_open() -> bool:
-    """Whether there is a room or a kind for guests."""
+    """Returns whether there is a room or a kind for guests."""
     return bool(sql.fetch("SELECT 1 FROM realtime_room WHERE visibility = 'open' LIMIT 1"))
 
 
 def visible_rooms(user: User, rooms: Collection[str], *, with_chats: bool = False) -> dict[str, Head]:
-    """Those of the rooms that the user may see, and if asked, all of the user's chats."""
+    """Returns those of the rooms that the user may see, and if asked, all of the user's chats."""
 
     def ask() -> dict[str, Head]:
         found = visible_pairs(((user.id, room) for room in rooms), chats_of=[user.id] if with_chats else ())
@@ -146,13 +152,18 @@ def who_may_see(room: str, user_ids: Iterable[str]) -> set[str]:
 
 
 def visible_filter(user: User, path: str) -> Q:
-    """The same rule for a queryset whose rows lead to a defined room by `path`, such as a feed."""
+    """Returns the rule of access as a filter, for a queryset whose rows lead to a defined room by `path`,
+    such as a feed.
+    """
     joined = Membership.objects.filter(user=user, room__visibility=Visibility.MEMBERS).values("room")
     return Q(**{f"{path}__root__visibility__in": FOR_ALL_USERS}) | Q(**{f"{path}__root__in": joined})
 
 
 def defined_room(room: str) -> Room:
-    """For a backend, which sees every room that has been defined. One of a kind may be unsaved."""
+    """Returns a room for a backend, which sees every room that has been defined.
+
+    A room of a kind may be unsaved.
+    """
     if is_room(room):
         found = sql.first(Room, _ROOM, [room]) or _without_row(room)
         if found.root_id and (id_of(found.root_id) or RoomKind.objects.filter(key=found.root_id).exists()):
@@ -161,12 +172,12 @@ def defined_room(room: str) -> Room:
 
 
 def defined_among(rooms: Collection[str]) -> set[str]:
-    """The same test for many."""
+    """Returns those of the rooms that have been defined."""
     return set(visibilities_of(rooms))
 
 
 def visibilities_of(rooms: Collection[str]) -> dict[str, str]:
-    """The visibility of each defined room, which may come from an ancestor or from its kind."""
+    """Returns the visibility of each defined room, which may come from an ancestor or from its kind."""
     return dict(_defined(rooms, "root.visibility"))
 
 
@@ -189,12 +200,12 @@ def _defined(rooms: Collection[str], columns: str) -> list[tuple[Any, ...]]:
 
 
 def defined_memberships(user: User) -> QuerySet[Membership]:
-    """Without those of rooms that are being deleted, or whose kind has been."""
+    """Returns the user's memberships, except in rooms that are being deleted or have a deleted kind."""
     return user.memberships.filter(room__root__visibility__in=Visibility.values)
 
 
 def audience_of(room: str) -> QuerySet[Membership]:
-    """The room's members, less any who cannot see it. A room without any may ask for its parent's."""
+    """Returns the room's members, less any who cannot see it. A room without any may ask for its parent's."""
     nearest = defined_room(room)
     while nearest.audience == Audience.PARENT and not nearest.member_count and nearest.parent_id:
         nearest = defined_room(nearest.parent_id)
@@ -209,7 +220,7 @@ def _without_row(room: str) -> Room:
 
 
 def is_implicit_for(user: User, room: str) -> bool:
-    """Whether the user may see it although nobody has defined it."""
+    """Returns whether the user may see it although nobody has defined it."""
     kind = kind_of(room)
     return user.is_active and (
         (kind == USER and room == user_room(user.id)) or (kind == ADMIN and user.is_staff)

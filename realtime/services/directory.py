@@ -22,7 +22,8 @@ _POLL_INTERVAL = 0.01
 
 class _Survey(NamedTuple):
     answers: list[Json]
-    gaps: Json  # `unanswered`, and `complete`, which is also false when the servers could not be listed
+    # This has `unanswered`, and `complete`, which is also false when the servers could not be listed.
+    gaps: Json
 
 
 def overview() -> Json:
@@ -42,13 +43,13 @@ def overview() -> Json:
 
 
 def connections_of(user_id: str) -> Json:
-    """`connections`, newest first, with `unanswered` and `complete`."""
+    """Returns the user's `connections`, newest first, with `unanswered` and `complete`."""
     survey = _ask({"about": "user", "user_id": user_id, "connection_id": None})
     return {"connections": _connections(survey), **survey.gaps}
 
 
 def users_in(room: str) -> set[str]:
-    """Those with a socket that has joined the room."""
+    """Returns the users with a socket that has joined the room."""
     return {
         user_id for answer in _ask({"about": "room", "room": room}).answers for user_id in answer["users"]
     }
@@ -97,5 +98,8 @@ def _ask(question: Json) -> _Survey:
 
 
 async def _own_answer(own: process.Gateway, question: Json) -> bytes:
-    """As JSON, like the others', so that its times are text too. It needs no Redis."""
+    """Returns this server's answer as JSON, like the others', so that its times are text too.
+
+    It needs no Redis.
+    """
     return dumps(own.answer(question))

@@ -32,12 +32,15 @@ _LINEAGE = """
 
 
 def lineage(room: str | None) -> list[str]:
-    """The room and all above it."""
+    """Returns the room and all above it."""
     return [key for (key,) in sql.fetch(_LINEAGE, [room])] if room else []
 
 
 def to_move(room: str) -> dict[str, int]:
-    """The room and all under it, with their depth below it. They change their root in one transaction."""
+    """Returns the room and all under it, with their depth below it.
+
+    They change their root in one transaction.
+    """
     most = settings.BELFRY_MAX_MOVED_ROOMS
     if len(family := dict(sql.fetch(_FAMILY, [room, most + 2]))) > most + 1:
         problem = f"A room with more than {most} rooms under it cannot be moved. Move those first."
@@ -46,7 +49,10 @@ def to_move(room: str) -> dict[str, int]:
 
 
 def delete(room: Room) -> None:
-    """The room is locked. If it is a root, all under it are hidden with it, and the rest can wait."""
+    """Deletes a room that the caller has locked.
+
+    If it is a root, all under it are hidden with it, and the rest can wait.
+    """
     is_root = room.root_id == room.key
     if is_root:
         log.raise_family_version(room.key)
@@ -56,14 +62,18 @@ def delete(room: Room) -> None:
 
 @bulk.kind("delete_rooms")
 def _clear(state: Json) -> Json | None:
-    """Depth first. Each level is a batch of closed rooms, whose parents are in the level before."""
+    """Clears one part of a deleted family, depth first.
+
+    Each level is a batch of closed rooms, whose parents are in the level before.
+    """
     levels, left = state["levels"], settings.BELFRY_CHUNK_SIZE
     while levels and left > 0:
         rooms = among(levels[-1])
         children = Room.objects.filter(parent__in=rooms).values_list("key", flat=True)
         if found := list(children[:left]):
             log.lock(found)
-            levels.append(list(children.filter(key__in=among(found))))  # unless one has just been moved away
+            # The filter leaves out a room that has just been moved away.
+            levels.append(list(children.filter(key__in=among(found))))
             _close(levels[-1])
             left -= len(found)
             continue

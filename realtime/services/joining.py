@@ -37,15 +37,15 @@ class Asking(NamedTuple):
 class Joined:
     epoch: str
     heads: dict[str, Head]
-    cursors: dict[str, int]  # the client's, where they can be used
-    reset: list[str]  # where they cannot
+    cursors: dict[str, int]  # These are the client's cursors that can be used.
+    reset: list[str]  # The cursors of these rooms cannot be used.
     refused: list[str]
     fields: Json
     frames: list[bytes]
 
 
 def is_own(room: str) -> bool:
-    """Of the rooms that a user may see, these are joined by themselves and are outside the limit."""
+    """Returns whether a room that the user may see is joined without asking, and is outside the limit."""
     return kind_of(room) in {USER, CHAT}
 
 
@@ -57,8 +57,12 @@ def join(asking: Asking) -> Joined:
 
 
 def join_all(askings: Sequence[Asking]) -> list[Joined | None]:
-    """None for a login that has ended. A crowd shares its queries, as after another server's death."""
-    now = epoch.current()  # first, so that no head from before a failover gets the epoch from after it
+    """Joins the rooms of many clients, and gives None for a login that has ended.
+
+    A crowd shares its queries, as after another server's death.
+    """
+    # This comes first, so that no head from before a failover gets the epoch from after it.
+    now = epoch.current()
     wanted = [_rooms_wanted(asking) for asking in askings]
     heads, users = _look(askings, wanted)
     if unborn := {
@@ -89,7 +93,10 @@ def join_all(askings: Sequence[Asking]) -> list[Joined | None]:
 
 
 def join_guests(askings: Sequence[Asking]) -> list[Joined | None]:
-    """None while guests are off. It writes nothing, not even to the security log: anyone may ask."""
+    """Joins the rooms of many guests, and gives None for each while guests are off.
+
+    It writes nothing, not even to the security log: anyone may ask.
+    """
     now = epoch.current()
     wanted = [_shared_rooms_wanted(asking) for asking in askings]
     visible = visible_pairs({(GUEST, room) for rooms in wanted for room in rooms})
@@ -108,12 +115,15 @@ def _rooms_wanted(asking: Asking) -> list[str]:
 
 def _shared_rooms_wanted(asking: Asking) -> list[str]:
     others = [room for room in asking.cursors if is_room(room) and not is_own(room)]
-    # Twice the limit, so that a few rooms that have gone do not keep the others out.
+    # This is twice the limit, so that a few rooms that have gone do not keep the others out.
     return others[: 2 * settings.BELFRY_MAX_SUBSCRIPTIONS]
 
 
 def _unjoined_chats(asking: Asking, joined: Mapping[str, Head]) -> list[str]:
-    """A chat request is joined only by a client that names it."""
+    """Returns the chats that the client named and has not joined.
+
+    A chat request is joined only by a client that names it.
+    """
     chats = [
         room for room in asking.cursors if room not in joined and kind_of(room) == CHAT and is_room(room)
     ]
@@ -133,7 +143,7 @@ def _look(
     heads: defaultdict[str, dict[str, Head]] = defaultdict(dict)
     for (user_id, room), head in visible_pairs(pairs, chats_of=set(user_ids)).items():
         heads[user_id][room] = head
-    # After the heads: a revocation shows here, or raises a version beyond the one just read.
+    # This is read after the heads, so a revocation shows here, or raises a version beyond the one just read.
     return heads, users_for({asking.credential for asking in askings})
 
 

@@ -51,7 +51,7 @@ def delete_kind(*, kind: str) -> None:
 
 
 def give_rows(rooms: Collection[str]) -> None:
-    """Before something is stored in them: makes the missing rows of those that have a kind."""
+    """Makes the missing rows of the rooms that have a kind, before something is stored in them."""
     named = sorted((room, kind_key(kind_of(room))) for room in rooms if kind_of(room) not in RESERVED_KINDS)
     if named:
         source, rows = sql.table(named, room="text", kind="text")

@@ -25,7 +25,7 @@ def sync(
     client_epoch: str | None,
     acks: Mapping[str, int | None],
 ) -> Json:
-    """A guest has no user."""
+    """Answers a poll. For a guest, `user` is None."""
     # After a restore the same numbers stand for other events, which this client has not seen.
     if user and acks and (not client_epoch or client_epoch == epoch.current()):
         _acknowledge(user, acks)

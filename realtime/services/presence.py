@@ -30,7 +30,7 @@ _SHARED_ROOMS = """
 
 
 def connected_among(user_ids: Collection[str]) -> set[str]:
-    """Those with an open socket, hidden or not. While Redis is down, nobody."""
+    """Returns the users with an open socket, hidden or not. While Redis is down, it returns nobody."""
     return set(leases().servers_of(user_ids))
 
 
@@ -88,7 +88,10 @@ def announce(user_ids: Sequence[str], *, online: bool) -> None:
 
 
 def _tell_peers(changes: dict[str, Json]) -> None:
-    """Each peer hears once, however many rooms they share. In a large room that would be members² frames."""
+    """Tells peers of changes in presence.
+
+    Each peer hears once, however many rooms they share. In a large room that would be members² frames.
+    """
     if not changes:
         return
     source, ids = sql.column(changes)

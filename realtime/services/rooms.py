@@ -45,7 +45,7 @@ def define_room(
     if audience == Audience.PARENT and not parent:
         raise Invalid.field("audience", "Only a room with a parent can hand its sends to it.")
     features = {"viewers": viewers, "client_events": client_events, "audience": audience}
-    kinds.give_rows([room, parent] if parent else [room])  # it may have subscribers, who must hear of this
+    kinds.give_rows([room, parent] if parent else [room])  # It may have subscribers, who must hear of this.
     # Holding the new ancestors keeps their root as read, and stops two calls from closing a cycle.
     _lock_growing(lambda: {room, *families.lineage(parent)})
     root = _root_under(parent, room, height=0) if parent else room
@@ -72,7 +72,10 @@ def delete_room(*, room: str) -> None:
 
 @atomic
 def change_members(*, room: str, add: Collection[str] = (), remove: Collection[str] = ()) -> MemberChanges:
-    """Adding a member or removing a stranger changes nothing. Unknown users are reported, and left out."""
+    """Adds and removes members.
+
+    Adding a member or removing a stranger changes nothing. Unknown users are reported, and left out.
+    """
     if both := set(add) & set(remove):
         raise Invalid.field("remove", f"{min(both)} is also in add.")
     kinds.give_rows([room])
@@ -89,7 +92,7 @@ def change_members(*, room: str, add: Collection[str] = (), remove: Collection[s
     sql.insert_all(Membership, [{"room_id": room, "user_id": user_id} for user_id in changes.added])
     if changes.removed:
         members.filter(user__in=among(changes.removed)).delete()
-        if is_root:  # the members of any other room are only its audience
+        if is_root:  # The members of any other room are only its audience.
             log.raise_family_version(room)
             access.lost([room], changes.removed)
     if growth := len(changes.added) - len(changes.removed):
@@ -115,7 +118,7 @@ def recheck_users(user_ids: Collection[str]) -> None:
 
 def erase_user(user: User) -> None:
     for room in one_by_one(user.memberships.values_list("room", flat=True)):
-        with suppress(NoSuchRoom):  # it is being deleted
+        with suppress(NoSuchRoom):  # It is being deleted.
             change_members(room=room, remove=[user.id])
     delete_in_batches(Event.objects.filter(room=user_room(user.id)))
     Room.objects.filter(key=user_room(user.id)).delete()

@@ -19,7 +19,7 @@ from realtime.models import Room, Visibility
 from realtime.names import GUEST, user_room
 
 MAX_LISTED = 100
-_CANDIDATES = 2 * MAX_LISTED  # of whom some may hide
+_CANDIDATES = 2 * MAX_LISTED  # There are more than are listed, since some may hide.
 
 _SHOWN = """
     SELECT {{columns}} FROM accounts_user AS person WHERE id IN {users} AND is_active
@@ -35,10 +35,10 @@ _APART = """
 class Listing:
     room: str
     count: int
-    candidates: Collection[str]  # a change to one of these users may change it
+    candidates: Collection[str]  # A change to one of these users may change it.
     people: list[Json]
-    apart: Mapping[str, set[str]]  # as `kept_apart` gives it, for those people
-    # As `rooms_in_common` gives them, where some subscribers may not know each other.
+    apart: Mapping[str, set[str]]  # This comes from `kept_apart`, for the candidates.
+    # These come from `rooms_in_common`, for rooms where some subscribers may not know each other.
     shared_rooms: Mapping[str, set[str]] | None = None
 
     def __post_init__(self) -> None:
@@ -67,7 +67,10 @@ class Listing:
 
 
 def listings(shares: Mapping[str, Sequence[Share]], *, readers: Collection[str]) -> list[Listing]:
-    """From each room's shares, for these readers. A user counts once, on however many tabs and servers."""
+    """Makes these readers' listings from each room's shares.
+
+    A user counts once, on however many tabs and servers.
+    """
     present = {
         room: list(dict.fromkeys(user_id for share in own for user_id in share.user_ids))
         for room, own in shares.items()
@@ -91,7 +94,10 @@ def listings(shares: Mapping[str, Sequence[Share]], *, readers: Collection[str])
 
 
 def frames_for_poll(user_id: str, rooms: Sequence[str]) -> list[bytes]:
-    """One who polls sees the viewers, and is not one of them. While Redis is down they are unknown."""
+    """Returns the viewers' frames for a poll.
+
+    One who polls sees the viewers, and is not one of them. While Redis is down they are unknown.
+    """
     if rooms:
         with suppress(RedisDownError):
             shares = viewer_shares().read(leases().servers(), rooms)
@@ -100,7 +106,7 @@ def frames_for_poll(user_id: str, rooms: Sequence[str]) -> list[bytes]:
 
 
 def kept_apart(user_ids: Collection[str]) -> dict[str, set[str]]:
-    """For each of these users, those whom they block or are blocked by."""
+    """Returns, for each of these users, those whom they block or are blocked by."""
     apart: defaultdict[str, set[str]] = defaultdict(set)
     if user_ids:
         source, ids = sql.column(user_ids)
@@ -110,17 +116,17 @@ def kept_apart(user_ids: Collection[str]) -> dict[str, set[str]]:
 
 
 def show_anew(user_ids: Collection[str]) -> None:
-    """After a change to who may see these users."""
+    """Refreshes the listings after a change to who may see these users."""
     after_commit(_touch, [user_room(user_id) for user_id in user_ids])
 
 
 def _touch(rooms: Collection[str]) -> None:
-    with suppress(RedisDownError):  # each listing is also made anew from time to time
+    with suppress(RedisDownError):  # Each listing is also made anew from time to time.
         viewer_shares().touch(rooms)
 
 
 def _open_to_strangers(rooms: Collection[str]) -> set[str]:
-    """Those whose subscribers may not know each other. Under a members-only room, they all do."""
+    """Returns the rooms whose subscribers may not know each other. Under a members-only room, they all do."""
     if everyone_is_known():
         return set()
     private = Room.objects.filter(key__in=sql.among(rooms), root__visibility=Visibility.MEMBERS)

@@ -56,7 +56,7 @@ class ResolveView(ApiView):
         request=serializers.ResolutionSerializer,
         responses=serializers.ReportSerializer,
     )
-    @allow(key=Scope.REPORTS, idempotent=False)  # a repeat is harmless, and the answer holds private text
+    @allow(key=Scope.REPORTS, idempotent=False)  # A repeat is harmless, and the answer holds private text.
     def post(self, request: Request, report_id: str) -> Response:
         report = selectors.report_by_id(report_id)
         resolved = services.resolve_report(

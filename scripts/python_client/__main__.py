@@ -52,7 +52,7 @@ def _resources(calls: Sequence[Call], *, is_async: bool) -> Iterator[str]:
 
 
 def _tidied(path: str, text: str) -> str:
-    """Formatted, and without the imports that it does not use."""
+    """Returns the text formatted, and without the imports that it does not use."""
     for step in (["check", "--fix-only", "--select=F401,I"], ["format"]):
         command = [sys.executable, "-m", "ruff", *step, "--quiet", f"--stdin-filename={path}", "-"]
         text = subprocess.run(command, input=text, stdout=subprocess.PIPE, text=True, check=True).stdout

@@ -21,9 +21,9 @@ class Call:
     name: str
     summary: str
     ids: list[str]
-    fields: str  # the TypedDict of its keywords, if it has any
+    fields: str  # This is the TypedDict of its keywords, if it has any.
     result: str
-    item: str  # of a list that has pages
+    item: str  # This is the type of an item, for a list that has pages.
     declaration: str
 
     @property

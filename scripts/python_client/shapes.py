@@ -17,7 +17,7 @@ _BOUNDS = {
     "pattern": "pattern",
 }
 _ID_PATTERN = "^[^/]+$"
-_CHANNELS = "ChannelsEnum"  # the file lists the built-in ones, and a server may have more
+_CHANNELS = "ChannelsEnum"  # The file lists the built-in ones, and a server may have more.
 
 
 def docstring(text: str, indent: str) -> str:
@@ -26,7 +26,10 @@ def docstring(text: str, indent: str) -> str:
 
 
 class Shapes:
-    """One module's classes. Each is written when it is first needed, and so before any that uses it."""
+    """This writes one module's classes.
+
+    Each is written when it is first needed, and so before any that uses it.
+    """
 
     def __init__(self, schemas: Mapping[str, Json], *, are_sent: bool) -> None:
         self._schemas, self._are_sent = schemas, are_sent
@@ -52,7 +55,7 @@ class Shapes:
         if not is_required:
             found = f"NotRequired[{found}]" if self._are_sent else f"{found} = None"
         about = schema.get("description", "")
-        is_useful = about and not about.startswith("* `")  # a list of the choices, which the type has
+        is_useful = about and not about.startswith("* `")  # A list of the choices adds nothing to the type.
         return f"    {name}: {found}" + (f"\n{docstring(about, '    ')}" if is_useful else "")
 
     def _bare_type(self, schema: Json) -> str:
@@ -85,7 +88,10 @@ class Shapes:
         return self._bounded(plain, schema) if self._are_sent else plain
 
     def _choice(self, values: list[Any]) -> str:
-        """An answer is not held to them, since a newer server may have more."""
+        """Returns the type of a choice.
+
+        An answer is not held to the values, since a newer server may have more.
+        """
         if values == [None]:
             return "None"
         return f"Literal{values!r}" if self._are_sent else type(values[0]).__name__

@@ -38,7 +38,7 @@ class _Client:
         return self._with(**{name: value for name, value in changes.items() if value is not None})
 
     def _with(self, **changes: Any) -> Self:
-        """The copy shares this client's connections."""
+        """Returns a changed copy of the client. The copy shares this client's connections."""
         other = copy.copy(self)
         other._caller = replace(self._caller, **changes)
         return other
@@ -73,7 +73,7 @@ class Belfry(_Client, Resources):
         return self._call(operations.NOTIFICATIONS_SEND, (), _for_real(send)).id
 
     def dry_run(self, **send: Unpack[params.NotificationsSend]) -> models.DryRun:
-        """What `notify` would do."""
+        """Returns what `notify` would do."""
         return self._call(operations.NOTIFICATIONS_SEND, (), {**send, "dry_run": True})
 
     def _call(self, operation: Operation, ids: Sequence[object], fields: Mapping[str, Any]) -> Any:
@@ -94,7 +94,7 @@ class Belfry(_Client, Resources):
 
 
 class AsyncBelfry(_Client, AsyncResources):
-    """The same as `Belfry`, with `await`, and with `async for` over lists."""
+    """This works like `Belfry`, with `await`, and with `async for` over lists."""
 
     def __init__(
         self,
@@ -122,7 +122,7 @@ class AsyncBelfry(_Client, AsyncResources):
         return (await self._call(operations.NOTIFICATIONS_SEND, (), _for_real(send))).id
 
     async def dry_run(self, **send: Unpack[params.NotificationsSend]) -> models.DryRun:
-        """What `notify` would do."""
+        """Returns what `notify` would do."""
         return await self._call(operations.NOTIFICATIONS_SEND, (), {**send, "dry_run": True})
 
     async def _call(self, operation: Operation, ids: Sequence[object], fields: Mapping[str, Any]) -> Any:

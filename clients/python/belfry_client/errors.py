@@ -5,7 +5,10 @@ import httpx
 
 
 class BelfryError(Exception):
-    """`status` is None if no answer came. `fields` maps a path such as `sends.3.type` to its messages."""
+    """A call has failed.
+
+    `status` is None if no answer came. `fields` maps a path such as `sends.3.type` to its messages.
+    """
 
     def __init__(
         self,
@@ -19,7 +22,8 @@ class BelfryError(Exception):
         super().__init__(message)
         self.message, self.status, self.code = message, status, code
         self.fields, self.retry_after = fields or {}, retry_after
-        self.done: Any = None  # of a call that was split, the result of the parts before the one that failed
+        # For a call that was split, this is the result of the parts before the one that failed.
+        self.done: Any = None
 
     def __str__(self) -> str:
         details = [f"{name}: {message}" for name, messages in self.fields.items() for message in messages]
@@ -28,7 +32,7 @@ class BelfryError(Exception):
 
     @property
     def is_temporary(self) -> bool:
-        """Whether the same call may succeed later."""
+        """Returns whether the same call may succeed later."""
         return self.status is None or self.status in {408, 429} or self.status >= 500
 
 

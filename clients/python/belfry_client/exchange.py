@@ -42,7 +42,7 @@ class Caller:
                 timeout=self.timeout,
                 **wire.placed(operation, part.fields),
             )
-            request.read()  # so that a file can be sent again
+            request.read()  # This lets a file be sent again.
             try:
                 result = parts.joined(result, (yield from self._attempts(operation, request)))
             except BelfryError as error:

@@ -22,7 +22,7 @@ class Pages(_Paged, Generic[Page, Item]):
             yield from page.results  # type: ignore[attr-defined]
 
     def first_page(self) -> Page:
-        """With what the server says beside the items, such as `unread_count`."""
+        """Returns the first page, with what the server says beside the items, such as `unread_count`."""
         return self._fetch(self._query)
 
     def pages(self) -> Iterator[Page]:
@@ -39,7 +39,7 @@ class AsyncPages(_Paged, Generic[Page, Item]):
                 yield item
 
     async def first_page(self) -> Page:
-        """With what the server says beside the items, such as `unread_count`."""
+        """Returns the first page, with what the server says beside the items, such as `unread_count`."""
         return await self._fetch(self._query)
 
     async def pages(self) -> AsyncIterator[Page]:
@@ -50,7 +50,10 @@ class AsyncPages(_Paged, Generic[Page, Item]):
 
 
 def _query_after(page: Any) -> Json | None:
-    """Only the query of `next`: behind a proxy its host may be wrong, and the key must go nowhere else."""
+    """Returns only the query of `next`.
+
+    Behind a proxy its host may be wrong, and the key must go nowhere else.
+    """
     if not page.next:
         return None
     query = httpx.URL(page.next).params

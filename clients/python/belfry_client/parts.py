@@ -15,11 +15,11 @@ _SUMMED = frozenset({"created", "updated"})
 
 class Part(NamedTuple):
     fields: Json
-    offsets: Mapping[str, int]  # how many items of each list earlier parts had
+    offsets: Mapping[str, int]  # This is how many items of each list earlier parts had.
 
 
 def split(fields: Json, limits: Mapping[str, int]) -> Iterator[Part]:
-    """At least one part. What is not a list that splits goes in each."""
+    """Yields at least one part. A field that is not split goes into every part."""
     lists = {name: fields[name] for name in limits if isinstance(fields.get(name), list)}
     offsets = dict.fromkeys(lists, 0)
     while True:
@@ -39,7 +39,10 @@ def joined(earlier: Any, later: Any) -> Any:
 
 
 def in_the_whole(path: str, part: Part) -> str:
-    """`sends.3.type` of the second part is `sends.1003.type` of the caller's list."""
+    """Translates the path of an error in a part.
+
+    `sends.3.type` of the second part is `sends.1003.type` of the caller's list.
+    """
     return re.sub(r"^(\w+)\.(\d+)", lambda it: f"{it[1]}.{int(it[2]) + part.offsets.get(it[1], 0)}", path)
 
 

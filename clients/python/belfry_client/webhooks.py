@@ -16,7 +16,11 @@ class WebhookEvent(Model):
 
 
 def verify_webhook(body: bytes | str, headers: Mapping[str, str], secret: str) -> WebhookEvent:
-    """Give it the body as it arrived. Raises BelfryError if the call is not Belfry's, or is 5 minutes old."""
+    """Returns the event in a webhook call.
+
+    Give it the body exactly as it arrived. It raises BelfryError if the call is not Belfry's, or is more than
+    5 minutes old.
+    """
     verifier, named = Webhook(secret), {name.lower(): value for name, value in headers.items()}
     try:
         event = verifier.verify(body, named)

@@ -20,7 +20,10 @@ def adapter(shape: Any) -> TypeAdapter[Any]:
 
 
 def path_of(operation: Operation, ids: Sequence[object]) -> str:
-    """An id never reaches beyond its own segment, where it would make this another call."""
+    """Returns the path of a call.
+
+    An id never reaches beyond its own segment, where it would make this another call.
+    """
     if wrong := [
         given_id for given_id in ids if given_id is None or not str(given_id) or "/" in str(given_id)
     ]:
@@ -35,7 +38,7 @@ def given(operation: Operation, fields: Mapping[str, Any]) -> Json:
 
 
 def placed(operation: Operation, fields: Json) -> Json:
-    """As keywords of `httpx.Client.build_request`."""
+    """Returns the fields as keywords of `httpx.Client.build_request`."""
     if operation.body is None:
         return {"params": fields}
     in_query = operation.query.__annotations__ if operation.query else ()
@@ -57,7 +60,7 @@ def result_of(operation: Operation, response: httpx.Response) -> Any:
 
 
 def _with_wire_names(fields: Json) -> Json:
-    """`except_` is `except`, in a send and in each send of a batch."""
+    """Renames `except_` to `except`, in a send and in each send of a batch."""
     named = {
         name[:-1] if name.endswith("_") and keyword.iskeyword(name[:-1]) else name: value
         for name, value in fields.items()

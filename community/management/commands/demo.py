@@ -47,7 +47,10 @@ class Command(BaseCommand):
 
 @atomic
 def _seed() -> tuple[dict[str, User], bool]:
-    """Also returns whether it wrote anything. An interrupted run leaves nothing half done."""
+    """Adds the demo's data, and returns its people and whether it wrote anything.
+
+    An interrupted run leaves nothing half done.
+    """
     people, created = cast.gather()
     first_time = len(created) == len(people)
     untold = settings.BELFRY_COMMUNITY and not Post.objects.filter(author__in=people.values()).exists()
@@ -61,7 +64,10 @@ def _seed() -> tuple[dict[str, User], bool]:
 
 
 def _deliver_quietly() -> None:
-    """So that the first page already has its notifications, and no line about each hides the logins."""
+    """Delivers the sends, so that the first page already has its notifications.
+
+    It logs nothing, since a line about each send would hide the logins.
+    """
     logging.disable(logging.INFO)
     try:
         drain()

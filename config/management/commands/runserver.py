@@ -17,5 +17,5 @@ class Command(runserver.Command):
         super().check_migrations()
 
     def log_action(self, protocol: str, action: str, details: dict[str, Any]) -> None:
-        """Without the query string, which may hold what a user searched for."""
+        """Logs a request without its query string, which may hold what a user searched for."""
         super().log_action(protocol, action, details | {"path": str(details["path"]).partition("?")[0]})

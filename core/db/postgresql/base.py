@@ -19,18 +19,18 @@ from core.db.postgresql.statements import Bound, Result, Statements, is_plannabl
 
 # Django asks for a new connection while it unwinds a transaction whose old one was given up.
 _UNWINDING = 0.05
-# Beginnings of the SQLSTATEs that say nothing against the work itself.
+# These are the beginnings of the SQLSTATEs that say nothing against the work itself.
 _OUTAGE_STATES = (
     "08",  # the connection
-    "25006",  # the server is read-only, as during a failover
-    "25P03",  # it ended a transaction that stood still
-    "25P04",  # or one that took too long
+    "25006",  # The server is read-only, as during a failover.
+    "25P03",  # It ended a transaction that stood still.
+    "25P04",  # It ended a transaction that took too long.
     "28",  # the login
-    "40",  # a deadlock, or another forced rollback
-    "53",  # no disk, memory or connections
+    "40",  # This is a deadlock, or another forced rollback.
+    "53",  # There is no disk, memory or connections.
     "55",  # a lock
-    "57",  # a timeout or a shutdown
-    "58",  # the server's files
+    "57",  # This is a timeout or a shutdown.
+    "58",  # The server's files have failed.
 )
 
 
@@ -42,7 +42,7 @@ class _Errors(DatabaseErrorWrapper):
             if error.sqlstate.startswith(_OUTAGE_STATES):
                 kind = OperationalError
             elif isinstance(error, OperationalError):
-                kind = InternalError  # such as a row that is too large for its index
+                kind = InternalError  # An example is a row that is too large for its index.
         super().__exit__(kind, error, traceback)
 
 
@@ -64,7 +64,10 @@ class DatabaseWrapper(base.DatabaseWrapper):
         return self.cursor() if self.is_behind_pooler() and self.autocommit else super().chunked_cursor()
 
     def can_prepare(self, sql: str) -> bool:
-        """Whoever watches the queries, such as a test or a debugging tool, gets them through a cursor."""
+        """Returns whether the statement may be prepared.
+
+        Whoever watches the queries, such as a test or a debugging tool, gets them through a cursor.
+        """
         return (
             settings.BELFRY_PREPARED_STATEMENTS
             and is_plannable(sql)
@@ -77,7 +80,7 @@ class DatabaseWrapper(base.DatabaseWrapper):
         return self._run_deferred()
 
     def defer(self, sql: str, params: Sequence[Any]) -> None:
-        """Until the transaction's next statement, whichever way that is made."""
+        """Holds a statement back until the transaction's next one, whichever way that is made."""
         self.validate_no_broken_transaction()
         if self.connection is None:
             self.ensure_connection()
@@ -119,7 +122,7 @@ class DatabaseWrapper(base.DatabaseWrapper):
         super()._rollback()  # type: ignore[misc]
 
     def _savepoint_rollback(self, sid: str) -> None:
-        self._deferred.clear()  # those from before the savepoint ran when it was made
+        self._deferred.clear()  # Those from before the savepoint ran when it was made.
         super()._savepoint_rollback(sid)  # type: ignore[misc]
 
     def _close(self) -> None:
@@ -134,7 +137,10 @@ class DatabaseWrapper(base.DatabaseWrapper):
         return True
 
     def get_new_connection(self, conn_params: dict[str, Any]) -> Any:
-        """In place of CONN_HEALTH_CHECKS, which would cost every request a round trip."""
+        """Takes a sound connection from the pool.
+
+        CONN_HEALTH_CHECKS would cost every request a round trip.
+        """
         while True:
             connection = self._take(conn_params)
             if not self.pool or _is_usable(connection):  # type: ignore[attr-defined]

@@ -17,7 +17,10 @@ PLANNER = {"random_page_cost": "1.1", "jit": "off"}
 
 
 def is_shared(connection: psycopg.Connection[Any]) -> bool:
-    """A pooler greets its client with a process id of its own making. It does not tell its mode."""
+    """Returns whether a pooler is in between.
+
+    A pooler greets its client with a process id of its own making, and does not tell its mode.
+    """
     if settings.BELFRY_DATABASE_POOLING != "auto":
         return settings.BELFRY_DATABASE_POOLING == "transaction"
     return connection.execute("SELECT pg_backend_pid()").fetchone() != (connection.info.backend_pid,)

@@ -46,7 +46,10 @@ def is_plannable(sql: str) -> bool:
 
 
 class Statements:
-    """Those of one connection. If it shares its session, they still share round trips, but get no name."""
+    """This runs the statements of one connection.
+
+    If it shares its session, they still share round trips, but get no name.
+    """
 
     def __init__(self, connection: psycopg.Connection[Any], *, shared: bool) -> None:
         self._connection = connection
@@ -54,14 +57,14 @@ class Statements:
         self._transformer = _transformer_for(connection)
         self._names: dict[tuple[bytes, tuple[int, ...]], bytes] = {}
         self._serials = itertools.count()
-        self._seconds_run = 0.0  # since the plans were last dropped
+        self._seconds_run = 0.0  # This counts since the plans were last dropped.
 
     def bind(self, sql: str, params: Sequence[Any]) -> Bound:
         values = self._transformer.dump_sequence(params, [PyFormat.TEXT] * len(params))
         return Bound(_numbered(sql), self._transformer.types or (), values)
 
     def run(self, statements: Sequence[Bound]) -> Result:
-        """In order, and no further than the first that fails. Returns the last one's result."""
+        """Runs the statements in order, and stops at the first that fails. Returns the last one's result."""
         connection = self._connection
         if connection.closed:
             raise psycopg.OperationalError("the connection is closed")
@@ -70,7 +73,7 @@ class Statements:
             with connection.lock:
                 results = connection.wait(self._exchange([*self._preamble(), *statements]))
         except BaseException:
-            connection.pgconn.finish()  # answers may still be on their way
+            connection.pgconn.finish()  # Answers may still be on their way.
             raise
         self._seconds_run += time.monotonic() - began
         for result in results:
@@ -134,7 +137,10 @@ class Statements:
 
 
 def _transformer_for(connection: psycopg.Connection[Any]) -> abc.Transformer:
-    """With psycopg's own reader of times, which is compiled. Django's is Python, and gives the same."""
+    """Returns a transformer with psycopg's own reader of times, which is compiled.
+
+    Django's is Python, and gives the same.
+    """
     context, times = connection.cursor(), psycopg.adapters.types["timestamptz"].oid
     loader = psycopg.adapters.get_loader(times, pq.Format.TEXT)
     assert loader is not None

@@ -25,14 +25,17 @@ class DatabaseWrapper(base.DatabaseWrapper):
     _turn: Any = None
 
     def get_new_connection(self, conn_params: dict[str, Any]) -> Any:
-        """SQLite would let every account read a new database. Its WAL gets the database's own mode."""
+        """Creates the database file for this account alone.
+
+        SQLite would let every account read a new database. Its WAL gets the database's own mode.
+        """
         if not self.is_in_memory_db():
             with suppress(OSError):
                 Path(conn_params["database"]).touch(0o600, exist_ok=False)
         return super().get_new_connection(conn_params)
 
     def can_prepare(self, sql: str) -> bool:
-        """There is no round trip to save, and the driver keeps its own statements."""
+        """Returns False. There is no round trip to save, and the driver keeps its own statements."""
         return False
 
     def _start_transaction_under_autocommit(self) -> None:

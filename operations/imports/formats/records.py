@@ -26,13 +26,14 @@ class BadRow(Exception):
 @dataclass(slots=True)
 class Record:
     line: int
-    values: Json  # by our names for the fields; empty ones are left out
-    raw: Any  # as the file has it: a table's cells, a JSON value, or the text of a line that is not JSON
+    values: Json  # These are keyed by our names for the fields, without the empty ones.
+    # This is as the file has it: a table's cells, a JSON value, or the text of a line that is not JSON.
+    raw: Any
     problem: str = ""
 
 
 class RecordReader(Protocol):
-    header: list[str] | None  # a table's; None for JSON
+    header: list[str] | None  # This is a table's header, or None for JSON.
     ignored: set[str]
 
     def __iter__(self) -> Iterator[Record]: ...
@@ -46,8 +47,8 @@ class Layout:
     optional: Sequence[str] = ()
     aliases: Mapping[str, str] = field(default_factory=dict)
     times: Sequence[str] = ()
-    prose: Sequence[str] = ()  # people's own words, kept as they are
-    translate: Callable[[Json], Json] | None = None  # for JSON rows in the shape of another product
+    prose: Sequence[str] = ()  # These are people's own words, kept as they are.
+    translate: Callable[[Json], Json] | None = None  # This is for JSON rows in the shape of another product.
 
     @functools.cached_property
     def _by_spelling(self) -> dict[str, str]:

@@ -78,7 +78,10 @@ class Source:
 
 @contextmanager
 def open_source(path: str, encoding: str | None = None) -> Iterator[Source]:
-    """`-` is standard input. What cannot be read twice is first copied to a temporary file."""
+    """Opens the file to import.
+
+    `-` is standard input. What cannot be read twice is first copied to a temporary file.
+    """
     with ExitStack() as stack:
         try:
             file: IO[bytes] = sys.stdin.buffer if path == "-" else stack.enter_context(open(path, "rb"))
@@ -142,7 +145,10 @@ def _encoding_of(sample: bytes) -> str:
 
 
 def _is_damaged_utf8(sample: bytes) -> bool:
-    """Such a file would import with every accent garbled. Windows-1252 is valid UTF-8 only by accident."""
+    """Returns whether the sample is UTF-8 with some damaged bytes.
+
+    Such a file would import with every accent garbled. Windows-1252 is valid UTF-8 only by accident.
+    """
     text = sample.decode(errors="replace")
     bad = text.count("\ufffd")
     return 20 * (len(text) - len(text.encode("ascii", "ignore")) - bad) >= bad

@@ -14,14 +14,15 @@ from operations.imports.formats.source import LongLine, Source, lines_of, too_lo
 
 _DELIMITERS = ",;\t|"
 _HEADER_WITHIN = 50  # lines
-_NULLS = {"", "NULL", "\\N"}  # as database exports write them
-_ONE_TEXT_FORMULA = re.compile(r'="([^"]*)"')  # how exports keep a spreadsheet from turning 007 into 7
+_NULLS = {"", "NULL", "\\N"}  # These are as database exports write them.
+# This is how exports keep a spreadsheet from turning 007 into 7.
+_ONE_TEXT_FORMULA = re.compile(r'="([^"]*)"')
 _FORMULA_START = ("=", "+", "-", "@", "\t", "\r", "'")
 _STRAY_QUOTE = "A quote is not closed, or has text after it. Within quotes, write a quote twice."
 
 
 class _Header(NamedTuple):
-    number: int  # of its line
+    number: int  # This is the number of its line.
     delimiter: str
     headings: list[str]
 
@@ -54,7 +55,7 @@ class TableReader:
             if not "".join(cells).strip():
                 continue
             if cells[0].lstrip("\ufeff") == first_heading and cells[1:] == self._headings[1:]:
-                continue  # files joined end to end
+                continue  # Files that were joined end to end repeat the header.
             if self._reason_at is not None:
                 cells = self._as_first_written(cells)
             if not problem and len(cells) > self._width and "".join(cells[self._width :]).strip():
@@ -62,7 +63,7 @@ class TableReader:
                     f"This row has {len(cells)} cells, and the header {self._width}. "
                     f"Put quotes around text that holds {quoted(self._delimiter)}."
                 )
-            elif not problem and len(cells) == 1 < self._width:  # a footer such as "(3 rows)" is not an id
+            elif not problem and len(cells) == 1 < self._width:  # A footer such as "(3 rows)" is not an id.
                 problem = f"This line has one cell, and the header {self._width}."
             yield Record(line, self._values(cells), cells, problem)
 
@@ -87,7 +88,10 @@ class TableReader:
         return [_unguarded(cell) for at, cell in enumerate(cells) if at != self._reason_at]
 
     def _rows(self) -> Iterator[tuple[int, list[str], str]]:
-        """A stray quote costs its own line: the lines that it swallowed are read again."""
+        """Yields the table's rows.
+
+        A stray quote costs its own line: the lines that it swallowed are read again.
+        """
         with self._source.text() as text:
             lines = islice(lines_of(text), self._header_line, None)
             again: deque[str] = deque()
@@ -113,7 +117,8 @@ class TableReader:
                 except csv.Error:
                     row = "".join(taken)
                     if isinstance(taken[0], LongLine):
-                        yield number, [row], too_long()  # as one cell, which no import takes for a row
+                        # It is kept as one cell, which no import takes for a row.
+                        yield number, [row], too_long()
                     elif not isinstance(taken[-1], LongLine) and _is_only_padded(row, self._delimiter):
                         yield number, _split(row, self._delimiter), ""
                     else:

@@ -60,7 +60,7 @@ class Times:
         if (found := _NUMERIC_DATE.match(_tidied(value))) and len(found[1]) <= 2:
             first, second = int(found[1]), int(found[3])
             if len(found[4]) < 4 and found[2] == "-":
-                shows = "nothing"  # 25-04-03 may well start with its year
+                shows = "nothing"  # 25-04-03 may well start with its year.
             elif first == second or not (0 < min(first, second) <= 12 and max(first, second) <= 31):
                 return
             else:
@@ -129,7 +129,10 @@ def _tidied(text: str) -> str:
 
 
 def _from_number(text: str) -> datetime:
-    """The forms lie so far apart, for any date since 1973, that the size tells which one it is."""
+    """Reads a Unix time or a spreadsheet's day number.
+
+    The forms lie so far apart, for any date since 1973, that the size tells which one it is.
+    """
     if len(text) in (8, 14) and text.isdigit() and text.startswith(("19", "20")):
         return datetime.strptime(text.ljust(14, "0"), "%Y%m%d%H%M%S")  # noqa: DTZ007
     number = Decimal(text.replace(",", "."))

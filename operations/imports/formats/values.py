@@ -38,7 +38,7 @@ def as_id(name: str, value: object) -> str:
             return _in_full(name, value)
         value = value.strip()
     elif isinstance(value, float) and value.is_integer() and abs(value) < 2**53:
-        value = int(value)  # pandas writes a column of integers so when it has a gap
+        value = int(value)  # pandas writes a column of integers so when it has a gap.
     try:
         return clean_id(value)
     except ValueError as error:
@@ -48,7 +48,7 @@ def as_id(name: str, value: object) -> str:
 
 def spreadsheet_advice(given: str) -> str:
     """Returns advice for an id that a spreadsheet seems to have formatted, and nothing for any other."""
-    if given.isascii() and given.isdigit():  # most are, and the patterns are slow on digits
+    if given.isascii() and given.isdigit():  # Most are, and the patterns are slow on digits.
         return ""
     if _FAILED_CELL.fullmatch(given):
         return f"{given} is what a spreadsheet writes for a value that it lacks. Fill in the cell."
@@ -116,7 +116,10 @@ def json_object(values: Json, name: str) -> Json | None:
 
 
 def _in_full(name: str, written: str) -> str:
-    """1.2E+01 still has all its digits, and 1.2E+05 does not. A spreadsheet keeps 15 at most."""
+    """Writes out a number that is given with an exponent.
+
+    1.2E+01 still has all its digits, and 1.2E+05 does not. A spreadsheet keeps 15 at most.
+    """
     number = Decimal(written.replace(",", "."))
     if int(number.as_tuple().exponent) > 0 or number >= 10**15 or number != int(number):
         raise BadRow(f"{name}: a spreadsheet has rounded this id to {written}. Export the column as text.")

@@ -41,7 +41,7 @@ class Run:
     scratch: Scratch
     dry: bool
     batch_size: int
-    source: str = ""  # the system that the rows' ids belong to
+    source: str = ""  # This is the system that the rows' ids belong to.
 
 
 class Importer(ABC, Generic[Row]):
@@ -103,11 +103,14 @@ class Importer(ABC, Generic[Row]):
         parse_ahead = batches.start_next if self.parses_ahead else lambda: None
 
         def store_and_parse(rows: list[Row]) -> list[Outcome]:
-            """Two threads cannot both run Python, so the parser starts where the database has most to do."""
+            """Stores one batch while the next is parsed.
+
+            Two threads cannot both run Python, so the parser starts where the database has most to do.
+            """
             if not sql.is_postgresql():
                 parse_ahead()
             outcomes = self.store(rows)
-            parse_ahead()  # PostgreSQL gets the inserts with the commit
+            parse_ahead()  # PostgreSQL gets the inserts with the commit.
             return outcomes
 
         store = store_and_parse if self.run.dry else atomic(store_and_parse)

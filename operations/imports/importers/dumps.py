@@ -93,7 +93,7 @@ class DumpImporter(NotificationImporter):
         return count
 
     def outcomes(self, records: Iterable[Record]) -> Iterator[tuple[Record, Outcome]]:
-        """The users go first, wherever they stand in the file."""
+        """Imports the users first, wherever they stand in the file."""
         if self._has_users:
             yield from self._user_outcomes(filter(_is_user, records))
         for record, outcome in super().outcomes(filter(_is_ours, records)):
@@ -150,7 +150,10 @@ class DumpImporter(NotificationImporter):
         return label in self._user_models or label.rpartition(".")[2] in {"user", "customuser"}
 
     def _recipient(self, value: Any) -> Any:
-        """A natural key is a list that holds the name with which the user logs in."""
+        """Returns the recipient's id.
+
+        A natural key is a list that holds the name with which the user logs in.
+        """
         if not (isinstance(value, list) and len(value) == 1):
             return value
         name = values.text({"recipient": value[0]}, "recipient") or ""
@@ -161,17 +164,20 @@ class DumpImporter(NotificationImporter):
         return user_id
 
     def _user_outcomes(self, records: Iterable[Record]) -> Iterator[tuple[Record, Outcome]]:
-        """Only a rejected user counts among the rows. Those who are here already are left as they are."""
+        """Imports the dump's users.
+
+        Only a rejected user counts among the rows. Those who are here already are left as they are.
+        """
         created = 0
         for record, outcome in _DumpedUsers(self.run, update=False).outcomes(records):
             created += outcome is Done.IMPORTED
             if isinstance(outcome, BadRow):
-                record.raw["fields"]["password"] = ""  # the rejects file has no use for its hash
+                record.raw["fields"]["password"] = ""  # The rejects file has no use for its hash.
                 yield record, outcome
         self.note(f"New users from the dump: {created:,}. Their passwords and staff rights are not imported.")
 
     def _self_contained(self, record: Record) -> Record:
-        """A rejects file has neither the dump's users nor its content types."""
+        """Makes a row stand alone, since a rejects file lacks the dump's users and content types."""
         fields = _fields(record)
         for role in _ROLES:
             if (content_type := fields.get(f"{role}_content_type")) is not None:

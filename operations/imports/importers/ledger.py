@@ -11,7 +11,10 @@ _HEX = "replace(CAST(digest AS text), '-', '')"  # This is much cheaper than a U
 
 
 def digest(*identity: object) -> str:
-    """What goes into a digest is stored data: after a change, every row would be imported again."""
+    """Returns the digest that identifies a row.
+
+    What goes into a digest is stored data: after a change, every row would be imported again.
+    """
     return hashlib.blake2b(dumps(identity), digest_size=16).hexdigest()
 
 

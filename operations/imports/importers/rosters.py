@@ -22,7 +22,10 @@ class Roster:
         return set(self.senders).union(*self.listings)
 
     def listed(self, users: People) -> list[str]:
-        """A row that lists an unknown user is rejected, so its list counts only if there is no other."""
+        """Returns the chat's members.
+
+        A row that lists an unknown user is rejected, so its list counts only if there is no other.
+        """
         sound = [listing for listing in self.listings if not users.unknown_among(listing)]
         listed = list(dict.fromkeys(user_id for listing in sound or self.listings for user_id in listing))
         # One name is the other side of a direct chat.
@@ -34,7 +37,7 @@ class Rosters:
         self._scratch = scratch
 
     def observe(self, record: Record) -> None:
-        """What is wrong with a row is reported when it is parsed."""
+        """Notes who is in the row's chat. What is wrong with a row is reported when it is parsed."""
         with suppress(BadRow):
             if record.problem or (chat := values.identifier(record.values, "chat")) is None:
                 return

@@ -20,7 +20,7 @@ _FIELDS = (*_TEXTS, "is_active")
 class UserRow(NamedTuple):
     id: str
     fields: Json
-    doubt: str = ""  # why no new user may get this id
+    doubt: str = ""  # This says why no new user may get this id.
 
 
 class UserImporter(Importer[UserRow]):

@@ -14,7 +14,7 @@ from operations.doctor.findings import Caution, Finding
 
 class Command(BaseCommand):
     help = "Checks settings and data, sends a probe along the whole path, and says how to fix what it finds."
-    requires_system_checks: list[str] = []  # they are among the findings
+    requires_system_checks: list[str] = []  # They are among the findings.
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--timeout", type=float, default=15, help="Seconds to wait for the probe.")

@@ -11,7 +11,7 @@ from realtime.models import Visibility
 
 class Command(ImportCommand):
     help = "Adds users to rooms from a file: room, user."
-    batch_size = 500  # each row may define a room
+    batch_size = 500  # Each row may define a room.
 
     def add_arguments(self, parser: CommandParser) -> None:
         super().add_arguments(parser)

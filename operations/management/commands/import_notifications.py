@@ -13,7 +13,7 @@ from operations.imports.importers.notifications import NotificationImporter
 class Command(ImportCommand):
     help = "Imports old notifications, a django-notifications dump or an archive file. Nobody is alerted."
     has_times = True
-    batch_size = 5000  # each batch locks its users and updates their counts, however few rows they have
+    batch_size = 5000  # Each batch locks its users and updates their counts, however few rows they have.
 
     def add_arguments(self, parser: CommandParser) -> None:
         super().add_arguments(parser)

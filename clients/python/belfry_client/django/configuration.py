@@ -21,7 +21,7 @@ stand_in: Belfry | None = None  # see `testing.fake_belfry`
 
 
 def client() -> Belfry:
-    """The client that the settings describe."""
+    """Returns the client that the settings describe."""
     if stand_in:
         return stand_in
     if missing := _missing():
@@ -30,12 +30,12 @@ def client() -> Belfry:
 
 
 def public_url() -> str:
-    """Where browsers reach Belfry."""
+    """Returns where browsers reach Belfry."""
     return (getattr(settings, "BELFRY_PUBLIC_URL", "") or getattr(settings, "BELFRY_URL", "")).rstrip("/")
 
 
 def profile_of(user: Any) -> Json:
-    """The user's `id` in Belfry, and the fields of `users.put`."""
+    """Returns the user's `id` in Belfry, and the fields of `users.put`."""
     if path := getattr(settings, "BELFRY_PROFILE", ""):
         return import_string(path)(user)
     name = getattr(user, "get_full_name", str)() or str(user.get_username())
@@ -60,7 +60,10 @@ def check(**options: Any) -> list[checks.CheckMessage]:
 
 
 def _if_valid(address: str | None) -> str | None:
-    """Django stores any text as an address, and Belfry would refuse the whole user for it."""
+    """Returns the address, or None if it is not valid.
+
+    Django stores any text as an address, and Belfry would refuse the whole user for it.
+    """
     try:
         validate_email(address)
     except ValidationError:
@@ -74,5 +77,5 @@ def _missing() -> list[str]:
 
 @functools.cache
 def _connect(url: str, api_key: str, process_id: int) -> Belfry:
-    """One for each process, since a forked one must not share its parent's connections."""
+    """Returns one client for each process, since a forked process must not share its parent's connections."""
     return Belfry(url, api_key)

@@ -30,7 +30,7 @@ class Flushed:
     sent: int = 0
     refused: int = 0
     is_complete: bool = False
-    error: BelfryError | None = None  # what stopped it
+    error: BelfryError | None = None  # This is what stopped it.
 
 
 def entries() -> QuerySet[OutboxEntry]:
@@ -38,7 +38,10 @@ def entries() -> QuerySet[OutboxEntry]:
 
 
 def flush(*, give_way: bool = False) -> Flushed:
-    """With `give_way`, it stops when another process is at work, to spare Belfry the repeats."""
+    """Sends the waiting entries.
+
+    With `give_way`, it stops when another process is at work, to spare Belfry the repeats.
+    """
     belfry, result = configuration.client(), Flushed()
     while entry := entries().filter(refused=False).order_by("id").first():
         row, now = entries().filter(id=entry.pk), timezone.now()
@@ -69,13 +72,13 @@ def _send(belfry: Belfry, entry: OutboxEntry) -> None:
         try:
             belfry.users.revoke_tokens(fields["id"], session=fields["session"])
         except BelfryError as error:
-            if error.code != "unknown_user":  # who has no tokens left to end
+            if error.code != "unknown_user":  # An unknown user has no tokens left to end.
                 raise
     elif entry.call == OutboxEntry.Call.RETRACT:
         try:
             belfry.notifications.retract(**fields | {"idempotency_key": str(entry.key)})
         except BelfryError as error:
-            if error.code == "unknown_type":  # its sends were refused for that type too
+            if error.code == "unknown_type":  # Its sends were refused for that type too.
                 _retract_refused(fields, before=entry)
             raise
         _retract_refused(fields, before=entry)
@@ -84,7 +87,10 @@ def _send(belfry: Belfry, entry: OutboxEntry) -> None:
 
 
 def _retract_refused(retraction: Json, *, before: OutboxEntry) -> None:
-    """Belfry never saw these sends, so it would deliver them if they were sent again."""
+    """Removes the refused sends that a retraction names.
+
+    Belfry never saw these sends, so it would deliver them if they were sent again.
+    """
     named = {name: value for name, value in _names_in(retraction).items() if value}
     refused = entries().filter(refused=True, call=OutboxEntry.Call.NOTIFY, id__lt=before.pk)
     for entry_id, body in refused.values_list("id", "body"):
@@ -98,7 +104,7 @@ def _retract_refused(retraction: Json, *, before: OutboxEntry) -> None:
 
 
 def _names_in(fields: Json) -> dict[str, str]:
-    """What a retraction can name. A refused send may hold anything."""
+    """Returns what a retraction can name. A refused send may hold anything."""
     entity = given if isinstance(given := fields.get("entity"), dict) else {}
     names = {name: fields.get(name) for name in ("cancel_key", "type", "actor")}
     names |= {f"entity.{name}": entity.get(name) for name in ("type", "id")}
@@ -107,5 +113,5 @@ def _names_in(fields: Json) -> dict[str, str]:
 
 def _is_refusal(error: BelfryError) -> bool:
     if error.code == "unexpected_answer":
-        return error.status == 413  # a proxy's own limit
+        return error.status == 413  # This is a proxy's own limit.
     return not error.is_temporary and _NOT_THE_ENTRYS_FAULT.isdisjoint({error.status, error.code})

@@ -12,7 +12,7 @@ class Encoder(DjangoJSONEncoder):
 
 
 class OutboxEntry(models.Model):
-    """A call that has been committed here, and that Belfry has not accepted yet."""
+    """This is a call that has been committed here, and that Belfry has not accepted yet."""
 
     class Call(models.TextChoices):
         NOTIFY = "notify"
@@ -21,7 +21,7 @@ class OutboxEntry(models.Model):
         END_SESSION = "end_session"
 
     call = models.CharField(max_length=20, choices=Call.choices)
-    # Text, since PostgreSQL's JSON would refuse some input, and so break the caller's transaction.
+    # This is text, since PostgreSQL's JSON would refuse some input, and so break the caller's transaction.
     body = models.TextField()
     key = models.UUIDField(default=uuid.uuid4, help_text="Makes sending it twice harmless.")
     created_at = models.DateTimeField(default=timezone.now)

@@ -24,7 +24,7 @@ def wake() -> None:
         return
     _wanted.set()
     with _starting:
-        if _thread is None or not _thread.is_alive():  # threads do not survive a fork
+        if _thread is None or not _thread.is_alive():  # Threads do not survive a fork.
             _thread = threading.Thread(target=_run, name="belfry-outbox", daemon=True)
             _thread.start()
 

@@ -18,8 +18,8 @@ from belfry_client.django import outbox
 from belfry_client.django.flushing import entries
 from belfry_client.django.models import OutboxEntry
 
-_LOGIN = "belfry_login"  # in the session, and as a cookie
-_COOKIE_AGE = 400 * 24 * 3600  # the most that browsers allow
+_LOGIN = "belfry_login"  # This name is used in the session, and as a cookie.
+_COOKIE_AGE = 400 * 24 * 3600  # This is the most that browsers allow.
 
 
 def answer_with_token(request: HttpRequest, belfry: Belfry, user_id: str) -> JsonResponse:
@@ -48,7 +48,10 @@ def answer_with_token(request: HttpRequest, belfry: Belfry, user_id: str) -> Jso
 
 
 def on_logged_out(request: HttpRequest | None, **extra: Any) -> None:
-    """It goes through the outbox, so a logout neither waits for Belfry nor is lost while Belfry is down."""
+    """Ends the browser's session in Belfry.
+
+    It goes through the outbox, so a logout neither waits for Belfry nor is lost while Belfry is down.
+    """
     if request and (login := _remembered(request)):
         outbox.end_session(**login)
 
@@ -59,7 +62,10 @@ def _remembered(request: HttpRequest) -> dict[str, str] | None:
 
 
 def _names(request: HttpRequest, user_id: str) -> Iterator[str]:
-    """What Belfry may call this login, best first. It refuses a name that has been ended."""
+    """Yields the names that this login may have in Belfry, best first.
+
+    Belfry refuses a name that has been ended.
+    """
     earlier = _remembered(request)
     if earlier and earlier["user_id"] != user_id:
         outbox.end_session(**earlier)

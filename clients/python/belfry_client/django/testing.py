@@ -7,7 +7,7 @@ from belfry_client.testing import FakeBelfry
 
 @contextmanager
 def fake_belfry() -> Iterator[FakeBelfry]:
-    """Meanwhile `client()` is a fake, and the outbox is flushed to it at each commit, with no thread.
+    """Makes `client()` a fake inside the block. The outbox is flushed to it at each commit, with no thread.
 
     A TestCase never commits, so call `outbox.flush()` there.
     """

@@ -15,10 +15,10 @@ _TIMEOUT = 5
 @require_safe
 @never_cache
 def token(request: HttpRequest) -> JsonResponse:
-    """A token for whoever is logged in. It also brings their profile in Belfry up to date."""
+    """Answers with a token for whoever is logged in. It also brings their profile in Belfry up to date."""
     if not request.user.is_authenticated:
         return JsonResponse({"error": "Nobody is logged in."}, status=401)
-    belfry = configuration.client().with_options(timeout=_TIMEOUT, retries=0)  # the browser tries again
+    belfry = configuration.client().with_options(timeout=_TIMEOUT, retries=0)  # The browser tries again.
     profile = dict(configuration.profile_of(request.user))
     user_id = profile.pop("id")
     try:

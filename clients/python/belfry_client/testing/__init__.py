@@ -15,7 +15,10 @@ _URL = "http://belfry.invalid"
 
 
 class RecordedSends(list[Json]):
-    """The fields of each accepted send, oldest first. It also has the real client's `sends.get` and so on."""
+    """This list holds the fields of each accepted send, oldest first.
+
+    It also has the real client's `sends.get` and so on.
+    """
 
     def __init__(self, sends: Mapping[str, Json], methods: object) -> None:
         super().__init__(sends.values())
@@ -30,7 +33,9 @@ class _Recording:
 
     @property
     def calls(self) -> list[Call]:
-        """Each accepted call, with the method's `name`, its `ids` and `fields`, and the `user` if any."""
+        """Returns each accepted call, with the method's `name`, its `ids` and `fields`, and the `user` if
+        any.
+        """
         return self._server.calls
 
     @property
@@ -39,7 +44,10 @@ class _Recording:
 
 
 class FakeBelfry(_Recording, Belfry):
-    """`link_schemes` stands for the server's BELFRY_LINK_SCHEMES."""
+    """This is a client that records its calls, and needs no server.
+
+    `link_schemes` stands for the server's BELFRY_LINK_SCHEMES.
+    """
 
     def __init__(self, url: str = _URL, api_key: str = KEY, *, link_schemes: Collection[str] = ()) -> None:
         self._server = FakeServer(link_schemes)

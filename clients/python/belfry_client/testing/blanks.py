@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 
 def blank(shape: Any, known: Any = None) -> Any:
-    """What is known, with an empty value for each field that it lacks."""
+    """Returns what is known, with an empty value for each field that it lacks."""
     origin, inner = get_origin(shape), get_args(shape)
     if shape is None or (known is None and NoneType in inner):
         return None

@@ -20,7 +20,7 @@ from belfry_client.wire import adapter
 KEY = "fake-key"
 
 _MAX_BODY_BYTES = 4 * 1024 * 1024
-# Those with fewer ids first, so that /users/bulk is not taken for a user.
+# Paths with fewer ids come first, so that /users/bulk is not taken for a user.
 _ROUTES = sorted(
     (operation for operation in vars(operations).values() if isinstance(operation, Operation)),
     key=lambda operation: operation.path.count("{}"),
@@ -89,7 +89,7 @@ def _route(request: httpx.Request) -> tuple[Operation, list[str]]:
 
 
 def _checked(operation: Operation, request: httpx.Request) -> Json:
-    """The fields as they were sent."""
+    """Returns the fields as they were sent."""
     query: Json = dict(request.url.params)
     _check_query(operation, request)
     if operation.body is None or operation.is_upload:
@@ -115,7 +115,7 @@ def _check_query(operation: Operation, request: httpx.Request) -> None:
 
 
 def _path_in(value: Any, location: tuple[int | str, ...], is_missing: bool) -> str:
-    """Without the names that pydantic adds for the members of a union."""
+    """Returns the path of an error, without the names that pydantic adds for the members of a union."""
     steps = []
     for step in location:
         if step in (

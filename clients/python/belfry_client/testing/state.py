@@ -42,7 +42,7 @@ class State:
         self._users: dict[str, Json] = {}
         self._types: dict[str, Json] = {key: {"key": key, "built_in": True} for key in BUILT_IN_TYPES}
         self._rooms: dict[str, Json] = {}
-        self._ended: set[tuple[str, str]] = set()  # a user's id and a session
+        self._ended: set[tuple[str, str]] = set()  # Each is a user's id and a session.
         self._started_with: dict[str, Json] = {}  # by chat
         self._chats: dict[str, Json] = {}
         self._members: dict[str, set[str]] = {}  # by chat
