@@ -205,7 +205,13 @@ class WebhookCall(models.Model):
     class Meta:
         indexes = [
             models.Index(fields=["webhook", "due_at"], name="call_due", condition=Q(due_at__isnull=False)),
+            models.Index(
+                fields=["webhook", "event", "due_at"],
+                name="call_due_by_event",
+                condition=Q(due_at__isnull=False),
+            ),
             models.Index(fields=["webhook", "id"], name="call_log"),
+            models.Index(fields=["webhook"], name="call_failed", condition=Q(state="failed")),
         ]
 
     def __str__(self) -> str:

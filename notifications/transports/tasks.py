@@ -2,13 +2,18 @@ import threading
 from typing import Any
 
 from celery import signals
+from django.db.models import QuerySet
+from django.utils import timezone
 
-from core.background.tasks import app
+from core.background import runner
+from core.background.tasks import OUTBOUND_QUEUE, app
 from notifications.transports import badges
 from notifications.transports.dispatch import waking
 from notifications.transports.dispatch.dispatcher import Dispatcher, Queue
+from notifications.transports.models import CallState, WebhookCall
 from notifications.transports.queue import sending
 from notifications.transports.webhooks import sending as webhook_sending
+from notifications.transports.webhooks.events import TEST_EVENT
 
 _QUEUES: list[Queue] = [sending, webhook_sending, badges]
 _stopping = threading.Event()
@@ -20,8 +25,30 @@ def deliver() -> None:
 
 
 def sweep() -> None:
-    if any(queue.due_destinations() for queue in _QUEUES):
+    if any(queue.due_destinations() for queue in _QUEUES if queue is not webhook_sending):
         waking.wake()
+
+
+class WebhookCalls(runner.Work):
+    """A call is made under the dispatcher's lease, and its row is also its line in the webhook's log."""
+
+    name = "webhook_calls"
+    title = "Webhook calls"
+    queue = OUTBOUND_QUEUE
+
+    def due(self) -> QuerySet[WebhookCall]:
+        destinations = webhook_sending.due_destinations()
+        return WebhookCall.objects.filter(webhook__in=destinations, due_at__lte=timezone.now())
+
+    def failed(self) -> QuerySet[WebhookCall]:
+        return WebhookCall.objects.filter(state=CallState.FAILED).exclude(event=TEST_EVENT)
+
+    def run(self) -> bool:
+        deliver()
+        return False
+
+
+runner.register(WebhookCalls())
 
 
 @signals.worker_shutting_down.connect

@@ -13,7 +13,7 @@ from core.db import sql
 from core.models import PeriodicTask
 from notifications.retention.partitions import missing as missing_partitions
 from notifications.retention.partitions import month_of
-from notifications.transports.models import Alert, WebhookCall
+from notifications.transports.models import Alert
 from operations.doctor.findings import Caution, Finding
 from operations.imports.counters import recount
 from realtime.events import replay
@@ -64,7 +64,6 @@ def stuck_work() -> Iterator[Finding]:
     overdue = {
         **{work.title: work.waiting().filter(due_at__lt=late) for work in runner.kinds.values()},
         "Pushes and emails": Alert.objects.filter(due_at__lt=late),
-        "Webhook calls": WebhookCall.objects.filter(due_at__lt=late).exclude(webhook__paused_until__gt=late),
         "Erasures": Erasure.objects.filter(unfinished_id__gt="", requested_at__lt=late),
     }
     for name, rows in overdue.items():

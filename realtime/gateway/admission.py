@@ -13,10 +13,11 @@ from typing import NamedTuple
 from django.conf import settings
 
 from accounts.auth.credentials import Credential, Revoked
+from core.background.isolation import isolating
 from core.db.transactions import OUTAGES
 from core.errors import Unauthenticated
 from core.text.jsontext import Json
-from realtime.gateway.batcher import Batcher, isolating
+from realtime.gateway.batcher import Batcher
 from realtime.gateway.closes import CROWDED, Close
 from realtime.gateway.handshake import Handshake
 from realtime.gateway.threads import Threads

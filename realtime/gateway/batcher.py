@@ -6,7 +6,6 @@ from collections import deque
 from collections.abc import Awaitable, Callable, Sequence
 from typing import Generic, TypeVar
 
-from core.db.transactions import OUTAGES
 from realtime.gateway.threads import spawn
 
 T = TypeVar("T")
@@ -75,15 +74,3 @@ class Batcher(Generic[T, R]):
                 result.set_exception(outcome)
             else:
                 result.set_result(outcome)
-
-
-def isolating(
-    run: Callable[[Sequence[T]], Sequence[R | Exception]], items: Sequence[T]
-) -> list[R | Exception]:
-    """If a batch fails, its items are tried alone, so that a fault in one user's data harms nobody else."""
-    try:
-        return list(run(items)) if items else []
-    except OUTAGES:
-        raise
-    except Exception as error:
-        return [error] if len(items) == 1 else [isolating(run, [item])[0] for item in items]

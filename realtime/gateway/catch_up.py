@@ -4,11 +4,12 @@ import asyncio
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from core.background.isolation import isolating
 from core.db.transactions import OUTAGES
 from realtime.events import replay
 from realtime.events.frames import access_lost, room_notice
 from realtime.gateway import closes
-from realtime.gateway.batcher import Batcher, isolating
+from realtime.gateway.batcher import Batcher
 from realtime.gateway.connection import Connection
 from realtime.gateway.feed import Subscription
 from realtime.gateway.outbox import encode, writes

@@ -3,7 +3,8 @@ import asyncio
 import pytest
 from django.db import OperationalError
 
-from realtime.gateway.batcher import Batcher, isolating
+from core.background.isolation import isolating
+from realtime.gateway.batcher import Batcher
 
 
 def halves(numbers):

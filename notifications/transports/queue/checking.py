@@ -8,7 +8,7 @@ from datetime import datetime, timedelta
 from django.utils import translation
 
 from accounts.models import User
-from core.db.transactions import OUTAGES
+from core.background.isolation import isolating
 from notifications.describing import language_for
 from notifications.engine import rules
 from notifications.models import Preference, Reason
@@ -95,15 +95,11 @@ def describe(
 
 def _ask(source: str, waiting: Sequence[alerts.Waiting]) -> Sequence[Description | str]:
     """One alert that its source chokes on must not hold up the rest."""
-    try:
-        return alerts.sources[source](waiting)
-    except OUTAGES:
-        raise
-    except Exception:
-        if len(waiting) > 1:
-            return [answer for each in waiting for answer in _ask(source, [each])]
-        logger.exception("The source %s could not describe %s.", source, waiting[0].ref)
-        return [Reason.ERROR]
+    answers = isolating(lambda some: alerts.sources[source](some), waiting)
+    for alert, answer in zip(waiting, answers, strict=True):
+        if isinstance(answer, Exception):
+            logger.error("The source %s could not describe %s.", source, alert.ref, exc_info=answer)
+    return [Reason.ERROR if isinstance(answer, Exception) else answer for answer in answers]
 
 
 def _described(channel: OutboundChannel, row: Alert, answer: Description | str) -> Checked:

@@ -26,6 +26,8 @@ EVENTS = (
     "user.offline",
 )
 TEST_EVENT = "webhook.test"
+# Someone is waiting for what follows from these, so they go ahead of any backlog of the others.
+URGENT = ("notification.action", "report.created", TEST_EVENT)
 
 # The families of events that carry private text, each with the scope that may read it.
 _PRIVATE = {"message": Scope.CHAT, "report": Scope.REPORTS}

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from copy import copy
 from datetime import datetime, timedelta
 from functools import partial
+from operator import attrgetter
 from typing import NamedTuple
 from uuid import UUID
 
@@ -14,10 +15,12 @@ from django.conf import settings
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone, translation
 
+from core.background import runner
+from core.background.isolation import isolating
 from core.db import sql
 from core.db.transactions import atomic
 from core.text.jsontext import Json, dumps
-from notifications.transports.base import DropDevice, Retry
+from notifications.transports.base import DropDevice, Retry, TransportError
 from notifications.transports.dispatch import retries
 from notifications.transports.dispatch.dispatcher import Call, lease_end
 from notifications.transports.models import CallState, Webhook, WebhookCall
@@ -52,17 +55,20 @@ def claim(destination: str, limit: int) -> list[list[Call[WebhookCall]]] | None:
     rows = _lease(webhook, limit) if webhook else []
     if not (webhook and rows):
         return None
-    payloads = payloads_of(rows)
     jobs, unsent = [], []
-    for row in rows:
+    for row, body in zip(rows, isolating(_bodies_of, rows), strict=True):
         if not settings.BELFRY_OUTBOUND:
             unsent.append(_end(row, CallState.SKIPPED, "outbound_off"))
         elif not webhook.enabled and row.event != events.TEST_EVENT:
             unsent.append(_end(row, CallState.FAILED, "webhook_disabled"))
-        elif (payload := payloads[row.id]) is None:
+        elif body is None:
             unsent.append(_end(row, CallState.SKIPPED, "removed"))
+        elif isinstance(body, Exception):  # The fault is Belfry's, so it does not count against the webhook.
+            logger.error("The webhook call %s could not be prepared.", row.id, exc_info=body)
+            runner.errors.labels("webhook_calls").inc()
+            unsent.append(_after_attempt(row, Retry(type(body).__name__[:64]), seconds=0))
         else:
-            jobs.append([Call("webhook", partial(_post, webhook, row.id, dumps(payload)), row)])
+            jobs.append([Call("webhook", partial(_post, webhook, row.id, body), row)])
     _save(unsent)
     return jobs
 
@@ -77,7 +83,13 @@ def record(calls: Sequence[Call[WebhookCall]]) -> None:
     for call in calls:
         if call.attempted:
             by_webhook[call.subject.webhook_id].append(call)
-    _save([_after(call) for call in calls])
+    # A call that was not made still has the due time that it was claimed with, and so its place in the queue.
+    _save(
+        [
+            _after_attempt(call.subject, call.error, call.seconds) if call.attempted else call.subject
+            for call in calls
+        ]
+    )
     for webhook_id, made in sorted(by_webhook.items()):
         _note_health(webhook_id, made)
 
@@ -97,10 +109,17 @@ def payloads_of(rows: Sequence[WebhookCall]) -> dict[UUID, Json | None]:
     return payloads
 
 
+def _bodies_of(rows: Sequence[WebhookCall]) -> list[bytes | None]:
+    payloads = payloads_of(rows)
+    return [None if payloads[row.id] is None else dumps(payloads[row.id]) for row in rows]
+
+
 @atomic
 def _lease(webhook: Webhook, limit: int) -> list[WebhookCall]:
     due = webhook.calls.filter(due_at__lte=timezone.now()).order_by("due_at")
-    rows = sorted(due.select_for_update(skip_locked=True)[:limit], key=lambda row: row.id)
+    rows: list[WebhookCall] = []
+    for chosen in (due.filter(event__in=events.URGENT), due.exclude(event__in=events.URGENT)):
+        rows += sorted(chosen.select_for_update(skip_locked=True)[: limit - len(rows)], key=attrgetter("id"))
     _postpone([row.id for row in rows])
     return rows
 
@@ -128,17 +147,11 @@ def _post(webhook: Webhook, call_id: UUID, body: bytes) -> None:
         raise Retry(f"http_{answer.status}", after=answer.retry_after)
 
 
-def _after(call: Call[WebhookCall]) -> WebhookCall:
-    """A changed copy, since a transaction may be run again."""
-    row, error = copy(call.subject), call.error
-    if not call.attempted:
-        return row  # it still has the due time that it was claimed with, and so its place in the queue
+def _after_attempt(row: WebhookCall, error: TransportError | None, seconds: float) -> WebhookCall:
+    """Returns a changed copy, since a transaction may be run again."""
+    row = copy(row)
     row.attempts += 1
-    attempt = {
-        "at": timezone.now(),
-        "error": error.reason if error else None,
-        "seconds": round(call.seconds, 3),
-    }
+    attempt = {"at": timezone.now(), "error": error.reason if error else None, "seconds": round(seconds, 3)}
     row.history = [*(row.history or []), attempt][-_HISTORY:]
     if error is None:
         return _end(row, CallState.SENT, "")
