@@ -4,16 +4,29 @@ from django.db.models import Q
 
 from accounts.models import Block, User
 from accounts.people.acquaintances import visible_to
+from core.db import sql
 from core.db.sql import among
 from core.errors import NotFound
 from core.text.jsontext import Json
 
 
+class UnknownUser(NotFound):
+    code = "unknown_user"
+    message = "There is no such user. Create them with PUT /users/{id}."
+
+
 def user_by_id(user_id: str) -> User:
     user = User.objects.filter(id=user_id).first()
     if user is None:
-        raise NotFound("There is no such user. Create them with PUT /users/{id}.", code="unknown_user")
+        raise UnknownUser
     return user
+
+
+def users_by_id(user_ids: Collection[str]) -> dict[str, User]:
+    """Ids that nobody has are left out."""
+    source, ids = sql.column(user_ids)
+    found = sql.instances(User, f"SELECT {{columns}} FROM accounts_user WHERE id IN {source}", [ids])
+    return {user.id: user for user in found}
 
 
 def describe(user: User) -> Json:

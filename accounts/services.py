@@ -2,7 +2,7 @@
 
 import secrets
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX, make_password
@@ -13,6 +13,7 @@ from accounts.auth.revocation import revoke_all
 from accounts.models import Block, User
 from accounts.people.acquaintances import visible_to
 from accounts.personal_data.privacy import being_erased
+from accounts.selectors import users_by_id
 from core.db.transactions import after_commit, atomic
 from core.errors import Conflict, Invalid
 
@@ -37,8 +38,21 @@ def with_hashed_password(fields: Fields) -> Fields:
 
 def upsert_user(*, user_id: str, fields: Fields) -> tuple[User, bool]:
     """Creates the user, or changes the fields given. Also returns whether it was new."""
-    created = upsert_users(users={user_id: fields})
-    return User.objects.get(id=user_id), bool(created)
+    return upsert_each([(user_id, fields)])[0]
+
+
+def upsert_each(changes: Sequence[tuple[str, Fields]]) -> list[tuple[User, bool]]:
+    """The same for each in turn. Changes share their queries until a user comes up a second time."""
+    runs: list[dict[str, Fields]] = []
+    for user_id, fields in changes:
+        if not runs or user_id in runs[-1]:
+            runs.append({})
+        runs[-1][user_id] = fields
+    results = []
+    for run in runs:
+        created, users = upsert_users(users=run), users_by_id(run)
+        results += [(users[user_id], user_id in created) for user_id in run]
+    return results
 
 
 def upsert_users(*, users: Mapping[str, Fields]) -> set[str]:
@@ -75,7 +89,7 @@ def unblock(*, blocker: User, blocked_id: str) -> None:
 def _upsert(users: Mapping[str, Fields]) -> set[str]:
     if erasing := being_erased(users):
         raise Conflict(f"The user {erasing[0]} is being erased. Try again shortly.", code="being_erased")
-    existing = User.objects.in_bulk(list(users))
+    existing = users_by_id(users)
 
     def changing(name: str) -> list[str]:
         return [

@@ -5,10 +5,12 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.api.base import ApiView, allow
+from accounts.api.frequent import Call, frequent
 from accounts.api.serializers import TokensSerializer
 from accounts.auth import revocation, tokens
 from accounts.models import Scope
 from accounts.selectors import user_by_id
+from core.api.answers import Answer
 from core.api.fields import Query, Shape, Text
 
 MAX_SESSION_LENGTH = 255
@@ -31,10 +33,14 @@ class RevocationQuery(Query):
 class UserTokensView(ApiView):
     @extend_schema(summary="Issue tokens for a user", request=NewTokensSerializer, responses=TokensSerializer)
     @allow(key=Scope.TOKENS, idempotent=False)
-    def post(self, request: Request, user_id: str) -> Response:
-        session, user = NewTokensSerializer.parse(request.data).get("session"), user_by_id(user_id)
-        issued = tokens.issue_for_session(user, session) if session else tokens.issue_tokens(user)
-        return Response(issued, headers={"Cache-Control": "no-store"})
+    @frequent(
+        tokens.issue_for_each,
+        answer=lambda call, issued: Answer(issued, headers={"Cache-Control": "no-store"}),
+        writes=False,
+    )
+    @staticmethod
+    def post(call: Call, user_id: str) -> tokens.Wanted:
+        return tokens.Wanted(user_id, NewTokensSerializer.parse(call.data).get("session", ""))
 
     @extend_schema(
         summary="Revoke all of a user's tokens and sessions, or one session's",

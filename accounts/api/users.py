@@ -11,24 +11,31 @@ from rest_framework.response import Response
 
 from accounts import services
 from accounts.api.base import ApiView, allow
+from accounts.api.frequent import Call, frequent
 from accounts.api.serializers import (
     BulkResultSerializer,
     BulkUsersSerializer,
     UserSerializer,
 )
-from accounts.models import Scope
+from accounts.models import Scope, User
 from accounts.personal_data import exporting, privacy
 from accounts.selectors import user_by_id
+from core.api.answers import Answer
 from core.errors import Invalid
 from core.ids import clean_id
 from core.text.jsontext import Json
+
+
+def _upserted(call: Call, result: tuple[User, bool]) -> Answer:
+    user, created = result
+    return Answer(UserSerializer.describe(user), 201 if created else 200)
 
 
 class UserView(ApiView):
     @extend_schema(summary="Read a user", responses=UserSerializer)
     @allow(key=Scope.USERS)
     def get(self, request: Request, user_id: str) -> Response:
-        return Response(UserSerializer(user_by_id(user_id)).data)
+        return Response(UserSerializer.describe(user_by_id(user_id)))
 
     @extend_schema(
         summary="Create a user, or change the fields given",
@@ -36,18 +43,19 @@ class UserView(ApiView):
         responses={200: UserSerializer, 201: UserSerializer},
     )
     @allow(key=Scope.USERS)
-    def put(self, request: Request, user_id: str) -> Response:
+    @frequent(services.upsert_each, answer=_upserted, unless=lambda call: "password" in call.data)
+    @staticmethod
+    def put(call: Call, user_id: str) -> tuple[str, services.Fields]:
         if "\N{REPLACEMENT CHARACTER}" in user_id:  # the server puts it for any bad byte, so ids would merge
             raise Invalid.field("id", "Percent-encode an id as UTF-8.")
         try:
             clean_id(user_id)
         except ValueError as error:
             raise Invalid.field("id", str(error)) from None
-        fields = UserSerializer.parse(request.data)
-        if str(request.data.get("id", user_id)) != user_id:
+        fields = UserSerializer.parse(call.data)
+        if str(call.data.get("id", user_id)) != user_id:
             raise Invalid.field("id", "An id cannot be changed. Leave it out, or give the one in the path.")
-        user, created = services.upsert_user(user_id=user_id, fields=fields)
-        return Response(UserSerializer(user).data, status=201 if created else 200)
+        return user_id, services.with_hashed_password(fields)
 
     @extend_schema(summary="Erase a user and all that they wrote", responses={204: None})
     @allow(key=Scope.USERS)

@@ -1,10 +1,12 @@
 """Belfry's own user tokens."""
 
+import functools
 import hashlib
 import secrets
 import time
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from contextlib import suppress
+from typing import NamedTuple
 
 from rest_framework_simplejwt.exceptions import ExpiredTokenError, TokenError
 from rest_framework_simplejwt.tokens import AccessToken, RefreshToken, Token
@@ -12,7 +14,14 @@ from rest_framework_simplejwt.tokens import AccessToken, RefreshToken, Token
 from accounts.auth import outside_tokens
 from accounts.auth.credentials import BadToken, Credential, TokenExpired, user_for, users_for
 from accounts.models import EndedLogin, User
-from core.errors import Conflict, Unauthenticated
+from accounts.selectors import UnknownUser, users_by_id
+from core.db.sql import among
+from core.errors import Conflict, Problem, Unauthenticated
+
+
+class Wanted(NamedTuple):
+    user_id: str
+    session: str
 
 
 def issue_tokens(user: User, *, login_id: str | None = None) -> dict[str, str]:
@@ -24,12 +33,29 @@ def issue_tokens(user: User, *, login_id: str | None = None) -> dict[str, str]:
     return {"access": str(refresh.access_token), "refresh": str(refresh)}
 
 
-def issue_for_session(user: User, session: str) -> dict[str, str]:
+def issue_for_each(wanted: Sequence[Wanted]) -> list[dict[str, str] | Problem]:
     """All tokens for one session of the adopter's product are one login, and so end together."""
-    login_id = login_id_of(user, session)
-    if EndedLogin.objects.filter(id=login_id).exists():
-        raise Conflict("This session has been ended. Give each login a new one.", code="session_ended")
-    return issue_tokens(user, login_id=login_id)
+    users = users_by_id({user_id for user_id, _ in wanted})
+    login_ids = {
+        (user_id, session): login_id_of(users[user_id], session)
+        for user_id, session in wanted
+        if session and user_id in users
+    }
+    ended = set()
+    if login_ids:
+        ended = set(EndedLogin.objects.filter(id__in=among(login_ids.values())).values_list("id", flat=True))
+
+    def issue(user_id: str, session: str) -> dict[str, str] | Problem:
+        if user_id not in users:
+            return UnknownUser()
+        if (login_id := login_ids.get((user_id, session))) in ended:
+            return Conflict("This session has been ended. Give each login a new one.", code="session_ended")
+        try:
+            return issue_tokens(users[user_id], login_id=login_id)
+        except Problem as problem:
+            return problem
+
+    return [issue(user_id, session) for user_id, session in wanted]
 
 
 def login_id_of(user: User, session: str) -> str:
@@ -76,15 +102,21 @@ def credential_in(access: str) -> Credential:
 
 
 def _read(kind: type[Token], encoded: str) -> Credential:
+    credential = _signed(kind, encoded)
+    if credential.expires_at <= time.time():  # the leeway is only for a token that seems too new
+        raise TokenExpired
+    return credential
+
+
+@functools.lru_cache(maxsize=4096)
+def _signed(kind: type[Token], encoded: str) -> Credential:
+    """A signature that was good stays good. Expiry and revocation are checked each time."""
     try:
         token = kind(encoded)  # type: ignore[arg-type]
-        credential = Credential(
+        return Credential(
             user_id=token["sub"], login_id=token["sid"], stamp=token["stamp"], expires_at=token["exp"]
         )
     except ExpiredTokenError:
         raise TokenExpired from None
     except (TokenError, KeyError, UnicodeError):
         raise BadToken from None
-    if credential.expires_at <= time.time():  # the leeway is only for a token that seems too new
-        raise TokenExpired
-    return credential

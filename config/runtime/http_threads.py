@@ -20,6 +20,7 @@ from django.http import FileResponse, HttpResponse, StreamingHttpResponse
 from django.http.response import HttpResponseBase
 from django.urls import set_script_prefix
 
+from accounts.auth import keys
 from config.runtime import request_bodies
 from config.runtime.request_bodies import Body, Message, Receive
 from core.db import timeouts
@@ -41,6 +42,8 @@ class ThreadedHandler(ASGIHandler):
         # A thread is started only when none is idle, so a quiet server has few of them.
         self._threads = ThreadPoolExecutor(ordinary + thread_pools.most_threads(), thread_name_prefix="http")
         self._places = asyncio.Semaphore(ordinary)
+        # Calls with an API key wait here first. That leaves users a quarter of the places, and a short line.
+        self._backends_places = asyncio.Semaphore(max(1, ordinary * 3 // 4))
         self._downloads = ThreadPoolExecutor(ordinary, thread_name_prefix="download")
         self._exports = ThreadPoolExecutor(1, thread_name_prefix="export")  # more would only share the GIL
         self._unanswered = 0  # those that have a place among the HTTP threads, or wait for one
@@ -69,18 +72,29 @@ class ThreadedHandler(ASGIHandler):
             # Clients poll when their sockets time out, which is the very moment at which there is no time.
             limits.hits.labels("polls").inc()
             return _refusal(scope, Unavailable(retry_after=random.randint(5, 15)))
-        loop, arrived = asyncio.get_running_loop(), time.monotonic()
+        arrived = time.monotonic()
+        if not _has_key(scope):
+            return await self._take_turn(scope, body, arrived, on_vacating=lambda: None)
+        await self._backends_places.acquire()
+        return await self._take_turn(scope, body, arrived, on_vacating=self._backends_places.release)
+
+    async def _take_turn(
+        self, scope: Message, body: Body, arrived: float, *, on_vacating: Callable[[], None]
+    ) -> HttpResponseBase:
+        loop = asyncio.get_running_loop()
         self._unanswered += 1
         try:
             await self._places.acquire()
         except asyncio.CancelledError:
             self._unanswered -= 1
+            on_vacating()
             raise
 
         @cache  # it counts once: when the request moves to a slow pool, or else when it is answered
         def vacate() -> None:
             self._unanswered -= 1
             self._places.release()
+            on_vacating()
 
         try:
             on_moving = partial(loop.call_soon_threadsafe, vacate)
@@ -145,6 +159,10 @@ class ThreadedHandler(ASGIHandler):
 
 def _route(scope: Message) -> str:
     return scope["path"].removeprefix(scope.get("root_path", "")).rstrip("/")
+
+
+def _has_key(scope: Message) -> bool:
+    return f" {keys.PREFIX}".encode() in dict(scope["headers"]).get(b"authorization", b"")
 
 
 def _next_chunk(chunks: Iterator[bytes]) -> bytes | None:

@@ -22,8 +22,8 @@ BELFRY_TOKEN_AUDIENCE = env.text("BELFRY_TOKEN_AUDIENCE", "belfry", "The `aud` o
 BELFRY_TOKEN_LEEWAY = env.seconds(
     "BELFRY_TOKEN_LEEWAY", 30, "How far ahead the clock of the server that issued a token may be.", minimum=0
 )
-BELFRY_KEY_RATE = env.number("BELFRY_KEY_RATE", 2000, "REST calls a second for one API key.")
-BELFRY_KEY_BURST = env.integer("BELFRY_KEY_BURST", 20_000, "REST calls at once for one API key.")
+BELFRY_KEY_RATE = env.number("BELFRY_KEY_RATE", 50_000, "REST calls a second for one API key.")
+BELFRY_KEY_BURST = env.integer("BELFRY_KEY_BURST", 100_000, "REST calls at once for one API key.")
 BELFRY_USER_RATE = env.number("BELFRY_USER_RATE", 50, "REST calls a second for one user.")
 BELFRY_USER_BURST = env.integer("BELFRY_USER_BURST", 1000, "REST calls at once for one user.")
 BELFRY_ADDRESS_RATE = env.number(

@@ -23,7 +23,9 @@ BELFRY_MAX_WAITING_LOGINS = env.integer(
     "Sockets that may wait to be logged in. More are told when to come back, at this many a second.",
 )
 BELFRY_MAX_WAITING_POLLS = env.integer(
-    "BELFRY_MAX_WAITING_POLLS", 100, "Unanswered requests of any kind from which `POST /sync` gets 503."
+    "BELFRY_MAX_WAITING_POLLS",
+    100,
+    "Unanswered requests from which `POST /sync` gets 503. Calls with an API key that wait do not count.",
 )
 BELFRY_OVERFLOW_CONNECTIONS = env.integer(
     "BELFRY_OVERFLOW_CONNECTIONS",

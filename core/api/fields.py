@@ -37,6 +37,10 @@ class Shape(serializers.Serializer[Any]):
             raise invalid(serializer.errors)
         return dict(serializer.validated_data)
 
+    @classmethod
+    def describe(cls, instance: object) -> Json:
+        return _shared(cls).to_representation(instance)
+
 
 @functools.cache
 def _shared(shape: type[Shape]) -> Shape:
