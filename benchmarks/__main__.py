@@ -4,8 +4,10 @@ import signal
 import sys
 import time
 import traceback
+from functools import partial
 
 from benchmarks import (
+    calls,
     crowds,
     fairness,
     fan_out,
@@ -24,6 +26,7 @@ from benchmarks.sizes import Size
 
 TIME_LIMIT = 7200
 PARTS = {
+    "calls": calls.calls_a_second,
     "online-send": fan_out.thousand_online_users,
     "single": small.one_notification,
     "growth": growth.for_each_recipient,
@@ -46,17 +49,18 @@ PARTS = {
     "failover": crowds.server_death,
     "50000": crowds.five_processes,
 }
+ROWS = {f"calls:{name}": partial(calls.calls_a_second, rows=[row]) for name, row in calls.ROWS.items()}
 
 parser = argparse.ArgumentParser(
     prog="scripts/benchmark", description="Run it on an otherwise idle Linux machine."
 )
-parser.add_argument("parts", nargs="*", help=f"{', '.join(PARTS)}. Default: all.")
+parser.add_argument("parts", nargs="*", help=f"{', '.join(PARTS)}. Default: all. One row: {', '.join(ROWS)}.")
 parser.add_argument("--install", action="store_true", help="first install missing programs, with apt")
 purpose = parser.add_mutually_exclusive_group()
 purpose.add_argument("--write", action="store_true", help="put the figures in docs/internals/performance.md")
 purpose.add_argument("--tiny", action="store_true", help="only check that each part works, at a tiny size")
 options = parser.parse_args()
-if unknown := set(options.parts) - set(PARTS):
+if unknown := set(options.parts) - {*PARTS, *ROWS}:
     parser.error(f"There is no part {unknown.pop()}.")
 if options.install:
     needs.install_programs()
@@ -69,7 +73,7 @@ figures, broken = [], []
 for name in options.parts or PARTS:
     began = time.monotonic()
     try:
-        for figure in PARTS[name](Size(is_tiny=options.tiny)):
+        for figure in (PARTS | ROWS)[name](Size(is_tiny=options.tiny)):
             figures.append(figure)
             verdict = figure.target and f"  [{figure.target}: {figure.verdict.strip('*')}]"
             print(figure.work if options.tiny else f"{figure.work}: {figure.measured}{verdict}", flush=True)

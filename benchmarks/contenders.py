@@ -22,7 +22,7 @@ from tests.harness.machine import scratch_folder
 from tests.harness.process import Process
 
 ROOM = "post:1"
-BASELINE = releases.RELEASES["0.1.0"]  # "the release", against which targets are set
+BASELINE = releases.RELEASES["0.2.0"]  # "the release", against which targets are set
 PROBES = Path(__file__).with_name("probes")
 
 _PEERS = Path(__file__).with_name("peers")
@@ -39,6 +39,12 @@ http {{
         location /ws {{ nchan_subscriber websocket; nchan_subscriber_first_message newest; }}
     }}
 }}
+"""
+_NATS = """
+listen: "127.0.0.1:{port}"
+ping_interval: "1h"
+jetstream {{ store_dir: "{folder}" }}
+websocket {{ listen: "127.0.0.1:{sockets_port}", no_tls: true }}
 """
 _MAKE_PEOPLE = """
 from accounts.models import User
@@ -103,6 +109,7 @@ class Belfry(Contender):
         server: str = "uvicorn",
         embedded: bool = False,
         released: bool = False,
+        release: str = BASELINE,
         web: int = 1,
         env: Json | None = None,
     ) -> None:
@@ -110,7 +117,7 @@ class Belfry(Contender):
             ", embedded" if embedded else ", Daphne" if server == "daphne" else ""
         )
         stores = {} if embedded else _shared_stores() if size.is_tiny else _stores(stack)
-        source = releases.unpack(BASELINE) if released else ROOT
+        source = releases.unpack(release) if released else ROOT
         self.site = Site(server=server, web=web, env=env, source=source, **stores)
         stack.callback(self.site.stop)
         for process in self.site.processes:
@@ -238,6 +245,35 @@ class Nchan(Contender):
 
     def socket(self, number: int) -> Json:
         return {"port": self.port, "path": "/ws"}
+
+
+class JetStream(Contender):
+    """One stream in files, which passes each message on to its subscriber after writing it."""
+
+    name = "NATS JetStream"
+
+    def __init__(self, stack: ExitStack) -> None:
+        folder, self.port, self._sockets_port = scratch_folder("nats"), free_port(), free_port()
+        file = folder / "nats.conf"
+        file.write_text(_NATS.format(folder=folder, port=self.port, sockets_port=self._sockets_port))
+        command = [require_program("nats-server"), "-c", file]
+        self.processes = [stack.enter_context(_Listening(self.port, command))]
+        passing_on = {"src": "in.>", "dest": "out.>"}
+        stream = json.dumps(
+            {"name": "rooms", "subjects": ["in.>"], "storage": "file", "republish": passing_on}
+        )
+        with socket.create_connection(("127.0.0.1", self.port), timeout=10) as link:
+            link.sendall(
+                b'CONNECT {"verbose":false}\r\nSUB made 1\r\n'
+                b"PUB $JS.API.STREAM.CREATE.rooms made %d\r\n%b\r\n" % (len(stream), stream.encode())
+            )
+            with link.makefile() as lines:
+                answer = json.loads(next(line for line in lines if line.startswith("{")))
+        assert "error" not in answer, answer
+
+    def socket(self, number: int) -> Json:
+        hello = f'CONNECT {{"verbose":false}}\r\nSUB out.{number} 1\r\nPING\r\n'
+        return {"port": self._sockets_port, "path": "/", "hello": hello, "ready": "PONG"}
 
 
 class Textbook(Contender):

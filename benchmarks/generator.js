@@ -7,6 +7,8 @@ import process from "node:process";
 import { createInterface } from "node:readline";
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 
+import { Flood } from "./flood.js";
+
 const [TEXT, PING, PONG] = [1, 9, 10];
 const PATIENCE = 60_000;
 const MARK = Buffer.from("%%"); // a message carries its number as %%000123
@@ -18,6 +20,7 @@ const agent = new http.Agent({ keepAlive: true, maxSockets: 64 });
 let sockets = [];
 let viewerFrames = 0;
 let run = null;
+let flood = null;
 let failure = null;
 
 function masked(text, opcode = TEXT) {
@@ -47,9 +50,11 @@ function heard(peer, frame) {
     viewerFrames++;
     return;
   }
+  flood?.heard(peer.index, frame);
   const at = frame.indexOf(MARK);
   if (at >= 0) {
     if (frame[10] === N || frame[10] === M) acknowledge(peer, frame);
+    if (peer.isFlooded) return;
     const step = run?.steps.get(Number(frame.latin1Slice(at + 2, at + 8)));
     if (peer.missed > 0) {
       if (--peer.missed === 0) peer.ready();
@@ -156,6 +161,15 @@ const commands = {
       await sleep(50);
     }
     return viewerFrames;
+  },
+
+  async flood(plan) {
+    for (const peer of sockets) peer.isFlooded = true;
+    flood = new Flood(plan, sockets);
+    const result = await flood.run(() => failure);
+    failure ??= flood.failure;
+    flood = null;
+    return result;
   },
 
   // Sends on schedule, whether or not earlier calls have been answered. Sockets [from, to) must get each, once.

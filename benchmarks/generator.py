@@ -47,6 +47,11 @@ class Generator:
         """`at`, by `time.time`, lets several generators begin together."""
         return self._ask(command="send", steps=steps, interval=1000 / rate, at=1000 * at)
 
+    def flood(self, calls: Sequence[Json], **plan: object) -> tuple[int, float]:
+        """Returns how many calls were made, and the seconds until all were answered and delivered."""
+        result = self._ask(command="flood", calls=calls, **plan)
+        return result["calls"], result["seconds"]
+
     def viewers(self) -> int:
         return self._ask(command="viewers")
 

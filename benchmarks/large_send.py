@@ -62,7 +62,7 @@ def hundred_thousand_users(size: Size) -> Iterator[Figure]:
                 inserts.append(_insert_again(ours, recipients, after=transaction))
 
         work = "One send to 100,000 users"
-        yield _over(f"{work}, over the release's", times[ours], times[released], at_most=0.5)
+        yield _over(f"{work}, over the release's", times[ours], times[released], at_most=1)
         yield _over(f"{work}, over a bare insert of its rows", times[ours], inserts, at_most=2.5)
         least, most = min(megabytes), max(megabytes)
         work = "The largest worker process, after a send to 1,000 and during four to 100,000"

@@ -16,6 +16,8 @@ def install_programs() -> None:
     packages = [programs.PROGRAMS[name].package for name in _PROGRAMS if not programs.find(name)]
     if not NCHAN_MODULE.exists():
         packages.append("libnginx-mod-nchan")
+    if not programs.find("nats-server"):
+        packages.append("nats-server")
     if packages:
         programs.install_packages(packages)
 

@@ -33,7 +33,7 @@ def ten_missed_events(size: Size) -> Iterator[Figure]:
             "Server CPU for a reconnecting client that missed 10 events, over the release's",
             median(a / b for a, b in zip(costs[ours], costs[released], strict=True)),
             f"{rounded(median(costs[ours]))} ms against {rounded(median(costs[released]))} ms",
-            at_most=0.5,
+            at_most=1,
         )
 
 

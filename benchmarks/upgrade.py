@@ -1,4 +1,4 @@
-"""`migrate` on a large database that the release made."""
+"""`migrate` on a large database that version 0.1.0 made, which is the longest upgrade."""
 
 import os
 import sqlite3
@@ -18,6 +18,7 @@ from benchmarks.sizes import Size
 from benchmarks.tables import NOTIFICATIONS
 from scripts.environment import ROOT
 from tests.harness import commands
+from tests.harness.releases import RELEASES
 
 _COPIES = """
     WITH RECURSIVE counter (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM counter WHERE n < {count})
@@ -28,7 +29,9 @@ _COPIES = """
 def million_notifications(size: Size) -> Iterator[Figure]:
     for name, embedded in (("PostgreSQL", False), ("SQLite", True)):
         with ExitStack() as stack:
-            belfry = Belfry(stack, size, people=1, released=True, embedded=embedded)
+            belfry = Belfry(
+                stack, size, people=1, released=True, release=RELEASES["0.1.0"], embedded=embedded
+            )
             belfry.wait_for(belfry.announce("Hello", ["u0"], data={"text": "x" * 239}), created=1)
             for process in belfry.site.processes:
                 process.terminate()
