@@ -1369,7 +1369,7 @@ paths:
     delete:
       operationId: connections_destroy
       description: |-
-        A user can close only their own.
+        Closes one socket. A user can close only their own.
 
         An API key needs the scope `connections`.
       summary: Close one connection
@@ -3649,7 +3649,9 @@ paths:
     get:
       operationId: rooms_events_retrieve
       description: |-
-        Oldest first, as a socket would get them. A key cannot read `user:` or `chat:` rooms.
+        Lists the stored events oldest first, as a socket would get them.
+
+        A key cannot read `user:` or `chat:` rooms.
 
         An API key needs the scope `rooms`.
       summary: List a room's stored events
@@ -3842,7 +3844,9 @@ paths:
     get:
       operationId: rooms_presence_retrieve
       description: |-
-        Members with a socket, and anyone who has joined it. A user sees those they may know about.
+        Lists the members with a socket, and anyone who has joined it.
+
+        A user sees those they may know about.
 
         An API key needs the scope `rooms`.
       summary: List who is present in a room
@@ -4571,6 +4575,8 @@ paths:
     delete:
       operationId: users_connections_destroy
       description: |-
+        Closes the user's sockets.
+
         Their tokens go on working. To end those too, use `DELETE /users/{id}/tokens`.
 
         An API key needs the scope `connections`.
@@ -4776,7 +4782,7 @@ paths:
     get:
       operationId: users_rooms_retrieve
       description: |-
-        By name. The rooms of the user's chats are among them.
+        Lists the user's rooms by name. The rooms of the user's chats are among them.
 
         An API key needs the scope `rooms`.
       summary: List the rooms that a user is a member of
