@@ -12,18 +12,19 @@ class NotificationsConfig(AppConfig):
         from accounts import hooks as account_hooks
         from accounts.personal_data.privacy import add_eraser, add_export
         from core.background import schedule
-        from notifications import derived, events, live, privacy, tasks
+        from notifications import derived, events, privacy, tasks
         from notifications.engine import losses
+        from notifications.live import acks, greeting, rendering
         from notifications.retention import expiry, partitions
         from notifications.services import blocks
         from notifications.services.preferences import reschedule
         from realtime import registry
         from realtime.services import access
 
-        registry.renderers[events.SOURCE] = live.render
-        registry.kept_elsewhere.add(live.derived_events)
-        registry.arrived.add(live.greet)
-        registry.acknowledged.add(live.acknowledge)
+        registry.renderers[events.SOURCE] = rendering.render
+        registry.kept_elsewhere.add(rendering.implied_events)
+        registry.arrived.add(greeting.greet)
+        registry.acknowledged.add(acks.acknowledge)
         access.lost.add(losses.on_access_lost)
         account_hooks.block_changed.add(blocks.on_block_changed)
         account_hooks.timezone_changed.add(reschedule)

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 SYSTEM = "system"
 FOLLOW = "follow"
-MESSAGE = "message"  # chat alerts: it has a row in the preference matrix, and cannot be sent
+MESSAGE = "message"  # The type of chat alerts has a row in the preference matrix, and cannot be sent.
 
 # A person does these to a thing once. So a repeat is a duplicate even if its words or data differ.
 SAID_ONCE = frozenset({"like", FOLLOW, "group_join"})
@@ -31,14 +31,14 @@ class Type:
     key: str
     label: "StrOrPromise"
     priority: int = Priority.NORMAL
-    channels: frozenset[str] = _IN_APP  # on unless the user says otherwise
+    channels: frozenset[str] = _IN_APP  # These are on unless the user says otherwise.
     grouped: bool = False
-    template: str = ""  # the built-in types' words are in `wording`
+    template: str = ""  # The built-in types' words are in `wording`.
     translations: Mapping[str, Any] = field(default_factory=dict)
-    reaches_out: bool = False  # built in, with each channel on that every type has
+    reaches_out: bool = False  # A built-in one then has each channel on that every type has.
     title: str = ""
     grouped_template: Mapping[str, str] | None = None
-    grouped_in: str = ""  # the language of `grouped_template`, if that is a translation
+    grouped_in: str = ""  # This is the language of `grouped_template`, if that is a translation.
     email: Mapping[str, str] | None = None
     required: bool = False
     dedupe_window: int | None = None
@@ -52,18 +52,21 @@ class Type:
 
     @cached_property
     def offered(self) -> frozenset[str]:
-        """The channels that a user can choose for it."""
+        """Returns the channels that a user can choose for it."""
         return self.channels | channels.for_every_type()
 
     @cached_property
     def cap(self) -> tuple[int, int] | None:
-        """The throttle that is in force: its limit and its window."""
+        """Returns the limit and the window of the throttle that is in force."""
         return (
             (self.throttle["limit"], self.throttle["window"]) if self.throttle and not self.required else None
         )
 
     def duplicates_within(self, *, has_key: bool) -> float:
-        """In seconds. Each receipt counts, and so does each edit in a batch, unless a key says otherwise."""
+        """Returns seconds.
+
+        Each receipt counts, and so does each edit in a batch, unless a key says otherwise.
+        """
         if not has_key and (self.required or (self.batch_window and self.dedupe_window is None)):
             return 0
         return settings.BELFRY_DEDUPE_WINDOW if self.dedupe_window is None else self.dedupe_window
@@ -107,10 +110,14 @@ _AS_STORED = (
 
 
 def all_types(*, locale: str = "") -> dict[str, Type]:
-    """With a locale, in that reader's words."""
+    """Returns every type. With a locale, they are in that reader's words."""
     found = {key: _built_in(key) for key in BUILT_IN}
     found |= {row.key: _from_row(row) for row in NotificationType.objects.order_by("key")}
-    return {key: kind.in_language(locale) for key, kind in found.items()} if locale else found
+    return (
+        {key: notification_type.in_language(locale) for key, notification_type in found.items()}
+        if locale
+        else found
+    )
 
 
 def defined_among(keys: Iterable[str], *, changed: bool = True) -> dict[str, Type]:
@@ -125,15 +132,18 @@ def defined_among(keys: Iterable[str], *, changed: bool = True) -> dict[str, Typ
 
 
 def types_for(keys: Iterable[str], *, changed: bool = True) -> dict[str, Type]:
-    """The same, with a plain stand-in for a type that was deleted, or only ever imported."""
+    """Returns the defined types, and a plain stand-in for a type that was deleted, or only ever imported."""
     wanted = set(keys)
     found = defined_among(wanted, changed=changed)
     return found | {key: Type(key, key) for key in wanted - found.keys()}
 
 
 def _built_in(key: str) -> Type:
-    kind = BUILT_IN[key]
-    return replace(kind, channels=channels.for_every_type() if kind.reaches_out else kind.channels)
+    notification_type = BUILT_IN[key]
+    return replace(
+        notification_type,
+        channels=channels.for_every_type() if notification_type.reaches_out else notification_type.channels,
+    )
 
 
 def _has_email(row: NotificationType) -> bool:

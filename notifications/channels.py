@@ -40,7 +40,7 @@ def unconfigured(chosen: Collection[str]) -> list[str]:
 
 
 def in_order(chosen: Collection[str]) -> list[str]:
-    """Without names that are no channel any more."""
+    """Sorts the names, and leaves out those that are no channel."""
     return [name for name in names() if name in chosen]
 
 

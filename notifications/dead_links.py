@@ -15,7 +15,7 @@ SET_LINK_BASE = "Set BELFRY_LINK_BASE_URL to your product's site, or send whole 
 
 
 def among_contents(contents: Collection[Content]) -> list[str]:
-    """The relative links and pictures that no site is known to serve."""
+    """Returns the relative links and pictures that no site is known to serve."""
     sites = destinations.sites_of({content.tenant for content in contents})
     dead = []
     for content in contents:
@@ -26,7 +26,7 @@ def among_contents(contents: Collection[Content]) -> list[str]:
 
 
 def without_a_page(users: QuerySet[User], tenant: Json | None = None) -> bool:
-    """Whether one of them cannot log in to Belfry's site, while no other page is known to send them to."""
+    """Says whether one of them cannot log in to Belfry's site, while no other page is known for them."""
     user = users.filter(password__startswith=UNUSABLE_PASSWORD_PREFIX).first()
     return user is not None and not destinations.inbox(user, tenant)
 

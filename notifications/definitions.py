@@ -39,7 +39,7 @@ def _liquid(limit: int) -> Input:
     return Input(clean, inputs.text(limit).schema)
 
 
-def _by_key(check_key: Callable[[str], None], each: Input, most: int) -> Input:
+def _by_key(check_key: Callable[[str], None], entry: Input, most: int) -> Input:
     def clean(value: Any) -> Json:
         if not isinstance(value, Mapping) or len(value) > most:
             raise ValueError(f"Send a JSON object with up to {most} entries.")
@@ -47,12 +47,12 @@ def _by_key(check_key: Callable[[str], None], each: Input, most: int) -> Input:
         for key, given in value.items():
             try:
                 check_key(key)
-                cleaned[key] = each.clean(given)
+                cleaned[key] = entry.clean(given)
             except ValueError as error:
                 raise FieldError(inputs.path_of(error, under=key), str(error)) from None
         return cleaned
 
-    return Input(clean, {"type": "object", "additionalProperties": each.schema})
+    return Input(clean, {"type": "object", "additionalProperties": entry.schema})
 
 
 def _check_outbound(name: str) -> None:

@@ -2,13 +2,11 @@
 
 So a fan-out writes one row for each recipient, where it would write three. Such a row has a `delivery_id`.
 The event and the delivery must outlast changes to the notification. So before it is deleted, or gets another
-content or `seq`, they are copied into their own tables.
+content or `seq`, `notifications.writes` copies them into their own tables.
 """
 
-from collections.abc import Collection
 from datetime import datetime, timedelta
 from typing import Any
-from uuid import UUID
 
 from django.conf import settings
 from django.db import connections
@@ -17,12 +15,9 @@ from django.db.models.sql import Query
 from django.db.models.sql.datastructures import BaseTable
 from django.utils import timezone
 
-from core.db import sql
-from core.db.sql import among
 from core.text.jsontext import Json, dumps
 from notifications import events
 from notifications.models import Channel, Delivery, Notification
-from realtime.events import log, replay
 from realtime.names import user_room
 from realtime.registry import Appended
 
@@ -44,15 +39,15 @@ _AS_DELIVERY = {
     "updated_at": "created_at",
     "due_at": "CAST(NULL AS timestamptz)",
 }
-_COLUMNS = ", ".join(_AS_DELIVERY)
-_DERIVED = f"SELECT {', '.join(_AS_DELIVERY.values())} FROM notifications_notification"
+DELIVERY_COLUMNS = ", ".join(_AS_DELIVERY)
+AS_DELIVERIES = f"SELECT {', '.join(_AS_DELIVERY.values())} FROM notifications_notification"
 
 
 def event_of(notification: Notification) -> Appended:
     return Appended(
         room=user_room(notification.user_id),
         seq=notification.seq,
-        version=0,  # whoever asks for an old event has heard of the room's version since
+        version=0,  # Whoever asks for an old event has heard of the room's version since.
         name=events.CREATED,
         source=events.SOURCE,
         data=dumps({"id": notification.id, **counts_of(notification)}).decode(),
@@ -61,7 +56,7 @@ def event_of(notification: Notification) -> Appended:
 
 
 def counts_of(notification: Notification) -> Json:
-    """Those that its event carries."""
+    """Returns the counts that its event carries."""
     counts: Json = {"unread_count": notification.unread_then}
     if notification.tenant:
         counts["tenant_counts"] = {notification.tenant: notification.tenant_unread_then}
@@ -69,41 +64,18 @@ def counts_of(notification: Notification) -> Json:
 
 
 def all_deliveries() -> QuerySet[Delivery]:
-    """Those in their own table, and those that are derived. For reading only."""
+    """Returns those in their own table and those that notifications imply, for reading only."""
     kept = Q(updated_at__gte=oldest_delivery()) | ~Q(channel=Channel.IN_APP) | ~Q(reason="")
     both: QuerySet[Delivery] = QuerySet(Delivery, _QueryOnBoth(Delivery))
-    return both.filter(kept, id__gt=0)  # SQLite would drop an IS NOT NULL, since the first table has no NULL
+    return both.filter(kept, id__gt=0)  # SQLite would drop an IS NOT NULL, as the first table has none.
 
 
 def oldest_delivery() -> datetime:
     return timezone.now() - timedelta(seconds=settings.BELFRY_DELIVERY_RETENTION)
 
 
-def detach(ids: Collection[UUID]) -> None:
-    if copied := copy_out(ids):
-        Notification.objects.filter(id__in=among(copied, "uuid")).update(delivery_id=None)
-
-
-def copy_out(ids: Collection[UUID]) -> list[UUID]:
-    """The same before they are deleted. Returns those that were derived."""
-    if not ids:
-        return []
-    source, given = sql.column(ids, "uuid")
-    chosen = f"WHERE id IN {source} AND delivery_id IS NOT NULL"
-    if found := sql.instances(
-        Notification, f"SELECT {{columns}} FROM notifications_notification {chosen}", [given]
-    ):
-        oldest = replay.oldest_replayable()
-        log.insert([event_of(row) for row in found if row.created_at >= oldest])
-        sql.defer(
-            f"INSERT INTO notifications_delivery ({_COLUMNS}) {_DERIVED} {chosen} AND created_at >= %s",
-            [given, oldest_delivery()],
-        )
-    return [row.id for row in found]
-
-
 def reserve_delivery_ids(*, using: str, **details: Any) -> None:
-    """After a migration. When SQLite rebuilds a table, it goes on numbering from the highest id in it."""
+    """Runs after a migration, since SQLite numbers a table that it has rebuilt from the highest id in it."""
     database = connections[using]
     if database.vendor != "sqlite" or "notifications_content" not in database.introspection.table_names():
         return
@@ -120,11 +92,14 @@ def reserve_delivery_ids(*, using: str, **details: Any) -> None:
 
 
 class _BothTables(BaseTable):
-    """Not a view in the database, which every later migration of either table would have to drop first."""
+    """It is not a view in the database, which every later migration of either table would have to drop first."""
 
     def as_sql(self, compiler: Any, connection: Any) -> tuple[str, list[Any]]:
         alias = compiler.quote_name_unless_alias(self.table_alias)
-        return f"(SELECT {_COLUMNS} FROM notifications_delivery UNION ALL {_DERIVED}) {alias}", []
+        return (
+            f"(SELECT {DELIVERY_COLUMNS} FROM notifications_delivery UNION ALL {AS_DELIVERIES}) {alias}",
+            [],
+        )
 
 
 class _QueryOnBoth(Query):

@@ -15,7 +15,7 @@ from notifications.models import Tenant
 
 
 def product_site(tenant: Json | None = None) -> str:
-    """The site of the product that sends, if Belfry can know it."""
+    """Returns the site of the product that sends, if Belfry can know it."""
     if named := (tenant or {}).get("link_base_url") or settings.BELFRY_LINK_BASE_URL:
         return named
     if settings.BELFRY_URL_PREFIX:
@@ -25,7 +25,7 @@ def product_site(tenant: Json | None = None) -> str:
 
 
 def sites_of(tenant_ids: Iterable[str | None]) -> dict[str, Json]:
-    """By id, as much of each tenant as the functions here need."""
+    """Returns, by id, as much of each tenant as the functions here need."""
     tenants = Tenant.objects.filter(id__in=set(filter(None, tenant_ids)))
     return {tenant: {"link_base_url": site} for tenant, site in tenants.values_list("id", "link_base_url")}
 
@@ -36,17 +36,17 @@ def own_page(path: str, reader: User) -> str:
 
 
 def inbox(reader: User, tenant: Json | None = None) -> str:
-    """The page for an alert that has no working link of its own."""
+    """Returns the page for an alert that has no working link of its own."""
     return settings.BELFRY_INBOX_URL or own_page(under_prefix("/inbox/"), reader) or on_product("/", tenant)
 
 
 def for_alert(url: str, reader: User, tenant: Json | None = None) -> str:
-    """The whole address, for a reader who is not on a page."""
+    """Returns the whole address, for a reader who is not on a page."""
     return own_page(iri_to_uri(url), reader) if is_own(url, tenant) else on_product(url, tenant)
 
 
 def for_own_site(url: str, tenant: Json | None = None) -> str:
-    """The address for a reader who is on one of Belfry's pages."""
+    """Returns the address for a reader who is on one of Belfry's pages."""
     return url if is_own(url, tenant) else on_product(url, tenant)
 
 

@@ -40,13 +40,13 @@ _HAS_ROOM = """
 class Change(NamedTuple):
     user_id: str
     event: str
-    data: Json  # for CREATED and UPDATED, only the id: the rest is rendered when it is sent
-    unread: int = 0  # what it adds to the count
-    tenants: Mapping[str, int] = MappingProxyType({})  # and to each tenant's
+    data: Json  # For CREATED and UPDATED it has only the id. The rest is rendered when it is sent.
+    unread: int = 0  # It adds this to the user's count.
+    tenants: Mapping[str, int] = MappingProxyType({})  # It adds these to the tenants' counts.
 
 
 def about(event: str, notification: Notification, *, unread: int = 0) -> Change:
-    """CREATED or UPDATED."""
+    """Returns a CREATED or an UPDATED event for the notification."""
     tenants = {notification.tenant: unread} if notification.tenant and unread else {}
     return Change(notification.user_id, event, {"id": notification.id}, unread, tenants)
 
@@ -58,17 +58,17 @@ def lock(user_ids: Iterable[str]) -> None:
 
 
 class Unlocked(NamedTuple):
-    busy: set[str]  # another transaction has their rooms
+    busy: set[str]  # Another transaction has their rooms.
     unknown: set[str]
 
 
 def lock_free(user_ids: Collection[str]) -> Unlocked:
-    """For a batch, which must not wait for one member. Returns those for whom it has to come back."""
+    """Locks the rooms that are free, since a batch must not wait for one member. Returns the other users."""
     if not (missed := _not_locked(user_ids)):
         return Unlocked(set(), set())
     source, ids = sql.column(missed)
     has_room = dict(sql.fetch(_HAS_ROOM.format(ids=source), [ids]))
-    busy = {each for each in has_room if has_room[each]}
+    busy = {user_id for user_id in has_room if has_room[user_id]}
     if roomless := has_room.keys() - busy:
         log.create_implicit([*map(user_room, roomless)])
         busy |= _not_locked(roomless)
@@ -82,7 +82,7 @@ def _not_locked(user_ids: Collection[str]) -> set[str]:
 
 def emit(changes: Sequence[Change]) -> list[int]:
     """Each event carries the count that follows from it. Returns their seqs, in order."""
-    positions = log.number([log.Step(user_room(change.user_id), change.unread) for change in changes])
+    positions = log.number([log.Increment(user_room(change.user_id), change.unread) for change in changes])
     counts = count_for_tenants([(change.user_id, change.tenants) for change in changes])
     new = [
         log.NewEvent(
@@ -100,7 +100,7 @@ def emit(changes: Sequence[Change]) -> list[int]:
 
 def number_new(user_ids: Iterable[str]) -> list[Position]:
     """Counts one new notification for each, whose row will be its event."""
-    return log.number([log.Step(user_room(user_id), 1) for user_id in user_ids])
+    return log.number([log.Increment(user_room(user_id), 1) for user_id in user_ids])
 
 
 def count_for_tenants(steps: Sequence[tuple[str, Mapping[str, int]]]) -> list[dict[str, int]]:
@@ -111,7 +111,7 @@ def count_for_tenants(steps: Sequence[tuple[str, Mapping[str, int]]]) -> list[di
 
 
 def add_for_tenants(steps: Sequence[tuple[str, str, int]]) -> list[int]:
-    """The same for steps of one user, one tenant and a number."""
+    """Adds each number to one user's count for one tenant. Returns the count as it stands after each."""
     if not steps:
         return []
     added: dict[tuple[str, str], int] = {}
@@ -130,15 +130,15 @@ def add_for_tenants(steps: Sequence[tuple[str, str, int]]) -> list[int]:
 
 
 def tenants_losing(notifications: Iterable[Notification]) -> dict[str, int]:
-    """What each tenant's count falls by, without these."""
+    """Returns what each tenant's count falls by, without these."""
     counted = Counter(notification.tenant for notification in notifications if notification.counts_as_unread)
     return {tenant: -number for tenant, number in counted.items() if tenant}
 
 
 def add_unread(added: Mapping[str, int]) -> None:
-    """Without an event."""
+    """Changes the users' counts without an event."""
     source, rows = sql.table(
-        ((user_room(tenant), n) for tenant, n in added.items()), room="text", added="bigint"
+        ((user_room(user_id), n) for user_id, n in added.items()), room="text", added="bigint"
     )
     sql.defer(
         f"""UPDATE realtime_room SET unread_count = unread_count + new.added
@@ -148,10 +148,10 @@ def add_unread(added: Mapping[str, int]) -> None:
 
 
 def leaving_the_count(event: str, notifications: Iterable[Notification], **more: object) -> list[Change]:
-    """Events that list these, as they were before being read or removed, for each of their users."""
+    """Returns events that list these, as they were before being read or removed, for each of their users."""
     by_user: defaultdict[str, list[Notification]] = defaultdict(list)
-    for each in notifications:
-        by_user[each.user_id].append(each)
+    for notification in notifications:
+        by_user[notification.user_id].append(notification)
     return [
         Change(
             user_id,

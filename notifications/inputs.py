@@ -1,4 +1,4 @@
-"""The kinds of value in a send. Each says once how a value is checked, and how OpenAPI describes it.
+"""The values that a send may hold. Each says once how a value is checked, and how OpenAPI describes it.
 
 They are plain functions, because serializer fields take ten times as long over a batch of a thousand.
 """
@@ -30,7 +30,7 @@ class FieldError(ValueError):
 
 
 class Input(NamedTuple):
-    clean: Callable[[Any], Any]  # raises ValueError
+    clean: Callable[[Any], Any]  # It raises ValueError.
     schema: Json
 
     def explained(self, description: str) -> "Input":
@@ -38,7 +38,7 @@ class Input(NamedTuple):
 
 
 class Object(NamedTuple):
-    name: str  # of its schema in OpenAPI
+    name: str  # Its schema in OpenAPI has this name.
     fields: Mapping[str, "Input | Object"]
     required: tuple[str, ...]
 
@@ -162,7 +162,7 @@ def _clean_ids(value: Any) -> list[str]:
             ids.add(clean_id(item))
         except ValueError as error:
             raise FieldError(str(index), str(error)) from None
-    return sorted(ids)  # so that a chunk's rows lie together in each index
+    return sorted(ids)  # A chunk's rows then lie together in each index.
 
 
 def _clean_action_id(value: Any) -> str:

@@ -30,10 +30,10 @@ from notifications.models import (
 )
 from notifications.models.content import PASSED_ON
 from notifications.selectors.groups import ORDER
-from notifications.services.sending import cancel_some
+from notifications.services.cancelling import cancel_some
 from realtime.services.access import defined_among
 
-_EXPORTED_AT_ONCE = 500  # each may have 16 KB of data
+_EXPORTED_AT_ONCE = 500  # Each may have 16 KB of data.
 
 # A send's data and buttons are for its recipients, and its totals would tell who is online or blocks them.
 _FOR_ITS_ACTOR = ("id", "type", "actor", "entity", "message", "title", "within", "tenant", "created_at")
@@ -175,7 +175,7 @@ def _move_to_copies(rows: QuerySet[Notification], blank: Json) -> bool:
         return False
     busy = events.lock_free(set(found.values())).busy
     if not (free := [key for key, user_id in found.items() if user_id not in busy]):
-        time.sleep(events.BUSY_PAUSE)  # it holds no room meanwhile
+        time.sleep(events.BUSY_PAUSE)  # It holds no room meanwhile.
         return True
     moving = list(rows.filter(id__in=among(free, "uuid")).only(*removal.BARE))
     originals = Content.objects.filter(

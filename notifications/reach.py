@@ -36,12 +36,12 @@ ALLOWED = Q(within=None) | Q(_Admits("user", "within"))
 
 
 def hidden_unread(user: str, *, tenant: str = "") -> str:
-    """An SQL expression, from expressions for the user's id and the tenant."""
+    """Returns an SQL expression, from expressions for the user's id and the tenant."""
     return _HIDDEN.format(user=user, more=tenant and f"AND hidden.tenant = {tenant}")
 
 
 def refused(pairs: Iterable[tuple[str, str]]) -> set[tuple[str, ...]]:
-    """Those pairs of user id and room without access. With no pairs it costs no query."""
+    """Returns those pairs of user id and room without access. With no pairs it costs no query."""
     return refused_pairs(asked) if (asked := set(pairs)) else set()
 
 

@@ -23,7 +23,7 @@ BARE = ("user_id", "state", "read_at", "group", "content_id", "delivery_id", "te
 
 class Progress(NamedTuple):
     found: int
-    busy: int  # those of them that are still there, because another transaction has their users' rooms
+    busy: int  # This many are still there, because another transaction has their users' rooms.
 
 
 @atomic
@@ -51,7 +51,7 @@ def remove(notifications: Sequence[Notification], reason: str) -> None:
     writes.delete(notifications)
     drop_unused_contents({notification.content_id for notification in notifications})
     _record_missed(notifications, reason)
-    if reason == Reason.EXPIRED:  # a year on, only the count can be on anyone's screen
+    if reason == Reason.EXPIRED:  # A year on, only the count can be on anyone's screen.
         known = [notification for notification in notifications if notification.counts_as_unread]
     else:
         known = [
@@ -64,7 +64,7 @@ def remove(notifications: Sequence[Notification], reason: str) -> None:
 
 
 def drop_unused_contents(content_ids: Collection[UUID]) -> int:
-    """Those of them whose send and notifications have all gone."""
+    """Deletes those of them whose send and notifications have all gone."""
     source, ids = sql.column(content_ids, "uuid")
     return sql.execute(
         f"""DELETE FROM notifications_content AS content WHERE id IN {source}
@@ -75,7 +75,7 @@ def drop_unused_contents(content_ids: Collection[UUID]) -> int:
 
 
 def _record_missed(notifications: Sequence[Notification], reason: str) -> None:
-    """Those that went before they reached their reader. An ack of the noop left behind confirms nothing."""
+    """Records those that went before they reached their reader. An ack of their noop confirms nothing."""
     unasked = reason in {Reason.RETRACTED, Reason.REPLACED, Reason.ERASED, Reason.NO_ACCESS}
     missed = [
         notification.id

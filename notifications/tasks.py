@@ -60,11 +60,11 @@ class Sends(runner.Work):
                 claim_size = max(1, claim_size // 4)
                 time.sleep(events.BUSY_PAUSE)
             elif step.full and count == 1:
-                self.wake(Priority.LOW)  # there is enough for another process
+                self.wake(Priority.LOW)  # There is enough for another process.
                 if overload.level():
                     claim_size = settings.BELFRY_OVERLOAD_CLAIM_SIZE
         if must_come_back:
-            time.sleep(events.BUSY_PAUSE)  # or the next task would find nothing due
+            time.sleep(events.BUSY_PAUSE)  # Otherwise the next task would find nothing due.
         return True
 
 

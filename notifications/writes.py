@@ -5,18 +5,20 @@ copied into their own tables first. Call these with the users' rooms locked.
 """
 
 from collections.abc import Sequence
+from uuid import UUID
 
 from core.db import sql
 from core.db.rows import Record, kinds_of
 from notifications import derived
 from notifications.models import Notification
+from realtime.events import log, replay
 
 
 def update(changes: Sequence[Record]) -> None:
     """Each named tuple starts with a notification's `id`. Its other fields are that row's new values."""
     if not changes:
         return
-    derived.copy_out([key for key, *_ in changes])
+    _copy_out([key for key, *_ in changes])
     source, rows = sql.records(changes)
     assignments = ", ".join(f'"{name}" = new."{name}"' for name in kinds_of(type(changes[0])) if name != "id")
     sql.defer(
@@ -28,6 +30,22 @@ def update(changes: Sequence[Record]) -> None:
 
 def delete(notifications: Sequence[Notification]) -> None:
     """Call `removal.remove` instead, which also keeps the counts and tells the devices."""
-    derived.copy_out([notification.id for notification in notifications if notification.delivery_id])
+    _copy_out([notification.id for notification in notifications if notification.delivery_id])
     source, ids = sql.column((notification.id for notification in notifications), "uuid")
     sql.execute(f"DELETE FROM notifications_notification WHERE id IN {source}", [ids])
+
+
+def _copy_out(ids: Sequence[UUID]) -> None:
+    if not ids:
+        return
+    source, given = sql.column(ids, "uuid")
+    chosen = f"WHERE id IN {source} AND delivery_id IS NOT NULL"
+    query = f"SELECT {{columns}} FROM notifications_notification {chosen}"
+    if found := sql.instances(Notification, query, [given]):
+        oldest = replay.oldest_replayable()
+        log.insert([derived.event_of(row) for row in found if row.created_at >= oldest])
+        sql.defer(
+            f"""INSERT INTO notifications_delivery ({derived.DELIVERY_COLUMNS})
+                {derived.AS_DELIVERIES} {chosen} AND created_at >= %s""",
+            [given, derived.oldest_delivery()],
+        )

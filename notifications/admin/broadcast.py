@@ -87,7 +87,7 @@ class BroadcastForm(forms.Form):
 
     @property
     def send(self) -> Json:
-        """The fields of `notify`."""
+        """Returns the fields of `notify`."""
         given = self.cleaned_data
         fields = {
             "type": catalog.SYSTEM,

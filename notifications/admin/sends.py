@@ -63,7 +63,8 @@ class SendAdmin(WithContentAdmin):
     def render_change_form(self, request: HttpRequest, context: Any, *args: Any, **kwargs: Any) -> Any:
         send = context["original"]
         context["bars"] = bars({name: getattr(send, name) for name in _COUNTS}, whole=send.total)
-        if wants_fragment(request):  # its progress, each second: that shows no text, and so is not logged
+        # Its progress is asked for each second. That shows no text, and so is not logged.
+        if wants_fragment(request):
             return TemplateResponse(request, "admin/belfry/send_progress.html", context)
         return super().render_change_form(request, context, *args, **kwargs)
 

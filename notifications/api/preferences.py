@@ -89,9 +89,9 @@ class TypesView(ApiView):
             )
         with translation.override(language_for(self.user.locale)):
             results = [
-                selectors.describe_type_to_user(kind)
-                | {"label": str(kind.in_language(self.user.locale).label)}
-                for kind in catalog.all_types().values()
+                selectors.describe_type_to_user(notification_type)
+                | {"label": str(notification_type.in_language(self.user.locale).label)}
+                for notification_type in catalog.all_types().values()
             ]
         return Response({"results": results, "next": None})
 

@@ -48,7 +48,7 @@ def resolve_references(drafts: Mapping[str, Draft]) -> dict[str, catalog.Type]:
 
 
 def accept(drafts: Mapping[str, Draft]) -> dict[UUID, int]:
-    """All or nothing. Returns the new sends' ids, in order, each with its priority."""
+    """Stores all or none. Returns the new sends' ids, in order, each with its priority."""
     for path, draft in drafts.items():
         if draft.dry_run:
             raise Invalid.field(f"{path}dry_run", "A dry run is made for one send at a time.")

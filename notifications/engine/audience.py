@@ -16,11 +16,11 @@ from notifications.engine.drafts import Draft
 from notifications.models import Content, RecipientPage, Send
 from realtime.services.access import NoSuchRoom, audience_of
 
-_PAGES_AHEAD = 2  # of a room or of everyone, so that a helper finds one when it has finished another
+_PAGES_AHEAD = 2  # A helper then finds another page of a room or of everyone when it has finished one.
 
 
 def unsaved_send(draft: Draft) -> Send:
-    """For asking who would get it."""
+    """Returns a send that serves only to ask who would get it."""
     send = Send(
         recipients=draft.recipients,
         total=len(draft.recipients),
@@ -33,7 +33,7 @@ def unsaved_send(draft: Draft) -> Send:
 
 
 def preview(send: Send) -> Iterator[list[str]]:
-    """All the recipients of an unsaved send, a chunk at a time."""
+    """Yields all the recipients of an unsaved send, a chunk at a time."""
     yield from batched(send.recipients, settings.BELFRY_CHUNK_SIZE)
     while not send.is_listed and (found := list(_remaining(send)[: settings.BELFRY_CHUNK_SIZE])):
         yield found
@@ -41,13 +41,16 @@ def preview(send: Send) -> Iterator[list[str]]:
 
 
 def take(send: Send, limit: int) -> tuple[list[str], bool]:
-    """Its next recipients, and whether they are the last. It moves `send` past them, without saving it."""
+    """Returns its next recipients, and whether they are the last.
+
+    It moves `send` past them, without saving it.
+    """
     if (has_begun := send.has_begun) and not is_all_in_its_row(send):
         batches.collect(send)
     if send.is_listed:
         taken = _next_listed(send, limit)
         if not taken and send.processed < send.total:
-            raise RecipientPage.DoesNotExist  # so that it fails, and is not tried for ever
+            raise RecipientPage.DoesNotExist  # The send then fails, and is not tried for ever.
         return taken, send.processed + len(taken) >= send.total
     taken, more = _next_found(send, limit)
     if not has_begun:
@@ -57,12 +60,15 @@ def take(send: Send, limit: int) -> tuple[list[str], bool]:
 
 
 def is_all_in_its_row(send: Send) -> bool:
-    """Whether those who are still to get it are just its `recipients`, so that it has no pages."""
+    """Returns whether those who are still to get it are just its `recipients`, so that it has no pages."""
     return send.is_listed and send.processed + len(send.recipients) == send.total
 
 
 def put_back(send: Send, user_ids: list[str], *, are_last: bool) -> None:
-    """For later, behind the others. A page costs statements of its own, which many small sends must not."""
+    """Leaves them for later, behind the others.
+
+    A page costs statements of its own, which many small sends must not.
+    """
     if are_last and send.is_listed:
         send.recipients = user_ids
     else:
@@ -84,7 +90,7 @@ def share_the_rest(send: Send) -> bool:
 
 
 def next_on_the_list(send: Send) -> list[str]:
-    """What is left of its current chunk, with the share that no helper has taken."""
+    """Returns what is left of its current chunk, with the share that no helper has taken."""
     if send.total > settings.BELFRY_CHUNK_SIZE or not send.has_begun:
         return send.recipients
     return [*send.recipients, *chain.from_iterable(send.pages.values_list("user_ids", flat=True))]
@@ -112,7 +118,7 @@ def _next_listed(send: Send, limit: int) -> list[str]:
 
 
 def _next_found(send: Send, limit: int) -> tuple[list[str], bool]:
-    """And whether more can be found."""
+    """Returns the next of a room or of everyone, and whether more can be found."""
     has_helper = send.processed and sql.is_postgresql()
     spare = settings.BELFRY_CHUNK_SIZE if has_helper and send.pages.count() < _PAGES_AHEAD else 0
     found = list(_remaining(send)[: limit + spare + 1])
@@ -126,7 +132,7 @@ def _next_found(send: Send, limit: int) -> tuple[list[str], bool]:
 
 def _remaining(send: Send) -> QuerySet[User, str]:
     if send.everyone:
-        people = User.objects.exclude(id__contains="/")  # those only stand for someone in the admin's log
+        people = User.objects.exclude(id__contains="/")  # Those only stand for someone in the admin's log.
         key, found = "id", people.filter(id__gt=send.reached).order_by("id").values_list("id", flat=True)
     else:
         key, found = "user", _members(send.content.room, user__id__gt=send.reached)
@@ -138,7 +144,7 @@ def _remaining(send: Send) -> QuerySet[User, str]:
 
 
 def _members(room: str, **conditions: object) -> QuerySet[User, str]:
-    with suppress(NoSuchRoom):  # it was deleted after the send was accepted
+    with suppress(NoSuchRoom):  # It was deleted after the send was accepted.
         members = audience_of(room).filter(**conditions)
         return members.order_by("user_id").values_list("user_id", flat=True)  # type: ignore[return-value]
     return User.objects.none().values_list("id", flat=True)

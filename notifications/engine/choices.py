@@ -7,20 +7,20 @@ from core.db.sql import among
 from notifications import catalog
 from notifications.models import Preference, Tenant, TenantPreference
 
-Matrix = Mapping[str, Mapping[str, bool]]  # by type and channel
+Matrix = Mapping[str, Mapping[str, bool]]  # It is keyed by type, and then by channel.
 
 
 class Choices(NamedTuple):
     muted_types: Sequence[str] = ()
     matrices: Sequence[Matrix] = ()
 
-    def channels(self, kind: catalog.Type) -> frozenset[str]:
-        if kind.required:
-            return kind.channels
-        chosen = dict.fromkeys(kind.channels, True)
+    def channels(self, notification_type: catalog.Type) -> frozenset[str]:
+        if notification_type.required:
+            return notification_type.channels
+        chosen = dict.fromkeys(notification_type.channels, True)
         for matrix in self.matrices:
-            chosen |= matrix.get(kind.key, {})
-        return frozenset(channel for channel, wanted in chosen.items() if wanted) & kind.offered
+            chosen |= matrix.get(notification_type.key, {})
+        return frozenset(channel for channel, wanted in chosen.items() if wanted) & notification_type.offered
 
 
 class Tenants:

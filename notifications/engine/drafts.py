@@ -68,10 +68,10 @@ SEND = Object(
 class Draft(NamedTuple):
     """A send that has been checked, and is not stored yet."""
 
-    content: Json  # by the names of Content's columns
+    content: Json  # Its keys are the names of Content's columns.
     recipients: list[str]
     everyone: bool
-    left_out: list[str] | None  # of a room or everyone
+    left_out: list[str] | None  # Only a send to a room or to everyone has it.
     dedupe_key: str
     send_at: datetime | None
     dry_run: bool
@@ -87,7 +87,7 @@ class Draft(NamedTuple):
 
     @property
     def rooms(self) -> dict[str, str]:
-        """Those that it names, by field."""
+        """Returns the rooms that it names, by field."""
         return {name: self.content[name] for name in ("room", "within") if self.content[name]}
 
 
@@ -104,7 +104,7 @@ def parse_retraction(fields: Any) -> Json:
 
 
 def fingerprint(content: Content, dedupe_key: str) -> UUID:
-    """Equal for duplicates. It is stored, so a change to it needs a migration."""
+    """Returns a key that duplicates share. It is stored, so a change to it needs a migration."""
     apart = {"tenant": content.tenant, "within": content.within}
     if dedupe_key:
         return _digest(dedupe_key, **apart)
@@ -114,28 +114,28 @@ def fingerprint(content: Content, dedupe_key: str) -> UUID:
 
 
 def says_the_same(first: Content, second: Content) -> bool:
-    """Whether a reader could not tell the two apart."""
+    """Returns whether a reader could not tell the two apart."""
     names = ("type", "actor_id", "entity_type", "entity_id", "image_url")
     alike = all(getattr(first, name) == getattr(second, name) for name in names)
     return alike and _words(first) == _words(second)
 
 
 def group_key(
-    kind: catalog.Type,
+    notification_type: catalog.Type,
     entity_type: str,
     entity_id: str | None,
     tenant: str | None = None,
     within: str | None = None,
 ) -> UUID | None:
     """A follow is about its reader, so it needs no entity."""
-    if kind.grouped and (entity_id or kind.key == catalog.FOLLOW):
-        return _digest(kind.key, entity_type, entity_id, tenant=tenant, within=within)
+    if notification_type.grouped and (entity_id or notification_type.key == catalog.FOLLOW):
+        return _digest(notification_type.key, entity_type, entity_id, tenant=tenant, within=within)
     return None
 
 
-def batch_key(kind: catalog.Type, content: Content) -> UUID | None:
-    if kind.batch_window and not kind.required:
-        about = kind.key, content.entity_type, content.entity_id
+def batch_key(notification_type: catalog.Type, content: Content) -> UUID | None:
+    if notification_type.batch_window and not notification_type.required:
+        about = notification_type.key, content.entity_type, content.entity_id
         return _digest(*about, tenant=content.tenant, within=content.within)
     return None
 

@@ -54,13 +54,14 @@ def claim(size: int, lanes: Sequence[int], numbers: Sequence[int] = ()) -> list[
 
 
 def silence_limit() -> str:
-    """One more column for a claim, with which a worker that hangs, or whose host is gone, loses its locks."""
-    limited = sql.is_postgresql() and len(connection.atomic_blocks) == 1  # and not a caller's own transaction
+    """Returns a column for a claim, with which a worker that hangs, or whose host is gone, loses its locks."""
+    # A caller's own transaction is not limited.
+    limited = sql.is_postgresql() and len(connection.atomic_blocks) == 1
     return _LIMIT_SILENCE.format(int(settings.BELFRY_CHUNK_TIMEOUT * 1000)) if limited else ""
 
 
 def longest_waiting() -> Sequence[int]:
-    """The lane whose first send is the oldest, or all of them if none waits."""
+    """Returns the lane whose first send is the oldest, or all of them if none waits."""
     first = "(SELECT min(due_at) FROM notifications_send WHERE lane = lanes.value AND due_at <= %s)"
     source, lanes = sql.column(LANES, "bigint")
     found = sql.fetch(f"SELECT {first}, value FROM {source} AS lanes", [timezone.now(), lanes])

@@ -20,7 +20,7 @@ from notifications import reach, removal
 from notifications.models import AccessLoss, Notification, Priority, Reason
 from realtime.models import Room
 
-_PAUSE = timedelta(seconds=0.2)  # between two passes
+_PAUSE = timedelta(seconds=0.2)  # It waits this long between two passes.
 _OWN_TRANSACTION = "SELECT pg_current_xact_id()::text::bigint"
 _EARLIER_TRANSACTIONS = """
     SELECT 1 FROM pg_snapshot_xip(pg_current_snapshot()) AS running WHERE running::text::bigint < %s LIMIT 1
@@ -28,9 +28,9 @@ _EARLIER_TRANSACTIONS = """
 
 
 def begin(rooms: Sequence[str], user_ids: Sequence[str] | None) -> bool:
-    """In the transaction that takes access away. Returns whether work is left for a worker."""
+    """Call it in the transaction that takes access away. Returns whether work is left for a worker."""
     if user_ids and len(user_ids) == 1 and being_erased(user_ids):
-        return False  # the erasure removes all their notifications, and must leave no row that names them
+        return False  # The erasure removes all their notifications, and must leave no row that names them.
     alone = not sql.is_postgresql()  # SQLite's transactions take turns
     loss = AccessLoss(rooms=list(rooms), user_ids=user_ids and list(user_ids), is_last_pass=alone)
     _remove_part(loss, settings.BELFRY_CHUNK_SIZE)
@@ -66,7 +66,7 @@ class AccessLosses(runner.LockedWork):
                 )
                 return 1
             loss.is_last_pass = bool(loss.transaction_id) or not sql.is_postgresql()
-            if not loss.is_last_pass:  # a snapshot lists all the earlier ones only once this one has ended
+            if not loss.is_last_pass:  # A snapshot lists all the earlier ones only once this one has ended.
                 [(loss.transaction_id,)] = sql.fetch(_OWN_TRANSACTION)
         _remove_part(loss, limit)
         if loss.is_last_pass and not loss.reached:

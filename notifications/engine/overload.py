@@ -28,7 +28,7 @@ class Level(IntEnum):
 
 
 def backlog(*, up_to: int = 2**62, priority: int = Priority.LOW) -> int:
-    """Due, unprocessed sends of this priority or a more urgent one."""
+    """Counts the due, unprocessed sends of this priority or a more urgent one."""
     return _backlog(up_to, priority)[0]
 
 
@@ -40,7 +40,7 @@ def _backlog(up_to: int, priority: int) -> tuple[int, bool]:
 
 
 def oldest_wait() -> float:
-    """In seconds."""
+    """Returns how many seconds the oldest due send has waited."""
     now = timezone.now()
     return (now - (lanes.due(now).aggregate(first=Min("due_at"))["first"] or now)).total_seconds()
 

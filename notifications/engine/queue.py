@@ -38,9 +38,9 @@ _PROGRESS: dict[str, sql.Kind] = {
 
 class Step(NamedTuple):
     sends: int = 0
-    full: bool = False  # it claimed as many as it may
-    shared: bool = False  # it set a page aside for another process to take now
-    postponed: int = 0  # sends that have to come back for someone, after BUSY_PAUSE
+    full: bool = False  # It claimed as many as it may.
+    shared: bool = False  # It set a page aside for another process to take now.
+    postponed: int = 0  # This many sends have to come back for someone, after BUSY_PAUSE.
 
 
 def step(*, claim_size: int | None = None, fair: bool = False) -> Step:
@@ -61,7 +61,10 @@ def take_chunks() -> bool:
 
 
 def record_undelivered(sends: Sequence[Send], state: str, reason: str) -> None:
-    """For those who were next on each send's list. For the others, the send's own status is the record."""
+    """Records those who were next on each send's list.
+
+    For the others, the send's own status is the record.
+    """
     Delivery.objects.bulk_create(
         (
             Delivery(
@@ -75,7 +78,7 @@ def record_undelivered(sends: Sequence[Send], state: str, reason: str) -> None:
             )
             for send in sends
             for user_id in audience.next_on_the_list(send)
-            if user_id  # blank for an erased user
+            if user_id  # An erased user's id is blank.
         ),
         batch_size=1000,
     )
@@ -93,7 +96,7 @@ def _advance(claim_size: int, lanes: Sequence[int], claimed: list[int], numbers:
     finished, room = set(), settings.BELFRY_CHUNK_SIZE
     for send in sends:
         if parts and send.total - send.processed > room:
-            break  # it is next, and has a whole chunk then
+            break  # It is next, and has a whole chunk then.
         claimed.append(send.number)
         user_ids, is_last = audience.take(send, min(room, _next_part(send)))
         parts.append(Part(send, user_ids))
@@ -211,7 +214,7 @@ def _count_failure(number: int, error: Exception) -> None:
     if send is None:
         return
     send.attempts += 1
-    send.reason = type(error).__name__  # its message may quote a user's text
+    send.reason = type(error).__name__  # Its message may quote a user's text.
     is_final = send.attempts >= settings.BELFRY_SEND_ATTEMPTS
     if is_final:
         batches.settle(send)

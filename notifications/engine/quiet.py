@@ -9,7 +9,7 @@ _MINUTE = timedelta(minutes=1)
 
 
 def hold(preference: Preference, zone: str, now: datetime) -> tuple[str, datetime | None]:
-    """Why nothing may arrive now, and until when; or "" and None."""
+    """Returns why nothing may arrive now and until when, or else "" and None."""
     start, end = preference.quiet_hours_start, preference.quiet_hours_end
     if (pause := preference.paused_until) and pause > now:
         return Reason.PAUSED, quiet_ends(start, end, zone, pause) or pause
@@ -18,7 +18,7 @@ def hold(preference: Preference, zone: str, now: datetime) -> tuple[str, datetim
 
 
 def quiet_ends(start: time | None, end: time | None, zone: str, now: datetime) -> datetime | None:
-    """None if it is not quiet now."""
+    """Returns None if it is not quiet now."""
     if start is None or end is None:
         return None
     local = now.astimezone(ZoneInfo(zone))
@@ -27,7 +27,7 @@ def quiet_ends(start: time | None, end: time | None, zone: str, now: datetime) -
         return None
     wall = datetime.combine(local.date() + timedelta(days=clock >= end), end)
     first, second = (wall.replace(tzinfo=local.tzinfo, fold=fold).astimezone(UTC) for fold in (0, 1))
-    if first <= second:  # the time comes once, or twice when the clocks go back
+    if first <= second:  # The time comes once, or twice when the clocks go back.
         return first if first > now else second
     # The clocks jump over it, somewhere between these two.
     while second.astimezone(local.tzinfo).replace(tzinfo=None) < wall:

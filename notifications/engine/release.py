@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from datetime import datetime
+from operator import attrgetter
 from typing import NamedTuple
 from uuid import UUID
 
@@ -13,11 +14,12 @@ from core.background import runner
 from core.db import sql
 from core.db.batches import beyond
 from core.db.sql import among
-from notifications import derived, events, hooks, removal
+from notifications import events, removal, writes
 from notifications.engine.retract import retracted_among
 from notifications.engine.rules import Candidate, Decision, decide
 from notifications.models import Channel, DeliveryState, Notification, Reason, State
 from notifications.models.content import PASSED_ON
+from notifications.transports import follow_ups
 from realtime.services import presence
 
 _TURN = ("due_at", "user_id")
@@ -37,6 +39,10 @@ class _Moved(NamedTuple):
     visible_at: datetime
     due_at: datetime | None
     read_at: datetime | None
+    seen_at: datetime | None
+
+
+_AS_MOVED = attrgetter(*_Moved._fields)
 
 
 class _Outcome(NamedTuple):
@@ -87,21 +93,20 @@ def _release(found: Sequence[UUID], online: set[str]) -> None:
 
     refused: defaultdict[str, list[Notification]] = defaultdict(list)
     kept, alerting = [], []
-    for each, decision in zip(rows, decisions, strict=True):
-        snoozed = each.state == State.SNOOZED  # the user asked for it back, so no mute applies
-        if each.id in retracted:
-            refused[Reason.RETRACTED].append(each)
+    for notification, decision in zip(rows, decisions, strict=True):
+        snoozed = notification.state == State.SNOOZED  # The user asked for it back, so no mute applies.
+        if notification.id in retracted:
+            refused[Reason.RETRACTED].append(notification)
         elif not decision.channels and (not snoozed or decision.refusal == Reason.NO_ACCESS):
-            refused[decision.on(Channel.IN_APP).reason].append(each)
+            refused[decision.on(Channel.IN_APP).reason].append(notification)
         else:
-            kept.append((each, decision))
-            _move_on(each, decision, now)
-            if not snoozed and each.due_at is None:
-                alerting.append((each, decision))
+            kept.append((notification, decision))
+            _move_on(notification, decision, now)
+            if not snoozed and notification.due_at is None:
+                alerting.append((notification, decision))
     for reason, theirs in refused.items():
         removal.remove(theirs, reason)
 
-    derived.detach([notification.id for notification, _ in kept if notification.delivery_id])
     listed = [notification for notification, _ in kept if notification.state == State.VISIBLE]
     seqs = events.emit(
         [
@@ -109,12 +114,12 @@ def _release(found: Sequence[UUID], online: set[str]) -> None:
             for notification in listed
         ]
     )
-    for each, seq in zip(listed, seqs, strict=True):
-        each.seq = seq
-    _save([notification for notification, _ in kept])
+    for notification, seq in zip(listed, seqs, strict=True):
+        notification.seq = seq
+    writes.update([_Moved(*_AS_MOVED(notification)) for notification, _ in kept])
     if alerting:
         _record(alerting, online, now)
-        hooks.alerted([_alert(notification, decision, online) for notification, decision in alerting])
+        follow_ups.on_created([_released(*pair) for pair in alerting], online)
 
 
 def _candidate(notification: Notification) -> Candidate:
@@ -123,8 +128,8 @@ def _candidate(notification: Notification) -> Candidate:
 
 
 def _move_on(notification: Notification, decision: Decision, now: datetime) -> None:
-    notification.due_at = decision.hold.until
-    if notification.state == State.SNOOZED:  # one that is held stays read, if its user has answered it
+    notification.due_at, notification.seen_at = decision.hold.until, None
+    if notification.state == State.SNOOZED:  # One that is held stays read, if its user has answered it.
         notification.read_at = None
     if notification.due_at:
         return
@@ -132,24 +137,6 @@ def _move_on(notification: Notification, decision: Decision, now: datetime) -> N
         notification.state, notification.visible_at = State.VISIBLE, now
     else:
         notification.state = State.UNLISTED
-
-
-def _save(notifications: Sequence[Notification]) -> None:
-    if not notifications:
-        return
-    source, rows = sql.records(
-        [
-            _Moved(**{name: getattr(notification, name) for name in _Moved._fields})
-            for notification in notifications
-        ]
-    )
-    sql.execute(
-        f"""UPDATE notifications_notification AS old
-            SET state = new.state, seq = new.seq, visible_at = new.visible_at, due_at = new.due_at,
-                read_at = new.read_at, seen_at = NULL
-            FROM {source} AS new WHERE old.id = new.id""",
-        [rows],
-    )
 
 
 def _record(released: Sequence[tuple[Notification, Decision]], online: set[str], now: datetime) -> None:
@@ -170,17 +157,15 @@ def _record(released: Sequence[tuple[Notification, Decision]], online: set[str],
     )
 
 
-def _alert(notification: Notification, decision: Decision, online: set[str]) -> hooks.NewNotification:
-    return hooks.NewNotification(
-        user_id=notification.user_id,
-        notification_id=notification.id,
-        send_id=notification.content.send_id,
-        type=notification.type,
-        channels=decision.channels,
-        online=notification.user_id in online,
-        seq=notification.seq if notification.state == State.VISIBLE else None,
-        released=True,
-        urgent=notification.urgent,
-        kind=decision.kind,
+def _released(notification: Notification, decision: Decision) -> follow_ups.NewNotifications:
+    assert decision.kind is not None
+    return follow_ups.NewNotifications(
         content=notification.content,
+        type=decision.kind,
+        channels=decision.channels,
+        user_ids=[notification.user_id],
+        ids=[notification.id],
+        seqs=[notification.seq if notification.state == State.VISIBLE else 0],
+        urgent=notification.urgent,
+        released=True,
     )

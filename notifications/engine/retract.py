@@ -29,20 +29,20 @@ _RETRACTED = """
 
 
 def scope(retraction: Retraction) -> QuerySet[Content]:
-    """What it names, whenever that was sent."""
+    """Returns what it names, whenever that was sent."""
     names = ("entity_type", "entity_id", "cancel_key", "type", "actor_id")
     return Content.objects.filter(**{name: value for name in names if (value := getattr(retraction, name))})
 
 
 def retracted_among(notification_ids: Collection[UUID]) -> set[UUID]:
-    """Those that were taken back and are not gone yet. Nothing more may be sent about them."""
+    """Returns those that were taken back and are not gone yet. Nothing more may be sent about them."""
     source, ids = sql.column(notification_ids, "uuid")
     found = sql.fetch(_RETRACTED.format(ids=source), [ids])
     return {UUID(str(key)) for key, user_id, only in found if only is None or user_id in loads(only)}
 
 
 def notifications_of(retraction: Retraction) -> QuerySet[Notification]:
-    """Those of the users whom it names."""
+    """Returns the notifications of the users whom it names."""
     only = retraction.recipients
     return Notification.objects.all() if only is None else Notification.objects.filter(user__in=among(only))
 

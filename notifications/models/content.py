@@ -20,8 +20,8 @@ MAX_KEY_LENGTH = 255
 
 class PassedOn(NamedTuple):
     input: inputs.Input
-    unset: Any  # its value when a send leaves it out
-    personal: bool  # it may hold the actor's words, and is unset when they are erased
+    unset: Any  # It has this value when a send leaves it out.
+    personal: bool  # It may hold the actor's words, and is unset when they are erased.
 
 
 def passed_on(field: F, given_as: inputs.Input, *, personal: bool = True) -> F:
@@ -56,7 +56,7 @@ class Content(models.Model):
         User, models.DO_NOTHING, null=True, blank=True, related_name="+", db_index=False, db_constraint=False
     )
     entity_type = models.CharField(max_length=MAX_TYPE_LENGTH, blank=True)
-    # NULL and not "", because that is the only kind of partial index which SQLite uses with bound values.
+    # It is NULL and not "", because SQLite uses no other partial index with bound values.
     entity_id = models.CharField(max_length=MAX_ID_LENGTH, null=True, blank=True)  # noqa: DJ001
     entity_title = models.CharField(max_length=MAX_TITLE_LENGTH, blank=True)
     entity_url = models.CharField(max_length=inputs.MAX_URL_LENGTH, blank=True)

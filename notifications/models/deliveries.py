@@ -18,9 +18,9 @@ class Channel(models.TextChoices):
 class DeliveryState(models.TextChoices):
     SKIPPED = "skipped", _("Skipped")
     HELD = "held", _("Held")
-    STORED = "stored", _("Stored")  # in the inbox of someone offline, or waiting to go out
+    STORED = "stored", _("Stored")  # It is in the inbox of someone offline, or waiting to go out.
     SENT = "sent", _("Sent")
-    ACKNOWLEDGED = "acknowledged", _("Acknowledged")  # in-app, it is derived from Acknowledgement
+    ACKNOWLEDGED = "acknowledged", _("Acknowledged")  # In the app, it follows from Acknowledgement.
     FAILED = "failed", _("Failed")
 
 

@@ -24,7 +24,7 @@ class Strangers(models.TextChoices):
 
 
 def morning() -> time:
-    """A function, because Django's checks warn of a fixed default whenever it is that time of day."""
+    """This is a function, because Django's checks warn of a fixed default whenever it is that time of day."""
     return time(8)
 
 

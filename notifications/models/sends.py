@@ -77,12 +77,15 @@ class Send(models.Model):
 
     @property
     def is_listed(self) -> bool:
-        """Its sender named the recipients. Those of a room, or everyone, are found as it goes."""
+        """Says whether its sender named the recipients.
+
+        Those of a room, or everyone, are found as it goes.
+        """
         return not (self.everyone or self.content.room)
 
     @property
     def has_begun(self) -> bool:
-        """Then it may have pages that a helper is working on, or has finished."""
+        """A send that has begun may have pages that a helper is working on, or has finished."""
         return self.status == SendStatus.RUNNING or bool(self.processed or self.reached)
 
     @property

@@ -8,7 +8,7 @@ from notifications import selectors
 
 
 def bell_context(request: HttpRequest) -> dict[str, Any]:
-    """Lazy, so that a fragment or an admin page pays nothing for it."""
+    """The context is lazy, so that a fragment or an admin page pays nothing for it."""
 
     def bell() -> dict[str, Any]:
         user = reader(request)

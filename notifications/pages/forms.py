@@ -40,25 +40,33 @@ class NotificationsForm(ChangesForm):
         self._types = catalog.all_types(locale=locale)
         for name in self.base_fields if for_tenant else ():
             del self.fields[name]
-        offered = {name for kind in self._types.values() for name in kind.offered}
+        offered = {name for notification_type in self._types.values() for name in notification_type.offered}
         self.columns = {name: label for name, label in channels.choices() if name in offered} | {
             _MUTED: _("Muted")
         }
-        for key, kind in self._types.items():
-            cells = {**initial["channels"][key], _MUTED: key in initial["muted_types"] and not kind.required}
+        for key, notification_type in self._types.items():
+            cells = {
+                **initial["channels"][key],
+                _MUTED: key in initial["muted_types"] and not notification_type.required,
+            }
             for column, is_on in cells.items():
-                widget = forms.CheckboxInput({"aria-label": f"{kind.label}: {self.columns[column]}"})
+                widget = forms.CheckboxInput(
+                    {"aria-label": f"{notification_type.label}: {self.columns[column]}"}
+                )
                 field = forms.BooleanField(required=False, initial=is_on, widget=widget)
                 # Messages are shown in their chat, and never in the inbox, so there is nothing to choose.
-                field.disabled = kind.required or (key, column) == (catalog.MESSAGE, Channel.IN_APP)
+                field.disabled = notification_type.required or (key, column) == (
+                    catalog.MESSAGE,
+                    Channel.IN_APP,
+                )
                 self.fields[f"{column}:{key}"] = field
 
     def rows(self) -> list[tuple[catalog.Type, list[BoundField | str]]]:
         """A cell is empty where the type does not have the channel."""
         cells = {field.name: field for field in self}
         return [
-            (kind, [cells.get(f"{column}:{key}", "") for column in self.columns])
-            for key, kind in self._types.items()
+            (notification_type, [cells.get(f"{column}:{key}", "") for column in self.columns])
+            for key, notification_type in self._types.items()
         ]
 
     @property
@@ -73,7 +81,7 @@ class NotificationsForm(ChangesForm):
                 changes["channels"].setdefault(key, {})[column] = value
             else:
                 others = [
-                    each for each in changes.get("muted_types", self.initial["muted_types"]) if each != key
+                    muted for muted in changes.get("muted_types", self.initial["muted_types"]) if muted != key
                 ]
                 changes["muted_types"] = [*others, key] if value else others
         return changes
@@ -123,7 +131,7 @@ class PrivacyForm(ChangesForm):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        if not everyone_is_known():  # no stranger can start a chat, whatever is chosen
+        if not everyone_is_known():  # No stranger can start a chat, whatever is chosen.
             del self.fields["strangers"]
 
     def clean_strangers(self) -> str:

@@ -82,7 +82,7 @@ def act(request: HttpRequest, notification_id: UUID) -> HttpResponse:
 @login_required
 @require_GET
 def follow(request: HttpRequest, notification_id: UUID) -> HttpResponse:
-    """A link and not a form, so that it opens in a new tab and may lead to the adopter's own site."""
+    """This is a link and not a form, so that it opens in a new tab and may lead to the adopter's own site."""
     user = reader(request)
     try:
         notification = selectors.notification_for(user, notification_id)
@@ -126,13 +126,13 @@ def _list(request: HttpRequest) -> Json:
     query = request.GET
     view = query.get("view", "")
     view = view if view in _VIEWS else "all"
-    kind, grouped, compact = query.get("type", ""), query.get("grouped") != "no", "compact" in query
+    type_key, grouped, compact = query.get("type", ""), query.get("grouped") != "no", "compact" in query
     wanted = min(max(_number(query.get("rows", "")) or 0, _ROWS_A_PAGE), paging.MAX_LIMIT)
     found = selectors.inbox_page(
         reader(request),
         state=view if view in State.values else State.VISIBLE,
         unread=True if view == "unread" else None,
-        types=[kind] if kind else [],
+        types=[type_key] if type_key else [],
         tenant=tenant_in(query),
         grouped=grouped,
         limit=_ROWS_UNDER_THE_BELL if compact else wanted,
@@ -151,7 +151,7 @@ def _list(request: HttpRequest) -> Json:
         "next_url": f"{request.path}?{following.urlencode()}" if found.cursor and not compact else "",
         "seq": str(found.seq),
         "view": view,
-        "type": kind,
+        "type": type_key,
         "tenant": tenant_in(query) or "",
         "grouped": grouped,
         "compact": compact,

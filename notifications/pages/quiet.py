@@ -58,13 +58,13 @@ def unmute(request: HttpRequest) -> HttpResponse:
 
 
 def _untitled(user: User, mute: Mute) -> str:
-    if mute.target == user_room(user.id):  # the entity of a follow
+    if mute.target == user_room(user.id):  # This is the entity of a follow.
         return str(catalog.BUILT_IN[catalog.FOLLOW].label)
-    kind, _colon, name = mute.target.partition(":")
+    entity_type, _colon, name = mute.target.partition(":")
     with suppress(ValueError):
-        UUID(name)  # which would tell the reader nothing
+        UUID(name)  # Such a name would tell the reader nothing.
         name = _("muted on %(day)s") % {"day": date_format(timezone.localdate(mute.created_at))}
-    return f"{kind.replace('_', ' ').capitalize()}: {name}"
+    return f"{entity_type.replace('_', ' ').capitalize()}: {name}"
 
 
 def _titles(user: User, mutes: Sequence[Mute]) -> dict[str, str]:
@@ -75,4 +75,4 @@ def _titles(user: User, mutes: Sequence[Mute]) -> dict[str, str]:
     named = about.values_list(
         "content__entity_type", "content__entity_id", "content__entity_title"
     ).distinct()
-    return {f"{kind}:{entity_id}": title for kind, entity_id, title in named}
+    return {f"{entity_type}:{entity_id}": title for entity_type, entity_id, title in named}

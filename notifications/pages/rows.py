@@ -99,7 +99,7 @@ def perform(*, user: User, notification: Notification, members: str, action: str
 
 
 def _parts(described: Json) -> list[tuple[str, str]]:
-    """The message, as pairs of plain text and the name that follows it.
+    """Returns the message, as pairs of plain text and the name that follows it.
 
     Names are set apart, which also keeps a right-to-left one from reordering the sentence around it.
     """
@@ -113,14 +113,14 @@ def _parts(described: Json) -> list[tuple[str, str]]:
 
 
 def _read_last(ids: list[UUID]) -> list[UUID]:
-    """Those that were read together, so that unreading a group gives back what reading it took."""
+    """Returns those that were read together, so that unreading a group gives back what reading it took."""
     times = dict(Notification.objects.filter(id__in=among(ids, "uuid")).values_list("id", "read_at"))
     last = max(filter(None, times.values()), default=None)
     return [notification_id for notification_id, read_at in times.items() if read_at == last]
 
 
 def _stood_for(newest: Notification, members: str) -> list[UUID]:
-    """Those that the row showed: not later arrivals, nor members of its group that are in another view."""
+    """Returns those that the row showed: not later arrivals, nor members of its group in another view."""
     if not (members and newest.group):
         return [newest.id]
     shown = Notification.objects.filter(

@@ -55,20 +55,23 @@ def page(request: HttpRequest) -> HttpResponse:
 
 
 def _wording(user: User, deliveries: list[Delivery]) -> dict[int, str]:
-    """By delivery. One that never became a notification names who did what, and quotes nobody.
+    """Words each delivery. One that never became a notification names who did what, and quotes nobody.
 
     Its text may have been taken back since, and nothing but a notification follows that.
     """
     told = [delivery for delivery in deliveries if delivery.reason in _TOLD or delivery.notification_id]
-    kept = user.notifications.filter(reach.ALLOWED, id__in={each.notification_id for each in told} - {None})
+    kept = user.notifications.filter(
+        reach.ALLOWED, id__in={delivery.notification_id for delivery in told} - {None}
+    )
     own: dict[UUID | None, Notification] = {
         notification.id: notification for notification in kept.select_related("content")
     }
-    contents = Content.objects.in_bulk({each.send_id for each in told} - {None})
+    contents = Content.objects.in_bulk({delivery.send_id for delivery in told} - {None})
     shown = {
-        each.id: own.get(each.notification_id) or Notification(content=_bare(contents[each.send_id]))
-        for each in told
-        if each.notification_id in own or each.send_id in contents
+        delivery.id: own.get(delivery.notification_id)
+        or Notification(content=_bare(contents[delivery.send_id]))
+        for delivery in told
+        if delivery.notification_id in own or delivery.send_id in contents
     }
     described = describe_all(list(shown.values()), locale=user.locale)
     return {key: description["message"] for key, description in zip(shown, described, strict=True)}
@@ -76,7 +79,7 @@ def _wording(user: User, deliveries: list[Delivery]) -> dict[int, str]:
 
 def _bare(content: Content) -> Content:
     if content.type == catalog.SYSTEM and not (content.actor_id or content.room or content.within):
-        return content  # an announcement is nobody's own words
+        return content  # An announcement is nobody's own words.
     return Content(type=content.type, actor_id=content.actor_id, entity_type=content.entity_type)
 
 

@@ -66,7 +66,7 @@ def write(month: str, rows: Iterable[Json]) -> None:
         name = storage.save(f"{FOLDER}/{month}-{written.hexdigest()[:16]}.jsonl.gz", File(draft))
     with storage.open(name) as stored:
         intact = _digest_of(stored) == written.digest()
-        if isinstance(storage, FileSystemStorage):  # its rows are about to be deleted, durably
+        if isinstance(storage, FileSystemStorage):  # Its rows are about to be deleted, durably.
             os.fsync(stored.fileno())
     if not intact:
         storage.delete(name)
@@ -90,7 +90,7 @@ def apply_erasures() -> None:
 
 
 def read_all_again() -> None:
-    """After a restore, which may bring back files from before the last erasures."""
+    """Call it after a restore, which may bring back files from before the last erasures."""
     _storage().delete(_MARKER)
 
 
@@ -114,7 +114,7 @@ def _since_last_time(storage: Storage) -> dict[str, datetime]:
 
 
 def _read(path: str) -> Iterator[tuple[Json, set[str]]]:
-    """Each row, with the erased users among those in its part of the file."""
+    """Yields each row, with the erased users among those in its part of the file."""
     try:
         with _storage().open(path) as stored:
             for rows in batched(map(orjson.loads, _lines(stored)), 2000):

@@ -34,7 +34,7 @@ _READ_SIZE = 1000
 
 
 def apply(*, dry_run: bool = False) -> dict[str, int]:
-    """Returns how many of each kind went, or would go."""
+    """Returns how many rows of each table went, or would go."""
     if dry_run:
         return {
             "notifications": _expired_notifications().count(),

@@ -23,7 +23,7 @@ _LOCK_NOT_AVAILABLE = "55P03"
 
 
 def month_of(moment: datetime, offset: int = 0) -> datetime:
-    """The start, in UTC, of its month or of one that many later."""
+    """Returns the start, in UTC, of its month or of one that many later."""
     moment = moment.astimezone(UTC)
     year, month = divmod(moment.year * 12 + moment.month - 1 + offset, 12)
     return datetime(year, month + 1, 1, tzinfo=UTC)
@@ -48,7 +48,7 @@ def existing() -> list[datetime]:
 
 
 def missing() -> list[datetime]:
-    """This month and those ahead that have no partition."""
+    """Returns this month and those ahead that have no partition."""
     wanted = {month_of(timezone.now(), offset) for offset in range(MONTHS_AHEAD + 1)}
     return sorted(wanted.difference(existing())) if sql.is_postgresql() else []
 

@@ -21,7 +21,7 @@ _NAMING_MEMBERS = 100
 def page(
     rows: QuerySet[Notification], *, limit: int, cursor: str | None
 ) -> tuple[list[Notification], str | None]:
-    """The newest of each group. Once a group has been met, the database skips the rest of it."""
+    """Returns the newest of each group. Once a group has been met, the database skips the rest of it."""
     newest: list[UUID] = []
     met: set[UUID] = set()
     top, look, place = None, _FIRST_LOOK, cursor
@@ -30,12 +30,12 @@ def page(
         found, place = paging.page(unmet.only("group", "visible_at"), order=ORDER, limit=look, cursor=place)
         if cursor and found:
             top = top or found[0]
-            met |= _on_earlier_pages(rows, {each.group for each in found if each.group}, top)
-        for each in found:
-            if each.group not in met:
-                newest.append(each.id)
-            if each.group:
-                met.add(each.group)
+            met |= _on_earlier_pages(rows, {row.group for row in found if row.group}, top)
+        for row in found:
+            if row.group not in met:
+                newest.append(row.id)
+            if row.group:
+                met.add(row.group)
         if len(newest) > limit or not place:
             break
         look = min(2 * look, _LONGEST_LOOK)

@@ -15,7 +15,7 @@ _AS_GIVEN = ("grouped_template", "email", "required", "dedupe_window", "delays",
 
 
 def preference_of(user: User) -> Preference:
-    """Unsaved, if the user has changed nothing."""
+    """Returns an unsaved one if the user has changed nothing."""
     return Preference.objects.filter(user=user).first() or Preference(user_id=user.id)
 
 
@@ -31,9 +31,9 @@ def describe_preferences(user: User, *, tenant: str | None = None) -> Json:
     paused_until = preference.paused_until
     return {
         "muted_types": chosen.muted_types,
-        "required_types": [key for key, kind in types.items() if kind.required],
+        "required_types": [key for key, notification_type in types.items() if notification_type.required],
         "in_app_enabled": preference.in_app_enabled,
-        "channels": {key: _row(chosen, kind) for key, kind in types.items()},
+        "channels": {key: _row(chosen, notification_type) for key, notification_type in types.items()},
         "quiet_hours_start": _clock(preference.quiet_hours_start),
         "quiet_hours_end": _clock(preference.quiet_hours_end),
         "paused_until": paused_until if paused_until and paused_until > timezone.now() else None,
@@ -60,35 +60,35 @@ def describe_mute(mute: Mute) -> Json:
     }
 
 
-def describe_type(kind: catalog.Type) -> Json:
+def describe_type(notification_type: catalog.Type) -> Json:
     return {
-        "key": kind.key,
-        "label": str(kind.label),
-        "template": kind.template or None,
-        "translations": kind.translations,
-        "priority": Priority(kind.priority).name.lower(),
-        "grouped": kind.grouped,
-        "channels": channels.in_order(kind.channels),
-        "built_in": kind.built_in,
-        "title": kind.title or None,
-        **{name: getattr(kind, name) for name in _AS_GIVEN},
+        "key": notification_type.key,
+        "label": str(notification_type.label),
+        "template": notification_type.template or None,
+        "translations": notification_type.translations,
+        "priority": Priority(notification_type.priority).name.lower(),
+        "grouped": notification_type.grouped,
+        "channels": channels.in_order(notification_type.channels),
+        "built_in": notification_type.built_in,
+        "title": notification_type.title or None,
+        **{name: getattr(notification_type, name) for name in _AS_GIVEN},
     }
 
 
-def describe_type_to_user(kind: catalog.Type) -> Json:
-    """Without its emails, which may hold what only their recipients should read."""
+def describe_type_to_user(notification_type: catalog.Type) -> Json:
+    """Leaves out its emails, which may hold what only their recipients should read."""
     translations = {
         tag: given
         if isinstance(given, str)
         else {name: choice for name, choice in given.items() if name != "email"}
-        for tag, given in kind.translations.items()
+        for tag, given in notification_type.translations.items()
     }
-    return describe_type(kind) | {"email": None, "translations": translations}
+    return describe_type(notification_type) | {"email": None, "translations": translations}
 
 
-def _row(choices: Choices, kind: catalog.Type) -> dict[str, bool]:
-    chosen = choices.channels(kind)
-    return {channel: channel in chosen for channel in channels.in_order(kind.offered)}
+def _row(choices: Choices, notification_type: catalog.Type) -> dict[str, bool]:
+    chosen = choices.channels(notification_type)
+    return {channel: channel in chosen for channel in channels.in_order(notification_type.offered)}
 
 
 def _clock(value: time | None) -> str | None:

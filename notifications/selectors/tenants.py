@@ -15,7 +15,10 @@ def tenant_by_id(tenant_id: str) -> Tenant:
 
 
 def has_heard_from(user: User, tenant: str) -> bool:
-    """Whether the tenant has sent them something. Until then it answers as one that nobody has described."""
+    """Returns whether the tenant has sent them something.
+
+    Until then it answers as one that nobody has described.
+    """
     # A count outlives the notifications, but only one that was listed as unread makes it.
     counted = TenantInbox.objects.filter(user=user, tenant=tenant)
     return counted.exists() or user.notifications.filter(tenant=tenant).exists()
@@ -26,12 +29,12 @@ def tenant_for(user: User, tenant: str | None) -> Tenant | None:
 
 
 def tenant_names(ids: Collection[str | None]) -> dict[str, str]:
-    """Those that have one."""
+    """Returns the names of those that have one."""
     return dict(Tenant.objects.filter(id__in=set(ids) - {None}).exclude(name="").values_list("id", "name"))
 
 
 def tenants_of(user: User) -> dict[str, str]:
-    """The names of those from which the user has heard, or else their ids."""
+    """Returns the names of those from which the user has heard, or else their ids."""
     ids = list(
         TenantInbox.objects.filter(user=user)
         .order_by("tenant")

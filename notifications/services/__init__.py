@@ -1,6 +1,7 @@
 """Every change to notifications. The REST API, the pages, the admin and the commands all call these."""
 
 from notifications.services.actions import take_action
+from notifications.services.cancelling import cancel_send, replay_send
 from notifications.services.importing import Imported, insert_imported
 from notifications.services.inbox import (
     archive,
@@ -15,7 +16,8 @@ from notifications.services.inbox import (
 from notifications.services.preferences import mute, unmute, update_preferences
 from notifications.services.previews import dry_run
 from notifications.services.recounting import miscounted, recount
-from notifications.services.sending import cancel_send, notify, notify_many, replay_send, retract
+from notifications.services.retracting import retract
+from notifications.services.sending import notify, notify_many
 from notifications.services.tenants import define_tenant, delete_tenant, update_tenant_preferences
 from notifications.services.types import define_type, delete_type
 

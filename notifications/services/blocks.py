@@ -16,7 +16,7 @@ from realtime.names import user_room
 
 
 def on_block_changed(blocker_id: str, blocked_id: str) -> None:
-    log.lock([user_room(blocker_id)])  # waits for a send that has already decided
+    log.lock([user_room(blocker_id)])  # This waits for a send that has already decided.
     _remove_some.begin(user_room(blocker_id) + "/blocked", {"blocker": blocker_id, "blocked": blocked_id})
 
 
@@ -25,7 +25,7 @@ def _remove_some(state: Json) -> Json | None:
     if not (log.lock_existing([user_room(state["blocker"])]) and Block.objects.filter(**state).exists()):
         return None
     theirs = Notification.objects.filter(user=state["blocker"], actor=state["blocked"]).only(*removal.BARE)
-    required = [key for key, kind in catalog.all_types().items() if kind.required]
+    required = [key for key, notification_type in catalog.all_types().items() if notification_type.required]
     theirs = theirs.filter(~Q(type__in=required) | Q(state=State.HELD))
     removal.remove(found := list(theirs[: settings.BELFRY_CHUNK_SIZE]), Reason.BLOCKED)
     return state if len(found) == settings.BELFRY_CHUNK_SIZE else None

@@ -25,19 +25,19 @@ class Imported(NamedTuple):
 
     id: UUID
     recipient: str
-    type: str  # need not be defined
+    type: str  # It need not be defined.
     created_at: datetime
     actor: str | None = None
     entity_type: str = ""
     entity_id: str | None = None
     entity_title: str = ""
     entity_url: str = ""
-    message: str = ""  # shown in place of the type's wording; it may start with "{actor} "
+    message: str = ""  # It replaces the type's wording, and may start with "{actor} ".
     data: Mapping[str, Any] = MappingProxyType({})
     read_at: datetime | None = None
     archived: bool = False
-    passed_on: Mapping[str, Any] = MappingProxyType({})  # such fields of Content, besides `data`
-    action: str | None = None  # the one that was chosen
+    passed_on: Mapping[str, Any] = MappingProxyType({})  # It has such fields of Content, besides `data`.
+    action: str | None = None  # This one was chosen.
     acted_at: datetime | None = None
     cancel_key: str | None = None
 
@@ -53,7 +53,7 @@ class Imported(NamedTuple):
 def insert_imported(new: Sequence[Imported]) -> None:
     """The caller's transaction must hold the recipients' rooms, and the ids must be new."""
     types = catalog.types_for(row.type for row in new)
-    contents: dict[bytes, Json] = {}  # equal ones are stored once, as when an archived broadcast comes back
+    contents: dict[bytes, Json] = {}  # Equal ones are stored once, as when an archived broadcast comes back.
     ids = rising_ids()
 
     def content_id(row: Imported) -> UUID:
@@ -63,8 +63,8 @@ def insert_imported(new: Sequence[Imported]) -> None:
         return content["id"]
 
     @functools.cache
-    def group(kind: str, entity_type: str, entity_id: str | None, *apart: str | None) -> UUID | None:
-        return drafts.group_key(types[kind], entity_type, entity_id, *apart)
+    def group(type_key: str, entity_type: str, entity_id: str | None, *apart: str | None) -> UUID | None:
+        return drafts.group_key(types[type_key], entity_type, entity_id, *apart)
 
     notifications = [
         {
@@ -91,7 +91,8 @@ def insert_imported(new: Sequence[Imported]) -> None:
     events.add_unread(Counter(row.recipient for row in unread))
     events.count_for_tenants([(row.recipient, {row.tenant: 1}) for row in unread if row.tenant])
     if places := {(row.recipient, row.within) for row in new if row.within}:
-        kinds.give_rows(rooms := sorted({room for _, room in places}))  # by which a later loss finds them
+        # A later loss finds them by these rows.
+        kinds.give_rows(rooms := sorted({room for _, room in places}))
         losses.begin(rooms, sorted({user_id for user_id, _ in places}))
 
 

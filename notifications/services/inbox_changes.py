@@ -42,9 +42,9 @@ class InboxChange(NamedTuple):
     state: str = State.VISIBLE
     until: str | None = None
     up_to_seq: int | None = None
-    reached: Sequence[str] = ()  # the place of the last one dealt with
-    tenant: str | None = None  # with `everything`: only that tenant's, whose count is then the answer
-    types: Sequence[str] = ()  # with `everything`: only these
+    reached: Sequence[str] = ()  # This is the place of the last one dealt with.
+    tenant: str | None = None  # It narrows `everything`, and that tenant's count is then the answer.
+    types: Sequence[str] = ()  # They narrow `everything`.
 
 
 class _Unarchived(NamedTuple):
@@ -55,11 +55,11 @@ class _Unarchived(NamedTuple):
 
 
 class _Operation(NamedTuple):
-    states: Sequence[str]  # of those that it applies to
-    apply: Callable[[InboxChange, list[Notification]], None]  # with the user's room locked
-    wanting: Q = Q()  # those that it would change
-    leaving: Q | None = None  # those of them that it takes out of the count
-    joining: Q | None = None  # and those that it adds to it
+    states: Sequence[str]  # It applies to notifications in these states.
+    apply: Callable[[InboxChange, list[Notification]], None]  # It runs with the user's room locked.
+    wanting: Q = Q()  # It would change these.
+    leaving: Q | None = None  # It takes these out of the count.
+    joining: Q | None = None  # It adds these to the count.
 
 
 def make(change: InboxChange, *, ids: Sequence[UUID] = ()) -> int:
@@ -81,7 +81,7 @@ def _begin(change: InboxChange, ids: Sequence[UUID]) -> InboxChange | None:
     room, operation = user_room(change.user_id), _OPERATIONS[change.action]
     head = log.lock([room])[room].seq
     change = change._replace(up_to_seq=head if change.up_to_seq is None else min(change.up_to_seq, head))
-    if ids:  # by id alone, so that no planner prefers to walk this user's whole inbox
+    if ids:  # They are read by id alone, so that no planner prefers to walk this user's whole inbox.
         named = Notification.objects.filter(id__in=among(ids, "uuid")).only(*removal.BARE)
         found = named.annotate(is_wanted=Q(operation.wanting, state__in=operation.states)).order_by("id")
         if own := [
@@ -99,7 +99,7 @@ def _begin(change: InboxChange, ids: Sequence[UUID]) -> InboxChange | None:
 def _next_part(state: Json) -> Json | None:
     change, size = InboxChange(**state), settings.BELFRY_CHUNK_SIZE
     if not log.lock_existing([user_room(change.user_id)]):
-        return None  # the user has been erased
+        return None  # The user has been erased.
     members = _members(change).only(*removal.BARE, "visible_at").order_by(*ORDER)
     found = list((members.filter(beyond(ORDER, change.reached)) if change.reached else members)[: size + 1])
     if part := found[:size]:

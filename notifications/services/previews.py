@@ -22,7 +22,7 @@ def dry_run(**fields: Any) -> Json:
     """Takes the fields of `notify`, and stores nothing. The rules are applied as at `send_at`, or now."""
     draft = parse_send(fields)
     resolve_references({"": draft})
-    kind = catalog.types_for([draft.type])[draft.type]
+    notification_type = catalog.types_for([draft.type])[draft.type]
     send = audience.unsaved_send(draft)
     now = max(timezone.now(), draft.send_at or timezone.now())
     counts: Counter[str] = Counter()
@@ -42,8 +42,8 @@ def dry_run(**fields: Any) -> Json:
         "total": counts.total(),
         "created": counts["online"] + counts["offline"],
         **{name: counts[name] for name in ("deduplicated", "skipped", "held", "online", "offline")},
-        "delays": {} if kind.required else dict(kind.delays),
-        "not_configured": channels.unconfigured(kind.channels),
+        "delays": {} if notification_type.required else dict(notification_type.delays),
+        "not_configured": channels.unconfigured(notification_type.channels),
         "warnings": dead_links.warnings_for(send.content, alerted),
         "results": results,
         "truncated": len(results) < counts.total(),

@@ -62,7 +62,8 @@ def update_tenant_preferences(*, user: User, tenant: str, changes: Mapping[str, 
     if others := changes.keys() - {"muted_types", "channels"}:
         raise Invalid.field(min(others), "Only muted_types and channels can differ by tenant.")
     events.lock([user.id])
-    own = Preference.objects.get_or_create(user=user)[0]  # the rules look further only for those who have one
+    # The rules look further only for those who have one.
+    own = Preference.objects.get_or_create(user=user)[0]
     row = user.tenant_preferences.filter(tenant=tenant).first() or TenantPreference(user=user, tenant=tenant)
     if "muted_types" in changes:
         muted, known = changes["muted_types"], [*own.muted_types, *(row.muted_types or ())]

@@ -13,7 +13,7 @@ from notifications.models import NotificationType, Priority
 from notifications.models.types import MAX_TYPE_LENGTH
 
 _KEY = re.compile(rf"[a-z][a-z0-9_.-]{{0,{MAX_TYPE_LENGTH - 1}}}")
-_FOR_CHAT = {"label", "translations", "channels"}  # chat words and times its own alerts
+_FOR_CHAT = {"label", "translations", "channels"}  # Chat words and times its own alerts.
 
 
 @atomic
@@ -55,13 +55,13 @@ def delete_type(*, key: str) -> None:
 
 
 def _original(key: str) -> Json:
-    """Its row, before any field is given."""
+    """Returns its row, before any field is given."""
     row = {
         field.name: field.get_default() for field in NotificationType._meta.fields if not field.primary_key
     }
     row["channels"] = None  # The catalog then works them out.
-    if kind := catalog.BUILT_IN.get(key):
-        return row | {"priority": kind.priority, "grouped": kind.grouped}
+    if notification_type := catalog.BUILT_IN.get(key):
+        return row | {"priority": notification_type.priority, "grouped": notification_type.grouped}
     return row
 
 

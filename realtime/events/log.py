@@ -45,7 +45,7 @@ class NewEvent(NamedTuple):
     due: float = 0  # For the latency metric, this is the Unix time at which its cause was accepted.
 
 
-class Step(NamedTuple):
+class Increment(NamedTuple):
     """This is what one event does to its room's row."""
 
     room: str
@@ -122,12 +122,12 @@ def create_implicit(rooms: Collection[str]) -> None:
 
 def append(events: Sequence[NewEvent]) -> list[int]:
     """Numbers and stores the events, to be published after the commit. Returns their numbers, in order."""
-    positions = number([Step(event.room) for event in events])
+    positions = number([Increment(event.room) for event in events])
     store(events, positions)
     return [position.seq for position in positions]
 
 
-def number(steps: Sequence[Step]) -> list[Position]:
+def number(steps: Sequence[Increment]) -> list[Position]:
     """Gives each step the next seq of its room. The same transaction must store an event for it."""
     assert connection.in_atomic_block
     if not steps:

@@ -216,4 +216,4 @@ def test_one_module_has_the_sql_that_deletes_notifications_or_changes_their_seq_
 
     writers = [path for path in modules if writing.search(path.read_text())]
 
-    assert {path.name for path in writers} - {"release.py"} == {"writes.py"}
+    assert writers == [ROOT / "notifications" / "writes.py"]

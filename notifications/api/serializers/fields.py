@@ -44,14 +44,14 @@ class Described(serializers.Field[Any, Any, Any, Any]):
 
 
 def unchecked(shape: inputs.Object) -> dict[str, Any]:
-    """Optional fields for a serializer, which leaves their checks to the service."""
+    """Returns optional fields for a serializer, which leaves their checks to the service."""
     return {
         name: Described(field.schema, required=False, allow_null=True) for name, field in shape.fields.items()
     }
 
 
 def serializer_for(shape: inputs.Object) -> type[Shape]:
-    """For the OpenAPI file. The shape itself checks what is sent."""
+    """Returns a serializer for the OpenAPI file. The shape itself checks what is sent."""
     if shape.name not in _serializers:
         fields = {
             name: serializer_for(field)(required=name in shape.required)

@@ -19,6 +19,6 @@ class Command(commands.Command):
             counts = expiry.apply(dry_run=dry_run)
         except (archives.ArchiveError, OSError) as error:
             raise CommandError(f"The archive could not be written: {error}") from None
-        for kind, count in counts.items():
-            verbs = ("Archived", "Would archive") if kind == "notifications" else ("Deleted", "Would delete")
-            self.stdout.write(f"{verbs[dry_run]} {kind}: {count}")
+        for rows, count in counts.items():
+            verbs = ("Archived", "Would archive") if rows == "notifications" else ("Deleted", "Would delete")
+            self.stdout.write(f"{verbs[dry_run]} {rows}: {count}")

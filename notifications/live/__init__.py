@@ -1,0 +1,1 @@
+"""The inbox on a socket."""
