@@ -12,7 +12,7 @@ class NotificationsConfig(AppConfig):
         from accounts import hooks as account_hooks
         from accounts.personal_data.privacy import add_eraser, add_export
         from core.background import schedule
-        from notifications import derived, events, privacy, tasks
+        from notifications import events, implied_rows, privacy, tasks
         from notifications.engine import losses
         from notifications.live import acks, greeting, rendering
         from notifications.retention import expiry, partitions
@@ -42,7 +42,7 @@ class NotificationsConfig(AppConfig):
         schedule.add_periodic_task("partitions", partitions.make_ahead, every=3600)
         schedule.add_periodic_task("retention", expiry.apply, every=24 * 3600)
         post_migrate.connect(_make_partitions, sender=self)
-        post_migrate.connect(derived.reserve_delivery_ids, sender=self)
+        post_migrate.connect(implied_rows.reserve_delivery_ids, sender=self)
 
 
 def _make_partitions(**details: Any) -> None:

@@ -54,7 +54,7 @@ class Sends(runner.Work):
                 time.sleep(events.BUSY_PAUSE)
                 must_come_back = False
             if step.shared:
-                wake(take_one_page, priority=Priority.LOW)
+                wake(deliver_page, priority=Priority.LOW)
             if step.full and 2 * step.postponed > step.sends:
                 # Another process is serving the same people. More claims would only take the CPU from it.
                 claim_size = max(1, claim_size // 4)
@@ -72,14 +72,14 @@ sends = runner.register(Sends())
 
 
 @app.task
-def take_one_page() -> None:
+def deliver_page() -> None:
     """Takes only one, since mentions need this process."""
-    queue.take_chunks()
+    queue.deliver_page()
 
 
 def help_with_sends() -> None:
     """Runs in the schedule's process, so that a long send never takes the process that mentions need."""
-    while queue.take_chunks():
+    while queue.deliver_page():
         pass
 
 

@@ -9,7 +9,7 @@ from uuid import UUID
 
 from core.db import sql
 from core.db.rows import Record, kinds_of
-from notifications import derived
+from notifications import implied_rows
 from notifications.models import Notification
 from realtime.events import log, replay
 
@@ -43,9 +43,9 @@ def _copy_out(ids: Sequence[UUID]) -> None:
     query = f"SELECT {{columns}} FROM notifications_notification {chosen}"
     if found := sql.instances(Notification, query, [given]):
         oldest = replay.oldest_replayable()
-        log.insert([derived.event_of(row) for row in found if row.created_at >= oldest])
+        log.insert([implied_rows.event_of(row) for row in found if row.created_at >= oldest])
         sql.defer(
-            f"""INSERT INTO notifications_delivery ({derived.DELIVERY_COLUMNS})
-                {derived.AS_DELIVERIES} {chosen} AND created_at >= %s""",
-            [given, derived.oldest_delivery()],
+            f"""INSERT INTO notifications_delivery ({implied_rows.DELIVERY_COLUMNS})
+                {implied_rows.AS_DELIVERIES} {chosen} AND created_at >= %s""",
+            [given, implied_rows.oldest_delivery()],
         )

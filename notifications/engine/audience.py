@@ -11,7 +11,7 @@ from accounts.models import User
 from core.db import sql
 from core.db.batches import batched
 from core.db.sql import among
-from notifications.engine import batches
+from notifications.engine import recipient_pages
 from notifications.engine.drafts import Draft
 from notifications.models import Content, RecipientPage, Send
 from realtime.services.access import NoSuchRoom, audience_of
@@ -46,7 +46,7 @@ def take(send: Send, limit: int) -> tuple[list[str], bool]:
     It moves `send` past them, without saving it.
     """
     if (has_begun := send.has_begun) and not is_all_in_its_row(send):
-        batches.collect(send)
+        recipient_pages.collect(send)
     if send.is_listed:
         taken = _next_listed(send, limit)
         if not taken and send.processed < send.total:
@@ -72,7 +72,7 @@ def put_back(send: Send, user_ids: list[str], *, are_last: bool) -> None:
     if are_last and send.is_listed:
         send.recipients = user_ids
     else:
-        batches.add(send, user_ids)
+        recipient_pages.add(send, user_ids)
 
 
 def share_the_rest(send: Send) -> bool:
@@ -84,7 +84,7 @@ def share_the_rest(send: Send) -> bool:
         or half < settings.BELFRY_FIRST_PART_SIZE
     ):
         return False
-    batches.add(send, send.recipients[half:])
+    recipient_pages.add(send, send.recipients[half:])
     send.recipients = send.recipients[:half]
     return True
 
@@ -112,7 +112,7 @@ def count_remaining(send: Send) -> int:
 
 def _next_listed(send: Send, limit: int) -> list[str]:
     if not send.recipients and (not send.is_listed or send.processed < send.total):
-        send.recipients = batches.take(send)
+        send.recipients = recipient_pages.take(send)
     taken, send.recipients = send.recipients[:limit], send.recipients[limit:]
     return taken
 

@@ -54,7 +54,7 @@ def claim(size: int, lanes: Sequence[int], numbers: Sequence[int] = ()) -> list[
 
 
 def silence_limit() -> str:
-    """Returns a column for a claim, with which a worker that hangs, or whose host is gone, loses its locks."""
+    """Returns a claim's column with which a worker that hangs, or whose host is gone, loses its locks."""
     # A caller's own transaction is not limited.
     limited = sql.is_postgresql() and len(connection.atomic_blocks) == 1
     return _LIMIT_SILENCE.format(int(settings.BELFRY_CHUNK_TIMEOUT * 1000)) if limited else ""

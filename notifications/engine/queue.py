@@ -19,7 +19,7 @@ from core.db import sql
 from core.db.transactions import OUTAGES, after_commit, atomic
 from core.http import request_id
 from notifications import events, metrics
-from notifications.engine import audience, batches, store
+from notifications.engine import audience, recipient_pages, store
 from notifications.engine.lanes import LANES, claim, due, lane, longest_waiting
 from notifications.engine.planning import Part
 from notifications.models import Channel, Delivery, DeliveryState, Reason, Send, SendStatus
@@ -27,7 +27,7 @@ from notifications.models import Channel, Delivery, DeliveryState, Reason, Send,
 logger = logging.getLogger(__name__)
 
 _PROGRESS: dict[str, sql.Kind] = {
-    **dict.fromkeys(("number", "total", "lane", *batches.OUTCOMES), "bigint"),
+    **dict.fromkeys(("number", "total", "lane", *recipient_pages.OUTCOMES), "bigint"),
     "status": "text",
     "reached": "text",
     "recipients": "jsonb",
@@ -49,7 +49,7 @@ def step(*, claim_size: int | None = None, fair: bool = False) -> Step:
     return runner.isolate(partial(_advance, size, lanes), _count_failure) or Step(sends=1)
 
 
-def take_chunks() -> bool:
+def deliver_page() -> bool:
     """Delivers one page of a send that another process is working on. Returns whether there was one."""
     try:
         return _deliver_page()
@@ -141,12 +141,12 @@ def _next_part(send: Send) -> int:
 
 @atomic
 def _deliver_page() -> bool:
-    if (page := batches.borrow()) is None:
+    if (page := recipient_pages.borrow()) is None:
         return False
     with request_id.using(page.send.request_id):
         plans, busy = store.deliver([Part(page.send, audience.still_among(page.send, page.user_ids))])
     outcomes = Counter((page.send.number, plan.outcome) for plan in plans)
-    batches.finish(page, {outcome: count for (_, outcome), count in outcomes.items()}, sorted(busy))
+    recipient_pages.finish(page, {outcome: count for (_, outcome), count in outcomes.items()}, sorted(busy))
     after_commit(_report, [page.send], [], outcomes)
     return True
 
@@ -156,7 +156,7 @@ def _save_progress(
 ) -> None:
     now = timezone.now()
     for send in sends:
-        for name in batches.OUTCOMES:
+        for name in recipient_pages.OUTCOMES:
             setattr(send, name, getattr(send, name) + outcomes[send.number, name])
         if send.number in finished:
             send.status, send.total, send.due_at, send.finished_at = (
@@ -217,7 +217,7 @@ def _count_failure(number: int, error: Exception) -> None:
     send.reason = type(error).__name__  # Its message may quote a user's text.
     is_final = send.attempts >= settings.BELFRY_SEND_ATTEMPTS
     if is_final:
-        batches.settle(send)
+        recipient_pages.settle(send)
         send.status, send.due_at, send.finished_at = SendStatus.FAILED, None, timezone.now()
         send.failed = audience.count_remaining(send)
         send.total = send.processed + send.failed

@@ -6,7 +6,7 @@ from functools import partial
 
 from core.db import sql
 from core.text.jsontext import Json
-from notifications import derived, reach
+from notifications import implied_rows, reach
 from notifications.describing import Describer, contents_of
 from notifications.models import Notification, State
 from realtime.names import id_of
@@ -57,11 +57,12 @@ def implied_events(spans: Sequence[Span], oldest: datetime) -> list[Appended]:
         return (
             None
             if notification.id in lost
-            else _shown(describer, notification, derived.counts_of(notification))
+            else _shown(describer, notification, implied_rows.counts_of(notification))
         )
 
     return [
-        derived.event_of(notification)._replace(shown=partial(shown, notification)) for notification in found
+        implied_rows.event_of(notification)._replace(shown=partial(shown, notification))
+        for notification in found
     ]
 
 

@@ -68,7 +68,7 @@ class Notification(models.Model):
     )
     acted_at = models.DateTimeField(null=True, blank=True)
 
-    # With a `delivery_id`, this row is also its own event and delivery. See `notifications.derived`.
+    # With a `delivery_id`, this row is also its own event and delivery. See `notifications.implied_rows`.
     delivery_id = models.BigIntegerField(null=True, editable=False)
     was_online = models.BooleanField(null=True, editable=False)
     unread_then = models.IntegerField(

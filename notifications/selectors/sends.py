@@ -8,7 +8,7 @@ from django.db.models import Case, Exists, F, OuterRef, QuerySet, Value, When
 
 from core.errors import NotFound
 from core.text.jsontext import Json
-from notifications import derived
+from notifications import implied_rows
 from notifications.describing import describe_entity
 from notifications.models import Acknowledgement, Channel, Delivery, DeliveryState, Send
 
@@ -41,7 +41,7 @@ def describe_send(send: Send) -> Json:
 
 def deliveries(**filters: Any) -> QuerySet[Delivery]:
     """Each has an `outcome`: its state, or `acknowledged` once a device has confirmed its event."""
-    return with_outcomes(derived.all_deliveries()).filter(**filters)
+    return with_outcomes(implied_rows.all_deliveries()).filter(**filters)
 
 
 def with_outcomes(rows: QuerySet[Delivery]) -> QuerySet[Any]:

@@ -13,7 +13,7 @@ from core.db.sql import among
 from core.db.transactions import atomic
 from core.errors import Conflict
 from notifications import tasks
-from notifications.engine import audience, batches, queue
+from notifications.engine import audience, queue, recipient_pages
 from notifications.models import Channel, DeliveryState, Reason, RecipientPage, Send, SendStatus
 from notifications.selectors import send_by_id
 
@@ -58,9 +58,9 @@ def withdraw_some(sends: QuerySet[Send], user_ids: Sequence[str]) -> int | None:
     pointless = []
     for send in found:
         if send.has_begun:
-            batches.settle(send)
+            recipient_pages.settle(send)
         send.withdrawn = sorted({*(send.withdrawn or ()), *user_ids})
-        send.save(update_fields=["withdrawn", *batches.OUTCOMES])
+        send.save(update_fields=["withdrawn", *recipient_pages.OUTCOMES])
         is_whole = not send.has_begun and audience.is_all_in_its_row(send)
         if is_whole and {*send.recipients} <= {*send.withdrawn}:
             pointless.append(send)
@@ -86,8 +86,8 @@ def _cancel(found: Sequence[Send], reason: str) -> None:
         if send.status == SendStatus.FAILED:
             _forget_failure(send)
         if send.has_begun:
-            batches.settle(send)
-            send.save(update_fields=batches.OUTCOMES)
+            recipient_pages.settle(send)
+            send.save(update_fields=recipient_pages.OUTCOMES)
     queue.record_undelivered(found, DeliveryState.SKIPPED, reason)
     RecipientPage.objects.filter(send__in=among([send.id for send in found], "uuid")).delete()
     Send.objects.filter(number__in=among([send.number for send in found], "bigint")).update(

@@ -50,7 +50,7 @@ def work(clock, *steps):
 @pytest.mark.parametrize("busy", [slice(0, 2), slice(7, 8), slice(13, 14)], ids=["first", "middle", "last"])
 def test_a_send_reaches_the_others_and_then_the_busy_once(people, holding, clock, audience, busy, helped):
     chosen = {"recipients": people, "room": "group:1", "everyone": True}[audience]
-    steps = [queue.step, queue.take_chunks] if helped else [queue.step]
+    steps = [queue.step, queue.deliver_page] if helped else [queue.step]
     services.notify(type="system", message="Hello", **{audience: chosen})
 
     with holding(*(f"user:{each}" for each in people[busy])):

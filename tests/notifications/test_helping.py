@@ -13,7 +13,7 @@ from core.db.transactions import borrowed_connection
 from notifications import selectors, services
 from notifications.engine import queue
 from notifications.models import Notification, RecipientPage, Send
-from notifications.tasks import drain, help_with_sends, take_one_page
+from notifications.tasks import deliver_page, drain, help_with_sends
 from notifications.transports import follow_ups
 from realtime.services import rooms
 from tests.harness import eventually
@@ -49,7 +49,7 @@ def test_half_of_a_short_list_is_offered_to_a_helper(people, settings, is_helped
 
     assert queue.step().shared
     if is_helped:
-        take_one_page()
+        deliver_page()
     assert len(notified()) == (8 if is_helped else 3)
     drain()
 
@@ -98,7 +98,7 @@ def helper_in_a_page(monkeypatch, *, dies=False):
 
     monkeypatch.setattr(follow_ups, "on_created", pause)
     with ThreadPoolExecutor(2) as pool:
-        helping = pool.submit(on_own_connection, queue.take_chunks)
+        helping = pool.submit(on_own_connection, queue.deliver_page)
         assert inside.wait(30)
         try:
             yield behind_it
@@ -145,13 +145,13 @@ def test_a_retraction_takes_back_the_helpers_page_too(people, monkeypatch):
 def test_a_failed_send_gets_no_help_and_is_replayed_whole(people, monkeypatch, settings, audience):
     settings.BELFRY_SEND_ATTEMPTS = 1
     send = under_way(people, audience)
-    assert queue.take_chunks()
+    assert queue.deliver_page()
     queue.step()
     with monkeypatch.context() as patch:
         patch.setattr(follow_ups, "on_created", lambda *_: 1 / 0)
         queue.step()
     send.refresh_from_db()
-    assert not queue.take_chunks()
+    assert not queue.deliver_page()
     assert (send.status, send.created, send.failed, len(notified())) == ("failed", 8, 5, 8)
 
     services.replay_send(send_id=send.id)

@@ -1,7 +1,8 @@
 import orjson
 import pytest
 
-from notifications import live
+from notifications.live import acks
+from notifications.live.greeting import greet
 from notifications.models import Notification
 from notifications.tasks import drain
 from realtime.events import replay
@@ -101,7 +102,7 @@ def test_nobody_touches_another_users_notifications(reader, outsider, three):
 
 
 def greeting(reader, head=None, cursors=()):
-    [greeted] = live.greet(
+    [greeted] = greet(
         [Arrival(reader.user, {reader.room: head or replay.head_of(reader.room)}, dict(cursors))]
     )
     return [orjson.loads(frame)["data"] for frame in greeted.frames]
@@ -110,8 +111,8 @@ def greeting(reader, head=None, cursors=()):
 def test_pending_holds_what_no_device_has_acknowledged_up_to_the_head(backend, reader, three):
     head = replay.head_of(reader.room)
     late = backend.announce("d")
-    live.acknowledge([Ack("owner", reader.room, 1), Ack("owner", "post:1", 3)])
-    live.acknowledge([Ack("owner", reader.room, 0)])
+    acks.acknowledge([Ack("owner", reader.room, 1), Ack("owner", "post:1", 3)])
+    acks.acknowledge([Ack("owner", reader.room, 0)])
     [pending] = greeting(reader, head)
     assert ([each["message"] for each in pending["notifications"]], pending["has_more"]) == (
         ["c", "b"],
@@ -120,7 +121,7 @@ def test_pending_holds_what_no_device_has_acknowledged_up_to_the_head(backend, r
     assert greeting(reader, cursors={reader.room: 0}) == []
     assert backend.outcomes(late) == {"owner": ("stored", None)}
 
-    live.acknowledge([Ack("owner", reader.room, 4)])
+    acks.acknowledge([Ack("owner", reader.room, 4)])
 
     assert greeting(reader) == []
     assert backend.outcomes(late) == {"owner": ("acknowledged", None)}

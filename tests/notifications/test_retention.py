@@ -1,6 +1,7 @@
 import gzip
 import io
 from datetime import UTC, datetime
+from typing import NamedTuple
 from uuid import UUID
 
 import orjson
@@ -12,7 +13,7 @@ from django.core.management import CommandError, call_command
 from accounts.personal_data.privacy import erase_user
 from core.db import sql
 from core.ids import new_id
-from notifications import derived, services
+from notifications import services, writes
 from notifications.models import Delivery, Inbox, Notification, Send
 from notifications.retention import expiry, partitions
 from notifications.services import Imported
@@ -142,11 +143,16 @@ def test_nothing_is_dropped_when_the_archive_does_not_read_back(reader, folder, 
     assert (reader.count, Notification.objects.count(), list(folder.iterdir())) == (1, 1, [])
 
 
+class Touched(NamedTuple):
+    id: UUID
+    seen_at: datetime | None
+
+
 def test_each_kind_has_its_own_period_and_waiting_work_stays(backend, reader, clock, settings):
     settings.BELFRY_SEND_RETENTION = 40 * 86400
     settings.BELFRY_NOTIFICATION_RETENTION_MONTHS = 1
     backend.send()
-    derived.detach(reader.ids())  # so that its event and delivery are rows of their own
+    writes.update([Touched(reader.ids()[0], None)])  # Its event and delivery become rows of their own.
     backend.accept(send_at="2040-01-01T00:00:00Z")
     left = []
     for days in (6, 2, 23, 10, 10):

@@ -15,7 +15,7 @@ from chat.models import Message
 from community.models import Post
 from community.services import posts
 from core.admin import LargeTableAdmin
-from notifications.derived import all_deliveries
+from notifications.implied_rows import all_deliveries
 from notifications.models import Delivery
 from notifications.transports.models import Webhook
 from tests.operations.admin_pages import act, found, url

@@ -67,7 +67,7 @@ def all_deliveries() -> QuerySet[Delivery]:
     """Returns those in their own table and those that notifications imply, for reading only."""
     kept = Q(updated_at__gte=oldest_delivery()) | ~Q(channel=Channel.IN_APP) | ~Q(reason="")
     both: QuerySet[Delivery] = QuerySet(Delivery, _QueryOnBoth(Delivery))
-    return both.filter(kept, id__gt=0)  # SQLite would drop an IS NOT NULL, as the first table has none.
+    return both.filter(kept, id__gt=0)  # SQLite would drop an IS NOT NULL, as one table has none.
 
 
 def oldest_delivery() -> datetime:
@@ -92,7 +92,7 @@ def reserve_delivery_ids(*, using: str, **details: Any) -> None:
 
 
 class _BothTables(BaseTable):
-    """It is not a view in the database, which every later migration of either table would have to drop first."""
+    """With a view in the database, every later migration of either table would have to drop it first."""
 
     def as_sql(self, compiler: Any, connection: Any) -> tuple[str, list[Any]]:
         alias = compiler.quote_name_unless_alias(self.table_alias)
