@@ -80,12 +80,7 @@ class ApiView(APIView):
         return isinstance(self.request.auth, Proxy)
 
     def note_read(self, *rows: Model) -> None:
-        """Puts a key's read of private words on record, also when it acts for a user."""
-        auth: object = self.request.auth
-        if isinstance(auth, Proxy):
-            audit.log_private_read(ApiKey.objects.get(id=auth.key_id), rows)
-        elif isinstance(auth, ApiKey):
-            audit.log_private_read(auth, rows)
+        note_read(self.request.auth, *rows)
 
     def access_for(self, method: str) -> Access | None:
         return getattr(getattr(self, method.lower(), None), "access", None)
@@ -115,6 +110,14 @@ class ApiView(APIView):
             unread_input.refuse(self, request)
             if request.method == "POST" and access.idempotent and idempotency.HEADER in request.headers:
                 self.post: Any = partial(_post_once, self.post, caller.name)
+
+
+def note_read(auth: object, *rows: Model) -> None:
+    """Puts a key's read of private words on record, also when it acts for a user."""
+    if isinstance(auth, Proxy) and rows:
+        audit.log_private_read(ApiKey.objects.get(id=auth.key_id), rows)
+    elif isinstance(auth, ApiKey):
+        audit.log_private_read(auth, rows)
 
 
 def permit(auth: object, access: Access) -> Caller:

@@ -20,12 +20,14 @@ from django.http import QueryDict
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from accounts.api.base import Handler
 from accounts.auth.credentials import Credential
 from accounts.models import ApiKey, User
 from core.api.answers import Answer
 from core.db import group_commit
 from core.db.transactions import atomic
 from core.http import request_id
+from core.throttling.limits import Limit
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -59,6 +61,15 @@ class Frequent:
     answer: Callable[[Call, Any], Answer]
     writes: bool
     unless: Callable[[Call], bool] | None
+    # A limit that a user spends from for this call, besides the one for all of their calls.
+    user_limit: Callable[[], Limit] | None = None
+    # What Idempotency-Key may store of the answer. The view's own method then answers any repeat.
+    keep: Callable[[Any], Any] | None = None
+
+    def beside(self, handler: Handler) -> Handler:
+        """Decorates an ordinary method, which goes on serving the unusual requests in its own way."""
+        handler.frequent = self  # type: ignore[attr-defined]
+        return handler
 
 
 def frequent(

@@ -5,17 +5,26 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts.api.base import allow
+from accounts.api.base import allow, note_read
+from accounts.api.frequent import Call, frequent
 from accounts.models import Scope
 from chat import actions, selectors
 from chat.api import inputs
 from chat.api.base import ChatApiView, CreatingView, performs
 from chat.api.outputs import ChatMemberChangesSerializer, ChatMemberSerializer, ChatSerializer
-from chat.selectors.describing import describe_chat, describe_chats, describe_members
+from chat.selectors.describing import describe_chat, describe_members
+from chat.selectors.listing import ChatList, ListRequest, chat_lists
+from core.api.answers import Answer
 from core.api.paging import PageQuery, next_url, page, page_of
 from core.text.jsontext import Json
-from realtime.names import user_room
-from realtime.services.access import room_for
+
+
+def _list_answer(call: Call, found: ChatList) -> Answer:
+    note_read(call.auth, call.user)
+    following = next_url(call, found.cursor)
+    return Answer(
+        {"results": found.chats, "next": following, "seq": found.seq, "unread_chats": found.unread_chats}
+    )
 
 
 class ChatsView(CreatingView):
@@ -30,19 +39,12 @@ class ChatsView(CreatingView):
         ),
     )
     @allow(users=True)
-    def get(self, request: Request) -> Response:
-        query = inputs.ChatsQuery.parse(request.query_params)
-        seq = room_for(self.user, user_room(self.user.id)).seq
-        rows, cursor = selectors.page_of_chats(self.user, **query)
-        self.note_read(self.user)
-        return Response(
-            {
-                "results": describe_chats(rows),
-                "next": next_url(request, cursor),
-                "seq": seq,
-                "unread_chats": selectors.unread_chat_count(self.user),
-            }
-        )
+    @frequent(
+        chat_lists, answer=_list_answer, writes=False, unless=lambda call: "cursor" in call.query_params
+    )
+    @staticmethod
+    def get(call: Call) -> ListRequest:
+        return ListRequest(call.user, **inputs.ChatsQuery.parse(call.query_params))
 
     @extend_schema(
         summary="Start a chat, or find the pair's direct chat",

@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime, timedelta
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import orjson
 from django.conf import settings
@@ -22,6 +22,7 @@ from core.models import IdempotencyRecord
 from core.text.jsontext import dumps
 
 HEADER = "Idempotency-Key"
+REPLAYED = "Idempotent-Replayed"
 MAX_KEY_LENGTH = 255
 
 # A concurrent repeat waits in this statement until the first request has committed or rolled back.
@@ -69,9 +70,15 @@ def answer_once(claim: Claim, respond: Callable[[], Response]) -> Response:
 
 
 def answer_each_once(
-    claims: Sequence[Claim | None], answer: Callable[[Sequence[int]], Sequence[Answer | Problem]]
+    claims: Sequence[Claim | None],
+    answer: Callable[[Sequence[int]], Sequence[Answer | Problem]],
+    *,
+    keep: Callable[[Any], Any] | None = None,
 ) -> list[Answer | Problem]:
-    """For the calls of one transaction. `answer` is given the places in the list of those that are new."""
+    """For the calls of one transaction. `answer` is given the places in the list of those that are new.
+
+    `keep` picks the part of an answer that is stored, if that is not all of it.
+    """
     outcomes: dict[int, Answer | Problem] = {}
     while waiting := [place for place in range(len(claims)) if place not in outcomes]:
         # Of the calls that have one key, each round takes the first. The next round sees its record.
@@ -83,7 +90,7 @@ def answer_each_once(
         if new:
             new.sort()
             outcomes.update(zip(new, answer(new), strict=True))
-        _record({digest: outcomes[place] for digest, (place, _) in taken.items()})
+        _record({digest: outcomes[place] for digest, (place, _) in taken.items()}, keep)
     return [outcomes[place] for place in range(len(claims))]
 
 
@@ -124,13 +131,13 @@ def _repeat(earlier: IdempotencyRecord, claim: Claim) -> Answer | Problem:
         return Conflict(
             f"This {HEADER} was used with another body. Use a new key.", code="idempotency_conflict"
         )
-    return Answer(orjson.loads(earlier.answer), earlier.status, {"Idempotent-Replayed": "true"})
+    return Answer(orjson.loads(earlier.answer), earlier.status, {REPLAYED: "true"})
 
 
-def _record(outcomes: Mapping[str, Answer | Problem]) -> None:
+def _record(outcomes: Mapping[str, Answer | Problem], keep: Callable[[Any], Any] | None = None) -> None:
     """A call that has failed gives its key back."""
     answers = [
-        (digest, outcome.status, dumps(outcome.data).decode())
+        (digest, outcome.status, dumps(keep(outcome.data) if keep else outcome.data).decode())
         for digest, outcome in outcomes.items()
         if isinstance(outcome, Answer)
     ]

@@ -3,13 +3,12 @@
 import base64
 import functools
 from collections.abc import Callable, Sequence
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from django.core.exceptions import EmptyResultSet, ValidationError
 from django.db.models import Model, QuerySet
 from drf_spectacular.utils import inline_serializer
 from rest_framework import serializers
-from rest_framework.request import Request
 from rest_framework.utils.urls import replace_query_param
 
 from core.api.fields import Query
@@ -22,6 +21,13 @@ M = TypeVar("M", bound=Model)
 
 DEFAULT_LIMIT = 50
 MAX_LIMIT = 100
+
+
+class Addressed(Protocol):
+    """A request, or a frequent call."""
+
+    @property
+    def build_absolute_uri(self) -> Callable[[], str]: ...
 
 
 class PageQuery(Query):
@@ -50,7 +56,7 @@ def prepared_page(
     return _cut(prepared.fetch(_ordered, build, tuple(order), *arguments, limit=limit + 1), order, limit)
 
 
-def next_url(request: Request, cursor: str | None) -> str | None:
+def next_url(request: Addressed, cursor: str | None) -> str | None:
     return replace_query_param(request.build_absolute_uri(), "cursor", cursor) if cursor else None
 
 

@@ -9,8 +9,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.api.base import ApiView, allow
+from accounts.api.frequent import Call, frequent
 from accounts.models import Scope
 from core.api import paging
+from core.api.answers import Answer
 from core.api.fields import Shape
 from notifications import selectors, services
 from notifications.api.serializers.inbox import (
@@ -23,6 +25,19 @@ from notifications.api.serializers.inbox import (
     UnreadCountSerializer,
 )
 from notifications.api.serializers.sends import AcceptedSerializer, DryRunSerializer, NewSendSerializer
+from notifications.selectors.inbox import InboxPage, PageRequest, inbox_pages
+
+
+def _page_answer(call: Call, page: InboxPage) -> Answer:
+    following = paging.next_url(call, page.cursor)
+    return Answer(
+        {"results": page.results, "next": following, "unread_count": page.unread_count, "seq": page.seq}
+    )
+
+
+def _is_narrowed(call: Call) -> bool:
+    """A filter or a later page may take long in a large inbox, so no other call should wait for it."""
+    return not call.query_params.keys() <= {"limit", "unread"}
 
 
 class NotificationsView(ApiView):
@@ -40,16 +55,10 @@ class NotificationsView(ApiView):
         ),
     )
     @allow(users=True)
-    def get(self, request: Request) -> Response:
-        page = selectors.inbox_page(self.user, **InboxQuery.parse(request.query_params))
-        return Response(
-            {
-                "results": page.results,
-                "next": paging.next_url(request, page.cursor),
-                "unread_count": page.unread_count,
-                "seq": page.seq,
-            }
-        )
+    @frequent(inbox_pages, answer=_page_answer, writes=False, unless=_is_narrowed)
+    @staticmethod
+    def get(call: Call) -> PageRequest:
+        return PageRequest(call.user, **InboxQuery.parse(call.query_params))
 
     @extend_schema(
         summary="Send a notification",

@@ -66,18 +66,27 @@ def run(jobs: Sequence[Job], *, patience: float) -> list[Answer | Exception]:
         except Exception:
             outcomes[job] = UnusualError()
 
+    frequent = jobs[0].route.frequent
     unpaid = [entry for entry in admitted if not entry.job.has_paid]
-    refusals = limits.spend_each([(entry.caller.limit, entry.caller.payer) for entry in unpaid])
-    for entry, refusal in zip(unpaid, refusals, strict=True):
-        entry.job.has_paid = True
-        if refusal:
-            outcomes[entry.job] = refusal
+    outcomes |= _refusals(unpaid)
+    if frequent.user_limit:
+        users = [entry for entry in unpaid if not entry.call.by_key and entry.job not in outcomes]
+        outcomes |= _refusals(users, frequent.user_limit())
 
     admitted = [entry for entry in admitted if entry.job not in outcomes]
-    writes = jobs[0].route.frequent.writes
-    answers = group_commit.run(_answer_once, admitted, patience=patience if writes else None)
-    outcomes.update(zip((entry.job for entry in admitted), answers, strict=True))
+    answers = group_commit.run(_answer_once, admitted, patience=patience if frequent.writes else None)
+    for entry, answer in zip(admitted, answers, strict=True):
+        is_partial = frequent.keep and isinstance(answer, Answer) and idempotency.REPLAYED in answer.headers
+        outcomes[entry.job] = UnusualError() if is_partial else answer
     return [outcomes[job] for job in jobs]
+
+
+def _refusals(admitted: Sequence[_Admitted], limit: limits.Limit | None = None) -> dict[Job, Exception]:
+    """Spends from each caller's own limit, or from the one given. Returns the jobs that it refuses."""
+    refusals = limits.spend_each([(limit or entry.caller.limit, entry.caller.payer) for entry in admitted])
+    for entry in admitted:
+        entry.job.has_paid = True
+    return {entry.job: refusal for entry, refusal in zip(admitted, refusals, strict=True) if refusal}
 
 
 def _logins(secrets: set[str]) -> dict[str, Login]:
@@ -115,4 +124,5 @@ def _answer_once(admitted: Sequence[_Admitted]) -> list[Answer | Problem]:
                 answers.append(entry.job.route.frequent.answer(entry.call, result))
         return answers
 
-    return idempotency.answer_each_once([entry.claim for entry in admitted], answer)
+    claims = [entry.claim for entry in admitted]
+    return idempotency.answer_each_once(claims, answer, keep=admitted[0].job.route.frequent.keep)
