@@ -167,8 +167,8 @@ class MembershipAdmin(LargeTableAdmin):
     def remove(self, request: HttpRequest, queryset: QuerySet[Membership]) -> None:
         chosen = self.selected(queryset)
         _refuse_reserved([room.room_id for room in chosen])
-        for each in chosen:
-            rooms.change_members(room=each.room_id, remove=[each.user_id])
+        for membership in chosen:
+            rooms.change_members(room=membership.room_id, remove=[membership.user_id])
         self.report(request, chosen, "Removed")
 
 

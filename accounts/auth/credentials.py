@@ -59,7 +59,7 @@ def user_for(credential: Credential) -> User:
 def users_for(credentials: Collection[Credential]) -> dict[Credential, User]:
     """Does what `user_for` does, for many credentials at once. Those that are revoked are left out."""
     source, rows = sql.table(
-        {(each.user_id, each.stamp, each.login_id) for each in credentials},
+        {(credential.user_id, credential.stamp, credential.login_id) for credential in credentials},
         user_id="text",
         stamp="text",
         login_id="text",
@@ -67,7 +67,9 @@ def users_for(credentials: Collection[Credential]) -> dict[Credential, User]:
     holding = sql.annotated(User, _USERS_FOR.format(asked=source), [rows])
     found = {(user.id, user.stamp, login_id): user for user, login_id in holding}
     return {
-        each: user for each in credentials if (user := found.get((each.user_id, each.stamp, each.login_id)))
+        credential: user
+        for credential in credentials
+        if (user := found.get((credential.user_id, credential.stamp, credential.login_id)))
     }
 
 

@@ -114,6 +114,6 @@ def _settle(digest: UUID, response: HttpResponseBase) -> None:
 
 def _digest(request: HttpRequest) -> UUID:
     """Digests the form with the secret key, since a field may hold a password."""
-    files = [(name, each.name, each.size) for name, given in request.FILES.lists() for each in given]
+    files = [(name, file.name, file.size) for name, given in request.FILES.lists() for file in given]
     sent = ascii([request.get_full_path(), sorted(request.POST.lists()), files])
     return UUID(bytes=salted_hmac(__name__, sent, algorithm="sha256").digest()[:16])

@@ -42,7 +42,7 @@ class Pool:
             if self._working < self.size:
                 self._working += 1
                 turn.set()
-            elif is_inside or self._has_room_for(caller):
+            elif is_inside or self._has_capacity_for(caller):
                 self._waiting.setdefault(caller, deque()).append(turn)
             else:
                 raise self.refusal()
@@ -72,7 +72,7 @@ class Pool:
         limits.hits.labels(self.name).inc()
         return Busy(retry_after=5)
 
-    def _has_room_for(self, caller: str) -> bool:
+    def _has_capacity_for(self, caller: str) -> bool:
         in_all, own = sum(map(len, self._waiting.values())), len(self._waiting.get(caller, ()))
         return in_all < settings.BELFRY_SLOW_QUEUE and 2 * own < settings.BELFRY_SLOW_QUEUE
 

@@ -84,7 +84,7 @@ def read_remaining(span: Span, *, limit: int) -> list[tuple[Item, datetime]]:
     if (found := first_page(span.after)) is None:
         gone = bisect.bisect_left(range(span.after + 1, span.until + 1), True, key=is_stored)
         found = first_page(span.after + gone) or []
-    events = [each.event for each in found]
+    events = [entry.event for entry in found]
     return list(zip(render(events), (event.created_at for event in events), strict=True))
 
 
@@ -149,8 +149,8 @@ def _find(spans: Collection[Span]) -> dict[Span, list[_Found] | None]:
     if personal := [span for span in spans if kind_of(span.room) == USER]:
         for event in chain.from_iterable(registry.kept_elsewhere(personal, oldest_replayable())):
             found[event.room, event.seq] = _Found(0, event)
-    for each in _in_the_log([span for span in spans if not page(span)]):
-        found[each.event.room, each.event.seq] = each
+    for entry in _in_the_log([span for span in spans if not page(span)]):
+        found[entry.event.room, entry.event.seq] = entry
     return {span: page(span) for span in spans}
 
 
@@ -167,16 +167,16 @@ def _in_the_log(spans: Sequence[Span]) -> list[_Found]:
     )
     return [
         _Found(
-            each.id,
+            event.id,
             Appended(
-                room=each.room_id,
-                seq=each.seq,
-                version=each.access_version,
-                name=each.name,
-                source=each.source,
-                data=each.data,
-                created_at=each.created_at,
+                room=event.room_id,
+                seq=event.seq,
+                version=event.access_version,
+                name=event.name,
+                source=event.source,
+                data=event.data,
+                created_at=event.created_at,
             ),
         )
-        for each in found
+        for event in found
     ]

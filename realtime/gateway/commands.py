@@ -63,7 +63,7 @@ async def _join(
     replaces = auth.get("replaces") or ""
     if connection.closed:
         return None
-    if connection.overflow and not await gateway.roster.make_room(connection, credential.user_id, replaces):
+    if connection.overflow and not await gateway.roster.find_place(connection, credential.user_id, replaces):
         connection.close(closes.AT_CAPACITY, **command.reply_to)
         return None
     connection.device = auth["device"] if auth.get("device") in DEVICES else handshake.device

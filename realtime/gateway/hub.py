@@ -141,19 +141,21 @@ class Hub:
             if subscription.version < feed.latest_version
         ]
         if asked:
-            pairs = {(each.subscription.connection.user_id, each.subscription.feed.room) for each in asked}
-            credentials = {each.credential for each in asked if each.credential}
+            pairs = {
+                (recheck.subscription.connection.user_id, recheck.subscription.feed.room) for recheck in asked
+            }
+            credentials = {recheck.credential for recheck in asked if recheck.credential}
             heads, revoked = await self._threads.query(_access_now, pairs, credentials)
-            for then in asked:
-                each = then.subscription
-                if not each.current or each.version != then.version:
+            for recheck in asked:
+                subscription = recheck.subscription
+                if not subscription.current or subscription.version != recheck.version:
                     continue  # What has happened to it meanwhile is newer than this answer.
-                head = heads.get((each.connection.user_id, each.feed.room))
-                if head is None or then.credential in revoked:
-                    self.subscriptions.expel(each)
+                head = heads.get((subscription.connection.user_id, subscription.feed.room))
+                if head is None or recheck.credential in revoked:
+                    self.subscriptions.expel(subscription)
                 else:
-                    each.version = max(head.version, then.latest_version)
-                    self.subscriptions.learn(each.feed, head)
+                    subscription.version = max(head.version, recheck.latest_version)
+                    self.subscriptions.learn(subscription.feed, head)
         for feed in feeds:
             feed.version = min(
                 (subscription.version for subscription in feed.subscriptions.values()),

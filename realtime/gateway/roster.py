@@ -73,7 +73,7 @@ class Roster:
         self._count_guest(address, 1)
         return None
 
-    async def make_room(self, connection: Connection, user_id: str, replaces: str) -> bool:
+    async def find_place(self, connection: Connection, user_id: str, replaces: str) -> bool:
         """Returns whether a socket that was let in above capacity may stay, in a free place or in one of its
         user's own.
         """

@@ -52,7 +52,7 @@ class LocalLeases(Leases):
             held = self._by_user.setdefault(lease.user_id, {})
             evicted = [replaces] if held.pop(replaces, None) else []
             held[lease.connection_id] = lease
-            candidates = [each for each in held.values() if claiming.restoring or each is not lease]
+            candidates = [other for other in held.values() if claiming.restoring or other is not lease]
             candidates.sort(key=lambda lease: lease.connected_at)
             for oldest in candidates[: max(0, len(held) - settings.BELFRY_MAX_CONNECTIONS_PER_USER)]:
                 evicted.append(held.pop(oldest.connection_id).connection_id)

@@ -76,9 +76,9 @@ local function claim(id, user, lease, replaces, restoring)
     return {evicted, was_online == 0}
 end
 local results = {}
-for n, each in ipairs(cjson.decode(ARGV[4])) do
-    if #each == 2 then release(unpack(each)) end
-    results[n] = #each == 2 and {{}, false} or claim(unpack(each))
+for n, change in ipairs(cjson.decode(ARGV[4])) do
+    if #change == 2 then release(unpack(change)) end
+    results[n] = #change == 2 and {{}, false} or claim(unpack(change))
 end
 return cjson.encode(results)
 """
@@ -101,7 +101,7 @@ local forgotten = (tonumber(redis.call('ZSCORE', servers, ARGV[3])) or 0) <= now
 redis.call('ZADD', servers, now + ARGV[4], ARGV[3])
 for _, dead in ipairs(redis.call('ZRANGEBYSCORE', servers, '-inf', now, 'LIMIT', 0, 5)) do
     local held = redis.call('SRANDMEMBER', prefix .. 'server:' .. dead, 2000)
-    for _, each in ipairs(held) do release(string.match(each, '^(%S+) (.*)$')) end
+    for _, lease in ipairs(held) do release(string.match(lease, '^(%S+) (.*)$')) end
     if #held < 2000 then redis.call('ZREM', servers, dead) end
 end
 local gone = redis.call('ZRANGEBYSCORE', leaving, '-inf', now, 'LIMIT', 0, 2000)
@@ -134,8 +134,8 @@ _drop_evicted = redis.script(
     _PRELUDE
     + """
 local evicted = {}
-for _, each in ipairs(cjson.decode(ARGV[3])) do
-    local id, user = unpack(each)
+for _, lease in ipairs(cjson.decode(ARGV[3])) do
+    local id, user = unpack(lease)
     if redis.call('HEXISTS', prefix .. 'leases:' .. user, id) == 0 then
         drop(id, user)
         evicted[#evicted + 1] = id
@@ -220,4 +220,4 @@ class RedisLeases(Leases):
         answers = redis.key("answers", question_id)
         with redis.connected("leases") as client:
             found, _ = client.pipeline().lrange(answers, 0, -1).delete(answers).execute()
-        return [orjson.loads(each) for each in found]
+        return [orjson.loads(text) for text in found]

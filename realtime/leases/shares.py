@@ -124,7 +124,7 @@ class RedisShares(Shares):
                 asking.hmget(redis.key("viewers", server), rooms)
             answers = asking.execute()
         return {
-            room: [Share(*orjson.loads(each)) for each in found if each]
+            room: [Share(*orjson.loads(text)) for text in found if text]
             for room, *found in zip(rooms, *answers, strict=True)
         }
 

@@ -82,7 +82,7 @@ def _call(
         if status.startswith("2")
     }
     types = {status: _answer_type(schema, answered) for status, schema in answers.items()}
-    callers = tuple(_CALLERS[each] for way in operation.get("security", []) for each in way)
+    callers = tuple(_CALLERS[scheme] for way in operation.get("security", []) for scheme in way)
     method, pattern = route.split()
     stated = [
         *map(
