@@ -8,7 +8,7 @@ from scripts.environment import ROOT
 
 _PAGE = ROOT / "docs/internals/performance.md"
 _CHART = ROOT / "docs" / "images" / "fan-out.svg"
-_HEADER = "| Work | Measured | Target | |\n|---|---|---|---|\n"
+_HEADER = "| Work | Measured | Target | Verdict |\n|---|---|---|---|\n"
 _LINE, _LABELS, _LONGEST_BAR = 24, 150, 400  # pixels
 
 

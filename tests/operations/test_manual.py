@@ -1,8 +1,9 @@
-"""The links between the Markdown files, as a reader on a code host follows them."""
+"""Checks the links and tables of the Markdown files, as a code host shows them."""
 
 import re
 import subprocess
 from functools import cache
+from itertools import pairwise
 from urllib.parse import unquote, urlsplit
 
 import pytest
@@ -36,11 +37,7 @@ def links(page):
 
 
 def anchors(page):
-    headings = [
-        text.content
-        for opening, text in zip(tokens(page), tokens(page)[1:], strict=False)
-        if opening.type == "heading_open"
-    ]
+    headings = [text.content for opening, text in pairwise(tokens(page)) if opening.type == "heading_open"]
     return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
 
 
@@ -59,6 +56,18 @@ def test_the_index_lists_every_page():
     index = DOCS / "README.md"
 
     assert set(DOCS.rglob("*.md")) - {file for file, _ in links(index)} == {index}
+
+
+def test_every_column_has_a_heading():
+    headings = [
+        (page.name, text.content)
+        for page in tracked("*.md")
+        for opening, text in pairwise(tokens(page))
+        if opening.type == "th_open"
+    ]
+
+    assert len(headings) > 200
+    assert [name for name, heading in headings if not heading] == []
 
 
 def test_every_page_that_the_code_mentions_exists():
