@@ -38,7 +38,7 @@ class Audience(models.TextChoices):
 
 
 class Room(models.Model):
-    """Its row lock orders everything that happens in it."""
+    """The lock on a room's row orders everything that happens in the room."""
 
     key = models.CharField(primary_key=True, max_length=MAX_ROOM_LENGTH)
     seq = models.BigIntegerField(default=0, db_default=0, help_text="The number of its last event.")

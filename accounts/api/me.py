@@ -49,7 +49,7 @@ class BlockView(ApiView):
     @extend_schema(summary="Block someone", request=None, responses={204: None})
     @allow(users=True)
     def put(self, request: Request, user_id: str) -> Response:
-        """It succeeds for any id, so that it does not tell which ids exist."""
+        """Blocks a user. It succeeds for any id, so that it does not tell which ids exist."""
         try:
             clean_id(user_id)
         except ValueError as error:

@@ -45,40 +45,42 @@ def table(rows: Iterable[Iterable[Any]], /, **columns: Kind) -> tuple[str, Rows]
 
 
 def records(rows: Sequence[Record]) -> tuple[str, Rows]:
-    """The same for one or more named tuples, whose class names the columns and gives their types."""
+    """Does what `table` does, for one or more named tuples whose class names the columns and gives their
+    types.
+    """
     return table(rows, **kinds_of(type(rows[0])))
 
 
 def names(record: type[Record]) -> str:
-    """The columns of `records`, for an INSERT."""
+    """Returns the columns of `records`, for an INSERT."""
     return _quoted(kinds_of(record))
 
 
 def column(values: Iterable[Any], kind: Kind = "text") -> tuple[str, Rows]:
-    """The same for `WHERE x IN …`."""
+    """Turns values into a subquery for `WHERE x IN …`, and the parameter that goes with it."""
     return _subquery([list(values)], {"value": kind})
 
 
 def among(values: Iterable[Any], kind: Kind = "text") -> RawSQL:
-    """The same for the ORM's `__in`: one parameter, however many values."""
+    """Does what `table` does, for one or more named tuples whose class gives the columns and types."""
     source, rows = column(values, kind)
     return RawSQL(source[1:-1], list(rows))
 
 
 def condition(sql: str, params: Sequence[Any]) -> RawSQL:
-    """For the ORM's `filter`, from SQL that may hold such a subquery."""
+    """Makes a condition for the ORM's `filter`, from SQL that may hold a subquery of `table` or `column`."""
     return RawSQL(sql, _spread(params), output_field=BooleanField())
 
 
 def for_update(*, skip_locked: bool = False, of: str = "") -> str:
-    """SQLite has no row locks: its transactions take turns."""
+    """Returns the clause that locks rows. SQLite needs none, because its transactions take turns."""
     if not is_postgresql():
         return ""
     return f"FOR NO KEY UPDATE{of and f' OF {of}'}{' SKIP LOCKED' if skip_locked else ''}"
 
 
 def next_ids(model: type[Model], count: int) -> tuple[str, list[int]]:
-    """An expression and its parameters, which give each of up to `count` rows an id of the model's."""
+    """Returns an expression and its parameters, which give each of up to `count` rows an id of the model's."""
     name = model._meta.db_table
     if is_postgresql():
         return f"nextval((SELECT pg_get_serial_sequence('{name}', 'id')::regclass))", []
@@ -106,7 +108,10 @@ def execute(sql: str, params: Sequence[Any] = ()) -> int:
 
 
 def defer(sql: str, params: Sequence[Any] = ()) -> None:
-    """In a transaction, it may travel with the next statement or the commit, which then raises its error."""
+    """Runs a statement whose result is not needed.
+
+    In a transaction, it may travel with the next statement or the commit, which then raises its error.
+    """
     if (database := _database()).in_atomic_block and database.can_prepare(sql):
         database.defer(sql, _spread(params))
     else:
@@ -114,7 +119,7 @@ def defer(sql: str, params: Sequence[Any] = ()) -> None:
 
 
 def instances(model: type[M], sql: str, params: Sequence[Any] = (), *, joined: str = "") -> list[M]:
-    """For frequent lookups, where building a queryset costs more than running it.
+    """Loads models from SQL, for frequent lookups where building a queryset costs more than running it.
 
     The query selects `{columns}`, which stands for the model's own. With `joined`, it also stands for
     those of that relation, as in `select_related`; the query then calls both tables by their own names.
@@ -135,7 +140,7 @@ def instances(model: type[M], sql: str, params: Sequence[Any] = (), *, joined: s
 
 
 def annotated(model: type[M], sql: str, params: Sequence[Any] = ()) -> list[tuple[M, Any]]:
-    """The same for a query that selects one more value after `{columns}`."""
+    """Does what `instances` does, for a query that selects one more value after `{columns}`."""
     database = _database()
     own = layout_of(model, database.vendor)
     found = fetch(sql.replace("{columns}", own.qualified), params)
@@ -147,7 +152,7 @@ def first(model: type[M], sql: str, params: Sequence[Any] = ()) -> M | None:
 
 
 def insert(instance: Model) -> None:
-    """A deferred `save` for a new row that has all its values, its key too. It sends no signal."""
+    """Defers the `save` of a new row that has all its values, including its key. It sends no signal."""
     database, meta = _database(), instance._meta
     values = [
         field.get_db_prep_save(getattr(instance, field.attname), database) for field in meta.concrete_fields
@@ -158,7 +163,7 @@ def insert(instance: Model) -> None:
 
 
 def insert_all(model: type[Model], rows: Sequence[Mapping[str, Any]]) -> None:
-    """A deferred `bulk_create`, from rows that all have the same keys. Other columns share their default."""
+    """Defers a `bulk_create` of rows that all have the same keys. Other columns share their default."""
     if not rows:
         return
     given = {name: [row[name] for row in rows] for name in rows[0]}

@@ -29,7 +29,10 @@ _DEADLOCK = "40P01"
 
 
 def atomic(function: Callable[P, R]) -> Callable[P, R]:
-    """`transaction.atomic` that runs again after a deadlock. Only the outermost transaction can do that."""
+    """Works like `transaction.atomic`, and runs the function again after a deadlock.
+
+    Only the outermost transaction can do that.
+    """
 
     @functools.wraps(function)
     def run(*args: P.args, **kwargs: P.kwargs) -> R:
@@ -48,9 +51,12 @@ def atomic(function: Callable[P, R]) -> Callable[P, R]:
 
 
 def after_commit(function: Callable[P, object], /, *args: P.args, **kwargs: P.kwargs) -> None:
-    """If it fails, that is logged, and neither the caller nor the later ones notice: the change is stored."""
+    """Calls a function after the commit.
 
-    def run() -> None:  # not a `partial`: Django's logging of the failure would fail for want of its name
+    A failure is logged, and affects neither the caller nor later callbacks, because the change is stored.
+    """
+
+    def run() -> None:  # A `partial` has no name, which Django needs to log a failure.
         function(*args, **kwargs)
 
     transaction.on_commit(run, robust=True)  # noqa: TID251
@@ -79,7 +85,7 @@ def snapshot(*, in_index_order: bool = False) -> Iterator[None]:
 
 @contextmanager
 def borrowed_connection() -> Iterator[None]:
-    """Around a job on a long-lived thread: afterwards its connection goes back to the pool."""
+    """Wraps a job on a long-lived thread, and returns its connection to the pool afterwards."""
     try:
         yield
     finally:
@@ -87,7 +93,10 @@ def borrowed_connection() -> Iterator[None]:
 
 
 def _forget_parents_connections() -> None:
-    """Closing them would close them for the parent as well."""
+    """Drops the connections that a forked child inherited.
+
+    Closing them would close them for the parent as well.
+    """
     for inherited in connections.all(initialized_only=True):
         inherited.connection = None
     getattr(connections["default"], "_connection_pools", {}).clear()

@@ -50,13 +50,16 @@ class KindView(ApiView):
     )
     @allow(key=Scope.ROOMS)
     def put(self, request: Request, kind: str) -> Response:
-        """A room's own definition wins, and a deleted room stays closed until it is defined again."""
+        """Defines a kind of room.
+
+        A room's own definition wins, and a deleted room stays closed until it is defined again.
+        """
         body = RoomKindSerializer.parse(request.data)
         return Response({"kind": kind, **body}, status=201 if kinds.define_kind(kind=kind, **body) else 200)
 
     @extend_schema(summary="Delete a room kind", responses={204: None})
     @allow(key=Scope.ROOMS)
     def delete(self, request: Request, kind: str) -> Response:
-        """It closes the kind's rooms, except those that have a definition of their own."""
+        """Closes the kind's rooms, except those that have a definition of their own."""
         kinds.delete_kind(kind=kind)
         return Response(status=204)

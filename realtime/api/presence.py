@@ -17,7 +17,10 @@ class PresenceView(ApiView):
     @extend_schema(summary="Whether these users are online", parameters=[PresenceQuery], responses=_PAGE)
     @allow(users=True, key=Scope.CONNECTIONS)
     def get(self, request: Request) -> Response:
-        """A user learns only of those who share a members-only room with them, and do not hide."""
+        """Lists who is online.
+
+        A user learns only of those who share a members-only room with them, and do not hide.
+        """
         user_ids = PresenceQuery.parse({"user": request.query_params.getlist("user")})["user"]
         found = presence.presence_of(user_ids, viewer=None if self.by_key else self.user)
         return Response({"results": found, "next": None})

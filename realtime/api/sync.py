@@ -34,7 +34,7 @@ class SyncView(ApiView):
     )
     @allow(users=True, idempotent=False)
     def post(self, request: Request) -> Response:
-        """With `"guest": true` it needs no login."""
+        """Gives the events of a socket to a client that polls. With `"guest": true` it needs no login."""
         body = SyncSerializer.parse(request.data)
         is_a_device = not (body["guest"] or self.by_proxy)
         if is_a_device:

@@ -26,7 +26,7 @@ from realtime.services.joining import GUEST_CREDENTIAL, Asking, GuestsOff, Joine
 _AT_ONCE = 200
 _BATCHES_APART = 0.01  # seconds
 _LONGEST_WAIT = 60
-_THREADS = 2  # so that one slow batch does not stop the line
+_THREADS = 2  # With two, one slow batch does not stop the line.
 
 Entry = tuple[Credential, Joined]
 
@@ -34,16 +34,19 @@ Entry = tuple[Credential, Joined]
 class _Waiting(NamedTuple):
     handshake: Handshake
     auth: Json
-    credential: Credential | None  # if it has been read already
+    credential: Credential | None  # This is set if it has been read already.
 
 
 class Line(ABC):
     def __init__(self) -> None:
         self._booked_until = 0.0
-        self.logging_in = 0  # sockets between `auth` and its answer
+        self.logging_in = 0  # This counts sockets between `auth` and its answer.
 
     def refusal(self) -> Close | None:
-        """If the line is full. It holds about a second's work, and each is given a turn at that pace."""
+        """Returns a refusal if the line is full.
+
+        The line holds about a second's work, and each refused client is given a turn at that pace.
+        """
         if self.logging_in < settings.BELFRY_MAX_WAITING_LOGINS:
             return None
         now = time.monotonic()
@@ -82,10 +85,13 @@ class Admission(Line):
             parallel=_THREADS,
         )
         self._outside_threads = Threads("outside", _THREADS)
-        self._strangers: Counter[str] = Counter()  # sockets that have not logged in, by address
+        self._strangers: Counter[str] = Counter()  # This counts sockets that have not logged in, by address.
 
     def arrive(self, address: str) -> bool:
-        """Whether there is room for it. Either way, call `depart` once it has logged in or gone."""
+        """Counts a new socket, and returns whether there is capacity for it.
+
+        Either way, call `depart` once it has logged in or gone.
+        """
         self._strangers[address] += 1
         return self._strangers[address] <= settings.BELFRY_MAX_UNAUTHENTICATED
 
@@ -108,8 +114,8 @@ class Admission(Line):
 
 def _check_all(batch: Sequence[_Waiting]) -> list[Entry | Exception]:
     read = [_read(login) for login in batch]
-    entries = iter(isolating(_join, [each for each in read if isinstance(each, Asking)]))
-    return [next(entries) if isinstance(each, Asking) else each for each in read]
+    entries = iter(isolating(_join, [outcome for outcome in read if isinstance(outcome, Asking)]))
+    return [next(entries) if isinstance(outcome, Asking) else outcome for outcome in read]
 
 
 def _read(waiting: _Waiting) -> Asking | Exception:

@@ -51,7 +51,7 @@ class Batcher(Generic[T, R]):
         try:
             while self._waiting:
                 if len(self._waiting) < self._size and (wait := self._next_start - time.monotonic()) > 0:
-                    await asyncio.sleep(max(wait, 0.001))  # uvloop's timers count whole milliseconds
+                    await asyncio.sleep(max(wait, 0.001))  # uvloop's timers count whole milliseconds.
                 else:
                     self._next_start = time.monotonic() + self._apart
                     await self._run_batch()

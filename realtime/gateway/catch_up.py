@@ -20,7 +20,7 @@ from realtime.services.access import visible_pairs
 _PAGE_EVENTS = 200
 _PAGES_AT_ONCE = 20
 _BATCHES_APART = 0.02  # seconds
-_THREADS = 2  # so that one slow batch does not stop the others
+_THREADS = 2  # With two, one slow batch does not stop the others.
 _RETRY_PAUSE = 1
 
 
@@ -76,7 +76,7 @@ class CatchUp:
         heads = await self._threads.query(visible_pairs, [(connection.user_id, room) for room in asked])
         for room, after in asked.items():
             if connection.closed or connection.joins[room] != after:
-                continue  # added again since, which this answer may be too old to know
+                continue  # It was added again since, which this answer may be too old to know.
             del connection.joins[room]
             head = heads.get((connection.user_id, room))
             joined = self._subscriptions.of(connection).get(room)
@@ -91,8 +91,8 @@ class CatchUp:
     async def _replay_page(self, connection: Connection, behind: Sequence[Subscription]) -> None:
         """Events that come during the read are kept, or in a rush nobody would catch up with a busy room."""
         await connection.outbox.drained()
-        for each in behind:
-            each.meanwhile = []
+        for subscription in behind:
+            subscription.meanwhile = []
         try:
             await self._read_and_send(connection, behind)
         finally:
@@ -148,6 +148,6 @@ def _reader(threads: Threads, *, parallel: int) -> Batcher[_Wanted, _Read]:
 def _read(wanted: Sequence[_Wanted]) -> list[_Read]:
     found = replay.read_for_each([subscription.spans for subscription in wanted], limit=_PAGE_EVENTS)
     theirs = [(subscription.user_id, pages) for subscription, pages in zip(wanted, found, strict=True)]
-    # Afterwards, so that nothing read can have been committed after access was lost.
+    # Access is checked afterwards, so that nothing read can have been committed after access was lost.
     visible = visible_pairs({(user_id, room) for user_id, pages in theirs for room in pages})
     return [_Read(pages, {room for room in pages if (user_id, room) in visible}) for user_id, pages in theirs]

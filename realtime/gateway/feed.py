@@ -38,7 +38,7 @@ def _openings(*events: str) -> tuple[bytes, ...]:
 
 
 class Subscription:
-    """It is unconfirmed at first, then catches up from the database, and then is live."""
+    """A subscription is unconfirmed at first, then catches up from the database, and then is live."""
 
     __slots__ = ("confirmed", "connection", "cursor", "feed", "live", "meanwhile", "version", "wire")
 

@@ -25,7 +25,7 @@ from realtime.gateway.wire import EXTENSION, Wire
 
 
 class DirectWire(Wire):
-    """It is also the transport's producer, which is how Twisted says that its buffer is full."""
+    """This wire is also the transport's producer, which is how Twisted says that its buffer is full."""
 
     __slots__ = ("_protocol",)
 
