@@ -388,7 +388,8 @@ paths:
   /api/v1/blocks/{user_id}:
     put:
       operationId: blocks_update
-      description: It succeeds for any id, so that it does not tell which ids exist.
+      description: Blocks a user. It succeeds for any id, so that it does not tell
+        which ids exist.
       summary: Block someone
       parameters:
       - in: header
@@ -3062,6 +3063,8 @@ paths:
     get:
       operationId: presence_retrieve
       description: |-
+        Lists who is online.
+
         A user learns only of those who share a members-only room with them, and do not hide.
 
         An API key needs the scope `connections`.
@@ -3461,6 +3464,8 @@ paths:
     put:
       operationId: room_kinds_update
       description: |-
+        Defines a kind of room.
+
         A room's own definition wins, and a deleted room stays closed until it is defined again.
 
         An API key needs the scope `rooms`.
@@ -3509,7 +3514,7 @@ paths:
     delete:
       operationId: room_kinds_destroy
       description: |-
-        It closes the kind's rooms, except those that have a definition of their own.
+        Closes the kind's rooms, except those that have a definition of their own.
 
         An API key needs the scope `rooms`.
       summary: Delete a room kind
@@ -4072,7 +4077,8 @@ paths:
   /api/v1/sync:
     post:
       operationId: sync_create
-      description: 'With `"guest": true` it needs no login.'
+      description: 'Gives the events of a socket to a client that polls. With `"guest":
+        true` it needs no login.'
       summary: Poll many rooms for what follows their cursors
       parameters:
       - in: header
