@@ -62,7 +62,7 @@ def column(values: Iterable[Any], kind: Kind = "text") -> tuple[str, Rows]:
 
 
 def among(values: Iterable[Any], kind: Kind = "text") -> RawSQL:
-    """Does what `table` does, for one or more named tuples whose class gives the columns and types."""
+    """Makes an expression for the ORM's `__in`, with one parameter however many values there are."""
     source, rows = column(values, kind)
     return RawSQL(source[1:-1], list(rows))
 
@@ -80,7 +80,7 @@ def for_update(*, skip_locked: bool = False, of: str = "") -> str:
 
 
 def next_ids(model: type[Model], count: int) -> tuple[str, list[int]]:
-    """Returns an expression and its parameters, which give each of up to `count` rows an id of the model's."""
+    """Returns an expression and its parameters, which give each of up to `count` rows a new id."""
     name = model._meta.db_table
     if is_postgresql():
         return f"nextval((SELECT pg_get_serial_sequence('{name}', 'id')::regclass))", []
