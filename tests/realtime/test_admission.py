@@ -100,7 +100,7 @@ def test_server_that_is_behind_turns_away_sockets_and_polls_and_then_recovers(st
     ):
         holder.execute("BEGIN IMMEDIATE")  # a first login, like a change, has to write
         first.send("auth", {"token": ada.token})
-        waiting = threads.submit(site.api.put, "/users/late", json={})
+        waiting = threads.submit(ada.api.patch, "/me", json={"display_name": "Late"})
         eventually(lambda: ada.api.post("/sync", json={"cursors": 7}).status_code == 503)
         poll = ada.api.post("/sync", json={"cursors": {}}, headers={"Origin": ORIGIN})
         second = site.socket()
@@ -110,7 +110,7 @@ def test_server_that_is_behind_turns_away_sockets_and_polls_and_then_recovers(st
         assert second.expect_close() == 4004
 
     assert first.expect("connected")
-    assert waiting.result().status_code == 201
+    assert waiting.result().status_code == 200
     assert ada.api.post("/sync", json={"cursors": {}}).status_code == 200
     assert site.connect(ada).connected
 
