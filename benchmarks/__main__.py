@@ -21,6 +21,7 @@ from benchmarks import (
     small,
     storage,
     upgrade,
+    webhooks,
 )
 from benchmarks.sizes import Size
 
@@ -35,6 +36,7 @@ PARTS = {
     "reconnect": reconnect.ten_missed_events,
     "neighbours": fairness.noisy_neighbours,
     "large-changes": fairness.large_changes,
+    "webhooks": webhooks.action_behind_a_backlog,
     "1000": fan_out.thousand_sockets,
     "10000": fan_out.ten_thousand_sockets,
     "guests": live_pages.ten_thousand_guests,

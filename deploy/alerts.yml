@@ -37,6 +37,19 @@ groups:
         annotations:
           summary: A send has failed for good. Read the worker's log, then replay it in the admin.
 
+      - alert: BelfryWorkHasFailed
+        expr: max by (job, kind) (belfry_work_failed{kind!~"sends|webhook_calls"}) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: "Some {{ $labels.kind }} have failed. Run belfry doctor, which says where to replay them."
+
+      - alert: BelfryWorkIsWaiting
+        expr: max by (job, kind) (belfry_work_oldest_seconds{kind!="sends"}) > 300
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "Some {{ $labels.kind }} have waited for more than five minutes. Run belfry doctor, or add workers."
+
       - alert: BelfryNotificationsAreSlow
         expr: histogram_quantile(0.95, max by (job, le) (rate(belfry_notification_latency_seconds_bucket[5m]))) > 5
         for: 10m
@@ -75,7 +88,7 @@ groups:
         annotations:
           summary: "Most {{ $labels.transport }} calls fail. The admin shows the reasons."
 
-      - alert: BelfryChoreFails
+      - alert: BelfryPeriodicTaskFails
         expr: max by (job) (belfry_failed_chores) > 0
         for: 30m
         labels: {severity: warning}

@@ -2,11 +2,9 @@
 
 import logging
 import time
-from datetime import timedelta
 
 from django.conf import settings
 from django.db.models import QuerySet
-from django.utils import timezone
 
 from core.background import bulk, runner
 from core.background.tasks import app, wake
@@ -34,13 +32,6 @@ class Sends(runner.Work):
 
     def failed(self) -> QuerySet[Send]:
         return Send.objects.filter(status=SendStatus.FAILED)
-
-    def sweep(self) -> bool:
-        """Wakes a worker for what is due, and does itself what no worker has come for."""
-        is_due, grace = super().sweep(), timedelta(seconds=settings.BELFRY_SEND_SWEEP_INTERVAL)
-        while is_due and lanes.due(timezone.now() - grace).exists() and self.run():
-            pass
-        return is_due
 
     def run(self) -> bool:
         claim_size, must_come_back = settings.BELFRY_CLAIM_SIZE, False

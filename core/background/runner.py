@@ -106,9 +106,13 @@ class Work(ABC):
         tasks.wake(task, priority=self.priority if priority is None else priority, rest=rest)
 
     def sweep(self) -> bool:
-        """Runs each second, for rows that were scheduled and for wake-ups that the broker lost."""
+        """Wakes a worker for what is due, and does itself the inbox's work that no worker has come for."""
         if is_due := self.waiting().exists():
             self.wake()
+        grace = timedelta(seconds=settings.BELFRY_SEND_SWEEP_INTERVAL)
+        while is_due and self.queue == tasks.INBOX_QUEUE:
+            if not (self.waiting().filter(due_at__lte=timezone.now() - grace).exists() and self.run()):
+                break
         return is_due
 
 

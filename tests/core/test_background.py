@@ -1,10 +1,13 @@
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
+from importlib import import_module
 
 import psycopg
 import pytest
 import time_machine
+from django.apps import apps
+from django.contrib.auth.models import Permission
 from django.db import connection
 from django.utils import timezone
 
@@ -92,3 +95,13 @@ def test_pooled_connections_that_the_server_has_ended_are_replaced_unnoticed():
 
     assert ended
     assert PeriodicTask.objects.count() == 0
+
+
+def test_staff_keep_a_permission_that_a_release_gave_for_periodic_tasks(owner):
+    Permission.objects.filter(codename="view_periodictask").update(codename="view_chore")
+    owner.user_permissions.add(Permission.objects.get(codename="view_chore"))
+    renaming = import_module("core.migrations.0003_failures").Migration.operations[-1]
+
+    renaming.code(apps, connection.schema_editor())
+
+    assert owner.has_perm("core.view_periodictask")

@@ -25,3 +25,16 @@ tests:
         exp_alerts:
           - exp_labels: {job: belfry, severity: critical}
             exp_annotations: {summary: More than one request in a hundred gets a 5xx.}
+
+  - name: Failed work is named by its kind, and a receiver's failures are left to the provider's alert
+    interval: 1m
+    input_series:
+      - {series: 'belfry_work_failed{job="belfry", kind="retractions"}', values: 0 0 1}
+      - {series: 'belfry_work_failed{job="belfry", kind="webhook_calls"}', values: 5 5 5}
+    alert_rule_test:
+      - {eval_time: 1m, alertname: BelfryWorkHasFailed, exp_alerts: []}
+      - eval_time: 2m
+        alertname: BelfryWorkHasFailed
+        exp_alerts:
+          - exp_labels: {job: belfry, kind: retractions, severity: warning}
+            exp_annotations: {summary: "Some retractions have failed. Run belfry doctor, which says where to replay them."}
