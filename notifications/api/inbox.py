@@ -25,7 +25,10 @@ from notifications.api.serializers.inbox import (
     UnreadCountSerializer,
 )
 from notifications.api.serializers.sends import AcceptedSerializer, DryRunSerializer, NewSendSerializer
-from notifications.selectors.inbox import InboxPage, PageRequest, inbox_pages
+from notifications.engine.accept import Submission
+from notifications.engine.drafts import parse_send
+from notifications.selectors.inbox import InboxPage, PageRequest, inbox_pages, unread_counts
+from notifications.services.sending import notify_each
 
 
 def _page_answer(call: Call, page: InboxPage) -> Answer:
@@ -40,10 +43,14 @@ def _is_narrowed(call: Call) -> bool:
     return not call.query_params.keys() <= {"limit", "unread"}
 
 
+def _is_dry_run(call: Call | Request) -> bool:
+    return call.data.get("dry_run") is True
+
+
 class NotificationsView(ApiView):
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
-        if request.method == "POST" and request.data.get("dry_run") is True:
+        if request.method == "POST" and _is_dry_run(request):
             self.post = self._dry_run  # type: ignore[method-assign]  # it must not use up an Idempotency-Key
 
     @extend_schema(
@@ -66,8 +73,10 @@ class NotificationsView(ApiView):
         responses={202: AcceptedSerializer, 200: DryRunSerializer},
     )
     @allow(key=Scope.NOTIFICATIONS)
-    def post(self, request: Request) -> Response:
-        return Response({"id": services.notify(**request.data)}, status=202)
+    @frequent(notify_each, answer=lambda call, ids: Answer({"id": ids[0]}, 202), unless=_is_dry_run)
+    @staticmethod
+    def post(call: Call) -> Submission:
+        return Submission({"": parse_send(call.data)}, call.request_id)
 
     def _dry_run(self, request: Request) -> Response:
         return Response(services.dry_run(**request.data))
@@ -100,10 +109,10 @@ class ActionView(ApiView):
 class UnreadCountView(ApiView):
     @extend_schema(summary="Count what is unread", parameters=[TenantQuery], responses=UnreadCountSerializer)
     @allow(users=True)
-    def get(self, request: Request) -> Response:
-        return Response(
-            {"unread_count": selectors.unread_count(self.user.id, **TenantQuery.parse(request.query_params))}
-        )
+    @frequent(unread_counts, answer=lambda call, count: Answer({"unread_count": count}), writes=False)
+    @staticmethod
+    def get(call: Call) -> tuple[str, str | None]:
+        return call.user.id, TenantQuery.parse(call.query_params).get("tenant") if call.query_params else None
 
 
 def _action(

@@ -7,8 +7,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.api.base import ApiView, allow
+from accounts.api.frequent import Call, frequent
 from accounts.models import Scope
 from core.api import paging
+from core.api.answers import Answer
 from core.errors import Invalid
 from notifications import selectors, services
 from notifications.api.serializers.sends import (
@@ -20,7 +22,9 @@ from notifications.api.serializers.sends import (
     SendQuery,
     SendSerializer,
 )
+from notifications.engine.accept import Submission
 from notifications.models import Send
+from notifications.services.sending import notify_each, parse_sends
 from notifications.transports.channels import not_sent
 
 
@@ -29,12 +33,14 @@ class BatchView(ApiView):
         summary="Send many, all or nothing", request=BatchSerializer, responses={202: BatchAcceptedSerializer}
     )
     @allow(key=Scope.NOTIFICATIONS)
-    def post(self, request: Request) -> Response:
-        if unknown := request.data.keys() - {"sends"}:
+    @frequent(notify_each, answer=lambda call, ids: Answer({"ids": ids}, 202))
+    @staticmethod
+    def post(call: Call) -> Submission:
+        if unknown := call.data.keys() - {"sends"}:
             raise Invalid.field(min(unknown), "There is no such field.")
-        if not isinstance(sends := request.data.get("sends"), list):
+        if not isinstance(sends := call.data.get("sends"), list):
             raise Invalid.field("sends", "Send a list of sends.")
-        return Response({"ids": services.notify_many(sends)}, status=202)
+        return Submission(parse_sends(sends), call.request_id)
 
 
 class RetractView(ApiView):

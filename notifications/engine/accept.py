@@ -1,7 +1,9 @@
 """Turns drafts into stored sends. After the commit they are the workers' to deliver."""
 
+import functools
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping, Sequence
+from typing import NamedTuple
 from uuid import UUID
 
 from django.conf import settings
@@ -10,8 +12,8 @@ from django.utils import timezone
 
 from core.db import sql
 from core.db.batches import batched
-from core.errors import Invalid
-from core.http import request_id
+from core.db.transactions import after_commit
+from core.errors import Invalid, Problem
 from core.ids import new_id
 from core.text.jsontext import Json
 from notifications import catalog, metrics
@@ -23,14 +25,68 @@ from realtime.services import kinds
 from realtime.services.access import NoSuchRoom, visibilities_of
 
 
-def resolve_references(drafts: Mapping[str, Draft]) -> dict[str, catalog.Type]:
-    """Checks that their types and rooms exist, and puts each send to a private room `within` that room.
+class Submission(NamedTuple):
+    """The sends of one call. Each is keyed by what precedes its fields' names in an error."""
 
-    Each is keyed by what precedes its fields' names in an error. Returns their types.
-    """
-    types = catalog.defined_among((draft.type for draft in drafts.values()), changed=False)
-    rooms = {room for draft in drafts.values() for room in draft.rooms.values()}
-    visibilities = visibilities_of(rooms) if rooms else {}
+    drafts: Mapping[str, Draft]
+    request_id: str
+
+
+def resolve_references(draft: Draft) -> None:
+    """Checks that its type and rooms exist, and puts a send to a private room `within` that room."""
+    _resolve({"": draft}, *_look_up([draft]))
+
+
+def accept(submissions: Sequence[Submission]) -> list[dict[UUID, int] | Problem]:
+    """Stores all or none of each submission. Returns its new sends' ids, in order, each with its priority."""
+    known, visibilities = _look_up([draft for drafts, _ in submissions for draft in drafts.values()])
+
+    @functools.cache
+    def admit(keys: frozenset[str]) -> Mapping[str, catalog.Type] | None:
+        return overload.admit({key: known[key] for key in keys})
+
+    outcomes: list[dict[UUID, int] | Problem] = []
+    accepted: list[_Accepted] = []
+    for drafts, request_id in submissions:
+        try:
+            _refuse_dry_runs(drafts)
+            _resolve(drafts, known, visibilities)
+            if (types := admit(frozenset(draft.type for draft in drafts.values()))) is None:
+                raise overload.refusal()
+        except Problem as problem:
+            outcomes.append(problem)
+        else:
+            own = [
+                _Accepted(new_id(), draft, types[draft.type].priority, request_id)
+                for draft in drafts.values()
+            ]
+            outcomes.append({send.id: send.priority for send in own})
+            accepted += own
+    _store(accepted)
+    return outcomes
+
+
+class _Accepted(NamedTuple):
+    id: UUID
+    draft: Draft
+    priority: int
+    request_id: str
+
+
+def _look_up(drafts: Sequence[Draft]) -> tuple[dict[str, catalog.Type], dict[str, str]]:
+    """Returns their types, and the visibilities of their rooms."""
+    rooms = {room for draft in drafts for room in draft.rooms.values()}
+    types = catalog.defined_among((draft.type for draft in drafts), changed=False)
+    return types, visibilities_of(rooms) if rooms else {}
+
+
+def _refuse_dry_runs(drafts: Mapping[str, Draft]) -> None:
+    for path, draft in drafts.items():
+        if draft.dry_run:
+            raise Invalid.field(f"{path}dry_run", "A dry run is made for one send at a time.")
+
+
+def _resolve(drafts: Mapping[str, Draft], types: Collection[str], visibilities: Mapping[str, str]) -> None:
     for path, draft in drafts.items():
         if draft.type == catalog.MESSAGE:
             raise Invalid.field(f"{path}type", "Chat makes these itself. Send a chat message instead.")
@@ -44,22 +100,14 @@ def resolve_references(drafts: Mapping[str, Draft]) -> dict[str, catalog.Type]:
                 raise NoSuchRoom(problem, fields={path + name: [problem]})
         if draft.room and visibilities[draft.room] not in FOR_ALL_USERS and not draft.outlives_access:
             draft.content["within"] = draft.content["within"] or draft.room
-    return types
 
 
-def accept(drafts: Mapping[str, Draft]) -> dict[UUID, int]:
-    """Stores all or none. Returns the new sends' ids, in order, each with its priority."""
-    for path, draft in drafts.items():
-        if draft.dry_run:
-            raise Invalid.field(f"{path}dry_run", "A dry run is made for one send at a time.")
-    types = overload.admit(resolve_references(drafts))
-
+def _store(accepted: Sequence[_Accepted]) -> None:
     now, size = timezone.now(), settings.BELFRY_CHUNK_SIZE
     contents: list[Json] = []
     sends: list[Json] = []
     pages: list[Json] = []
-    for draft in drafts.values():
-        send_id, priority = new_id(), types[draft.type].priority
+    for send_id, draft, priority, request_id in accepted:
         contents.append({"id": send_id, "send_id": send_id, **draft.content})
         sends.append(
             {
@@ -71,7 +119,7 @@ def accept(drafts: Mapping[str, Draft]) -> dict[UUID, int]:
                 "total": len(draft.recipients),
                 "priority": priority,
                 "lane": lanes.lane(priority),
-                "request_id": request_id.current(),
+                "request_id": request_id,
                 "created_at": now,
                 "send_at": draft.send_at,
                 "due_at": max(now, draft.send_at or now),
@@ -80,11 +128,10 @@ def accept(drafts: Mapping[str, Draft]) -> dict[UUID, int]:
         pages += [{"send_id": send_id, "user_ids": page} for page in batched(draft.recipients[size:], size)]
     with transaction.atomic(savepoint=False):
         # A loss of access finds its notifications through their rooms' rows.
-        kinds.give_rows({room for draft in drafts.values() if (room := draft.content["within"])})
+        kinds.give_rows({room for send in accepted if (room := send.draft.content["within"])})
         sql.insert_all(Content, contents)
         sql.insert_all(Send, sends)
         sql.insert_all(RecipientPage, pages)
 
-    for label, count in Counter(metrics.type_label(draft.type) for draft in drafts.values()).items():
-        metrics.accepted.labels(label).inc(count)
-    return {send["id"]: send["priority"] for send in sends}
+    for label, count in Counter(metrics.type_label(send.draft.type) for send in accepted).items():
+        after_commit(metrics.accepted.labels(label).inc, count)

@@ -51,10 +51,13 @@ def level(waiting: int | None = None) -> Level:
     return Level(max((index for index, step in enumerate(steps, 1) if count >= step), default=0))
 
 
-def admit(types: Mapping[str, catalog.Type], *, are_current: bool = False) -> Mapping[str, catalog.Type]:
+def admit(
+    types: Mapping[str, catalog.Type], *, are_current: bool = False
+) -> Mapping[str, catalog.Type] | None:
     """Less urgent sends do not count against a send, since it does not wait for them.
 
     Returns the types with the adopter's changes to built-in ones, which may include their priority.
+    Returns None if too many sends are waiting.
     """
     lowest = max((declared.priority for declared in types.values()), default=Priority.CRITICAL)
     if lowest == Priority.CRITICAL:
@@ -63,11 +66,13 @@ def admit(types: Mapping[str, catalog.Type], *, are_current: bool = False) -> Ma
     waiting, changed = _backlog(most, lowest)
     if changed and not are_current:
         return admit(catalog.types_for(types), are_current=True)
-    if waiting >= most:
-        metrics.refused.inc()
-        raise RateLimited(
-            "Too many sends are waiting, so only more urgent types are accepted. Try again later.",
-            code="overloaded",
-            retry_after=settings.BELFRY_OVERLOAD_RETRY_AFTER,
-        )
-    return types
+    return types if waiting < most else None
+
+
+def refusal() -> RateLimited:
+    metrics.refused.inc()
+    return RateLimited(
+        "Too many sends are waiting, so only more urgent types are accepted. Try again later.",
+        code="overloaded",
+        retry_after=settings.BELFRY_OVERLOAD_RETRY_AFTER,
+    )

@@ -20,14 +20,15 @@ from notifications.models import Notification, State
 from notifications.selectors import groups
 from realtime.names import user_room
 
-_COUNT = f"""
-    SELECT unread_count - {reach.hidden_unread("own.user_id")}, seq FROM realtime_room AS own WHERE key = %s
+_COUNTS = f"""
+    SELECT key, '', unread_count - {reach.hidden_unread("own.user_id")}, seq
+    FROM realtime_room AS own WHERE key IN {{rooms}}
 """
-_TENANT_COUNT = f"""
-    SELECT coalesce(part.unread_count - {reach.hidden_unread("part.user_id", tenant="part.tenant")}, 0), seq
-    FROM realtime_room AS own
-    LEFT JOIN notifications_tenantinbox AS part ON part.user_id = own.user_id AND part.tenant = %s
-    WHERE key = %s
+_TENANT_COUNTS = f"""
+    SELECT key, asked.tenant,
+           coalesce(part.unread_count - {reach.hidden_unread("part.user_id", tenant="part.tenant")}, 0), seq
+    FROM {{asked}} AS asked JOIN realtime_room AS own ON own.key = asked.room
+    LEFT JOIN notifications_tenantinbox AS part ON part.user_id = own.user_id AND part.tenant = asked.tenant
 """
 
 
@@ -68,7 +69,12 @@ class InboxPage(NamedTuple):
 
 
 def unread_count(user_id: str, *, tenant: str | None = None) -> int:
-    return _count_and_seq(user_id, tenant)[0]
+    return unread_counts([(user_id, tenant)])[0]
+
+
+def unread_counts(inboxes: Sequence[tuple[str, str | None]]) -> list[int]:
+    """Each inbox is a user's id, and a tenant or None."""
+    return [count for count, _ in _counts_and_seqs(inboxes)]
 
 
 def notification_for(user: User, notification_id: UUID | str) -> Notification:
@@ -94,7 +100,7 @@ def inbox_pages(requests: Sequence[PageRequest]) -> list[InboxPage]:
     The rows, the count and the seq are of one moment, so later events apply to them.
     """
     with snapshot(in_index_order=all(request.is_plain for request in requests)):
-        counts = [_count_and_seq(request.user.id, request.tenant) for request in requests]
+        counts = _counts_and_seqs([(request.user.id, request.tenant) for request in requests])
         pages = [_page(request) for request in requests]
         describer = Describer(contents_of([notification for found, _ in pages for notification in found]))
         return [
@@ -129,11 +135,17 @@ def _filtered(request: PageRequest) -> QuerySet[Notification]:
     return _listed(request.user, request.state, request.unread).filter(**request.filters)
 
 
-def _count_and_seq(user_id: str, tenant: str | None) -> tuple[int, int]:
-    room = user_room(user_id)
-    found = sql.fetch(_TENANT_COUNT, [tenant, room]) if tenant else sql.fetch(_COUNT, [room])
-    [(count, seq)] = found or [(0, 0)]
-    return count, seq
+def _counts_and_seqs(inboxes: Sequence[tuple[str, str | None]]) -> list[tuple[int, int]]:
+    asked = [(user_room(user_id), tenant or "") for user_id, tenant in inboxes]
+    rows = []
+    if whole := {room for room, tenant in asked if not tenant}:
+        source, rooms = sql.column(whole)
+        rows += sql.fetch(_COUNTS.format(rooms=source), [rooms])
+    if parts := {(room, tenant) for room, tenant in asked if tenant}:
+        source, pairs = sql.table(parts, room="text", tenant="text")
+        rows += sql.fetch(_TENANT_COUNTS.format(asked=source), [pairs])
+    found = {(room, tenant): (count, seq) for room, tenant, count, seq in rows}
+    return [found.get(inbox, (0, 0)) for inbox in asked]
 
 
 def _describe_groups(request: PageRequest, found: Sequence[Notification]) -> list[Json]:

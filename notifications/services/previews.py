@@ -21,7 +21,7 @@ from realtime.services import presence
 def dry_run(**fields: Any) -> Json:
     """Takes the fields of `notify`, and stores nothing. The rules are applied as at `send_at`, or now."""
     draft = parse_send(fields)
-    resolve_references({"": draft})
+    resolve_references(draft)
     notification_type = catalog.types_for([draft.type])[draft.type]
     send = audience.unsaved_send(draft)
     now = max(timezone.now(), draft.send_at or timezone.now())

@@ -6,9 +6,11 @@ from uuid import UUID
 
 from django.conf import settings
 
-from core.errors import Invalid
+from core.db.group_commit import run_alone
+from core.errors import Invalid, Problem
+from core.http import request_id
 from notifications import tasks
-from notifications.engine.accept import accept
+from notifications.engine.accept import Submission, accept
 from notifications.engine.drafts import Draft, parse_send
 
 
@@ -19,17 +21,24 @@ def notify(**fields: Any) -> UUID:
 
     Raises Invalid, NoSuchRoom, or RateLimited under overload.
     """
-    return _accept({"": parse_send(fields)})[0]
+    return run_alone(notify_each, Submission({"": parse_send(fields)}, request_id.current()))[0]
 
 
 def notify_many(sends: Sequence[Mapping[str, Any]]) -> list[UUID]:
     """Accepts all of them or none."""
+    return run_alone(notify_each, Submission(parse_sends(sends), request_id.current()))
+
+
+def notify_each(submissions: Sequence[Submission]) -> list[list[UUID] | Problem]:
+    """The same for many calls, each of which gets its own ids or its own refusal."""
+    outcomes = accept(submissions)
+    accepted = [outcome for outcome in outcomes if not isinstance(outcome, Problem)]
+    if priorities := [priority for sends in accepted for priority in sends.values()]:
+        tasks.sends.wake(min(priorities))
+    return [outcome if isinstance(outcome, Problem) else list(outcome) for outcome in outcomes]
+
+
+def parse_sends(sends: Sequence[Mapping[str, Any]]) -> dict[str, Draft]:
     if len(sends) > settings.BELFRY_MAX_BATCH_SENDS:
         raise Invalid.field("sends", f"At most {settings.BELFRY_MAX_BATCH_SENDS} in one call.")
-    return _accept({f"sends.{n}.": parse_send(fields, path=f"sends.{n}") for n, fields in enumerate(sends)})
-
-
-def _accept(drafts: Mapping[str, Draft]) -> list[UUID]:
-    if priorities := accept(drafts):
-        tasks.sends.wake(min(priorities.values()))
-    return list(priorities)
+    return {f"sends.{n}.": parse_send(fields, path=f"sends.{n}") for n, fields in enumerate(sends)}
