@@ -41,13 +41,13 @@ kinds: dict[str, "Work"] = {}
 def register(work: W) -> W:
     """Gives the kind its Celery task and its sweep. The app's `ready()` must import the calling module."""
 
+    @tasks.app.task(name=work.name, shared=False)
     def run() -> None:
         if work.run():
             work.wake(tasks.LOWEST_PRIORITY)
 
     kinds[work.name] = work
     errors.labels(work.name)  # Prometheus sees no increase in a series that first appears as 1.
-    tasks.app.task(run, name=work.name, shared=False)
     schedule.add_sweep(work.name, work.sweep, every=settings.BELFRY_SEND_SWEEP_INTERVAL)
     return work
 
