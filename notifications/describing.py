@@ -22,7 +22,7 @@ class Group(NamedTuple):
     size: int
     unread: int
     people: int
-    actor_ids: Sequence[str | None]  # the latest few
+    actor_ids: Sequence[str | None]  # It has only the latest few.
 
 
 def describe_all(notifications: Sequence[Notification], *, locale: str) -> list[Json]:
@@ -125,7 +125,7 @@ class Describer:
         return self._people.get(user_id or "")
 
     def locale_of(self, user_id: str) -> str:
-        """For one of `more_people`."""
+        """Returns the locale of one of `more_people`."""
         return self._people[user_id].locale if user_id in self._people else ""
 
     @cached_property
@@ -142,7 +142,7 @@ class Describer:
 
 
 def describe_entity(content: Content) -> Json | None:
-    """As it was sent."""
+    """Returns the entity as it was sent."""
     if not content.entity_id:
         return None
     optional = {"title": content.entity_title, "url": content.entity_url}

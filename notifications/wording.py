@@ -40,20 +40,23 @@ _MENTIONS = {
 
 
 def words(
-    content: Content, kind: Type, names: Sequence[str], people: int, locale: str
+    content: Content, notification_type: Type, names: Sequence[str], people: int, locale: str
 ) -> tuple[str | None, str]:
-    """The title and the message. `kind` is in the reader's language already.
+    """Returns the title and the message. The type is in the reader's language already.
 
     `names` are those of the latest actors with an account, and `people` is how many there are in all.
     """
     actor = _list(names, people)
     title = content.title or (
-        kind.title and Truncator(_fill(kind.title, content, actor).strip()).chars(MAX_HEADING_LENGTH)
+        notification_type.title
+        and Truncator(_fill(notification_type.title, content, actor).strip()).chars(MAX_HEADING_LENGTH)
     )
-    if people > 1 and kind.grouped_template:
-        template = _plural(kind.grouped_template, kind.grouped_in, locale, people - 1)
+    if people > 1 and notification_type.grouped_template:
+        template = _plural(
+            notification_type.grouped_template, notification_type.grouped_in, locale, people - 1
+        )
         return title or None, _fill(template, content, _list(names[:1], 1), others=people - 1).strip()
-    return title or None, _message(content, kind, actor, people, is_named=bool(names))
+    return title or None, _message(content, notification_type, actor, people, is_named=bool(names))
 
 
 def _plural(forms: Mapping[str, str], language: str, locale: str, others: int) -> str:
@@ -62,16 +65,20 @@ def _plural(forms: Mapping[str, str], language: str, locale: str, others: int) -
     return forms.get(languages.plural_category(language, others), forms["other"])
 
 
-def _message(content: Content, kind: Type, actor: str, people: int, *, is_named: bool) -> str:
-    wants_template = not content.message or people > 1 or "{message}" in kind.template
+def _message(content: Content, notification_type: Type, actor: str, people: int, *, is_named: bool) -> str:
+    wants_template = not content.message or people > 1 or "{message}" in notification_type.template
     # Nothing is left of it when its values were not sent, or have been erased.
-    if wants_template and kind.template and (filled := _fill(kind.template, content, actor).strip()):
+    if (
+        wants_template
+        and notification_type.template
+        and (filled := _fill(notification_type.template, content, actor).strip())
+    ):
         return filled
     if content.message and people == 1:
         if content.send_id is None and content.message.startswith(_IMPORTED_ACTOR):
             return f"{actor} {content.message.removeprefix(_IMPORTED_ACTOR)}"
         return content.message
-    if not (is_named or kind.built_in):
+    if not (is_named or notification_type.built_in):
         return _then(gettext("You have a notification"), content.entity_title)
     return _built_in(content, actor, people)
 
@@ -117,7 +124,7 @@ def _built_in(content: Content, actor: str, people: int) -> str:
         case "like":
             text = ngettext("%(actor)s liked %(thing)s", "%(actor)s liked %(thing)s", people)
         case "comment":
-            if about == "comment":  # the entity is the new comment, and not what it is on
+            if about == "comment":  # The entity is the new comment, and not what it is on.
                 return _then(gettext("%(actor)s left you a comment") % values, title)
             text = gettext("%(actor)s commented on %(thing)s")
         case "reply":

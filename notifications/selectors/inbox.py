@@ -63,7 +63,7 @@ class PageRequest(NamedTuple):
 
 class InboxPage(NamedTuple):
     results: list[Json]
-    cursor: str | None  # of the next page
+    cursor: str | None  # It leads to the next page.
     unread_count: int
     seq: int
 
