@@ -15,7 +15,7 @@ from core.db.sql import among
 from core.db.transactions import atomic
 from core.ids import new_id
 from core.text.jsontext import Json
-from notifications import catalog, events, reach, removal, selectors, writes
+from notifications import catalog, events, removal, selectors, visibility, writes
 from notifications.engine import lanes, retract
 from notifications.models import (
     Content,
@@ -58,7 +58,7 @@ class _Moved(NamedTuple):
 
 
 def export_notifications(user: User) -> Iterator[Json]:
-    theirs = user.notifications.filter(reach.ALLOWED).select_related("content")
+    theirs = user.notifications.filter(visibility.ALLOWED).select_related("content")
     for batch in in_batches(theirs, ORDER, size=_EXPORTED_AT_ONCE):
         yield from selectors.describe_all(batch, locale=user.locale)
 
@@ -95,7 +95,7 @@ def _hide_what_is_out_of_sight(user: User, contents: list[Content]) -> None:
     """
     named = defined_among({content.entity_key for content in contents} - {""})
     places = [{content.within or content.room, *named & {content.entity_key}} - {""} for content in contents]
-    shut = {room for _, room in reach.refused((user.id, room) for rooms in places for room in rooms)}
+    shut = {room for _, room in visibility.refused((user.id, room) for rooms in places for room in rooms)}
     for content, rooms in zip(contents, places, strict=True):
         if rooms & shut:
             for name, value in _WITHOUT_WORDS.items():

@@ -16,7 +16,7 @@ from core.background import runner
 from core.db import sql
 from core.db.batches import beyond
 from core.db.sql import among
-from notifications import reach, removal
+from notifications import removal, visibility
 from notifications.models import AccessLoss, Notification, Priority, Reason
 from realtime.models import Room
 
@@ -95,7 +95,7 @@ def _remove_part(loss: AccessLoss, limit: int) -> None:
         return
     if is_full := len(places) == limit:
         rows = rows.filter(**{f"{order[0]}__lte": places[-1][0]}).exclude(beyond(order, places[-1]))
-    found, busy = removal.remove_some(rows.exclude(reach.ALLOWED), Reason.NO_ACCESS, limit=limit)
+    found, busy = removal.remove_some(rows.exclude(visibility.ALLOWED), Reason.NO_ACCESS, limit=limit)
     if busy:
         loss.is_last_pass = False
     if found == limit and busy < found:

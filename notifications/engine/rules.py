@@ -10,7 +10,7 @@ from django.db.models import Q
 
 from core.db import sql
 from core.db.sql import among
-from notifications import catalog, reach
+from notifications import catalog, visibility
 from notifications.engine import choices, quiet
 from notifications.models import Channel, Content, Mute, MuteKind, Preference, Reason
 
@@ -97,7 +97,7 @@ def decide(candidates: Sequence[Candidate], *, now: datetime) -> list[Decision]:
     preferences = {preferences.user_id: preferences for preferences in _preferences(particular)}
     tenants = choices.Tenants({candidate.tenant for candidate in candidates}, particular)
     blocks = _blocks(candidates)
-    shut_out = reach.refused(
+    shut_out = visibility.refused(
         (candidate.user_id, candidate.within) for candidate in candidates if candidate.within
     )
     mutes = _Mutes([person.id for person in people.values() if person.has_mutes], candidates, now)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from core.db import sql
-from notifications import reach
+from notifications import visibility
 from notifications.describing import describe_all
 from notifications.models import Notification, State
 from notifications.selectors.groups import ORDER
@@ -14,7 +14,7 @@ from realtime.registry import Arrival, Greeting
 MAX_PENDING = 50
 
 _ACKNOWLEDGED = f"""
-    SELECT own.user_id, own.unread_count - {reach.hidden_unread("own.user_id")}, coalesce(ack.seq, 0)
+    SELECT own.user_id, own.unread_count - {visibility.hidden_unread("own.user_id")}, coalesce(ack.seq, 0)
     FROM realtime_room AS own
     LEFT JOIN notifications_acknowledgement AS ack ON ack.user_id = own.user_id WHERE own.key IN {{rooms}}
 """
@@ -33,7 +33,7 @@ def _greeting(arrival: Arrival, count: int, acknowledged: int) -> Greeting:
     frames = []
     if head and room not in arrival.cursors and acknowledged < head.seq:
         rows = Notification.objects.select_related("content").filter(
-            reach.ALLOWED,
+            visibility.ALLOWED,
             user=user,
             state=State.VISIBLE,
             read_at=None,

@@ -6,7 +6,7 @@ from functools import partial
 
 from core.db import sql
 from core.text.jsontext import Json
-from notifications import implied_rows, reach
+from notifications import implied_rows, visibility
 from notifications.describing import Describer, contents_of
 from notifications.models import Notification, State
 from realtime.names import id_of
@@ -29,7 +29,7 @@ def render(events: Sequence[StoredEvent]) -> list[Json | None]:
     """Renders events from the log, which hold a notification's id."""
     source, ids = sql.column({event.data["id"] for event in events}, "uuid")
     rows = sql.instances(Notification, _BY_ID.format(ids=source), [ids], joined="content")
-    lost = reach.lost_among(rows)
+    lost = visibility.lost_among(rows)
     found, describer = {str(row.id): row for row in rows if row.id not in lost}, _describer(rows)
 
     def shown(event: StoredEvent) -> Json | None:
@@ -51,7 +51,7 @@ def implied_events(spans: Sequence[Span], oldest: datetime) -> list[Appended]:
         until="bigint",
     )
     found = sql.instances(Notification, _BY_SEQ.format(spans=source), [rows, oldest], joined="content")
-    describer, lost = _describer(found), reach.lost_among(found)
+    describer, lost = _describer(found), visibility.lost_among(found)
 
     def shown(notification: Notification) -> Json | None:
         return (

@@ -15,7 +15,7 @@ from django.views.decorators.http import require_POST
 from accounts.models import User
 from accounts.pages.base import newest_page, posted_text, reader
 from core.errors import Invalid
-from notifications import catalog, reach, selectors, services
+from notifications import catalog, selectors, services, visibility
 from notifications.models import Mute, Notification
 from notifications.pages import spans
 from notifications.pages.forms import QuietHoursForm
@@ -70,7 +70,9 @@ def _untitled(user: User, mute: Mute) -> str:
 def _titles(user: User, mutes: Sequence[Mute]) -> dict[str, str]:
     """A mute knows only `type:id`. The user's own notifications know what that is called."""
     about = Notification.objects.filter(
-        reach.ALLOWED, user=user, content__entity_id__in=[mute.target.partition(":")[2] for mute in mutes]
+        visibility.ALLOWED,
+        user=user,
+        content__entity_id__in=[mute.target.partition(":")[2] for mute in mutes],
     ).exclude(content__entity_title="")
     named = about.values_list(
         "content__entity_type", "content__entity_id", "content__entity_title"

@@ -9,7 +9,7 @@ from django.shortcuts import render
 
 from accounts.models import User
 from accounts.pages.base import newest_page, reader
-from notifications import catalog, channels, reach, selectors
+from notifications import catalog, channels, selectors, visibility
 from notifications.describing import describe_all
 from notifications.models import Content, Delivery, DeliveryState, Notification, Reason
 from notifications.transports.channels import reasons
@@ -61,7 +61,7 @@ def _wording(user: User, deliveries: list[Delivery]) -> dict[int, str]:
     """
     told = [delivery for delivery in deliveries if delivery.reason in _TOLD or delivery.notification_id]
     kept = user.notifications.filter(
-        reach.ALLOWED, id__in={delivery.notification_id for delivery in told} - {None}
+        visibility.ALLOWED, id__in={delivery.notification_id for delivery in told} - {None}
     )
     own: dict[UUID | None, Notification] = {
         notification.id: notification for notification in kept.select_related("content")

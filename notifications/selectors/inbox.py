@@ -14,19 +14,19 @@ from core.db import sql
 from core.db.transactions import snapshot
 from core.errors import NotFound
 from core.text.jsontext import Json
-from notifications import reach
+from notifications import visibility
 from notifications.describing import Describer, contents_of
 from notifications.models import Notification, State
 from notifications.selectors import groups
 from realtime.names import user_room
 
 _COUNTS = f"""
-    SELECT key, '', unread_count - {reach.hidden_unread("own.user_id")}, seq
+    SELECT key, '', unread_count - {visibility.hidden_unread("own.user_id")}, seq
     FROM realtime_room AS own WHERE key IN {{rooms}}
 """
+_HIDDEN_IN_TENANT = visibility.hidden_unread("part.user_id", tenant="part.tenant")
 _TENANT_COUNTS = f"""
-    SELECT key, asked.tenant,
-           coalesce(part.unread_count - {reach.hidden_unread("part.user_id", tenant="part.tenant")}, 0), seq
+    SELECT key, asked.tenant, coalesce(part.unread_count - {_HIDDEN_IN_TENANT}, 0), seq
     FROM {{asked}} AS asked JOIN realtime_room AS own ON own.key = asked.room
     LEFT JOIN notifications_tenantinbox AS part ON part.user_id = own.user_id AND part.tenant = asked.tenant
 """
@@ -80,7 +80,9 @@ def unread_counts(inboxes: Sequence[tuple[str, str | None]]) -> list[int]:
 def notification_for(user: User, notification_id: UUID | str) -> Notification:
     try:
         found = (
-            Notification.objects.select_related("content").filter(reach.ALLOWED, id=notification_id).first()
+            Notification.objects.select_related("content")
+            .filter(visibility.ALLOWED, id=notification_id)
+            .first()
         )
     except ValidationError:
         found = None
@@ -127,7 +129,7 @@ def _page(request: PageRequest) -> tuple[list[Notification], str | None]:
 
 
 def _listed(user: User, state: str, unread: bool | None) -> QuerySet[Notification]:
-    rows = Notification.objects.filter(reach.ALLOWED, user=user, state=state)
+    rows = Notification.objects.filter(visibility.ALLOWED, user=user, state=state)
     return rows if unread is None else rows.filter(read_at__isnull=unread)
 
 

@@ -19,7 +19,7 @@ from core.db.sql import among
 from core.db.timeouts import without_timeout
 from core.db.transactions import atomic, snapshot
 from core.text.jsontext import Json
-from notifications import events, reach, removal, writes
+from notifications import events, removal, visibility, writes
 from notifications.models import Notification, Reason, State
 from notifications.selectors import unread_count
 from notifications.selectors.groups import ORDER
@@ -67,7 +67,7 @@ def make(change: InboxChange, *, ids: Sequence[UUID] = ()) -> int:
     large = _begin(change, ids)
     if large is None:
         return unread_count(change.user_id, tenant=change.tenant)
-    operation, left = _OPERATIONS[change.action], _members(large).filter(reach.ALLOWED)
+    operation, left = _OPERATIONS[change.action], _members(large).filter(visibility.ALLOWED)
     with snapshot(), without_timeout():
         leaving, joining = (
             0 if state is None else left.filter(state).count()

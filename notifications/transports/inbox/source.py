@@ -8,7 +8,7 @@ from django.conf import settings
 
 from core.db.sql import among
 from core.text.jsontext import Json
-from notifications import reach
+from notifications import visibility
 from notifications.describing import Describer, contents_of
 from notifications.engine.retract import retracted_among
 from notifications.models import Acknowledgement, Content, Notification, Reason, State
@@ -92,5 +92,5 @@ def _load(ids: Sequence[str]) -> tuple[dict[str, Notification], dict[UUID, str]]
     """
     ended = dict.fromkeys(retracted_among([UUID(each) for each in ids]), Reason.RETRACTED.value)
     found = list(Notification.objects.select_related("content").filter(id__in=among(ids, "uuid")))
-    ended |= dict.fromkeys(reach.lost_among(found), Reason.NO_ACCESS.value)
+    ended |= dict.fromkeys(visibility.lost_among(found), Reason.NO_ACCESS.value)
     return {str(each.id): each for each in found}, ended

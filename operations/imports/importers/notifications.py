@@ -9,7 +9,7 @@ from core.db.sql import among
 from core.errors import Invalid
 from core.ids import rising_ids
 from core.text.jsontext import Json, loads
-from notifications import catalog, inputs, reach
+from notifications import catalog, inputs, visibility
 from notifications.models import Notification
 from notifications.models.content import MAX_KEY_LENGTH, MAX_TITLE_LENGTH, PASSED_ON
 from notifications.models.types import MAX_TYPE_LENGTH
@@ -139,7 +139,7 @@ class NotificationImporter(Importer[NotificationRow]):
 
     def store(self, rows: list[NotificationRow]) -> list[Outcome]:
         users = people.look_up(self.run, {user_id for row in rows for user_id in _named(row.content)})
-        shut_out = reach.refused(
+        shut_out = visibility.refused(
             (row.content.recipient, room) for row in rows if (room := row.content.within)
         )
 
