@@ -3,17 +3,18 @@
 An actor of None is a backend.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from django.conf import settings
 from django.db.models import Model
 
 from accounts.models import User
-from accounts.selectors import user_by_id
+from accounts.selectors import UnknownUser, users_by_id
 from chat.api import inputs
 from chat.models import Attachment, Chat, Message
-from chat.selectors import attachment_for, chat_for, message_for
+from chat.selectors import NoSuchChat, attachment_for, chat_for, chats_for, message_for
 from chat.selectors.describing import as_seen_by, describe_attachment, describe_chat, describe_message
 from chat.selectors.notices import describe_notice
 from chat.services import (
@@ -28,11 +29,16 @@ from chat.services import (
     strangers,
     typing,
 )
+from chat.services.sending import Draft, Sent, send_messages
 from core.api.fields import Shape
+from core.db.group_commit import run_alone
 from core.db.transactions import atomic
-from core.errors import Forbidden, Invalid
+from core.errors import Forbidden, Invalid, Problem
+from core.outcomes import try_each, try_together
 from core.text.jsontext import Json
 from core.throttling import limits, rates
+
+_QUICK_LENGTH = 1000  # characters
 
 
 class Subject(NamedTuple):
@@ -47,6 +53,12 @@ class Answer(NamedTuple):
     created: bool = False
 
 
+class SendCall(NamedTuple):
+    actor: User | None
+    chat_id: str
+    given: Json  # It has been parsed with SEND's shape.
+
+
 @dataclass(frozen=True)
 class Action:
     name: str  # of its socket command, and of its bucket
@@ -57,8 +69,11 @@ class Action:
     for_users: bool = True
     on_sockets: bool = True
 
+    def limit(self) -> limits.Limit:
+        return rates.command(self.name)
+
     def spend(self, user: User) -> None:
-        limits.spend(rates.command(self.name), user.id)
+        limits.spend(self.limit(), user.id)
 
     def run(self, actor: User | None, subject: Model | None, body: Json) -> Answer:
         return self.perform(actor, subject, (self.shape or Shape).parse(body)) or Answer()
@@ -143,16 +158,56 @@ def _set_typing(user: User, chat: Chat, given: Json) -> None:
 
 def _send(actor: User | None, chat: Chat, given: Json) -> Answer:
     sender = _acting(actor, given.get("sender"), "sender")
-    sent = messages.send_message(
+    return run_alone(_send_drafts, _draft(actor, sender, chat if actor else chat_for(sender, chat.id), given))
+
+
+def send_all(calls: Sequence[SendCall]) -> list[Answer | Problem]:
+    """Performs SEND for many callers at once, with the same checks and the same answers."""
+    named = {call.given["sender"] for call in calls if call.actor is None and "sender" in call.given}
+    users = users_by_id(named) if named else {}
+
+    def with_sender(call: SendCall) -> tuple[SendCall, User]:
+        return call, _acting(call.actor, call.given.get("sender"), "sender", users)
+
+    def drafts(signed: list[tuple[SendCall, User]]) -> list[Draft | Problem]:
+        found = chats_for((sender, call.chat_id) for call, sender in signed)
+        return [
+            _draft(call.actor, sender, chat, call.given) if chat else NoSuchChat()
+            for (call, sender), chat in zip(signed, found, strict=True)
+        ]
+
+    return try_together(_send_drafts, try_together(drafts, try_each(with_sender, calls)))
+
+
+def is_quick_to_send(body: Json) -> bool:
+    """A long text takes a while to format, and a content policy may be slow. Nobody waits for those."""
+    content = body.get("content", "")
+    is_short = isinstance(content, str) and len(content) <= _QUICK_LENGTH
+    return is_short and not settings.BELFRY_CHAT_CONTENT_POLICY
+
+
+def _draft(actor: User | None, sender: User, chat: Chat, given: Json) -> Draft:
+    return Draft(
         sender=sender,
-        chat=chat if actor else chat_for(sender, chat.id),
+        chat=chat,
         content=given["content"],
         request_id=given["request_id"] or "",
         reply_to=given["reply_to"],
         attachment_ids=given["attachments"],
         by_backend=actor is None,
     )
-    return Answer(as_seen_by(actor, [sent.shown])[0], sent.created)
+
+
+def _send_drafts(drafts: Sequence[Draft]) -> list[Answer | Problem]:
+    def answers(done: list[tuple[Draft, Sent]]) -> list[Answer]:
+        viewers = [None if draft.by_backend else draft.sender for draft, _ in done]
+        seen = as_seen_by(viewers, [sent.shown for _, sent in done])
+        return [Answer(shown, sent.created) for shown, (_, sent) in zip(seen, done, strict=True)]
+
+    outcomes = zip(drafts, send_messages(drafts), strict=True)
+    return try_together(
+        answers, [sent if isinstance(sent, Problem) else (draft, sent) for draft, sent in outcomes]
+    )
 
 
 def _notice(actor: None, chat: Chat, given: Json) -> Answer:
@@ -186,15 +241,18 @@ def _discard(user: User, attachment: Attachment, given: Json) -> None:
     attachments.discard(attachment=attachment)
 
 
-def _acting(actor: User | None, user_id: str | None, field: str) -> User:
-    """The caller, or the user on whose behalf a backend calls."""
+def _acting(
+    actor: User | None, user_id: str | None, field: str, fetched: Mapping[str, User] | None = None
+) -> User:
+    """Returns the caller, or the user on whose behalf a backend calls, who may have been fetched already."""
     if actor is not None:
         if user_id not in {None, actor.id}:
             raise Forbidden(f"Only an API key may name another {field}.", code="key_required")
         return actor
     if user_id is None:
         raise Invalid.field(field, "Name the user on whose behalf you call.")
-    user = user_by_id(user_id)
+    if (user := (users_by_id([user_id]) if fetched is None else fetched).get(user_id)) is None:
+        raise UnknownUser
     if not user.is_active:
         raise Forbidden("This user is deactivated.", code="inactive_user")
     return user

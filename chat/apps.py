@@ -19,6 +19,7 @@ class ChatConfig(AppConfig):
 
         policy.content_policy()  # a wrong path stops start-up, not the first message
         registry.commands.update(commands.COMMANDS)
+        registry.shared_commands.update(commands.SHARED_COMMANDS)
         registry.renderers.update(events.RENDERERS)
         registry.joining_events.add(events.ADDED)
         registry.acknowledged.add(positions.record_acks)

@@ -97,9 +97,20 @@ class Greeting:
     frames: Sequence[bytes] = ()  # sent after it
 
 
+class SharedCommand(NamedTuple):
+    """How a frequent command is run for many sockets in one transaction."""
+
+    # It takes each user with their command's data, as a service of `core.db.group_commit` does.
+    service: Callable[[Sequence[tuple[User, Json]]], Sequence[Json | Exception]]
+    # It returns what a command would lock, or None for one that is too slow to share a transaction.
+    subject: Callable[[Json], str | None]
+
+
 # Socket commands by event name. The result is the data of `ok`; a Problem becomes `error`.
 # Each call has already paid one token from the bucket of its user and command.
 commands: dict[str, Callable[[Caller, Json], Json | None]] = {}
+# These are also in `commands`, which serves those that must run alone.
+shared_commands: dict[str, SharedCommand] = {}
 
 # By an event's `source`: gives the data to send for each event as things stand now, or None for a `noop`.
 renderers: dict[str, Callable[[Sequence[StoredEvent]], Sequence[Json | None]]] = {}

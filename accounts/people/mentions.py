@@ -36,12 +36,18 @@ def has_sign(text: str) -> bool:
 
 
 def users_mentioned(text: str, among: QuerySet[User]) -> list[User]:
-    """Each once, in the order of the text."""
-    names = {text[start + 1 : end] for start, ends in _candidates(text, MAX_NAME_LENGTH) for end in ends}
-    if not names:
+    """Returns each user once, in the order of the text."""
+    if not (names := possible_names(text)):
         return []
-    alike = among.filter(folded_username__in=sql.among({folded(name) for name in names}))
-    return list(dict.fromkeys(each.user for each in mentions_in(text, alike)))
+    alike = among.filter(folded_username__in=sql.among(names))
+    return list(dict.fromkeys(mention.user for mention in mentions_in(text, alike)))
+
+
+def possible_names(text: str) -> set[str]:
+    """Returns every folded username that the text could mention."""
+    return {
+        folded(text[start + 1 : end]) for start, ends in _candidates(text, MAX_NAME_LENGTH) for end in ends
+    }
 
 
 def mentions_in(text: str, people: Iterable[User]) -> Iterator[Mention]:

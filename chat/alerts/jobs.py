@@ -18,7 +18,6 @@ from chat.alerts import content, mentions
 from chat.models import AlertJob, Message, Standing
 from core.background import runner
 from core.db import sql
-from core.text.jsontext import dumps
 from notifications import catalog
 from notifications.engine import rules
 from notifications.models import Priority
@@ -26,9 +25,6 @@ from notifications.transports import alerts
 
 _JOBS_AT_ONCE = 100
 _GATHER = 0.25  # seconds of messages that one task takes, when they come quickly
-_QUEUE = """
-    INSERT INTO chat_alertjob (message_id, is_mention, mentioned, reached, due_at) VALUES (%s, %s, %s, '', %s)
-"""
 
 
 class _Behind(NamedTuple):
@@ -36,15 +32,24 @@ class _Behind(NamedTuple):
     user_id: str
 
 
-def queue(message: Message, *, mentioned: Sequence[str], edited: bool = False) -> None:
-    """In the message's transaction. An edit alerts only those whom it newly mentions."""
-    kinds = ([True] if mentioned else []) + ([] if edited else [False])
-    for is_mention in kinds:
-        sql.defer(_QUEUE, [message.id, is_mention, dumps(mentioned).decode(), timezone.now()])
-        if is_mention:
-            chat_alerts.wake(Priority.CRITICAL)
-        else:
-            chat_alerts.wake(rest=_GATHER)
+class _Channels(NamedTuple):
+    all: frozenset[str]
+    instant: frozenset[str]
+
+
+def queue(messages: Sequence[tuple[Message, Sequence[str]]], *, edited: bool = False) -> None:
+    """Call it in the messages' transaction, with the users whom each mentions. An edit alerts only those."""
+    now = timezone.now()
+    rows = [
+        {"message_id": message.id, "is_mention": is_mention, "mentioned": mentioned, "due_at": now}
+        for message, mentioned in messages
+        for is_mention in ([True] if mentioned else []) + ([] if edited else [False])
+    ]
+    sql.insert_all(AlertJob, rows)
+    if any(mentioned for _, mentioned in messages):
+        chat_alerts.wake(Priority.CRITICAL)
+    if not edited:
+        chat_alerts.wake(rest=_GATHER)
 
 
 class ChatAlerts(runner.LockedWork):
@@ -103,11 +108,12 @@ def _advance(jobs: Sequence[AlertJob]) -> None:
         if job.is_mention:
             mentions.notify(job.message, job.mentioned)
     behind = _members_behind(wanted)
+    channels = _Channels(*(alerts.channels_of(catalog.MESSAGE, instant_only=only) for only in (False, True)))
     alerts.raise_alerts(
         [
             request
             for job_id, rows in groupby(behind, attrgetter("job_id"))
-            for request in _requests(wanted[job_id], {row.user_id for row in rows})
+            for request in _requests(wanted[job_id], {row.user_id for row in rows}, channels)
         ]
     )
     finished = AlertJob.objects.filter(id__in=[job.id for job in jobs])
@@ -119,7 +125,7 @@ def _advance(jobs: Sequence[AlertJob]) -> None:
 
 
 def _members_behind(job_ids: Collection[int]) -> list[_Behind]:
-    """Up to a chunk of job ids, each with a member who has not read its message."""
+    """Returns up to a chunk of job ids, each with a member who has not read its message."""
     rows = AlertJob.objects.filter(
         id__in=job_ids,
         is_mention=False,
@@ -131,32 +137,32 @@ def _members_behind(job_ids: Collection[int]) -> list[_Behind]:
     return [_Behind(job_id, user_id) for job_id, user_id in chunk]
 
 
-def _requests(job: AlertJob, user_ids: set[str]) -> list[alerts.Request]:
+def _requests(job: AlertJob, user_ids: set[str], channels: _Channels) -> list[alerts.Request]:
     message, room = job.message, job.message.chat.room
     small = room.member_count <= settings.BELFRY_CHAT_EMAIL_GROUP_SIZE
-    channels = alerts.channels_of(catalog.MESSAGE, instant_only=not small)
     return [
         alerts.Request(
             user_id,
             content.SOURCE,
             str(message.id),
             catalog.MESSAGE,
-            channels,
+            channels.all if small else channels.instant,
             room=room.key,
             seq=message.seq,
         )
-        for user_id in sorted(user_ids - _alerted_by_mention(job))
+        for user_id in sorted(user_ids - _alerted_by_mention(job, channels.instant))
         if user_id != message.sender_id
     ]
 
 
-def _alerted_by_mention(job: AlertJob) -> set[str]:
+def _alerted_by_mention(job: AlertJob, instant: frozenset[str]) -> set[str]:
     """One message buzzes a phone once."""
+    if not job.mentioned:
+        return set()
     candidates = [rules.Candidate(user_id, mentions.TYPE, job.message.sender_id) for user_id in job.mentioned]
     decisions = rules.decide(candidates, now=timezone.now())
-    instant = alerts.channels_of(catalog.MESSAGE, instant_only=True)
     return {
-        ask.user_id
-        for ask, decision in zip(candidates, decisions, strict=True)
+        candidate.user_id
+        for candidate, decision in zip(candidates, decisions, strict=True)
         if decision.channels & instant
     }

@@ -2,14 +2,16 @@
 
 from collections.abc import Sequence
 from typing import NamedTuple
+from uuid import UUID
 
 from django.conf import settings
 
 from accounts.models import User
-from accounts.people.mentions import has_sign, users_mentioned
+from accounts.people.mentions import has_sign, mentions_in, possible_names
 from chat import markup
 from chat.alerts.content import link_to
-from chat.models import Chat, Message, Standing
+from chat.models import Chat, Member, Message, Standing
+from core.db import sql
 from notifications import services
 from notifications.models import Notification
 from notifications.models.inbox import State
@@ -18,23 +20,42 @@ TYPE = "mention"
 _ENTITY = "message"
 
 
-def members_named(content: str, message: Message) -> list[str]:
-    if not has_sign(content):
-        return []
-    members = User.objects.filter(chat_memberships__chat=message.chat_id)
-    named = [user.id for user in users_mentioned(markup.prose_of(content), members)]
-    return [user_id for user_id in named if user_id != message.sender_id][: settings.BELFRY_CHAT_MAX_MENTIONS]
+def members_named(texts: Sequence[tuple[str, UUID, str | None]]) -> list[list[str]]:
+    """Takes texts, each with its chat's and its sender's id. Returns the members whom each mentions."""
+    prose = {
+        place: markup.prose_of(content) for place, (content, _, _) in enumerate(texts) if has_sign(content)
+    }
+    names = {place: found for place, text in prose.items() if (found := possible_names(text))}
+    named: list[list[str]] = [[] for _ in texts]
+    if not names:
+        return named
+    members = Member.objects.select_related("user").filter(
+        chat__in={texts[place][1] for place in names},
+        user__folded_username__in=sql.among(set().union(*names.values())),
+    )
+    for place, own_names in names.items():
+        _, chat_id, sender_id = texts[place]
+        alike = [
+            member.user
+            for member in members
+            if member.chat_id == chat_id and member.user.folded_username in own_names
+        ]
+        user_ids = dict.fromkeys(mention.user.id for mention in mentions_in(prose[place], alike))
+        named[place] = [user_id for user_id in user_ids if user_id != sender_id]
+    return [user_ids[: settings.BELFRY_CHAT_MAX_MENTIONS] for user_ids in named]
 
 
 class Edit(NamedTuple):
-    """Whom an edit's text mentions and the one before did not, and the other way round."""
+    """The users whose mention an edit adds, and those whose mention it drops."""
 
     added: list[str]
     dropped: list[str]
 
 
 def compare(message: Message, content: str) -> Edit:
-    before, after = members_named(message.content, message), members_named(content, message)
+    before, after = members_named(
+        [(text, message.chat_id, message.sender_id) for text in (message.content, content)]
+    )
     return Edit(
         [user_id for user_id in after if user_id not in before],
         [user_id for user_id in before if user_id not in after],
@@ -56,7 +77,7 @@ def notify(message: Message, user_ids: Sequence[str]) -> None:
 
 
 def retract(message: Message) -> None:
-    """In the transaction that deletes the message."""
+    """Takes back the message's mentions, in the transaction that deletes it."""
     if any(map(has_sign, message.revisions.values_list("content", flat=True))):
         # This waits for a worker that is notifying right now, whose send is then taken back too.
         message.alert_jobs.filter(is_mention=True).delete()
@@ -64,7 +85,7 @@ def retract(message: Message) -> None:
 
 
 def withdraw(message: Message, user_ids: Sequence[str]) -> None:
-    """In the transaction that ends its mention of these users. The locks wait for a worker, as above."""
+    """Takes back the mention of these users. Its locks wait for a worker that is notifying right now."""
     if not (user_ids and (has_sign(message.content) or message.edited_at)):
         return
     for job in message.alert_jobs.filter(is_mention=True).select_for_update():

@@ -2,6 +2,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from django.db.models import Model
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -23,6 +24,15 @@ def performs(action: Action, *, idempotent: bool = True) -> Callable[[Handler], 
         )(handler)
 
     return mark
+
+
+def private_rows(shown: Json, *, is_new: bool) -> list[Model]:
+    """Returns the rows whose words an answer shows. Getting back the words that one has sent is no read."""
+    if shown.get("last_message"):
+        return [Chat(id=shown["id"])]
+    if shown.get("reply_to") or (shown.get("content") and not is_new):
+        return [Message(id=shown["id"])]
+    return []
 
 
 class ChatApiView(ApiView):
@@ -48,11 +58,7 @@ class ChatApiView(ApiView):
         return getattr(getattr(type(self), str(self.request.method).lower(), None), "action", None)
 
     def note_shown(self, shown: Json, *, is_new: bool = False) -> Json:
-        """A chat shows its last message, and a message its quote. Words just sent are no read."""
-        if shown.get("last_message"):
-            self.note_read(Chat(id=shown["id"]))
-        elif shown.get("reply_to") or (shown.get("content") and not is_new):
-            self.note_read(Message(id=shown["id"]))
+        self.note_read(*private_rows(shown, is_new=is_new))
         return shown
 
     def perform(self, body: Callable[[], Json] | None = None) -> Answer:
@@ -67,12 +73,12 @@ class ChatApiView(ApiView):
 
 
 class CreatingView(ChatApiView):
-    """For a POST whose answer holds messages. `Idempotency-Key` stores only the id, never the text."""
+    """Serves a POST whose answer holds messages. `Idempotency-Key` stores only the id, never the text."""
 
     _shown: Json | None = None
 
     def describe(self, created_id: str) -> Json:
-        """The answer to a repeat."""
+        """Returns the answer to a repeat."""
         raise NotImplementedError
 
     def answer(self, answer: Answer) -> Response:

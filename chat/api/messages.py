@@ -4,19 +4,42 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts.api.base import allow
+from accounts.api.base import allow, note_read
+from accounts.api.frequent import Call, Frequent
 from accounts.models import Scope
 from chat import actions
 from chat.api import inputs
-from chat.api.base import ChatApiView, CreatingView, performs
+from chat.api.base import ChatApiView, CreatingView, performs, private_rows
 from chat.api.outputs import HistorySerializer, MessageSerializer, RevisionSerializer
 from chat.selectors import chat_for, message_for
 from chat.selectors.describing import describe_message, describe_revisions
 from chat.selectors.history import history
 from chat.selectors.notices import describe_notice
 from chat.selectors.search import search
+from core.api.answers import Answer
 from core.api.paging import next_url, page_of
 from core.text.jsontext import Json
+
+
+def _read_send(call: Call, chat_id: str) -> actions.SendCall:
+    return actions.SendCall(call.caller, chat_id, inputs.NewMessageSerializer.parse(call.data))
+
+
+def _answer_send(call: Call, sent: actions.Answer) -> Answer:
+    assert sent.shown is not None
+    note_read(call.auth, *private_rows(sent.shown, is_new=sent.created))
+    return Answer(sent.shown, 201 if sent.created else 200)
+
+
+_FREQUENT_SEND = Frequent(
+    read=_read_send,
+    service=actions.send_all,
+    answer=_answer_send,
+    writes=True,
+    unless=lambda call: not actions.is_quick_to_send(call.data),
+    user_limit=actions.SEND.limit,
+    keep=lambda shown: {"id": shown["id"]},
+)
 
 
 class MessagesView(CreatingView):
@@ -50,6 +73,7 @@ class MessagesView(CreatingView):
         responses={200: MessageSerializer, 201: MessageSerializer},
     )
     @performs(actions.SEND)
+    @_FREQUENT_SEND.beside
     def post(self, request: Request, chat_id: str) -> Response:
         return self.answer(self.perform())
 

@@ -7,6 +7,7 @@ from chat.selectors.access import (
     as_uuid,
     attachment_for,
     chat_for,
+    chats_for,
     member_of,
     message_for,
 )
@@ -28,6 +29,7 @@ __all__ = [
     "as_uuid",
     "attachment_for",
     "chat_for",
+    "chats_for",
     "chats_of",
     "member_of",
     "message_for",

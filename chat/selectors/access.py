@@ -1,5 +1,6 @@
 """Fetching is the permission check: what a user may not see is not found."""
 
+from collections.abc import Iterable
 from uuid import UUID
 
 from accounts.models import User
@@ -8,9 +9,9 @@ from core.db import sql
 from core.errors import NotFound
 from realtime.models import Membership
 
-_CHAT_OF_MEMBER = """
-    SELECT {columns} FROM chat_chat WHERE id = %s
-    AND (SELECT true FROM realtime_membership WHERE room_id = chat_chat.room_id AND user_id = %s)
+_CHATS_OF_MEMBERS = """
+    SELECT {{columns}}, asked.user_id FROM {asked} AS asked JOIN chat_chat ON chat_chat.id = asked.chat_id
+    WHERE (SELECT true FROM realtime_membership WHERE room_id = chat_chat.room_id AND user_id = asked.user_id)
 """
 
 
@@ -30,17 +31,26 @@ class NoSuchAttachment(NotFound):
 
 
 def as_uuid(value: object) -> UUID | None:
-    """None, which matches no row, for anything that is not one of our ids."""
+    """Returns None, which matches no row, for anything that is not one of our ids."""
     try:
         return UUID(str(value))
     except ValueError:
         return None
 
 
+def chats_for(pairs: Iterable[tuple[User, object]]) -> list[Chat | None]:
+    """Takes users, each with a chat's id. Returns each chat, or None if its user is not in it."""
+    asked = [(as_uuid(chat_id), user.id) for user, chat_id in pairs]
+    source, rows = sql.table(set(asked), chat_id="uuid", user_id="text")
+    found = sql.annotated(Chat, _CHATS_OF_MEMBERS.format(asked=source), [rows])
+    chats: dict[tuple[UUID | None, str], Chat] = {(chat.id, user_id): chat for chat, user_id in found}
+    return [chats.get(pair) for pair in asked]
+
+
 def chat_for(user: User | None, chat_id: object) -> Chat:
-    """Without a user, for a backend or an admin, any chat."""
+    """A backend or an admin, with no user, may have any chat."""
     if user:
-        chat = sql.first(Chat, _CHAT_OF_MEMBER, [as_uuid(chat_id), user.id])
+        [chat] = chats_for([(user, chat_id)])
     else:
         chat = Chat.objects.filter(id=as_uuid(chat_id)).first()  # type: ignore[misc]
     if chat is None:
@@ -56,7 +66,7 @@ def member_of(chat: Chat, user: User) -> Member:
 
 
 def message_for(user: User | None, message_id: object) -> Message:
-    """Without a user, for a backend or an admin, any message."""
+    """A backend or an admin, with no user, may have any message."""
     messages = Message.objects.filter(chat__room__memberships__user=user) if user else Message.objects.all()
     message = messages.select_related("chat").filter(id=as_uuid(message_id)).first()  # type: ignore[misc]
     if message is None:
@@ -65,7 +75,7 @@ def message_for(user: User | None, message_id: object) -> Message:
 
 
 def attachment_for(user: User, attachment_id: object) -> Attachment:
-    """Until it is sent, only its uploader has it."""
+    """Until a file is sent, only its uploader may have it."""
     rooms = Membership.objects.filter(user=user).values("room")
     files = Attachment.objects.filter(chat__room__in=rooms, message__deleted_at=None)
     found = files.filter(id=as_uuid(attachment_id)).first()  # type: ignore[misc]

@@ -48,7 +48,7 @@ def _messages(ids: RawSQL) -> QuerySet[Any]:
 
 def describe_messages(ids: Sequence[Any], viewer: User | None = None) -> list[Json]:
     described = messages_by_id(ids)
-    return as_seen_by(viewer, [described[str(message_id)] for message_id in ids])
+    return as_seen_by([viewer] * len(ids), [described[str(message_id)] for message_id in ids])
 
 
 def describe_message(message: Message, viewer: User | None = None) -> Json:
@@ -56,10 +56,13 @@ def describe_message(message: Message, viewer: User | None = None) -> Json:
     return describe_messages([message.id], viewer)[0]
 
 
-def as_seen_by(viewer: User | None, messages: Sequence[Json]) -> list[Json]:
-    """A message that the viewer has hidden is shown as deleted where another one quotes it."""
-    hidden = _hidden_quotes([viewer.id] if viewer else [], messages)
-    return [_without(hidden, viewer.id, message) for message in messages] if viewer else list(messages)
+def as_seen_by(viewers: Sequence[User | None], messages: Sequence[Json]) -> list[Json]:
+    """Takes a viewer for each message. What they have hidden is shown as deleted where it is quoted."""
+    hidden = _hidden_quotes({viewer.id for viewer in viewers if viewer}, messages)
+    return [
+        _without(hidden, viewer.id, message) if viewer else message
+        for viewer, message in zip(viewers, messages, strict=True)
+    ]
 
 
 def _hidden_quotes(user_ids: Collection[str], messages: Iterable[Json]) -> set[tuple[str, str]]:

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 from io import BytesIO
 from os.path import splitext
+from uuid import UUID
 
 from django.conf import settings
 from django.core.files import File
@@ -86,17 +87,39 @@ def upload(*, user: User, chat: Chat, file: File) -> Attachment:
     return attachment
 
 
-def attach(message: Message, attachment_ids: Sequence[str]) -> list[Attachment]:
-    """Inside the message's transaction."""
+def lock_unsent(attachment_ids: Sequence[str]) -> dict[UUID | None, Attachment]:
+    """Returns those of the files that no message has yet. The lock keeps them from being discarded."""
     if not attachment_ids:
+        return {}
+    unsent = Attachment.objects.filter(id__in=set(map(as_uuid, attachment_ids)), message=None)
+    return {attachment.id: attachment for attachment in unsent.order_by("id").select_for_update(no_key=True)}
+
+
+def take(
+    message: Message, attachment_ids: Sequence[str], unsent: dict[UUID | None, Attachment]
+) -> list[Attachment]:
+    """Moves the message's files out of `unsent`, all of them or none. `save_taken` stores that."""
+    if not (wanted := set(map(as_uuid, attachment_ids))):
         return []
-    wanted = set(map(as_uuid, attachment_ids))
     if len(wanted) > settings.BELFRY_CHAT_MAX_ATTACHMENTS:
         raise Invalid.field("attachments", f"At most {settings.BELFRY_CHAT_MAX_ATTACHMENTS} files.")
-    unsent = Attachment.objects.filter(chat=message.chat, uploader=message.sender, message=None)
-    if unsent.filter(id__in=wanted).update(message=message) != len(wanted):
+    files = [
+        attachment
+        for attachment in unsent.values()
+        if attachment.id in wanted
+        and (attachment.chat_id, attachment.uploader_id) == (message.chat_id, message.sender_id)
+    ]
+    if len(files) != len(wanted):
         raise Invalid.field("attachments", "Upload each file to this chat first. A file is sent once.")
-    return list(message.attachments.order_by("id"))
+    for attachment in files:
+        attachment.message_id = message.id
+        del unsent[attachment.id]
+    return files
+
+
+def save_taken(files: Sequence[Attachment]) -> None:
+    if files:
+        Attachment.objects.bulk_update(files, ["message"])
 
 
 def discard(*, attachment: Attachment) -> None:

@@ -1,6 +1,8 @@
 """Checks that several services share. An actor of None is a backend or an admin, who may do anything."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+from typing import NamedTuple
+from uuid import UUID
 
 from django.conf import settings
 
@@ -13,10 +15,9 @@ from core.errors import Forbidden, Invalid
 from realtime.events import log
 from realtime.names import user_room
 
-# The speaker's standing, whether the chat is frozen, its size and,
-# in a chat of two, what stands between them and the other.
-_VOICE = """
-    SELECT speaker.standing, chat.frozen, room.member_count, CASE WHEN room.member_count = 2 THEN (
+_VOICES = """
+    SELECT asked.place, speaker.standing, chat.frozen, room.member_count,
+    CASE WHEN room.member_count = 2 THEN (
         SELECT CASE WHEN EXISTS (
             SELECT 1 FROM accounts_block WHERE blocker_id = other.user_id AND blocked_id = speaker.user_id
         ) OR EXISTS (
@@ -25,9 +26,9 @@ _VOICE = """
         FROM chat_member AS other WHERE other.chat_id = speaker.chat_id AND other.user_id <> speaker.user_id
         LIMIT 1
     ) END
-    FROM chat_member AS speaker
+    FROM {asked} AS asked
+    JOIN chat_member AS speaker ON speaker.chat_id = asked.chat_id AND speaker.user_id = asked.user_id
     JOIN chat_chat AS chat ON chat.id = speaker.chat_id JOIN realtime_room AS room ON room.key = chat.room_id
-    WHERE speaker.chat_id = %s AND speaker.user_id = %s
 """
 
 
@@ -46,30 +47,51 @@ class Managed(Forbidden):
     message = "Only an API key changes this chat's members and title."
 
 
+class Voice(NamedTuple):
+    """What decides whether a member may speak in a chat."""
+
+    standing: str
+    frozen: bool
+    member_count: int
+    other: str | None  # In a chat of two, this is "blocked" or else the other member's standing.
+
+    def require(self, chat: Chat, *, by_backend: bool = False) -> None:
+        """Raises if the chat is frozen or, in a chat of two, the other is gone or will not hear them."""
+        if self.frozen and not by_backend:
+            raise Frozen
+        if chat.is_direct and self.member_count < 2:
+            raise Forbidden("The other person's account is gone.", code="chat_closed")
+        if self.other == "blocked":
+            raise Blocked
+        if self.other == Standing.DECLINED:
+            raise NotAccepting
+
+
 def lock(chat: Chat, user_ids: Iterable[str] = ()) -> int:
     """Locks the chat's room and these users' rooms. Returns the chat's seq."""
     return log.lock([chat.room_id, *map(user_room, user_ids)])[chat.room_id].seq
 
 
-def require_voice(chat: Chat, user: User, *, by_backend: bool = False) -> Standing:
-    """The user is a member and, in a chat of two, the other is there and will hear them."""
-    if not (found := sql.fetch(_VOICE, [chat.id, user.id])):
+def voices_of(pairs: Collection[tuple[UUID, str]]) -> dict[tuple[UUID, str], Voice]:
+    """Takes pairs of a chat's and a user's id. Those where the user is no member are left out."""
+    asked = list(pairs)
+    source, rows = sql.table(
+        ((place, *pair) for place, pair in enumerate(asked)), place="bigint", chat_id="uuid", user_id="text"
+    )
+    return {asked[place]: Voice(*voice) for place, *voice in sql.fetch(_VOICES.format(asked=source), [rows])}
+
+
+def require_voice(chat: Chat, user: User) -> Standing:
+    """Raises unless the user is a member who may speak in the chat."""
+    if (voice := voices_of([(chat.id, user.id)]).get((chat.id, user.id))) is None:
         raise NoSuchChat
-    [(standing, frozen, size, other)] = found
-    if frozen and not by_backend:
-        raise Frozen
-    if chat.is_direct and size < 2:
-        raise Forbidden("The other person's account is gone.", code="chat_closed")
-    if other == "blocked":
-        raise Blocked
-    if other == Standing.DECLINED:
-        raise NotAccepting
-    return Standing(standing)
+    voice.require(chat)
+    return Standing(voice.standing)
 
 
-def speak(chat: Chat, user: User, *, by_backend: bool = False) -> None:
-    """Under the chat's lock, before a message or a reaction. Answering a request accepts it."""
-    if require_voice(chat, user, by_backend=by_backend) != Standing.JOINED:
+def speak(chat: Chat, user: User) -> None:
+    """Call it under the chat's lock, before a reaction. Answering a request accepts it."""
+    if require_voice(chat, user) != Standing.JOINED:
         accept(user=user, chat=chat)
 
 
@@ -81,13 +103,13 @@ def require_owner(chat: Chat, actor: User | None) -> None:
 
 
 def require_unfrozen(chat: Chat, actor: User | None) -> None:
-    """Under the chat's lock, which freezing takes too."""
+    """Call it under the chat's lock, which freezing takes too."""
     if actor and Chat.objects.filter(id=chat.id, frozen=True).exists():
         raise Frozen
 
 
 def require_changeable(chat: Chat, actor: User | None) -> None:
-    """Before a change of its members or title."""
+    """Raises unless the actor may change the chat's members or title."""
     require_unfrozen(chat, actor)
     require_group(chat)
     if actor and chat.managed:
@@ -95,7 +117,7 @@ def require_changeable(chat: Chat, actor: User | None) -> None:
 
 
 def require_may_gather(actor: User | None) -> None:
-    """Before starting a chat, or adding to one."""
+    """Raises unless the actor may start a chat, or add people to one."""
     if actor and not settings.BELFRY_CHAT_USERS_CREATE:
         raise Forbidden("Only an API key starts chats and adds members here.", code="key_required")
 

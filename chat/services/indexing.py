@@ -22,13 +22,9 @@ class Entry(NamedTuple):
 
 
 def searchable(content: str, file_names: Iterable[str] = ()) -> str:
-    """Its folded words, each once. A word such as `K%C3%B6ln`, in a link, is there decoded too."""
+    """Returns the folded words, each once. A word in a link, such as `K%C3%B6ln`, is also decoded."""
     decoded = [text for word in content.split() if "%" in word and (text := unquote(word)).isprintable()]
     return " ".join(search_words(" ".join([content, *decoded, *file_names])))
-
-
-def add(message: Message, files: Iterable[Attachment]) -> None:
-    add_all([_entry(message, files)])
 
 
 def add_all(entries: list[Entry]) -> None:
@@ -39,7 +35,7 @@ def add_all(entries: list[Entry]) -> None:
 
 def replace(messages: list[Message]) -> None:
     remove(messages)
-    add_all([_entry(message, message.attachments.all()) for message in messages if not message.deleted_at])
+    add_all([entry_for(message, message.attachments.all()) for message in messages if not message.deleted_at])
 
 
 def remove(messages: list[Message]) -> None:
@@ -47,7 +43,7 @@ def remove(messages: list[Message]) -> None:
 
 
 def index_again() -> int:
-    """All messages, in transactions of its own."""
+    """Indexes all messages again, in transactions of its own."""
     count, last = 0, None
     while batch := _index_after(last):
         count, last = count + len(batch), batch[-1].id
@@ -63,6 +59,6 @@ def _index_after(message_id: UUID | None) -> list[Message]:
     return batch
 
 
-def _entry(message: Message, files: Iterable[Attachment]) -> Entry:
+def entry_for(message: Message, files: Iterable[Attachment]) -> Entry:
     text = searchable(message.content, [attachment.name for attachment in files])
     return Entry(message.id, message.chat_id, message.created_at, text)

@@ -1,8 +1,7 @@
-"""Sending, editing and deleting messages."""
+"""Editing, deleting and hiding messages, and sending a single one."""
 
-from collections.abc import Sequence
 from datetime import timedelta
-from typing import NamedTuple
+from typing import Any
 
 from django.conf import settings
 from django.utils import timezone
@@ -10,51 +9,21 @@ from django.utils import timezone
 from accounts.models import User
 from chat import events, markup, metrics
 from chat.alerts import jobs, mentions
-from chat.alerts.content import WEBHOOK
 from chat.models import Chat, HiddenMessage, Message, Revision, Role
-from chat.selectors import as_uuid, member_of
-from chat.selectors.describing import describe_message, message_shape
-from chat.services import attachments, guards, indexing, policy
-from core.db import sql
+from chat.selectors import member_of
+from chat.services import guards, indexing, policy
+from chat.services.sending import Draft, Sent, send_messages
+from core.db.group_commit import run_alone
 from core.db.transactions import after_commit, atomic
-from core.errors import Conflict, Forbidden, Invalid
-from core.text.jsontext import Json
+from core.errors import Conflict, Forbidden
 from notifications.transports import badges
-from notifications.transports.webhooks import events as webhooks
 from realtime.events import log
 from realtime.names import user_room
 
-# The last condition repeats the partial index's, without which SQLite would not use it.
-_REQUESTED = """
-    SELECT id FROM chat_message
-    WHERE chat_id = %s AND sender_id = %s AND request_id = %s AND NOT (request_id = '')
-"""
 
-
-class Sent(NamedTuple):
-    message: Message
-    shown: Json
-    created: bool  # False for a repeated `request_id`
-
-
-def send_message(
-    *,
-    sender: User,
-    chat: Chat,
-    content: str,
-    request_id: str = "",
-    reply_to: str | None = None,
-    attachment_ids: Sequence[str] = (),
-    by_backend: bool = False,
-) -> Sent:
-    policy.check_content(content, may_be_empty=bool(attachment_ids))
-    message = Message(chat=chat, sender=sender, content=content, request_id=request_id)
-    # A repeat gets the first answer, whatever the policy would say now.
-    if policy.content_policy() and not _first_of(message):
-        policy.ask_policy(sender=sender, chat=chat, content=content)
-    message.html = markup.to_html(content)
-    mentioned = mentions.members_named(content, message)
-    return _store(message, reply_to, attachment_ids, mentioned, by_backend)
+def send_message(*, sender: User, chat: Chat, content: str, **options: Any) -> Sent:
+    """Sends one message, or raises. The options are the other fields of Draft."""
+    return run_alone(send_messages, Draft(sender, chat, content, **options))
 
 
 def edit_message(*, user: User, message: Message, content: str) -> None:
@@ -67,7 +36,7 @@ def edit_message(*, user: User, message: Message, content: str) -> None:
 
 @atomic
 def delete_message(*, actor: User | None, message: Message, staff: User | None = None) -> None:
-    """For everyone. Without an actor it is a backend's doing, or that of `staff`, who goes on record."""
+    """Deletes it for everyone. Without an actor, a backend did so, or `staff`, who goes on record."""
     guards.lock(message.chat)
     guards.require_unfrozen(message.chat, actor)
     reload(message)
@@ -99,7 +68,8 @@ def delete_message(*, actor: User | None, message: Message, staff: User | None =
 def hide_message(*, user: User, message: Message) -> None:
     """Deletes it for this user alone, on all of their devices."""
     member_of(message.chat, user)
-    mentions.withdraw(message, [user.id])  # first: it may wait for a send, which needs the user's room
+    # This comes first, because it may wait for a send, which needs the user's room.
+    mentions.withdraw(message, [user.id])
     log.lock([user_room(user.id)])
     _, created = HiddenMessage.objects.get_or_create(user=user, message=message)
     if created:
@@ -108,45 +78,13 @@ def hide_message(*, user: User, message: Message) -> None:
 
 
 def reload(message: Message) -> None:
-    """After taking the chat's lock: what another may have changed since the message was fetched."""
+    """Reads what may have changed since the message was fetched. Call it after taking the chat's lock."""
     message.refresh_from_db(fields=["content", "html", "edited_at", "deleted_at"])
 
 
 def require_not_deleted(message: Message) -> None:
     if message.deleted_at:
         raise Conflict("This message has been deleted.", code="message_deleted")
-
-
-@atomic
-def _store(
-    message: Message,
-    reply_to: str | None,
-    attachment_ids: Sequence[str],
-    mentioned: Sequence[str],
-    by_backend: bool,
-) -> Sent:
-    chat, sender = message.chat, message.sender
-    assert sender is not None
-    message.seq = guards.lock(chat) + 1
-    if first := _first_of(message):
-        member_of(chat, sender)
-        return Sent(first, describe_message(first), created=False)
-    guards.speak(chat, sender, by_backend=by_backend)
-    if reply_to is not None:
-        message.reply_to = chat.messages.select_related("sender").filter(id=as_uuid(reply_to)).first()  # type: ignore[misc]
-        if message.reply_to is None:
-            raise Invalid.field("reply_to", "There is no such message in this chat.")
-    message.created_at = timezone.now()  # under the lock, so that times rise with seq
-    sql.insert(message)
-    files = attachments.attach(message, attachment_ids)
-    indexing.add(message, files)
-    shown = message_shape(message, files, {})
-    sql.defer("UPDATE chat_chat SET active_at = %s WHERE id = %s", [message.created_at, chat.id])
-    log.append([events.about_message("message", message, lambda: shown)])
-    jobs.queue(message, mentioned=mentioned)
-    webhooks.emit(WEBHOOK, [(sender.id, {"id": str(message.id)})])
-    after_commit(metrics.messages.labels("sent").inc)
-    return Sent(message, shown, created=True)
 
 
 @atomic
@@ -167,15 +105,8 @@ def _edit(user: User, message: Message, content: str, html: str, named: mentions
     indexing.replace([message])
     log.append([events.about_message("message:edited", message)])
     mentions.withdraw(message, named.dropped)
-    jobs.queue(message, mentioned=named.added, edited=True)
+    jobs.queue([(message, named.added)], edited=True)
     after_commit(metrics.messages.labels("edited").inc)
-
-
-def _first_of(message: Message) -> Message | None:
-    if not message.request_id:
-        return None
-    found = sql.fetch(_REQUESTED, [message.chat_id, message.sender_id, message.request_id])
-    return message.chat.messages.get(id=found[0][0]) if found else None
 
 
 def _keep_revision(message: Message) -> None:

@@ -8,6 +8,7 @@ from contextlib import suppress
 from channels.consumer import AsyncConsumer
 from django.conf import settings
 
+from accounts.auth.credentials import Credential
 from core.db.transactions import OUTAGES
 from core.errors import (
     Forbidden,
@@ -151,9 +152,7 @@ class GatewayConsumer(AsyncConsumer):
             if event not in commands.FOR_GUESTS and (known or event in registry.commands):
                 raise Forbidden("A guest can only follow rooms. Connect with a token.", code="user_required")
         elif event in registry.commands:
-            caller = registry.Caller(connection.credential)
-            result = await self.gateway.threads.query(_pay_and_run, command, caller)
-            commands.confirm(connection, command, result)
+            commands.confirm(connection, command, await self._run_registered(command, connection.credential))
             return
         elif event not in _FREE and event not in _PAYING_THEMSELVES:
             bucket = event if known else "invalid"
@@ -167,6 +166,12 @@ class GatewayConsumer(AsyncConsumer):
             await commands.renew(self.gateway, connection, command, self.handshake)
         else:
             await commands.BUILT_IN[event](self.gateway, connection, command)
+
+    async def _run_registered(self, command: Command, credential: Credential) -> Json | None:
+        shared = self.gateway.shared_commands
+        if command.size <= Parser.SMALL and (subject := shared.subject_of(command.event, command.data)):
+            return await shared.run(command.event, credential, command.data, subject=subject)
+        return await self.gateway.threads.query(_pay_and_run, command, registry.Caller(credential))
 
     def _take_at_once(self, data: bytes) -> bool:
         """Most frames are pongs and acks. As our client spells them, they need no parser and no task."""

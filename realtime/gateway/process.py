@@ -21,6 +21,7 @@ from realtime.gateway.feed import ClientEvent
 from realtime.gateway.hub import Hub
 from realtime.gateway.listener import Listener
 from realtime.gateway.roster import Roster
+from realtime.gateway.shared_commands import SharedCommands
 from realtime.gateway.threads import Parser, Threads, repeat, spawn
 from realtime.leases import leases
 from realtime.leases.base import server_of
@@ -38,6 +39,7 @@ class Gateway:
         self.threads = Threads("socket", settings.BELFRY_SOCKET_THREADS)
         self.redis_threads = Threads("redis", 2)  # so that a slow database does not hold up a ping
         self.parser = Parser()
+        self.shared_commands = SharedCommands()
         self.listener = Listener(self.server_id, self._receive, lambda rooms: self.hub.verify(rooms))
         self.hub = Hub(self.listener, self.threads, self.server_id)
         self.client_events = ClientEvents(self.hub)

@@ -11,7 +11,6 @@ from django.utils.html import strip_tags
 from accounts.services import upsert_user
 from chat.alerts.mentions import members_named
 from chat.markup import to_html
-from chat.models import Message
 from chat.services.chats import create_chat
 from community.services import posts
 from community.templatetags.community import linked
@@ -93,7 +92,7 @@ def named(owner):
         ]
         chat = create_chat(creator=owner, member_ids=ids, title="All")[0]
         post = posts.create_post(author=owner, text=text)
-        in_chat = members_named(text, Message(chat=chat, sender=owner))
+        [in_chat] = members_named([(text, chat.id, owner.id)])
         assert sorted(in_chat) == sorted(each.id for each in post.mentioned.all())
         return [usernames[ids.index(each)] for each in in_chat], linked(post)
 
