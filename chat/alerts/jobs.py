@@ -74,6 +74,10 @@ class ChatAlerts(runner.LockedWork):
         """Each of these jobs is small, so a backlog of them is not left to the sweep."""
         return self.take() >= settings.BELFRY_CHUNK_SIZE
 
+    def sweep(self) -> bool:
+        """Takes only late jobs, so that the messages of a busy chat are still gathered into one step."""
+        return runner.Work.sweep(self)
+
 
 class LargeChatAlerts(ChatAlerts):
     """Nothing wakes a worker for these. The sweep gives each chat a step in turn."""

@@ -158,6 +158,9 @@ def test_large_group_is_alerted_in_chunks_and_not_by_email(
 
 def test_sweep_does_what_no_worker_came_for(direct, as_owner, pushed, clock):
     as_owner.say(direct)
+    clock.move_to(AlertJob.objects.get().due_at, tick=False)
+    jobs.chat_alerts.sweep()
+    assert deliveries("push") == []
     clock.shift(timedelta(seconds=2))
     jobs.chat_alerts.sweep()
     assert len(deliveries("push")) == 1
