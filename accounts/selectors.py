@@ -30,7 +30,7 @@ def users_by_id(user_ids: Collection[str]) -> dict[str, User]:
 
 
 def describe(user: User) -> Json:
-    """What other people see of a user."""
+    """Returns what other people see of a user."""
     return {
         "id": user.id,
         "username": user.username,
@@ -40,7 +40,10 @@ def describe(user: User) -> Json:
 
 
 def describe_blocked(user: User, blocks: Sequence[Block]) -> list[Json]:
-    """Anyone whom the user may not see has only an id, as has an id that does not exist."""
+    """Describes the blocked users.
+
+    Anyone whom the user may not see has only an id, as has an id that does not exist.
+    """
     shown = visible_to(user).in_bulk([block.blocked_id for block in blocks])
     return [
         describe(shown[block.blocked_id]) if block.blocked_id in shown else {"id": block.blocked_id}
@@ -49,7 +52,7 @@ def describe_blocked(user: User, blocks: Sequence[Block]) -> list[Json]:
 
 
 def blocked_among(user: User, user_ids: Collection[str]) -> set[str]:
-    """Those of them whom the user blocks."""
+    """Returns those of them whom the user blocks."""
     return set(user.blocks.filter(blocked__in=among(user_ids)).values_list("blocked", flat=True))
 
 

@@ -30,7 +30,10 @@ class _Hashed(str):
 
 
 def with_hashed_password(fields: Fields) -> Fields:
-    """Hashing is slow, so it happens before any lock is taken. A caller with a transaction does it first."""
+    """Returns the fields with the password hashed.
+
+    Hashing is slow, so it happens before any lock is taken. A caller with a transaction does it first.
+    """
     if "password" not in fields or isinstance(fields["password"], _Hashed):
         return fields
     return {**fields, "password": _Hashed(make_password(fields["password"]))}
@@ -56,7 +59,10 @@ def upsert_each(changes: Sequence[tuple[str, Fields]]) -> list[tuple[User, bool]
 
 
 def upsert_users(*, users: Mapping[str, Fields]) -> set[str]:
-    """All or nothing, by id. A `password` is plain text, or None for none. Returns the ids that were new."""
+    """Creates or changes the users, which are given by id, in one transaction.
+
+    A `password` is plain text, or None for none. Returns the ids that were new.
+    """
     users = {user_id: with_hashed_password(fields) for user_id, fields in users.items()}
     try:
         return _upsert(users)
@@ -138,7 +144,7 @@ def _upsert(users: Mapping[str, Fields]) -> set[str]:
 
 
 def _usernames(users: Mapping[str, Fields], existing: Mapping[str, User]) -> dict[str, str]:
-    """Each user's name after the change. A new user without one is named by their id."""
+    """Returns each user's name after the change. A new user without one is named by their id."""
     names = {user_id: user.username for user_id, user in existing.items()}
     names |= {user_id: fields["username"] for user_id, fields in users.items() if "username" in fields}
     unnamed = [user_id for user_id in users if user_id not in names]

@@ -18,27 +18,27 @@ from core.text.jsontext import Json
 
 
 class Head(NamedTuple):
-    """A room at one moment."""
+    """This is a room at one moment."""
 
     room: str
     seq: int
     version: int
-    # Known only to a check of access. A change to either raises the version.
+    # These are known only to a check of access. A change to either raises the version.
     viewers: bool = False
     client_events: bool = False
 
 
 class Position(NamedTuple):
-    """An event's place in its room."""
+    """This is an event's place in its room."""
 
     room: str
     seq: int
     version: int
-    unread_count: int  # in a user's own room: the count that follows from the event
+    unread_count: int  # In a user's own room, this is the count that follows from the event.
 
 
 class Appended(NamedTuple):
-    """An event as it is stored. `log.NewEvent` explains the fields."""
+    """This is an event as it is stored. `log.NewEvent` explains the fields."""
 
     room: str
     seq: int
@@ -52,7 +52,7 @@ class Appended(NamedTuple):
 
 
 class Span(NamedTuple):
-    """The events of a room after one seq, and up to another."""
+    """These are the events of a room after one seq, and up to another."""
 
     room: str
     after: int
@@ -84,17 +84,17 @@ class Caller:
 
 @dataclass(frozen=True)
 class Arrival:
-    """A socket that has just authenticated, or a poll."""
+    """This is a socket that has just authenticated, or a poll."""
 
     user: User
-    heads: Mapping[str, Head]  # every room joined
-    cursors: Mapping[str, int]  # those that the client has a cursor for
+    heads: Mapping[str, Head]  # This has every room joined.
+    cursors: Mapping[str, int]  # These are those that the client has a cursor for.
 
 
 @dataclass(frozen=True)
 class Greeting:
-    fields: Json = field(default_factory=dict)  # added to `connected`
-    frames: Sequence[bytes] = ()  # sent after it
+    fields: Json = field(default_factory=dict)  # These are added to `connected`.
+    frames: Sequence[bytes] = ()  # These are sent after `connected`.
 
 
 class SharedCommand(NamedTuple):
@@ -106,31 +106,31 @@ class SharedCommand(NamedTuple):
     subject: Callable[[Json], str | None]
 
 
-# Socket commands by event name. The result is the data of `ok`; a Problem becomes `error`.
+# These are the socket commands by event name. The result is the data of `ok`; a Problem becomes `error`.
 # Each call has already paid one token from the bucket of its user and command.
 commands: dict[str, Callable[[Caller, Json], Json | None]] = {}
 # These are also in `commands`, which serves those that must run alone.
 shared_commands: dict[str, SharedCommand] = {}
 
-# By an event's `source`: gives the data to send for each event as things stand now, or None for a `noop`.
+# By an event's `source`, these give each event's data as things stand now, or None for a `noop`.
 renderers: dict[str, Callable[[Sequence[StoredEvent]], Sequence[Json | None]]] = {}
 
-# Gives the events that an app keeps in its own tables, in these spans of users' rooms and no older than this.
+# These give the events that an app keeps in its own tables, in spans of users' rooms and up to an age.
 # It may move one into the log at any time, but never back.
 kept_elsewhere: Hook[[Sequence[Span], datetime], Sequence[Appended]] = Hook()
 
-# Events of a user's room whose data holds `room` and `seq`: the user's sockets join that room after that seq.
+# These events of a user's room hold `room` and `seq`. The user's sockets join that room after that seq.
 joining_events: set[str] = set()
 
 # Acks of all kinds of room, in batches. Each is for a room that its user had joined, and no higher than its
 # head. One may be lower than an earlier one.
 acknowledged: Hook[[Sequence[Ack]], object] = Hook()
 
-# Gives a greeting for each arrival, in order.
+# Each of these gives a greeting for each arrival, in order.
 arrived: Hook[[Sequence[Arrival]], Sequence[Greeting]] = Hook()
 
-# After an explicit `subscribe:room`, with the user's id: frames for that one socket.
+# These give frames for one socket after an explicit `subscribe:room`. They get the user's id.
 subscribed: Hook[[str, Head], Sequence[bytes]] = Hook()
 
-# With the users' ids, and whether they came online or went offline. It includes those who hide it.
+# These get the users' ids, and whether they came online or went offline, even for users who hide it.
 presence_changed: Hook[[Sequence[str], bool], object] = Hook()

@@ -46,7 +46,7 @@ class UserView(ApiView):
     @frequent(services.upsert_each, answer=_upserted, unless=lambda call: "password" in call.data)
     @staticmethod
     def put(call: Call, user_id: str) -> tuple[str, services.Fields]:
-        if "\N{REPLACEMENT CHARACTER}" in user_id:  # the server puts it for any bad byte, so ids would merge
+        if "\N{REPLACEMENT CHARACTER}" in user_id:  # The server puts it for any bad byte, so ids would merge.
             raise Invalid.field("id", "Percent-encode an id as UTF-8.")
         try:
             clean_id(user_id)
@@ -67,11 +67,11 @@ class UserView(ApiView):
 class BulkUsersView(ApiView):
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
         if request.method != "POST":
-            return UserView.as_view()(request, user_id="bulk")  # it is a valid id, too
+            return UserView.as_view()(request, user_id="bulk")  # It is a valid id, too.
         return super().dispatch(request, *args, **kwargs)
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
-        """Here, because with an Idempotency-Key all of `post` is one transaction."""
+        """Hashes the passwords first, because with an Idempotency-Key all of `post` is one transaction."""
         super().initial(request, *args, **kwargs)
         users: defaultdict[str, Json] = defaultdict(dict)
         for fields in BulkUsersSerializer.parse(request.data)["users"]:

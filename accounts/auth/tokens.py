@@ -59,7 +59,7 @@ def issue_for_each(wanted: Sequence[Wanted]) -> list[dict[str, str] | Problem]:
 
 
 def login_id_of(user: User, session: str) -> str:
-    """It is a digest, because a token's holder can read it."""
+    """Returns the id of the session's login. It is a digest, because a token's holder can read it."""
     return hashlib.sha256(f"{user.id}/{session}".encode()).hexdigest()
 
 
@@ -69,7 +69,7 @@ def refresh_tokens(refresh: str) -> dict[str, str]:
 
 
 def authenticate_token(access: str) -> tuple[User, Credential]:
-    """For REST and sockets alike. Raises BadToken, TokenExpired or Revoked.
+    """Checks a token from REST or from a socket. It raises BadToken, TokenExpired or Revoked.
 
     An adopter's token may need their keys fetched, which blocks, and raises Unavailable when it fails.
     """
@@ -95,7 +95,7 @@ def valid_among(given: Collection[str]) -> dict[str, tuple[User, Credential]]:
 
 
 def credential_in(access: str) -> Credential:
-    """For a caller that checks it against the database itself, with `users_for`."""
+    """Reads a credential, for a caller that checks it against the database itself with `users_for`."""
     if outside_tokens.is_outside(access):
         return outside_tokens.authenticate(access)[1]
     return _read(AccessToken, access)
@@ -103,7 +103,7 @@ def credential_in(access: str) -> Credential:
 
 def _read(kind: type[Token], encoded: str) -> Credential:
     credential = _signed(kind, encoded)
-    if credential.expires_at <= time.time():  # the leeway is only for a token that seems too new
+    if credential.expires_at <= time.time():  # The leeway is only for a token that seems too new.
         raise TokenExpired
     return credential
 

@@ -18,7 +18,7 @@ from core.text import links
 from core.text.folding import caseless, folded
 from core.text.words import is_mark, is_spaced
 
-_SIGN = re.compile("[@\uff20]")  # Chinese and Japanese keyboards type the full-width one
+_SIGN = re.compile("[@\uff20]")  # Chinese and Japanese keyboards type the full-width one.
 _JOINS_WORDS = {*".+-@\u200c\u200d"}
 # Each @ gets a share of these tries. So a text with a few dozen can hold any name, and one with
 # thousands, which only finds short names, costs no more.
@@ -26,7 +26,7 @@ _MOST_TRIES, _FEWEST_EACH = 4000, 3
 
 
 class Mention(NamedTuple):
-    start: int  # of the @
+    start: int  # This is the position of the @.
     end: int
     user: User
 
@@ -71,7 +71,7 @@ def user_named(name: str, among: QuerySet[User]) -> User | None:
 
 
 def users_named(name: str, among: QuerySet[User]) -> list[User]:
-    """In any case, oldest first."""
+    """Returns the users who have this name in any case, oldest first."""
     alike = among.filter(Q(username=name) | Q(folded_username=folded(name))).order_by("created_at")
     return [user for user in alike if caseless(user.username) == caseless(name)]
 
@@ -84,14 +84,14 @@ def _by_name(people: Iterable[User]) -> dict[str, list[User]]:
 
 
 def _best(name: str, by_name: dict[str, list[User]]) -> User | None:
-    """A name counts as typed or, if nobody has it, in any case."""
+    """Returns the user with exactly this name or, if nobody has it, one who has it in another case."""
     alike = by_name.get(caseless(name), ())
     return min(alike, key=lambda user: (user.username != name, user.created_at), default=None)
 
 
 def _candidates(text: str, longest: int) -> list[tuple[int, list[int]]]:
-    """Each @ that is outside any address, and the places where a name after it could end."""
-    starts = [each.start() for each in _SIGN.finditer(text)]
+    """Returns each @ that is outside any address, and the places where a name after it could end."""
+    starts = [sign.start() for sign in _SIGN.finditer(text)]
     if not (starts := [at for at in starts if not _follows_a_word(text, at)]):
         return []
     in_addresses = set().union(*links.addresses_in(text))

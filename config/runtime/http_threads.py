@@ -45,12 +45,13 @@ class ThreadedHandler(ASGIHandler):
         # Calls with an API key wait here first. That leaves users a quarter of the places, and a short line.
         self._backends_places = asyncio.Semaphore(max(1, ordinary * 3 // 4))
         self._downloads = ThreadPoolExecutor(ordinary, thread_name_prefix="download")
-        self._exports = ThreadPoolExecutor(1, thread_name_prefix="export")  # more would only share the GIL
-        self._unanswered = 0  # those that have a place among the HTTP threads, or wait for one
+        self._exports = ThreadPoolExecutor(1, thread_name_prefix="export")  # More would only share the GIL.
+        self._unanswered = 0  # This counts those that have a place among the HTTP threads, or wait for one.
 
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:  # type: ignore[override]
         if _route(scope) == "/healthz":
-            # Here, so that a process whose threads all wait for the database is not taken for dead.
+            # This is answered here, so that a process whose threads all wait for the database is not taken
+            # for dead.
             healthy = HttpResponse(b'{"status":"ok"}', content_type="application/json")
             await self._send(healthy, receive, send)
             return
@@ -90,7 +91,7 @@ class ThreadedHandler(ASGIHandler):
             on_vacating()
             raise
 
-        @cache  # it counts once: when the request moves to a slow pool, or else when it is answered
+        @cache  # It counts once: when the request moves to a slow pool, or else when it is answered.
         def vacate() -> None:
             self._unanswered -= 1
             self._places.release()
@@ -142,7 +143,7 @@ class ThreadedHandler(ASGIHandler):
             await self._stream(response, receive, send)
 
     async def _stream(self, response: StreamingHttpResponse, receive: Receive, send: Send) -> None:
-        """A chunk at a time, so that streams take turns, and a slow reader holds no thread."""
+        """Sends one chunk at a time, so that streams take turns, and a slow reader holds no thread."""
         threads = self._downloads if isinstance(response, FileResponse) else self._exports
         in_thread = partial(asyncio.get_running_loop().run_in_executor, threads)
         gone, chunks = asyncio.ensure_future(receive()), iter(response)

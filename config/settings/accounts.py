@@ -71,7 +71,10 @@ _KEY_ALGORITHMS = [f"{family}{bits}" for family in ("RS", "PS", "ES") for bits i
 
 
 def _jwks_url(raw: str) -> str:
-    """Whoever can change the keys on their way can log in as anyone."""
+    """Accepts only an address that is safe from tampering.
+
+    Whoever can change the keys on their way can log in as anyone.
+    """
     url = urlsplit(raw)
     local = url.hostname in {"localhost", "127.0.0.1", "::1"}
     if not url.hostname or not (url.scheme == "https" or (url.scheme == "http" and local)):

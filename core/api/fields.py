@@ -18,7 +18,10 @@ MAX_SEQ = 2**53
 
 
 class Shape(serializers.Serializer[Any]):
-    """A JSON object. A misspelt field is an error, since ignoring `dryrun` would send for real."""
+    """This describes a JSON object.
+
+    A misspelt field is an error, since ignoring `dryrun` would send for real.
+    """
 
     def to_internal_value(self, data: Any) -> Any:
         names = islice(data, len(self.fields) + MAX_FIELDS_NAMED) if isinstance(data, Mapping) else ()
@@ -44,12 +47,15 @@ class Shape(serializers.Serializer[Any]):
 
 @functools.cache
 def _shared(shape: type[Shape]) -> Shape:
-    """Making a serializer copies all its fields, which takes longer than validating with them."""
+    """Returns the one instance of the shape.
+
+    Making a serializer copies all its fields, which takes longer than validating with them.
+    """
     return shape()
 
 
 class Query(Shape):
-    """A query string. Use DRF's own fields in it, since everything there is text.
+    """This describes a query string. Use DRF's own fields in it, since everything there is text.
 
     A page's form sends its empty fields too, so those count as left out. The API refuses them before this.
     """
@@ -89,7 +95,7 @@ class List(serializers.ListField):
 
 
 class Dict(serializers.DictField):
-    """The same for an object whose keys the caller chooses."""
+    """This checks the length before the items, for an object whose keys the caller chooses."""
 
     def __init__(self, *, max_length: int, **options: Any) -> None:
         super().__init__(**options)
@@ -102,7 +108,7 @@ class Dict(serializers.DictField):
 
 
 class Ids(List):
-    """Each id once, in the order given."""
+    """This gives each id once, in the order given."""
 
     child = Id()
 
@@ -122,7 +128,8 @@ class Text(serializers.CharField):
             self.fail("invalid")
         text = super().to_internal_value(data)
         if self.max_length is not None and len(text) > self.max_length:
-            self.fail("max_length", max_length=self.max_length)  # before DRF looks at each character
+            # This comes before DRF looks at each character.
+            self.fail("max_length", max_length=self.max_length)
         return text
 
 
@@ -145,7 +152,7 @@ class Whole(serializers.IntegerField):
 
 @extend_schema_field({"type": "object", "additionalProperties": True})
 class Data(serializers.Field[Json, Any, Json, Any]):
-    """The caller's own JSON object, which Belfry only passes on."""
+    """This is the caller's own JSON object, which Belfry only passes on."""
 
     def to_internal_value(self, data: Any) -> Json:
         if not isinstance(data, dict):

@@ -103,7 +103,10 @@ def forget_expired() -> int:
 
 
 def forget_user(user_id: str) -> None:
-    """Others' answers that name the user are cut down, not deleted, since a repeat would then act again."""
+    """Removes an erased user from the stored answers.
+
+    Others' answers that name the user are cut down, not deleted, since a repeat would then act again.
+    """
     delete_in_batches(IdempotencyRecord.objects.filter(caller=f"user:{user_id}"))
     naming = IdempotencyRecord.objects.filter(answer__contains=dumps(user_id).decode())
     for record in one_by_one(naming, size=100):
@@ -154,7 +157,7 @@ def _oldest_valid() -> datetime:
 
 
 def _digest(value: object) -> str:
-    """Of the meaning, not the bytes: spacing and the order of keys make no difference."""
+    """Digests the value's meaning, so spacing and the order of keys make no difference."""
     canonical = orjson.dumps(value, default=_describe_upload, option=orjson.OPT_SORT_KEYS)
     return hashlib.sha256(canonical).hexdigest()[:32]
 

@@ -41,7 +41,7 @@ class PageQuery(Query):
 def page(
     rows: QuerySet[M], *, order: Sequence[str], limit: int, cursor: str | None
 ) -> tuple[list[M], str | None]:
-    """One page, and the cursor of the next. `order` names model fields that together are unique."""
+    """Returns one page, and the cursor of the next. `order` names model fields that together are unique."""
     if cursor:
         rows = _after(rows, order, cursor)
     return _cut(list(rows.order_by(*order)[: limit + 1]), order, limit)
@@ -83,7 +83,7 @@ def _after(rows: QuerySet[M], order: Sequence[str], cursor: str) -> QuerySet[M]:
     try:
         values = jsontext.loads(base64.urlsafe_b64decode(cursor + "=="))
         rows = rows.filter(beyond(order, values))
-        rows.query.sql_with_params()  # some values fail only when they are converted for the database
+        rows.query.sql_with_params()  # Some values fail only when they are converted for the database.
         return rows
     except EmptyResultSet:
         return rows

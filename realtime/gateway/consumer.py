@@ -32,13 +32,14 @@ from realtime.gateway.threads import Parser, log_failure
 from realtime.gateway.wire import EXTENSION, AsgiWire
 
 PATHS = ("/ws", "/ws/")
-FIRST_FRAME_FACTOR = 4  # times BELFRY_MAX_FRAME_BYTES; the servers refuse anything larger with 1009
+# This multiplies BELFRY_MAX_FRAME_BYTES. The servers refuse anything larger with 1009.
+FIRST_FRAME_FACTOR = 4
 
 _FREE = frozenset({"ack", "pong"})
 _PAYING_THEMSELVES = frozenset({"room:publish"})
 _HEARTBEATS = frozenset({"ping", "pong"})
 _COSTLY = frozenset({"subscribe:room", "unsubscribe:room"})
-_SIZE_OF_A_HANDSHAKE = 2048  # before a login, a large frame counts as a new socket for each of these
+_SIZE_OF_A_HANDSHAKE = 2048  # Before a login, a large frame counts as a new socket for each of these.
 
 Receive = Callable[[], Awaitable[Json]]
 
@@ -49,7 +50,11 @@ class _GoneError(Exception):
 
 class GatewayConsumer(AsyncConsumer):
     async def __call__(self, scope: Json, receive: Receive, send: Callable[[Json], Awaitable[None]]) -> None:
-        """Unlike the base class: no channel for each socket, no shared thread, and cleanup always runs."""
+        """Serves one socket.
+
+        Unlike the base class, it opens no channel for the socket, uses no shared thread, and always cleans
+        up.
+        """
         await receive()
         if scope["path"].removeprefix(scope.get("root_path", "")) not in PATHS:
             await send({"type": "websocket.close"})
@@ -77,14 +82,14 @@ class GatewayConsumer(AsyncConsumer):
         await wire.finished()
 
     async def _serve_stranger(self, receive: Receive) -> None:
-        """Until the socket has logged in, or has been closed."""
+        """Serves the socket until it has logged in, or has been closed."""
         address = self.handshake.address
         self.unauthenticated_size = 0
-        has_room = self.gateway.admission.arrive(address)
+        has_capacity = self.gateway.admission.arrive(address)
         try:
             if lifecycle.stopping.is_set():
                 self.connection.close(closes.RESTARTING)
-            elif not (has_room and self._pay_as_stranger(1)):
+            elif not (has_capacity and self._pay_as_stranger(1)):
                 self.connection.close(closes.TOO_MANY_HANDSHAKES)
             while not (self.connection.credential or self.connection.closed):
                 await self._serve_one(receive)
@@ -96,7 +101,7 @@ class GatewayConsumer(AsyncConsumer):
             raise _GoneError
         if not self.connection.closed:
             await self.dispatch(message)
-            await asyncio.sleep(0)  # `receive` does not yield while this socket has more frames waiting
+            await asyncio.sleep(0)  # `receive` does not yield while this socket has more frames waiting.
 
     async def dispatch(self, message: Json) -> None:
         connection, text = self.connection, message.get("text")
@@ -174,7 +179,10 @@ class GatewayConsumer(AsyncConsumer):
         return await self.gateway.threads.query(_pay_and_run, command, registry.Caller(credential))
 
     def _take_at_once(self, data: bytes) -> bool:
-        """Most frames are pongs and acks. As our client spells them, they need no parser and no task."""
+        """Handles a pong or an ack, and returns whether the frame was one.
+
+        Most frames are pongs and acks. As our client spells them, they need no parser and no task.
+        """
         connection = self.connection
         if connection.busy or connection.closed or connection.credential is None:
             return False
@@ -212,7 +220,7 @@ class GatewayConsumer(AsyncConsumer):
         return False
 
     def _pay_as_guest(self, event: str) -> None:
-        """From the socket's own bucket first, so that one guest cannot use up its neighbours' tokens."""
+        """Pays from the socket's own bucket first, so that one guest cannot use up its neighbours' tokens."""
         if event not in _FREE:
             cost, limit = _cost_of(event), rates.command("guest")
             if wait := self.guest_commands.take(limit.burst, limit.per_second, cost):

@@ -37,7 +37,8 @@ class Gateway:
         self.server_id = f"{host}-{secrets.token_hex(4)}"
         self.loop = asyncio.get_running_loop()
         self.threads = Threads("socket", settings.BELFRY_SOCKET_THREADS)
-        self.redis_threads = Threads("redis", 2)  # so that a slow database does not hold up a ping
+        # These are apart, so that a slow database does not hold up a ping.
+        self.redis_threads = Threads("redis", 2)
         self.parser = Parser()
         self.shared_commands = SharedCommands()
         self.listener = Listener(self.server_id, self._receive, lambda rooms: self.hub.verify(rooms))
@@ -79,7 +80,7 @@ class Gateway:
             task.cancel()
 
     def answer(self, question: Json) -> Json:
-        """This server's part of a call in `realtime.directory`."""
+        """Returns this server's part of a call in `realtime.directory`."""
         if question["about"] == "all":
             users = {user_id: len(own) for user_id, own in self.roster.by_user.items()}
             sockets = len(self.roster.connections) - self.roster.guests
@@ -111,7 +112,7 @@ class Gateway:
     def _receive(self, message: Json) -> None:
         if message["type"] == "items":
             self.hub.hear(message["items"])
-            if due := message.get("due"):  # after the hub's own call, which writes them
+            if due := message.get("due"):  # This comes after the hub's own call, which writes them.
                 self.loop.call_soon(lambda: metrics.accept_to_socket.observe(time.time() - due))
         elif message["type"] == "client":
             if server_of((event := ClientEvent(*message["event"])).connection_id) != self.server_id:

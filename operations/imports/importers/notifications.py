@@ -21,7 +21,7 @@ from operations.imports.importers import ledger, people
 from operations.imports.importers.base import Done, Importer, Outcome, Run
 
 _ARCHIVE_KEYS = {"id", "entity_title", "entity_url", "data", "read_at", "archived"}
-_PASSED_ON = [name for name in PASSED_ON if name != "data"]  # which a CSV file may hold as text
+_PASSED_ON = [name for name in PASSED_ON if name != "data"]  # A CSV file may hold these as text.
 
 
 class NotificationRow(NamedTuple):
@@ -70,7 +70,7 @@ class NotificationImporter(Importer[NotificationRow]):
     def parse(self, record: Record) -> NotificationRow | Done:
         given = record.values
         written = values.text(given, "type", longest=MAX_TYPE_LENGTH) or ""
-        if archived_id := _archived_id(record):  # its type may have been deleted since
+        if archived_id := _archived_id(record):  # Its type may have been deleted since.
             content = self.row(given, self.mapped(written) or written).content
             return NotificationRow(archived_id.hex, content._replace(id=archived_id), restored=True)
         if not (kind := self.mapped(written) or self._types.get(_folded(written))):
@@ -121,7 +121,7 @@ class NotificationImporter(Importer[NotificationRow]):
                 action=values.text(given, "action", longest=inputs.MAX_ACTION_ID_LENGTH),
                 acted_at=acted_at or read_at or created_at,
             )
-        # Not the read state, which changes between one export and the next.
+        # The read state is left out, since it changes between one export and the next.
         identity = own_id or (
             *(kind, created_at, content.actor, entity_type, entity_id, message.strip()),
             *(content.entity_title, content.entity_url, sorted(content.data.items())),
@@ -133,7 +133,10 @@ class NotificationImporter(Importer[NotificationRow]):
         )
 
     def prepare(self, rows: list[NotificationRow]) -> None:
-        """Made inside a batch's transaction, a partition would keep every inbox waiting until it ends."""
+        """Makes the partitions that the rows need.
+
+        Made inside a batch's transaction, a partition would keep every inbox waiting until it ends.
+        """
         moments = (row.content.created_at for row in rows)
         partitions.ensure({(moment.year, moment.month): moment for moment in moments}.values())
 
