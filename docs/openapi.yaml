@@ -529,7 +529,7 @@ paths:
   /api/v1/chats:
     get:
       operationId: chats_list
-      description: For a POST whose answer holds messages. `Idempotency-Key` stores
+      description: Serves a POST whose answer holds messages. `Idempotency-Key` stores
         only the id, never the text.
       summary: List your chats, the most recently active first
       parameters:
@@ -583,7 +583,7 @@ paths:
     post:
       operationId: chats_create
       description: |-
-        For a POST whose answer holds messages. `Idempotency-Key` stores only the id, never the text.
+        Serves a POST whose answer holds messages. `Idempotency-Key` stores only the id, never the text.
 
         An API key needs the scope `chat`.
       summary: Start a chat, or find the pair's direct chat
@@ -1075,7 +1075,7 @@ paths:
     get:
       operationId: chats_messages_retrieve
       description: |-
-        For a POST whose answer holds messages. `Idempotency-Key` stores only the id, never the text.
+        Serves a POST whose answer holds messages. `Idempotency-Key` stores only the id, never the text.
 
         An API key needs the scope `chat`.
       summary: Read a chat's messages, newest first
@@ -1152,7 +1152,7 @@ paths:
     post:
       operationId: chats_messages_create
       description: |-
-        For a POST whose answer holds messages. `Idempotency-Key` stores only the id, never the text.
+        Serves a POST whose answer holds messages. `Idempotency-Key` stores only the id, never the text.
 
         An API key needs the scope `chat`.
       summary: Send a message
@@ -5423,8 +5423,10 @@ components:
   schemas:
     Accepted:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         id:
           type: string
@@ -5433,8 +5435,10 @@ components:
       - id
     ActionTaken:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         id:
           type: string
@@ -5446,8 +5450,10 @@ components:
       - id
     Appearance:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         locale:
           type: string
@@ -5470,8 +5476,10 @@ components:
       - words
     Attachment:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         id:
           type: string
@@ -5501,8 +5509,10 @@ components:
       - url
     Attempt:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         at:
           type: string
@@ -5527,8 +5537,10 @@ components:
         * `parent` - parent
     BatchAccepted:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         ids:
           type: array
@@ -5539,8 +5551,10 @@ components:
       - ids
     BatchEventRequest:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         event:
           type: string
@@ -5562,8 +5576,10 @@ components:
       - room
     BatchRequest:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         sends:
           type: array
@@ -5573,8 +5589,10 @@ components:
       - sends
     Blocked:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         id:
           type: string
@@ -5607,8 +5625,10 @@ components:
       - results
     Branding:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         id:
           type: string
@@ -5638,8 +5658,10 @@ components:
       - id
     BulkResult:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         created:
           type: integer
@@ -5650,8 +5672,10 @@ components:
       - updated
     BulkUserRequest:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         display_name:
           type: string
@@ -5710,8 +5734,10 @@ components:
       - id
     BulkUsersRequest:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         users:
           type: array
@@ -5722,8 +5748,10 @@ components:
       - users
     ChannelStatus:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         channel:
           type: string
@@ -5839,8 +5867,10 @@ components:
       - title
     ChatMember:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         id:
           type: string
@@ -5882,8 +5912,10 @@ components:
       - username
     ChatMemberChanges:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         added:
           type: array
@@ -5918,8 +5950,10 @@ components:
       - results
     ChatMembersRequest:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         add:
           type: array
@@ -5959,8 +5993,10 @@ components:
       - unread_chats
     ChatReadRequest:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         message_id:
           type: string
@@ -5971,8 +6007,10 @@ components:
       - message_id
     ChoiceOrAllRequest:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         ids:
           type: array
@@ -6017,8 +6055,10 @@ components:
           description: 'With `all`: only this tenant''s, and its count.'
     ChoiceRequest:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         ids:
           type: array
@@ -6047,8 +6087,10 @@ components:
             * `archived` - archived
     Connection:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         id:
           type: string
@@ -6086,8 +6128,10 @@ components:
       - user_id
     Connections:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         unanswered:
           type: array
@@ -6134,8 +6178,10 @@ components:
       - unanswered
     ContextLine:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         author:
           allOf:
@@ -6156,8 +6202,10 @@ components:
       - written_at
     Delivery:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         id:
           type: string
@@ -6234,8 +6282,10 @@ components:
       - results
     Device:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         id:
           type: string
@@ -6271,8 +6321,10 @@ components:
       - results
     Disconnected:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         unanswered:
           type: array
@@ -6291,8 +6343,10 @@ components:
       - unanswered
     DryRun:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         total:
           type: integer
@@ -6390,8 +6444,10 @@ components:
         * `never` - never
     Entity:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         type:
           type: string
@@ -6414,8 +6470,10 @@ components:
       - type
     EntityKey:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         type:
           type: string
@@ -6430,8 +6488,10 @@ components:
       - type
     EntityKeyRequest:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         type:
           type: string
@@ -6447,8 +6507,10 @@ components:
       - type
     EntityRequest:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         type:
           type: string
@@ -6494,8 +6556,10 @@ components:
       - message
     EventBatchRequest:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         events:
           type: array
@@ -6526,8 +6590,10 @@ components:
         * `user.offline` - user.offline
     FileLink:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         url:
           type: string
@@ -6540,8 +6606,10 @@ components:
       - url
     Forecast:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         user:
           type: string
@@ -6569,8 +6637,10 @@ components:
       - user
     History:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         results:
           type: array
@@ -6818,8 +6888,10 @@ components:
       - results
     LastOutcome:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         state:
           type: string
@@ -6835,8 +6907,10 @@ components:
       - state
     Letter:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         subject:
           type: string
@@ -6850,8 +6924,10 @@ components:
       - text
     ListedLogin:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         id:
           type: string
@@ -6886,8 +6962,10 @@ components:
       - results
     LoginRequest:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         username:
           type: string
@@ -6905,8 +6983,10 @@ components:
       - password
     LogoutRequest:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         everywhere:
           type: boolean
@@ -6914,8 +6994,10 @@ components:
           description: Ends all of the user's logins, not only this one.
     Me:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         display_name:
           type: string
@@ -6963,8 +7045,10 @@ components:
       - id
     MemberChangesRequest:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         add:
           type: array
@@ -6984,8 +7068,10 @@ components:
           maxItems: 10000
     MembersChanged:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         added:
           type: array
@@ -7015,8 +7101,10 @@ components:
       - unknown
     Message:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         id:
           type: string
@@ -7102,8 +7190,10 @@ components:
       - results
     Mute:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         target:
           type: string
@@ -7144,8 +7234,10 @@ components:
       - results
     MuteRequest:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         entity:
           allOf:
@@ -7162,8 +7254,10 @@ components:
           nullable: true
     NewChatRequest:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         members:
           type: array
@@ -7239,8 +7333,10 @@ components:
           maxLength: 100
     NewMessageRequest:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         content:
           type: string
@@ -7274,8 +7370,10 @@ components:
           description: 'With an API key: the member on whose behalf it posts.'
     NewNoticeRequest:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         content:
           type: string
@@ -7284,8 +7382,10 @@ components:
       - content
     NewReportRequest:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         entity:
           allOf:
@@ -7303,8 +7403,10 @@ components:
       - reason
     NewSendRequest:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         type:
           type: string
@@ -7412,8 +7514,10 @@ components:
       - type
     NewTokensRequest:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         session:
           type: string
@@ -7423,8 +7527,10 @@ components:
           maxLength: 255
     Notice:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         kind:
           $ref: '#/components/schemas/NoticeKindEnum'
@@ -7465,8 +7571,10 @@ components:
         * `renamed` - Renamed
     Notification:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         id:
           type: string
@@ -7649,8 +7757,10 @@ components:
         * `suspended` - suspended
     PatchedChatChangeRequest:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         title:
           type: string
@@ -7666,15 +7776,19 @@ components:
           description: With an API key. It replaces the earlier one.
     PatchedMessageChangeRequest:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         content:
           type: string
     PatchedPreferencesRequest:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         muted_types:
           type: array
@@ -7743,8 +7857,10 @@ components:
           type: boolean
     PatchedProfileRequest:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         display_name:
           type: string
@@ -7759,15 +7875,19 @@ components:
           maxLength: 35
     PatchedRoleRequest:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         role:
           $ref: '#/components/schemas/RoleEnum'
     PatchedWebhookRequest:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         url:
           type: string
@@ -7787,8 +7907,10 @@ components:
           type: boolean
     Person:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         id:
           type: string
@@ -7823,8 +7945,10 @@ components:
       - results
     Preferences:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         muted_types:
           type: array
@@ -7914,8 +8038,10 @@ components:
       - timezone
     Presence:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         user_id:
           type: string
@@ -7948,8 +8074,10 @@ components:
       - results
     Preview:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         title:
           type: string
@@ -7976,8 +8104,10 @@ components:
         * `low` - low
     Published:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         seq:
           type: integer
@@ -7986,8 +8116,10 @@ components:
       - seq
     PublishedBatch:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         seqs:
           type: array
@@ -7999,8 +8131,10 @@ components:
       - seqs
     PushKey:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         public_key:
           type: string
@@ -8009,8 +8143,10 @@ components:
       - public_key
     Quote:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         id:
           type: string
@@ -8035,8 +8171,10 @@ components:
       - seq
     Reaction:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         emoji:
           type: string
@@ -8062,8 +8200,10 @@ components:
         * `other` - other
     RefreshRequest:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         refresh:
           type: string
@@ -8072,8 +8212,10 @@ components:
       - refresh
     RenewalRequest:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         old_endpoint:
           type: string
@@ -8101,16 +8243,20 @@ components:
       - old_endpoint
     ReplayFailedRequest:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         since:
           type: string
           format: date-time
     ReplayedCalls:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         replayed:
           type: integer
@@ -8118,8 +8264,10 @@ components:
       - replayed
     Report:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         id:
           type: string
@@ -8185,8 +8333,10 @@ components:
       - state
     ReportId:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         id:
           type: string
@@ -8209,8 +8359,10 @@ components:
       - results
     ReportedEntity:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         type:
           type: string
@@ -8226,8 +8378,10 @@ components:
       - type
     ReportedFile:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         name:
           type: string
@@ -8245,8 +8399,10 @@ components:
       - url
     ResolutionRequest:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         outcome:
           $ref: '#/components/schemas/OutcomeEnum'
@@ -8259,8 +8415,10 @@ components:
       - outcome
     RetractionRequest:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         entity:
           $ref: '#/components/schemas/EntityRequest'
@@ -8289,8 +8447,10 @@ components:
           description: Takes it back only from these users.
     Revision:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         content:
           type: string
@@ -8324,8 +8484,10 @@ components:
         * `member` - Member
     Room:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         viewers:
           type: boolean
@@ -8372,8 +8534,10 @@ components:
       - seq
     RoomEventRequest:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         event:
           type: string
@@ -8390,8 +8554,10 @@ components:
       - event
     RoomKind:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         viewers:
           type: boolean
@@ -8425,8 +8591,10 @@ components:
       - results
     RoomKindRequest:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         viewers:
           type: boolean
@@ -8464,8 +8632,10 @@ components:
       - results
     RoomRequest:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         viewers:
           type: boolean
@@ -8497,8 +8667,10 @@ components:
           - $ref: '#/components/schemas/NullEnum'
     RotationRequest:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         overlap:
           type: integer
@@ -8507,8 +8679,10 @@ components:
           description: Seconds for which the old one signs too.
     Send:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         total:
           type: integer
@@ -8634,8 +8808,10 @@ components:
       - results
     SnoozeRequest:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         ids:
           type: array
@@ -8695,8 +8871,10 @@ components:
         * `failed` - failed
     StoredEvent:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         event:
           type: string
@@ -8720,8 +8898,10 @@ components:
       - seq
     StoredEvents:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         results:
           type: array
@@ -8754,8 +8934,10 @@ components:
         * `refuse` - refuse
     SyncRequest:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         guest:
           type: boolean
@@ -8780,8 +8962,10 @@ components:
           nullable: true
     Synced:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         events:
           type: array
@@ -8818,8 +9002,10 @@ components:
       - user_id
     Tenant:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         id:
           type: string
@@ -8858,8 +9044,10 @@ components:
       - id
     TenantRequest:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         channels:
           type: object
@@ -8890,8 +9078,10 @@ components:
           nullable: true
     ToPreviewRequest:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         type:
           type: string
@@ -9001,8 +9191,10 @@ components:
           description: By default, the first recipient's.
     Tokens:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         access:
           type: string
@@ -9013,8 +9205,10 @@ components:
       - refresh
     TypeRequest:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         priority:
           $ref: '#/components/schemas/PriorityEnum'
@@ -9204,16 +9398,20 @@ components:
           nullable: true
     TypingRequest:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         active:
           type: boolean
           default: true
     UnreadCount:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         unread_count:
           type: integer
@@ -9224,8 +9422,10 @@ components:
       - unread_count
     UploadRequest:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         file:
           type: string
@@ -9234,8 +9434,10 @@ components:
       - file
     User:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         display_name:
           type: string
@@ -9289,8 +9491,10 @@ components:
       - id
     UserConnections:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         unanswered:
           type: array
@@ -9311,8 +9515,10 @@ components:
       - unanswered
     UserRequest:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         display_name:
           type: string
@@ -9374,8 +9580,10 @@ components:
         * `open` - Open
     Webhook:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         id:
           type: string
@@ -9417,8 +9625,10 @@ components:
       - url
     WebhookCall:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         id:
           type: string
@@ -9469,8 +9679,10 @@ components:
       - results
     WebhookCallWithPayload:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         id:
           type: string
@@ -9528,8 +9740,10 @@ components:
       - results
     WebhookRequest:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         url:
           type: string
@@ -9551,8 +9765,10 @@ components:
       - url
     WebhookWithSecret:
       type: object
-      description: A JSON object. A misspelt field is an error, since ignoring `dryrun`
-        would send for real.
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
         id:
           type: string
