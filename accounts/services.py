@@ -45,7 +45,7 @@ def upsert_user(*, user_id: str, fields: Fields) -> tuple[User, bool]:
 
 
 def upsert_each(changes: Sequence[tuple[str, Fields]]) -> list[tuple[User, bool]]:
-    """The same for each in turn. Changes share their queries until a user comes up a second time."""
+    """Upserts users in turn. The changes share their queries until a user comes up a second time."""
     runs: list[dict[str, Fields]] = []
     for user_id, fields in changes:
         if not runs or user_id in runs[-1]:

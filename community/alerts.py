@@ -154,7 +154,7 @@ def group_deleted(group: Group) -> None:
 
 
 def _send(
-    kind: str, actor: User, entity: Entity, user_ids: Iterable[str], *, within: str, **more: Any
+    type_key: str, actor: User, entity: Entity, user_ids: Iterable[str], *, within: str, **more: Any
 ) -> None:
     """Sends a notification within a room.
 
@@ -163,7 +163,9 @@ def _send(
     Others are left out here, or the list of what they did not get would tell them of it.
     """
     if recipients := who_may_see(within, user_ids):
-        notify(type=kind, actor=actor.id, entity=entity, recipients=sorted(recipients), within=within, **more)
+        notify(
+            type=type_key, actor=actor.id, entity=entity, recipients=sorted(recipients), within=within, **more
+        )
 
 
 def _retract_mentions(comments: QuerySet[Comment]) -> None:
@@ -179,10 +181,10 @@ def _place(post: Post) -> dict[str, Any]:
     return {"data": {"posted_in": post.group.name}} if post.group else {}
 
 
-def _key(kind: str, thing: Post | Comment | Group | User) -> Entity:
+def _key(entity_type: str, thing: Post | Comment | Group | User) -> Entity:
     """Entities are named like their rooms, so that muting a group or a post covers what is under it."""
-    return {"type": kind, "id": str(thing.id)}
+    return {"type": entity_type, "id": str(thing.id)}
 
 
-def _entity(kind: str, thing: Post | Comment | Group, url: str = "") -> Entity:
-    return {**_key(kind, thing), "title": str(thing), "url": url or thing.get_absolute_url()}
+def _entity(entity_type: str, thing: Post | Comment | Group, url: str = "") -> Entity:
+    return {**_key(entity_type, thing), "title": str(thing), "url": url or thing.get_absolute_url()}

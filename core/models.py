@@ -17,7 +17,7 @@ class IdempotencyRecord(models.Model):
 
 
 class PeriodicTask(models.Model):
-    """When a periodic task is next due. Whichever worker moves `due_at` forward runs it."""
+    """This records when a periodic task is next due. Whichever worker moves `due_at` forward runs it."""
 
     name = models.CharField(primary_key=True, max_length=100)
     due_at = models.DateTimeField(default=timezone.now)
@@ -51,7 +51,7 @@ class Failure(models.Model):
 
 
 class BulkJob(models.Model):
-    """What is left of a change that is made in parts. See `core.background.bulk`."""
+    """This is what is left of a change that is made in parts. See `core.background.bulk`."""
 
     kind = models.CharField(max_length=50)
     subject = models.CharField(

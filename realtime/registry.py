@@ -98,7 +98,7 @@ class Greeting:
 
 
 class SharedCommand(NamedTuple):
-    """How a frequent command is run for many sockets in one transaction."""
+    """This says how a frequent command is run for many sockets in one transaction."""
 
     # It takes each user with their command's data, as a service of `core.db.group_commit` does.
     service: Callable[[Sequence[tuple[User, Json]]], Sequence[Json | Exception]]

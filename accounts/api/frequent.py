@@ -34,7 +34,7 @@ R = TypeVar("R")
 
 
 class Call(NamedTuple):
-    """What a frequent call may know of its request."""
+    """This is what a frequent call may know of its request."""
 
     auth: ApiKey | Credential
     caller: User | None

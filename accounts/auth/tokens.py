@@ -80,7 +80,7 @@ def authenticate_token(access: str) -> tuple[User, Credential]:
 
 
 def valid_among(given: Collection[str]) -> dict[str, tuple[User, Credential]]:
-    """The same for many of Belfry's own tokens. Any other, and any that is refused, is left out."""
+    """Checks many of Belfry's own tokens. Any other token, and any that is refused, is left out."""
     credentials = {}
     for access in given:
         with suppress(Unauthenticated):

@@ -56,7 +56,7 @@ def claim_for(key: str, *, caller: str, path: str, body: object, via: str = "") 
 
 @atomic
 def answer_once(claim: Claim, respond: Callable[[], Response]) -> Response:
-    """For one request to a view."""
+    """Answers one request to a view, or repeats the first answer to its Idempotency-Key."""
     if (earlier := _claim([claim]).get(claim.digest)) is not None:
         if isinstance(repeated := _repeat(earlier, claim), Problem):
             raise repeated
@@ -75,7 +75,7 @@ def answer_each_once(
     *,
     keep: Callable[[Any], Any] | None = None,
 ) -> list[Answer | Problem]:
-    """For the calls of one transaction. `answer` is given the places in the list of those that are new.
+    """Answers the calls of one transaction. `answer` is given the positions of the new ones.
 
     `keep` picks the part of an answer that is stored, if that is not all of it.
     """

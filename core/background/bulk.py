@@ -47,7 +47,7 @@ class Kind:
         self.name = name
 
     def begin(self, subject: str, state: Json, *, wait: float | None = None) -> bool:
-        """In a transaction. Returns whether work is left, on which the caller then spends `wait` seconds."""
+        """Begins in a transaction. Returns whether work is left, on which `wait` seconds are spent."""
         assert connection.in_atomic_block
         rest = _steps[self.name](_as_stored(state))
         if rest is not None:
@@ -55,7 +55,7 @@ class Kind:
         return rest is not None
 
     def begin_in_turn(self, subject: str, state: Json) -> bool:
-        """For changes that could undo one another. The caller holds a lock that orders them."""
+        """Begins a change that could undo an earlier one. The caller holds a lock that orders them."""
         if not (earlier := list(BulkJob.objects.filter(subject=subject).values_list("id", flat=True))):
             return self.begin(subject, state)
         if jobs.failed().filter(key__in=earlier).exists():

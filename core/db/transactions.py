@@ -64,7 +64,7 @@ def after_commit(function: Callable[P, object], /, *args: P.args, **kwargs: P.kw
 
 @contextmanager
 def snapshot(*, in_index_order: bool = False) -> Iterator[None]:
-    """For reads of one moment. It holds up no writer, where `atomic` would take SQLite's write lock.
+    """Makes reads see one moment. It holds up no writer, where `atomic` would take SQLite's write lock.
 
     PostgreSQL keeps one plan of a prepared query for all callers, and may choose to sort because most of them
     have few rows. `in_index_order` forbids that, so a caller with a long list still reads only one page.

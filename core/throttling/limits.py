@@ -75,7 +75,7 @@ def spend(limit: Limit, who: str, cost: int = 1) -> None:
 
 
 def spend_each(calls: Sequence[tuple[Limit, str]], cost: int = 1) -> list[RateLimited | None]:
-    """The same for many calls, in one round trip. Returns the refusal of each, if it has one."""
+    """Spends for many calls in one round trip. Returns the refusal of each, if it has one."""
     waits = None
     if calls and not settings.BELFRY_EMBEDDED:
         with suppress(redis.RedisDownError):

@@ -55,7 +55,7 @@ class Witness:
             self._file(in_place_of=filed)
 
     def catch_up(self) -> None:
-        """After `belfry restore`, which has changed the epoch and repeats what was undone by itself."""
+        """Runs after `belfry restore`, which has changed the epoch and repeats what was undone by itself."""
         self._lineage = epoch.lineage()
         seen = max([self._in_redis(), *self._in_files()])
         Heartbeat.objects.get_or_create(id=1)

@@ -244,7 +244,7 @@ def _publish_heads(rows: Sequence[tuple[Any, ...]]) -> None:
 
 
 def _lock_families(roots: Collection[str], function: str) -> None:
-    """Not the root's row lock, which would make the events of all its rooms take turns."""
+    """Locks families without their roots' row locks, which would make all their events take turns."""
     if sql.is_postgresql():
         source, keys = sql.column(sorted(roots))
         sql.defer(f"SELECT {function}(hashtextextended(value, 0)) FROM {source} AS root", [keys])
