@@ -20,6 +20,8 @@ logger = logging.getLogger("belfry.requests")
 _UNLOGGED = ("/readyz", "/metrics", "/static/")
 _LINE = "%(method)s %(route)s %(status)d"
 
+_frequent_calls = Counter("belfry_frequent_calls", "Calls that were answered from a batch")
+
 
 class Answered(NamedTuple):
     method: str
@@ -54,6 +56,7 @@ def log_requests(respond: Respond) -> Respond:
 
 def record(calls: Sequence[Answered]) -> None:
     """Does the work of both middlewares for calls that have passed neither."""
+    _frequent_calls.inc(len(calls))
     _count(calls)
     if _logs_requests():
         lines = []

@@ -35,8 +35,8 @@ def main():
     parser.add_argument(
         "parts",
         nargs="*",
-        help="mixed, neighbours, sentinel, failover, embedded, fan-out, large-changes, backlog, churn. "
-        "Default: all.",
+        help="mixed, neighbours, sentinel, failover, embedded, fan-out, shared-commit, large-changes, "
+        "backlog, churn. Default: all.",
     )
     parser.add_argument(
         "--seed", type=int, action="append", help="Repeat it for several. Default: 1, 2 and 3."
@@ -64,6 +64,7 @@ def main():
         "failover": failover.both,
         "embedded": partial(load, cluster.embedded, [[faults.web_killed], [faults.disk_full]] * 2),
         "fan-out": partial(alone, scenarios.workers_killed_in_a_fan_out, recipients=100_000),
+        "shared-commit": partial(alone, scenarios.web_killed_in_a_shared_transaction, calls=64),
         "large-changes": partial(alone, scenarios.everything_killed_in_large_changes),
         "backlog": partial(alone, scenarios.backlog_while_workers_are_down, rate=500),
         # All come from one address, and a fast machine opens them faster than its default limit allows.

@@ -6,6 +6,7 @@ import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 
 import httpx
 import psutil
@@ -20,6 +21,20 @@ _MISCOUNTED = """
         SELECT user_id, count(*) AS unread FROM notifications_notification
         WHERE state = 'visible' AND read_at IS NULL GROUP BY user_id
     ) AS counted USING (user_id) WHERE unread_count <> coalesce(unread, 0)
+"""
+# A lone event is slow, so that calls gather behind it. The transaction that they then share stands still.
+_STALL_SHARED_TRANSACTIONS = """
+    CREATE FUNCTION stall() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+        PERFORM pg_sleep(CASE WHEN count(*) = 1 THEN 0.3 ELSE 60 END) FROM added WHERE name = 'stalled'
+            HAVING count(*) > 0;
+        RETURN NULL;
+    END $$;
+    CREATE TRIGGER stall AFTER INSERT ON realtime_event REFERENCING NEW TABLE AS added
+        EXECUTE FUNCTION stall()
+"""
+_STALLED = """
+    SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'PgSleep'
+    AND clock_timestamp() - xact_start > interval '0.6 s'
 """
 
 
@@ -59,6 +74,41 @@ def workers_killed_in_a_fan_out(cluster, *, recipients):
     )
     assert rows == people == events == unread == site.api.get(path).json()["created"] == recipients
     return {"recipients": recipients, "killed_at": killed_at, "with_exactly_one": people}
+
+
+def web_killed_in_a_shared_transaction(cluster, *, calls):
+    """Its calls have taken their keys and their seqs by then. Each is repeated on the other server."""
+    site, rooms = cluster.site, [f"post:{number}" for number in range(4)]
+    site.api.put("/room-kinds/post", json={"visibility": "public"}).raise_for_status()
+    socket = site.connect(site.new_user(), dict.fromkeys(rooms), web=1)
+
+    def publish(number, web):
+        room, body = rooms[number % len(rooms)], {"event": "stalled", "data": {"number": number}}
+        with site.client(site.key, web) as client, suppress(httpx.TransportError):
+            answer = client.post(f"/rooms/{room}/events", json=body, headers={"Idempotency-Key": str(number)})
+            return room, answer.raise_for_status().json()["seq"]
+        return None
+
+    with (
+        psycopg.connect(site.database_url, autocommit=True) as database,
+        ThreadPoolExecutor(calls) as threads,
+    ):
+        database.execute(_STALL_SHARED_TRANSACTIONS)
+        first = threads.map(partial(publish, web=0), range(calls))
+        eventually(lambda: database.execute(_STALLED).fetchall())
+        site.webs[0].kill()
+        first = list(first)
+        database.execute("DROP TRIGGER stall ON realtime_event")
+        repeated = list(threads.map(partial(publish, web=1), range(calls)))
+
+    assert first.count(None) > 1, "No shared transaction was cut short."
+    assert all(before in {None, after} for before, after in zip(first, repeated, strict=True))
+    frames = socket.take(calls, "stalled")
+    assert {frame["data"]["number"]: (frame["room"], frame["seq"]) for frame in frames} == dict(
+        enumerate(repeated)
+    )
+    assert _query(site, "SELECT count(*) FROM realtime_event WHERE name = 'stalled'") == [(calls,)]
+    return {"calls": calls, "unanswered": first.count(None), "stored_and_delivered_once": len(frames)}
 
 
 def everything_killed_in_large_changes(cluster):

@@ -62,6 +62,14 @@ def test_each_recipient_ends_with_one_after_the_worker_is_killed_in_a_fan_out(st
     assert result["with_exactly_one"] == 200
 
 
+@pytest.mark.production
+def test_each_call_takes_effect_once_after_a_kill_in_their_shared_transaction(start_site):
+    site = start_site(web=2, workers=0)
+    result = scenarios.web_killed_in_a_shared_transaction(cluster.Cluster(site, site.url), calls=16)
+
+    assert result["stored_and_delivered_once"] == 16
+
+
 SEEN = [
     ["a", "user:a", 1, "notification", "n1", None],
     ["a", "chat:1", 1, "message", "m", "first"],
