@@ -8,6 +8,8 @@ from contextlib import asynccontextmanager, suppress
 from itertools import chain
 from typing import IO, Any, NamedTuple
 
+from django.conf import settings
+
 from core.errors import HeadersTooLarge, Problem, TimedOut, Unavailable
 from core.http import bodies
 
@@ -43,10 +45,18 @@ async def read(scope: Message, receive: Receive) -> AsyncIterator[Body]:
 
 
 async def read_small(scope: Message, receive: Receive) -> bytes:
-    """The same for JSON whose stated length is small enough for memory."""
+    """The same for JSON whose stated length is within every limit. It nearly always comes in one piece."""
     _check_head(scope)
+    try:
+        async with asyncio.timeout(settings.BELFRY_REQUEST_TIMEOUT):
+            first, more = await _next_chunk(receive)
+    except TimeoutError:
+        raise TimedOut from None
+    if not more:
+        return first
     file, meter = io.BytesIO(), bodies.Meter(address=address_of(scope), content_type=b"")
     try:
+        meter.add(file.write(first), is_last=False)
         await _copy(receive, file, meter)
     finally:
         meter.release()

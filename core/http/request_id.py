@@ -1,7 +1,7 @@
 """The id that ties log lines to the request that caused them, also inside a later task."""
 
+import random
 import re
-import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -14,7 +14,8 @@ _current = ContextVar("request_id", default="")
 
 
 def given_or_new(given: str) -> str:
-    return given if given and _CALLERS_OWN.fullmatch(given) else secrets.token_hex(8)
+    """An id is no secret, so it need not cost a system call."""
+    return given if given and _CALLERS_OWN.fullmatch(given) else random.randbytes(8).hex()
 
 
 def current() -> str:

@@ -48,7 +48,7 @@ def parse(raw: str | bytes) -> Any:
 
 
 def is_storable(text: str) -> bool:
-    return _UNSTORABLE.search(text) is None
+    return "\x00" not in text if text.isascii() else _UNSTORABLE.search(text) is None
 
 
 def check(value: object, path: tuple[str | int, ...] = ()) -> None:
@@ -66,7 +66,7 @@ def _fault_among(items: Iterable[tuple[Any, Any]], levels: int) -> tuple[str, li
     """
     for key, item in items:
         if isinstance(item, str):
-            if _UNSTORABLE.search(item):
+            if not is_storable(item):
                 return UNSTORABLE_TEXT, [key]
         elif isinstance(item, _CONTAINERS):
             if levels <= 0:
@@ -84,7 +84,7 @@ def _fault_among(items: Iterable[tuple[Any, Any]], levels: int) -> tuple[str, li
 def _fault_inside(container: Json | list[Any], levels: int) -> tuple[str, list[str | int]] | None:
     if isinstance(container, list):
         return _fault_among(enumerate(container), levels)
-    if _UNSTORABLE.search("".join(map(str, container))):
+    if not is_storable("".join(map(str, container))):
         return UNSTORABLE_TEXT, []
     return _fault_among(container.items(), levels)
 

@@ -4,11 +4,13 @@ import time
 from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 from functools import partial
+from itertools import dropwhile
 from typing import Generic, Protocol, TypeVar
 
 from django.conf import settings
 from django.db import OperationalError
 
+from core.db import timeouts
 from core.db.group_commit import LockedError
 from core.errors import Busy
 from core.throttling import limits
@@ -45,12 +47,12 @@ class CallQueue(Generic[T, R]):
         *,
         threads: Threads,
         aside_threads: Threads,
-        weigh: Callable[[T], int] | None = None,
+        weigh: Callable[[T], int] = lambda item: 1,
         parallel: int = 1,
     ) -> None:
         self._run, self._weigh, self._aside_threads = run, weigh, aside_threads
         self._main = self._batcher(threads, _PATIENCE, parallel)
-        self._aside: dict[Hashable, Batcher[T, R]] = {}
+        self._aside: dict[Hashable, Batcher[tuple[T, float], R]] = {}
         self._waiting_aside: Counter[Hashable] = Counter()
         self._waiting = 0
 
@@ -61,7 +63,7 @@ class CallQueue(Generic[T, R]):
                 raise _busy()
             self._waiting += 1
             try:
-                return await self._main.submit(item)
+                return await self._main.submit((item, time.monotonic()))
             except LockedError:
                 pass
             finally:
@@ -78,7 +80,7 @@ class CallQueue(Generic[T, R]):
         try:
             while time.monotonic() < deadline:
                 try:
-                    return await self._aside[subject].submit(item)
+                    return await self._aside[subject].submit((item, time.monotonic()))
                 except LockedError:
                     continue
             raise OperationalError(f"A lock was not free within {settings.BELFRY_DATABASE_TIMEOUT} s")
@@ -87,9 +89,16 @@ class CallQueue(Generic[T, R]):
             if not self._waiting_aside[subject]:
                 del self._waiting_aside[subject], self._aside[subject]
 
-    def _batcher(self, threads: Threads, patience: float, parallel: int) -> Batcher[T, R]:
-        run = partial(threads.query, self._run, patience=patience)
-        return Batcher(run, size=_BATCH_WEIGHT, weigh=self._weigh, parallel=parallel)
+    def _batcher(self, threads: Threads, patience: float, parallel: int) -> Batcher[tuple[T, float], R]:
+        run = partial(threads.query, self._run_in_time, patience=patience)
+        return Batcher(run, size=_BATCH_WEIGHT, weigh=lambda entry: self._weigh(entry[0]), parallel=parallel)
+
+    def _run_in_time(self, entries: Sequence[tuple[T, float]], *, patience: float) -> list[R | Exception]:
+        """Calls that queued behind work which waited in vain are refused, or they would wait as long."""
+        items = [item for item, _ in dropwhile(lambda entry: timeouts.gave_up_since(entry[1]), entries)]
+        refusal = OperationalError("PostgreSQL did not answer the work ahead of this")
+        outcomes = self._run(items, patience=patience) if items else []
+        return [*[refusal] * (len(entries) - len(items)), *outcomes]
 
 
 def _busy() -> Busy:

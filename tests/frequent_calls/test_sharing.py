@@ -2,6 +2,7 @@
 
 import asyncio
 import sqlite3
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, closing
 
@@ -15,7 +16,7 @@ from accounts.auth.revocation import revoke_all
 from accounts.auth.tokens import issue_tokens
 from config.runtime.frequent_calls.handler import FrequentCalls
 from config.runtime.http_threads import ThreadedHandler
-from core.db import group_commit
+from core.db import group_commit, timeouts
 from notifications import services
 from notifications.models import Send
 from notifications.tasks import drain
@@ -114,6 +115,30 @@ def test_nobody_is_answered_unless_the_commit_succeeds(api, monkeypatch):
     }
     assert stored() == []
     assert api.together(api.publish("post:2", headers={"Idempotency-Key": "1"}))[0].json() == {"seq": 1}
+
+
+def test_calls_that_queued_behind_a_frozen_database_do_not_wait_for_it_again(api, monkeypatch):
+    monkeypatch.setattr(timeouts, "_gave_up_at", 0)
+    entered, frozen = threading.Semaphore(0), threading.Semaphore(0)
+
+    def wait_in_vain(secrets):
+        entered.release()
+        assert frozen.acquire(timeout=30)
+        timeouts.note_giving_up()
+        raise OperationalError("PostgreSQL did not answer")
+
+    async def scenario():
+        first = asyncio.create_task(api.publish())
+        await asyncio.to_thread(entered.acquire)
+        second = asyncio.create_task(api.publish())
+        await asyncio.sleep(0)
+        frozen.release(2)
+        return await asyncio.gather(first, second)
+
+    monkeypatch.setattr("accounts.auth.keys.valid_among", wait_in_vain)
+
+    assert statuses(api.run(scenario)) == [503, 503]
+    assert not entered.acquire(blocking=False)
 
 
 @pytest.mark.once

@@ -5,6 +5,8 @@ import logging
 import time
 from typing import Any
 
+from django.conf import settings
+
 from accounts.api.authentication import ON_BEHALF_OF, bearer_token
 from accounts.auth import keys
 from config.runtime import request_bodies
@@ -30,6 +32,8 @@ _UNUSUAL_HEADERS = frozenset(
     {b"cookie", ON_BEHALF_OF.lower().encode(), b"transfer-encoding", b"x-requested-with"}
 )
 _JSON = frozenset({b"application/json", b"application/json; charset=utf-8"})
+# A body is parsed here before the rate limit is spent, so what a user can send must be cheap to parse.
+_USERS_BODY_BYTES = 8 * 1024
 _THREADS = 3
 _PARALLEL_READS = 2  # One slow read then holds up only those in its own batch.
 
@@ -39,6 +43,8 @@ class FrequentCalls:
         self._ordinary = ordinary
         self._routes = Routes()
         self._common_headers = CommonHeaders()
+        self._most_bytes = min(bodies.SMALL_BYTES, settings.BELFRY_MAX_BODY_BYTES)
+        self._most_users_bytes = min(self._most_bytes, _USERS_BODY_BYTES)
         self._answered: list[Answered] = []
         # Users have queues and threads of their own, which a busy backend cannot take.
         self._queues: dict[tuple[Any, bool], CallQueue[Job, Answer]] = {}
@@ -88,16 +94,17 @@ class FrequentCalls:
             return None
         route, values = found
         headers = dict(scope["headers"])
-        if len(headers) < len(scope["headers"]) or not _is_usual(route, headers, scope["query_string"]):
+        try:
+            secret = bearer_token(headers.get(b"authorization", b"").decode("latin1"))
+        except Unauthenticated:
+            return None
+        most_bytes = self._most_bytes if secret.startswith(keys.PREFIX) else self._most_users_bytes
+        if not _is_usual(scope, route, headers, most_bytes):
             return None
         common = self._common_headers.get(
             scope.get("scheme", "http"), headers[b"host"], headers.get(b"origin")
         )
         if common is None:
-            return None
-        try:
-            secret = bearer_token(headers.get(b"authorization", b"").decode("latin1"))
-        except Unauthenticated:
             return None
         given_id = request_id.given_or_new(headers.get(b"x-request-id", b"").decode("latin1"))
         return Job(scope, route, path, values, secret, headers.get(b"idempotency-key"), given_id, b""), common
@@ -144,12 +151,14 @@ class FrequentCalls:
         record(answered)
 
 
-def _is_usual(route: Route, headers: dict[bytes, bytes], query: bytes) -> bool:
-    if not _UNUSUAL_HEADERS.isdisjoint(headers) or b"host" not in headers or b"%00" in query:
+def _is_usual(scope: Message, route: Route, headers: dict[bytes, bytes], most_bytes: int) -> bool:
+    if len(headers) < len(scope["headers"]) or not _UNUSUAL_HEADERS.isdisjoint(headers):
+        return False
+    if b"host" not in headers or b"%00" in scope["query_string"]:
         return False
     if (length := headers.get(b"content-length", b"0")) == b"0":
         return headers.get(b"content-type", b"application/json") in _JSON
-    is_small = length.isdigit() and int(length) <= bodies.SMALL_BYTES
+    is_small = length.isdigit() and int(length) <= most_bytes
     return is_small and route.takes.has_body and headers.get(b"content-type") in _JSON
 
 
