@@ -49,7 +49,7 @@ websocket {{ listen: "127.0.0.1:{sockets_port}", no_tls: true }}
 _MAKE_PEOPLE = """
 from accounts.models import User
 from accounts.services import upsert_users
-from accounts.auth.tokens import issue_tokens
+from {tokens} import issue_tokens
 upsert_users(users={{f"u{{n}}": {{}} for n in range({count})}})
 users = User.objects.in_bulk()
 print(*(issue_tokens(users[f"u{{n}}"])["access"] for n in range({count})))
@@ -122,7 +122,9 @@ class Belfry(Contender):
         stack.callback(self.site.stop)
         for process in self.site.processes:
             process.start(wait=False)
-        making = _MAKE_PEOPLE.format(count=people)
+        making = _MAKE_PEOPLE.format(
+            count=people, tokens="accounts.tokens" if released else "accounts.auth.tokens"
+        )
         self.tokens = self.site.manage("shell", "-v0", "-c", making, timeout=600).stdout.split()
         self.site.start()
         if not embedded:

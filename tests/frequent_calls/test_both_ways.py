@@ -125,7 +125,11 @@ def test_log_lines_and_metrics_are_alike(place, name):
         call(place, name, way, headers={"X-Request-ID": request_id, "X-Forwarded-For": "192.0.2.7"})
         gained = counts(place.site) - before
         [line] = eventually(
-            lambda: [row for row in place.site.webs[0].log().splitlines() if request_id in row]
+            lambda: [
+                row
+                for row in place.site.webs[0].log().splitlines()
+                if request_id in row and "belfry.requests" in row
+            ]
         )
         varying = {"time", "duration_ms", "request_id"}
         return gained, {key: key in varying or value for key, value in json.loads(line).items()}
