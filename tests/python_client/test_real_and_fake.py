@@ -151,6 +151,11 @@ def test_types_and_rooms_must_exist_first(belfry, ada):
     assert [belfry.rooms.publish(room, event="scored", data={}).seq for _ in range(2)] == [1, 2]
     assert belfry.notify(type=kind, room=room)
 
+    stored, passing = {"room": room, "event": "scored"}, {"room": room, "event": "moved", "ephemeral": True}
+    partly_bad = [stored, stored | {"room": f"{room}0"}]
+    assert refusal(belfry.rooms.publish_many, events=partly_bad)[:2] == (404, "room_not_found")
+    assert belfry.rooms.publish_many(events=[stored, passing, stored]).seqs == [3, None, 4]
+
 
 def test_a_key_and_a_user_each_have_their_own_calls(belfry, ada):
     assert refusal(belfry.notifications.unread_count)[:2] == (403, "user_required")
