@@ -45,7 +45,7 @@ async def read(scope: Message, receive: Receive) -> AsyncIterator[Body]:
 
 
 async def read_small(scope: Message, receive: Receive) -> bytes:
-    """The same for JSON whose stated length is within every limit. It nearly always comes in one piece."""
+    """Reads a JSON body whose stated length is within every limit. It nearly always comes in one piece."""
     _check_head(scope)
     try:
         async with asyncio.timeout(settings.BELFRY_REQUEST_TIMEOUT):
