@@ -290,7 +290,7 @@ def test_counts_equal_a_recount_and_the_doctor_finds_nothing(upgraded):
     site.manage("recount", "--dry-run")
     report = site.manage("doctor").stdout
     # These two warn of the test's own set-up: links to loopback, and a PostgreSQL without fsync.
-    assert set(re.findall(r"^warn +(.+)", report, re.MULTILINE)) <= {"Settings", "Database"}, report
+    assert set(re.findall(r"^warn +(.+)", report, re.MULTILINE)) <= {"Links", "Database"}, report
     assert listed(site.api, "/sends", status="failed") == []
 
 
