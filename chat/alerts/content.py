@@ -10,7 +10,8 @@ from chat.models import HiddenMessage, Member, Message
 from chat.selectors import describing
 from core.http.paths import under_prefix
 from core.text.jsontext import Json
-from notifications.transports.alerts import Description, Waiting
+from notifications.transports.base import Notice
+from notifications.transports.models import Alert
 
 SOURCE = "message"
 WEBHOOK = "message.sent"
@@ -22,7 +23,7 @@ def link_to(message: Message) -> str:
     return under_prefix(f"/chat/{message.chat_id}/?message={message.id}")
 
 
-def describe_alerts(waiting: Sequence[Waiting]) -> list[Description | str]:
+def describe_alerts(waiting: Sequence[Alert]) -> list[Notice | str]:
     """Each alert's content, or the reason why it is no longer wanted."""
     users = {alert.user.id for alert in waiting}
     kept = Message.objects.filter(id__in={alert.ref for alert in waiting}, deleted_at=None)
@@ -36,7 +37,7 @@ def describe_alerts(waiting: Sequence[Waiting]) -> list[Description | str]:
         HiddenMessage.objects.filter(user__in=users, message__in=messages).values_list("message", "user")
     )
 
-    def describe(message: Message | None, user_id: str) -> Description | str:
+    def describe(message: Message | None, user_id: str) -> Notice | str:
         if message is None:
             return "removed"
         if (member := members.get((message.chat_id, user_id))) is None:
@@ -58,9 +59,9 @@ def describe_webhooks(refs: Sequence[Json]) -> list[Json | None]:
     return [message if message and not message["deleted"] else None for message in found]
 
 
-def _content(message: Message, *, acknowledged: bool) -> Description:
+def _content(message: Message, *, acknowledged: bool) -> Notice:
     names = {"sender": str(message.sender), "chat": message.chat.title}
-    return Description(
+    return Notice(
         title=_("%(sender)s in %(chat)s") % names if names["chat"] else names["sender"],
         body=markup.preview(message.content, 500) or _("Sent a file"),
         url=link_to(message),

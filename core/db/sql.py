@@ -24,6 +24,7 @@ _FIELD_KINDS: dict[str, Kind] = {
     "TextField": "text",
     "UUIDField": "uuid",
     **dict.fromkeys(("SmallIntegerField", "IntegerField", "BigIntegerField"), "bigint"),
+    "PositiveSmallIntegerField": "bigint",
 }
 
 

@@ -14,15 +14,18 @@ from core.http import repeated_forms
 from notifications.transports import devices
 from notifications.transports.models import (
     Alert,
+    AlertQuerySet,
     Badge,
     Device,
     LastOutcome,
+    ProviderPause,
     RecentSms,
     VapidKey,
     Webhook,
     WebhookCall,
 )
 from notifications.transports.providers.webpush import vapid
+from notifications.transports.queue import outcomes
 from notifications.transports.webhooks import private_text, services
 from notifications.transports.webhooks.events import EVENTS
 
@@ -153,8 +156,27 @@ class DeviceAdmin(ReadOnlyAdmin):
 
 @admin.register(Alert)
 class AlertAdmin(ReadOnlyAdmin):
-    list_display = ["id", "user_id", "provider", "type", "attempts", "due_at", "sent_at"]
+    list_display = ["id", "user_id", "provider", "type", "rank", "attempts", "error", "due_at", "sent_at"]
     search_fields = ["=user_id"]
+    actions = ["replay"]
+
+    @admin.action(description="Replay", permissions=["operate"])
+    def replay(self, request: HttpRequest, queryset: AlertQuerySet) -> None:
+        alerts = self.selected(queryset.failed())
+        outcomes.replay(Alert.objects.filter(id__in=[alert.id for alert in alerts]))
+        self.report(request, alerts, "Replayed")
+
+
+@admin.register(ProviderPause)
+class ProviderPauseAdmin(ReadOnlyAdmin):
+    list_display = ["provider", "until", "reason"]
+    search_fields = ["provider"]
+    actions = ["resume"]
+
+    @admin.action(description="Resume at once", permissions=["operate"])
+    def resume(self, request: HttpRequest, queryset: QuerySet[ProviderPause]) -> None:
+        self.report(request, self.selected(queryset), "Resumed")
+        queryset.delete()
 
 
 @admin.register(Badge)

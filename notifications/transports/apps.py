@@ -15,7 +15,8 @@ class TransportsConfig(AppConfig):
         from notifications.transports import alerts, devices, follow_ups, retention, status, tasks
         from notifications.transports.channels.registry import all_channels, check_channels
         from notifications.transports.dispatch import waking
-        from notifications.transports.inbox import source
+        from notifications.transports.inbox import payloads, source
+        from notifications.transports.models import INBOX, TEST
         from notifications.transports.providers import registry
         from notifications.transports.webhooks import events
         from realtime.registry import presence_changed
@@ -23,11 +24,11 @@ class TransportsConfig(AppConfig):
         channels.outbound = all_channels
         hooks.alerted.add(follow_ups.on_released)
         hooks.acted.add(follow_ups.on_acted)
-        events.renderers["notification.created"] = source.render_for_webhooks
-        events.renderers["notification.read"] = source.render_for_webhooks
-        events.renderers["notification.action"] = source.render_action
-        alerts.sources[alerts.INBOX] = source.describe
-        alerts.sources[alerts.TEST] = status.describe_tests
+        events.renderers["notification.created"] = payloads.render_for_webhooks
+        events.renderers["notification.read"] = payloads.render_for_webhooks
+        events.renderers["notification.action"] = payloads.render_action
+        alerts.sources[INBOX] = source.describe
+        alerts.sources[TEST] = status.describe_tests
         session_left.add(devices.on_session_left)
         presence_changed.add(events.on_presence_changed)
         privacy.add_export("push_email_and_webhooks", retention.export)

@@ -1,4 +1,4 @@
-"""The number on an app's icon. Each push sets it, and a silent push lowers it after reading elsewhere."""
+"""Each push sets the number on an app's icon, and a silent push lowers it after reading elsewhere."""
 
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
@@ -18,7 +18,7 @@ from notifications.transports.dispatch.dispatcher import Call, lease_end
 from notifications.transports.models import Alert, Badge, Device
 from notifications.transports.providers import registry
 
-# What else these users have unread, beside their inboxes.
+# These count what the users have unread beside their inboxes.
 counters: Hook[[Collection[str]], Mapping[str, int]] = Hook()
 
 
@@ -30,13 +30,16 @@ def counts_of(user_ids: Collection[str]) -> Counter[str]:
 
 
 def note_shown(alerts: Sequence[Alert], counts: Mapping[str, int]) -> None:
-    """For pushes that are about to go."""
+    """Records the numbers of pushes that are about to go."""
     shown = {
-        each.device_id: Badge(
-            device_id=each.device_id, user_id=each.user_id, provider=each.provider, count=counts[each.user_id]
+        alert.device_id: Badge(
+            device_id=alert.device_id,
+            user_id=alert.user_id,
+            provider=alert.provider,
+            count=counts[alert.user_id],
         )
-        for each in alerts
-        if each.device_id and hasattr(registry.transport_of(each.provider), "send_badge")
+        for alert in alerts
+        if alert.device_id and hasattr(registry.transport_of(alert.provider), "send_badge")
     }
     Badge.objects.bulk_create(
         [shown[key] for key in sorted(shown)],
@@ -47,7 +50,7 @@ def note_shown(alerts: Sequence[Alert], counts: Mapping[str, int]) -> None:
 
 
 def may_have_fallen(user_ids: Collection[str]) -> None:
-    """In the change's transaction. What follows within BELFRY_BADGE_DELAY shares its push."""
+    """Runs in the change's transaction. What follows within BELFRY_BADGE_DELAY shares its push."""
     source, ids = sql.column(user_ids)
     due_at = timezone.now() + timedelta(seconds=settings.BELFRY_BADGE_DELAY)
     sql.defer(
@@ -58,9 +61,8 @@ def may_have_fallen(user_ids: Collection[str]) -> None:
 
 
 def due_destinations() -> list[str]:
-    return list(
-        Badge.objects.filter(due_at__lte=timezone.now()).values_list("provider", flat=True).distinct()
-    )
+    due = Badge.objects.filter(due_at__lte=timezone.now())
+    return retries.not_paused(set(due.values_list("provider", flat=True).distinct()))
 
 
 @atomic
@@ -68,8 +70,8 @@ def claim(destination: str, limit: int) -> list[list[Call[Badge]]] | None:
     due = Badge.objects.filter(provider=destination, due_at__lte=timezone.now())
     if not (rows := list(due.select_for_update(skip_locked=True)[:limit])):
         return None
-    transport, counts = registry.transport_of(destination), counts_of({each.user_id for each in rows})
-    devices = Device.objects.logged_in().select_related("user").in_bulk([each.device_id for each in rows])
+    transport, counts = registry.transport_of(destination), counts_of({row.user_id for row in rows})
+    devices = Device.objects.logged_in().select_related("user").in_bulk([row.device_id for row in rows])
     send = getattr(transport, "send_badge", None) if settings.BELFRY_OUTBOUND else None
     calls = []
     for row in rows:
@@ -94,8 +96,9 @@ def record(calls: Sequence[Call[Badge]]) -> None:
     for call in calls:
         sent, error = call.subject, call.error
         row = Badge.objects.filter(device=sent.device_id)
-        unchanged = row.filter(due_at=sent.due_at)  # or more has been read meanwhile, and it is due again
-        if not call.attempted:
+        unchanged = row.filter(due_at=sent.due_at)  # Otherwise more was read, and it is due again.
+        retries.pause_if_asked(sent.provider, error)
+        if not call.attempted or retries.asked_to_wait_until(error):
             unchanged.update(due_at=timezone.now())
         elif isinstance(error, DropDevice):
             Device.objects.filter(id=sent.device_id).delete()

@@ -1,4 +1,4 @@
-"""What a transport is given, and how it says that it failed. See docs/guides/push-and-email.md."""
+"""Defines what a transport is given, and how it reports a failure. See docs/guides/push-and-email.md."""
 
 import base64
 import hashlib
@@ -6,16 +6,14 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from accounts.models import User
 from core.text.jsontext import Json, dumps
 from notifications.email_templates import Letter
 
-if TYPE_CHECKING:
-    from notifications.transports.channels.base import OutboundChannel
-
-_KEPT = 100  # characters of a push's title and body that count for more than its pictures
+STOPPED = "stopped"  # A transport gives this reason for a number that has answered STOP.
+_KEPT = 100  # This many characters of a push's title and body count for more than its pictures.
 
 
 class TransportError(Exception):
@@ -29,7 +27,7 @@ class TransportError(Exception):
 
 
 class Retry(TransportError):
-    """It may work later: with backoff, and no sooner than `after` seconds."""
+    """It may work later. With `after`, the whole provider is paused for so many seconds."""
 
     outcome = "retry"
 
@@ -51,54 +49,81 @@ class DropDevice(TransportError):
 @dataclass(frozen=True)
 class Address:
     user: User
-    token: str  # a device's token, a subscription's endpoint, or an email address
+    token: str  # It is a device's token, a subscription's endpoint, or an email address.
     keys: Json = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
-class Action:
+class Button:
+    """Offers one of a notification's actions."""
+
     id: str
     label: str
-    url: str  # to open as well, if any
-    choice_url: str  # a GET asks, and a POST chooses. Whoever has it can choose for the user
+    url: str  # If there is one, it is opened as well.
+    choice_url: str  # A GET asks, and a POST chooses. Whoever has it can choose for the user.
 
 
 @dataclass(frozen=True)
 class Item:
+    """One entry of an email's list."""
+
     title: str
     body: str
     url: str
     at: datetime
     image: str = ""
     avatar: str = ""
-    actions: Sequence[Action] = ()
+    actions: Sequence[Button] = ()
 
 
 @dataclass(frozen=True)
 class Notice:
-    """One push or one email, in its reader's language."""
+    """A message as its reader will see it.
 
-    id: str  # the same at every attempt
-    title: str
-    body: str
-    url: str
-    data: Mapping[str, str] = field(default_factory=dict)  # for an app's deep link
+    A source gives one for each alert. From those, the channel writes the one that a transport is given.
+    """
+
+    id: str = ""  # It is the same at every attempt.
+    title: str = ""
+    body: str = ""
+    url: str = ""  # A source may give a path of Belfry's. A transport gets an absolute URL.
+    data: Mapping[str, str] = field(default_factory=dict)  # These are ids for an app's deep link.
     badge: int = 0
     urgent: bool = False
-    topic: str = ""  # a later push with the same topic replaces this one, where the device can
-    items: Sequence[Item] = ()  # what an email lists
-    more: int = 0  # and how many it leaves out
+    topic: str = ""  # A later push with the same topic replaces this one, where the device can.
+    items: Sequence[Item] = ()  # An email lists these.
+    more: int = 0  # It leaves out this many.
     image: str = ""
-    icon: str = ""  # the actor's avatar, or else the tenant's logo
-    actions: Sequence[Action] = ()
-    tenant: Json | None = None  # its id and branding
-    letter: Letter | None = None  # its type's own email, in place of `items`
+    icon: str = ""  # It is the actor's avatar, or else the tenant's logo.
+    actions: Sequence[Button] = ()
+    tenant: Json | None = None  # It has the tenant's id and branding.
+    letter: Letter | None = None  # A type's own email takes the place of `items`.
     required: bool = False
+
+    # Only a source sets these. The first three let a block or a mute stop the alert.
+    actor_id: str | None = None
+    entity: str = ""
+    room: str = ""
+    acknowledged: bool = False  # A device has it, so it needs no push.
+    template: Callable[[], Letter] | None = None  # It makes `letter`, which may be slow.
+
+    def rendered(self) -> "Notice":
+        """Returns it with its `letter`, or raises TemplateError."""
+        if self.template is None:
+            return self
+        letter = self.template()
+        return replace(self, title=letter.subject, letter=letter, template=None)
+
+    @property
+    def tenant_id(self) -> str | None:
+        return self.tenant["id"] if self.tenant else None
 
     @property
     def extras(self) -> dict[str, str]:
-        """For an app that draws its own push. The actions are JSON, and the app posts the choice itself."""
-        actions = [{"id": each.id, "label": each.label, "url": each.url or None} for each in self.actions]
+        """An app draws its own push from these. The actions are JSON, and the app posts the choice."""
+        actions = [
+            {"id": button.id, "label": button.label, "url": button.url or None} for button in self.actions
+        ]
         given = {
             "image_url": self.image,
             "icon_url": self.icon,
@@ -107,11 +132,15 @@ class Notice:
         return {name: value for name, value in given.items() if value}
 
 
+class _Channel(Protocol):
+    name: str
+
+
 class Transport(ABC):
     """One instance serves a whole process, and `send` runs on several threads at once."""
 
     name: str
-    channel: "str | OutboundChannel" = "push"  # a channel's name, or the object that declares a new one
+    channel: str | _Channel = "push"  # It is a channel's name, or the OutboundChannel that declares one.
     # Its tokens are no secrets but names, which several users may have. So only an API key registers one.
     shared_tokens = False
 
@@ -123,7 +152,7 @@ class Transport(ABC):
         return
 
     def clean(self, token: str, keys: Json) -> tuple[str, Json]:
-        """What to store for a device that is being registered. Raises `core.errors.Invalid`."""
+        """Returns what to store for a device that is being registered. Raises `core.errors.Invalid`."""
         return token, {}
 
     def provider_of(self, token: str) -> str:
@@ -143,12 +172,12 @@ class Transport(ABC):
 
 
 def topic_for(*parts: str) -> str:
-    """32 characters of URL-safe base64, which is what a Web Push `Topic` may hold."""
+    """Returns 32 characters of URL-safe base64, which is what a Web Push `Topic` may hold."""
     return base64.urlsafe_b64encode(hashlib.sha256("\n".join(parts).encode()).digest()[:24]).decode()
 
 
 def shed(notice: Notice, size: Callable[[Notice], int], limit: int) -> Notice:
-    """Pictures and buttons cannot be shortened, so they go if they leave too little room for the text."""
+    """Pictures and buttons cannot be shortened, so they go if they leave too little space for the text."""
     spare: list[Json] = [{"icon": ""}, {"image": ""}, {"actions": ()}]
     for gone in spare:
         if size(replace(notice, title=notice.title[:_KEPT], body=notice.body[:_KEPT])) > limit:

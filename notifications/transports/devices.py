@@ -1,4 +1,4 @@
-"""The browsers and apps that a user's pushes go to."""
+"""Registers and removes the browsers and apps that a user's pushes go to."""
 
 import hashlib
 from uuid import UUID
@@ -74,7 +74,7 @@ def register_device(
 
 @atomic
 def renew_subscription(*, old_endpoint: str, old_auth: str, endpoint: str, keys: Json) -> None:
-    """For a service worker, which has no login. Its proof is the old secret, which no answer ever shows."""
+    """A service worker has no login. Its proof is the old secret, which no answer ever shows."""
     device = Device.objects.logged_in().filter(digest=_digest(WebPush.name, old_endpoint)).first()
     transport = device_transports().get(WebPush.name)
     if not (device and transport and constant_time_compare(old_auth, device.keys.get("auth", ""))):

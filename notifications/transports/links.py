@@ -1,4 +1,4 @@
-"""Absolute links, for readers who are not on a page."""
+"""Makes and checks absolute links, for readers who are not on a page."""
 
 from urllib.parse import urlencode
 from uuid import UUID
@@ -18,7 +18,7 @@ _SALT = "transports.unsubscribe"
 
 
 def own(path: str) -> str:
-    """A page of Belfry's."""
+    """Returns the absolute URL of a page of Belfry's."""
     return settings.BELFRY_PUBLIC_URL + path
 
 

@@ -1,11 +1,29 @@
 """Queued work holds ids and never text, so what is deleted or erased cannot linger here."""
 
+from collections.abc import Sequence
+from datetime import datetime
+from typing import NamedTuple
+from uuid import UUID
+
 from django.db import models
 from django.db.models import Exists, F, OuterRef, Q
 from django.utils.timezone import now
 
 from accounts.models import EndedLogin, User
 from core.ids import MAX_ID_LENGTH, new_id
+from notifications.models import Preference
+from notifications.transports.base import Notice
+
+INBOX = "notification"  # This source's refs are notifications.
+TEST = "test"  # No preference stops this source.
+
+# A target is a user and a device. Without a device, it is the one address in the user's account.
+Target = tuple[str, UUID | None]
+
+
+class Addressee(NamedTuple):
+    user: User
+    preference: Preference
 
 
 class CallState(models.TextChoices):
@@ -15,16 +33,9 @@ class CallState(models.TextChoices):
     FAILED = "failed"
 
 
-class Rank(models.IntegerChoices):
-    """The lower goes first, so that a mention does not queue behind a broadcast."""
-
-    PERSONAL = 0
-    BULK = 1
-
-
 class DeviceQuerySet(models.QuerySet["Device"]):
     def logged_in(self) -> "DeviceQuerySet":
-        """Without those whose login has ended: whoever uses that browser next must not see its pushes."""
+        """Leaves out those whose login has ended, so that a browser's next user sees no pushes."""
         return self.exclude(self._login_ended())
 
     def logged_out(self) -> "DeviceQuerySet":
@@ -91,10 +102,15 @@ class VapidKey(models.Model):
         return "VAPID key"
 
 
+class AlertQuerySet(models.QuerySet["Alert"]):
+    def failed(self) -> "AlertQuerySet":
+        return self.filter(due_at=None).exclude(error="")
+
+
 class Alert(models.Model):
     """One thing to tell one person, on one device or at one address.
 
-    One that was sent may stay for a while, without a due time, to count towards a summary.
+    One without a due time was sent and counts towards a summary, or has an error and can be replayed.
     """
 
     user_id = models.CharField(max_length=MAX_ID_LENGTH)
@@ -112,17 +128,26 @@ class Alert(models.Model):
     delay = models.IntegerField(null=True, help_text="Its type's own, in seconds.")
     batch = models.UUIDField(null=True, help_text="Equal for those that go as one.")
     batch_ends_at = models.DateTimeField(null=True)
-    rank = models.SmallIntegerField(choices=Rank, default=Rank.PERSONAL)
+    rank = models.SmallIntegerField(default=0, help_text="The lowest goes first.")
     created_at = models.DateTimeField(default=now)
     due_at = models.DateTimeField(null=True)
-    busy_until = models.DateTimeField(
-        null=True,
-        help_text="Until then nothing else goes to this device or address: a lease, or Retry-After.",
-    )
-    attempts = models.PositiveSmallIntegerField(db_default=0)
+    busy_until = models.DateTimeField(null=True, help_text="A worker has leased it until then.")
+    attempts = models.PositiveSmallIntegerField(default=0, db_default=0)
     held = models.BooleanField(default=False, help_text="It was kept for a summary or a digest.")
     sent_at = models.DateTimeField(null=True)
-    is_summary = models.BooleanField(db_default=False, help_text="It stands for the summary of a flood.")
+    is_summary = models.BooleanField(
+        default=False, db_default=False, help_text="It stands for the summary of a flood."
+    )
+    error = models.CharField(
+        max_length=100, blank=True, default="", db_default="", help_text="What its code raised."
+    )
+
+    # The queue gives these to a row that it has leased. See `queue.checking`.
+    addressee: Addressee
+    notice: Notice
+    earlier: Sequence["Alert"] = ()  # The notice stands for these too, which are the rest of its batch.
+
+    objects = AlertQuerySet.as_manager()
 
     class Meta:
         indexes = [
@@ -130,10 +155,33 @@ class Alert(models.Model):
                 fields=["rank", "provider", "due_at"], name="alert_due", condition=Q(due_at__isnull=False)
             ),
             models.Index(fields=["user_id", "provider"], name="alert_by_user"),
+            models.Index(fields=["due_at"], name="alert_failed", condition=~Q(error="")),
         ]
 
     def __str__(self) -> str:
         return f"{self.channel} to {self.user_id}"
+
+    @property
+    def user(self) -> User:
+        return self.addressee.user
+
+    @property
+    def target(self) -> Target:
+        return self.user_id, self.device_id
+
+    def is_due(self, moment: datetime) -> bool:
+        return self.due_at is not None and self.due_at <= moment
+
+
+class ProviderPause(models.Model):
+    """A provider has asked not to be called for a while."""
+
+    provider = models.CharField(max_length=300, primary_key=True)
+    until = models.DateTimeField()
+    reason = models.CharField(max_length=64)
+
+    def __str__(self) -> str:
+        return self.provider
 
 
 class LastOutcome(models.Model):
@@ -153,7 +201,7 @@ class LastOutcome(models.Model):
 
 
 class RecentSms(models.Model):
-    """One that went, or was refused after a STOP. It is kept for a day."""
+    """An SMS that went, or was refused after a STOP. It is kept for a day."""
 
     user_id = models.CharField(max_length=MAX_ID_LENGTH, db_index=True)
     at = models.DateTimeField(default=now, db_index=True)

@@ -1,5 +1,6 @@
-"""What a send of a type would say, for the type's author. It stores nothing."""
+"""Shows what a send of a type would say, for the type's author. It stores nothing."""
 
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from django.conf import settings
@@ -17,12 +18,11 @@ from notifications.engine import audience, drafts
 from notifications.models import Channel, Notification, Preference
 from notifications.transports.base import Address, Notice, TransportError
 from notifications.transports.channels import reasons
-from notifications.transports.channels.bundles import Addressee, Bundle, Checked
+from notifications.transports.channels.bundles import Bundle
 from notifications.transports.channels.email import EmailChannel
 from notifications.transports.channels.registry import all_channels
-from notifications.transports.descriptions import INBOX
-from notifications.transports.inbox.notices import Teller
-from notifications.transports.models import Alert
+from notifications.transports.inbox.notices import NoticeWriter
+from notifications.transports.models import INBOX, Addressee, Alert
 from notifications.transports.providers.email import layout
 
 _NOBODY = {"id": "example", "username": "ada", "display_name": "Ada Example", "email": "ada@example.com"}
@@ -32,7 +32,7 @@ class Preview(NamedTuple):
     title: str | None
     message: str
     reader: User
-    notice: Notice  # of the email
+    notice: Notice  # It is the email's.
 
     def describe(self) -> Json:
         """The links that would act for the reader lead nowhere, so a preview gives no power over them."""
@@ -41,8 +41,8 @@ class Preview(NamedTuple):
 
 
 def preview(key: str, /, *, locale: Any = None, **send: Any) -> Preview:
-    """As its first recipient would read it, or else a made-up user."""
-    if key == catalog.MESSAGE or not (kind := catalog.defined_among([key]).get(key)):
+    """Words it as its first recipient would read it, or else a made-up user."""
+    if key == catalog.MESSAGE or not (declared := catalog.defined_among([key]).get(key)):
         raise NotFound("There is no such type that can be sent.", code="unknown_type")
     if send.get("type") not in (None, key):
         raise Invalid.field("type", f"Leave it out, or give {key}.")
@@ -59,28 +59,27 @@ def preview(key: str, /, *, locale: Any = None, **send: Any) -> Preview:
     sample = Notification(user_id=reader.id, content=content, actor_id=content.actor_id)
     shown = selectors.describe(sample, locale=reader.locale)
     with translation.override(languages.language_for(reader.locale)):
-        told = Teller([sample]).tell(sample, reader)
+        notice = NoticeWriter([sample]).write(sample, reader)
         alert = Alert(
             id=0,
             user_id=reader.id,
             source=INBOX,
             ref=new_text_id(),
             type=key,
-            required=kind.required,
+            required=declared.required,
             created_at=timezone.now(),
         )
+        alert.addressee = Addressee(reader, Preference())
+        alert.notice = replace(notice, actions=[replace(button, choice_url="#") for button in notice.actions])
         try:
-            checked = Checked(
-                alert, told.without_choice_links(), letter=told.letter() if told.letter else None
-            )
+            notice = EmailChannel().write(Bundle([alert]), alert.addressee).rendered()
         except TemplateError as error:
             raise Invalid.field(f"email.{error.path}", str(error), code="template_error") from None
-        notice = EmailChannel().write(Bundle([checked]), Addressee(reader, Preference()))
     return Preview(shown["title"], shown["message"], reader, notice)
 
 
 def send_test(made: Preview, *, to: User) -> None:
-    """One attempt, at once. Raises Conflict with the reason if it does not go."""
+    """Makes one attempt at once. Raises Conflict with the reason if it does not go."""
     channel = all_channels()[Channel.EMAIL]
     if not (reason := channel.why_unreachable(to) if settings.BELFRY_OUTBOUND else "outbound_off"):
         transport = channel.transports()[-1]

@@ -1,22 +1,24 @@
-"""Export, erasure and pruning."""
+"""Exports, erases and prunes what the transports store."""
 
 from datetime import timedelta
 
 from django.conf import settings
+from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
 from accounts.models import User
 from core.db.batches import delete_in_batches, one_by_one
 from core.text.jsontext import Json
+from notifications.models import Delivery
 from notifications.transports import devices
 from notifications.transports.channels import sms
-from notifications.transports.models import Alert, LastOutcome, RecentSms, WebhookCall
+from notifications.transports.models import Alert, LastOutcome, ProviderPause, RecentSms, WebhookCall
 from notifications.transports.providers import mail_folder
 from notifications.transports.webhooks import services
 
 
 def export(user: User) -> Json:
-    """Without the devices' keys, with which a reader of the file could write to them."""
+    """Leaves out the devices' keys, with which a reader of the file could write to them."""
     waiting = Alert.objects.filter(user_id=user.id, due_at__isnull=False)
     return {
         "devices": list(user.push_devices.values("id", "transport", "token", "name", "created_at")),
@@ -42,6 +44,11 @@ def erase(user: User) -> None:
 def prune() -> None:
     counted_from = timezone.now() - timedelta(seconds=settings.BELFRY_SUMMARY_INTERVAL)
     delete_in_batches(Alert.objects.filter(sent_at__lt=counted_from))
+    # An alert that failed can be replayed for as long as its delivery is kept.
+    delete_in_batches(
+        Alert.objects.failed().filter(~Exists(Delivery.objects.filter(id=OuterRef("delivery_id"))))
+    )
+    ProviderPause.objects.filter(until__lt=timezone.now()).delete()
     devices.forget_logged_out()
     services.prune_log()
     mail_folder.prune()

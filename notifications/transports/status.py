@@ -1,4 +1,4 @@
-"""Whether each outbound channel works for a user, and a way for them to try."""
+"""Says whether each outbound channel works for a user, and lets them try it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,17 +14,19 @@ from core.http.paths import path_to
 from core.ids import new_text_id
 from core.throttling import limits, rates
 from notifications.transports import alerts
+from notifications.transports.base import Notice
 from notifications.transports.channels import reasons
 from notifications.transports.channels.base import OutboundChannel
 from notifications.transports.channels.registry import all_channels
-from notifications.transports.models import CallState, LastOutcome
+from notifications.transports.channels.routes import routes_to
+from notifications.transports.models import TEST, Alert, CallState, LastOutcome
 from notifications.transports.queue import outcomes
 
 
 @dataclass(frozen=True)
 class Last:
     channel: str
-    state: str  # queued, sent, skipped or failed
+    state: str  # It is queued, sent, skipped or failed.
     reason: str
     at: datetime
 
@@ -43,7 +45,7 @@ class Last:
 @dataclass(frozen=True)
 class ChannelStatus:
     channel: str
-    reason: str  # why nothing can be sent on it; empty when something can
+    reason: str  # It says why nothing can be sent, and is empty when something can.
     last: Last | None
 
     @property
@@ -60,14 +62,14 @@ def status_of(user: User) -> list[ChannelStatus]:
     rows = LastOutcome.objects.filter(user_id=user.id)
     last = {row.channel: Last(row.channel, row.state, row.reason, row.at) for row in rows}
     return [
-        ChannelStatus(name, _obstacle(user, each), last.get(name))
-        for name, each in all_channels().items()
-        if each.for_every_type or each.transports()
+        ChannelStatus(name, _obstacle(user, channel), last.get(name))
+        for name, channel in all_channels().items()
+        if channel.for_every_type or channel.transports()
     ]
 
 
 def send_test(*, user: User, channel: str) -> None:
-    """One attempt, at once, whatever the preferences say. `status_of` then shows how it went."""
+    """Makes one attempt at once, whatever the preferences say. `status_of` then shows how it went."""
     if channel not in (known := all_channels()):
         *others, last = known
         raise NotFound(f"The channels are {', '.join(others)} and {last}.")
@@ -77,17 +79,17 @@ def send_test(*, user: User, channel: str) -> None:
     _queue_test(user, channel)
 
 
-def describe_tests(waiting: Sequence[alerts.Waiting]) -> list[alerts.Description | str]:
-    content = alerts.Description(
-        _("This is a test"), _("Notifications can reach you here."), path_to("settings")
+def describe_tests(tests: Sequence[Alert]) -> list[Notice | str]:
+    notice = Notice(
+        title=_("This is a test"), body=_("Notifications can reach you here."), url=path_to("settings")
     )
-    return [content if each.user.is_active else "inactive" for each in waiting]
+    return [notice if test.user.is_active else "inactive" for test in tests]
 
 
 @atomic
 def _queue_test(user: User, channel: str) -> None:
-    request = alerts.Request(user.id, alerts.TEST, new_text_id(), alerts.TEST, [channel], urgent=True)
-    alerts.enqueue([request], alerts.routes_to([user.id], [channel]))
+    request = alerts.Request(user.id, TEST, new_text_id(), TEST, [channel], urgent=True)
+    alerts.enqueue([request], routes_to([user.id], [channel]))
     outcomes.note_last([LastOutcome(user_id=user.id, channel=channel, state=CallState.QUEUED)])
 
 

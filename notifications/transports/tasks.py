@@ -8,9 +8,10 @@ from django.utils import timezone
 from core.background import runner
 from core.background.tasks import OUTBOUND_QUEUE, app
 from notifications.transports import badges
+from notifications.transports.alerts import RANKS
 from notifications.transports.dispatch import waking
 from notifications.transports.dispatch.dispatcher import Dispatcher, Queue
-from notifications.transports.models import CallState, WebhookCall
+from notifications.transports.models import Alert, CallState, WebhookCall
 from notifications.transports.queue import sending
 from notifications.transports.webhooks import sending as webhook_sending
 from notifications.transports.webhooks.events import TEST_EVENT
@@ -25,16 +26,38 @@ def deliver() -> None:
 
 
 def sweep() -> None:
-    if any(queue.due_destinations() for queue in _QUEUES if queue is not webhook_sending):
+    """Badges have no failure to keep, so they need no more of the runner than this."""
+    if badges.due_destinations():
         waking.wake()
 
 
-class WebhookCalls(runner.Work):
+class _Dispatched(runner.Work):
+    """One dispatcher serves every kind, since a second task would wait for the first to end."""
+
+    queue = OUTBOUND_QUEUE
+
+    def run(self) -> bool:
+        deliver()
+        return False
+
+
+class Alerts(_Dispatched):
+    name = "alerts"
+    title = "Pushes and emails"
+
+    def due(self) -> QuerySet[Alert]:
+        providers = sending.due_destinations()
+        return Alert.objects.filter(rank__in=RANKS, provider__in=providers, due_at__lte=timezone.now())
+
+    def failed(self) -> QuerySet[Alert]:
+        return Alert.objects.failed()
+
+
+class WebhookCalls(_Dispatched):
     """A call is made under the dispatcher's lease, and its row is also its line in the webhook's log."""
 
     name = "webhook_calls"
     title = "Webhook calls"
-    queue = OUTBOUND_QUEUE
 
     def due(self) -> QuerySet[WebhookCall]:
         destinations = webhook_sending.due_destinations()
@@ -43,11 +66,8 @@ class WebhookCalls(runner.Work):
     def failed(self) -> QuerySet[WebhookCall]:
         return WebhookCall.objects.filter(state=CallState.FAILED).exclude(event=TEST_EVENT)
 
-    def run(self) -> bool:
-        deliver()
-        return False
 
-
+runner.register(Alerts())
 runner.register(WebhookCalls())
 
 

@@ -20,10 +20,10 @@ from notifications.models import Channel, Content, Delivery, EmailFrequency, Not
 from notifications.selectors import notification_for, preference_of
 from notifications.services import mark_read, take_action, update_preferences
 from notifications.transports import links
-from notifications.transports.inbox.notices import Teller
+from notifications.transports.inbox.notices import NoticeWriter
 
 
-@csrf_exempt  # a mailbox posts here with no cookie (RFC 8058), so the link itself is the proof
+@csrf_exempt  # A mailbox posts here with no cookie (RFC 8058), so the link itself is the proof.
 @never_cache
 @require_http_methods(["GET", "HEAD", "POST"])
 def unsubscribe(request: HttpRequest, token: str) -> HttpResponse:
@@ -46,7 +46,7 @@ def unsubscribe(request: HttpRequest, token: str) -> HttpResponse:
         return render(request, "transports/unsubscribe.html", context)
 
 
-@csrf_exempt  # as above, and a push's button posts here from the adopter's own origin
+@csrf_exempt  # The link is the proof, and a push's button posts here from the adopter's own origin.
 @never_cache
 @require_http_methods(["GET", "HEAD", "POST"])
 def choose(request: HttpRequest, notification_id: UUID, action: str, signature: str) -> HttpResponse:
@@ -61,14 +61,14 @@ def choose(request: HttpRequest, notification_id: UUID, action: str, signature: 
             except Conflict as conflict:
                 status = conflict.status
         notification = notification_for(user, notification_id)
-        chosen, notification.action = notification.action, None  # so that all its actions are told
-        told = Teller([notification]).tell(notification, user)
-        actions = {each.id: each for each in told.actions}
+        chosen, notification.action = notification.action, None  # Then its notice has all the buttons.
+        notice = NoticeWriter([notification]).write(notification, user)
+        actions = {button.id: button for button in notice.actions}
         if action not in actions or retracted_among([notification.id]):
             raise NotFound
-        context = {"told": told, "action": actions[action], "chosen": actions.get(chosen or "")}
+        context = {"told": notice, "action": actions[action], "chosen": actions.get(chosen or "")}
         response = render(request, "transports/choice.html", context, status=status)
-    response["Access-Control-Allow-Origin"] = "*"  # no cookie counts here
+    response["Access-Control-Allow-Origin"] = "*"  # No cookie counts here.
     return response
 
 
@@ -82,13 +82,13 @@ def _has_changed_since_its_alerts(notification: Notification) -> bool:
 @never_cache
 @require_safe
 def read(request: HttpRequest, notification_id: UUID) -> HttpResponse:
-    """An email's link. It marks the notification read for its owner's login, which no mail scanner has."""
+    """An email's link marks the notification read for its owner's login, which no mail scanner has."""
     target = request.GET.get("to", "")
     is_signed = links.check_reading(notification_id, target, request.GET.get("signature", ""))
     if not is_signed:
         target = links.own(path_to("inbox"))
     if not isinstance(request.user, User):
-        if target.startswith(links.own(under_prefix("/"))):  # it would ask for a login anyway
+        if target.startswith(links.own(under_prefix("/"))):  # It would ask for a login anyway.
             return redirect_to_login(request.get_full_path())
     elif is_signed and request.method == "GET" and "prefetch" not in request.headers.get("Sec-Purpose", ""):
         mark_read(user=request.user, ids=[notification_id])
@@ -98,6 +98,6 @@ def read(request: HttpRequest, notification_id: UUID) -> HttpResponse:
 @cache_control(no_cache=True)
 @require_safe
 def service_worker(request: HttpRequest) -> HttpResponse:
-    """At the same path as on an adopter's site, and never stale."""
+    """It is served at the same path as on an adopter's site, and is never stale."""
     script = Path(str(finders.find("belfry/service-worker.js"))).read_bytes()
     return HttpResponse(script, content_type="text/javascript; charset=utf-8")

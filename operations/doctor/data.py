@@ -13,7 +13,6 @@ from core.db import sql
 from core.models import PeriodicTask
 from notifications.retention.partitions import missing as missing_partitions
 from notifications.retention.partitions import month_of
-from notifications.transports.models import Alert
 from operations.doctor.findings import Caution, Finding
 from operations.imports.counters import recount
 from realtime.events import replay
@@ -63,7 +62,6 @@ def stuck_work() -> Iterator[Finding]:
     command = "belfry serve" if settings.BELFRY_EMBEDDED else "belfry worker"
     overdue = {
         **{work.title: work.waiting().filter(due_at__lt=late) for work in runner.kinds.values()},
-        "Pushes and emails": Alert.objects.filter(due_at__lt=late),
         "Erasures": Erasure.objects.filter(unfinished_id__gt="", requested_at__lt=late),
     }
     for name, rows in overdue.items():

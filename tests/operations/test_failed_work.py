@@ -17,6 +17,7 @@ from notifications.engine import store
 from notifications.engine.retract import retracted_among
 from notifications.models import AccessLoss, Notification, Retraction
 from notifications.tasks import drain
+from notifications.transports import alerts
 from notifications.transports.models import WebhookCall
 from notifications.transports.webhooks import events
 from operations.doctor import data
@@ -24,7 +25,7 @@ from operations.metrics import state
 from realtime.services import rooms
 from tests.notifications.acting import POST, Reader
 from tests.operations.admin_pages import act, url
-from tests.transports.conftest import clock, fresh_transports, new_receiver, running  # noqa: F401
+from tests.transports.conftest import clock, fresh_transports, mail, new_receiver, running  # noqa: F401
 
 SECRET = "the spare key is under the mat"
 pytestmark = pytest.mark.usefixtures("owner", "member")
@@ -99,6 +100,15 @@ class Stage:
         self.fixture("monkeypatch").setitem(bulk._steps, "twice", lambda left: left - 1 or None)
         for subject in "abc":
             BulkJob.objects.create(kind="twice", subject=subject, state=2, due_at=timezone.now())
+
+    def alerts(self):
+        self.fixture("mail")
+        self.fixture("settings").BELFRY_EMAIL_DELAY = 0
+        describe = self.breaking(alerts.sources["notification"], lambda rows: [row.pk for row in rows])
+        self.fixture("monkeypatch").setitem(alerts.sources, "notification", describe)
+        for number in range(3):
+            services.notify(type="mention", entity=POST | {"id": str(number)}, recipients=["member"])
+        drain()
 
     def webhook_calls(self):
         def keys_of(refs):

@@ -10,7 +10,9 @@ from config import mail_url
 from config.settings import transports
 from core.background import tasks as core_tasks
 from notifications.transports import alerts, tasks
+from notifications.transports.base import Notice
 from notifications.transports.providers import http, registry
+from notifications.transports.providers.email.backend import tls_context
 from notifications.transports.webhooks import services
 from tests.transports import standins
 
@@ -37,6 +39,7 @@ def fresh_transports(monkeypatch, settings, tmp_path):
     settings.EMAIL_FILE_PATH = tmp_path / "mail"
     settings.BELFRY_LINK_BASE_URL = settings.BELFRY_PUBLIC_URL
     registry._instance.cache_clear()
+    tls_context.cache_clear()
 
 
 @pytest.fixture(scope="session")
@@ -160,9 +163,9 @@ class Source:
 
     def alert(self, *users, title="Hello", body="", url="", **options):
         ref = str(len(self.contents) + 1)
-        self.contents[ref] = alerts.Description(title, body, url, data={"ref": ref})
+        self.contents[ref] = Notice(ref, title, body, url, data={"ref": ref})
         options.setdefault("channels", alerts.channels_of("message"))
-        alerts.raise_alerts([alerts.Request(each.id, "stage", ref, "message", **options) for each in users])
+        alerts.raise_alerts([alerts.Request(user.id, "stage", ref, "message", **options) for user in users])
         return ref
 
 

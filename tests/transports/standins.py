@@ -355,6 +355,7 @@ class MailServer(StandIn):
 
     LOGIN = (b"ada@example.com", b"p/w")
     accepts_after = 0  # seconds between the final dot and the answer
+    mails_per_connection, hangs_up = 10_000, False
 
     def __init__(self, *, tls=None, starttls=None):
         super().__init__()
@@ -377,6 +378,16 @@ class MailServer(StandIn):
         if self._controller.server:
             self._controller.stop()
 
+    async def handle_MAIL(self, server, session, envelope, address, options):
+        session.mails = getattr(session, "mails", 0) + 1
+        if session.mails > self.mails_per_connection:
+            if self.hangs_up:
+                server.transport.abort()
+            return "421 Too many messages on this connection"
+        envelope.mail_from = address
+        envelope.mail_options.extend(options)
+        return "250 OK"
+
     async def handle_RCPT(self, server, session, envelope, address, options):
         if self._needs_login and not session.authenticated:
             return "530 Log in first"
@@ -390,6 +401,7 @@ class MailServer(StandIn):
             return f"{self.answers.popleft().status} No"
         message = email.message_from_bytes(envelope.content, policy=email.policy.default)
         message.recipients, message.raw = envelope.rcpt_tos, envelope.content
+        message.peer = session.peer
         message.encrypted = server.transport.get_extra_info("ssl_object") is not None
         parts = (message.get_body([kind]) for kind in ("plain", "html"))
         message.text, message.html = (part and part.get_content() for part in parts)

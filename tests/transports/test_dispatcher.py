@@ -2,19 +2,24 @@
 
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
 
 import pytest
 from django.db import connection
+from django.db.models import Max
+from django.utils import timezone
 
 from accounts.models import User
 from accounts.services import upsert_users
-from notifications import services
+from notifications import email_templates, services
 from notifications.transports import tasks
 from notifications.transports.dispatch import dispatcher, waking
-from notifications.transports.models import Alert, WebhookCall
+from notifications.transports.models import Alert, ProviderPause, WebhookCall
 from notifications.transports.queue import sending
 from notifications.transports.webhooks import sending as webhook_sending
 from tests.harness import eventually
+from tests.operations.admin_pages import act
+from tests.operations.conftest import staff  # noqa: F401
 from tests.transports.records import deliveries, send
 
 
@@ -124,14 +129,54 @@ def test_work_of_a_dead_worker_is_taken_over(owner, member, subscribe, push, rec
     assert (len(push.received), len(receiver.received)) == (1, 1)
 
 
-def test_mention_overtakes_a_broadcast(owner, member, settings):
-    settings.BELFRY_EMAIL_DELAY, settings.BELFRY_EMAIL_CONFIGURED = 0, True
-    send(*people(101), type="system", message="Hello")
-    send(member)
+def test_slow_template_takes_one_thread_keeps_its_lease_and_goes_once(
+    worker, owner, member, mail, key_client, settings, monkeypatch
+):
+    settings.BELFRY_EMAIL_DELAY, settings.BELFRY_OUTBOUND_THREADS, settings.BELFRY_OUTBOUND_LEASE = 0, 2, 2
+    key_client.put("/api/v1/types/slow", {"template": "Slow", "email": {"subject": "Slow", "html": "Slow"}})
+    may_finish, render = threading.Event(), email_templates.render
+    monkeypatch.setattr(email_templates, "render", lambda *given: may_finish.wait(60) and render(*given))
+    crowd = people(6)
+    send(*crowd, type="slow")
+    running = [worker(), worker()]
+    try:
+        first_lease = eventually(lambda: Alert.objects.aggregate(end=Max("busy_until"))["end"])
+        send(member)
+        eventually(lambda: deliveries("email", member) == [("sent", "", 1)])
+        eventually(lambda: timezone.now() > first_lease + timedelta(seconds=1))
+    finally:
+        may_finish.set()
+    for future in running:
+        future.result()
 
-    [[call]] = sending.claim("email", 1)
+    assert deliveries("email") == [("sent", "", 1)] * 7
+    assert len(mail.received) == 7
 
-    assert call.subject.members[0].alert.user_id == member.id
+
+def test_retry_after_pauses_the_provider_for_every_worker_until_an_admin_resumes_it(
+    owner,
+    subscribe,
+    push,
+    mail,
+    deliver,
+    settings,
+    staff,  # noqa: F811
+):
+    settings.BELFRY_OUTBOUND_THREADS, settings.BELFRY_EMAIL_DELAY = 1, 0
+    crowd = people(5)
+    for user in crowd:
+        subscribe(user)
+    push.answer(429, {"Retry-After": "3000"})
+    send(*crowd)
+
+    deliver()
+    deliver(after=60)  # Each run has a dispatcher of its own, as another worker would.
+    assert (len(push.received), len(mail.received)) == (1, 5)
+    assert [attempts for _state, _reason, attempts in deliveries("push")] == [0] * 5
+
+    assert "Resumed: 1" in act(staff(), ProviderPause, "resume", ProviderPause.objects.get().pk)
+    deliver()
+    assert deliveries("push") == [("sent", "", 1)] * 5
 
 
 def test_wake_ups_that_nobody_took_are_forgotten():

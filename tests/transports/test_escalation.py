@@ -276,7 +276,7 @@ def test_pause_holds_what_is_queued_until_it_is_lifted(member, push, deliver):
     assert deliveries("push") == [("sent", "", 1)]
 
 
-def test_source_that_fails_on_one_alert_loses_only_that(member, push, source, deliver):
+def test_source_that_fails_on_one_alert_puts_off_only_that(member, push, source, deliver):
     del source.contents[source.alert(member)]
     source.contents["0"] = "read"
     source.alert(member, title="Fine")
@@ -284,7 +284,7 @@ def test_source_that_fails_on_one_alert_loses_only_that(member, push, source, de
     deliver()
 
     assert titles(push) == ["Fine"]
-    assert deliveries("push") == [("failed", "error", 0), ("sent", "", 1)]
+    assert deliveries("push") == [("stored", "error", 1), ("sent", "", 1)]
 
 
 def test_links_follow_the_settings(member, push, deliver, settings):

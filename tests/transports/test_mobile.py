@@ -100,7 +100,8 @@ def test_fcm_refusals(member, firebase, deliver, refusal, state, reason):
 
     deliver()
 
-    assert deliveries("push") == [(state, reason, 1)]
+    # A 429 pauses FCM for the minute that Google asks, and a pause spends no attempt.
+    assert deliveries("push") == [(state, reason, 0 if reason == "http_429" else 1)]
     assert Device.objects.exists() == (reason != "unregistered")
 
 
@@ -113,7 +114,7 @@ def test_fcm_retry_after_is_waited_in_the_queue(member, firebase, deliver):
     assert len(firebase.received) == 1
     deliver(after=31)
 
-    assert deliveries("push") == [("sent", "", 2)]
+    assert deliveries("push") == [("sent", "", 1)]
 
 
 def test_fcm_login_failure_keeps_the_token(member, firebase, deliver):

@@ -249,10 +249,10 @@ def test_slacks_rate_limit_is_waited_out(slack, order, deliver):
     order()
 
     deliver(after=25)
-    assert deliveries("slack") == [("stored", "http_429", 1)]
+    assert deliveries("slack") == [("stored", "http_429", 0)]
     deliver(after=6)
 
-    assert deliveries("slack") == [("sent", "", 2)]
+    assert deliveries("slack") == [("sent", "", 1)]
 
 
 @pytest.mark.parametrize("provider", ["twilio", "slack"])

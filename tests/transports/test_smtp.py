@@ -1,6 +1,7 @@
 """From EMAIL_URL to a real SMTP server."""
 
 import pytest
+from django.core.mail import get_connection
 
 from accounts.personal_data.privacy import erase_user
 from accounts.services import upsert_user
@@ -157,3 +158,40 @@ def test_wait_for_acceptance_has_a_limit(member, mail, deliver, settings):
     deliver(after=121)
 
     assert deliveries("email") == [("stored", "timeout", 1)]
+
+
+def mail_three_people(deliver):
+    send(*(upsert_user(user_id=name, fields={"email": f"{name}@example.com"})[0] for name in "abc"))
+    deliver(after=121)
+
+
+@pytest.mark.parametrize(("speaks", "scheme"), [("tls", "smtps"), ("starttls", "smtp+tls")])
+def test_a_connection_serves_many_mails(connect, deliver, settings, speaks, scheme):
+    server, settings.BELFRY_OUTBOUND_THREADS = connect(speaks, scheme), 1
+
+    mail_three_people(deliver)
+
+    assert (len(server.received), len({message.peer for message in server.received})) == (3, 1)
+    assert get_connection().ssl_context is get_connection().ssl_context
+
+
+@pytest.mark.parametrize("hangs_up", [False, True])
+def test_a_used_connection_that_takes_no_more_costs_no_attempt(mail, deliver, settings, hangs_up):
+    settings.BELFRY_OUTBOUND_THREADS, mail.mails_per_connection, mail.hangs_up = 1, 1, hangs_up
+
+    mail_three_people(deliver)
+
+    assert (len(mail.received), deliveries("email")) == (3, [("sent", "", 1)] * 3)
+
+
+def test_a_mail_that_a_used_connection_may_have_taken_is_not_repeated_at_once(
+    member, mail, deliver, settings
+):
+    send(member, entity=1)
+    deliver(after=121)
+    settings.BELFRY_EMAIL_ACCEPT_TIMEOUT, mail.accepts_after = 0.1, 5
+    send(member, entity=2)
+
+    deliver(after=121)
+
+    assert (len(mail.received), deliveries("email")) == (2, [("sent", "", 1), ("stored", "timeout", 1)])

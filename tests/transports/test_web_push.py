@@ -102,7 +102,9 @@ def test_passing_fault_keeps_the_subscription_and_is_retried(member, browser, pu
 
 
 @pytest.mark.parametrize("form", ["seconds", "date"])
-def test_retry_after_holds_back_later_pushes_too(member, browser, push, source, deliver, form):
+def test_retry_after_holds_back_later_pushes_too_and_spends_no_attempt(
+    member, browser, push, source, deliver, form
+):
     date = format_datetime(timezone.now() + timedelta(seconds=600), usegmt=True)
     push.answer(429, {"Retry-After": "600" if form == "seconds" else date})
     source.alert(member)
@@ -113,7 +115,7 @@ def test_retry_after_holds_back_later_pushes_too(member, browser, push, source, 
     assert len(push.received) == 1
     deliver(after=101)
 
-    assert deliveries("push") == [("sent", "", 2), ("sent", "", 1)]
+    assert deliveries("push") == [("sent", "", 1), ("sent", "", 1)]
 
 
 def test_absurd_retry_after_is_capped(member, browser, push, source, deliver, settings):
@@ -124,7 +126,29 @@ def test_absurd_retry_after_is_capped(member, browser, push, source, deliver, se
     deliver()
     deliver(after=101)
 
+    assert deliveries("push") == [("sent", "", 1)]
+
+
+@pytest.mark.parametrize("header", ["soon", "-5", "9" * 5000, "Mon, 32 Jan 99999 00:00:00 GMT"], ids=len)
+def test_malformed_retry_after_is_an_ordinary_failure(member, browser, push, source, deliver, header):
+    push.answer(503, {"Retry-After": header})
+    source.alert(member)
+
+    deliver()
+    deliver(after=6)
+
     assert deliveries("push") == [("sent", "", 2)]
+
+
+def test_one_message_cannot_pause_its_provider_for_ever(member, browser, push, source, deliver, settings):
+    settings.BELFRY_ALERT_ATTEMPTS = 2
+    push.answer(429, {"Retry-After": "30"}, times=9)
+    source.alert(member)
+
+    for hours in (0, 1, 1, 24, 1, 1):
+        deliver(after=hours * 3600)
+
+    assert (len(push.received), deliveries("push")) == (5, [("failed", "http_429", 2)])
 
 
 def test_waits_grow_to_a_limit_and_attempts_end(member, browser, push, source, deliver, settings):

@@ -1,4 +1,4 @@
-"""All that Belfry knows about one way of reaching people. See docs/guides/new-channel.md."""
+"""A channel describes one way of reaching people. See docs/guides/new-channel.md."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
@@ -12,24 +12,24 @@ from core.db import sql
 from notifications.describing import language_for
 from notifications.engine.rules import Obstacle
 from notifications.transports.base import Address, Notice, Transport
-from notifications.transports.channels import notices, summaries
-from notifications.transports.channels.bundles import Addressee, Bundle, Bundling, Checked, Target
+from notifications.transports.channels import notices
+from notifications.transports.channels.bundles import Bundle, summarize
 from notifications.transports.dispatch.dispatcher import Call
-from notifications.transports.models import Alert, Device
+from notifications.transports.models import Addressee, Alert, Device, Target
 from notifications.transports.providers import registry
 
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
 
-Query = tuple[str, list[Any]]  # SQL and its parameters
+Query = tuple[str, list[Any]]  # It is SQL and its parameters.
 
 
 class OutboundChannel(ABC):
     """Subclass DeviceChannel or AccountChannel. One instance serves a whole process."""
 
     name: str
-    label: "StrOrPromise"  # of its column in the preferences
-    no_route: str  # the reason when a user has no address on it
+    label: "StrOrPromise"  # It heads its column in the preferences.
+    no_route: str  # It is the reason when a user has no address on this channel.
 
     # Users can choose it for any type, and the built-in types that alert have it on.
     for_every_type = False
@@ -42,14 +42,17 @@ class OutboundChannel(ABC):
     # An urgent send goes at once in quiet hours. A required type does so on every channel.
     urgent_breaks_quiet = True
 
-    # By reason: words for the user where the general ones will not do, and the URL name of a page that helps.
+    # These give a reason its own words for the user, and the URL name of a page that helps.
     sentences: Mapping[str, "StrOrPromise"] = {}
     remedies: Mapping[str, str] = {}
 
     def transports(self) -> list[Transport]:
-        """Those that are configured, with an adopter's last."""
-        mine = (each for each in registry.transports().values() if registry.channel_name(each) == self.name)
-        return [each for each in mine if each.is_configured()]
+        """Returns those that are configured, with an adopter's last."""
+        return [
+            transport
+            for transport in registry.transports().values()
+            if registry.channel_name(transport) == self.name and transport.is_configured()
+        ]
 
     @abstractmethod
     def routes_query(self) -> Query:
@@ -57,41 +60,41 @@ class OutboundChannel(ABC):
 
     @abstractmethod
     def addresses(self, alerts: Sequence[Alert], users: Mapping[str, User]) -> dict[Target, Address]:
-        """Where these alerts go, as things stand just before sending."""
+        """Says where these alerts go, as things stand just before sending."""
 
     @abstractmethod
     def why_unreachable(self, user: User) -> str:
-        """Empty when something can be sent."""
+        """Returns an empty text when something can be sent."""
 
     def delay(self, *, online: bool) -> float:
-        """Seconds for which an alert waits, so that its user can read it in the app first."""
+        """Returns the seconds for which an alert waits, so that its user can read it in the app first."""
         return 0
 
     def obstacles(
         self, alerts: Sequence[Alert], addressees: Mapping[str, Addressee], now: datetime
     ) -> list[Obstacle]:
-        """The channel's own rules: one answer for each alert that preferences and mutes let through."""
+        """Applies the channel's own rules to each alert that preferences and mutes let through."""
         return [Obstacle()] * len(alerts)
 
-    def prepare(self, checked: Checked, addressee: Addressee) -> Checked:
-        """The last step for each that is about to go. It may still give a `reason`."""
-        return checked
+    def message_key(self, alert: Alert) -> object:
+        """One target's alerts may share a message if this is equal."""
+        if alert.required:
+            return alert.id
+        return alert.notice.tenant_id if self.gathers else None
 
-    def bundle(self, wanted: Sequence[Checked], unseen: Sequence[Alert]) -> Bundling:
+    def bundle(self, wanted: Sequence[Alert], unseen: Sequence[Alert]) -> list[Bundle]:
         """Turns what is due for one target into calls. `unseen` went there lately, and are still unseen."""
-        if self.summarizes:
-            return summaries.bundle(wanted, unseen)
-        return Bundling([Bundle([each]) for each in wanted])
+        return summarize(wanted, unseen) if self.summarizes else [Bundle([alert]) for alert in wanted]
 
     def write(self, bundle: Bundle, addressee: Addressee) -> Notice:
-        """The addressee's language is active."""
+        """The addressee's language is active. It must be quick, since every provider waits for it."""
         return notices.short(bundle, addressee.user)
 
-    def write_all(self, bundles: Sequence[Bundle], addressees: Mapping[str, Addressee]) -> list[Notice]:
-        """The place for a query that a whole batch shares."""
+    def write_all(self, bundles: Sequence[Bundle]) -> list[Notice]:
+        """Override this for a query that all the bundles of a claim share."""
         written = []
         for bundle in bundles:
-            addressee = addressees[bundle.user_id]
+            addressee = bundle.alerts[0].addressee
             with translation.override(language_for(addressee.user.locale)):
                 written.append(self.write(bundle, addressee))
         return written
@@ -117,11 +120,11 @@ class DeviceChannel(OutboundChannel):
     def addresses(self, alerts: Sequence[Alert], users: Mapping[str, User]) -> dict[Target, Address]:
         """A device that has moved to another account is another target, and gets nothing of the first's."""
         devices = Device.objects.logged_in().filter(
-            id__in={each.device_id for each in alerts}, user__in=users
+            id__in={alert.device_id for alert in alerts}, user__in=users
         )
         return {
-            Target(each.user_id, each.id): Address(users[each.user_id], each.token, each.keys)
-            for each in devices
+            (device.user_id, device.id): Address(users[device.user_id], device.token, device.keys)
+            for device in devices
         }
 
     def why_unreachable(self, user: User) -> str:
@@ -131,10 +134,10 @@ class DeviceChannel(OutboundChannel):
         return "" if Device.objects.logged_in().filter(mine, user=user).exists() else self.no_route
 
     def owns_device(self) -> Query:
-        """A condition on a device's `transport`."""
+        """Returns a condition on a device's `transport`."""
         declared = registry.transports().items()
         source, names = sql.column(
-            name for name, each in declared if registry.channel_name(each) == self.name
+            name for name, transport in declared if registry.channel_name(transport) == self.name
         )
         return f"transport IN {source}", [names]
 
@@ -155,7 +158,7 @@ class AccountChannel(OutboundChannel):
 
     def addresses(self, alerts: Sequence[Alert], users: Mapping[str, User]) -> dict[Target, Address]:
         return {
-            Target(user.id): Address(user, address)
+            (user.id, None): Address(user, address)
             for user in users.values()
             if (address := getattr(user, self.field))
         }

@@ -1,4 +1,4 @@
-"""When a daily or weekly digest goes out, by the clock on its reader's wall."""
+"""Decides when a daily or weekly digest goes out, by the clock on its reader's wall."""
 
 from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
@@ -10,7 +10,7 @@ GRACE = timedelta(seconds=30)
 
 
 def due_at(preference: Preference, zone: str, waiting_since: datetime) -> datetime | None:
-    """None for a reader who takes no digest. A time that the clocks jump over comes an hour late."""
+    """Returns None for a reader who takes no digest. A time that the clocks skip comes an hour late."""
     weekly = preference.email_frequency == EmailFrequency.WEEKLY
     if not weekly and preference.email_frequency != EmailFrequency.DAILY:
         return None

@@ -1,4 +1,4 @@
-"""Email: late, with all that is waiting in one message, or as a digest."""
+"""Email goes late, with all that is waiting in one message, or as a digest."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -8,14 +8,13 @@ from datetime import datetime
 from django.conf import settings
 from django.utils.translation import gettext_lazy as _
 
-from notifications.email_templates import TemplateError
 from notifications.engine.rules import Obstacle
 from notifications.models import Channel, EmailFrequency
 from notifications.transports.base import Notice
 from notifications.transports.channels import digests, notices
 from notifications.transports.channels.base import AccountChannel
-from notifications.transports.channels.bundles import Addressee, Bundle, Bundling, Checked
-from notifications.transports.models import Alert
+from notifications.transports.channels.bundles import Bundle
+from notifications.transports.models import Addressee, Alert
 
 _DIGEST_TITLES = {
     EmailFrequency.DAILY.value: _("Your daily digest: %(count)s"),
@@ -45,41 +44,39 @@ class EmailChannel(AccountChannel):
     def obstacles(
         self, alerts: Sequence[Alert], addressees: Mapping[str, Addressee], now: datetime
     ) -> list[Obstacle]:
-        return [_obstacle(each, addressees[each.user_id], now) for each in alerts]
+        return [_obstacle(alert, alert.addressee, now) for alert in alerts]
 
-    def prepare(self, checked: Checked, addressee: Addressee) -> Checked:
-        is_for_digest = checked.alert.held and addressee.preference.email_frequency in _DIGEST_TITLES
-        if checked.content.letter is None or is_for_digest:
-            return checked
-        try:
-            return checked._replace(letter=checked.content.letter())
-        except TemplateError:
-            return checked._replace(reason="template_error")
+    def message_key(self, alert: Alert) -> object:
+        return alert.id if _has_own_email(alert) else super().message_key(alert)
 
-    def bundle(self, wanted: Sequence[Checked], unseen: Sequence[Alert]) -> Bundling:
-        """One for each tenant, and one for each that must stand alone."""
-        emails: defaultdict[object, list[Checked]] = defaultdict(list)
-        for each in wanted:
-            emails[each.alert.id if each.letter or each.alert.required else each.content.tenant_id].append(
-                each
-            )
-        return Bundling([*map(Bundle, emails.values())])
+    def bundle(self, wanted: Sequence[Alert], unseen: Sequence[Alert]) -> list[Bundle]:
+        """Makes one email for each tenant, and one for each alert that must stand alone."""
+        emails = defaultdict(list)
+        for alert in wanted:
+            emails[self.message_key(alert)].append(alert)
+        return [Bundle(alerts) for alerts in emails.values()]
 
     def write(self, bundle: Bundle, addressee: Addressee) -> Notice:
-        first = bundle.members[0]
+        first = bundle.alerts[0]
         notice = replace(
-            self._listing(bundle, addressee), tenant=first.content.tenant, required=first.alert.required
+            self._listing(bundle, addressee), tenant=first.notice.tenant, required=first.required
         )
-        if first.letter is None:
-            return notice
-        return replace(notice, title=first.letter.subject, letter=first.letter, actions=first.content.actions)
+        if _has_own_email(first):
+            return replace(notice, template=first.notice.template, actions=first.notice.actions)
+        return notice
 
     def _listing(self, bundle: Bundle, addressee: Addressee) -> Notice:
         digest = _DIGEST_TITLES.get(addressee.preference.email_frequency)
-        if digest and any(each.alert.held for each in bundle.members):
-            title = digest % {"count": notices.count(bundle, len(bundle.members))}
+        if digest and any(alert.held for alert in bundle.alerts):
+            title = digest % {"count": notices.count(bundle, len(bundle.alerts))}
             return notices.listing(bundle, addressee.user, limit=settings.BELFRY_DIGEST_ITEMS, title=title)
         return notices.listing(bundle, addressee.user, limit=settings.BELFRY_EMAIL_ITEMS)
+
+
+def _has_own_email(alert: Alert) -> bool:
+    """A digest has only a line for it."""
+    is_for_digest = alert.held and alert.addressee.preference.email_frequency in _DIGEST_TITLES
+    return alert.notice.template is not None and not is_for_digest
 
 
 def _obstacle(alert: Alert, addressee: Addressee, now: datetime) -> Obstacle:

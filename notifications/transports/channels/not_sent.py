@@ -1,12 +1,12 @@
-"""Why a notification has no delivery on a channel. Worked out when asked, so fan-outs stay cheap."""
+"""Works out why a notification has no delivery on a channel. Doing it when asked keeps fan-outs cheap."""
 
 from collections.abc import Sequence
 
 from notifications import catalog
 from notifications.engine import choices
 from notifications.models import Channel, Content, Delivery, DeliveryState, Preference, Reason
-from notifications.transports import alerts
 from notifications.transports.channels.registry import all_channels
+from notifications.transports.channels.routes import routes_to
 
 # With any other reason, what stopped it in the app stopped it on every channel.
 _IN_APP_ALONE = {"", Reason.IN_APP_DISABLED, Reason.CHANNEL_DISABLED}
@@ -14,21 +14,21 @@ _UNDECIDED = {DeliveryState.HELD, DeliveryState.FAILED}
 
 
 def explain(deliveries: Sequence[Delivery]) -> dict[int, dict[str, str]]:
-    """For each in-app delivery, by its id: the channels that have none, each with its reason."""
-    rows = [each for each in deliveries if each.channel == Channel.IN_APP and each.state not in _UNDECIDED]
-    user_ids = {each.user_id for each in rows}
+    """Maps the id of each in-app delivery to the channels that have none, each with its reason."""
+    rows = [row for row in deliveries if row.channel == Channel.IN_APP and row.state not in _UNDECIDED]
+    user_ids = {row.user_id for row in rows}
     outbound = all_channels()
     recorded = set(
         Delivery.objects.filter(
-            notification__in={each.notification_id for each in rows}, channel__in=list(outbound)
+            notification__in={row.notification_id for row in rows}, channel__in=list(outbound)
         ).values_list("notification", "channel")
     )
-    types = catalog.types_for(each.type for each in rows)
+    types = catalog.types_for(row.type for row in rows)
     preferences = Preference.objects.in_bulk(user_ids)
-    named = Content.objects.filter(id__in={each.send_id for each in rows}, tenant__isnull=False)
+    named = Content.objects.filter(id__in={row.send_id for row in rows}, tenant__isnull=False)
     tenant_of: dict[object, str | None] = dict(named.values_list("id", "tenant"))
     tenants = choices.Tenants(tenant_of.values(), user_ids)
-    routes = alerts.routes_to(user_ids, outbound)
+    routes = routes_to(user_ids, outbound)
 
     def reason(row: Delivery, channel: str) -> str:
         if row.reason not in _IN_APP_ALONE:

@@ -1,4 +1,7 @@
-"""The words that a channel can choose from. The reader's language is active."""
+"""Writes one notice for a bundle, in the forms that a channel can choose from.
+
+The reader's language is active.
+"""
 
 import uuid
 from dataclasses import replace
@@ -13,25 +16,25 @@ from core.text.jsontext import Json
 from notifications import catalog, destinations
 from notifications.transports import links
 from notifications.transports.base import Item, Notice, topic_for
-from notifications.transports.channels.bundles import Bundle, Checked
-from notifications.transports.descriptions import INBOX
+from notifications.transports.channels.bundles import Bundle
+from notifications.transports.models import INBOX, Alert
 
 _MAX_SHORT_URL = 2000
 _MAX_ITEM_LENGTH = 1000
 
 
 def short(bundle: Bundle, reader: User) -> Notice:
-    """One alert, or a count with the newest one's line."""
-    newest = bundle.members[-1]
-    alert, content = newest.alert, newest.content
-    url = _url(newest, reader)
+    """Gives one alert, or a count with the newest one's line."""
+    alert = bundle.alerts[-1]
+    content = alert.notice
+    url = _url(alert, reader)
     notice = Notice(
         id=_id(bundle),
         title=content.title,
         body=content.body,
         url=url if len(url) <= _MAX_SHORT_URL else _home(bundle, reader),
         data={**content.data, "type": alert.type},
-        urgent=any(each.alert.urgent for each in bundle.members),
+        urgent=any(member.urgent for member in bundle.alerts),
         topic=topic_for(alert.source, alert.ref),
         image=content.image,
         icon=content.icon,
@@ -43,7 +46,7 @@ def short(bundle: Bundle, reader: User) -> Notice:
         notice = replace(
             _plain(notice),
             title=count(bundle, bundle.total),
-            body=_line(newest),
+            body=_line(alert),
             url=_home(bundle, reader),
             data={"type": "summary", "count": str(bundle.total)},
             topic=topic_for(alert.source, alert.user_id),
@@ -64,14 +67,14 @@ def discreet(bundle: Bundle, reader: User) -> Notice:
 
 
 def listing(bundle: Bundle, reader: User, *, limit: int, title: str = "") -> Notice:
-    """Up to `limit` of the alerts, as `items`."""
-    members = bundle.members
-    title = title or (count(bundle, len(members)) if len(members) > 1 else _line(members[0]))
+    """Lists up to `limit` of the alerts, as `items`."""
+    alerts = bundle.alerts
+    title = title or (count(bundle, len(alerts)) if len(alerts) > 1 else _line(alerts[0]))
     # What is urgent, and then what is new, is what a long list must not leave out.
-    shown = sorted(members, key=lambda each: (each.alert.urgent, each.alert.id), reverse=True)[:limit]
-    items = [_marking_read(_item(each, len(members), reader), each, reader) for each in reversed(shown)]
-    home = _home(bundle, reader, members[0].content.tenant)
-    return Notice(_id(bundle), title, "", home, items=items, more=len(members) - len(items))
+    shown = sorted(alerts, key=lambda alert: (alert.urgent, alert.id), reverse=True)[:limit]
+    items = [_marking_read(_item(alert, len(alerts), reader), alert, reader) for alert in reversed(shown)]
+    home = _home(bundle, reader, alerts[0].notice.tenant)
+    return Notice(_id(bundle), title, "", home, items=items, more=len(alerts) - len(items))
 
 
 def count(bundle: Bundle, number: int) -> str:
@@ -84,27 +87,23 @@ def _plain(notice: Notice) -> Notice:
     return replace(notice, image="", icon="", actions=(), tenant=None)
 
 
-def _item(checked: Checked, among: int, reader: User) -> Item:
-    content, logo = checked.content, (checked.content.tenant or {}).get("logo_url")
+def _item(alert: Alert, among: int, reader: User) -> Item:
+    content, logo = alert.notice, (alert.notice.tenant or {}).get("logo_url")
     return Item(
         title=content.title,
         body=_excerpt(content.body, among),
-        url=_url(checked, reader),
-        at=checked.alert.created_at,
+        url=_url(alert, reader),
+        at=alert.created_at,
         image=content.image,
         avatar="" if content.icon == logo else content.icon,
         actions=content.actions,
     )
 
 
-def _marking_read(item: Item, checked: Checked, reader: User) -> Item:
+def _marking_read(item: Item, alert: Alert, reader: User) -> Item:
     """Only a login tells a reader from a mail scanner. So someone who cannot log in keeps the plain link."""
-    if (
-        checked.alert.source == INBOX
-        and reader.has_usable_password()
-        and item.url.startswith(("http:", "https:"))
-    ):
-        return replace(item, url=links.reading_url(checked.alert.ref, item.url))
+    if alert.source == INBOX and reader.has_usable_password() and item.url.startswith(("http:", "https:")):
+        return replace(item, url=links.reading_url(alert.ref, item.url))
     return item
 
 
@@ -112,28 +111,28 @@ def _excerpt(body: str, among: int) -> str:
     return Truncator(body).chars(_MAX_ITEM_LENGTH) if among > 1 else body
 
 
-def _line(checked: Checked) -> str:
-    return ": ".join(filter(None, (checked.content.title, checked.content.body)))
+def _line(alert: Alert) -> str:
+    return ": ".join(filter(None, (alert.notice.title, alert.notice.body)))
 
 
 def _only_messages(bundle: Bundle) -> bool:
-    return all(each.alert.type == catalog.MESSAGE for each in bundle.members)
+    return all(alert.type == catalog.MESSAGE for alert in bundle.alerts)
 
 
 def _home(bundle: Bundle, reader: User, tenant: Json | None = None) -> str:
     if not _only_messages(bundle):
         return destinations.inbox(reader, tenant)
-    if settings.BELFRY_CHAT_LINK:  # the product has a page for each chat, but may have no list of them
-        return _url(bundle.members[-1], reader)
+    if settings.BELFRY_CHAT_LINK:  # The product has a page for each chat, but may have no list of them.
+        return _url(bundle.alerts[-1], reader)
     return destinations.own_page(under_prefix("/chat/"), reader) or destinations.inbox(reader)
 
 
-def _url(checked: Checked, reader: User) -> str:
-    url, tenant = checked.content.url, checked.content.tenant
+def _url(alert: Alert, reader: User) -> str:
+    url, tenant = alert.notice.url, alert.notice.tenant
     whole = destinations.own_page(url, reader) if url.startswith("/") else destinations.on_product(url)
     return whole or destinations.inbox(reader, tenant)
 
 
 def _id(bundle: Bundle) -> str:
-    names = (f"{each.alert.user_id}/{each.alert.source}/{each.alert.ref}" for each in bundle.members)
+    names = (f"{alert.user_id}/{alert.source}/{alert.ref}" for alert in bundle.alerts)
     return str(uuid.uuid5(uuid.NAMESPACE_URL, "\n".join(names)))

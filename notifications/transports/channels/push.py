@@ -1,6 +1,6 @@
-"""Push: short, at once, and only to someone who has not seen it on a socket."""
+"""A push is short and goes at once, but only to someone who has not seen it on a socket."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from django.conf import settings
@@ -12,8 +12,8 @@ from notifications.transports import badges
 from notifications.transports.base import Notice
 from notifications.transports.channels import notices
 from notifications.transports.channels.base import DeviceChannel, Query
-from notifications.transports.channels.bundles import Addressee, Bundle
-from notifications.transports.descriptions import TEST
+from notifications.transports.channels.bundles import Bundle
+from notifications.transports.models import TEST, Addressee
 from notifications.transports.providers import registry
 
 
@@ -29,10 +29,10 @@ class PushChannel(DeviceChannel):
     remedies = {"no_device": "settings"}
 
     def owns_device(self) -> Query:
-        """Also those whose transport has been taken away, so that `not_configured` goes on record."""
+        """It also owns those whose transport has been taken away, so that `not_configured` goes on record."""
         declared = registry.transports().items()
         source, names = sql.column(
-            name for name, each in declared if registry.channel_name(each) != self.name
+            name for name, transport in declared if registry.channel_name(transport) != self.name
         )
         return f"transport NOT IN {source}", [names]
 
@@ -40,15 +40,15 @@ class PushChannel(DeviceChannel):
         return settings.BELFRY_PUSH_DELAY if online else 0
 
     def write(self, bundle: Bundle, addressee: Addressee) -> Notice:
-        is_test = bundle.members[-1].alert.source == TEST
+        is_test = bundle.alerts[-1].source == TEST
         if is_test or (settings.BELFRY_PUSH_CONTENT and addressee.preference.push_content):
             return notices.short(bundle, addressee.user)
         return notices.discreet(bundle, addressee.user)
 
-    def write_all(self, bundles: Sequence[Bundle], addressees: Mapping[str, Addressee]) -> list[Notice]:
-        counts = badges.counts_of(addressees)
-        badges.note_shown([bundle.members[0].alert for bundle in bundles], counts)
+    def write_all(self, bundles: Sequence[Bundle]) -> list[Notice]:
+        counts = badges.counts_of({bundle.user_id for bundle in bundles})
+        badges.note_shown([bundle.alerts[0] for bundle in bundles], counts)
         return [
             replace(notice, badge=counts[bundle.user_id])
-            for bundle, notice in zip(bundles, super().write_all(bundles, addressees), strict=True)
+            for bundle, notice in zip(bundles, super().write_all(bundles), strict=True)
         ]

@@ -1,4 +1,4 @@
-"""Why an alert did not go, in words for its reader."""
+"""Says why an alert did not go, in words for its reader."""
 
 from django.utils.translation import gettext_lazy as _
 

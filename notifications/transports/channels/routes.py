@@ -1,4 +1,4 @@
-"""The ways in which users can be reached."""
+"""Finds the ways in which users can be reached."""
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
@@ -10,16 +10,16 @@ from notifications.transports.channels.registry import all_channels
 
 
 class Route(NamedTuple):
-    provider: str  # empty when the channel has no transport
+    provider: str  # It is empty when the channel has no transport.
     device_id: UUID | None
 
 
-Routes = Mapping[tuple[str, str], Sequence[Route]]  # by user and channel
+Routes = Mapping[tuple[str, str], Sequence[Route]]  # A key is a user and a channel.
 
 
 def routes_to(user_ids: Collection[str], channels: Collection[str]) -> Routes:
-    """One query, however many channels. One that is not asked for costs nothing."""
-    wanted = [each for name, each in all_channels().items() if name in channels]
+    """Makes one query, however many channels. A channel that is not asked for costs nothing."""
+    wanted = [channel for name, channel in all_channels().items() if name in channels]
     if not (wanted and user_ids):
         return {}
     source, ids = sql.column(user_ids)

@@ -1,4 +1,4 @@
-"""Slack: to a member or a channel that the backend has registered for the user."""
+"""Slack messages go to a member or a channel that the backend has registered for the user."""
 
 from django.utils.translation import gettext_lazy as _
 

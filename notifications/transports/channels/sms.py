@@ -1,4 +1,4 @@
-"""SMS: each one costs money and makes a phone ring, so there is a cap, and quiet hours are kept."""
+"""Each SMS costs money and makes a phone ring, so there is a cap, and quiet hours are kept."""
 
 from collections.abc import Mapping, Sequence
 from datetime import datetime, timedelta
@@ -12,12 +12,12 @@ from django.utils.translation import gettext_lazy as _
 from accounts.models import User
 from core.db.batches import delete_in_batches
 from notifications.engine.rules import Obstacle
+from notifications.transports.base import STOPPED
 from notifications.transports.channels.base import AccountChannel
-from notifications.transports.channels.bundles import Addressee, Bundle, Bundling, Checked
+from notifications.transports.channels.bundles import Bundle
 from notifications.transports.dispatch.dispatcher import Call
-from notifications.transports.models import Alert, RecentSms
+from notifications.transports.models import Addressee, Alert, RecentSms
 
-STOPPED = "stopped"  # a transport's reason for a number that has answered STOP
 _CAPPED = "daily_cap"
 # Only the provider hears of a START. So a STOP, too, is remembered for this long, and then it is asked again.
 _DAY = timedelta(days=1)
@@ -40,18 +40,19 @@ class SmsChannel(AccountChannel):
     ) -> list[Obstacle]:
         rows = _recent().filter(user_id__in=addressees).exclude(stopped_number="")
         stops = set(rows.values_list("stopped_number", flat=True))
-        return [
-            Obstacle(STOPPED if _digest(addressees[each.user_id].user) in stops else "") for each in alerts
-        ]
+        return [Obstacle(STOPPED if _digest(alert.user) in stops else "") for alert in alerts]
 
-    def bundle(self, wanted: Sequence[Checked], unseen: Sequence[Alert]) -> Bundling:
+    def bundle(self, wanted: Sequence[Alert], unseen: Sequence[Alert]) -> list[Bundle]:
         """The count is exact, since only one worker at a time has a user's alerts on a channel."""
-        sent = _recent().filter(user_id=wanted[0].alert.user_id, stopped_number="").count()
-        allowed, usual = max(0, settings.BELFRY_SMS_PER_DAY - sent), super().bundle(wanted, unseen)
-        excess = [
-            each._replace(reason=_CAPPED) for bundle in usual.bundles[allowed:] for each in bundle.members
-        ]
-        return Bundling(usual.bundles[:allowed], [*usual.postponed, *excess])
+        sent = _recent().filter(user_id=wanted[0].user_id, stopped_number="").count()
+        bundles = []
+        for bundle in sorted(
+            super().bundle(wanted, unseen), key=lambda bundle: not bundle.alerts[0].required
+        ):
+            sent += not bundle.obstacle
+            is_capped = sent > settings.BELFRY_SMS_PER_DAY and not bundle.obstacle
+            bundles.append(bundle._replace(obstacle=Obstacle(_CAPPED)) if is_capped else bundle)
+        return bundles
 
     def record(self, calls: Sequence[Call[Bundle]]) -> None:
         outcomes = [(call.subject.user_id, call.error.reason if call.error else "") for call in calls]
@@ -61,7 +62,7 @@ class SmsChannel(AccountChannel):
         counted = [RecentSms(user_id=user_id) for user_id, reason in outcomes if reason in {"", "timeout"}]
         stopped = User.objects.filter(id__in=[user_id for user_id, reason in outcomes if reason == STOPPED])
         RecentSms.objects.bulk_create(
-            [*counted, *(RecentSms(user_id=each.id, stopped_number=_digest(each)) for each in stopped)]
+            [*counted, *(RecentSms(user_id=user.id, stopped_number=_digest(user)) for user in stopped)]
         )
 
 

@@ -1,19 +1,22 @@
 """Runs outbound work so that a slow provider holds up nobody else.
 
 Each provider and each webhook is a destination with threads of its own. The task's thread does all the
-database work: it claims what is due, hands the calls to those threads, and records outcomes as they come in.
+database work and nothing slow: it claims what is due, hands the calls to those threads, renews their leases,
+and records outcomes as they come in.
 """
 
+import itertools
 import logging
 import threading
 import time
 import traceback
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import Any, Generic, NamedTuple, Protocol, TypeVar
+from queue import PriorityQueue
+from typing import Any, Generic, Protocol, TypeVar
 
 from django.conf import settings
 from django.utils import timezone
@@ -28,10 +31,23 @@ T = TypeVar("T")
 
 _BATCH = 100
 _POLL_INTERVAL = 0.2
-_GATHER = 0.02  # outcomes that arrive this close together share a transaction
+_GATHER = 0.02  # Outcomes that arrive this close together share a transaction.
 # A call that has waited this long for a thread is handed back, so that what is sent was checked just before.
 _FRESH_FOR = 1.0
 _PAUSE_AFTER_FAULT = 5
+
+
+class Fault(Retry):
+    """Code raised an error. Only its type is kept, since its text could quote a message or a token."""
+
+    def __init__(self, reason: str, error: Exception) -> None:
+        super().__init__(reason)
+        self.error = type(error).__name__
+        logger.error("%s (%s):\n%s", self.error, reason, "".join(traceback.format_tb(error.__traceback__)))
+
+
+class NotAttempted(TransportError):
+    """The call ended before it came to its provider."""
 
 
 @dataclass
@@ -41,6 +57,7 @@ class Call(Generic[T]):
     transport: str
     send: Callable[[], object]
     subject: T
+    rank: int = 0  # The lowest gets the next free thread.
     attempted: bool = False
     error: TransportError | None = None
     seconds: float = 0
@@ -59,23 +76,62 @@ class Queue(Protocol):
     def record(self, calls: Sequence[Call[Any]]) -> None: ...
 
 
-class _Job(NamedTuple):
-    queue: Queue
-    destination: str
-    calls: list[Call[Any]]
-
-
 def lease_end() -> datetime:
     return timezone.now() + timedelta(seconds=settings.BELFRY_OUTBOUND_LEASE)
 
 
+class _Destination:
+    """Holds the calls that are leased for one provider or webhook, and the threads that make them."""
+
+    def __init__(self, queue: Queue, name: str) -> None:
+        self.queue, self.name = queue, name
+        self.leased: dict[int, list[Call[Any]]] = {}
+        self.threads = ThreadPoolExecutor(settings.BELFRY_OUTBOUND_THREADS, "outbound")
+        self._waiting: PriorityQueue[tuple[int, int, float]] = PriorityQueue()
+        self._numbers = itertools.count()
+        self._batch, self._claimed_at = 2 * settings.BELFRY_OUTBOUND_THREADS, time.monotonic()
+        self._paused_until = 0.0
+
+    def claim(self) -> list[Future[int]] | None:
+        """Returns None if it took up nothing. Each future gives the key in `leased` of calls that ended."""
+        now, threads = time.monotonic(), settings.BELFRY_OUTBOUND_THREADS
+        if len(self.leased) >= 2 * threads or now < self._paused_until:
+            return None
+        # It takes about half a second's work, so that the next claim comes soon and finds what is urgent.
+        pace = _FRESH_FOR / 2 / max(now - self._claimed_at, _FRESH_FOR / 4)
+        self._batch, self._claimed_at = min(max(int(self._batch * pace), threads), _BATCH), now
+        try:
+            claimed = self.queue.claim(self.name, self._batch)
+        except OUTAGES:
+            raise
+        except Exception:
+            logger.exception("Outbound work for %s could not be prepared.", self.name)
+            self._paused_until = now + _PAUSE_AFTER_FAULT
+            return None
+        for calls in claimed or ():
+            self.leased[number := next(self._numbers)] = calls
+            self._waiting.put((min(call.rank for call in calls), number, time.monotonic() + _FRESH_FOR))
+        return None if claimed is None else [self.threads.submit(self._make_most_urgent) for _ in claimed]
+
+    def _make_most_urgent(self) -> int:
+        _rank, number, fresh_until = self._waiting.get_nowait()
+        for call in self.leased[number]:
+            if not self._paused_until <= time.monotonic() <= fresh_until:
+                break
+            _make(call)
+            if isinstance(call.error, Retry) and call.error.after:
+                # This stops the calls that are already leased. The queue stores the rest of the pause.
+                self._paused_until = time.monotonic() + min(call.error.after, _FRESH_FOR)
+            if call.error:
+                break
+        return number
+
+
 class Dispatcher:
     def __init__(self, queues: Sequence[Queue], stop: threading.Event) -> None:
-        self._queues = queues
-        self._stop = stop
-        self._pools: dict[tuple[Queue, str], ThreadPoolExecutor] = {}
-        self._running: dict[Future[None], _Job] = {}
-        self._paused_until: dict[tuple[Queue, str], float] = {}
+        self._queues, self._stop = queues, stop
+        self._destinations: dict[tuple[Queue, str], _Destination] = {}
+        self._running: dict[Future[int], _Destination] = {}
         self._renewed_at = time.monotonic()
 
     def run(self) -> None:
@@ -87,41 +143,26 @@ class Dispatcher:
                     self._record()
                 self._renew()
         finally:
-            for pool in self._pools.values():
-                pool.shutdown(wait=False, cancel_futures=True)
+            for destination in self._destinations.values():
+                destination.threads.shutdown(wait=False, cancel_futures=True)
 
     def _claim(self) -> bool:
-        """Whether any destination took up work, if only to skip or postpone it."""
-        load = Counter((job.queue, job.destination) for job in self._running.values())
+        """Returns whether any destination took up work, if only to skip or postpone it."""
         claimed = False
-        for queue in self._queues:
-            for destination in queue.due_destinations():
-                has_room = load[queue, destination] < 2 * settings.BELFRY_OUTBOUND_THREADS
-                if has_room and self._paused_until.get((queue, destination), 0) <= time.monotonic():
-                    claimed |= self._fill(queue, destination)
+        for key in [(queue, name) for queue in self._queues for name in queue.due_destinations()]:
+            if key not in self._destinations:
+                self._destinations[key] = _Destination(*key)
+            if (futures := self._destinations[key].claim()) is not None:
+                self._running |= dict.fromkeys(futures, self._destinations[key])
+                claimed = True
+            self._renew()
         return claimed
-
-    def _fill(self, queue: Queue, destination: str) -> bool:
-        try:
-            jobs = queue.claim(destination, _BATCH)
-        except OUTAGES:
-            raise
-        except Exception:
-            logger.exception("Outbound work for %s could not be prepared.", destination)
-            self._paused_until[queue, destination] = time.monotonic() + _PAUSE_AFTER_FAULT
-            return False
-        if jobs and (queue, destination) not in self._pools:
-            self._pools[queue, destination] = ThreadPoolExecutor(settings.BELFRY_OUTBOUND_THREADS, "outbound")
-        for calls in jobs or ():
-            future = self._pools[queue, destination].submit(_make, calls, time.monotonic() + _FRESH_FOR)
-            self._running[future] = _Job(queue, destination, calls)
-        return jobs is not None
 
     def _record(self) -> None:
         finished: defaultdict[Queue, list[Call[Any]]] = defaultdict(list)
-        for future in [each for each in self._running if each.done()]:
-            job = self._running.pop(future)
-            finished[job.queue] += job.calls
+        for future in [future for future in self._running if future.done()]:
+            destination = self._running.pop(future)
+            finished[destination.queue] += destination.leased.pop(future.result())
         for queue, calls in finished.items():
             queue.record(calls)
 
@@ -129,27 +170,20 @@ class Dispatcher:
         if time.monotonic() - self._renewed_at < settings.BELFRY_OUTBOUND_LEASE / 3:
             return
         self._renewed_at = time.monotonic()
-        for queue in self._queues:
-            if mine := [call for job in self._running.values() if job.queue is queue for call in job.calls]:
-                queue.renew(mine)
+        for destination in self._destinations.values():
+            if destination.leased:
+                destination.queue.renew([call for calls in destination.leased.values() for call in calls])
 
 
-def _make(calls: list[Call[Any]], fresh_until: float) -> None:
-    for call in calls:
-        started = time.monotonic()
-        if started > fresh_until:
-            return
-        try:
-            call.send()
-        except TransportError as error:
-            call.error = error
-        except Exception as error:
-            # The error's own text could quote the message or a token, so only its type and place are logged.
-            place = "".join(traceback.format_tb(error.__traceback__))
-            logger.error("The transport %s raised %s:\n%s", call.transport, type(error).__name__, place)
-            call.error = Retry("transport_fault")
+def _make(call: Call[Any]) -> None:
+    started = time.monotonic()
+    try:
+        call.send()
+    except TransportError as error:
+        call.error = error
+    except Exception as error:
+        call.error = Fault("transport_fault", error)
+    if not isinstance(call.error, NotAttempted):
         call.attempted, call.seconds = True, time.monotonic() - started
         metrics.calls.labels(call.transport, call.error.outcome if call.error else "sent").inc()
         metrics.call_seconds.labels(call.transport).observe(call.seconds)
-        if call.error:
-            return

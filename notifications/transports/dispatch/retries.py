@@ -1,31 +1,32 @@
-"""When to try again."""
+"""Decides when to try again."""
 
 import random
-from datetime import UTC, datetime, timedelta
-from email.utils import parsedate_to_datetime
+from datetime import datetime, timedelta
 
 from django.conf import settings
 from django.utils import timezone
 
-from notifications.transports.base import Retry
+from notifications.transports.base import Retry, TransportError
+from notifications.transports.models import ProviderPause
 
 
-def parse_retry_after(header: str | None) -> float | None:
-    """Seconds from now. The header holds a number of seconds or a date."""
-    header = (header or "").strip()
-    if header.isascii() and header.isdigit():
-        return float(header)
-    try:
-        moment = parsedate_to_datetime(header)
-    except (ValueError, OverflowError):
-        return None
-    return max(0, (moment.replace(tzinfo=moment.tzinfo or UTC) - timezone.now()).total_seconds())
-
-
-def asked_to_wait_until(error: Retry) -> datetime | None:
-    if not error.after:
+def asked_to_wait_until(error: TransportError | None) -> datetime | None:
+    if not (isinstance(error, Retry) and error.after):
         return None
     return timezone.now() + timedelta(seconds=min(error.after, settings.BELFRY_MAX_RETRY_AFTER))
+
+
+def pause_if_asked(provider: str, error: TransportError | None) -> None:
+    """Stops every worker's calls to the provider for as long as its answer asks. No pause is shortened."""
+    if error and (until := asked_to_wait_until(error)):
+        pause = {"until": until, "reason": error.reason}
+        ProviderPause.objects.bulk_create([ProviderPause(provider, **pause)], ignore_conflicts=True)
+        ProviderPause.objects.filter(provider=provider, until__lt=until).update(**pause)
+
+
+def not_paused(providers: set[str]) -> list[str]:
+    paused = ProviderPause.objects.filter(provider__in=providers, until__gt=timezone.now())
+    return sorted(providers.difference(paused.values_list("provider", flat=True)))
 
 
 def next_attempt(error: Retry, *, attempts: int, first_wait: float) -> datetime:

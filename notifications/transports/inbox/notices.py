@@ -1,6 +1,6 @@
-"""What a notification says to someone who is away. Its reader's language is active."""
+"""Writes what a notification says to someone who is away. Its reader's language is active."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -16,21 +16,20 @@ from notifications.describing import Describer, Group, contents_of
 from notifications.models import Notification, Tenant
 from notifications.selectors import describe_branding
 from notifications.transports import links
-from notifications.transports.base import Action
-from notifications.transports.descriptions import Description
-
-_NAMED_ACTORS = 3
+from notifications.transports.base import Button, Notice
 
 
-class Teller:
+class NoticeWriter:
     """Loads what these notifications name, once."""
 
     def __init__(self, notifications: Collection[Notification]) -> None:
         self._describer = Describer(contents := contents_of(notifications))
-        named = {each.tenant for each in contents if each.tenant}
-        self._tenants = {each: Tenant(id=each) for each in named} | Tenant.objects.in_bulk(named)
+        named = {content.tenant for content in contents if content.tenant}
+        self._tenants = {tenant_id: Tenant(id=tenant_id) for tenant_id in named} | Tenant.objects.in_bulk(
+            named
+        )
 
-    def tell(self, notification: Notification, user: User, group: Group | None = None) -> Description:
+    def write(self, notification: Notification, user: User, group: Group | None = None) -> Notice:
         content = notification.content
         shown = self._describer.one(notification, user.locale, group)
         tenant = describe_branding(self._tenants[content.tenant]) if content.tenant else None
@@ -44,7 +43,7 @@ class Teller:
         ids = (
             {"entity_type": content.entity_type, "entity_id": content.entity_id} if content.entity_id else {}
         )
-        told = Description(
+        notice = Notice(
             title=title,
             body=body,
             url=destinations.for_alert(shown["url"] or "", user, tenant) or destinations.inbox(user, tenant),
@@ -61,35 +60,29 @@ class Teller:
             # A choice is about one notification, so a batch offers none.
             actions=[]
             if group or notification.action
-            else [_action(each, notification, user, tenant) for each in content.actions],
+            else [_button(action, notification, user, tenant) for action in content.actions],
             tenant=tenant,
-            together=partial(self._batch, notification, user),
         )
         if not (email := self._describer.type_in(content.type, user.locale).email):
-            return told
-        values = self._values(shown, told, user) | {"count": group.size if group else 1}
-        return replace(told, letter=partial(email_templates.render, email, values))
+            return notice
+        values = self._values(shown, notice, user) | {"count": group.size if group else 1}
+        return replace(notice, template=partial(email_templates.render, email, values))
 
-    def _batch(self, newest: Notification, user: User, batch: Sequence[Description]) -> Description:
-        actors = [each.actor_id for each in reversed(batch)]
-        people = [*dict.fromkeys(actors)]
-        return self.tell(newest, user, Group(len(batch), len(batch), len(people), people[:_NAMED_ACTORS]))
-
-    def _values(self, shown: Json, told: Description, user: User) -> Json:
-        """Plain values only, so that a template can reach nothing else."""
-        actor = self._describer.person(told.actor_id)
+    def _values(self, shown: Json, notice: Notice, user: User) -> Json:
+        """Returns plain values only, so that a template can reach nothing else."""
+        actor = self._describer.person(notice.actor_id)
         own = {name: getattr(user, name) for name in ("email", "phone", "locale", "timezone", "data")}
         return {
             "user": accounts.describe(user) | own,
             "actor": actor and accounts.describe(actor) | {"data": actor.data},
-            "entity": shown["entity"] and shown["entity"] | {"url": told.url or None},
-            "tenant": told.tenant,
+            "entity": shown["entity"] and shown["entity"] | {"url": notice.url or None},
+            "tenant": notice.tenant,
             **{name: shown[name] for name in ("data", "message", "title")},
-            "url": told.url or None,
-            "image_url": told.image or None,
+            "url": notice.url or None,
+            "image_url": notice.image or None,
         }
 
 
-def _action(given: Json, notification: Notification, user: User, tenant: Json | None) -> Action:
+def _button(given: Json, notification: Notification, user: User, tenant: Json | None) -> Button:
     url = destinations.for_alert(given.get("url", ""), user, tenant)
-    return Action(given["id"], given["label"], url, links.choice_url(user, notification.id, given["id"]))
+    return Button(given["id"], given["label"], url, links.choice_url(user, notification.id, given["id"]))

@@ -1,96 +1,57 @@
-"""Describes notifications for the outbound channels and webhooks."""
+"""Is the source of the alerts that are about notifications."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from uuid import UUID
 
-from django.conf import settings
-
 from core.db.sql import among
-from core.text.jsontext import Json
 from notifications import visibility
-from notifications.describing import Describer, contents_of
+from notifications.describing import Group
 from notifications.engine.retract import retracted_among
-from notifications.models import Acknowledgement, Content, Notification, Reason, State
-from notifications.models.content import PASSED_ON
-from notifications.transports import alerts
-from notifications.transports.inbox.notices import Teller
+from notifications.models import Acknowledgement, Notification, Reason, State
+from notifications.transports.base import Notice
+from notifications.transports.inbox.notices import NoticeWriter
+from notifications.transports.models import Alert
 
-_IN_WEBHOOKS = (
-    "id",
-    "type",
-    "actor",
-    "entity",
-    "message",
-    "url",
-    *PASSED_ON,
-    "action_taken",
-    "read",
-    "read_at",
-    "created_at",
-)
+_NAMED_ACTORS = 3
 
 
-def describe(waiting: Sequence[alerts.Waiting]) -> list[alerts.Description | str]:
-    found, ended = _load([each.ref for each in waiting])
-    positions = Acknowledgement.objects.filter(user__in={each.user.id for each in waiting})
+def describe(alerts: Sequence[Alert]) -> list[Notice | str]:
+    found, ended = load([row.ref for alert in alerts for row in (*alert.earlier, alert)])
+    positions = Acknowledgement.objects.filter(user__in={alert.user.id for alert in alerts})
     acknowledged = dict(positions.values_list("user", "seq"))
-    teller = Teller(found.values())
+    writer = NoticeWriter(found.values())
 
-    def answer(each: alerts.Waiting) -> alerts.Description | str:
-        notification = found.get(each.ref)
+    def answer(alert: Alert) -> Notice | str:
+        notification = found.get(alert.ref)
         if notification is None:
             return "removed"
         if notification.id in ended:
             return ended[notification.id]
-        if notification.read_at and not each.required:
+        if notification.read_at and not alert.required:
             return "read"
-        if notification.state in {State.ARCHIVED, State.SNOOZED} and not each.required:
+        if notification.state in {State.ARCHIVED, State.SNOOZED} and not alert.required:
             return notification.state
-        has_arrived = 0 < each.seq <= acknowledged.get(each.user.id, 0)
-        return replace(teller.tell(notification, each.user), acknowledged=has_arrived)
+        has_arrived = 0 < alert.seq <= acknowledged.get(alert.user.id, 0)
+        return replace(writer.write(notification, alert.user, _batch_of(alert)), acknowledged=has_arrived)
 
-    return [answer(each) for each in waiting]
-
-
-def render_for_webhooks(refs: Sequence[Json]) -> list[Json | None]:
-    return _render(refs, *_load([ref["id"] for ref in refs]))
+    return [answer(alert) for alert in alerts]
 
 
-def render_action(refs: Sequence[Json]) -> list[Json | None]:
-    """A choice comes with the content that its user saw, even if a duplicate has updated it since."""
-    found, ended = _load([ref["id"] for ref in refs])
-    for ref in refs:
-        notification = found.get(ref["id"])
-        if notification and str(notification.content.send_id) != str(ref["send_id"]):
-            if chosen_on := Content.objects.filter(id=ref["send_id"]).first():
-                notification.content = chosen_on
-            else:
-                del found[ref["id"]]
-    return [ref | (shown or {}) for ref, shown in zip(refs, _render(refs, found, ended), strict=True)]
+def _batch_of(alert: Alert) -> Group | None:
+    if not alert.earlier:
+        return None
+    actors = [member.notice.actor_id for member in (alert, *reversed(alert.earlier))]
+    people = [*dict.fromkeys(actors)]
+    return Group(len(actors), len(actors), len(people), people[:_NAMED_ACTORS])
 
 
-def _render(
-    refs: Sequence[Json], found: dict[str, Notification], ended: Collection[UUID]
-) -> list[Json | None]:
-    describer = Describer(contents_of(found.values()))
-
-    def render(notification: Notification | None) -> Json | None:
-        if notification is None or notification.id in ended:
-            return None
-        shown = describer.one(notification, settings.LANGUAGE_CODE)
-        origin = {"user_id": notification.user_id, "send_id": notification.content.send_id}
-        return {name: shown[name] for name in _IN_WEBHOOKS} | origin
-
-    return [render(found.get(ref["id"])) for ref in refs]
-
-
-def _load(ids: Sequence[str]) -> tuple[dict[str, Notification], dict[UUID, str]]:
-    """With the reason for each that is about to be removed.
+def load(ids: Sequence[str]) -> tuple[dict[str, Notification], dict[UUID, str]]:
+    """Returns the notifications, and the reason for each one that is about to be removed.
 
     Retractions are read first: one that finishes in between has then removed its rows.
     """
-    ended = dict.fromkeys(retracted_among([UUID(each) for each in ids]), Reason.RETRACTED.value)
+    ended = dict.fromkeys(retracted_among([UUID(text) for text in ids]), Reason.RETRACTED.value)
     found = list(Notification.objects.select_related("content").filter(id__in=among(ids, "uuid")))
     ended |= dict.fromkeys(visibility.lost_among(found), Reason.NO_ACCESS.value)
-    return {str(each.id): each for each in found}, ended
+    return {str(notification.id): notification for notification in found}, ended

@@ -24,7 +24,7 @@ class Guard:
     private_networks: tuple[str, ...]
 
     def check_url(self, raw: str) -> Url:
-        """What can be told without asking DNS. Raises ValueError, with a sentence for its author."""
+        """Checks what can be told without asking DNS. Raises ValueError, with a sentence for its author."""
         url = split(raw)
         host = bare_host(url)
         literal = _literal(host)
@@ -69,7 +69,7 @@ def bare_host(url: Url) -> str:
 
 
 def _literal(host: str) -> str | None:
-    """The address that a host spells out, also in the old forms such as 2130706433 and 0x7f.1."""
+    """Returns the address that a host spells out, also in the old forms such as 2130706433 and 0x7f.1."""
     if host == "localhost" or host.endswith(".localhost"):
         return "127.0.0.1"
     try:

@@ -5,7 +5,7 @@ from django.core.exceptions import ImproperlyConfigured
 
 
 def require(module: str, *, extra: str) -> Any:
-    """An optional library, imported when first needed."""
+    """Imports an optional library when it is first needed."""
     try:
         return import_module(module)
     except ImportError:

@@ -1,4 +1,4 @@
-"""Firebase Cloud Messaging, HTTP v1, through firebase-admin."""
+"""Sends to Firebase Cloud Messaging, HTTP v1, through firebase-admin."""
 
 import json
 import re
@@ -14,13 +14,13 @@ from core.errors import Invalid
 from core.ids import new_text_id
 from core.text.jsontext import Json
 from notifications.transports.base import Address, DropDevice, GiveUp, Notice, Retry, Transport, fit
-from notifications.transports.dispatch.retries import parse_retry_after
 from notifications.transports.providers.extras import require
+from notifications.transports.providers.http import parse_retry_after
 
-MAX_PAYLOAD_BYTES = 4096 - 400  # leaves room for what FCM adds on the way to APNs
+MAX_PAYLOAD_BYTES = 4096 - 400  # FCM adds some on the way to APNs.
 _MAX_TTL = 28 * 24 * 3600
-_QUOTA_WAIT = 60  # Google asks for a minute when a 429 names no time
-_INSTALLATION_ID = re.compile(r"[A-Za-z0-9_-]{22}")  # a registration token is far longer
+_QUOTA_WAIT = 60  # Google asks for a minute when a 429 names no time.
+_INSTALLATION_ID = re.compile(r"[A-Za-z0-9_-]{22}")  # A registration token is far longer.
 
 
 class Fcm(Transport):
@@ -40,7 +40,7 @@ class Fcm(Transport):
         return token, {}
 
     def prepare(self) -> None:
-        self._app  # noqa: B018  # made here, so that threads do not race to make it
+        self._app  # noqa: B018  # It is made here, so that threads do not race to make it.
 
     def send(self, to: Address, notice: Notice) -> None:
         messaging = _library("firebase_admin.messaging")
@@ -115,7 +115,7 @@ def _message(messaging: Any, notice: Notice) -> Any:
         ),
         data=_data(notice),
         android=messaging.AndroidConfig(
-            priority="high",  # at normal priority a dozing phone would show it late
+            priority="high",  # At normal priority a dozing phone would show it late.
             ttl=ttl,
             notification=messaging.AndroidNotification(tag=notice.topic, notification_count=notice.badge),
         ),

@@ -1,6 +1,7 @@
 """POSTs to URLs that others chose: guarded, bounded in time and size, and never redirected."""
 
 import functools
+import math
 import socket
 import ssl
 import threading
@@ -16,7 +17,6 @@ from urllib3.connection import HTTPConnection, HTTPSConnection
 from urllib3.util.connection import create_connection
 
 from notifications.transports.base import Retry
-from notifications.transports.dispatch.retries import parse_retry_after
 from notifications.transports.providers.addresses import Guard
 
 _MAX_ANSWER_BYTES = 16 * 1024
@@ -77,6 +77,15 @@ def post(url: str, *, body: bytes, headers: Mapping[str, str], guard: Guard) -> 
     return Answer(response.status, parse_retry_after(response.headers.get("Retry-After")))
 
 
+def parse_retry_after(header: str | None) -> float | None:
+    """Returns the seconds from now, or None if the header is missing or malformed."""
+    most = math.ceil(settings.BELFRY_MAX_RETRY_AFTER)
+    try:
+        return urllib3.Retry(retry_after_max=most).parse_retry_after(header or "")
+    except (exceptions.InvalidHeader, ValueError):
+        return None
+
+
 def _discard_body(response: urllib3.BaseHTTPResponse) -> None:
     """A connection serves again only once its answer has been read. A long one is not worth it."""
     with (
@@ -123,7 +132,7 @@ def _reason(error: Exception) -> str:
 @functools.cache
 def _pools(guard: Guard) -> urllib3.PoolManager:
     trust = ssl.create_default_context()
-    trust.load_verify_locations(DEFAULT_CA_BUNDLE_PATH)  # for systems whose Python has no certificates
+    trust.load_verify_locations(DEFAULT_CA_BUNDLE_PATH)  # On some systems, Python has no certificates.
 
     class Plain(urllib3.HTTPConnectionPool):
         ConnectionCls = _Connection

@@ -1,4 +1,4 @@
-"""Where email goes in the embedded mode when there is no mail server."""
+"""Writes email to a folder, for development without a mail server."""
 
 import time
 from collections.abc import Sequence
@@ -17,7 +17,7 @@ from notifications.transports.providers.email.backend import with_ascii_domains
 
 
 class FolderBackend(BaseEmailBackend):
-    """One `.eml` file for each message, which any mail program opens. Their names sort by time."""
+    """Writes one `.eml` file for each message, which any mail program opens. Their names sort by time."""
 
     def send_messages(self, email_messages: Sequence[EmailMessage]) -> int:
         folder = Path(settings.EMAIL_FILE_PATH)
@@ -31,7 +31,7 @@ class FolderBackend(BaseEmailBackend):
 
 
 def erase_mail_to(address: str) -> None:
-    with suppress(ValueError):  # then nothing was written to it
+    with suppress(ValueError):  # Then nothing was written to it.
         address = with_ascii_domain(address)
     for path in Path(settings.EMAIL_FILE_PATH).glob("*.eml"):
         headers = message_from_bytes(path.read_bytes().partition(b"\n\n")[0])

@@ -1,4 +1,4 @@
-"""The transports of this process."""
+"""Lists the transports of this process."""
 
 import functools
 from typing import Any
@@ -21,11 +21,13 @@ _BUILT_IN = [
 
 
 def transports() -> dict[str, Transport]:
-    return {each.name: each for each in map(_instance, [*_BUILT_IN, *settings.BELFRY_TRANSPORTS])}
+    return {
+        transport.name: transport for transport in map(_instance, [*_BUILT_IN, *settings.BELFRY_TRANSPORTS])
+    }
 
 
 def transport_of(provider: str) -> Transport | None:
-    """None when it is no longer configured."""
+    """Returns None when it is no longer configured."""
     transport = transports().get(provider.partition(":")[0])
     return transport if transport and transport.is_configured() else None
 

@@ -1,4 +1,4 @@
-"""Slack's `chat.postMessage`, through Slack's own package."""
+"""Calls Slack's `chat.postMessage`, through Slack's own package."""
 
 import html
 import re
@@ -12,8 +12,8 @@ from django.conf import settings
 from core.errors import Invalid
 from core.text.jsontext import Json
 from notifications.transports.base import Address, GiveUp, Notice, Retry, Transport, TransportError, fit
-from notifications.transports.dispatch.retries import parse_retry_after
 from notifications.transports.providers.extras import require
+from notifications.transports.providers.http import parse_retry_after
 
 MAX_CHARACTERS = 4000  # Slack splits a longer text into several messages
 _MAX_LINK = 3000
@@ -55,7 +55,7 @@ class Slack(Transport):
         return token, {}
 
     def send(self, to: Address, notice: Notice) -> None:
-        text = _text(fit(notice, lambda each: len(_text(each)), MAX_CHARACTERS))
+        text = _text(fit(notice, lambda shorter: len(_text(shorter)), MAX_CHARACTERS))
         try:
             # With these options, Slack finds no mention and no link in the text by itself.
             self._client.chat_postMessage(
@@ -77,7 +77,7 @@ class Slack(Transport):
             settings.BELFRY_SLACK_TOKEN,
             base_url=f"{settings.BELFRY_SLACK_API}/api/",
             timeout=settings.BELFRY_OUTBOUND_TIMEOUT,
-            retry_handlers=[],  # the queue retries
+            retry_handlers=[],  # The queue retries.
         )
 
 
@@ -94,7 +94,7 @@ def _failure(response: Any) -> TransportError:
 
 def _text(notice: Notice) -> str:
     """Mentions and links are made with < and >, so no user's text has them. The link shows its address."""
-    words = [html.escape(each, quote=False) for each in (notice.title, notice.body) if each]
+    words = [html.escape(part, quote=False) for part in (notice.title, notice.body) if part]
     link = html.escape(quote(notice.url, safe="!#$%&'()*+,/:;=?@[]~"), quote=False)
     return "\n".join([*words, f"<{link}>"] if 0 < len(link) <= _MAX_LINK else words)
 

@@ -1,4 +1,4 @@
-"""SMS, through Twilio's own package."""
+"""Sends SMS through Twilio's own package."""
 
 from dataclasses import replace
 from functools import cached_property
@@ -8,11 +8,19 @@ import requests
 from django.conf import settings
 
 from notifications import destinations
-from notifications.transports.base import Address, GiveUp, Notice, Retry, Transport, TransportError, fit
-from notifications.transports.channels.sms import STOPPED
+from notifications.transports.base import (
+    STOPPED,
+    Address,
+    GiveUp,
+    Notice,
+    Retry,
+    Transport,
+    TransportError,
+    fit,
+)
 from notifications.transports.providers.extras import require
 
-# By Twilio's error code.
+# The keys are Twilio's error codes.
 _FINAL = {21211: "bad_address", 21610: STOPPED, 21614: "bad_address"}
 _QUEUE_IS_FULL = {21611, 30001}
 
@@ -28,7 +36,7 @@ class Twilio(Transport):
         _library("twilio")
 
     def prepare(self) -> None:
-        self._messages  # noqa: B018  # made here, so that threads do not race to make it
+        self._messages  # noqa: B018  # It is made here, so that threads do not race to make it.
 
     def send(self, to: Address, notice: Notice) -> None:
         sender = settings.BELFRY_TWILIO_FROM
@@ -60,7 +68,7 @@ def _failure(status: int, code: object) -> TransportError:
         return Retry("provider_login_failed")
     if status == 429 or status >= 500:
         return Retry(f"http_{status}")
-    if not isinstance(code, int) or code == status:  # the library's stand-in for an answer without a code
+    if not isinstance(code, int) or code == status:  # The library gives the status for a missing code.
         return GiveUp(f"http_{status}")
     return (Retry if code in _QUEUE_IS_FULL else GiveUp)(_FINAL.get(code, f"twilio_{code}"))
 
@@ -72,7 +80,7 @@ def _text(notice: Notice, to: Address) -> str:
     leads_nowhere = notice.url == inbox and notice.data.get("type") != "summary"
     if leads_nowhere or len(notice.url) > limit * 2 // 3:
         notice = replace(notice, url="")
-    return _joined(fit(notice, lambda each: len(_joined(each).encode("utf-16-le")) // 2, limit))
+    return _joined(fit(notice, lambda shorter: len(_joined(shorter).encode("utf-16-le")) // 2, limit))
 
 
 def _joined(notice: Notice) -> str:

@@ -1,6 +1,8 @@
-"""The last look before sending: is each alert still wanted, and what does it say by now?"""
+"""Takes the last look before sending: is each alert still wanted, and what does it say by now?
 
-import logging
+Each function returns the alerts that go on, and adds the outcomes of the others to `stopped`.
+"""
+
 from collections import defaultdict
 from collections.abc import Sequence
 from datetime import datetime, timedelta
@@ -8,117 +10,90 @@ from datetime import datetime, timedelta
 from django.utils import translation
 
 from accounts.models import User
-from core.background.isolation import isolating
-from notifications.describing import language_for
+from core.text.languages import language_for
 from notifications.engine import rules
 from notifications.models import Preference, Reason
-from notifications.transports import alerts
-from notifications.transports.alerts import Description
+from notifications.transports.alerts import sources
 from notifications.transports.channels.base import OutboundChannel
-from notifications.transports.channels.bundles import Addressee, Checked
-from notifications.transports.models import Alert
-
-logger = logging.getLogger(__name__)
-
-# Time for the inbox to release what it held, so that all that waited goes as one summary.
-RELEASE_GRACE = timedelta(seconds=5)
+from notifications.transports.models import TEST, Addressee, Alert
+from notifications.transports.queue.leases import RELEASE_GRACE
+from notifications.transports.queue.outcomes import Outcome, not_sent
 
 
-def addressees_of(rows: Sequence[Alert]) -> dict[str, Addressee]:
-    users = User.objects.filter(id__in={row.user_id for row in rows}).select_related("preference")
-    return {user.id: Addressee(user, getattr(user, "preference", None) or Preference()) for user in users}
+def with_addressees(alerts: Sequence[Alert], stopped: list[Outcome]) -> list[Alert]:
+    users = User.objects.select_related("preference").in_bulk({alert.user_id for alert in alerts})
+    stopped += [not_sent(alert, Reason.UNKNOWN_USER) for alert in alerts if alert.user_id not in users]
+    for alert in (known := [alert for alert in alerts if alert.user_id in users]):
+        user = users[alert.user_id]
+        alert.addressee = Addressee(user, getattr(user, "preference", None) or Preference())
+    return known
 
 
-def check(
-    channel: OutboundChannel, rows: Sequence[Alert], addressees: dict[str, Addressee], now: datetime
-) -> list[Checked]:
-    described = describe(channel, rows, addressees)
-    wanted = [each for each in described if not each.reason and each.alert.source != alerts.TEST]
-    judged, allowed = {}, []
-    for each, decision in zip(
-        wanted, rules.decide([_candidate(channel, each) for each in wanted], now=now), strict=True
-    ):
-        obstacle = decision.on(each.alert.channel)
-        if obstacle.reason and not obstacle.until:
-            judged[each.alert.id] = each._replace(reason=obstacle.reason)
-        else:
-            allowed.append((each, obstacle))
-    # When the quiet ends, the channel's delay starts again: its user may be about to look.
-    usual = channel.delay(online=False)
-    own_rules = channel.obstacles([each.alert for each, _ in allowed], addressees, now)
-    for (each, quiet), own in zip(allowed, own_rules, strict=True):
-        if own.reason:
-            judged[each.alert.id] = each._replace(reason=own.reason, until=own.until)
-        elif quiet.until:
-            grace = max(
-                RELEASE_GRACE, timedelta(seconds=usual if each.alert.delay is None else each.alert.delay)
-            )
-            judged[each.alert.id] = each._replace(reason=quiet.reason, until=quiet.until + grace)
-    return [judged.get(each.alert.id, each) for each in described]
-
-
-def finish(channel: OutboundChannel, wanted: Sequence[Checked], addressee: Addressee) -> list[Checked]:
-    """Makes one of each batch among one target's alerts, and lets the channel prepare them."""
-    batches: defaultdict[object, list[Checked]] = defaultdict(list)
-    for each in wanted:
-        batches[each.alert.batch or each.alert.id].append(each)
-    with translation.override(language_for(addressee.user.locale)):
-        return [channel.prepare(_as_one(batch), addressee) for batch in batches.values()]
-
-
-def _as_one(batch: Sequence[Checked]) -> Checked:
-    *earlier, newest = batch
-    if not (earlier and newest.content.together):
-        return newest
-    content = newest.content.together([each.content for each in batch])
-    return newest._replace(content=content, earlier=[each.alert for each in earlier])
-
-
-def describe(
-    channel: OutboundChannel, rows: Sequence[Alert], addressees: dict[str, Addressee]
-) -> list[Checked]:
-    """Asks the sources, once for each language. The order is kept."""
-    groups = defaultdict(list)
-    answers: dict[int, Description | str] = {}
-    for row in rows:
-        if row.user_id in addressees:
-            groups[row.source, addressees[row.user_id].user.locale].append(row)
+def with_notices(channel: OutboundChannel, alerts: Sequence[Alert], stopped: list[Outcome]) -> list[Alert]:
+    """Asks the sources, once for each language."""
+    groups, described = defaultdict(list), []
+    for alert in alerts:
+        groups[alert.source, alert.user.locale].append(alert)
     for (source, locale), group in groups.items():
-        waiting = [
-            alerts.Waiting(addressees[row.user_id].user, row.ref, row.room, row.seq, row.required)
-            for row in group
-        ]
         with translation.override(language_for(locale)):
-            answers.update(zip([row.id for row in group], _ask(source, waiting), strict=True))
-    return [_described(channel, row, answers.get(row.id, Reason.UNKNOWN_USER)) for row in rows]
+            answers = sources[source](group)
+        for alert, answer in zip(group, answers, strict=True):
+            if isinstance(answer, str):
+                stopped += [not_sent(row, answer) for row in (*alert.earlier, alert)]
+            # With a delay of its type's own, only reading stops it.
+            elif answer.acknowledged and channel.instant and not alert.required and alert.delay is None:
+                stopped += [not_sent(row, "acknowledged") for row in (*alert.earlier, alert)]
+            else:
+                alert.notice = answer
+                described.append(alert)
+    return sorted(described, key=lambda alert: alert.id)
 
 
-def _ask(source: str, waiting: Sequence[alerts.Waiting]) -> Sequence[Description | str]:
-    """One alert that its source chokes on must not hold up the rest."""
-    answers = isolating(lambda some: alerts.sources[source](some), waiting)
-    for alert, answer in zip(waiting, answers, strict=True):
-        if isinstance(answer, Exception):
-            logger.error("The source %s could not describe %s.", source, alert.ref, exc_info=answer)
-    return [Reason.ERROR if isinstance(answer, Exception) else answer for answer in answers]
+def allowed(
+    channel: OutboundChannel, alerts: Sequence[Alert], now: datetime, stopped: list[Outcome]
+) -> list[Alert]:
+    """Applies preferences, mutes and quiet hours, and then the channel's own rules. Nothing stops a test."""
+    judged, passed, held_or_dropped = [alert for alert in alerts if alert.source != TEST], [], []
+    decisions = rules.decide([_candidate(channel, alert) for alert in judged], now=now)
+    for alert, decision in zip(judged, decisions, strict=True):
+        obstacle = decision.on(alert.channel)
+        if obstacle.reason and not obstacle.until:
+            held_or_dropped.append(not_sent(alert, obstacle.reason))
+        else:
+            passed.append((alert, obstacle))
+    addressees = {alert.user_id: alert.addressee for alert in alerts}
+    obstacles = channel.obstacles([alert for alert, _quiet in passed], addressees, now)
+    for (alert, quiet), own in zip(passed, obstacles, strict=True):
+        if own.reason:
+            held_or_dropped.append(not_sent(alert, own.reason, own.until))
+        elif quiet.until:
+            # When the quiet ends, the delay starts again, since its user may be about to look.
+            delay = timedelta(seconds=channel.delay(online=False) if alert.delay is None else alert.delay)
+            held_or_dropped.append(not_sent(alert, quiet.reason, quiet.until + max(RELEASE_GRACE, delay)))
+    stopped += held_or_dropped
+    gone = {outcome.alert for outcome in held_or_dropped}
+    return [alert for alert in alerts if alert not in gone]
 
 
-def _described(channel: OutboundChannel, row: Alert, answer: Description | str) -> Checked:
-    if isinstance(answer, str):
-        return Checked(row, reason=answer)
-    # With a delay of its type's own, only reading stops it.
-    if answer.acknowledged and channel.instant and not row.required and row.delay is None:
-        return Checked(row, reason="acknowledged")
-    return Checked(row, answer)
+def in_batches(channel: OutboundChannel, alerts: Sequence[Alert], stopped: list[Outcome]) -> list[Alert]:
+    """Lets the newest alert of a batch stand for the others, and asks its source to word them together."""
+    batches = defaultdict(list)
+    for alert in alerts:
+        batches[alert.target, alert.batch or alert.id].append(alert)
+    for *earlier, newest in batches.values():
+        newest.earlier = earlier
+    alone = [batch[0] for batch in batches.values() if len(batch) == 1]
+    together = with_notices(channel, [batch[-1] for batch in batches.values() if len(batch) > 1], stopped)
+    return sorted([*alone, *together], key=lambda alert: alert.id)
 
 
-def _candidate(channel: OutboundChannel, checked: Checked) -> rules.Candidate:
-    alert, content = checked.alert, checked.content
+def _candidate(channel: OutboundChannel, alert: Alert) -> rules.Candidate:
     return rules.Candidate(
         user_id=alert.user_id,
         type=alert.type,
-        actor_id=content.actor_id,
-        entity=content.entity,
-        room=content.room or alert.room,
+        actor_id=alert.notice.actor_id,
+        entity=alert.notice.entity,
+        room=alert.notice.room or alert.room,
         urgent=alert.urgent and channel.urgent_breaks_quiet,
-        tenant=content.tenant_id,
+        tenant=alert.notice.tenant_id,
     )

@@ -1,8 +1,8 @@
 """Writes down what became of alerts: in the queue, in `Delivery`, and as each channel's last outcome."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from django.conf import settings
@@ -11,14 +11,13 @@ from django.utils import timezone
 from core.db import sql
 from core.db.sql import among
 from core.db.transactions import atomic
-from notifications.models import Delivery, DeliveryState, Reason
-from notifications.transports import alerts
-from notifications.transports.base import DropDevice, Retry
-from notifications.transports.channels.bundles import Bundle, Checked
+from notifications.models import Delivery, DeliveryState
+from notifications.transports.base import DropDevice, Retry, TransportError
+from notifications.transports.channels.bundles import Bundle
 from notifications.transports.channels.registry import all_channels
 from notifications.transports.dispatch import retries
-from notifications.transports.dispatch.dispatcher import Call
-from notifications.transports.models import Alert, CallState, Device, LastOutcome
+from notifications.transports.dispatch.dispatcher import Call, Fault
+from notifications.transports.models import TEST, Alert, AlertQuerySet, CallState, Device, LastOutcome
 from notifications.transports.webhooks import events
 
 # A user's devices share one Delivery, which shows the best of what happened to them.
@@ -30,23 +29,38 @@ _BEST_LAST = [
     DeliveryState.SENT,
 ]
 _MAX_REASON = 40
+# An older alert spends attempts on a Retry-After too, so that one message cannot pause a provider for ever.
+_FREE_PAUSES_FOR = timedelta(days=1)
+
+POSTPONED = "postponed"  # A call that ends with this reason goes to the back of the queue.
 
 
 class Outcome(NamedTuple):
+    """What became of one alert."""
+
     alert: Alert
     state: DeliveryState
     reason: str = ""
-    due_at: datetime | None = None  # with one, it stays in the queue
+    due_at: datetime | None = None  # With one, the alert stays in the queue.
     attempted: bool = False
-    busy_until: datetime | None = None
-    remember: bool = False  # it counts towards a summary
+    is_free: bool = False  # The attempt does not count.
+    remember: bool = False  # It counts towards a summary.
     is_summary: bool = False
+    error: str = ""  # With one, the alert is kept, so that it can be replayed.
+
+    @property
+    def attempts(self) -> int:
+        return int(self.attempted and not self.is_free)
+
+    @property
+    def keeps_row(self) -> bool:
+        return bool(self.due_at or self.remember or self.error)
 
 
 class _AlertChange(NamedTuple):
     alert_id: int
     due_at: datetime | None
-    busy_until: datetime | None
+    error: str
     attempts: int
     held: bool
     sent_at: datetime | None
@@ -59,50 +73,64 @@ class _DeliveryChange(NamedTuple):
     reason: str
     detail: str
     due_at: datetime | None
-    attempts: int  # to add
+    attempts: int  # They are added to the earlier ones.
 
 
-@atomic
-def set_aside(unsent: Sequence[Checked]) -> None:
-    """For those that are held, or no longer wanted."""
-
-    def state(each: Checked) -> DeliveryState:
-        if each.until:
-            return DeliveryState.HELD
-        return (
-            DeliveryState.FAILED if each.reason in {Reason.ERROR, "template_error"} else DeliveryState.SKIPPED
-        )
-
-    _apply([Outcome(alert, state(each), each.reason, each.until) for each in unsent for alert in each.alerts])
+def not_sent(alert: Alert, reason: str, until: datetime | None = None) -> Outcome:
+    """With `until` the alert is held, and without it dropped."""
+    return Outcome(alert, DeliveryState.HELD if until else DeliveryState.SKIPPED, reason, until)
 
 
-def put_back(rows: Sequence[Alert]) -> None:
-    """Ends their lease. They are due when they were before it."""
-    if rows:
-        _update_queue(_untried(rows))
+def put_back(alert: Alert) -> Outcome:
+    """Ends the lease. The alert keeps its place in the queue."""
+    return Outcome(alert, DeliveryState.STORED, due_at=alert.due_at)
+
+
+def after_failure(alert: Alert, error: TransportError) -> Outcome:
+    failed = Outcome(alert, DeliveryState.FAILED, error.reason, attempted=True)
+    # Whoever sends a test is waiting for its result.
+    if not isinstance(error, Retry) or alert.source == TEST:
+        return failed
+    if error.after and timezone.now() - alert.created_at < _FREE_PAUSES_FOR:
+        return failed._replace(state=DeliveryState.STORED, due_at=timezone.now(), is_free=True)
+    failed = failed._replace(error=error.error[:100] if isinstance(error, Fault) else "")
+    if (attempts := alert.attempts + 1) >= settings.BELFRY_ALERT_ATTEMPTS:
+        return failed
+    again = retries.next_attempt(error, attempts=attempts, first_wait=settings.BELFRY_ALERT_BACKOFF)
+    return failed._replace(state=DeliveryState.STORED, due_at=again)
 
 
 @atomic
 def record(calls: Sequence[Call[Bundle]]) -> None:
-    gone = [call.subject.members[0].alert for call in calls if isinstance(call.error, DropDevice)]
-    # One that has been registered again since is known to work.
-    for alert in gone:
-        if alert.device_id:
+    made = defaultdict(list)
+    for call in sorted(calls, key=lambda call: call.subject.alerts[0].provider):  # This orders the locks.
+        alert = call.subject.alerts[0]
+        retries.pause_if_asked(alert.provider, call.error)
+        if isinstance(call.error, DropDevice) and alert.device_id:
+            # A device that has been registered again since is known to work.
             Device.objects.filter(id=alert.device_id, registered_at__lte=alert.created_at).delete()
-    for name, channel in all_channels().items():
-        if made := [
-            call for call in calls if call.attempted and call.subject.members[0].alert.channel == name
-        ]:
-            channel.record(made)
-    _apply([outcome for call in calls for outcome in _outcomes(call)])
+        if call.attempted:
+            made[alert.channel].append(call)
+    for name, theirs in made.items():
+        all_channels()[name].record(theirs)
+    _save([outcome for call in calls for outcome in _outcomes_of(call)])
+
+
+@atomic
+def replay(alerts: AlertQuerySet) -> None:
+    """Gives those that ended with an error a fresh set of attempts."""
+    failed, now = alerts.failed(), timezone.now()
+    deliveries = Delivery.objects.filter(id__in=failed.values("delivery_id"), state=DeliveryState.FAILED)
+    deliveries.update(state=DeliveryState.STORED, due_at=now, updated_at=now)
+    failed.update(attempts=0, error="", due_at=now)
 
 
 def note_last(entries: Iterable[LastOutcome]) -> None:
-    """Gives them their time. Of several for one user and channel, the last counts."""
+    """Stores them with the present time. Of several for one user and channel, the last counts."""
     now = timezone.now()
-    latest = {(each.user_id, each.channel): each for each in entries}
-    for each in latest.values():
-        each.at = now
+    latest = {(entry.user_id, entry.channel): entry for entry in entries}
+    for entry in latest.values():
+        entry.at = now
     LastOutcome.objects.bulk_create(
         [latest[key] for key in sorted(latest)],
         update_conflicts=True,
@@ -111,96 +139,85 @@ def note_last(entries: Iterable[LastOutcome]) -> None:
     )
 
 
-def _outcomes(call: Call[Bundle]) -> list[Outcome]:
-    rows, error = call.subject.alerts, call.error
+def _outcomes_of(call: Call[Bundle]) -> list[Outcome]:
+    bundle, rows, error = call.subject, call.subject.rows, call.error
     if not call.attempted:
-        return _untried(rows)
-    if error is None:
-        reason = (
-            "summary" if call.subject.total > 1 or any(each.earlier for each in call.subject.members) else ""
+        if error is None:
+            return [put_back(row) for row in rows]
+        if error.reason == POSTPONED:
+            return [put_back(row)._replace(due_at=timezone.now()) for row in rows]
+        return [Outcome(row, DeliveryState.FAILED, error.reason) for row in rows]
+    if error:
+        failures = [after_failure(row, error) for row in rows]
+        # The alerts of one message come back together, whatever the jitter gave each.
+        again = min((failure.due_at for failure in failures if failure.due_at), default=None)
+        return [failure._replace(due_at=failure.due_at and again) for failure in failures]
+    newest = {row.source: row for row in rows}
+    return [
+        Outcome(
+            row,
+            DeliveryState.SENT,
+            "summary" if bundle.total > 1 or len(rows) > len(bundle.alerts) else "",
+            attempted=True,
+            remember=bundle.counted and row is newest[row.source] and not row.urgent,
+            is_summary=bundle.total > settings.BELFRY_SUMMARY_THRESHOLD,
         )
-        flood = call.subject.total > settings.BELFRY_SUMMARY_THRESHOLD
-        newest = {row.source: row for row in rows}
-        return [
-            Outcome(
-                row,
-                DeliveryState.SENT,
-                reason,
-                attempted=True,
-                remember=call.subject.counted and row is newest[row.source] and not row.urgent,
-                is_summary=flood,
-            )
-            for row in rows
-        ]
-    failed = [Outcome(row, DeliveryState.FAILED, error.reason, attempted=True) for row in rows]
-    if not isinstance(error, Retry):
-        return failed
-    attempts = min(row.attempts for row in rows) + 1
-    again = {
-        "state": DeliveryState.STORED,
-        "due_at": retries.next_attempt(error, attempts=attempts, first_wait=settings.BELFRY_ALERT_BACKOFF),
-        "busy_until": retries.asked_to_wait_until(error),
-    }
-    return [each._replace(**again) if _may_retry(each.alert) else each for each in failed]  # type: ignore[arg-type]
+        for row in rows
+    ]
 
 
-def _untried(rows: Sequence[Alert]) -> list[Outcome]:
-    return [Outcome(row, DeliveryState.STORED, due_at=row.due_at) for row in rows]
+def save(outcomes: Sequence[Outcome]) -> None:
+    if outcomes:
+        _save(outcomes)
 
 
-def _may_retry(alert: Alert) -> bool:
-    """Whoever sends a test is waiting for its result."""
-    return alert.attempts + 1 < settings.BELFRY_ALERT_ATTEMPTS and alert.source != alerts.TEST
-
-
-def _apply(outcomes: Sequence[Outcome]) -> None:
-    if not outcomes:
-        return
+@atomic
+def _save(outcomes: Sequence[Outcome]) -> None:
     present = _update_queue(outcomes)
     # An alert that was cancelled during its call keeps that reason, unless the call went through.
-    outcomes = [each for each in outcomes if each.alert.id in present or each.state == DeliveryState.SENT]
-    outcomes.sort(key=lambda each: _BEST_LAST.index(each.state))
-    _update_deliveries([each for each in outcomes if each.attempted or each.state != DeliveryState.STORED])
-    states = {DeliveryState.STORED: CallState.QUEUED}
+    news = [
+        outcome
+        for outcome in sorted(outcomes, key=lambda outcome: _BEST_LAST.index(outcome.state))
+        if outcome.state == DeliveryState.SENT or (outcome.alert.id in present and outcome.reason)
+    ]
+    _update_deliveries(news)
     note_last(
         LastOutcome(
-            user_id=each.alert.user_id,
-            channel=each.alert.channel,
-            state=states.get(each.state, each.state),
-            reason=each.reason,
+            user_id=outcome.alert.user_id,
+            channel=outcome.alert.channel,
+            state=CallState.QUEUED if outcome.state == DeliveryState.STORED else outcome.state,
+            reason=outcome.reason,
         )
-        for each in outcomes
-        if each.alert.id in present  # or its user may just have been erased
-        and (each.attempted or (each.alert.source == alerts.TEST and not each.due_at))
+        for outcome in news
+        if outcome.alert.id in present  # Otherwise its user may just have been erased.
+        and (outcome.attempted or (outcome.alert.source == TEST and not outcome.due_at))
     )
-    if failures := [each.alert for each in outcomes if each.state == DeliveryState.FAILED]:
+    if failures := [outcome.alert for outcome in news if outcome.state == DeliveryState.FAILED]:
         _announce(failures)
 
 
 def _update_queue(outcomes: Sequence[Outcome]) -> set[int]:
     """Returns the ids of those that were still there."""
     now = timezone.now()
-    source, ids = sql.column(
-        [each.alert.id for each in outcomes if not (each.due_at or each.remember)], "bigint"
-    )
+    source, ids = sql.column([outcome.alert.id for outcome in outcomes if not outcome.keeps_row], "bigint")
     found = sql.fetch(f"DELETE FROM transports_alert WHERE id IN {source} RETURNING id", [ids])
     kept = [
         _AlertChange(
-            alert_id=each.alert.id,
-            due_at=each.due_at,
-            busy_until=each.busy_until,
-            attempts=each.alert.attempts + each.attempted,
-            held=each.alert.held or each.state == DeliveryState.HELD,
-            sent_at=now if each.remember else None,
-            is_summary=each.is_summary,
+            alert_id=outcome.alert.id,
+            due_at=outcome.due_at,
+            error=outcome.error,
+            attempts=outcome.alert.attempts + outcome.attempts,
+            held=outcome.alert.held or outcome.state == DeliveryState.HELD,
+            sent_at=now if outcome.remember else None,
+            is_summary=outcome.is_summary,
         )
-        for each in outcomes
-        if each.due_at or each.remember
+        for outcome in outcomes
+        if outcome.keeps_row
     ]
     if kept:
         source, rows = sql.records(kept)
         found += sql.fetch(
-            f"""UPDATE transports_alert SET due_at = new.due_at, busy_until = new.busy_until,
+            f"""UPDATE transports_alert SET due_at = new.due_at, busy_until = NULL, error = new.error,
                     attempts = new.attempts, held = new.held, sent_at = new.sent_at,
                     is_summary = new.is_summary
                 FROM {source} AS new WHERE id = new.alert_id RETURNING id""",
@@ -212,19 +229,19 @@ def _update_queue(outcomes: Sequence[Outcome]) -> set[int]:
 def _update_deliveries(outcomes: Sequence[Outcome]) -> None:
     if not outcomes:
         return
-    best = {each.alert.delivery_id: each for each in outcomes}
-    attempts = Counter(each.alert.delivery_id for each in outcomes if each.attempted)
+    best = {outcome.alert.delivery_id: outcome for outcome in outcomes}
+    attempts = Counter(outcome.alert.delivery_id for outcome in outcomes if outcome.attempts)
     source, rows = sql.records(
         [
             _DeliveryChange(
                 id=key,
-                state=each.state.value,
-                reason=str(each.reason)[:_MAX_REASON],
-                detail=each.alert.provider[:200],
-                due_at=each.due_at,
+                state=outcome.state.value,
+                reason=str(outcome.reason)[:_MAX_REASON],
+                detail=outcome.alert.provider[:200],
+                due_at=outcome.due_at,
                 attempts=attempts[key],
             )
-            for key, each in best.items()
+            for key, outcome in best.items()
         ]
     )
     stays = "(old.state = 'sent' OR (old.state = 'failed' AND new.state = 'skipped'))"
@@ -242,9 +259,13 @@ def _update_deliveries(outcomes: Sequence[Outcome]) -> None:
 
 def _announce(failures: Sequence[Alert]) -> None:
     """A delivery has failed once no device has it, and none is still being tried."""
-    waiting = Alert.objects.filter(user_id__in={each.user_id for each in failures}, due_at__isnull=False)
+    waiting = Alert.objects.filter(user_id__in={alert.user_id for alert in failures}, due_at__isnull=False)
     failed = Delivery.objects.filter(
-        id__in=among({each.delivery_id for each in failures}, "bigint"), state=DeliveryState.FAILED
+        id__in=among({alert.delivery_id for alert in failures}, "bigint"), state=DeliveryState.FAILED
     ).exclude(id__in=waiting.values("delivery_id"))
     fields = ("user_id", "channel", "type", "reason", "attempts", "send_id", "notification_id", "reference")
     events.emit("delivery.failed", ((row["user_id"], dict(row)) for row in failed.values(*fields)))
+
+
+def set_aside(cancelled: Sequence[tuple[Alert, str]]) -> None:
+    save([not_sent(alert, reason) for alert, reason in cancelled])

@@ -1,4 +1,4 @@
-"""aioapns's connections, held to what Apple allows. Importing this needs the extra `apns`."""
+"""Holds aioapns's connections to what Apple allows. Importing this needs the extra `apns`."""
 
 import asyncio
 from functools import partial
@@ -26,14 +26,14 @@ class Connection(aioapns.APNsTLSClientProtocol):
         self._changed = asyncio.Event()
 
     async def send_notification(self, request: Any) -> Any:
-        while not (self._lost or self._has_room()):
+        while not (self._lost or self._has_capacity()):
             self._changed.clear()
             await self._changed.wait()
         if self._lost:
             raise ConnectionClosed("before the request was sent")
         return await super().send_notification(request)
 
-    def _has_room(self) -> bool:
+    def _has_capacity(self) -> bool:
         streams = self.conn.remote_settings.max_concurrent_streams if self._has_settings else 1
         return bool(
             self.conn.open_outbound_streams < streams
@@ -44,11 +44,11 @@ class Connection(aioapns.APNsTLSClientProtocol):
         self._has_settings = True
 
     def on_data_received(self, raw_data: bytes, stream_id: int) -> None:
-        self.conn.acknowledge_received_data(len(raw_data), stream_id)  # or Apple could answer only 64 KB
+        self.conn.acknowledge_received_data(len(raw_data), stream_id)  # Or Apple could answer only 64 KB.
         super().on_data_received(raw_data, stream_id)
 
     def on_stream_ended(self, stream_id: int) -> None:
-        self.request_streams.pop(stream_id, None)  # aioapns would keep each that succeeded
+        self.request_streams.pop(stream_id, None)  # aioapns would keep each one that succeeded.
         super().on_stream_ended(stream_id)
 
     def data_received(self, data: bytes) -> None:

@@ -1,4 +1,4 @@
-"""The Apple Push Notification service, through aioapns, which lives on an event loop of its own."""
+"""Sends to the Apple Push Notification service, through aioapns on an event loop of its own."""
 
 import asyncio
 import json
@@ -19,7 +19,7 @@ from notifications.transports.base import Address, DropDevice, GiveUp, Notice, R
 from notifications.transports.providers.extras import require
 
 MAX_PAYLOAD_BYTES = 4096
-_PASSING = {"ExpiredProviderToken", "IdleTimeout"}  # a new connection mends these
+_PASSING = {"ExpiredProviderToken", "IdleTimeout"}  # A new connection mends these.
 
 
 class Apns(Transport):
@@ -41,7 +41,7 @@ class Apns(Transport):
         return token.lower(), {}
 
     def prepare(self) -> None:
-        self._loop  # noqa: B018  # made here, so that threads do not race to make it
+        self._loop  # noqa: B018  # It is made here, so that threads do not race to make it.
 
     def send(self, to: Address, notice: Notice) -> None:
         self._push(to, _payload(fit(notice, _size, MAX_PAYLOAD_BYTES)), topic=notice.topic)
@@ -92,7 +92,9 @@ class Apns(Transport):
             self._loop.call_later(settings.BELFRY_OUTBOUND_TIMEOUT, pool.close)
         for connection in pool.connections:
             # aioapns would raise when it came to settle a request that has been cancelled.
-            connection.requests = {key: each for key, each in connection.requests.items() if not each.done()}
+            connection.requests = {
+                key: future for key, future in connection.requests.items() if not future.done()
+            }
 
     @cached_property
     def _loop(self) -> asyncio.AbstractEventLoop:
@@ -113,9 +115,9 @@ def _signing_key() -> str:
 def _payload(notice: Notice) -> Json:
     aps = {"alert": {"title": notice.title, "body": notice.body}, "badge": notice.badge, "sound": "default"}
     if notice.extras:
-        aps["mutable-content"] = 1  # lets the app's extension fetch the picture and add the buttons
+        aps["mutable-content"] = 1  # The app's extension can then fetch the picture and add the buttons.
     return {**notice.data, **notice.extras, "url": notice.url, "aps": aps}
 
 
 def _size(notice: Notice) -> int:
-    return len(json.dumps(_payload(notice), ensure_ascii=False).encode())  # as aioapns writes it
+    return len(json.dumps(_payload(notice), ensure_ascii=False).encode())  # aioapns writes it so.

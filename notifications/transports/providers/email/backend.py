@@ -1,6 +1,8 @@
-"""The backend for EMAIL_URL's server, which all of Belfry's mail goes through."""
+"""All of Belfry's mail to EMAIL_URL's server goes through this backend."""
 
 import copy
+import functools
+import ssl
 from collections.abc import Sequence
 
 from django.core.mail import EmailMessage
@@ -9,15 +11,25 @@ from django.core.mail.backends import smtp
 from accounts.people.email_addresses import with_ascii_domain
 
 
+@functools.cache
+def tls_context() -> ssl.SSLContext:
+    """All connections share it, since loading the certificate authorities takes longer than a message."""
+    return ssl.create_default_context()
+
+
 class SmtpBackend(smtp.EmailBackend):
+    @functools.cached_property
+    def ssl_context(self) -> ssl.SSLContext:
+        return tls_context()
+
     def send_messages(self, email_messages: Sequence[EmailMessage]) -> int:
-        return super().send_messages([with_ascii_domains(each) for each in email_messages])
+        return super().send_messages([with_ascii_domains(message) for message in email_messages])
 
 
 def with_ascii_domains(message: EmailMessage) -> EmailMessage:
-    """A copy that leaves Django no domain to encode."""
+    """Returns a copy that leaves Django no domain to encode."""
     encoded = copy.copy(message)
     encoded.from_email = with_ascii_domain(message.from_email)
     for field in ("to", "cc", "bcc", "reply_to"):
-        setattr(encoded, field, [with_ascii_domain(each) for each in getattr(message, field)])
+        setattr(encoded, field, [with_ascii_domain(address) for address in getattr(message, field)])
     return encoded

@@ -39,6 +39,6 @@ def lay_out(user: User, notice: Notice, *, unsubscribe_url: str) -> Letter:
 
 
 def _readable_on(colour: str) -> str:
-    digits = colour[1:] if len(colour) > 4 else "".join(2 * each for each in colour[1:])
+    digits = colour[1:] if len(colour) > 4 else "".join(2 * digit for digit in colour[1:])
     red, green, blue = bytes.fromhex(digits)
     return "#000" if 0.299 * red + 0.587 * green + 0.114 * blue > 140 else "#fff"

@@ -1,62 +1,41 @@
-"""Email, as text and HTML, through Django's mail backend."""
+"""Sends email, as text and HTML, through Django's mail backend."""
 
 import smtplib
 import ssl
-from contextlib import suppress
 from email.utils import parseaddr
 from typing import Any
 from unicodedata import category
 
 from django.conf import settings
-from django.core.mail import EmailMultiAlternatives, get_connection
+from django.core.mail import EmailMultiAlternatives
 from django.utils.text import Truncator
 
 from accounts.people.email_addresses import ascii_domain, with_ascii_domain
 from notifications.transports import links
 from notifications.transports.base import Address, GiveUp, Notice, Retry, Transport, TransportError
+from notifications.transports.providers.email.connections import Connections
 from notifications.transports.providers.email.layout import lay_out
 
 _MAX_SUBJECT = 150
 _MAX_LINE = 998  # RFC 5322
-_START_MAIL_INPUT = 354
 
 
 class Email(Transport):
     name = channel = "email"
 
+    def __init__(self) -> None:
+        self.connections = Connections()
+
     def is_configured(self) -> bool:
         return settings.BELFRY_EMAIL_CONFIGURED
 
     def send(self, to: Address, notice: Notice) -> None:
-        backend = get_connection()
         try:
-            message = compose(to, notice)
-            backend.open()
-            if isinstance(connection := getattr(backend, "connection", None), smtplib.SMTP):
-                _wait_long_for_acceptance(connection)
-            backend.send_messages([message])
-        except OSError as error:  # which SMTP's errors are too
+            self.connections.send(compose(to, notice))
+        except OSError as error:  # SMTP's errors are among these.
             raise _failure(error) from None
         except ValueError:
             raise GiveUp("bad_address") from None
-        finally:
-            # The message is accepted or not by now. A fault in saying goodbye must not send it again.
-            with suppress(OSError):
-                backend.close()
-
-
-def _wait_long_for_acceptance(connection: smtplib.SMTP) -> None:
-    """A server that is silent after the final dot has the message already (RFC 5321, 4.5.3.2.6)."""
-    read_reply, usual = connection.getreply, connection.timeout
-
-    def getreply() -> tuple[int, bytes]:
-        code, text = read_reply()
-        if connection.sock:
-            accepting = code == _START_MAIL_INPUT
-            connection.sock.settimeout(settings.BELFRY_EMAIL_ACCEPT_TIMEOUT if accepting else usual)
-        return code, text
-
-    connection.getreply = getreply  # type: ignore[method-assign]
 
 
 def compose(to: Address, notice: Notice) -> EmailMultiAlternatives:
@@ -88,8 +67,8 @@ class _Unfolded(EmailMultiAlternatives):
 
 
 def _subject(title: str) -> str:
-    """One line. A mail program would decode `=?…?=` in it, line breaks included."""
-    line = " ".join("".join(" " if category(each) == "Cc" else each for each in title).split())
+    """Returns one line. A mail program would decode `=?…?=` in it, line breaks included."""
+    line = " ".join("".join(" " if category(character) == "Cc" else character for character in title).split())
     return Truncator(line.replace("=?", "= ?")).chars(_MAX_SUBJECT)
 
 

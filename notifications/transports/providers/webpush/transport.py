@@ -1,4 +1,4 @@
-"""Web Push (RFC 8030). pywebpush encrypts, and Belfry's guarded client makes the request."""
+"""Sends Web Push (RFC 8030). pywebpush encrypts, and Belfry's guarded client makes the request."""
 
 import base64
 from dataclasses import replace
@@ -17,8 +17,8 @@ from notifications.transports.providers.webpush import vapid
 # The RFC promises 4,096 bytes, but Mozilla passes a push on to Android in base64, inside 4,096 of its own.
 # No endpoint tells Android from a desktop. The encryption's header, padding and tag take 103 bytes.
 MAX_PAYLOAD_BYTES = 2800 - 103
-_ROOM_FOR_TEXT = 200
-_THROTTLED = {406, 429}  # Windows' service says it with 406
+_BYTES_FOR_TEXT = 200
+_THROTTLED = {406, 429}  # Windows' service says it with 406.
 
 
 class WebPush(Transport):
@@ -84,11 +84,11 @@ def _guard() -> addresses.Guard:
 
 
 def _fitted(notice: Notice, to: Address) -> Notice:
-    """A link cannot be shortened, so one that leaves no room for the text gives way to the inbox's."""
-    notice = shed(notice, lambda each: len(_payload(each)), MAX_PAYLOAD_BYTES)
-    if len(_payload(replace(notice, title="", body=""))) > MAX_PAYLOAD_BYTES - _ROOM_FOR_TEXT:
+    """A link cannot be shortened, so one that leaves no space for the text gives way to the inbox's."""
+    notice = shed(notice, lambda shorter: len(_payload(shorter)), MAX_PAYLOAD_BYTES)
+    if len(_payload(replace(notice, title="", body=""))) > MAX_PAYLOAD_BYTES - _BYTES_FOR_TEXT:
         notice = replace(notice, url=destinations.inbox(to.user, notice.tenant))
-    return fit(notice, lambda each: len(_payload(each)), MAX_PAYLOAD_BYTES)
+    return fit(notice, lambda shorter: len(_payload(shorter)), MAX_PAYLOAD_BYTES)
 
 
 def _payload(notice: Notice) -> bytes:

@@ -1,4 +1,4 @@
-"""The key with which Belfry identifies itself to push services (RFC 8292)."""
+"""Keeps the key with which Belfry identifies itself to push services (RFC 8292)."""
 
 import base64
 import functools
@@ -12,17 +12,17 @@ from django.conf import settings
 from notifications.transports.models import VapidKey
 
 _HOUR = 3600
-_LIFETIME_HOURS = 12  # the RFC allows 24
+_LIFETIME_HOURS = 12  # The RFC allows 24.
 
 
 def private_pem() -> str:
-    """Made on first use. Processes that race agree on the one that was stored."""
+    """The key is made on first use. Processes that race agree on the one that was stored."""
     return VapidKey.objects.get_or_create(id=1, defaults={"private_pem": _generate})[0].private_pem
 
 
 @functools.lru_cache(maxsize=1)
 def public_key(pem: str) -> str:
-    """What a browser takes as `applicationServerKey`."""
+    """Returns what a browser takes as `applicationServerKey`."""
     key = serialization.load_pem_private_key(pem.encode(), password=None).public_key()
     point = key.public_bytes(serialization.Encoding.X962, serialization.PublicFormat.UncompressedPoint)
     return base64.urlsafe_b64encode(point).decode().rstrip("=")
