@@ -59,6 +59,11 @@ class UserAdmin(LargeTableAdmin, auth_admin.UserAdmin):
     sortable_by = ["username", "id"]
     actions = ["deactivate", "activate", "log_out", "export", "erase"]
 
+    def formfield_for_manytomany(self, db_field: Any, request: HttpRequest, **options: Any) -> Any:
+        if db_field.name == "user_permissions":  # Each permission's label names its content type.
+            options["queryset"] = db_field.related_model.objects.select_related("content_type")
+        return super().formfield_for_manytomany(db_field, request, **options)
+
     def get_readonly_fields(self, request: HttpRequest, obj: User | None = None) -> list[str]:
         fixed = ["id", "created_at", "last_login", "revoked_at"] if obj else []
         return fixed if _is_superuser(request) else [*fixed, *_ROLES]

@@ -21,6 +21,7 @@ from benchmarks import (
     reconnect,
     small,
     storage,
+    sweep,
     upgrade,
     webhooks,
 )
@@ -50,6 +51,7 @@ PARTS = {
     "chat": small.chat,
     "small": small.operations,
     "lists": lists.long_lists,
+    "sweep": sweep.everything,
     "failover": crowds.server_death,
     "50000": crowds.five_processes,
 }

@@ -29,7 +29,7 @@ from chat.services import (
     strangers,
     typing,
 )
-from chat.services.sending import Draft, Sent, send_messages
+from chat.services.sending import MessageDraft, Sent, send_messages
 from core.api.fields import Shape
 from core.db.group_commit import run_alone
 from core.db.transactions import atomic
@@ -48,7 +48,7 @@ class Subject(NamedTuple):
     fetch: Callable[[Any, object], Model]  # raises NotFound for what the actor may not see
 
 
-class Answer(NamedTuple):
+class Result(NamedTuple):
     shown: Json | None = None
     created: bool = False
 
@@ -64,7 +64,7 @@ class Action:
     name: str  # of its socket command, and of its bucket
     subject: Subject | None
     shape: type[Shape] | None  # of its body. Without one, it takes no fields
-    perform: Callable[[Any, Any, Json], Answer | None]
+    perform: Callable[[Any, Any, Json], Result | None]
     for_backends: bool = False
     for_users: bool = True
     on_sockets: bool = True
@@ -75,11 +75,11 @@ class Action:
     def spend(self, user: User) -> None:
         limits.spend(self.limit(), user.id)
 
-    def run(self, actor: User | None, subject: Model | None, body: Json) -> Answer:
-        return self.perform(actor, subject, (self.shape or Shape).parse(body)) or Answer()
+    def run(self, actor: User | None, subject: Model | None, body: Json) -> Result:
+        return self.perform(actor, subject, (self.shape or Shape).parse(body)) or Result()
 
 
-def _create(actor: User | None, _: None, given: Json) -> Answer:
+def _create(actor: User | None, _: None, given: Json) -> Result:
     key = given["key"] or ""
     terms = chats.Terms(
         key=key,
@@ -90,7 +90,7 @@ def _create(actor: User | None, _: None, given: Json) -> Answer:
         raise Forbidden("Only an API key may give managed, key or data.", code="key_required")
     if existing := chats.chat_with_key(terms.key):
         restarts.require_same(existing, given)
-        return Answer(describe_chat(existing, None))
+        return Result(describe_chat(existing, None))
     creator_id = given.get("creator") or (next(iter(given["members"]), None) if actor is None else None)
     chat, created = chats.create_chat(
         creator=_acting(actor, creator_id, "creator"),
@@ -103,12 +103,12 @@ def _create(actor: User | None, _: None, given: Json) -> Answer:
         restarts.remember(chat, given)
     elif actor is None and not created:
         restarts.require_same(chat, given)
-    return Answer(describe_chat(chat, actor), created)
+    return Result(describe_chat(chat, actor), created)
 
 
-def _update(actor: User | None, chat: Chat, given: Json) -> Answer:
+def _update(actor: User | None, chat: Chat, given: Json) -> Result:
     _change(actor, chat, given)
-    return Answer(describe_chat(chat, actor))
+    return Result(describe_chat(chat, actor))
 
 
 @atomic
@@ -125,9 +125,9 @@ def _change(actor: User | None, chat: Chat, given: Json) -> None:
         chats.mute_chat(user=actor, chat=chat, muted=given["muted"])
 
 
-def _members(actor: User | None, chat: Chat, given: Json) -> Answer:
+def _members(actor: User | None, chat: Chat, given: Json) -> Result:
     changes = members.change_members(actor=actor, chat=chat, **given)
-    return Answer({"added": changes.added, "removed": changes.removed})
+    return Result({"added": changes.added, "removed": changes.removed})
 
 
 def _set_role(actor: User | None, chat: Chat, given: Json) -> None:
@@ -138,30 +138,30 @@ def _leave(user: User, chat: Chat, given: Json) -> None:
     members.leave_chat(user=user, chat=chat)
 
 
-def _accept(user: User, chat: Chat, given: Json) -> Answer:
+def _accept(user: User, chat: Chat, given: Json) -> Result:
     strangers.accept(user=user, chat=chat)
-    return Answer(describe_chat(chat, user))
+    return Result(describe_chat(chat, user))
 
 
 def _decline(user: User, chat: Chat, given: Json) -> None:
     members.decline(user=user, chat=chat)
 
 
-def _read(user: User, chat: Chat, given: Json) -> Answer:
+def _read(user: User, chat: Chat, given: Json) -> Result:
     positions.mark_read(user=user, chat=chat, message=message_for(user, given["message_id"]))
-    return Answer({"chat_id": str(chat.id), **describe_chat(chat, user)})
+    return Result({"chat_id": str(chat.id), **describe_chat(chat, user)})
 
 
 def _set_typing(user: User, chat: Chat, given: Json) -> None:
     typing.set_typing(user=user, chat=chat, **given)
 
 
-def _send(actor: User | None, chat: Chat, given: Json) -> Answer:
+def _send(actor: User | None, chat: Chat, given: Json) -> Result:
     sender = _acting(actor, given.get("sender"), "sender")
     return run_alone(_send_drafts, _draft(actor, sender, chat if actor else chat_for(sender, chat.id), given))
 
 
-def send_all(calls: Sequence[SendCall]) -> list[Answer | Problem]:
+def send_all(calls: Sequence[SendCall]) -> list[Result | Problem]:
     """Performs SEND for many callers at once, with the same checks and the same answers."""
     named = {call.given["sender"] for call in calls if call.actor is None and "sender" in call.given}
     users = users_by_id(named) if named else {}
@@ -169,7 +169,7 @@ def send_all(calls: Sequence[SendCall]) -> list[Answer | Problem]:
     def with_sender(call: SendCall) -> tuple[SendCall, User]:
         return call, _acting(call.actor, call.given.get("sender"), "sender", users)
 
-    def drafts(signed: list[tuple[SendCall, User]]) -> list[Draft | Problem]:
+    def drafts(signed: list[tuple[SendCall, User]]) -> list[MessageDraft | Problem]:
         found = chats_for((sender, call.chat_id) for call, sender in signed)
         return [
             _draft(call.actor, sender, chat, call.given) if chat else NoSuchChat()
@@ -186,8 +186,8 @@ def is_quick_to_send(body: Json) -> bool:
     return is_short and not settings.BELFRY_CHAT_CONTENT_POLICY
 
 
-def _draft(actor: User | None, sender: User, chat: Chat, given: Json) -> Draft:
-    return Draft(
+def _draft(actor: User | None, sender: User, chat: Chat, given: Json) -> MessageDraft:
+    return MessageDraft(
         sender=sender,
         chat=chat,
         content=given["content"],
@@ -198,11 +198,11 @@ def _draft(actor: User | None, sender: User, chat: Chat, given: Json) -> Draft:
     )
 
 
-def _send_drafts(drafts: Sequence[Draft]) -> list[Answer | Problem]:
-    def answers(done: list[tuple[Draft, Sent]]) -> list[Answer]:
+def _send_drafts(drafts: Sequence[MessageDraft]) -> list[Result | Problem]:
+    def answers(done: list[tuple[MessageDraft, Sent]]) -> list[Result]:
         viewers = [None if draft.by_backend else draft.sender for draft, _ in done]
         seen = as_seen_by(viewers, [sent.shown for _, sent in done])
-        return [Answer(shown, sent.created) for shown, (_, sent) in zip(seen, done, strict=True)]
+        return [Result(shown, sent.created) for shown, (_, sent) in zip(seen, done, strict=True)]
 
     outcomes = zip(drafts, send_messages(drafts), strict=True)
     return try_together(
@@ -210,31 +210,31 @@ def _send_drafts(drafts: Sequence[Draft]) -> list[Answer | Problem]:
     )
 
 
-def _notice(actor: None, chat: Chat, given: Json) -> Answer:
-    return Answer(describe_notice(notices.post_notice(chat=chat, **given).id), created=True)
+def _notice(actor: None, chat: Chat, given: Json) -> Result:
+    return Result(describe_notice(notices.post_notice(chat=chat, **given).id), created=True)
 
 
-def _edit(user: User, message: Message, given: Json) -> Answer:
+def _edit(user: User, message: Message, given: Json) -> Result:
     messages.edit_message(user=user, message=message, **given)
-    return Answer(describe_message(message, user))
+    return Result(describe_message(message, user))
 
 
-def _delete(actor: User | None, message: Message, given: Json) -> Answer:
+def _delete(actor: User | None, message: Message, given: Json) -> Result:
     messages.delete_message(actor=actor, message=message)
-    return Answer(describe_message(message))
+    return Result(describe_message(message))
 
 
 def _hide(user: User, message: Message, given: Json) -> None:
     messages.hide_message(user=user, message=message)
 
 
-def _react(user: User, message: Message, given: Json) -> Answer:
+def _react(user: User, message: Message, given: Json) -> Result:
     reactions.react(user=user, message=message, **given)
-    return Answer(describe_message(message, user))
+    return Result(describe_message(message, user))
 
 
-def _upload(user: User, chat: Chat, given: Json) -> Answer:
-    return Answer(describe_attachment(attachments.upload(user=user, chat=chat, **given)), created=True)
+def _upload(user: User, chat: Chat, given: Json) -> Result:
+    return Result(describe_attachment(attachments.upload(user=user, chat=chat, **given)), created=True)
 
 
 def _discard(user: User, attachment: Attachment, given: Json) -> None:

@@ -13,7 +13,7 @@ from core.errors import Forbidden
 
 
 def sign(attachment: Attachment, holder: User) -> tuple[str, datetime]:
-    """A token for this file alone, and when it expires."""
+    """Returns a token for this file alone, and the time at which it expires."""
     expires = int(time.time() + settings.BELFRY_CHAT_FILE_LINK_LIFETIME)
     token = _signer(attachment.id).sign_object([holder.id, _stamp_of(holder), expires])
     return token, datetime.fromtimestamp(expires, UTC)

@@ -27,7 +27,7 @@ def _parse(request: HttpRequest, meta: Mapping[str, Any], stream: Any) -> Any:
 
 
 def whole_file_names(get_response: View) -> View:
-    """A middleware, for forms: the CSRF check reads their body before any view runs."""
+    """This is a middleware, because the CSRF check reads a form's body before any view runs."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
         if request.content_type == "multipart/form-data":

@@ -83,13 +83,15 @@ class LargeTableAdmin(admin.ModelAdmin):
         term = search_term.strip()
         if not term:
             return queryset, False
-        found, in_text = Q(pk__in=[]), Q()
+        found, is_found, in_text = Q(pk__in=[]), False, Q()
         for name in self.get_search_fields(request):
             if name.startswith("="):
-                found |= self._exactly(name[1:], term)
+                # No index serves an OR across a join, so the fields that match nothing are left out of it.
+                if queryset.filter(exact := self._exactly(name[1:], term)).exists():
+                    found, is_found = found | exact, True
             else:
                 in_text |= Q(**{f"{name}__icontains": term})
-        if in_text and not queryset.filter(found).exists():
+        if in_text and not is_found:
             first = queryset.order_by(*self.get_ordering(request)).values("pk")
             matches = queryset.filter(
                 in_text, self.text_searched_in, pk__in=first[: settings.BELFRY_ADMIN_SEARCH_ROWS]

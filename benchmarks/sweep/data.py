@@ -16,7 +16,7 @@ from accounts import services as accounts
 from accounts.models import Login, User
 from chat.models import Chat, Message
 from chat.services import chats, members, reactions
-from chat.services.sending import Draft, send_messages
+from chat.services.sending import MessageDraft, send_messages
 from community.models import Comment, Follow, Group, Like, Post
 from community.services import groups, posts
 from core.db import sql
@@ -161,13 +161,13 @@ class Data:
         me, chat = self.me, self.chat
         members.change_members(actor=None, chat=chat, add=[person.id for person in people])
         drafts = [
-            Draft(person, chat, f"The {WORD} is at {number}, says {person}")
+            MessageDraft(person, chat, f"The {WORD} is at {number}, says {person}")
             for number in range(10)
             for person in people
         ]
         for person in people[: 2 * units]:
             direct, _ = chats.create_chat(creator=me, member_ids=[person.id], title="", by_backend=True)
-            drafts += [Draft(sender, direct, "Hello") for sender in (me, person) * 10]
+            drafts += [MessageDraft(sender, direct, "Hello") for sender in (me, person) * 10]
         for batch in batched(drafts, 250):
             send_messages(batch)
         # Nobody has a device, so these jobs would alert nobody. They would only keep the worker busy.

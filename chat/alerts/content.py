@@ -24,7 +24,7 @@ def link_to(message: Message) -> str:
 
 
 def describe_alerts(waiting: Sequence[Alert]) -> list[Notice | str]:
-    """Each alert's content, or the reason why it is no longer wanted."""
+    """Returns each alert's content, or the reason why it is no longer wanted."""
     users = {alert.user.id for alert in waiting}
     kept = Message.objects.filter(id__in={alert.ref for alert in waiting}, deleted_at=None)
     messages = {str(message.id): message for message in kept.select_related("chat", "sender")}

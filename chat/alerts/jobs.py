@@ -160,7 +160,7 @@ def _requests(job: AlertJob, user_ids: set[str], channels: _Channels) -> list[al
 
 
 def _alerted_by_mention(job: AlertJob, instant: frozenset[str]) -> set[str]:
-    """One message buzzes a phone once."""
+    """Returns those whose phone the mention reaches, so that one message does not alert them twice."""
     if not job.mentioned:
         return set()
     candidates = [rules.Candidate(user_id, mentions.TYPE, job.message.sender_id) for user_id in job.mentioned]

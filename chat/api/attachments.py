@@ -24,7 +24,7 @@ class UploadView(ChatApiView):
     parser_classes = [UploadParser]
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
-        """Here, because with an Idempotency-Key all of `post` is one transaction."""
+        """The file is cleaned here, because with an Idempotency-Key all of `post` is one transaction."""
         super().initial(request, *args, **kwargs)
         guards.require_voice(self.chat, self.user)
         self._file = attachments.prepare(**UploadSerializer.parse(request.data))

@@ -8,7 +8,7 @@ from rest_framework.response import Response
 
 from accounts.api.base import ApiView, Handler, allow
 from accounts.models import Scope, User
-from chat.actions import Action, Answer
+from chat.actions import Action, Result
 from chat.models import Chat, Message
 from chat.selectors import chat_for, message_for
 from core.text.jsontext import Json
@@ -61,7 +61,7 @@ class ChatApiView(ApiView):
         self.note_read(*private_rows(shown, is_new=is_new))
         return shown
 
-    def perform(self, body: Callable[[], Json] | None = None) -> Answer:
+    def perform(self, body: Callable[[], Json] | None = None) -> Result:
         """Runs the method's action. `body` stands in for the request's, and is read after the checks."""
         action, actor, subject = self._action, self.actor, None
         assert action is not None
@@ -81,7 +81,7 @@ class CreatingView(ChatApiView):
         """Returns the answer to a repeat."""
         raise NotImplementedError
 
-    def answer(self, answer: Answer) -> Response:
+    def answer(self, answer: Result) -> Response:
         assert answer.shown is not None
         self._shown = answer.shown
         return Response({"id": answer.shown["id"]}, status=201 if answer.created else 200)

@@ -25,7 +25,7 @@ def _read_send(call: Call, chat_id: str) -> actions.SendCall:
     return actions.SendCall(call.caller, chat_id, inputs.NewMessageSerializer.parse(call.data))
 
 
-def _answer_send(call: Call, sent: actions.Answer) -> Answer:
+def _answer_send(call: Call, sent: actions.Result) -> Answer:
     assert sent.shown is not None
     note_read(call.auth, *private_rows(sent.shown, is_new=sent.created))
     return Answer(sent.shown, 201 if sent.created else 200)

@@ -17,14 +17,14 @@ def to_html(content: str) -> str:
 
 
 def to_text(content: str) -> str:
-    """What a reader sees, without the marks that format it."""
+    """Returns what a reader sees, without the marks that format it."""
     if _PLAIN.fullmatch(content) or not (blocks := parse(content)):
         return content
     return "".join(map(_text_of, blocks)).strip()
 
 
 def prose_of(content: str) -> str:
-    """The text outside code and bare links, where an @ can be a mention."""
+    """Returns the text outside code and bare links, where an @ can be a mention."""
     if not (blocks := parse(content)):
         return content
     pieces = []
@@ -39,7 +39,7 @@ def prose_of(content: str) -> str:
 
 
 def preview(content: str, length: int = 200) -> str:
-    """One line of plain text, wherever a message is quoted."""
+    """Returns one line of plain text, for wherever a message is quoted."""
     return excerpt(to_text(content), length)
 
 

@@ -60,7 +60,7 @@ def _fence(state: StateBlock, start: int, end: int, silent: bool) -> bool:
 
 
 def _has_left(state: StateBlock, number: int) -> bool:
-    """Whether that line is outside the list item that holds the fence."""
+    """Tells whether that line is outside the list item that holds the fence."""
     return not state.isEmpty(number) and state.sCount[number] < state.blkIndent
 
 

@@ -38,7 +38,7 @@ def install(markdown: MarkdownIt) -> None:
 
 
 def _address(state: StateInline, silent: bool) -> bool:
-    """The library's rule for a bare address, on a copy of the paragraph in which each ends at a space."""
+    """Runs the library's rule for bare addresses on a copy of the paragraph, where each ends at a space."""
     if not (paragraph := state.src).startswith("://", state.pos):
         return False
     copies = state.env.setdefault("set_apart", {})
@@ -51,7 +51,7 @@ def _address(state: StateInline, silent: bool) -> bool:
 
 
 def _link(state: StateInline, silent: bool) -> bool:
-    """`[label](address)`, when it has both."""
+    """Reads `[label](address)` as a link only when it has both parts."""
     start = state.pos
     if _NO_LABEL.match(state.src, start) or not rules_inline.link(state, True):
         return False

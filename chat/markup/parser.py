@@ -23,7 +23,7 @@ class _TooIntricateError(Exception):
 
 
 def parse(content: str) -> list[Token]:
-    """Nothing, for a text that must be shown as it is."""
+    """Returns no tokens for a text that must be shown as it is."""
     if len(content.splitlines()) > _MOST_LINES:
         return []
     try:

@@ -25,7 +25,7 @@ View = Callable[..., HttpResponse]
 
 
 def render_pane(request: HttpRequest, name: str, context: Json, *, status: int = 200) -> HttpResponse:
-    """A page with the list of chats on one side and this template on the other."""
+    """Renders a page with the list of chats on one side and this template on the other."""
     listed = chat_page(reader(request), cursor=request.GET.get("chats"))
     return render(
         request,
@@ -39,11 +39,11 @@ def asked_ids(request: HttpRequest) -> list[UUID]:
     given = request.GET.getlist("id")
     if len(given) > MAX_LIMIT:
         raise Invalid.field("id", f"At most {MAX_LIMIT} at once.")
-    return [message_id for message_id in map(selectors.as_uuid, given) if message_id]
+    return [valid_id for valid_id in map(selectors.as_uuid, given) if valid_id]
 
 
 def require_may_gather(request: HttpRequest) -> None:
-    """For the pages on which people are chosen, in the reader's language."""
+    """Guards the pages on which people are chosen, with a refusal in the reader's language."""
     try:
         guards.require_may_gather(reader(request))
     except Problem as problem:

@@ -42,7 +42,7 @@ def header(request: HttpRequest, chat_id: UUID) -> HttpResponse:
 
 @login_required
 def messages(request: HttpRequest, chat_id: UUID) -> HttpResponse:
-    """A page of history, or the messages named by `id`."""
+    """Renders a page of history, or the messages named by `id`."""
     user = reader(request)
     chat = selectors.chat_for(user, chat_id)
     if "id" in request.GET:
@@ -117,7 +117,7 @@ def _header(user: User, chat: Chat) -> Json:
 
 
 def _subject(user: User, chat: Chat, message_id: str | None) -> Json | None:
-    """The message that is being answered or edited, while it is still there."""
+    """Returns the message that is being answered or edited, while it is still there."""
     found = selectors.messages_seen_by(user).filter(chat=chat, deleted_at=None)
     if not (wanted := selectors.as_uuid(message_id)) or not found.filter(id=wanted).exists():
         return None

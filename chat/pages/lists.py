@@ -14,7 +14,7 @@ from chat.services.chats import pair_of
 
 @login_required
 def home(request: HttpRequest) -> HttpResponse:
-    """With `?with=`, the direct chat with that user. A link alone starts none: it offers to."""
+    """With `?with=`, it opens the direct chat with that user. If there is none, it offers to start one."""
     user = reader(request)
     other_id = request.GET.get("with")
     if not other_id or other_id == user.id:
@@ -27,7 +27,7 @@ def home(request: HttpRequest) -> HttpResponse:
 
 @login_required
 def rows(request: HttpRequest) -> HttpResponse:
-    """For the script: a page of the list, or the chats named by `id`."""
+    """Gives the page's script a page of the list, or the chats named by `id`."""
     user = reader(request)
     if "id" in request.GET:
         views = list(selectors.chats_of(user).filter(chat__in=asked_ids(request)))

@@ -36,7 +36,7 @@ def furthest_receipts(user: User, chat: Chat) -> Json:
 
 
 def message_rows(user: User, chat: Chat, messages: Sequence[Json]) -> Json:
-    """The context of messenger/messages.html, from the API's descriptions in any order."""
+    """Builds the context of messenger/messages.html from the API's descriptions in any order."""
     member, receipts = member_of(chat, user), furthest_receipts(user, chat)
     rows: list[Json] = []
     blocked = blocked_among(user, {person for message in messages for person in _people_in(message)})

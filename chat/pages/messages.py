@@ -114,7 +114,7 @@ def read(request: HttpRequest, message: Message) -> None:
 
 @login_required
 def info(request: HttpRequest, message_id: UUID) -> HttpResponse:
-    """Who has it, who reacted, and what it said before."""
+    """Shows who has the message, who reacted to it, and what it said before."""
     user = reader(request)
     message = selectors.message_for(user, message_id)
     if not selectors.messages_seen_by(user).filter(id=message.id).exists():

@@ -10,7 +10,7 @@ from core.errors import Problem
 
 
 def refusals() -> dict[str, str]:
-    """By code."""
+    """Returns the wording of each refusal, by its code."""
     return {
         **general.refusals(),
         "blocked": _("You cannot message this person."),

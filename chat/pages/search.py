@@ -62,7 +62,7 @@ def _chats_named(user: User, query: str) -> list[Json]:
 
 
 def _pieces(message: Json, query: str) -> list[str]:
-    """An excerpt, cut so that every second piece is a match."""
+    """Returns an excerpt, cut so that every second piece is a match."""
     text = " ".join(f"{markup.to_text(message['content'])} {file_names(message)}".split())
     first, _ = next(matches_in(text, query), (0, 0))
     start, end = max(first - _BEFORE, 0), first + _AFTER

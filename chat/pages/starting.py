@@ -58,7 +58,7 @@ def add_members(request: HttpRequest, chat_id: UUID) -> HttpResponse:
 
 @login_required
 def people(request: HttpRequest) -> HttpResponse:
-    """For the script, as someone types a name."""
+    """Gives the page's script the people who match, as someone types a name."""
     require_may_gather(request)
     user, query = reader(request), request.GET.get("q", "")
     chat = selectors.chat_for(user, request.GET["chat"]) if request.GET.get("chat") else None

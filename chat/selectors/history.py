@@ -36,7 +36,7 @@ def history(
     around: str | None = None,
     notices: bool = False,
 ) -> Page:
-    """The latest messages, or those before or after a seq, or around a message's id or UNREAD.
+    """Returns the latest messages, or those before or after a seq, or around a message's id or UNREAD.
 
     A backend, with no user, also gets those that a member has deleted for themselves.
     """

@@ -16,7 +16,7 @@ from core.text.jsontext import Json
 
 
 def notices_by_id(ids: Collection[Any]) -> dict[str, Json]:
-    """Worded when they are shown, so they hold people's present names, and never an erased one."""
+    """Notices are worded when they are shown, so they hold present names, and never an erased one."""
     found = Notice.objects.filter(id__in=ids).select_related("actor").prefetch_related("users")
     with translation.override(settings.LANGUAGE_CODE):
         return {str(notice.id): _shape(notice) for notice in found}
@@ -27,7 +27,7 @@ def describe_notice(notice_id: Any) -> Json:
 
 
 def wording(about: Json) -> str:
-    """A built-in notice in the active language, from its `notice` field."""
+    """Words a built-in notice in the active language, from its `notice` field."""
     words = {
         "actor": about["actor"] and _name(about["actor"]),
         "title": about["title"],
@@ -78,7 +78,7 @@ def _shape(notice: Notice) -> Json:
 
 
 def _names(about: Json) -> str:
-    names = [_name(user_id) for user_id in about["users"]]
+    names = [_name(person) for person in about["users"]]
     if (rest := about["count"] - len(names)) and names:
         names.append(ngettext("%(count)d other", "%(count)d others", rest) % {"count": rest})
     elif rest:

@@ -72,7 +72,7 @@ def _rows() -> QuerySet[SearchText]:
 
 
 def _start_of_newest(cursor: str | None) -> datetime | None:
-    """The time that lies NEWEST messages before the cursor, or None if there are not that many."""
+    """Returns the time that lies NEWEST messages before the cursor, or None if there are not that many."""
     times = SearchText.objects.order_by("-created_at").values_list("created_at", flat=True)
     if cursor:
         if not (first := paging.page(_rows(), order=_ORDER, limit=1, cursor=cursor)[0]):

@@ -92,5 +92,7 @@ def _views_of(user_ids: RawSQL, chat_ids: RawSQL) -> QuerySet[Member]:
 
 def _unread_chat_counts(user_ids: RawSQL) -> QuerySet[Member, Any]:
     behind = Member.objects.filter(standing=Standing.JOINED, muted=False, read_seq__lt=F("chat__room__seq"))
-    unread = behind.filter(Exists(unread_messages()), user__in=user_ids)
+    # PostgreSQL would turn an EXISTS into a join, and might read every message for it.
+    newest = Subquery(unread_messages().order_by("-seq").values("seq")[:1])
+    unread = behind.alias(newest=newest).filter(user__in=user_ids, newest__isnull=False)
     return unread.values_list("user").annotate(Count("id"))

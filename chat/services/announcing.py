@@ -34,7 +34,7 @@ def on_block_changed(blocker_id: str, blocked_id: str) -> None:
     log.lock([user_room(blocker_id)])
     mine = Member.objects.filter(user=blocker_id, chat__members__user=blocked_id).select_related("chat")
     shared = mine.order_by("-chat__active_at")[: settings.BELFRY_CHUNK_SIZE]
-    log.append([events.updated(user_id.chat, blocker_id) for user_id in shared])
+    log.append([events.updated(member.chat, blocker_id) for member in shared])
     badges.may_have_fallen([blocker_id])
 
 

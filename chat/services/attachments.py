@@ -123,7 +123,7 @@ def save_taken(files: Sequence[Attachment]) -> None:
 
 
 def discard(*, attachment: Attachment) -> None:
-    """For a file that its uploader no longer means to send."""
+    """Deletes a file that its uploader no longer means to send."""
     if not destroy(Attachment.objects.filter(id=attachment.id, message=None)):
         raise Conflict("This file has been sent. Delete its message.", code="attachment_sent")
 
@@ -152,7 +152,7 @@ def _delete_files(attachment: Attachment) -> None:
 
 
 def clean_name(name: str) -> str:
-    """Without a folder, or the invisible characters that can disguise an extension."""
+    """Returns the name without a folder, or the invisible characters that can disguise an extension."""
     kept: list[str] = []
     for character in re.split(r"[/\\]", name)[-1]:
         is_needed = _JOINERS.match(character) and kept and not kept[-1].isascii()

@@ -106,7 +106,7 @@ def rename_chat(*, actor: User | None, chat: Chat, title: str) -> None:
 
 @atomic
 def govern_chat(*, chat: Chat, changes: Json) -> None:
-    """A backend's or an admin's change to `frozen` or `data`."""
+    """Applies a backend's or an admin's change to `frozen` or `data`."""
     guards.lock(chat)
     chat.refresh_from_db(fields=list(changes))
     present = {name: getattr(chat, name) for name in changes}

@@ -51,12 +51,12 @@ class Picture(NamedTuple):
 
 
 def is_picture(start: bytes) -> bool:
-    return any(name.start.match(start) for name in _FORMATS)
+    return any(known.start.match(start) for known in _FORMATS)
 
 
 def clean(content: bytes) -> Picture:
     """Keeps the orientation, the colours, transparency and animation."""
-    kind = next(name for name in _FORMATS if name.start.match(content))
+    kind = next(known for known in _FORMATS if known.start.match(content))
     content_type = f"image/{kind.written_as.lower()}"
     try:
         with Image.open(BytesIO(content), formats=[kind.read_as]) as image:
@@ -94,7 +94,7 @@ def _rewrite(image: Image.Image, kind: _Format) -> tuple[bytes, str, bytes]:
 
 
 def _frames(image: Image.Image) -> Iterator[Image.Image]:
-    """Each is counted before it is decoded."""
+    """Each frame is counted before it is decoded."""
     pixels = 0
     for count, frame in enumerate(ImageSequence.Iterator(image), 1):
         pixels += frame.width * frame.height

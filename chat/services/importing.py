@@ -43,7 +43,7 @@ class OldMessage(NamedTuple):
 
 @atomic
 def import_chat(*, chat_id: UUID, member_ids: Sequence[str], created_at: datetime, title: str = "") -> Chat:
-    """The chat with this id, made if need be. Two members and no title is their direct chat, whatever its id.
+    """Finds or makes the chat with this id. Two members and no title mean their direct chat, under any id.
 
     The users must exist. A new group's owner is the first of them.
     """
@@ -116,7 +116,7 @@ def import_messages(messages: Sequence[OldMessage]) -> int:
 
 
 def _numbers(messages: Sequence[OldMessage]) -> list[int]:
-    """For messages in date order: each one's own microsecond, or the next that is free."""
+    """Numbers messages that are in date order. Each gets its own microsecond, or the next that is free."""
     lowest = [(message.created_at - _ORIGIN) // _MICROSECOND for message in messages]
     moments = {
         (message.chat_id, message.created_at): number
@@ -133,9 +133,9 @@ def _numbers(messages: Sequence[OldMessage]) -> list[int]:
         lowest[number] = (last or lowest[number]) + 1
     while True:
         previous: dict[UUID, int] = {}
-        for number, each in enumerate(messages):
-            seq = max(lowest[number], previous.get(each.chat_id, lowest[number] - 1) + 1)
-            lowest[number] = previous[each.chat_id] = seq
+        for number, message in enumerate(messages):
+            seq = max(lowest[number], previous.get(message.chat_id, lowest[number] - 1) + 1)
+            lowest[number] = previous[message.chat_id] = seq
         source, rows = sql.table(
             ((number, message.chat_id, lowest[number]) for number, message in enumerate(messages)),
             number="bigint",

@@ -27,7 +27,7 @@ class Unwelcome(guards.Blocked):
 def change_members(
     *, actor: User | None, chat: Chat, add: Sequence[str] = (), remove: Sequence[str] = ()
 ) -> rooms.MemberChanges:
-    """All or nothing. Adding a member again, or removing a stranger, changes nothing."""
+    """Makes all of the changes or none. Adding a member again, or removing a stranger, does nothing."""
     if both := set(add) & set(remove):
         raise Invalid.field("remove", f"{min(both)} is also in add.")
     seq = guards.lock(chat)
@@ -124,7 +124,7 @@ def check_welcome(actor: User | None, user_ids: Collection[str]) -> None:
 
 
 def admit(chat: Chat, user_ids: Sequence[str], *, seq: int, owner_id: str | None = None) -> None:
-    """Under the chat's lock. What was said up to `seq` is theirs to read, but is not unread."""
+    """Call it under the chat's lock. They can read what was said up to `seq`, but it is not unread."""
     rooms.change_members(room=chat.room_id, add=user_ids)
     sql.insert_all(
         Member,
@@ -141,7 +141,7 @@ def admit(chat: Chat, user_ids: Sequence[str], *, seq: int, owner_id: str | None
 
 
 def dismiss(chat: Chat, user_ids: Sequence[str]) -> None:
-    """Under the chat's lock."""
+    """Call it under the chat's lock."""
     rooms.change_members(room=chat.room_id, remove=user_ids)
     chat.members.filter(user__in=among(user_ids)).delete()
     announcing.removed(chat, user_ids)

@@ -12,7 +12,7 @@ from chat.alerts import jobs, mentions
 from chat.models import Chat, HiddenMessage, Message, Revision, Role
 from chat.selectors import member_of
 from chat.services import guards, indexing, policy
-from chat.services.sending import Draft, Sent, send_messages
+from chat.services.sending import MessageDraft, Sent, send_messages
 from core.db.group_commit import run_alone
 from core.db.transactions import after_commit, atomic
 from core.errors import Conflict, Forbidden
@@ -22,8 +22,8 @@ from realtime.names import user_room
 
 
 def send_message(*, sender: User, chat: Chat, content: str, **options: Any) -> Sent:
-    """Sends one message, or raises. The options are the other fields of Draft."""
-    return run_alone(send_messages, Draft(sender, chat, content, **options))
+    """Sends one message, or raises. The options are the other fields of MessageDraft."""
+    return run_alone(send_messages, MessageDraft(sender, chat, content, **options))
 
 
 def edit_message(*, user: User, message: Message, content: str) -> None:

@@ -26,7 +26,7 @@ def record(
     user_ids: Sequence[str] = (),
     content: str = "",
 ) -> Notice:
-    """In the transaction of the change. It alerts nobody, and does not move the chat up the list."""
+    """Call it in the change's transaction. It alerts nobody, and does not move the chat up the list."""
     seq = guards.lock(chat) + 1
     notice = Notice.objects.create(
         chat=chat, seq=seq, kind=kind, actor=actor, content=content, count=len(user_ids)

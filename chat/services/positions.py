@@ -44,7 +44,7 @@ _DELIVER = """
 
 @atomic
 def mark_read(*, user: User, chat: Chat, message: Message) -> None:
-    """Everything up to and including the message."""
+    """Marks everything as read, up to and including the message."""
     if message.chat_id != chat.id:
         raise NoSuchMessage
     log.lock([user_room(user.id)])
@@ -81,4 +81,4 @@ def record_acks(acks: Sequence[Ack]) -> None:
 def _deliver(acks: list[tuple[str, str, int]]) -> None:
     source, rows = sql.table(acks, chat_id="uuid", user_id="text", seq="bigint")
     if moved := sql.fetch(_DELIVER.format(acks=source), [rows, timezone.now()]):
-        after_commit(receipts.tell, {UUID(str(user_id)) for (user_id,) in moved})
+        after_commit(receipts.tell, {UUID(str(chat_id)) for (chat_id,) in moved})

@@ -32,7 +32,7 @@ class Receipt(NamedTuple):
     told: str
 
 
-class _Standing(NamedTuple):
+class _Progress(NamedTuple):
     """How far one member has come in one chat."""
 
     room: str
@@ -78,13 +78,13 @@ _LATEST = """
 
 
 def tell(chat_ids: Collection[UUID] | None = None) -> None:
-    """Sends what has moved in those of the chats that have been quiet. As a sweep: in all chats."""
+    """Sends the positions that have moved, in those chats that have been quiet. The sweep names no chats."""
     source, ids = sql.column(chat_ids or (), "uuid")
     only, among = ("", []) if chat_ids is None else (f"AND chat_id IN {source}", [ids])
     for receipt in _RECEIPTS:
         query = _UNTOLD.format(**receipt._asdict(), only=only)
         quiet = sql.fetch(query, [*among, receipt.event, timezone.now() - _interval()])
-        for batch in batched((user_id for (user_id,) in quiet), _CHATS_AT_ONCE):
+        for batch in batched((chat_id for (chat_id,) in quiet), _CHATS_AT_ONCE):
             _tell(receipt, batch)
 
 
@@ -97,7 +97,7 @@ def on_subscribing(user_id: str, head: Head) -> list[bytes]:
         delivered_seq__gt=0,
     )
     rows = members.values_list("chat__room", "user", "delivered_seq", "seen_seq")
-    return list(_frames(map(_Standing._make, rows), chats=1))
+    return list(_frames(map(_Progress._make, rows), chats=1))
 
 
 def on_arriving(arrivals: Sequence[Arrival]) -> list[Greeting]:
@@ -109,9 +109,9 @@ def on_arriving(arrivals: Sequence[Arrival]) -> list[Greeting]:
     ]
 
 
-def _latest_for_each(arrivals: Sequence[Arrival]) -> list[list[_Standing]]:
-    """In one query. With one for each, the clients of a dead server would time out in the line."""
-    latest: list[list[_Standing]] = [[] for _ in arrivals]
+def _latest_for_each(arrivals: Sequence[Arrival]) -> list[list[_Progress]]:
+    """Takes one query. With one for each arrival, the clients of a dead server would time out waiting."""
+    latest: list[list[_Progress]] = [[] for _ in arrivals]
     if asked := [
         (index, arrival.user.id, room)
         for index, arrival in enumerate(arrivals)
@@ -121,8 +121,8 @@ def _latest_for_each(arrivals: Sequence[Arrival]) -> list[list[_Standing]]:
         source, rows = sql.table(asked, arrival="bigint", user_id="text", room="text")
         since = timezone.now() - timedelta(seconds=settings.BELFRY_EVENT_RETENTION)
         params = [rows, settings.BELFRY_CHAT_RECEIPT_GROUP_SIZE, since, _POSITIONS_ON_CONNECT]
-        for index, *standing in sql.fetch(_LATEST.format(asked=source), params):
-            latest[index].append(_Standing._make(standing))
+        for index, *progress in sql.fetch(_LATEST.format(asked=source), params):
+            latest[index].append(_Progress._make(progress))
     return latest
 
 
@@ -131,7 +131,7 @@ def _tell(receipt: Receipt, chat_ids: Collection[UUID]) -> None:
     now = timezone.now()
     source, ids = sql.column(chat_ids, "uuid")
     claimed = sql.fetch(_CLAIM_CLOCKS.format(chats=source), [receipt.event, now, ids, now - _interval()])
-    source, ids = sql.column((user_id for (user_id,) in claimed), "uuid")
+    source, ids = sql.column((chat_id for (chat_id,) in claimed), "uuid")
     take = _TAKE_POSITIONS.format(**receipt._asdict(), chats=source, lock=sql.for_update(skip_locked=True))
     by_room: defaultdict[str, dict[str, int]] = defaultdict(dict)
     for chat_id, user_id, seq in sql.fetch(take, [ids]):
@@ -142,17 +142,20 @@ def _tell(receipt: Receipt, chat_ids: Collection[UUID]) -> None:
 def _publish(event: str, by_room: dict[str, dict[str, int]]) -> None:
     source, keys = sql.column(by_room)
     small = f"SELECT {log.HEAD} FROM realtime_room WHERE key IN {source} AND member_count <= %s"
-    for room, seq, version in sql.fetch(small, [keys, settings.BELFRY_CHAT_RECEIPT_GROUP_SIZE]):
-        publishing.to_room(
-            Head(room, seq, version), event, {"chat_id": id_of(room), "positions": by_room[room]}
-        )
-        metrics.receipt_frames.labels(event).inc()
+    heads = [Head(*row) for row in sql.fetch(small, [keys, settings.BELFRY_CHAT_RECEIPT_GROUP_SIZE])]
+    publishing.to_rooms(
+        [
+            publishing.ephemeral(head, event, {"chat_id": id_of(head.room), "positions": by_room[head.room]})
+            for head in heads
+        ]
+    )
+    metrics.receipt_frames.labels(event).inc(len(heads))
 
 
-def _frames(standings: Iterable[_Standing], *, chats: int) -> Iterator[bytes]:
+def _frames(progresses: Iterable[_Progress], *, chats: int) -> Iterator[bytes]:
     by_room = defaultdict(list)
-    for standing in standings:
-        by_room[standing.room].append(standing)
+    for progress in progresses:
+        by_room[progress.room].append(progress)
     for room, members in list(by_room.items())[:chats]:
         for receipt in _RECEIPTS:
             if positions := {

@@ -41,7 +41,7 @@ _STORED = ("id", "chat_id", "seq", "sender_id", "content", "html", "request_id",
 _RequestKey = tuple[UUID, str | None, str]
 
 
-class Draft(NamedTuple):
+class MessageDraft(NamedTuple):
     sender: User
     chat: Chat
     content: str
@@ -64,7 +64,7 @@ class Sent(NamedTuple):
 class _Checked(NamedTuple):
     """A draft whose text may be sent, with what was worked out from the text before any lock was taken."""
 
-    draft: Draft
+    draft: MessageDraft
     html: str
     mentioned: Sequence[str]
 
@@ -77,19 +77,19 @@ class _Accepted:
     shown: Json = field(default_factory=dict)  # It is filled in once the message has its seq.
 
 
-def send_messages(drafts: Sequence[Draft]) -> list[Sent | Problem]:
+def send_messages(drafts: Sequence[MessageDraft]) -> list[Sent | Problem]:
     """Stores the drafts in one transaction, in order. Nothing is changed for one that is refused."""
     # Every refusal comes before the first write, so a caller's transaction needs no savepoint.
     store = _store if connection.in_atomic_block else atomic(_store)
     return try_together(store, try_together(_check_texts, try_each(_check_length, drafts)))
 
 
-def _check_length(draft: Draft) -> Draft:
+def _check_length(draft: MessageDraft) -> MessageDraft:
     policy.check_content(draft.content, may_be_empty=bool(draft.attachment_ids))
     return draft
 
 
-def _check_texts(drafts: Sequence[Draft]) -> list[_Checked | Problem]:
+def _check_texts(drafts: Sequence[MessageDraft]) -> list[_Checked | Problem]:
     has_policy = policy.content_policy() is not None
     earlier = _sent_earlier(drafts) if has_policy else {}
     named = mentions.members_named([(draft.content, draft.chat.id, draft.sender.id) for draft in drafts])
@@ -181,7 +181,7 @@ def _write(accepted: Sequence[_Accepted]) -> None:
     after_commit(metrics.messages.labels("sent").inc, len(messages))
 
 
-def _sent_earlier(drafts: Sequence[Draft]) -> dict[_RequestKey, Message]:
+def _sent_earlier(drafts: Sequence[MessageDraft]) -> dict[_RequestKey, Message]:
     """Returns the messages that already have one of these drafts' request ids."""
     if not (keys := {draft.request_key for draft in drafts if draft.request_id}):
         return {}
@@ -190,7 +190,7 @@ def _sent_earlier(drafts: Sequence[Draft]) -> dict[_RequestKey, Message]:
     return {(message.chat_id, message.sender_id, message.request_id): message for message in found}
 
 
-def _quotable(drafts: Sequence[Draft]) -> dict[UUID | None, Message]:
+def _quotable(drafts: Sequence[MessageDraft]) -> dict[UUID | None, Message]:
     ids = {as_uuid(draft.reply_to) for draft in drafts if draft.reply_to} - {None}
     found = Message.objects.select_related("sender").filter(id__in=ids) if ids else []
     return {message.id: message for message in found}

@@ -32,7 +32,7 @@ class RefusesStrangers(NotAccepting):
 
 
 def who_must_be_asked(actor: User, user_ids: Collection[str]) -> set[str]:
-    """Those for whom the chat is a request. Raises NotAccepting if anyone refuses it.
+    """Returns those for whom the chat is a request. Raises NotAccepting if anyone refuses it.
 
     Ask before admitting them, which may turn a group that they once wrote in into a chat of two.
     """
@@ -52,7 +52,7 @@ def who_must_be_asked(actor: User, user_ids: Collection[str]) -> set[str]:
 
 
 def ask(chat: Chat, user_ids: Collection[str], *, asker: User) -> None:
-    """In the transaction that admits them."""
+    """Makes the chat a request to these users, in the transaction that admits them."""
     if user_ids:
         chat.members.filter(user__in=among(user_ids)).update(standing=Standing.ASKED, asked_by=asker)
         Membership.objects.filter(room=chat.room_id, user__in=among(user_ids)).update(pending=True)

@@ -12,7 +12,7 @@ _STEP_BYTES = 4096
 
 
 def damaged() -> Invalid:
-    """For metadata that points at something else, which overwriting it would destroy."""
+    """Refuses a file whose metadata points at something else, which overwriting it would destroy."""
     problem = _("This file is damaged. Save it anew, or send it in a ZIP file.")
     return Invalid.field("file", problem, code="damaged_file")
 
@@ -38,7 +38,7 @@ class Content:
             self.data[at : at + length] = byte * length
 
     def spans(self, pattern: re.Pattern[bytes], start: int, end: int) -> Iterator[tuple[int, int]]:
-        """Of each match's last group, or of the whole match if it has none."""
+        """Yields the span of each match's last group, or of the whole match if it has none."""
         start, end = min(start, self.size), min(end, self.size)
         self._spend(1 + max(end - start, 0) // _STEP_BYTES)
         while found := pattern.search(self.data, start, end):
@@ -47,7 +47,7 @@ class Content:
             yield found.span(found.lastindex or 0)
 
     def spans_at(self, lead: re.Pattern[bytes], pattern: re.Pattern[bytes]) -> Iterator[tuple[int, int]]:
-        """As `spans`, for a pattern that is slow to fail. It is tried at each `lead`, and each try counts."""
+        """This is `spans` for a pattern that fails slowly. It is tried at each `lead`, and tries count."""
         for start, _end in self.spans(lead, 0, self.size):
             if found := pattern.match(self.data, start):
                 yield found.span(found.lastindex or 0)

@@ -83,13 +83,13 @@ def _handler(content: Content, track: Box) -> bytes:
 
 
 def _table(content: Content, box: Box, *, count_at: int, width: int) -> range:
-    """Where each entry begins, of as many as the box has room for."""
+    """Returns where each entry begins, for as many entries as fit in the box."""
     start = box.body + count_at + 4
     return range(start, min(start + width * content.number(start - 4, 4), box.end - width + 1), width)
 
 
 def _chunks(content: Content, track: Box) -> Iterator[tuple[int, int]]:
-    """The offset and size of each run of the track's samples."""
+    """Yields the offset and size of each run of the track's samples."""
     for tables in _find(content, track, b"mdia", b"minf", b"stbl"):
         boxes = {box.kind: box for box in _children(content, tables)}
         width, offsets = (8, boxes[b"co64"]) if b"co64" in boxes else (4, boxes.get(b"stco"))
@@ -109,7 +109,7 @@ def _chunks(content: Content, track: Box) -> Iterator[tuple[int, int]]:
 
 
 def _runs(content: Content, file: Box, track: Box) -> Iterator[tuple[int, int]]:
-    """As `_chunks`, in a file that was written in fragments. Flags say which fields a box has."""
+    """Yields the runs of samples in a file made of fragments. Flags say which fields a box has."""
     ids = {
         content.number(header.body + (20 if content.number(header.body, 1) else 12), 4)
         for header in _find(content, track, b"tkhd")

@@ -27,7 +27,7 @@ def clear_file(content: Content) -> None:
 
 
 def clear_embedded(content: Content) -> None:
-    """Exif and XMP, wherever in the file they are."""
+    """Clears positions from Exif and XMP, wherever in the file they are."""
     for pattern in _EXIF:
         for start, _ in content.spans(pattern, 0, content.size):
             Structure(content, start).clear()
@@ -83,7 +83,7 @@ class Structure:
         return range(start, start + min(count, fitting) * self._entry_size, self._entry_size)
 
     def _values(self, entry: int) -> range:
-        """Where each of a tag's values begins. Those that fit are in the entry itself."""
+        """Returns where each of a tag's values begins. Those that fit are in the entry itself."""
         size = _SIZES.get(self._number(entry + 2, 2), 1)
         length, start = size * self._number(entry + 4, self._word), entry + 4 + self._word
         if length > self._word:
