@@ -16,13 +16,13 @@ from realtime.services.access import visible_rooms
 @pytest.fixture
 def told(monkeypatch):
     """The ephemeral frames published so far, as (event, data)."""
-    frames, publish = [], publishing.to_room
+    frames, publish = [], publishing.ephemeral
 
-    def note(head, event, data, **options):
+    def note(head, event, data, *more):
         frames.append((event, data.get("positions", data.get("active"))))
-        publish(head, event, data, **options)
+        return publish(head, event, data, *more)
 
-    monkeypatch.setattr(publishing, "to_room", note)
+    monkeypatch.setattr(publishing, "ephemeral", note)
     return frames
 
 
