@@ -41,6 +41,13 @@ def rising_ids() -> Iterator[uuid.UUID]:
     return (uuid.UUID(int=number) for number in itertools.count(first))
 
 
+def rising_ids_as_text() -> Iterator[str]:
+    """Yields such ids as text, which is several times as quick to make and to encode."""
+    first = str(next(rising_ids()))
+    start = int(first[-12:], 16) >> 1  # This leaves room to count.
+    return map(f"{first[:-12]}%012x".__mod__, itertools.count(start))
+
+
 def first_id_at(moment: datetime) -> uuid.UUID:
     """Returns an id that is lower than any made from that moment on."""
     return uuid.UUID(int=max(0, int(moment.timestamp() * 1000)) << 80)

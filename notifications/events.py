@@ -82,7 +82,9 @@ def _not_locked(user_ids: Collection[str]) -> set[str]:
 
 def emit(changes: Sequence[Change]) -> list[int]:
     """Each event carries the count that follows from it. Returns their seqs, in order."""
-    positions = log.number([log.Increment(user_room(change.user_id), change.unread) for change in changes])
+    positions = log.number(
+        [user_room(change.user_id) for change in changes], [change.unread for change in changes]
+    )
     counts = count_for_tenants([(change.user_id, change.tenants) for change in changes])
     new = [
         log.NewEvent(
@@ -100,7 +102,8 @@ def emit(changes: Sequence[Change]) -> list[int]:
 
 def number_new(user_ids: Iterable[str]) -> list[Position]:
     """Counts one new notification for each, whose row will be its event."""
-    return log.number([log.Increment(user_room(user_id), 1) for user_id in user_ids])
+    rooms = [*map(user_room, user_ids)]
+    return log.number(rooms, [1] * len(rooms))
 
 
 def count_for_tenants(steps: Sequence[tuple[str, Mapping[str, int]]]) -> list[dict[str, int]]:

@@ -63,10 +63,10 @@ def counts_of(notification: Notification) -> Json:
     return counts
 
 
-def all_deliveries() -> QuerySet[Delivery]:
+def all_deliveries(*, with_implied: bool = True) -> QuerySet[Delivery]:
     """Returns those in their own table and those that notifications imply, for reading only."""
     kept = Q(updated_at__gte=oldest_delivery()) | ~Q(channel=Channel.IN_APP) | ~Q(reason="")
-    both: QuerySet[Delivery] = QuerySet(Delivery, _QueryOnBoth(Delivery))
+    both: QuerySet[Delivery] = QuerySet(Delivery, _QueryOnBoth(Delivery) if with_implied else None)
     return both.filter(kept, id__gt=0)  # SQLite would drop an IS NOT NULL, as one table has none.
 
 

@@ -16,16 +16,14 @@ from core.db.transactions import atomic
 from core.ids import new_id
 from core.text.jsontext import Json
 from notifications import catalog, events, removal, selectors, visibility, writes
-from notifications.engine import lanes, retract
+from notifications.engine import retract
 from notifications.models import (
     Content,
     Delivery,
     Notification,
     Reason,
-    RecipientPage,
     Retraction,
     Send,
-    SendStatus,
     State,
 )
 from notifications.models.content import PASSED_ON
@@ -47,6 +45,12 @@ _WITHOUT_WORDS: Json = {
 }
 _ANONYMOUS: Json = {"actor_id": None, **_WITHOUT_WORDS}
 _OTHER_LISTS = ("left_out", "withdrawn")
+_LISTING = """
+    WITH erased AS (SELECT CAST(%s AS text) AS id)
+    SELECT id FROM notifications_send WHERE lane >= 0 AND due_at IS NOT NULL AND ({in_its_row})
+    UNION SELECT id FROM notifications_send WHERE status = 'failed' AND ({in_its_row})
+    UNION SELECT send_id FROM notifications_recipientpage WHERE {on_a_page}
+"""
 _NO_ENTITY: Json = {"entity_type": "", "entity_id": None, "entity_title": "", "entity_url": ""}
 
 
@@ -126,17 +130,17 @@ def erase(user: User) -> None:
 
 
 def _leave_lists(user_id: str) -> None:
-    """A worker moves ids from a send to a page once, and from pages to their send. Hence this order."""
-    unfinished = Q(lane__in=lanes.LANES, due_at__isnull=False) | Q(status=SendStatus.FAILED)
-    pages = RecipientPage.objects.values_list("send_id", "user_ids")
-    sends = Send.objects.filter(unfinished).values_list("id", "recipients")
-    for lists in (sends, pages, sends):
-        for send_id in [send_id for send_id, listed in one_by_one(lists, size=200) if user_id in listed]:
-            _leave_list(str(send_id), user_id)
-    for name in _OTHER_LISTS:
-        named = Send.objects.filter(unfinished, **{f"{name}__isnull": False}).values_list("id", name)
-        for send_id in [send_id for send_id, listed in one_by_one(named, size=200) if user_id in listed]:
-            _leave_list(str(send_id), user_id)
+    """Workers move ids between a send and its pages. One statement reads both, so it misses none."""
+    contains = (
+        "{} @> (SELECT jsonb_build_array(id) FROM erased)"
+        if sql.is_postgresql()
+        else "(SELECT id FROM erased) IN (SELECT value FROM json_each({}))"
+    )
+    in_its_row = " OR ".join(map(contains.format, ("recipients", *_OTHER_LISTS)))
+    for (send_id,) in sql.fetch(
+        _LISTING.format(in_its_row=in_its_row, on_a_page=contains.format("user_ids")), [user_id]
+    ):
+        _leave_list(str(send_id), user_id)
 
 
 @atomic
@@ -197,6 +201,6 @@ def _move_to_copies(rows: QuerySet[Notification], blank: Json) -> bool:
 
 @atomic
 def _blank_originals(content_ids: list[UUID], blank: Json) -> None:
-    Send.objects.filter(id__in=among(content_ids, "uuid")).update(dedupe_key="")
+    Send.objects.filter(id__in=among(content_ids, "uuid")).update(dedupe_key="", fingerprint=None)
     Content.objects.filter(id__in=among(content_ids, "uuid")).update(**blank)
     removal.drop_unused_contents(content_ids)

@@ -2,12 +2,13 @@
 
 import logging
 import time
+from datetime import timedelta
 
 from django.conf import settings
 from django.db.models import QuerySet
+from django.utils import timezone
 
 from core.background import bulk, runner
-from core.background.tasks import app, wake
 from notifications import events
 from notifications.engine import lanes, overload, queue
 from notifications.engine.losses import access_losses
@@ -19,6 +20,8 @@ logger = logging.getLogger(__name__)
 
 # Every fifth step goes to the lane that has waited longest, so that none starves.
 _FAIR_EVERY = 5
+# A send that is put off for longer is left to the sweep.
+_WORTH_WAITING = timedelta(seconds=0.3)
 
 
 class Sends(runner.Work):
@@ -34,38 +37,29 @@ class Sends(runner.Work):
         return Send.objects.filter(status=SendStatus.FAILED)
 
     def run(self) -> bool:
-        claim_size, must_come_back = settings.BELFRY_CLAIM_SIZE, False
+        claim_size, come_back_by = settings.BELFRY_CLAIM_SIZE, None
         for count in range(1, runner.STEPS + 1):
-            fair = count % _FAIR_EVERY == 0
+            began, fair = timezone.now(), count % _FAIR_EVERY == 0
             step = queue.step(claim_size=claim_size, fair=fair)
-            must_come_back |= bool(step.postponed)
+            if step.next_at and step.next_at < began + _WORTH_WAITING:
+                come_back_by = max(step.next_at, come_back_by or began)
             if not step.sends and not fair:
-                if not must_come_back:
+                if come_back_by is None or come_back_by <= began:
                     return False
                 time.sleep(events.BUSY_PAUSE)
-                must_come_back = False
-            if step.shared:
-                wake(deliver_page, priority=Priority.LOW)
-            if step.full and 2 * step.postponed > step.sends:
+            elif step.crowded:
                 # Another process is serving the same people. More claims would only take the CPU from it.
-                claim_size = max(1, claim_size // 4)
                 time.sleep(events.BUSY_PAUSE)
             elif step.full and count == 1:
                 self.wake(Priority.LOW)  # There is enough for another process.
                 if overload.level():
                     claim_size = settings.BELFRY_OVERLOAD_CLAIM_SIZE
-        if must_come_back:
+        if come_back_by and come_back_by > timezone.now():
             time.sleep(events.BUSY_PAUSE)  # Otherwise the next task would find nothing due.
         return True
 
 
 sends = runner.register(Sends())
-
-
-@app.task
-def deliver_page() -> None:
-    """Takes only one, since mentions need this process."""
-    queue.deliver_page()
 
 
 def help_with_sends() -> None:

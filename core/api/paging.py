@@ -12,7 +12,7 @@ from rest_framework import serializers
 from rest_framework.utils.urls import replace_query_param
 
 from core.api.fields import Query
-from core.db import prepared
+from core.db import prepared, sql
 from core.db.batches import beyond
 from core.errors import Invalid
 from core.text import jsontext
@@ -39,16 +39,22 @@ class PageQuery(Query):
 
 
 def page(
-    rows: QuerySet[M], *, order: Sequence[str], limit: int, cursor: str | None
+    rows: QuerySet[M] | list[QuerySet[M]], *, order: Sequence[str], limit: int, cursor: str | None
 ) -> tuple[list[M], str | None]:
-    """Returns one page, and the cursor of the next. `order` names model fields that together are unique."""
-    if cursor:
-        rows = _after(rows, order, cursor)
-    return _cut(list(rows.order_by(*order)[: limit + 1]), order, limit)
+    """Returns one page, and the cursor of the next. `order` names model fields that together are unique.
+
+    A list holds querysets that share no row. The database merges them, and reads each from its own index.
+    """
+    parts = [_after(part, order, cursor) if cursor else part for part in _parts(rows)]
+    return _cut(list(_merged(parts, order)[: limit + 1]), order, limit)
 
 
 def prepared_page(
-    build: Callable[..., QuerySet[M]], *arguments: Any, order: Sequence[str], limit: int, cursor: str | None
+    build: Callable[..., QuerySet[M] | list[QuerySet[M]]],
+    *arguments: Any,
+    order: Sequence[str],
+    limit: int,
+    cursor: str | None,
 ) -> tuple[list[M], str | None]:
     """Returns a page of `build(*arguments)`. The first, which most calls ask for, is a prepared query."""
     if cursor:
@@ -67,8 +73,20 @@ def page_of(item: type[serializers.Serializer[Any]], **extra: Any) -> Any:
     return inline_serializer(f"{item.__name__.removesuffix('Serializer')}Page", fields)
 
 
-def _ordered(build: Callable[..., QuerySet[M]], order: Sequence[str], *arguments: Any) -> QuerySet[M]:
-    return build(*arguments).order_by(*order)
+def _ordered(
+    build: Callable[..., QuerySet[M] | list[QuerySet[M]]], order: Sequence[str], *arguments: Any
+) -> QuerySet[M]:
+    return _merged(_parts(build(*arguments)), order)
+
+
+def _parts(rows: QuerySet[M] | list[QuerySet[M]]) -> list[QuerySet[M]]:
+    return rows if isinstance(rows, list) else [rows]
+
+
+def _merged(parts: list[QuerySet[M]], order: Sequence[str]) -> QuerySet[M]:
+    """PostgreSQL merges only parts that are ordered. SQLite allows no such order, and needs none."""
+    first, *others = [part.order_by(*order) for part in parts] if sql.is_postgresql() else parts
+    return (first.union(*others, all=True) if others else first).order_by(*order)
 
 
 def _cut(found: list[M], order: Sequence[str], limit: int) -> tuple[list[M], str | None]:

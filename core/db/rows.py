@@ -70,6 +70,12 @@ def sqlite_time(value: datetime) -> str:
     return str(value.astimezone(UTC).replace(tzinfo=None))
 
 
+def time_from_text(text: str) -> datetime:
+    """Reads a time that a query has cast to text. SQLite's is in UTC, and does not say so."""
+    moment = datetime.fromisoformat(text)
+    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
+
+
 def _json_text(value: Any) -> str:
     return dumps(value).decode()
 

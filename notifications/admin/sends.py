@@ -125,7 +125,11 @@ class DeliveryAdmin(ReadOnlyAdmin):
     search_help_text = "A user, the id of a send or a notification, or a reason."
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Delivery]:
-        return selectors.deliveries()
+        """The filters come again later. Given here, they let the selector choose the table and the index."""
+        chosen = {"state": request.GET.get("state__exact"), "channel": request.GET.get("channel")}
+        return selectors.deliveries(
+            **{name: value for name, value in chosen.items() if value and "q" not in request.GET}
+        )
 
     def outcome(self, delivery: Any) -> str:
         return str(delivery.outcome)

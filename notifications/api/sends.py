@@ -23,7 +23,7 @@ from notifications.api.serializers.sends import (
     SendSerializer,
 )
 from notifications.engine.accept import Submission
-from notifications.models import Send
+from notifications.selectors.sends import sends_with
 from notifications.services.sending import notify_each, parse_sends
 from notifications.transports.channels import not_sent
 
@@ -66,9 +66,7 @@ class SendsView(ApiView):
     def get(self, request: Request) -> Response:
         query = SendQuery.parse(request.query_params)
         place = _place(query)
-        sends, cursor = paging.page(
-            Send.objects.select_related("content").filter(**query), order=["-number"], **place
-        )
+        sends, cursor = paging.page(sends_with(**query), order=["-number"], **place)
         return Response(
             {"results": [*map(selectors.describe_send, sends)], "next": paging.next_url(request, cursor)}
         )

@@ -75,22 +75,8 @@ def put_back(send: Send, user_ids: list[str], *, are_last: bool) -> None:
         recipient_pages.add(send, user_ids)
 
 
-def share_the_rest(send: Send) -> bool:
-    """After the first part of a list too short to have pages: makes one of half the rest, for a helper."""
-    half = len(send.recipients) // 2
-    if (
-        not sql.is_postgresql()
-        or send.total > settings.BELFRY_CHUNK_SIZE
-        or half < settings.BELFRY_FIRST_PART_SIZE
-    ):
-        return False
-    recipient_pages.add(send, send.recipients[half:])
-    send.recipients = send.recipients[:half]
-    return True
-
-
 def next_on_the_list(send: Send) -> list[str]:
-    """Returns what is left of its current chunk, with the share that no helper has taken."""
+    """Returns what is left of its current chunk, with those who were put back."""
     if send.total > settings.BELFRY_CHUNK_SIZE or not send.has_begun:
         return send.recipients
     return [*send.recipients, *chain.from_iterable(send.pages.values_list("user_ids", flat=True))]

@@ -1,5 +1,6 @@
 """Which channels are wanted. The later wins: the type, the tenant, the user, and the user in that tenant."""
 
+from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
@@ -30,19 +31,24 @@ class Tenants:
         self, tenants: Collection[str | None], user_ids: Collection[str], *, with_defaults: bool = True
     ) -> None:
         self._defaults: dict[str | None, Matrix] = {}
-        self._own: dict[tuple[str, str | None], TenantPreference] = {}
+        self._own: defaultdict[str | None, dict[str, TenantPreference]] = defaultdict(dict)
         if (named := set(tenants) - {None}) and with_defaults:
             self._defaults.update(Tenant.objects.filter(id__in=among(named)).values_list("id", "channels"))
         if named and user_ids:
             rows = TenantPreference.objects.filter(user__in=among(user_ids), tenant__in=among(named))
-            self._own = {(row.user_id, row.tenant): row for row in rows}
+            for row in rows:
+                self._own[row.tenant][row.user_id] = row
+
+    def with_choices_for(self, tenant: str | None) -> Collection[str]:
+        """Returns the users who have made choices of their own for this tenant."""
+        return self._own[tenant].keys()
 
     def choices(self, preference: Preference | None, tenant: str | None) -> Choices:
         """Whoever has choices for a tenant has a Preference too."""
         defaults = self._defaults.get(tenant, {})
         if preference is None:
             return Choices(matrices=[defaults])
-        if (own := self._own.get((preference.user_id, tenant))) is None:
+        if (own := self._own[tenant].get(preference.user_id)) is None:
             return Choices(preference.muted_types, [defaults, preference.channels])
         muted = preference.muted_types if own.muted_types is None else own.muted_types
         return Choices(muted, [defaults, preference.channels, own.channels])

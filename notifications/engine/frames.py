@@ -14,31 +14,36 @@ from realtime.events.frames import Item, stored_frame
 
 
 def publish(plans: Sequence[Plan], now: datetime) -> None:
-    types = {plan.content.type: plan.decision.kind for plan in plans if plan.decision.kind}
-    describer = Describer({plan.content.id: plan.content for plan in plans}.values(), types=types)
+    sources = {plan.source.content.id: plan.source for plan in plans}.values()
+    types = {source.content.type: source.type for source in sources}
+    describer = Describer([source.content for source in sources], types=types)
     rendered: dict[tuple[UUID, str], bytes] = {}
 
     def shared_part(plan: Plan) -> bytes:
-        """All but the id, `seq` and count, without the opening brace."""
-        sample = Notification(content=plan.content, group=plan.group, created_at=now, visible_at=now)
-        described = describer.one(sample, plan.decision.locale)
-        del described["id"], described["seq"]
-        return dumps(described)[1:]
+        """Returns all but the id, `seq` and counts, without the opening brace."""
+        content, locale = plan.source.content, plan.decision.locale
+        if (content.id, locale) not in rendered:
+            sample = Notification(content=content, group=plan.source.group, created_at=now, visible_at=now)
+            described = describer.one(sample, locale)
+            del described["id"], described["seq"]
+            rendered[content.id, locale] = dumps(described)[1:]
+        return rendered[content.id, locale]
 
-    def item(plan: Plan) -> Item:
-        position = plan.position
-        assert position is not None
-        room, seq, count = position.room, position.seq, position.unread_count
-        if (key := (plan.content.id, plan.decision.locale)) not in rendered:
-            rendered[key] = shared_part(plan)
-        own = b'{"id":%b,"seq":%d,"unread_count":%d,' % (dumps(plan.notification_id), seq, count)
-        if plan.tenant_count is not None:
-            own += b'"tenant_counts":{%b:%d},' % (dumps(plan.content.tenant), plan.tenant_count)
-        return Item(room, seq, position.version, stored_frame(events.CREATED, room, seq, own + rendered[key]))
+    def items(batch: list[tuple[Plan, int]]) -> list[Item]:
+        made, last, shared = [], None, b""
+        for plan, index in batch:
+            if plan is not last:
+                last, shared = plan, shared_part(plan)
+            room, seq, version, count = plan.positions[index]
+            own = b'{"id":"%b","seq":%d,"unread_count":%d,' % (plan.ids[index].encode(), seq, count)
+            if plan.tenant_counts:
+                tenant = dumps(plan.source.content.tenant)
+                own += b'"tenant_counts":{%b:%d},' % (tenant, plan.tenant_counts[index])
+            made.append(Item(room, seq, version, stored_frame(events.CREATED, room, seq, own + shared)))
+        return made
 
-    sends = {plan.send.number: plan.send for plan in plans}
     publishing.publish(
-        [(plan.position.room, plan) for plan in plans if plan.position],
-        lambda batch: [item(plan) for plan in batch],
-        due=min(send.first_due_at for send in sends.values()).timestamp(),
+        [(position.room, (plan, index)) for plan in plans for index, position in enumerate(plan.positions)],
+        items,
+        due=min(source.send.first_due_at for source in sources).timestamp(),
     )

@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 from functools import partial
+from operator import attrgetter
 from typing import NamedTuple
 
 from django.conf import settings
@@ -19,8 +20,9 @@ from core.db import sql
 from core.db.transactions import OUTAGES, after_commit, atomic
 from core.http import request_id
 from notifications import events, metrics
-from notifications.engine import audience, recipient_pages, store
+from notifications.engine import audience, duplicates, ordering, recipient_pages, store
 from notifications.engine.lanes import LANES, claim, due, lane, longest_waiting
+from notifications.engine.ordering import Wait
 from notifications.engine.planning import Part
 from notifications.models import Channel, Delivery, DeliveryState, Reason, Send, SendStatus
 
@@ -30,6 +32,7 @@ _PROGRESS: dict[str, sql.Kind] = {
     **dict.fromkeys(("number", "total", "lane", *recipient_pages.OUTCOMES), "bigint"),
     "status": "text",
     "reached": "text",
+    "fingerprint": "uuid",
     "recipients": "jsonb",
     "due_at": "timestamptz",
     "finished_at": "timestamptz",
@@ -39,8 +42,9 @@ _PROGRESS: dict[str, sql.Kind] = {
 class Step(NamedTuple):
     sends: int = 0
     full: bool = False  # It claimed as many as it may.
-    shared: bool = False  # It set a page aside for another process to take now.
-    postponed: int = 0  # This many sends have to come back for someone, after BUSY_PAUSE.
+    postponed: int = 0  # This many sends have to come back for someone.
+    next_at: datetime | None = None  # The first of those is due then.
+    crowded: bool = False  # Most of its sends are for users whom another process is serving right now.
 
 
 def step(*, claim_size: int | None = None, fair: bool = False) -> Step:
@@ -92,43 +96,56 @@ def _advance(claim_size: int, lanes: Sequence[int], claimed: list[int], numbers:
     if not sends:
         return Step()
 
+    parts, finished = _fill_chunk(sends, claimed)
+    taken = [send for send, _ in parts]
+    started = [send for send in taken if send.status == SendStatus.QUEUED and not send.processed]
+    waits = ordering.waits(parts)
+    with request_id.using(taken[0].request_id if len(taken) == 1 else ""):
+        outcomes, busy = store.deliver([_without(part, waits.get(part.send.number)) for part in parts])
+
+    now, postponed, stuck = timezone.now(), [], 0
+    for send, user_ids in parts:
+        wait, is_last = waits.get(send.number), send.number in finished
+        if left := _left_over(user_ids, busy, wait):
+            audience.put_back(send, left, are_last=is_last)
+        was_due_at = send.due_at
+        _count(send, outcomes, now, is_done=is_last and not left)
+        if left and (is_last or len(left) == len(user_ids)):  # It has nobody else to go on with.
+            _postpone(send, wait, now, is_busy=not busy.isdisjoint(left))
+            postponed.append(send.due_at or now)
+            stuck += send.due_at == was_due_at if wait else len(taken) == claim_size
+    _save_progress(taken)
+    after_commit(_report, taken, started, outcomes)
+    return Step(
+        len(taken),
+        len(taken) == claim_size,
+        len(postponed),
+        min(postponed, default=None),
+        2 * stuck > len(taken),
+    )
+
+
+def _fill_chunk(sends: Sequence[Send], claimed: list[int]) -> tuple[list[Part], set[int]]:
+    """Returns the parts in the order of acceptance, and the numbers of the sends that they would finish."""
     parts: list[Part] = []
-    finished, room = set(), settings.BELFRY_CHUNK_SIZE
+    finished, capacity = set(), settings.BELFRY_CHUNK_SIZE
     for send in sends:
-        if parts and send.total - send.processed > room:
+        # A later send could not see whom this one still lists, if they shared a chunk that did not finish it.
+        goes_alone = send.is_listed and not audience.is_all_in_its_row(send)
+        if parts and (goes_alone or send.total - send.processed > capacity):
             break  # It is next, and has a whole chunk then.
         claimed.append(send.number)
-        user_ids, is_last = audience.take(send, min(room, _next_part(send)))
+        is_whole = len(sends) > 1 and send.is_listed and not goes_alone
+        user_ids, is_last = audience.take(send, capacity if is_whole else min(capacity, _next_part(send)))
         parts.append(Part(send, user_ids))
         if is_last:
             finished.add(send.number)
         elif send.status == SendStatus.QUEUED and not send.is_listed:
             send.total = send.processed + len(user_ids) + audience.count_remaining(send)
-        if not (room := room - len(user_ids)):
+        duplicates.keep_fingerprint_once(send, max(send.total, len(user_ids)))
+        if not (capacity := capacity - len(user_ids)) or (send.is_listed and not is_last):
             break
-    taken = [send for send, _ in parts]
-    started = [send for send in taken if send.status == SendStatus.QUEUED and not send.processed]
-    shared = [send for send in started if audience.share_the_rest(send)]
-
-    with request_id.using(taken[0].request_id if len(taken) == 1 else ""):
-        plans, busy = store.deliver(parts)
-    postponed = _put_back(parts, busy, finished) if busy else set()
-    outcomes = Counter((plan.send.number, plan.outcome) for plan in plans)
-    _save_progress(taken, finished - postponed, postponed, outcomes)
-    after_commit(_report, taken, started, outcomes)
-    return Step(len(taken), len(taken) == claim_size, bool(shared), len(postponed))
-
-
-def _put_back(parts: Sequence[Part], busy: set[str], finished: set[int]) -> set[int]:
-    """Returns the sends that have nobody else to go on with."""
-    postponed = set()
-    for send, user_ids in parts:
-        if not (theirs := [user_id for user_id in user_ids if user_id in busy]):
-            continue
-        audience.put_back(send, theirs, are_last=send.number in finished)
-        if send.number in finished or len(theirs) == len(user_ids):
-            postponed.add(send.number)
-    return postponed
+    return sorted(parts, key=lambda part: part.send.number), finished
 
 
 def _next_part(send: Send) -> int:
@@ -139,39 +156,60 @@ def _next_part(send: Send) -> int:
     return left_of_first_chunk if left_of_first_chunk > 0 else settings.BELFRY_CHUNK_SIZE
 
 
+def _without(part: Part, wait: Wait | None) -> Part:
+    return (
+        Part(part.send, [user_id for user_id in part.user_ids if user_id not in wait.user_ids])
+        if wait
+        else part
+    )
+
+
+def _left_over(user_ids: Sequence[str], busy: set[str], wait: Wait | None) -> list[str]:
+    waiting = wait.user_ids if wait else ()
+    return [user_id for user_id in user_ids if user_id in busy or user_id in waiting] if busy or wait else []
+
+
 @atomic
 def _deliver_page() -> bool:
     if (page := recipient_pages.borrow()) is None:
         return False
+    part = Part(page.send, audience.still_among(page.send, page.user_ids))
+    wait = ordering.waits([part]).get(page.send.number)
+    if wait and len(wait.user_ids) == len(part.user_ids):
+        return False
     with request_id.using(page.send.request_id):
-        plans, busy = store.deliver([Part(page.send, audience.still_among(page.send, page.user_ids))])
-    outcomes = Counter((page.send.number, plan.outcome) for plan in plans)
-    recipient_pages.finish(page, {outcome: count for (_, outcome), count in outcomes.items()}, sorted(busy))
+        outcomes, busy = store.deliver([_without(part, wait)])
+    counts = {outcome: count for (_, outcome), count in outcomes.items()}
+    recipient_pages.finish(page, counts, _left_over(part.user_ids, busy, wait))
     after_commit(_report, [page.send], [], outcomes)
     return True
 
 
-def _save_progress(
-    sends: Sequence[Send], finished: set[int], postponed: set[int], outcomes: Counter[tuple[int, str]]
-) -> None:
-    now = timezone.now()
-    for send in sends:
-        for name in recipient_pages.OUTCOMES:
-            setattr(send, name, getattr(send, name) + outcomes[send.number, name])
-        if send.number in finished:
-            send.status, send.total, send.due_at, send.finished_at = (
-                SendStatus.DONE,
-                send.processed,
-                None,
-                now,
-            )
-            send.reached = ""
-            continue
-        send.due_at = now + timedelta(seconds=events.BUSY_PAUSE if send.number in postponed else 0)
-        if send.processed or not audience.is_all_in_its_row(send):
-            send.status, send.lane = SendStatus.RUNNING, lane(send.priority, running=True)
-            send.total = max(send.total, send.processed)
-    source, rows = sql.table(([getattr(send, name) for name in _PROGRESS] for send in sends), **_PROGRESS)
+def _count(send: Send, outcomes: Counter[tuple[int, str]], now: datetime, *, is_done: bool) -> None:
+    for name in recipient_pages.OUTCOMES:
+        if count := outcomes.get((send.number, name)):
+            setattr(send, name, getattr(send, name) + count)
+    if is_done:
+        send.status, send.total, send.reached = SendStatus.DONE, send.processed, ""
+        send.due_at, send.finished_at = None, now
+        return
+    send.due_at = now
+    if send.processed or not audience.is_all_in_its_row(send):
+        send.status, send.lane = SendStatus.RUNNING, lane(send.priority, running=True)
+        send.total = max(send.total, send.processed)
+
+
+def _postpone(send: Send, wait: Wait | None, now: datetime, *, is_busy: bool) -> None:
+    after_pause = now + timedelta(seconds=events.BUSY_PAUSE)
+    if wait is None:
+        send.due_at = after_pause
+    else:
+        send.lane = max(send.lane, wait.lane)
+        send.due_at = max(wait.due_at, after_pause) if is_busy else wait.due_at
+
+
+def _save_progress(sends: Sequence[Send]) -> None:
+    source, rows = sql.table(map(attrgetter(*_PROGRESS), sends), **_PROGRESS)
     changes = ", ".join(f"{name} = new.{name}" for name in _PROGRESS if name != "number")
     for name in ("left_out", "withdrawn"):
         changes += f", {name} = CASE WHEN new.due_at IS NOT NULL THEN send.{name} END"

@@ -16,7 +16,7 @@ from core.db.batches import beyond
 from core.db.sql import among
 from notifications import events, removal, writes
 from notifications.engine.retract import retracted_among
-from notifications.engine.rules import Candidate, Decision, decide
+from notifications.engine.rules import Candidate, Decision, Subject, decide
 from notifications.models import Channel, DeliveryState, Notification, Reason, State
 from notifications.models.content import PASSED_ON
 from notifications.transports import follow_ups
@@ -123,8 +123,8 @@ def _release(found: Sequence[UUID], online: set[str]) -> None:
 
 
 def _candidate(notification: Notification) -> Candidate:
-    [candidate] = Candidate.for_all(notification.content, [notification.user_id])
-    return candidate._replace(urgent=notification.urgent)
+    subject = Subject.of(notification.content)._replace(urgent=notification.urgent)
+    return Candidate(notification.user_id, *subject)
 
 
 def _move_on(notification: Notification, decision: Decision, now: datetime) -> None:
@@ -158,13 +158,13 @@ def _record(released: Sequence[tuple[Notification, Decision]], online: set[str],
 
 
 def _released(notification: Notification, decision: Decision) -> follow_ups.NewNotifications:
-    assert decision.kind is not None
+    assert decision.type is not None
     return follow_ups.NewNotifications(
         content=notification.content,
-        type=decision.kind,
+        type=decision.type,
         channels=decision.channels,
         user_ids=[notification.user_id],
-        ids=[notification.id],
+        ids=[str(notification.id)],
         seqs=[notification.seq if notification.state == State.VISIBLE else 0],
         urgent=notification.urgent,
         released=True,

@@ -1,28 +1,36 @@
-"""May this reach that person? One set of rules for sends, dry runs, releases and alerts."""
+"""May this reach that person? One set of rules for sends, dry runs, releases and alerts.
 
-import functools
+The rules run once for each distinct set of inputs, so a large audience needs only a few decisions.
+"""
+
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from datetime import datetime
-from typing import NamedTuple
+from collections.abc import Collection, Sequence
+from datetime import datetime, time
+from typing import Any, NamedTuple
 
-from django.db.models import Q
+from orjson import loads
 
 from core.db import sql
-from core.db.sql import among
+from core.db.rows import time_from_text
 from notifications import catalog, visibility
 from notifications.engine import choices, quiet
-from notifications.models import Channel, Content, Mute, MuteKind, Preference, Reason
+from notifications.models import Channel, Content, MuteKind, Preference, Reason
 
 _PEOPLE = f"""
     SELECT id, is_active, timezone, locale,
-           EXISTS (SELECT 1 FROM notifications_preference WHERE user_id = person.id),
            EXISTS (SELECT 1 FROM notifications_mute WHERE user_id = person.id),
-           {catalog.ANY_BUILT_IN_CHANGED}
-    FROM accounts_user AS person WHERE id IN {{ids}}
+           {catalog.ANY_BUILT_IN_CHANGED},
+           muted_types, channels, in_app_enabled,
+           CAST(quiet_hours_start AS text), CAST(quiet_hours_end AS text), CAST(paused_until AS text)
+    FROM accounts_user AS person LEFT JOIN notifications_preference ON user_id = person.id
+    WHERE id IN {{ids}}
 """
 _BLOCKS = """
     SELECT blocker_id, blocked_id FROM accounts_block WHERE blocker_id IN {users} AND blocked_id IN {actors}
+"""
+_MUTES = """
+    SELECT user_id, target, kind FROM notifications_mute
+    WHERE user_id IN {users} AND target IN {targets} AND (until IS NULL OR until > %s)
 """
 _ANCESTORS = """
     WITH RECURSIVE lineage (room, ancestor) AS (
@@ -32,48 +40,85 @@ _ANCESTORS = """
 """
 
 
-class Candidate(NamedTuple):
-    user_id: str
+class Subject(NamedTuple):
+    """What the rules need to know of the thing that would be sent."""
+
     type: str
     actor_id: str | None = None
-    entity: str = ""  # as type:id
+    entity: str = ""  # It is written as type:id.
     room: str = ""
     urgent: bool = False
     within: str | None = None
     tenant: str | None = None
 
     @classmethod
-    def for_all(cls, content: Content, user_ids: Iterable[str]) -> list["Candidate"]:
+    def of(cls, content: Content) -> "Subject":
         about = content.type, content.actor_id, content.entity_key, content.room, content.urgent
-        return [cls(user_id, *about, content.within, content.tenant) for user_id in user_ids]
+        return cls(*about, content.within, content.tenant)
 
 
-class _Person(NamedTuple):
-    id: str
+class Candidate(NamedTuple):
+    """One user, followed by the fields of a Subject."""
+
+    user_id: str
+    type: str
+    actor_id: str | None = None
+    entity: str = ""
+    room: str = ""
+    urgent: bool = False
+    within: str | None = None
+    tenant: str | None = None
+
+
+Audience = tuple[Subject, Sequence[str]]
+
+
+class _Profile(NamedTuple):
+    """What the rules know of a user, whatever is sent. Many users have the same."""
+
     is_active: bool
     timezone: str
     locale: str
-    has_preference: bool
     has_mutes: bool
-    types_changed: bool  # the same for all
+    types_changed: bool  # It is the same for everyone.
+    # The rest is their preferences as text, and None for a user who has none.
+    muted_types: str | None
+    channels: str | None
+    in_app_enabled: bool | None
+    quiet_hours_start: str | None
+    quiet_hours_end: str | None
+    paused_until: str | None
+
+    def preference(self, user_id: str | None) -> Preference | None:
+        if self.muted_types is None or self.channels is None:
+            return None
+        return Preference(
+            user_id=user_id,
+            muted_types=loads(self.muted_types),
+            channels=loads(self.channels),
+            in_app_enabled=bool(self.in_app_enabled),
+            quiet_hours_start=self.quiet_hours_start and time.fromisoformat(self.quiet_hours_start),
+            quiet_hours_end=self.quiet_hours_end and time.fromisoformat(self.quiet_hours_end),
+            paused_until=self.paused_until and time_from_text(self.paused_until),
+        )
 
 
 class Obstacle(NamedTuple):
-    """Yes if there is no reason; later if there is an `until`; otherwise no."""
+    """Without a reason the answer is yes. With an `until` it is later, and otherwise it is no."""
 
     reason: str = ""
     until: datetime | None = None
 
 
 class Decision(NamedTuple):
-    """For all channels at once."""
+    """It covers all channels at once."""
 
-    channels: frozenset[str] = frozenset()  # those allowed
-    refusal: str = ""  # why none is, whatever the matrix says
+    channels: frozenset[str] = frozenset()  # These are allowed.
+    refusal: str = ""  # This is why none is, whatever the matrix says.
     in_app_enabled: bool = True
     hold: Obstacle = Obstacle()
     locale: str = ""
-    kind: catalog.Type | None = None  # with every decision that allows a channel
+    type: catalog.Type | None = None  # Every decision that allows a channel has it.
 
     def on(self, channel: str) -> Obstacle:
         if channel in self.channels:
@@ -85,101 +130,159 @@ class Decision(NamedTuple):
 
 
 def decide(candidates: Sequence[Candidate], *, now: datetime) -> list[Decision]:
-    if not candidates:
-        return []
-    source, ids = sql.column({candidate.user_id for candidate in candidates})
-    people = {
-        person.id: person for person in map(_Person._make, sql.fetch(_PEOPLE.format(ids=source), [ids]))
+    """Returns a decision for each candidate."""
+    by_subject: defaultdict[tuple[Any, ...], list[str]] = defaultdict(list)
+    for candidate in candidates:
+        by_subject[candidate[1:]].append(candidate.user_id)
+    audiences = [(Subject._make(subject), user_ids) for subject, user_ids in by_subject.items()]
+    decisions = {
+        (user_id, *subject): decision
+        for subject, groups in zip(by_subject, divide(audiences, now=now), strict=True)
+        for decision, user_ids in groups
+        for user_id in user_ids
     }
-    changed = any(person.types_changed for person in people.values())
-    types = catalog.types_for({candidate.type for candidate in candidates}, changed=changed)
-    particular = [person.id for person in people.values() if person.has_preference]
-    preferences = {preferences.user_id: preferences for preferences in _preferences(particular)}
-    tenants = choices.Tenants({candidate.tenant for candidate in candidates}, particular)
-    blocks = _blocks(candidates)
-    shut_out = visibility.refused(
-        (candidate.user_id, candidate.within) for candidate in candidates if candidate.within
-    )
-    mutes = _Mutes([person.id for person in people.values() if person.has_mutes], candidates, now)
+    return [decisions[candidate] for candidate in candidates]
 
-    @functools.cache
-    def by_default(key: str, locale: str, tenant: str | None) -> Decision:
-        return Decision(tenants.choices(None, tenant).channels(types[key]), locale=locale, kind=types[key])
 
-    def rule(candidate: Candidate) -> Decision:
-        if (person := people.get(candidate.user_id)) is None:
+def divide(audiences: Sequence[Audience], *, now: datetime) -> list[list[tuple[Decision, list[str]]]]:
+    """Divides each audience into groups of users, and gives each group its decision."""
+    if not any(user_ids for _, user_ids in audiences):
+        return [[] for _ in audiences]
+    rules = _Rules(audiences, now)
+    return [rules.divide(subject, user_ids) for subject, user_ids in audiences]
+
+
+class _Rules:
+    """Reads all that the rules need for some audiences, in a number of queries that never grows."""
+
+    def __init__(self, audiences: Sequence[Audience], now: datetime) -> None:
+        self._now = now
+        source, ids = sql.column({user_id for _, user_ids in audiences for user_id in user_ids})
+        alike: defaultdict[tuple[Any, ...], list[str]] = defaultdict(list)
+        for row in sql.fetch(_PEOPLE.format(ids=source), [ids]):
+            alike[row[1:]].append(row[0])
+        self._profiles = [*map(_Profile._make, alike)]
+        self._profile_of = {
+            user_id: index for index, theirs in enumerate(alike.values()) for user_id in theirs
+        }
+        choosers = [user_id for profile in self._profiles if profile.channels for user_id in alike[profile]]
+        muters = [user_id for profile in self._profiles if profile.has_mutes for user_id in alike[profile]]
+
+        changed = any(profile.types_changed for profile in self._profiles)
+        self._types = catalog.types_for({subject.type for subject, _ in audiences}, changed=changed)
+        self._tenants = choices.Tenants({subject.tenant for subject, _ in audiences}, choosers)
+        self._blockers = _blockers(audiences)
+        self._shut_out: defaultdict[str | None, set[str]] = defaultdict(set)
+        for user_id, room in visibility.refused(
+            (user_id, subject.within)
+            for subject, user_ids in audiences
+            if subject.within
+            for user_id in user_ids
+        ):
+            self._shut_out[room].add(user_id)
+        self._mutes = _Mutes(muters, [subject for subject, _ in audiences], now)
+        self._decisions: dict[tuple[Any, ...], Decision] = {}
+
+    def divide(self, subject: Subject, user_ids: Sequence[str]) -> list[tuple[Decision, list[str]]]:
+        shut_out, blockers = self._shut_out[subject.within], self._blockers[subject.actor_id]
+        muted, own = self._mutes.reasons(subject), self._tenants.with_choices_for(subject.tenant)
+        profile_of, actor_id = self._profile_of, subject.actor_id
+        groups: defaultdict[tuple[Any, ...], list[str]] = defaultdict(list)
+        for user_id in user_ids:
+            groups[
+                profile_of.get(user_id),
+                user_id if user_id in own else None,
+                user_id in shut_out,
+                user_id == actor_id,
+                user_id in blockers,
+                muted.get(user_id),
+            ].append(user_id)
+        about = subject.type, subject.urgent, subject.tenant
+        return [(self._decision(about + inputs), theirs) for inputs, theirs in groups.items()]
+
+    def _decision(self, inputs: tuple[Any, ...]) -> Decision:
+        if inputs not in self._decisions:
+            self._decisions[inputs] = self._rule(*inputs)
+        return self._decisions[inputs]
+
+    def _rule(
+        self,
+        type_key: str,
+        urgent: bool,
+        tenant: str | None,
+        profile_index: int | None,
+        chooser: str | None,
+        is_shut_out: bool,
+        is_actor: bool,
+        has_blocked: bool,
+        muted: str | None,
+    ) -> Decision:
+        """These are the rules. `chooser` is the user's own id, if they have made choices for this tenant."""
+        if profile_index is None:
             return Decision(refusal=Reason.UNKNOWN_USER)
-        preference, kind = preferences.get(person.id), types[candidate.type]
-        if not person.is_active:
+        profile, notification_type = self._profiles[profile_index], self._types[type_key]
+        if not profile.is_active:
             return Decision(refusal=Reason.INACTIVE)
-        if shut_out and (person.id, candidate.within) in shut_out:
+        if is_shut_out:
             return Decision(refusal=Reason.NO_ACCESS)
-        if candidate.actor_id == person.id and not kind.required:
+        if is_actor and not notification_type.required:
             return Decision(refusal=Reason.SELF)
-        if blocks and (person.id, candidate.actor_id) in blocks:
+        if has_blocked:
             return Decision(refusal=Reason.BLOCKED)
-        if kind.required:
-            return by_default(kind.key, person.locale, None)
-        chosen = preference and tenants.choices(preference, candidate.tenant)
-        if chosen and kind.key in chosen.muted_types:
+        if notification_type.required:
+            return Decision(notification_type.channels, locale=profile.locale, type=notification_type)
+        preference = profile.preference(chooser)
+        chosen = self._tenants.choices(preference, tenant)
+        if type_key in chosen.muted_types:
             return Decision(refusal=Reason.MUTED_TYPE)
-        if person.has_mutes and (muted := mutes.reason(candidate)):
+        if muted:
             return Decision(refusal=muted)
-        if not (preference and chosen):
-            return by_default(kind.key, person.locale, candidate.tenant)
-        channels = chosen.channels(kind)
+        channels = chosen.channels(notification_type)
+        if preference is None:
+            return Decision(channels, locale=profile.locale, type=notification_type)
         return Decision(
             channels if preference.in_app_enabled else channels - {Channel.IN_APP},
             in_app_enabled=preference.in_app_enabled,
-            hold=Obstacle() if candidate.urgent else Obstacle(*quiet.hold(preference, person.timezone, now)),
-            locale=person.locale,
-            kind=kind,
+            hold=Obstacle() if urgent else Obstacle(*quiet.hold(preference, profile.timezone, self._now)),
+            locale=profile.locale,
+            type=notification_type,
         )
 
-    return [rule(candidate) for candidate in candidates]
 
-
-def _preferences(user_ids: list[str]) -> list[Preference]:
-    return list(Preference.objects.filter(user__in=among(user_ids))) if user_ids else []
-
-
-def _blocks(candidates: Sequence[Candidate]) -> set[tuple[str, ...]]:
-    if not (candidates := [candidate for candidate in candidates if candidate.actor_id]):
-        return set()
-    users, user_ids = sql.column({candidate.user_id for candidate in candidates})
-    actors, actor_ids = sql.column({candidate.actor_id for candidate in candidates})
-    return set(sql.fetch(_BLOCKS.format(users=users, actors=actors), [user_ids, actor_ids]))
+def _blockers(audiences: Sequence[Audience]) -> defaultdict[str | None, set[str]]:
+    """Returns, for each actor, the users who have blocked them."""
+    blockers: defaultdict[str | None, set[str]] = defaultdict(set)
+    if audiences := [(subject, user_ids) for subject, user_ids in audiences if subject.actor_id]:
+        users, ids = sql.column({user_id for _, user_ids in audiences for user_id in user_ids})
+        actors, actor_ids = sql.column({subject.actor_id for subject, _ in audiences})
+        for user_id, actor_id in sql.fetch(_BLOCKS.format(users=users, actors=actors), [ids, actor_ids]):
+            blockers[actor_id].add(user_id)
+    return blockers
 
 
 class _Mutes:
     """An entity and a room of one name are one thing, and a mute covers the rooms under it."""
 
-    def __init__(self, user_ids: list[str], candidates: Sequence[Candidate], now: datetime) -> None:
+    def __init__(self, user_ids: Collection[str], subjects: Sequence[Subject], now: datetime) -> None:
         self._above: defaultdict[str, list[str]] = defaultdict(list)
-        self._kinds: dict[tuple[str, str], str] = {}
-        if not user_ids or not (
-            names := {name for candidate in candidates for name in (candidate.entity, candidate.room) if name}
-        ):
+        self._by_target: defaultdict[str, dict[str, str]] = defaultdict(dict)
+        names = {name for subject in subjects for name in (subject.entity, subject.room) if name}
+        if not (user_ids and names):
             return
         source, rooms = sql.column(names)
         for room, ancestor in sql.fetch(_ANCESTORS.format(rooms=source), [rooms]):
             self._above[room].append(ancestor)
-        mutes = Mute.objects.filter(
-            Q(until=None) | Q(until__gt=now),
-            user__in=among(user_ids),
-            target__in=among(names.union(*self._above.values())),
-        )
-        self._kinds = {
-            (user, target): kind for user, target, kind in mutes.values_list("user", "target", "kind")
-        }
+        (users, ids), (targets, keys) = sql.column(user_ids), sql.column(names.union(*self._above.values()))
+        for user_id, target, kind in sql.fetch(_MUTES.format(users=users, targets=targets), [ids, keys, now]):
+            self._by_target[target][user_id] = (
+                Reason.MUTED_ENTITY if kind == MuteKind.ENTITY else Reason.MUTED_ROOM
+            )
 
-    def reason(self, candidate: Candidate) -> str:
-        for name in (
-            candidate.entity,
-            candidate.room,
-            *self._above[candidate.entity],
-            *self._above[candidate.room],
-        ):
-            if kind := self._kinds.get((candidate.user_id, name)):
-                return Reason.MUTED_ENTITY if kind == MuteKind.ENTITY else Reason.MUTED_ROOM
-        return ""
+    def reasons(self, subject: Subject) -> dict[str, str]:
+        """Returns the reason for each user who has muted it. The nearest mute gives the reason."""
+        reasons: dict[str, str] = {}
+        if self._by_target:
+            names = subject.entity, subject.room, *self._above[subject.entity], *self._above[subject.room]
+            for name in reversed(names):
+                reasons |= self._by_target[name]
+        return reasons

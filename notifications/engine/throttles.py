@@ -19,12 +19,12 @@ _WRITE = """
 
 
 class Tally:
-    """When these users last got these types. A user who deletes a notification gains no room by it."""
+    """Knows when these users last got these types. A user who deletes a notification gains nothing by it."""
 
     def __init__(self, pairs: Collection[tuple[str, str]], now: datetime) -> None:
         self._now, self._seconds = now, round(now.timestamp(), 3)
         self._times: dict[tuple[str, str], list[float]] = {}
-        self._windows: dict[tuple[str, str], int] = {}  # of those that have changed
+        self._windows: dict[tuple[str, str], int] = {}  # It has those that have changed.
         if pairs:
             (users, user_ids), (types, keys) = (
                 sql.column(set(column)) for column in zip(*pairs, strict=True)
@@ -32,24 +32,20 @@ class Tally:
             found = sql.fetch(_READ.format(users=users, types=types), [user_ids, keys])
             self._times = {(user_id, key): loads(times) for user_id, key, times in found}
 
-    def admits(self, user_id: str, kind: catalog.Type) -> bool:
-        """Counts one more, if there is room for it."""
-        if kind.cap is None:
+    def admits(self, user_id: str, notification_type: catalog.Type) -> bool:
+        """Counts one more, if the cap allows it."""
+        if notification_type.cap is None:
             return True
-        key, (limit, window) = (user_id, kind.key), kind.cap
+        key, (limit, window) = (user_id, notification_type.key), notification_type.cap
         times = [sent_at for sent_at in self._times.get(key, ()) if sent_at > self._seconds - window]
         if len(times) >= limit:
             return False
         self._times[key], self._windows[key] = [*times, self._seconds], window
         return True
 
-    def save(self, *, leaving_out: Collection[str]) -> None:
+    def save(self) -> None:
         ends = {window: self._now + timedelta(seconds=window) for window in set(self._windows.values())}
-        rows = [
-            (*key, self._times[key], ends[window])
-            for key, window in self._windows.items()
-            if key[0] not in leaving_out
-        ]
+        rows = [(*key, self._times[key], ends[window]) for key, window in self._windows.items()]
         if rows:
             source, new = sql.table(
                 rows, user_id="text", type="text", times="jsonb", expires_at="timestamptz"

@@ -100,6 +100,12 @@ class Delivery(models.Model):
             models.Index(fields=["user", "id"], name="delivery_by_user"),
             models.Index(fields=["send", "id"], name="delivery_by_send"),
             models.Index(fields=["notification"], name="delivery_by_notification"),
+            # These serve a list of everyone's deliveries. Each leaves out its column's commonest value.
+            models.Index(fields=["state", "id"], name="delivery_by_state", condition=~Q(state="sent")),
+            models.Index(fields=["reason", "id"], name="delivery_by_reason", condition=~Q(reason="")),
+            models.Index(
+                fields=["channel", "id"], name="delivery_by_channel", condition=~Q(channel="in_app")
+            ),
             models.Index(fields=["due_at"], name="delivery_due", condition=Q(due_at__isnull=False)),
         ]
 

@@ -80,7 +80,12 @@ class Notification(models.Model):
 
     class Meta:
         indexes = [
-            models.Index(fields=["user", "state", "visible_at", "id"], name="inbox_recent"),
+            # A row is in one of these two, and a whole list merges them.
+            models.Index(
+                fields=["user", "state", "visible_at", "id"],
+                name="inbox_read",
+                condition=Q(read_at__isnull=False),
+            ),
             models.Index(
                 fields=["user", "state", "visible_at", "id"],
                 name="inbox_unread",
@@ -92,6 +97,7 @@ class Notification(models.Model):
                 name="inbox_by_group",
                 condition=Q(group__isnull=False),
             ),
+            # The rows of a large send have no fingerprint. See `engine.duplicates`.
             models.Index(
                 fields=["fingerprint", "user"],
                 name="inbox_duplicates",

@@ -27,6 +27,9 @@ class Send(models.Model):
         Content, models.DO_NOTHING, ["id"], ["id"], related_name="+", editable=False
     )
     dedupe_key = models.CharField(max_length=255, blank=True)
+    fingerprint = models.UUIDField(
+        null=True, editable=False, help_text="A large send keeps it here, and not in each notification."
+    )
     everyone = models.BooleanField(default=False)
     recipients = models.JSONField(default=list, blank=True, help_text="The next of those listed.")
     left_out = models.JSONField(null=True, blank=True, help_text="Its `except`, until it is finished.")
@@ -62,6 +65,17 @@ class Send(models.Model):
             models.Index(
                 fields=["lane", "due_at", "number"], name="send_due", condition=Q(due_at__isnull=False)
             ),
+            models.Index(
+                fields=["priority", "send_at", "number"],
+                name="send_in_order",
+                condition=Q(due_at__isnull=False),
+            ),
+            models.Index(
+                fields=["fingerprint", "finished_at"],
+                name="send_duplicates",
+                condition=Q(fingerprint__isnull=False),
+            ),
+            models.Index(fields=["status", "number"], name="send_by_status", condition=~Q(status="done")),
             models.Index(fields=["number"], name="send_failed", condition=Q(status="failed")),
             models.Index(
                 fields=["finished_at"], name="send_finished", condition=Q(finished_at__isnull=False)

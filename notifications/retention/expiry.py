@@ -6,7 +6,7 @@ from uuid import UUID
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, Max, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from core.api import idempotency
@@ -21,6 +21,7 @@ from notifications.models import (
     DeliveryState,
     Mute,
     Notification,
+    NotificationType,
     Reason,
     Send,
     SendStatus,
@@ -140,7 +141,12 @@ def _drop_forgotten_contents() -> None:
 def _expired_sends() -> QuerySet[Send]:
     """One that failed was accepted and is not delivered, so it stays until it is replayed or cancelled."""
     old = Send.objects.filter(finished_at__lt=_ago(settings.BELFRY_SEND_RETENTION))
-    return old.exclude(status=SendStatus.FAILED)
+    # A large send's row is how its duplicates are found, so it also stays for the longest window.
+    longest = NotificationType.objects.aggregate(window=Max("dedupe_window"))["window"] or 0
+    repeatable = Q(
+        fingerprint__isnull=False, finished_at__gt=_ago(max(longest, settings.BELFRY_DEDUPE_WINDOW))
+    )
+    return old.exclude(status=SendStatus.FAILED).exclude(repeatable)
 
 
 def _expired_mutes() -> QuerySet[Mute]:

@@ -19,15 +19,19 @@ _NAMING_MEMBERS = 100
 
 
 def page(
-    rows: QuerySet[Notification], *, limit: int, cursor: str | None
+    rows: QuerySet[Notification], parts: list[QuerySet[Notification]], *, limit: int, cursor: str | None
 ) -> tuple[list[Notification], str | None]:
-    """Returns the newest of each group. Once a group has been met, the database skips the rest of it."""
+    """Returns the newest of each group. Once a group has been met, the database skips the rest of it.
+
+    `parts` are the same rows, divided so that indexes give their order.
+    """
     newest: list[UUID] = []
     met: set[UUID] = set()
     top, look, place = None, _FIRST_LOOK, cursor
     while True:
-        unmet = rows.filter(Q(group=None) | ~Q(group__in=met)) if met else rows
-        found, place = paging.page(unmet.only("group", "visible_at"), order=ORDER, limit=look, cursor=place)
+        unmet = Q(group=None) | ~Q(group__in=met) if met else Q()
+        bare = [part.filter(unmet).only("group", "visible_at") for part in parts]
+        found, place = paging.page(bare, order=ORDER, limit=look, cursor=place)
         if cursor and found:
             top = top or found[0]
             met |= _on_earlier_pages(rows, {row.group for row in found if row.group}, top)

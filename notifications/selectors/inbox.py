@@ -120,12 +120,12 @@ def inbox_pages(requests: Sequence[PageRequest]) -> list[InboxPage]:
 def _page(request: PageRequest) -> tuple[list[Notification], str | None]:
     limit, cursor = request.limit, request.cursor
     if request.grouped:
-        return groups.page(_filtered(request), limit=limit, cursor=cursor)
+        return groups.page(_filtered(request), _in_parts(request), limit=limit, cursor=cursor)
     if request.is_plain:
         arguments = request.user, request.state, request.unread
-        return paging.prepared_page(_listed, *arguments, order=groups.ORDER, limit=limit, cursor=cursor)
+        return paging.prepared_page(_plain_parts, *arguments, order=groups.ORDER, limit=limit, cursor=cursor)
     # The best index depends on the filters' values, so this query is planned for each call.
-    return paging.page(_filtered(request), order=groups.ORDER, limit=limit, cursor=cursor)
+    return paging.page(_in_parts(request), order=groups.ORDER, limit=limit, cursor=cursor)
 
 
 def _listed(user: User, state: str, unread: bool | None) -> QuerySet[Notification]:
@@ -135,6 +135,19 @@ def _listed(user: User, state: str, unread: bool | None) -> QuerySet[Notificatio
 
 def _filtered(request: PageRequest) -> QuerySet[Notification]:
     return _listed(request.user, request.state, request.unread).filter(**request.filters)
+
+
+def _plain_parts(user: User, state: str, unread: bool | None) -> list[QuerySet[Notification]]:
+    """The unread and the read are in two indexes, so that a new notification enters only one."""
+    return [_listed(user, state, wanted) for wanted in ((True, False) if unread is None else (unread,))]
+
+
+def _in_parts(request: PageRequest) -> list[QuerySet[Notification]]:
+    if request.tenant or request.group or len(request.types) == 1:  # Each of these has an index of its own.
+        return [_filtered(request)]
+    return [
+        part.filter(**request.filters) for part in _plain_parts(request.user, request.state, request.unread)
+    ]
 
 
 def _counts_and_seqs(inboxes: Sequence[tuple[str, str | None]]) -> list[tuple[int, int]]:

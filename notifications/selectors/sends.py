@@ -10,8 +10,10 @@ from core.errors import NotFound
 from core.text.jsontext import Json
 from notifications import implied_rows
 from notifications.describing import describe_entity
-from notifications.models import Acknowledgement, Channel, Delivery, DeliveryState, Send
+from notifications.models import Acknowledgement, Channel, Delivery, DeliveryState, Send, SendStatus
 
+# An index of Delivery lists the rows that have any other value. The most selective comes first.
+_USUAL = {"reason": "", "state": DeliveryState.SENT.value, "channel": Channel.IN_APP.value}
 _COUNTS = ("total", "created", "deduplicated", "skipped", "held", "failed", "online", "offline")
 
 
@@ -41,7 +43,22 @@ def describe_send(send: Send) -> Json:
 
 def deliveries(**filters: Any) -> QuerySet[Delivery]:
     """Each has an `outcome`: its state, or `acknowledged` once a device has confirmed its event."""
-    return with_outcomes(implied_rows.all_deliveries()).filter(**filters)
+    if filters.get("outcome", DeliveryState.ACKNOWLEDGED) != DeliveryState.ACKNOWLEDGED:
+        filters["state"] = filters["outcome"]  # An index can serve this.
+    unusual = [name for name, usual in _USUAL.items() if filters.get(name, usual) != usual]
+    is_implied = filters.get("state", DeliveryState.STORED) in {DeliveryState.SENT, DeliveryState.STORED}
+    rows = implied_rows.all_deliveries(with_implied=is_implied and not {"reason", "channel"} & {*unusual})
+    if unusual and not filters.keys() & {"user", "send", "notification"}:
+        # SQLite uses a partial index only for a query that repeats its condition.
+        rows = rows.exclude(**{unusual[0]: _USUAL[unusual[0]]})
+    return with_outcomes(rows).filter(**filters)
+
+
+def sends_with(*, status: str | None = None) -> QuerySet[Send]:
+    rows = Send.objects.select_related("content")
+    if status and status != SendStatus.DONE:
+        rows = rows.exclude(status=SendStatus.DONE)  # With this condition, SQLite uses the partial index.
+    return rows.filter(status=status) if status else rows
 
 
 def with_outcomes(rows: QuerySet[Delivery]) -> QuerySet[Any]:

@@ -10,10 +10,10 @@ from core.http import thread_pools
 from core.text.jsontext import Json
 from notifications import catalog, channels, dead_links
 from notifications.describing import describe
-from notifications.engine import audience
+from notifications.engine import audience, planning
 from notifications.engine.accept import resolve_references
 from notifications.engine.drafts import parse_send
-from notifications.engine.planning import Part, Plan, plan
+from notifications.engine.planning import Part, Plan
 from notifications.models import Channel, Notification
 from realtime.services import presence
 
@@ -30,9 +30,13 @@ def dry_run(**fields: Any) -> Json:
     for number, user_ids in enumerate(audience.preview(send)):
         if number:
             thread_pools.move_to(thread_pools.BULK)
-        plans, _ = plan([Part(send, user_ids)], online=presence.connected_among(user_ids), now=now)
-        counts.update(plan.outcome for plan in plans)
-        results += map(_describe, plans[: settings.BELFRY_DRY_RUN_RESULTS - len(results)])
+        plans = planning.plan(
+            [Part(send, user_ids)], online=presence.connected_among(user_ids), now=now
+        ).plans
+        plan_of = {user_id: plan for plan in plans for user_id in plan.user_ids}
+        counts.update(plan.outcome for plan in plan_of.values())
+        shown_ids = user_ids[: settings.BELFRY_DRY_RUN_RESULTS - len(results)]
+        results += [_describe(user_id, plan_of[user_id]) for user_id in shown_ids]
     alerted = [result["user"] for result in results if set(result["channels"]) - {Channel.IN_APP}]
     shown = describe(Notification(content=send.content), locale=settings.LANGUAGE_CODE)
     return {
@@ -50,10 +54,10 @@ def dry_run(**fields: Any) -> Json:
     }
 
 
-def _describe(plan: Plan) -> Json:
+def _describe(user_id: str, plan: Plan) -> Json:
     allowed = () if plan.is_duplicate else plan.decision.channels
     return {
-        "user": plan.user_id,
+        "user": user_id,
         "state": plan.delivery_state,
         "reason": plan.reason or None,
         "until": plan.decision.hold.until if allowed else None,

@@ -32,7 +32,7 @@ class NewNotifications(NamedTuple):
     type: catalog.Type
     channels: frozenset[str]
     user_ids: Sequence[str]
-    ids: Sequence[UUID]
+    ids: Sequence[str]
     seqs: Sequence[int]  # A seq is 0 if in-app is off.
     urgent: bool
     released: bool = False  # They were held, and the quiet has ended.
@@ -85,12 +85,12 @@ def on_released(released: Sequence[hooks.NewNotification]) -> None:
 
 
 def _request(
-    new: NewNotifications, user_id: str, notification_id: UUID, seq: int, *, online: bool
+    new: NewNotifications, user_id: str, notification_id: str, seq: int, *, online: bool
 ) -> alerts.Request:
     return alerts.Request(
         user_id,
         alerts.INBOX,
-        str(notification_id),
+        notification_id,
         new.content.type,
         new.channels,
         online=online and seq > 0,  # Without an event, no ack will come.

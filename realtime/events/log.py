@@ -45,13 +45,6 @@ class NewEvent(NamedTuple):
     due: float = 0  # For the latency metric, this is the Unix time at which its cause was accepted.
 
 
-class Increment(NamedTuple):
-    """This is what one event does to its room's row."""
-
-    room: str
-    unread: int = 0  # In a user's own room, this is what it adds to the unread count.
-
-
 class _EventRow(NamedTuple):
     room_id: str
     seq: int
@@ -122,22 +115,25 @@ def create_implicit(rooms: Collection[str]) -> None:
 
 def append(events: Sequence[NewEvent]) -> list[int]:
     """Numbers and stores the events, to be published after the commit. Returns their numbers, in order."""
-    positions = number([Increment(event.room) for event in events])
+    positions = number([event.room for event in events], [0] * len(events))
     store(events, positions)
     return [position.seq for position in positions]
 
 
-def number(steps: Sequence[Increment]) -> list[Position]:
-    """Gives each step the next seq of its room. The same transaction must store an event for it."""
+def number(rooms: Sequence[str], unread: Sequence[int]) -> list[Position]:
+    """Takes the next seq for each entry of `rooms`. The same transaction must store an event for it.
+
+    `unread` says what each of those events adds to the unread count, which a user's own room keeps.
+    """
     assert connection.in_atomic_block
-    if not steps:
+    if not rooms:
         return []
-    counts = Counter(step.room for step in steps)
-    unread = dict.fromkeys(counts, 0)
-    for step in steps:
-        unread[step.room] += step.unread
+    counts = Counter(rooms)
+    added = dict.fromkeys(counts, 0)
+    for room, change in zip(rooms, unread, strict=True):
+        added[room] += change
     source, rows = sql.table(
-        zip(counts, counts.values(), unread.values(), strict=True),
+        zip(counts, counts.values(), added.values(), strict=True),
         room="text",
         added="bigint",
         unread="bigint",
@@ -148,15 +144,14 @@ def number(steps: Sequence[Increment]) -> list[Position]:
             RETURNING {HEAD}, unread_count""",
         [rows],
     )
-    # The steps are walked backwards, since the rooms' rows now tell how things stand after the last one.
     after = {row[0]: Position._make(row) for row in raised}
+    if len(counts) == len(rooms):
+        return [after[room] for room in rooms]
+    # This goes from the last event back, since the rooms' rows now tell how things stand after it.
     positions = []
-    for step in reversed(steps):
-        positions.append(position := after[step.room])
-        if counts[step.room] > 1:
-            after[step.room] = position._replace(
-                seq=position.seq - 1, unread_count=position.unread_count - step.unread
-            )
+    for room, change in zip(reversed(rooms), reversed(unread), strict=True):
+        positions.append(position := after[room])
+        after[room] = Position(room, position.seq - 1, position.version, position.unread_count - change)
     return positions[::-1]
 
 

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 FAULTS = ("lost", "duplicated", "out_of_order", "misdelivered", "wrong_counts")
 
@@ -13,10 +14,19 @@ class Message:
     content: str | None  # None once deleted
 
 
+class Turn(NamedTuple):
+    """When a send was first asked for and when it was accepted, by one counter, and its place in a batch."""
+
+    called: int
+    answered: int
+    position: int = 0
+
+
 @dataclass
 class Ledger:
     readers: dict = field(default_factory=dict)  # room -> the user ids that may see it
     notifications: dict = field(default_factory=dict)  # mark -> recipients
+    turns: dict = field(default_factory=dict)  # mark -> Turn, for notifications, which share one priority
     events: dict = field(default_factory=dict)  # mark -> room
     messages: dict = field(default_factory=dict)  # id -> Message
     read: defaultdict = field(default_factory=lambda: defaultdict(set))  # user id -> marks
@@ -64,6 +74,7 @@ def check(ledger, seen, counts):
         if event in {"message", "message:edited", "message:deleted"}:
             texts[user_id, mark] = None if event == "message:deleted" else content
 
+    result["out_of_order"] += sum(_overtaken(ledger.turns, theirs) for theirs in marks.values())
     expected = ledger.expected_marks()
     for user_id in expected.keys() | marks.keys():
         result["lost"] += len(expected[user_id] - marks[user_id].keys())
@@ -78,3 +89,12 @@ def check(ledger, seen, counts):
     unread = ledger.unread()
     result["wrong_counts"] = sum(shown != unread[user_id, room] for user_id, room, shown in counts)
     return dict(result)
+
+
+def _overtaken(turns, marks):
+    """Counts the sends that reached one user after a send that was made later."""
+    overtaken, latest_call, positions = 0, -1, {}
+    for called, answered, position in (turns[mark] for mark in marks if mark in turns):
+        overtaken += answered < latest_call or position < positions.get(called, 0)
+        latest_call, positions[called] = max(latest_call, called), max(position, positions.get(called, 0))
+    return overtaken

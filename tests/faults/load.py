@@ -12,7 +12,7 @@ import httpx
 from websockets.exceptions import WebSocketException
 from websockets.sync.client import connect
 
-from tests.faults.checker import Ledger, Message
+from tests.faults.checker import Ledger, Message, Turn
 from tests.harness import commands
 
 TOWN = "post:town"
@@ -85,12 +85,21 @@ class Load:
         return self._repeat(attempt, f"{method} {path}", changes=method != "GET")
 
     def notify(self, chance, recipients=None):
-        mark = f"n{next(self._marks)}"
+        """One call in ten is a batch, whose sends have the same recipients."""
+        count = 3 if recipients is None and chance.random() < 0.1 else 1
         recipients = recipients or chance.sample(
             self.people, chance.choice([1, 1, 3, 10, len(self.people) // 4])
         )
-        self.call("POST", "/notifications", {"type": "system", "message": mark, "recipients": recipients})
-        self.ledger.notifications[mark] = recipients
+        marks, called = [f"n{next(self._marks)}" for _ in range(count)], next(self._marks)
+        sends = [{"type": "system", "message": mark, "recipients": recipients} for mark in marks]
+        if count == 1:
+            self.call("POST", "/notifications", sends[0])
+        else:
+            self.call("POST", "/notifications/batch", {"sends": sends})
+        answered = next(self._marks)
+        for position, mark in enumerate(marks):
+            self.ledger.notifications[mark] = recipients
+            self.ledger.turns[mark] = Turn(called, answered, position)
 
     def publish(self, chance, room=None):
         mark, room = f"e{next(self._marks)}", room or chance.choice([TOWN, TOWN, "group:0", "group:1"])

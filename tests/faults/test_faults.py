@@ -3,7 +3,7 @@
 import pytest
 
 from tests.faults import checker, cluster, faults, links, scenarios
-from tests.faults.checker import Ledger, Message
+from tests.faults.checker import Ledger, Message, Turn
 from tests.faults.run import Run
 
 CLEAN = dict.fromkeys(checker.FAULTS, 0)
@@ -102,3 +102,22 @@ def test_checker_tells_each_kind_of_fault(seen, unread, faulty):
     )
 
     assert found(checker.check(ledger, seen, [("a", "user:a", unread)])) == CLEAN | faulty
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "overtaken"),
+    [
+        (Turn(1, 2), Turn(3, 4), 0),
+        (Turn(3, 4), Turn(1, 2), 1),
+        (Turn(2, 3), Turn(1, 4), 0),  # Calls that overlap have no order.
+        (Turn(1, 2, 0), Turn(1, 2, 1), 0),
+        (Turn(1, 2, 1), Turn(1, 2, 0), 1),
+    ],
+)
+def test_checker_tells_when_a_send_overtakes_an_earlier_one(first, second, overtaken):
+    ledger = Ledger(
+        readers={"user:a": {"a"}}, notifications={"n1": ["a"], "n2": ["a"]}, turns={"n1": first, "n2": second}
+    )
+    seen = [("a", "user:a", seq, "notification", f"n{seq}", None) for seq in (1, 2)]
+
+    assert found(checker.check(ledger, seen, [])) == CLEAN | {"out_of_order": overtaken}

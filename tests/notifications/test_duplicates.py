@@ -3,10 +3,19 @@
 import pytest
 
 from notifications import services
+from notifications.engine import duplicates
+from notifications.retention import expiry
 from notifications.tasks import drain
 from tests.notifications.acting import POST
 
 pytestmark = pytest.mark.usefixtures("owner", "member")
+
+
+@pytest.fixture(autouse=True, params=[2, 1], ids=["small", "large"])
+def _large_send(request, monkeypatch):
+    """Large and small sends keep their fingerprints in different places."""
+    monkeypatch.setattr(duplicates, "LARGE_SEND", request.param)
+
 
 APPROVE = [{"id": "approve", "label": "Approve"}]
 CHANGES = [
@@ -118,3 +127,28 @@ def test_a_held_question_is_replaced_too(backend, reader, clock):
     clock.shift(3600)
     drain()
     assert reader.messages() == ["Approve 12000 euros?"]
+
+
+@pytest.mark.parametrize("lists", [(["owner"], ["owner", "member"]), (["owner", "member"], ["owner"])])
+def test_large_and_small_sends_repeat_each_other_within_the_window(backend, reader, clock, lists):
+    first, second = lists
+    backend.announce("Started", dedupe_key="build", recipients=first)
+    for words in ("Running", "Passed"):
+        clock.shift(100)
+        assert backend.announce(words, dedupe_key="build", recipients=second)["deduplicated"] >= 1
+        assert reader.messages() == [words]
+
+    clock.shift(101)
+    backend.announce("Started again", dedupe_key="build", recipients=first)
+
+    assert reader.messages() == ["Started again", "Passed"]
+
+
+def test_a_window_outlasts_the_time_that_sends_are_kept(backend, reader, clock, settings):
+    settings.BELFRY_SEND_RETENTION = 60
+    backend.call("put", "/types/weekly", {"template": "News", "dedupe_window": 7 * 86400}, 201)
+    backend.send(type="weekly")
+    clock.shift(6 * 86400)
+    expiry.apply()
+
+    assert backend.send(type="weekly")["deduplicated"] == 1

@@ -13,7 +13,7 @@ from core.db.transactions import borrowed_connection
 from notifications import selectors, services
 from notifications.engine import queue
 from notifications.models import Notification, RecipientPage, Send
-from notifications.tasks import deliver_page, drain, help_with_sends
+from notifications.tasks import drain, help_with_sends
 from notifications.transports import follow_ups
 from realtime.services import rooms
 from tests.harness import eventually
@@ -42,26 +42,10 @@ def under_way(people, audience="recipients"):
     return Send.objects.get(id=send_id)
 
 
-@pytest.mark.parametrize("is_helped", [True, False])
-def test_half_of_a_short_list_is_offered_to_a_helper(people, settings, is_helped):
-    settings.BELFRY_CHUNK_SIZE, settings.BELFRY_FIRST_PART_SIZE = 20, 3
-    send_id = services.notify(type="system", message="Hello", recipients=people)
-
-    assert queue.step().shared
-    if is_helped:
-        deliver_page()
-    assert len(notified()) == (8 if is_helped else 3)
-    drain()
-
-    send = Send.objects.get(id=send_id)
-    assert (send.status, send.total, send.created, notified()) == ("done", 13, 13, sorted(people))
-    assert not RecipientPage.objects.exists()
-
-
 def test_everyone_on_a_short_list_gets_a_delivery_when_it_is_cancelled(people, settings):
     settings.BELFRY_CHUNK_SIZE, settings.BELFRY_FIRST_PART_SIZE = 20, 3
     send_id = services.notify(type="system", message="Hello", recipients=people)
-    assert queue.step().shared
+    queue.step()
 
     services.cancel_send(send_id=send_id)
 

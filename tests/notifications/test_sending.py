@@ -97,7 +97,7 @@ def test_sending_to_2_people_and_to_200_takes_the_same_queries(backend):
             services.update_preferences(user=user, changes={"sound": True})
             services.mute(user=user, room="group:9")
         with CaptureQueriesContext(connection) as captured:
-            services.notify(type="mention", actor="member", entity=POST, recipients=ids)
+            services.notify(type="mention", actor="member", entity=POST | {"id": ids[0]}, recipients=ids)
             drain()
         return len(captured)
 
