@@ -7,6 +7,7 @@ from itertools import islice
 from typing import Any
 
 from django.conf import settings
+from django.utils.functional import cached_property
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
@@ -24,10 +25,20 @@ class Shape(serializers.Serializer[Any]):
     """
 
     def to_internal_value(self, data: Any) -> Any:
-        names = islice(data, len(self.fields) + MAX_FIELDS_NAMED) if isinstance(data, Mapping) else ()
-        if unknown := [name for name in names if name not in self.fields]:
-            raise serializers.ValidationError({name: ["There is no such field."] for name in unknown})
+        if isinstance(data, Mapping) and not self._names.issuperset(data):
+            names = islice(data, len(self.fields) + MAX_FIELDS_NAMED)
+            raise serializers.ValidationError(
+                {name: ["There is no such field."] for name in names if name not in self._names}
+            )
         return super().to_internal_value(data)
+
+    def run_validators(self, value: Any) -> None:
+        if self.validators:  # DRF would copy the value and go through the fields even for none.
+            super().run_validators(value)
+
+    @cached_property
+    def _names(self) -> frozenset[str]:
+        return frozenset(self.fields)
 
     @classmethod
     def parse(cls, data: Any, **options: Any) -> Json:
