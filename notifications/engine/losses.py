@@ -93,8 +93,10 @@ def _remove_part(loss: AccessLoss, limit: int) -> None:
     if not (places := list(rows.order_by(*order).values_list(*order)[:limit])):
         loss.reached = []
         return
+    # Without these values, PostgreSQL may check access to every room's notifications, and narrow them later.
+    rows = rows.filter(**{f"{order[0]}__in": {first for first, _ in places}})
     if is_full := len(places) == limit:
-        rows = rows.filter(**{f"{order[0]}__lte": places[-1][0]}).exclude(beyond(order, places[-1]))
+        rows = rows.exclude(beyond(order, places[-1]))
     found, busy = removal.remove_some(rows.exclude(visibility.ALLOWED), Reason.NO_ACCESS, limit=limit)
     if busy:
         loss.is_last_pass = False
