@@ -68,7 +68,8 @@ def fetch(build: Callable[..., QuerySet[M]], *arguments: Any, limit: int | None 
     if limit is None:
         rows = sql.fetch(statement.sql, params)
     else:
-        rows = sql.fetch(f"{statement.sql} LIMIT %s", [*params, limit])
+        # With the limit as a parameter, PostgreSQL would expect a long read, and plan for every call.
+        rows = sql.fetch(f"{statement.sql} LIMIT {limit:d}", params)
     return [_load(statement, row, database) for row in rows]
 
 

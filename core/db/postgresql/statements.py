@@ -25,7 +25,7 @@ _PLANS_KEPT_FOR = 1
 _MOST_BYTES = 8192
 _MOST_PREPARED = 300
 
-_PLANNABLE = re.compile(r"\s*(SELECT|INSERT|UPDATE|DELETE|WITH)\b")
+_PLANNABLE = re.compile(r"[\s(]*(SELECT|INSERT|UPDATE|DELETE|WITH)\b")
 _PLACEHOLDER = re.compile("%[s%]")
 _FINE = (pq.ExecStatus.COMMAND_OK, pq.ExecStatus.TUPLES_OK)
 
