@@ -18,10 +18,10 @@ from notifications import catalog, hooks
 from notifications.engine.drafts import batch_key
 from notifications.models import Content, Notification, State
 from notifications.transports import alerts, badges
-from notifications.transports.channels.bundles import Checked
 from notifications.transports.channels.registry import all_channels
-from notifications.transports.models import Alert
-from notifications.transports.queue import checking, outcomes
+from notifications.transports.channels.routes import routes_to
+from notifications.transports.models import INBOX, Alert
+from notifications.transports.queue import leases, outcomes
 from notifications.transports.webhooks import events
 
 
@@ -42,7 +42,7 @@ def on_created(created: Sequence[NewNotifications], online: Collection[str]) -> 
     """It is called once for a chunk. A duplicate, and the end of a snooze, alert nobody."""
     outbound = frozenset(all_channels())
     if outward := [new for new in created if new.channels & outbound]:
-        routes = alerts.routes_to(
+        routes = routes_to(
             {user_id for new in outward for user_id in new.user_ids},
             outbound & {channel for new in outward for channel in new.channels},
         )
@@ -89,13 +89,14 @@ def _request(
 ) -> alerts.Request:
     return alerts.Request(
         user_id,
-        alerts.INBOX,
+        INBOX,
         notification_id,
         new.content.type,
         new.channels,
         online=online and seq > 0,  # Without an event, no ack will come.
         seq=seq,
         send_id=new.content.send_id,
+        priority=new.type.priority,
         urgent=new.urgent or new.type.required,
         held=new.released,
         required=new.type.required,
@@ -135,8 +136,7 @@ def on_removed(notifications: Sequence[Notification], reason: str) -> None:
     waiting = _waiting_for(notifications)
     if reason in {State.ARCHIVED, State.SNOOZED}:
         waiting = waiting.filter(required=False)
-    if cancelled := [Checked(row, reason=reason) for row in waiting]:
-        outcomes.set_aside(cancelled)
+    outcomes.save([outcomes.not_sent(alert, reason) for alert in waiting])
 
 
 def awaited(notifications: Sequence[Notification]) -> list[UUID]:
@@ -150,7 +150,7 @@ def _waiting_for(notifications: Sequence[Notification]) -> QuerySet[Alert]:
     return Alert.objects.filter(
         user_id__in=among({notification.user_id for notification in notifications}),
         ref__in=among([str(notification.id) for notification in notifications]),
-        source=alerts.INBOX,
+        source=INBOX,
         due_at__isnull=False,
     )
 
@@ -162,8 +162,8 @@ def on_preferences_changed(user_ids: Collection[str]) -> None:
 
 @bulk.kind("recheck_held_alerts")
 def _bring_forward(state: Json) -> Json | None:
-    """By id, since an alert may be held again as soon as it has had its look."""
-    soon, size = timezone.now() + checking.RELEASE_GRACE, settings.BELFRY_CHUNK_SIZE
+    """Goes by id, since an alert may be held again as soon as it has had its look."""
+    soon, size = timezone.now() + leases.RELEASE_GRACE, settings.BELFRY_CHUNK_SIZE
     held = Alert.objects.filter(user_id__in=among(state["user_ids"]), held=True, attempts=0, busy_until=None)
     held = held.filter(due_at__gt=soon, id__gt=state.get("reached", 0))
     if ids := list(held.order_by("id").values_list("id", flat=True)[:size]):

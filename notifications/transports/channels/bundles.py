@@ -58,8 +58,3 @@ def _one_by_one_or_summary(alerts: list[Alert], unseen: int) -> list[Bundle]:
 def _next_summary_at(source: str, unseen: Sequence[Alert]) -> datetime | None:
     sent = [row.sent_at for row in unseen if row.is_summary and row.source == source and row.sent_at]
     return max(sent) + timedelta(seconds=settings.BELFRY_SUMMARY_INTERVAL) if sent else None
-
-
-class Checked(NamedTuple):
-    alert: Alert
-    reason: str

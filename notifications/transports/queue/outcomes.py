@@ -265,7 +265,3 @@ def _announce(failures: Sequence[Alert]) -> None:
     ).exclude(id__in=waiting.values("delivery_id"))
     fields = ("user_id", "channel", "type", "reason", "attempts", "send_id", "notification_id", "reference")
     events.emit("delivery.failed", ((row["user_id"], dict(row)) for row in failed.values(*fields)))
-
-
-def set_aside(cancelled: Sequence[tuple[Alert, str]]) -> None:
-    save([not_sent(alert, reason) for alert, reason in cancelled])
