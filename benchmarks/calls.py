@@ -9,9 +9,10 @@ from statistics import median
 from typing import NamedTuple
 
 from benchmarks.contenders import Belfry, Contender, JetStream, SocketIo, cpu_seconds
-from benchmarks.figures import Figure, rounded
+from benchmarks.figures import Figure, ratio, rounded
 from benchmarks.generator import PAYLOAD_BYTES, Generator, Json
 from benchmarks.sizes import Size
+from benchmarks.turns import take_turns
 
 CONNECTIONS = 64
 EVENTS_A_BATCH = 100
@@ -52,7 +53,7 @@ class Bench:
     """Starts each contender when a row first needs it."""
 
     def __init__(self, stack: ExitStack, size: Size) -> None:
-        self._stack, self._size = stack, size
+        self._stack, self.size = stack, size
         self._generators: dict[Contender, Generator] = {}
         self.people = range(size.of(1000, tiny=EVENTS_A_BATCH))
         # They have no sockets, so that their lists stay the same whatever other rows have run.
@@ -103,7 +104,7 @@ class Bench:
         return self.ours, self.released
 
     def belfry(self, *, with_sockets: bool = True, **options: bool) -> Belfry:
-        belfry = Belfry(self._stack, self._size, people=self.readers.stop, **options)
+        belfry = Belfry(self._stack, self.size, people=self.readers.stop, **options)
         belfry.site.api.put("/room-kinds/item", json={"visibility": "public"}).raise_for_status()
         numbers = self.people if with_sockets else ()
         self._connect(belfry, (belfry.socket(number, cursors={f"item:{number}": None}) for number in numbers))
@@ -113,12 +114,12 @@ class Bench:
         results = [Rates([], []) for _ in loads]
         order = deque(zip(loads, results, strict=True))
         for load in loads:
-            self._flood(load, seconds=self._size.of(0.5, tiny=0.05))
-        for _ in range(self._size.of(3, tiny=1)):
+            self._flood(load, seconds=self.size.of(0.5, tiny=0.05))
+        for _ in range(self.size.of(3, tiny=1)):
             order.rotate()
             for load, rates in order:
                 before = cpu_seconds(server := load.contender.processes[0])
-                calls, seconds = self._flood(load, seconds=self._size.of(1, tiny=0.05))
+                calls, seconds = self._flood(load, seconds=self.size.of(1, tiny=0.05))
                 rates.turns.append(calls * load.worth / seconds)
                 rates.costs.append((cpu_seconds(server) - before) * 1e6 / calls / load.worth)
         return results
@@ -129,13 +130,26 @@ class Bench:
             protocol=load.protocol,
             port=load.contender.port,
             frame=load.frame,
-            connections=self._size.of(CONNECTIONS, tiny=4),
+            connections=self.size.of(CONNECTIONS, tiny=4),
             seconds=seconds,
         )
 
     def _connect(self, contender: Contender, plans: Iterable[Json]) -> None:
         self._generators[contender] = self._stack.enter_context(Generator())
         self._generators[contender].connect(list(plans), rate=400)
+
+
+def idle_server(bench: Bench) -> Iterator[Figure]:
+    with Generator() as first, Generator() as second:
+        generators: dict[Contender, Generator] = {bench.ours: first, bench.released: second}
+        for belfry, generator in generators.items():
+            generator.connect([belfry.socket(0)], rate=1)
+        turns = take_turns(bench.size, generators, lambda belfry: belfry.room_event(1), sockets=1)
+    ours, theirs = turns[bench.ours.name], turns[bench.released.name]
+    times = f"{rounded(median(ours.all_times))} ms against {rounded(median(theirs.all_times))} ms"
+    yield ratio(
+        "One room event on an idle server, over the release's", ours.time_over(theirs), times, at_most=1
+    )
 
 
 def room_events(bench: Bench) -> Iterator[Figure]:
@@ -245,6 +259,7 @@ Row = Callable[[Bench], Iterator[Figure]]
 
 # Sends and chat come late, because the work that they leave behind would slow the rows after them.
 ROWS: dict[str, Row] = {
+    "idle": idle_server,
     "events": room_events,
     "jetstream": beside_jetstream,
     "one-room": one_room,

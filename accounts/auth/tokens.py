@@ -102,7 +102,7 @@ def credential_in(access: str) -> Credential:
 
 
 def _read(kind: type[Token], encoded: str) -> Credential:
-    credential = _signed(kind, encoded)
+    credential = _signed(kind, encoded)  # type: ignore[arg-type]
     if credential.expires_at <= time.time():  # The leeway is only for a token that seems too new.
         raise TokenExpired
     return credential

@@ -2,8 +2,7 @@
 
 import time
 from collections import Counter
-from collections.abc import Callable, Hashable, Sequence
-from functools import partial
+from collections.abc import Awaitable, Callable, Hashable, Sequence
 from itertools import dropwhile
 from typing import Generic, Protocol, TypeVar
 
@@ -90,7 +89,9 @@ class CallQueue(Generic[T, R]):
                 del self._waiting_aside[subject], self._aside[subject]
 
     def _batcher(self, threads: Threads, patience: float, parallel: int) -> Batcher[tuple[T, float], R]:
-        run = partial(threads.query, self._run_in_time, patience=patience)
+        def run(entries: list[tuple[T, float]]) -> Awaitable[list[R | Exception]]:
+            return threads.query(self._run_in_time, entries, patience=patience)
+
         return Batcher(run, size=_BATCH_WEIGHT, weigh=lambda entry: self._weigh(entry[0]), parallel=parallel)
 
     def _run_in_time(self, entries: Sequence[tuple[T, float]], *, patience: float) -> list[R | Exception]:
