@@ -19,7 +19,7 @@ from core.text.jsontext import Json
 from notifications import catalog, metrics
 from notifications.engine import lanes, overload
 from notifications.engine.drafts import Draft
-from notifications.models import Content, RecipientPage, Send
+from notifications.models import Content, Priority, RecipientPage, Send
 from realtime.models import FOR_ALL_USERS
 from realtime.services import kinds
 from realtime.services.access import NoSuchRoom, visibilities_of
@@ -57,13 +57,18 @@ def accept(submissions: Sequence[Submission]) -> list[dict[UUID, int] | Problem]
             outcomes.append(problem)
         else:
             own = [
-                _Accepted(new_id(), draft, types[draft.type].priority, request_id)
+                _Accepted(new_id(), draft, _priority_of(types[draft.type]), request_id)
                 for draft in drafts.values()
             ]
             outcomes.append({send.id: send.priority for send in own})
             accepted += own
     _store(accepted)
     return outcomes
+
+
+def _priority_of(declared: catalog.Type) -> int:
+    """A required send goes first. Overload still refuses it by its type's own priority."""
+    return Priority.CRITICAL if declared.required else declared.priority
 
 
 class _Accepted(NamedTuple):

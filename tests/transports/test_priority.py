@@ -4,6 +4,9 @@ import threading
 
 import pytest
 
+from notifications import services
+from notifications.models import Delivery
+from notifications.tasks import drain
 from notifications.transports.dispatch import dispatcher
 from notifications.transports.queue import sending
 from tests.transports.records import send
@@ -45,6 +48,17 @@ def test_a_required_email_goes_before_what_else_waits_for_its_reader(member):
     [calls] = sending.claim("email", 10)
 
     assert [call.subject.alerts[0].type for call in calls] == ["receipt", "update"]
+
+
+def test_a_required_send_overtakes_the_waiting_sends_of_its_priority(member):
+    for user in people(3):
+        services.notify(type="news", recipients=[user.id])
+    services.notify(type="receipt", recipients=[member.id])
+
+    drain()
+
+    emails = Delivery.objects.filter(channel="email").order_by("id")
+    assert [delivery.type for delivery in emails] == ["receipt", "news", "news", "news"]
 
 
 def test_an_urgent_call_takes_the_next_thread_from_those_claimed_before_it(member, settings, monkeypatch):
