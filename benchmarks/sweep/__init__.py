@@ -17,6 +17,7 @@ from benchmarks.sizes import Size
 from tests.harness.commands import OPEN_SITE
 
 _GROWTH = 10
+_RUNS = 3
 _NAMED = 5
 # Below this many milliseconds, a ratio says more about the machine's noise than about the work.
 _LEAST_STEEP = 5
@@ -39,8 +40,8 @@ def everything(size: Size) -> Iterator[Figure]:
     unit = size.of(10, tiny=1)
     with ExitStack() as stack:
         belfry = Belfry(stack, size, people=1, env=_ENV)
-        usual = _measure(belfry, 0, unit)
-        large = usual if size.is_tiny else _measure(belfry, unit, _GROWTH * unit)
+        usual = _measure(belfry, 0, unit, runs=size.of(_RUNS, tiny=0))
+        large = usual if size.is_tiny else _measure(belfry, unit, _GROWTH * unit, runs=_RUNS)
 
     if not size.is_tiny:
         for name, (milliseconds, queries, rows, _) in sorted(
@@ -73,11 +74,12 @@ def everything(size: Size) -> Iterator[Figure]:
     )
 
 
-def _measure(belfry: Belfry, start: int, stop: int) -> dict[str, Timing]:
+def _measure(belfry: Belfry, start: int, stop: int, *, runs: int) -> dict[str, Timing]:
     site = belfry.site
     output = site.folder / "sweep.json"
-    program = f"from benchmarks.sweep.probe import main; main({start}, {stop}, {site.url!r}, {str(output)!r})"
-    site.manage("shell", "-v0", "-c", program, timeout=900)
+    arguments = f"{start}, {stop}, {site.url!r}, {str(output)!r}, runs={runs}"
+    program = f"from benchmarks.sweep.probe import main; main({arguments})"
+    site.manage("shell", "-v0", "-c", program, env={"BELFRY_LOG_LEVEL": "ERROR"}, timeout=900)
     found = json.loads(output.read_text())
     timings = {name: Timing(*numbers) for name, numbers in found["timings"].items()}
     return timings | _gateway_commands(belfry, found["token"], found["gateway"])

@@ -6,7 +6,6 @@ every request meets the same data. The time includes the work that follows a com
 
 import io
 import json
-import logging
 import re
 import shutil
 import time
@@ -38,7 +37,7 @@ from realtime import registry
 from realtime.gateway.commands import BUILT_IN
 from tests.operations.routes import Route, all_routes, api_calls, is_api
 
-_MOST_RUNS, _ENOUGH_SECONDS, _LONG_SECONDS = 3, 0.03, 0.5
+_ENOUGH_SECONDS, _LONG_SECONDS = 0.03, 0.5
 _ROWS_READ = (
     "SELECT coalesce(sum(seq_tup_read + coalesce(idx_tup_fetch, 0)), 0) FROM pg_stat_xact_user_tables"
 )
@@ -57,8 +56,7 @@ class Work(NamedTuple):
     prepare: Callable[[], Callable[[], object]]  # It makes what the work needs, and returns the work.
 
 
-def main(start: int, stop: int, site_url: str, output: str) -> None:
-    logging.disable(logging.WARNING)
+def main(start: int, stop: int, site_url: str, output: str, *, runs: int) -> None:
     for name in dir(settings):
         if name.startswith("BELFRY_") and name.endswith(("_BURST", "_PER_HOUR")):
             setattr(settings, name, 10**6)
@@ -74,7 +72,7 @@ def main(start: int, stop: int, site_url: str, output: str) -> None:
         for work in Sweep(subjects).everything():
             try:
                 if work.name not in examples.LEFT_OUT:
-                    timings[work.name] = _time(work)
+                    timings[work.name] = _time(work, runs)
             except NotOfferedError:
                 continue
             except Exception as error:
@@ -89,11 +87,11 @@ def main(start: int, stop: int, site_url: str, output: str) -> None:
     )
 
 
-def _time(work: Work) -> Timing:
-    """The first run warms up, and is counted. Counting turns prepared statements off, so it is not timed."""
+def _time(work: Work, runs: int) -> Timing:
+    """The first run warms up, and is counted. Counting turns prepared statements off, so more follow."""
     seconds, queries, rows = _run(work, counting=True)
-    times = [seconds] if seconds > _LONG_SECONDS else []
-    while len(times) < _MOST_RUNS and sum(times) < _ENOUGH_SECONDS:
+    times = [seconds] if seconds > _LONG_SECONDS or not runs else []
+    while len(times) < runs and sum(times) < _ENOUGH_SECONDS:
         times.append(_run(work, counting=False)[0])
     return Timing(1000 * min(times), queries, rows, work.name in examples.READ_EVERYTHING)
 
@@ -143,8 +141,8 @@ class Sweep:
             self.cookies[user.id] = {name: cookie.value for name, cookie in self.client.cookies.items()}
 
     def everything(self) -> Iterator[Work]:
-        # These come first, because `doctor` would notice the files that the others leave.
-        for name, app in get_commands().items():
+        # `doctor` comes first, because it would notice the files that the others leave.
+        for name, app in sorted(get_commands().items(), key=lambda command: command[0] != "doctor"):
             if (Path(settings.BASE_DIR) / app).is_dir():
                 yield Work(f"belfry {name}", partial(self._command, name))
         yield from self._calls()
@@ -210,7 +208,7 @@ class Sweep:
 
     def _work(self, route: Route, query: Json | None = None, values: Json | None = None) -> Work:
         shown = "".join(
-            f"?{name}={'' if callable(value) else str(value)[:10]}" for name, value in (query or {}).items()
+            f"?{name}={'' if callable(value) else str(value)[:16]}" for name, value in (query or {}).items()
         )
         return Work(_name_of(route) + shown, partial(self._request, route, query or {}, values or {}))
 
