@@ -31,7 +31,9 @@ TIME_LIMIT = 7200
 PARTS = {
     "calls": calls.calls_a_second,
     "online-send": fan_out.thousand_online_users,
+    "preferences-send": fan_out.thousand_with_preferences,
     "single": small.one_notification,
+    "single-release": small.one_notification_beside_the_release,
     "growth": growth.for_each_recipient,
     "large-send": large_send.hundred_thousand_users,
     "rich-send": large_send.with_every_rule,

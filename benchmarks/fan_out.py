@@ -12,7 +12,7 @@ import psutil
 
 from benchmarks.contenders import PROBES, Belfry, Contender, Nchan, SocketIo, Textbook, cpu_seconds
 from benchmarks.figures import Figure, latency, percentile, ratio, rounded, spread
-from benchmarks.generator import Generator
+from benchmarks.generator import Generator, Json
 from benchmarks.sizes import Size
 from benchmarks.turns import Turns, take_turns
 from tests.harness import eventually
@@ -74,6 +74,39 @@ def thousand_online_users(size: Size) -> Iterator[Figure]:
         ]
         yield Figure(f"{work}: CPU, with their acks", ", ".join(shares))
         yield from (Figure(f"{work}: {name}", spread(turn.all_times)) for name, turn in turns.items())
+
+
+def thousand_with_preferences(size: Size) -> Iterator[Figure]:
+    """Half of the users have preferences. The last tenth have muted the post, and get nothing."""
+    sockets = size.of(1000, tiny=10)
+    reached, post = range(sockets * 9 // 10), {"type": "post", "id": "1"}
+    with ExitStack() as stack:
+        belfry, peer = Belfry(stack, size, people=sockets), SocketIo(stack)
+        for number, token in enumerate(belfry.tokens):
+            api, user = belfry.site.api, {"Authorization": f"Bearer {token}"}
+            if number % 2:
+                chosen = {
+                    "channels": {"comment": {"email": number % 3 == 0, "push": number % 5 == 0}},
+                    "muted_types": ["like"] if number % 7 == 0 else [],
+                }
+                api.patch("/preferences", json=chosen, headers=user).raise_for_status()
+            if number not in reached:
+                api.post("/mutes", json={"entity": post}, headers=user).raise_for_status()
+
+        def step(contender: Contender) -> Json:
+            if contender is peer:
+                return peer.personal_messages(sockets)
+            return belfry.notification(range(sockets), type="comment", entity=post) | {"to": reached.stop}
+
+        generators = {
+            contender: _connected(stack, contender, sockets, rate=150) for contender in (belfry, peer)
+        }
+        turns = take_turns(size, generators, step, sockets=sockets, apart=500)
+        ours, theirs = turns[belfry.name], turns[peer.name]
+        work = (
+            "One send to 1,000 online users, half with preferences and a tenth with a mute, over Socket.IO's"
+        )
+        yield ratio(work, ours.time_over(theirs), spread(theirs.all_times), at_most=2.5)
 
 
 def ten_thousand_sockets(size: Size) -> Iterator[Figure]:

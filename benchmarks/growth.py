@@ -30,9 +30,9 @@ def for_each_recipient(size: Size) -> Iterator[Figure]:
     )
     work = "for each recipient of a send to 10,000, with"
     yield _bytes(
-        f"Database growth {work} 250 bytes of `data`", small.growth, released_small.growth, at_most=700
+        f"Database growth {work} 250 bytes of `data`", small.growth, released_small.growth, at_most=500
     )
-    yield _bytes(f"WAL {work} 250 bytes of `data`", small.wal, released_small.wal, at_most=1300)
+    yield _bytes(f"WAL {work} 250 bytes of `data`", small.wal, released_small.wal, at_most=1000)
     yield _bytes(f"Database growth {work} 16 KB of `data`", large.growth, released_large.growth, at_most=800)
 
 

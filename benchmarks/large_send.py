@@ -63,7 +63,7 @@ def hundred_thousand_users(size: Size) -> Iterator[Figure]:
 
         work = "One send to 100,000 users"
         yield _over(f"{work}, over the release's", times[ours], times[released], at_most=1)
-        yield _over(f"{work}, over a bare insert of its rows", times[ours], inserts, at_most=2.5)
+        yield _over(f"{work}, over a bare insert of its rows", times[ours], inserts, at_most=2)
         least, most = min(megabytes), max(megabytes)
         work = "The largest worker process, after a send to 1,000 and during four to 100,000"
         yield Figure(work, f"{least:.0f} to {most:.0f} MB", "flat: within 10%", most <= 1.1 * least)

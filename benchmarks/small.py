@@ -7,10 +7,11 @@ from contextlib import ExitStack
 from functools import partial
 from statistics import median
 
-from benchmarks.contenders import PROBES, ROOM, Belfry
+from benchmarks.contenders import PROBES, ROOM, Belfry, Contender
 from benchmarks.figures import Figure, latency, ratio, rounded
 from benchmarks.generator import Generator, Json, payload
 from benchmarks.sizes import Size
+from benchmarks.turns import take_turns
 
 
 def one_notification(size: Size) -> Iterator[Figure]:
@@ -32,6 +33,23 @@ def one_notification(size: Size) -> Iterator[Figure]:
             median(a / b for a, b in zip(notifications, events, strict=True)),
             f"{rounded(median(notifications))} ms against {rounded(median(events))} ms",
             at_most=2,
+        )
+
+
+def one_notification_beside_the_release(size: Size) -> Iterator[Figure]:
+    with ExitStack() as stack:
+        ours, released = (Belfry(stack, size, people=1, released=released) for released in (False, True))
+        generators: dict[Contender, Generator] = {}
+        for belfry in (ours, released):
+            generators[belfry] = stack.enter_context(Generator())
+            generators[belfry].connect([belfry.socket(0)], rate=1)
+        turns = take_turns(size, generators, lambda belfry: belfry.personal_messages(1), sockets=1, apart=137)
+        now, then = turns[ours.name], turns[released.name]
+        yield ratio(
+            "One notification on an idle server, over the release's",
+            now.time_over(then),
+            f"{rounded(median(now.all_times))} ms against {rounded(median(then.all_times))} ms",
+            at_most=1,
         )
 
 
