@@ -22,6 +22,9 @@ from core.throttling import limits, rates
 
 Handler = TypeVar("Handler", bound=Callable[..., Any])
 
+# The ASGI scope has this key if a frequent call was handed on after it had counted against its limits.
+PAID = "belfry.paid"
+
 
 @dataclass(frozen=True)
 class Access:
@@ -79,6 +82,10 @@ class ApiView(APIView):
         """
         return isinstance(self.request.auth, Proxy)
 
+    @property
+    def has_paid(self) -> bool:
+        return PAID in getattr(self.request, "scope", ())
+
     def note_read(self, *rows: Model) -> None:
         note_read(self.request.auth, *rows)
 
@@ -103,13 +110,17 @@ class ApiView(APIView):
             unread_input.refuse(self, request)
         else:
             caller = permit(request.auth, access)
-            if self.by_key or self.by_proxy:
-                limits.spend(caller.limit, caller.payer)
-            else:
-                body_limits.spend_for_user(request, caller.payer)
+            if not self.has_paid:
+                self._pay(caller)
             unread_input.refuse(self, request)
             if request.method == "POST" and access.idempotent and idempotency.HEADER in request.headers:
                 self.post: Any = partial(_post_once, self.post, caller.name)
+
+    def _pay(self, caller: Caller) -> None:
+        if self.by_key or self.by_proxy:
+            limits.spend(caller.limit, caller.payer)
+        else:
+            body_limits.spend_for_user(self.request, caller.payer)
 
 
 def note_read(auth: object, *rows: Model) -> None:

@@ -50,7 +50,7 @@ class ChatApiView(ApiView):
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
-        if self._action and self.actor:  # a key has a limit of its own
+        if self._action and self.actor and not self.has_paid:  # A key has a limit of its own.
             self._action.spend(self.actor)
 
     @property

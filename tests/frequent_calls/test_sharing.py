@@ -14,9 +14,12 @@ from django.db import OperationalError, connection
 from accounts.auth.keys import create_key, revoke_key
 from accounts.auth.revocation import revoke_all
 from accounts.auth.tokens import issue_tokens
+from chat.services import chats, messages
 from config.runtime.frequent_calls.handler import FrequentCalls
 from config.runtime.http_threads import ThreadedHandler
+from core import security_log
 from core.db import group_commit, timeouts
+from core.http import request_id
 from notifications import services
 from notifications.models import Send
 from notifications.tasks import drain
@@ -265,6 +268,33 @@ def test_a_rate_limit_refuses_only_the_calls_beyond_it(api, settings):
     assert statuses(answers) == [200, 200, 429, 200]
     assert 0 < int(answers[2].headers["Retry-After"]) <= 101
     assert len(stored()) == 3
+
+
+@pytest.mark.parametrize("limit", ["KEY", "USER", "COMMAND"])
+def test_a_call_that_is_handed_on_to_django_counts_once(api, owner, member, settings, limit):
+    chat, _ = chats.create_chat(creator=owner, member_ids=[member.id])
+    setattr(settings, f"BELFRY_{limit}_BURST", 3)
+    setattr(settings, f"BELFRY_{limit}_RATE", 0.001)
+    secret, sender = (
+        (api.key, {"sender": owner.id}) if limit == "KEY" else (issue_tokens(owner)["access"], {})
+    )
+
+    async def repeats():
+        send = ("POST", f"/chats/{chat.id}/messages", {"content": "Hello", **sender})
+        return [await api.call(*send, secret=secret, headers={"Idempotency-Key": "1"}) for _ in range(4)]
+
+    assert statuses(api.run(repeats)) == [201, 201, 201, 429]
+
+
+def test_a_private_read_is_logged_with_its_own_request_id(api, owner, member, monkeypatch):
+    chat, _ = chats.create_chat(creator=owner, member_ids=[member.id])
+    quoted = messages.send_message(sender=member, chat=chat, content="Private").message
+    reply, logged = {"content": "Hello", "sender": owner.id, "reply_to": str(quoted.id)}, []
+    monkeypatch.setattr(security_log.logger, "warning", lambda *line: logged.append(request_id.current()))
+    calls = (api.call("POST", f"/chats/{chat.id}/messages", reply, headers={"X-Request-ID": n}) for n in "ab")
+
+    assert statuses(api.together(*calls)) == [201, 201]
+    assert logged == ["a", "b"]
 
 
 def test_each_send_keeps_its_own_request_id(api):

@@ -19,6 +19,7 @@ from core.api import codec, idempotency, unread_input
 from core.api.answers import Answer
 from core.db import group_commit
 from core.errors import Problem
+from core.http import request_id
 from core.throttling import limits
 
 _NO_QUERY = QueryDict()
@@ -121,7 +122,8 @@ def _answer_once(admitted: Sequence[_Admitted]) -> list[Answer | Problem]:
             elif isinstance(result, Exception):
                 raise result
             else:
-                answers.append(entry.job.route.frequent.answer(entry.call, result))
+                with request_id.using(entry.job.request_id):  # An answer may put a private read on record.
+                    answers.append(entry.job.route.frequent.answer(entry.call, result))
         return answers
 
     claims = [entry.claim for entry in admitted]

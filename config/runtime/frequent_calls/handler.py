@@ -8,6 +8,7 @@ from typing import Any
 from django.conf import settings
 
 from accounts.api.authentication import ON_BEHALF_OF, bearer_token
+from accounts.api.base import PAID
 from accounts.auth import keys
 from config.runtime import request_bodies
 from config.runtime.frequent_calls import batches
@@ -73,7 +74,8 @@ class FrequentCalls:
             return
         started = time.perf_counter()
         if (answer := await self._answer(job)) is None:
-            await self._ordinary(scope, request_bodies.again(job.body), send)
+            handed_on = {**scope, PAID: True} if job.has_paid else scope
+            await self._ordinary(handed_on, request_bodies.again(job.body), send)
             return
         body = dumps(answer.data)
         headers = [
