@@ -17,7 +17,8 @@ from django.utils import timezone
 from prometheus_client import Counter
 
 from core.background import schedule, tasks
-from core.background.isolation import isolating, narrow_down
+from core.background.isolation import narrow_down
+from core.db.timeouts import was_too_slow
 from core.db.transactions import OUTAGES, atomic
 from core.errors import RateLimited
 from core.models import Failure
@@ -154,20 +155,32 @@ class LockedWork(Work):
         """Claims rows and makes one step. Returns the step's count, which is 0 if nothing was due."""
 
         def advance(claimed: list[Any], only: Sequence[Any]) -> int:
-            return self._advance(self.waiting().filter(Q(pk__in=only) if only else chosen), claimed, limit)
+            due = self.waiting().filter(Q(pk__in=only) if only else chosen)
+            try:
+                return self._advance(due, claimed, limit)
+            except OUTAGES as error:
+                if not (claimed and was_too_slow(error)):
+                    raise
+                # They would be first in every claim. Trying each half would wait as long again.
+                for pk in claimed:
+                    self._fail(pk, error)
+                return 1
 
         count = isolate(advance, self._fail)
         return 1 if count is None else count
 
     def retry(self, failure: Failure) -> None:
         @atomic
-        def advance(keys: Sequence[str]) -> list[None]:
+        def advance() -> None:
             # Whoever deletes the failure has the claim, and an error brings the failure back.
-            if self.failures().filter(key__in=keys, retry_at=failure.retry_at).delete()[0]:
-                self._advance(self.due().filter(pk__in=keys), [], None)
-            return [None]
+            if self.failures().filter(key=failure.key, retry_at=failure.retry_at).delete()[0]:
+                self._advance(self.due().filter(pk=failure.key), [], None)
 
-        if error := isolating(advance, [failure.key])[0]:
+        try:
+            advance()
+        except Exception as error:
+            if isinstance(error, OUTAGES) and not was_too_slow(error):
+                raise
             self._fail(failure.key, error)
 
     @atomic

@@ -50,6 +50,11 @@ def gave_up_since(moment: float) -> bool:
     return _gave_up_at > moment
 
 
+def was_too_slow(error: Exception) -> bool:
+    """Returns whether the error is that of a query which timed out on a server that still answers."""
+    return isinstance(error.__cause__, psycopg.errors.QueryCanceled)
+
+
 @contextmanager
 def without_timeout() -> Iterator[None]:
     """Lifts the timeout for work whose statements may rightly take long, such as an erasure."""
@@ -98,10 +103,11 @@ class BoundedConnection(psycopg.Connection[Any]):
         try:
             return super().wait(gen, interval, _limit)
         except psycopg.errors._WaitTimeout:
-            if not self._cancel():
+            if not (is_cancelled := self._cancel()):
                 note_giving_up()
             self.pgconn.finish()
-            raise psycopg.OperationalError(f"PostgreSQL did not answer within {_limit} s") from None
+            kind = psycopg.errors.QueryCanceled if is_cancelled else psycopg.OperationalError
+            raise kind(f"PostgreSQL did not answer within {_limit} s") from None
 
     def _cancel(self) -> bool:
         """Cancels the query, and returns whether the server answered.

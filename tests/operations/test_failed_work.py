@@ -10,6 +10,7 @@ from chat.alerts import jobs
 from chat.models import AlertJob
 from chat.services import chats, messages
 from core.background import bulk, runner
+from core.db import sql, timeouts
 from core.errors import RateLimited, Unavailable
 from core.models import BulkJob, Failure
 from notifications import services
@@ -179,6 +180,26 @@ def test_an_outage_costs_no_attempt_at_first_or_in_a_retry(stage):
         assert [failure.attempts for failure in Failure.objects.all()] == attempts
         stage.error = RuntimeError()
         work_off(work, traveller, rounds=1)
+
+
+@pytest.mark.production
+@pytest.mark.django_db(transaction=True)
+def test_a_row_whose_query_always_times_out_holds_up_no_other_and_fails(stage, monkeypatch):
+    work, slow = runner.kinds["chat_alerts"], stage.prepare("chat_alerts")
+    stage.broken.clear()
+
+    def step(rows, limit, step=work.step):
+        if slow in {row.pk for row in rows}:
+            with monkeypatch.context() as patch:
+                patch.setattr(timeouts, "_limit", 0.05)
+                sql.execute("SELECT pg_sleep(30)")
+        return step(rows, limit)
+
+    monkeypatch.setattr(work, "step", step)
+    work_off(work, stage.fixture("clock"))
+
+    assert [job.pk for job in AlertJob.objects.all()] == [slow]
+    assert [(failure.key, failure.error) for failure in work.failed()] == [(str(slow), "OperationalError")]
 
 
 def test_overload_puts_a_row_off_and_never_fails_it(stage):
