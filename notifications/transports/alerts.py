@@ -96,10 +96,10 @@ def raise_alerts(requests: Sequence[Request]) -> None:
         request._replace(
             channels=decision.channels & {*request.channels},
             online=request.user_id in online,
-            priority=decision.kind.priority,
+            priority=decision.type.priority,
         )
         for request, decision in zip(reachable, rules.decide(candidates, now=timezone.now()), strict=True)
-        if decision.kind
+        if decision.type
     ]
     enqueue(allowed, routes)
 
