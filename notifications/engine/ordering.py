@@ -19,7 +19,7 @@ from notifications.engine.planning import Part
 from notifications.models import Send
 
 # Those who wait for a long send look again when it should be done, and at least once a second.
-_SECONDS_FOR_A_RECIPIENT, _LONGEST_PAUSE = 1e-5, 1.0
+_SECONDS_FOR_A_RECIPIENT, _LONGEST_PAUSE = 4e-5, 1.0
 # A worker that has had one chunk for this long may be frozen, so those behind it make way for others.
 _PATIENCE, _PAUSE_BEHIND_FROZEN = timedelta(seconds=1), 0.25
 

@@ -149,11 +149,12 @@ def _fill_chunk(sends: Sequence[Send], claimed: list[int]) -> tuple[list[Part], 
 
 
 def _next_part(send: Send) -> int:
-    """A small first part is committed alone, so that sockets are written to while the rest is stored."""
+    """The first chunk's worth is committed in small parts, so that sockets are written to meanwhile."""
     if not send.processed:
         return settings.BELFRY_FIRST_PART_SIZE
-    left_of_first_chunk = settings.BELFRY_CHUNK_SIZE - send.processed
-    return left_of_first_chunk if left_of_first_chunk > 0 else settings.BELFRY_CHUNK_SIZE
+    if (left := settings.BELFRY_CHUNK_SIZE - send.processed) > 0:
+        return min(left, 2 * settings.BELFRY_FIRST_PART_SIZE)
+    return settings.BELFRY_CHUNK_SIZE
 
 
 def _without(part: Part, wait: Wait | None) -> Part:

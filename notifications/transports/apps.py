@@ -22,7 +22,6 @@ class TransportsConfig(AppConfig):
         from realtime.registry import presence_changed
 
         channels.outbound = all_channels
-        hooks.alerted.add(follow_ups.on_released)
         hooks.acted.add(follow_ups.on_acted)
         events.renderers["notification.created"] = payloads.render_for_webhooks
         events.renderers["notification.read"] = payloads.render_for_webhooks

@@ -14,7 +14,7 @@ from django.utils import timezone
 from core.background import bulk
 from core.db.sql import among
 from core.text.jsontext import Json
-from notifications import catalog, hooks
+from notifications import catalog
 from notifications.engine.drafts import batch_key
 from notifications.models import Content, Notification, State
 from notifications.transports import alerts, badges
@@ -61,26 +61,6 @@ def on_created(created: Sequence[NewNotifications], online: Collection[str]) -> 
             for new in created
             for user_id, notification_id in zip(new.user_ids, new.ids, strict=True)
         ),
-    )
-
-
-def on_released(released: Sequence[hooks.NewNotification]) -> None:
-    on_created(
-        [
-            NewNotifications(
-                new.content,
-                new.kind,
-                new.channels,
-                [new.user_id],
-                [new.notification_id],
-                [new.seq or 0],
-                new.urgent,
-                released=True,
-            )
-            for new in released
-            if new.content and new.kind
-        ],
-        {new.user_id for new in released if new.online},
     )
 
 
