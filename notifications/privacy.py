@@ -185,7 +185,7 @@ def _move_to_copies(rows: QuerySet[Notification], blank: Json) -> bool:
     originals = Content.objects.filter(
         id__in=among({notification.content_id for notification in moving}, "uuid")
     )
-    copies = {row["id"]: row | blank | {"id": new_id()} for row in originals.values()}
+    copies: dict[UUID, Json] = {row["id"]: row | blank | {"id": new_id()} for row in originals.values()}
     sql.insert_all(Content, list(copies.values()))
     moves = [(notification.id, copies[notification.content_id]) for notification in moving]
     writes.update([_Moved(key, copy["id"], copy["actor_id"]) for key, copy in moves])

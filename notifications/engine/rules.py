@@ -89,7 +89,7 @@ class _Profile(NamedTuple):
     quiet_hours_end: str | None
     paused_until: str | None
 
-    def preference(self, user_id: str | None) -> Preference | None:
+    def preference(self, user_id: str) -> Preference | None:
         if self.muted_types is None or self.channels is None:
             return None
         return Preference(
@@ -231,7 +231,7 @@ class _Rules:
             return Decision(refusal=Reason.BLOCKED)
         if notification_type.required:
             return Decision(notification_type.channels, locale=profile.locale, type=notification_type)
-        preference = profile.preference(chooser)
+        preference = profile.preference(chooser or "")
         chosen = self._tenants.choices(preference, tenant)
         if type_key in chosen.muted_types:
             return Decision(refusal=Reason.MUTED_TYPE)

@@ -87,7 +87,7 @@ def _begin(change: InboxChange, ids: Sequence[UUID]) -> InboxChange | None:
         if own := [
             notification
             for notification in found
-            if notification.user_id == change.user_id and notification.is_wanted
+            if notification.user_id == change.user_id and notification.is_wanted  # type: ignore[attr-defined]
         ]:
             operation.apply(change, [*own])
     if (change.groups or change.everything) and change.state in operation.states:
