@@ -4,18 +4,18 @@ Mentions and small chats are the inbox processes' work. Large chats take turns i
 """
 
 from bisect import bisect
-from collections.abc import Collection, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import accumulate, groupby
 from operator import attrgetter
 from typing import NamedTuple
 from uuid import UUID
 
 from django.conf import settings
-from django.db.models import F, Q, QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from chat.alerts import content, mentions
-from chat.models import AlertJob, Message, Standing
+from chat.models import AlertJob, Message
 from core.background import runner
 from core.db import sql
 from notifications import catalog
@@ -25,6 +25,13 @@ from notifications.transports import alerts
 
 _JOBS_AT_ONCE = 100
 _GATHER = 0.25  # seconds of messages that one task takes, when they come quickly
+# The jobs are passed in. Their table fills and empties too quickly for PostgreSQL to plan a join with it.
+_BEHIND = """
+    SELECT job.id, member.user_id FROM {jobs} AS job
+    JOIN chat_member AS member ON member.chat_id = job.chat_id
+    WHERE member.user_id > job.reached AND member.read_seq < job.seq AND member.standing = 'joined'
+    ORDER BY job.id, member.user_id LIMIT %s
+"""
 
 
 class _Behind(NamedTuple):
@@ -111,7 +118,7 @@ def _advance(jobs: Sequence[AlertJob]) -> None:
     for job in wanted.values():
         if job.is_mention:
             mentions.notify(job.message, job.mentioned)
-    behind = _members_behind(wanted)
+    behind = _members_behind(wanted.values())
     channels = _Channels(*(alerts.channels_of(catalog.MESSAGE, instant_only=only) for only in (False, True)))
     alerts.raise_alerts(
         [
@@ -128,17 +135,17 @@ def _advance(jobs: Sequence[AlertJob]) -> None:
     finished.delete()
 
 
-def _members_behind(job_ids: Collection[int]) -> list[_Behind]:
+def _members_behind(jobs: Iterable[AlertJob]) -> list[_Behind]:
     """Returns up to a chunk of job ids, each with a member who has not read its message."""
-    rows = AlertJob.objects.filter(
-        id__in=job_ids,
-        is_mention=False,
-        message__chat__members__read_seq__lt=F("message__seq"),
-        message__chat__members__standing=Standing.JOINED,
-        message__chat__members__user__gt=F("reached"),
-    ).annotate(member=F("message__chat__members__user_id"))
-    chunk = rows.order_by("id", "member").values_list("id", "member")[: settings.BELFRY_CHUNK_SIZE]
-    return [_Behind(job_id, user_id) for job_id, user_id in chunk]
+    source, rows = sql.table(
+        ((job.id, job.message.chat_id, job.message.seq, job.reached) for job in jobs if not job.is_mention),
+        id="bigint",
+        chat_id="uuid",
+        seq="bigint",
+        reached="text",
+    )
+    found = sql.fetch(_BEHIND.format(jobs=source), [rows, settings.BELFRY_CHUNK_SIZE])
+    return list(map(_Behind._make, found))
 
 
 def _requests(job: AlertJob, user_ids: set[str], channels: _Channels) -> list[alerts.Request]:

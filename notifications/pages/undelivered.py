@@ -9,7 +9,7 @@ from django.shortcuts import render
 
 from accounts.models import User
 from accounts.pages.base import newest_page, reader
-from notifications import catalog, channels, selectors, visibility
+from notifications import catalog, channels, implied_rows, visibility
 from notifications.describing import describe_all
 from notifications.models import Content, Delivery, DeliveryState, Notification, Reason
 from notifications.transports.channels import reasons
@@ -36,7 +36,9 @@ _TOLD = _REMEDIES.keys() - {Reason.BLOCKED}
 
 @login_required
 def page(request: HttpRequest) -> HttpResponse:
-    rows = selectors.deliveries(user=reader(request)).filter(_NOT_DELIVERED & ~_NOT_MISSED)
+    # A delivery that a notification implies has arrived, so those need not be read.
+    own = implied_rows.all_deliveries(with_implied=False).filter(user=reader(request))
+    rows = own.filter(_NOT_DELIVERED & ~_NOT_MISSED)
     deliveries, cursor = newest_page(request, rows)
     types, labels = catalog.types_for(delivery.type for delivery in deliveries), channels.labels()
     said = _wording(reader(request), deliveries)
