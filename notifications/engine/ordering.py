@@ -19,7 +19,8 @@ from notifications.engine.planning import Part
 from notifications.models import Send
 
 # Those who wait for a long send look again when it should be done, and at least once a second.
-_SECONDS_FOR_A_RECIPIENT, _LONGEST_PAUSE = 4e-5, 1.0
+# Each send that came in between adds to the pause, or a crowd's looks would slow down what it waits for.
+_SECONDS_FOR_A_RECIPIENT, _SECONDS_FOR_A_SEND, _LONGEST_PAUSE = 4e-5, 5e-4, 1.0
 # A worker that has had one chunk for this long may be frozen, so those behind it make way for others.
 _PATIENCE, _PAUSE_BEHIND_FROZEN = timedelta(seconds=1), 0.25
 
@@ -150,7 +151,9 @@ def _behind(send: Send, blocked: Mapping[str, _Ahead]) -> Wait:
     assert send.due_at is not None
     times = [send.due_at, *map(time_from_text, {ahead.due_at for ahead in blocked.values()})]
     if (remaining := max(ahead.remaining for ahead in blocked.values())) > settings.BELFRY_CHUNK_SIZE:
-        pause = min(max(remaining * _SECONDS_FOR_A_RECIPIENT, events.BUSY_PAUSE), _LONGEST_PAUSE)
+        between = send.number - min(ahead.first for ahead in blocked.values())
+        pause = remaining * _SECONDS_FOR_A_RECIPIENT + between * _SECONDS_FOR_A_SEND
+        pause = min(max(pause, events.BUSY_PAUSE), _LONGEST_PAUSE)
         times.append(timezone.now() + timedelta(seconds=pause))
     return Wait(set(blocked), max(send.lane, *(ahead.lane for ahead in blocked.values())), max(times))
 
