@@ -16,8 +16,10 @@ def write(figures: Sequence[Figure]) -> None:
     before, _, rest = _PAGE.read_text().partition(_HEADER)
     table, _, after = f"\n{rest}".partition("\n\n")
     rows = {row.split(" | ")[0]: row for row in table.strip().splitlines()}
-    for each in figures:
-        rows[f"| {each.work}"] = f"| {each.work} | {each.measured} | {each.target} | {each.verdict} |"
+    for figure in figures:
+        rows[f"| {figure.work}"] = (
+            f"| {figure.work} | {figure.measured} | {figure.target} | {figure.verdict} |"
+        )
     _PAGE.write_text(before + _HEADER + "\n".join(rows.values()) + "\n\n" + after)
     if len(charted := [figure for figure in figures if figure.bars]) > 1:  # never half of a chart
         _CHART.write_text(_chart(charted))

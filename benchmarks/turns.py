@@ -22,7 +22,7 @@ class Turns:
 
     @property
     def all_times(self) -> list[float]:
-        return [each for turn in self.times for each in turn]
+        return [seconds for turn in self.times for seconds in turn]
 
     def time_over(self, other: "Turns") -> float:
         return median(median(a) / median(b) for a, b in zip(self.times, other.times, strict=True))

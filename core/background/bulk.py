@@ -26,17 +26,17 @@ FOREVER = math.inf
 _LEFT_TO_CALLER = timedelta(seconds=5)
 
 # Makes one part, of about BELFRY_CHUNK_SIZE rows. Returns the state for the next, or None after the last.
-Step = Callable[[Json], Json | None]
+MakePart = Callable[[Json], Json | None]
 
 # By kind. Rows outlive a deploy, so a kind keeps its name and goes on understanding its old states.
-_steps: dict[str, Step] = {}
+_part_makers: dict[str, MakePart] = {}
 
 
-def kind(name: str) -> Callable[[Step], "Kind"]:
-    """Decorates a step. Its module must be imported by the app's `ready()`."""
+def kind(name: str) -> Callable[[MakePart], "Kind"]:
+    """Decorates the function that makes one part. Its module must be imported by the app's `ready()`."""
 
-    def register(step: Step) -> Kind:
-        _steps[name] = step
+    def register(make_part: MakePart) -> Kind:
+        _part_makers[name] = make_part
         return Kind(name)
 
     return register
@@ -49,7 +49,7 @@ class Kind:
     def begin(self, subject: str, state: Json, *, wait: float | None = None) -> bool:
         """Begins in a transaction. Returns whether work is left, on which `wait` seconds are spent."""
         assert connection.in_atomic_block
-        rest = _steps[self.name](_as_stored(state))
+        rest = _part_makers[self.name](_as_stored(state))
         if rest is not None:
             self._store(subject, rest, wait)
         return rest is not None
@@ -117,7 +117,7 @@ def _continue_oldest(subject: str) -> bool:
 
 def _make_part(job: BulkJob, *, pause: timedelta) -> None:
     row = BulkJob.objects.filter(id=job.id)
-    if (rest := _steps[job.kind](job.state)) is None:
+    if (rest := _part_makers[job.kind](job.state)) is None:
         row.delete()
     else:
         row.update(state=_as_stored(rest), due_at=timezone.now() + pause)

@@ -3,7 +3,7 @@
 import base64
 import hashlib
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Protocol
@@ -132,7 +132,7 @@ class Notice:
         return {name: value for name, value in given.items() if value}
 
 
-class _Channel(Protocol):
+class _Channel(Hashable, Protocol):
     name: str
 
 

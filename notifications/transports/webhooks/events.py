@@ -88,4 +88,6 @@ def emit(event: str, about: Iterable[tuple[str, Json]]) -> None:
 
 
 def on_presence_changed(user_ids: Sequence[str], online: bool) -> None:
-    emit("user.online" if online else "user.offline", ((each, {"user_id": each}) for each in user_ids))
+    emit(
+        "user.online" if online else "user.offline", ((user_id, {"user_id": user_id}) for user_id in user_ids)
+    )

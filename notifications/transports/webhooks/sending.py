@@ -133,7 +133,9 @@ def _post(webhook: Webhook, call_id: UUID, body: bytes) -> None:
     secrets = [webhook.secret]
     if webhook.old_secret_until and now < webhook.old_secret_until:
         secrets.append(webhook.old_secret)
-    signatures = [standardwebhooks.Webhook(each).sign(str(call_id), now, body.decode()) for each in secrets]
+    signatures = [
+        standardwebhooks.Webhook(secret).sign(str(call_id), now, body.decode()) for secret in secrets
+    ]
     headers = {
         "Content-Type": "application/json",
         "webhook-id": str(call_id),
