@@ -33,6 +33,11 @@ _OUTGROWS: dict[str, Callable[..., bool]] = {
     "date": lambda value, pattern="", *_: len(str(value)) + len(pattern) > 1000,
     "strip_html": lambda value, *_: str(value).count("<") * len(str(value)) > 10_000_000,
 }
+_MARKS = {
+    "{{": (r"\{\{", r"\}\}"),
+    "{%": (r"\{%", r"%\}"),
+    **{tag: (rf"\{{%-?\s*{tag}\s*-?%\}}", rf"\{{%-?\s*end{tag}\s*-?%\}}") for tag in ("raw", "doc")},
+}
 
 
 class TemplateError(ValueError):
@@ -154,16 +159,30 @@ def _environment(*, escaping: bool) -> Environment:
 @functools.lru_cache(maxsize=200)
 def _parse(source: str, *, escaping: bool) -> BoundTemplate:
     environment = _environment(escaping=escaping)
+    _refuse_slow_marks(source)
     try:
         template = environment.from_string(source)
         for piece in _walk(template.nodes, RenderContext(template)):
-            piece.__class__ = {RangeLiteral: _Range, BlockNode: _Block}.get(type(piece), type(piece))
+            if type(piece) in {RangeLiteral, BlockNode}:
+                piece.__class__ = _Range if isinstance(piece, RangeLiteral) else _Block
             for applied in getattr(piece, "filters", None) or ():
                 if applied.name not in environment.filters:
                     raise LiquidError(f"there is no filter {applied.name}", token=applied.token)
     except (LiquidError, RecursionError) as error:
         raise _explained(error, source) from None
     return template
+
+
+def _refuse_slow_marks(source: str) -> None:
+    """Liquid's lexer takes minutes over marks that are never closed, or that end in very many spaces."""
+    problems = {"a tag ends in too many spaces": re.search(r"\s{200}-?[%}]\}", source)}
+    for name, (opening, closing) in _MARKS.items():
+        closed_until = max((found.start() for found in re.finditer(closing, source)), default=0)
+        problems[f"{name} is never closed"] = re.compile(opening).search(source, closed_until)
+    for problem, found in problems.items():
+        if found:
+            line = source.count("\n", 0, found.start()) + 1
+            raise TemplateError(f"On line {line}: {problem}.")
 
 
 def _walk(nodes: Any, context: RenderContext) -> Iterator[Any]:

@@ -2,7 +2,7 @@ from contextlib import suppress
 
 import pytest
 
-from notifications.email_templates import TemplateError, render
+from notifications.email_templates import TemplateError, check, render
 
 
 def html_of(source, **values):
@@ -67,3 +67,13 @@ def test_a_long_table_is_within_the_limits():
     rows = [{"name": "bell", "price": 2}] * 500
 
     assert html_of("{% for row in rows %}" + row + "{% endfor %}", rows=rows).count("BELL") == 500
+
+
+@pytest.mark.parametrize(
+    "source",
+    ["{{" * 25_000, "{% a " * 9000, "{% raw %}" * 5500, "{% if" + " " * 49_000 + "%}"],
+    ids=lambda source: source[:9],
+)
+def test_what_would_take_the_parser_minutes_is_refused(source):
+    with pytest.raises(TemplateError, match=r"On line 2: .*(never closed|too many spaces)"):
+        check(f"{{{{ name }}}}\n{source}")
