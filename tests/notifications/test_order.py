@@ -137,6 +137,20 @@ def test_nothing_waits_for_a_send_that_has_failed_or_is_scheduled(people, clock,
     assert got(people[0]) == ["Now"]
 
 
+def test_a_required_type_keeps_its_order_with_critical_ones(people, clock, monkeypatch, backend):
+    backend.call("put", "/types/receipt", {"template": "Paid", "priority": "low", "required": True}, 201)
+    backend.call("put", "/types/alarm", {"template": "Alarm", "priority": "critical"}, 201)
+    send("First", people[:1], type="alarm")
+    send("Second", people[:1], type="receipt")
+    with failing(monkeypatch, "First"):
+        queue.step()
+        queue.step()
+
+    work(clock)
+
+    assert got(people[0]) == ["First", "Second"]
+
+
 def test_sends_for_one_moment_keep_their_order(people, clock, monkeypatch):
     for message in ("First", "Second"):
         send(message, people[:1], send_at="2031-06-16T12:00:01Z")
