@@ -98,7 +98,7 @@ def record(calls: Sequence[Call[Badge]]) -> None:
         row = Badge.objects.filter(device=sent.device_id)
         unchanged = row.filter(due_at=sent.due_at)  # Otherwise more was read, and it is due again.
         retries.pause_if_asked(sent.provider, error)
-        if not call.attempted or retries.asked_to_wait_until(error):
+        if not call.attempted:
             unchanged.update(due_at=timezone.now())
         elif isinstance(error, DropDevice):
             Device.objects.filter(id=sent.device_id).delete()

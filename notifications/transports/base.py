@@ -27,13 +27,16 @@ class TransportError(Exception):
 
 
 class Retry(TransportError):
-    """It may work later. With `after`, the whole provider is paused for so many seconds."""
+    """It may work later. `after` pauses the provider for so many seconds.
+
+    With `for_everybody=False`, the pause holds back only what goes to this user through that provider.
+    """
 
     outcome = "retry"
 
-    def __init__(self, reason: str, *, after: float | None = None) -> None:
+    def __init__(self, reason: str, *, after: float | None = None, for_everybody: bool = True) -> None:
         super().__init__(reason)
-        self.after = after
+        self.after, self.for_everybody = after, for_everybody
 
 
 class GiveUp(TransportError):

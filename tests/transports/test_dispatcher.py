@@ -166,7 +166,7 @@ def test_retry_after_pauses_the_provider_for_every_worker_until_an_admin_resumes
     crowd = people(5)
     for user in crowd:
         subscribe(user)
-    push.answer(429, {"Retry-After": "3000"})
+    push.answer(503, {"Retry-After": "3000"})
     send(*crowd)
 
     deliver()
@@ -177,6 +177,22 @@ def test_retry_after_pauses_the_provider_for_every_worker_until_an_admin_resumes
     assert "Resumed: 1" in act(staff(), ProviderPause, "resume", ProviderPause.objects.get().pk)
     deliver()
     assert deliveries("push") == [("sent", "", 1)] * 5
+
+
+@pytest.mark.parametrize("status", [406, 429])
+def test_one_throttled_subscription_holds_up_nobody_else(member, outsider, subscribe, push, deliver, status):
+    subscribe(member)
+    subscribe(outsider)
+    push.answer(status, {"Retry-After": "3000"})
+    send(member)
+    deliver()
+
+    send(outsider)
+    deliver(after=60)
+    assert deliveries("push") == [("stored", f"http_{status}", 0), ("sent", "", 1)]
+
+    deliver(after=3000)
+    assert deliveries("push") == [("sent", "", 1)] * 2
 
 
 def test_wake_ups_that_nobody_took_are_forgotten():

@@ -8,7 +8,7 @@ from aioapns.connection import APNsProductionClientProtocol
 from firebase_admin import messaging
 
 from chat.alerts import jobs
-from notifications.transports.models import Device
+from notifications.transports.models import Device, ProviderPause
 from notifications.transports.providers import registry
 from tests.transports import standins
 from tests.transports.records import deliveries, send
@@ -100,9 +100,10 @@ def test_fcm_refusals(member, firebase, deliver, refusal, state, reason):
 
     deliver()
 
-    # A 429 pauses FCM for the minute that Google asks, and a pause spends no attempt.
+    # A 429 pauses this user for the minute that Google asks, and a pause spends no attempt.
     assert deliveries("push") == [(state, reason, 0 if reason == "http_429" else 1)]
     assert Device.objects.exists() == (reason != "unregistered")
+    assert not ProviderPause.objects.exists()
 
 
 def test_fcm_retry_after_is_waited_in_the_queue(member, firebase, deliver):
@@ -251,6 +252,20 @@ def test_reading_elsewhere_lowers_the_badge_of_apps_and_shows_nothing(
     assert [each["data"]["badge"] for each in firebase.received] == ["1", "0", "0"]
     assert "notification" not in firebase.received[-1]
     assert len(push.received) == 1
+
+
+def test_a_badge_cannot_pause_its_provider_for_ever(member, firebase, deliver, client_for, settings):
+    settings.BELFRY_ALERT_ATTEMPTS = 2
+    send(member)
+    deliver()
+    for _ in range(4):
+        firebase.refuse(503, "UNAVAILABLE", "UNAVAILABLE", {"Retry-After": "100"})
+
+    client_for(member).post("/api/v1/notifications/read", {"all": True})
+    for _ in range(4):
+        deliver(after=600)
+
+    assert [message["data"]["badge"] for message in firebase.received] == ["1", "0", "0"]
 
 
 def test_an_unread_chat_counts_in_the_badge_until_it_is_read(owner, member, apple, deliver, client_for):

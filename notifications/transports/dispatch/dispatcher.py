@@ -119,7 +119,7 @@ class _Destination:
             if not self._paused_until <= time.monotonic() <= fresh_until:
                 break
             _make(call)
-            if isinstance(call.error, Retry) and call.error.after:
+            if isinstance(call.error, Retry) and call.error.after and call.error.for_everybody:
                 # This stops the calls that are already leased. The queue stores the rest of the pause.
                 self._paused_until = time.monotonic() + min(call.error.after, _FRESH_FOR)
             if call.error:

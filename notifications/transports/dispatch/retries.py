@@ -18,7 +18,7 @@ def asked_to_wait_until(error: TransportError | None) -> datetime | None:
 
 def pause_if_asked(provider: str, error: TransportError | None) -> None:
     """Stops every worker's calls to the provider for as long as its answer asks. No pause is shortened."""
-    if error and (until := asked_to_wait_until(error)):
+    if isinstance(error, Retry) and error.for_everybody and (until := asked_to_wait_until(error)):
         pause = {"until": until, "reason": error.reason}
         ProviderPause.objects.bulk_create([ProviderPause(provider, **pause)], ignore_conflicts=True)
         ProviderPause.objects.filter(provider=provider, until__lt=until).update(**pause)

@@ -67,10 +67,10 @@ class Fcm(Transport):
             if response is None:
                 raise Retry("timeout" if error.code == "DEADLINE_EXCEEDED" else "unreachable") from None
             status, after = response.status_code, parse_retry_after(response.headers.get("Retry-After"))
-            if status == 429 or status >= 500:
-                raise Retry(
-                    f"http_{status}", after=after or (_QUOTA_WAIT if status == 429 else None)
-                ) from None
+            if status == 429:  # The quota may be that of this one device.
+                raise Retry("http_429", after=after or _QUOTA_WAIT, for_everybody=False) from None
+            if status >= 500:
+                raise Retry(f"http_{status}", after=after) from None
             raise GiveUp(f"http_{status}") from None
 
     @cached_property

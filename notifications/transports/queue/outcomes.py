@@ -44,6 +44,7 @@ class Outcome(NamedTuple):
     due_at: datetime | None = None  # With one, the alert stays in the queue.
     attempted: bool = False
     is_free: bool = False  # The attempt does not count.
+    is_throttled: bool = False  # Until it is due, nothing else goes to its user through this provider.
     remember: bool = False  # It counts towards a summary.
     is_summary: bool = False
     error: str = ""  # With one, the alert is kept, so that it can be replayed.
@@ -60,6 +61,7 @@ class Outcome(NamedTuple):
 class _AlertChange(NamedTuple):
     alert_id: int
     due_at: datetime | None
+    busy_until: datetime | None
     error: str
     attempts: int
     held: bool
@@ -91,8 +93,11 @@ def after_failure(alert: Alert, error: TransportError) -> Outcome:
     # Whoever sends a test is waiting for its result.
     if not isinstance(error, Retry) or alert.source == TEST:
         return failed
+    failed = failed._replace(is_throttled=bool(error.after) and not error.for_everybody)
     if error.after and timezone.now() - alert.created_at < _FREE_PAUSES_FOR:
-        return failed._replace(state=DeliveryState.STORED, due_at=timezone.now(), is_free=True)
+        # Under a provider's pause it is due at once, so that it goes when an admin ends the pause.
+        due_at = retries.asked_to_wait_until(error) if failed.is_throttled else timezone.now()
+        return failed._replace(state=DeliveryState.STORED, due_at=due_at, is_free=True)
     failed = failed._replace(error=error.error[:100] if isinstance(error, Fault) else "")
     if (attempts := alert.attempts + 1) >= settings.BELFRY_ALERT_ATTEMPTS:
         return failed
@@ -205,6 +210,7 @@ def _update_queue(outcomes: Sequence[Outcome]) -> set[int]:
         _AlertChange(
             alert_id=outcome.alert.id,
             due_at=outcome.due_at,
+            busy_until=outcome.due_at if outcome.is_throttled else None,
             error=outcome.error,
             attempts=outcome.alert.attempts + outcome.attempts,
             held=outcome.alert.held or outcome.state == DeliveryState.HELD,
@@ -217,8 +223,8 @@ def _update_queue(outcomes: Sequence[Outcome]) -> set[int]:
     if kept:
         source, rows = sql.records(kept)
         found += sql.fetch(
-            f"""UPDATE transports_alert SET due_at = new.due_at, busy_until = NULL, error = new.error,
-                    attempts = new.attempts, held = new.held, sent_at = new.sent_at,
+            f"""UPDATE transports_alert SET due_at = new.due_at, busy_until = new.busy_until,
+                    error = new.error, attempts = new.attempts, held = new.held, sent_at = new.sent_at,
                     is_summary = new.is_summary
                 FROM {source} AS new WHERE id = new.alert_id RETURNING id""",
             [rows],

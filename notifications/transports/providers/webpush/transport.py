@@ -74,7 +74,8 @@ class WebPush(Transport):
         if answer.status in {404, 410}:
             raise DropDevice("unregistered")
         if answer.status in {408, *_THROTTLED} or answer.status >= 500:
-            raise Retry(f"http_{answer.status}", after=answer.retry_after)
+            # A service throttles each subscription, and a user can flood their own.
+            raise Retry(f"http_{answer.status}", after=answer.retry_after, for_everybody=answer.status >= 500)
         if not 200 <= answer.status < 300:
             raise GiveUp(f"http_{answer.status}")
 
