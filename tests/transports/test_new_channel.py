@@ -64,6 +64,19 @@ def test_send_goes_after_the_channels_delay(member, outsider, service, key_clien
     assert rows["outsider", "in_app"]["not_sent"] == off | {"pager": "no_device"}
 
 
+def test_a_channel_that_cannot_note_its_calls_sends_nothing_twice(member, service, deliver, monkeypatch):
+    def record(self, calls):
+        Device.objects.update(token=None)
+
+    monkeypatch.setattr("tests.transports.adopter.PagerChannel.record", record)
+    send(member, type="outage", entity="db")
+
+    deliver(after=31)
+    deliver(after=3600)
+
+    assert (len(service.received), deliveries("pager")) == (1, [("sent", "", 1)])
+
+
 def test_reading_stops_it_and_an_acknowledgement_does_not(member, deliver):
     send(member, type="outage", entity="web")
     mark_read(user=member, ids=[Notification.objects.get().id])

@@ -43,7 +43,12 @@ class Fault(Retry):
     def __init__(self, reason: str, error: Exception) -> None:
         super().__init__(reason)
         self.error = type(error).__name__
-        logger.error("%s (%s):\n%s", self.error, reason, "".join(traceback.format_tb(error.__traceback__)))
+        log_fault(reason, error)
+
+
+def log_fault(reason: str, error: Exception) -> None:
+    frames = "".join(traceback.format_tb(error.__traceback__))
+    logger.error("%s (%s):\n%s", type(error).__name__, reason, frames)
 
 
 class NotAttempted(TransportError):

@@ -10,13 +10,13 @@ from django.utils import timezone
 
 from core.db import sql
 from core.db.sql import among
-from core.db.transactions import atomic
+from core.db.transactions import OUTAGES, atomic
 from notifications.models import Delivery, DeliveryState
 from notifications.transports.base import DropDevice, Retry, TransportError
 from notifications.transports.channels.bundles import Bundle
 from notifications.transports.channels.registry import all_channels
 from notifications.transports.dispatch import retries
-from notifications.transports.dispatch.dispatcher import Call, Fault
+from notifications.transports.dispatch.dispatcher import Call, Fault, log_fault
 from notifications.transports.models import TEST, Alert, AlertQuerySet, CallState, Device, LastOutcome
 from notifications.transports.webhooks import events
 
@@ -117,8 +117,13 @@ def record(calls: Sequence[Call[Bundle]]) -> None:
         if call.attempted:
             made[alert.channel].append(call)
     for name, theirs in made.items():
-        all_channels()[name].record(theirs)
-    _save([outcome for call in calls for outcome in _outcomes_of(call)])
+        try:
+            atomic(all_channels()[name].record)(theirs)
+        except OUTAGES:
+            raise
+        except Exception as error:  # Without their outcomes, these alerts would be sent again and again.
+            log_fault("channel_fault", error)
+    save([outcome for call in calls for outcome in _outcomes_of(call)])
 
 
 @atomic
