@@ -27,14 +27,14 @@ class TransportError(Exception):
 
 
 class Retry(TransportError):
-    """It may work later. `after` pauses the provider for so many seconds.
+    """It may work later. `after` holds back what goes to this user through the provider for so many seconds.
 
-    With `for_everybody=False`, the pause holds back only what goes to this user through that provider.
+    With `for_everybody=True`, it pauses the whole provider.
     """
 
     outcome = "retry"
 
-    def __init__(self, reason: str, *, after: float | None = None, for_everybody: bool = True) -> None:
+    def __init__(self, reason: str, *, after: float | None = None, for_everybody: bool = False) -> None:
         super().__init__(reason)
         self.after, self.for_everybody = after, for_everybody
 

@@ -68,9 +68,9 @@ class Fcm(Transport):
                 raise Retry("timeout" if error.code == "DEADLINE_EXCEEDED" else "unreachable") from None
             status, after = response.status_code, parse_retry_after(response.headers.get("Retry-After"))
             if status == 429:  # The quota may be that of this one device.
-                raise Retry("http_429", after=after or _QUOTA_WAIT, for_everybody=False) from None
+                raise Retry("http_429", after=after or _QUOTA_WAIT) from None
             if status >= 500:
-                raise Retry(f"http_{status}", after=after) from None
+                raise Retry(f"http_{status}", after=after, for_everybody=True) from None
             raise GiveUp(f"http_{status}") from None
 
     @cached_property

@@ -87,7 +87,8 @@ def _failure(response: Any) -> TransportError:
     if code in _LOGIN_FAILED:
         return Retry("provider_login_failed")
     if status == 429 or status >= 500:
-        return Retry(f"http_{status}", after=parse_retry_after(response.headers.get("Retry-After")))
+        after = parse_retry_after(response.headers.get("Retry-After"))
+        return Retry(f"http_{status}", after=after, for_everybody=True)
     reason = f"slack_{code}" if _ERROR.fullmatch(code) else f"http_{status}"
     return (Retry if code in _PASSING else GiveUp)(reason)
 

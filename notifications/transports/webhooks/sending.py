@@ -146,7 +146,7 @@ def _post(webhook: Webhook, call_id: UUID, body: bytes) -> None:
     if answer.status == 410:
         raise DropDevice("http_410")
     if not 200 <= answer.status < 300:
-        raise Retry(f"http_{answer.status}", after=answer.retry_after)
+        raise Retry(f"http_{answer.status}", after=answer.retry_after, for_everybody=True)
 
 
 def _after_attempt(row: WebhookCall, error: TransportError | None, seconds: float) -> WebhookCall:
