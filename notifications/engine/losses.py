@@ -22,8 +22,11 @@ from realtime.models import Room
 
 _PAUSE = timedelta(seconds=0.2)  # It waits this long between two passes.
 _OWN_TRANSACTION = "SELECT pg_current_xact_id()::text::bigint"
+# A snapshot also lists the transactions of the server's other databases, which are nothing to wait for.
 _EARLIER_TRANSACTIONS = """
-    SELECT 1 FROM pg_snapshot_xip(pg_current_snapshot()) AS running WHERE running::text::bigint < %s LIMIT 1
+    SELECT 1 FROM pg_snapshot_xip(pg_current_snapshot()) AS running
+    JOIN pg_stat_activity ON backend_xid = running::xid AND datname = current_database()
+    WHERE running::text::bigint < %s LIMIT 1
 """
 
 
