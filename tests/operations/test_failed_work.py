@@ -73,7 +73,9 @@ class Stage:
 
     def sends(self):
         self.break_after(store, "deliver", lambda parts: [part.send.pk for part in parts])
-        self.like_three_posts()
+        # Later sends to the same user would rightly wait their turn behind the broken one.
+        for user in ("owner", "member", "outsider"):
+            services.notify(type="like", entity=POST, recipients=[self.fixture(user).id])
 
     def retractions(self):
         self.like_three_posts()
@@ -98,7 +100,7 @@ class Stage:
         self.say_three_things()
 
     def bulk_jobs(self):
-        self.fixture("monkeypatch").setitem(bulk._steps, "twice", lambda left: left - 1 or None)
+        self.fixture("monkeypatch").setitem(bulk._part_makers, "twice", lambda left: left - 1 or None)
         for subject in "abc":
             BulkJob.objects.create(kind="twice", subject=subject, state=2, due_at=timezone.now())
 

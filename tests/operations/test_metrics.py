@@ -127,6 +127,7 @@ def test_a_killed_servers_sockets_expire_and_scrapes_outlast_redis(start_site):
         site = start_site(web=2, workers=0, redis=server)
         site.connect(site.new_user(), web=1)
         eventually(lambda: value(scrape(site), "belfry_connections") == 1)
+        eventually(lambda: value(scrape(site), "belfry_handshake_seconds_count") == 1)
 
         site.webs[1].kill()
         eventually(lambda: value(scrape(site), "belfry_connections") == 0)
