@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
+from django.conf import settings
 
 from scripts.environment import ROOT
 from tests.harness import Site, releases, require_program
@@ -33,9 +34,17 @@ def migrate_with_kills(site):
     return done.stdout.count("killed")
 
 
-@pytest.fixture(scope="module", params=releases.RELEASES)
-def version(request):
-    return request.param
+def pytest_generate_tests(metafunc):
+    """An ordinary run upgrades each release once: the latest on PostgreSQL, and the earlier ones on SQLite.
+
+    So every migration that is not yet released still runs on both. `--exhaustive` runs each release on both.
+    """
+    if "version" not in metafunc.fixturenames:
+        return
+    *earlier, latest = versions = list(releases.RELEASES)
+    if not metafunc.config.option.exhaustive and not metafunc.definition.get_closest_marker("once"):
+        versions = earlier if settings.BELFRY_EMBEDDED else [latest]
+    metafunc.parametrize("version", versions, scope="module")
 
 
 @pytest.fixture(scope="module")
