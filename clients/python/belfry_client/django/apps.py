@@ -1,5 +1,5 @@
 from django.apps import AppConfig
-from django.contrib.auth.signals import user_logged_out
+from django.contrib.auth.signals import user_logged_in, user_logged_out
 from django.core import checks
 
 from belfry_client.django import configuration
@@ -15,4 +15,5 @@ class BelfryConfig(AppConfig):
         from belfry_client.django import sessions
 
         checks.register(configuration.check)
+        user_logged_in.connect(sessions.on_logged_in)
         user_logged_out.connect(sessions.on_logged_out)

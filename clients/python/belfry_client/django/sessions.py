@@ -47,6 +47,12 @@ def answer_with_token(request: HttpRequest, belfry: Belfry, user_id: str) -> Jso
     return response
 
 
+def on_logged_in(request: HttpRequest | None, **extra: Any) -> None:
+    """Makes the session's key unique. With signed cookies, two logins in one second would share theirs."""
+    if (session := getattr(request, "session", None)) is not None:
+        session.setdefault("belfry_nonce", secrets.token_hex(8))
+
+
 def on_logged_out(request: HttpRequest | None, **extra: Any) -> None:
     """Ends the browser's session in Belfry.
 
