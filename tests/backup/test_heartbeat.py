@@ -16,7 +16,8 @@ ROOM = "post:1"
 
 def test_only_a_count_that_fell_changes_the_epoch_and_only_once(db, settings, tmp_path):
     settings.MEDIA_ROOT = tmp_path
-    first, second, before = Witness(), Witness(), epoch.current()
+    before = epoch.renew()  # An earlier test may have emptied its table.
+    first, second = Witness(), Witness()
     for witness in (first, second, first, Witness()):
         witness.beat()
     assert epoch.current() == before

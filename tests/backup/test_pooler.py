@@ -7,6 +7,7 @@ from contextlib import ExitStack
 import psycopg
 import pytest
 from django.db import connection, transaction
+from django.test import override_settings
 
 from accounts.models import User
 from core.db import sql, timeouts
@@ -84,13 +85,10 @@ def test_main_flows_and_commands_work_and_leave_nothing_in_a_session(pooled):
 
 
 @pytest.mark.parametrize("shares_round_trips", [True, False])
-def test_each_transaction_has_the_settings_and_an_iterator_works(
-    pooled, monkeypatch, settings, shares_round_trips
-):
+def test_each_transaction_has_the_settings_and_an_iterator_works(pooled, monkeypatch, shares_round_trips):
     people = {pooled.new_user().id for _ in range(3)}
     monkeypatch.setattr(timeouts, "_limit", 5)
-    with pooled.orm():
-        settings.BELFRY_PREPARED_STATEMENTS = shares_round_trips
+    with pooled.orm(), override_settings(BELFRY_PREPARED_STATEMENTS=shares_round_trips):
         with transaction.atomic():
             assert sql.fetch(CHOSEN) == [("off", "30s")]
         with transaction.atomic(), connection.cursor() as cursor:

@@ -113,8 +113,11 @@ def test_a_waiting_message_is_never_sent_as_the_next_person_to_log_in(site, open
     )
     page.context.set_offline(False)
 
-    expect(page.locator("[data-state=failed] .why")).to_contain_text("You are logged out")
-    assert stored(ben, chat) == []
+    expect(page.locator("body")).to_have_attribute("data-user", ben.id)
+    write(page, "Ben's words")
+
+    eventually(lambda: stored(ben, chat) == ["Ben's words"])
+    expect(texts(page)).to_have_text(["Ben's words"])
 
 
 def test_a_refusal_is_in_the_readers_language_and_logging_out_forgets_it(site, open_chat, ada, ben, chat):

@@ -67,6 +67,7 @@ def world(certificate):
         "BELFRY_WEB_PUSH_HOSTS": push.host,
         "BELFRY_WEB_PUSH_PRIVATE_NETWORKS": standins.HOST,
         "BELFRY_WEBHOOK_PRIVATE_NETWORKS": standins.HOST,
+        "BELFRY_DIRECTORY": "everyone",
         "BELFRY_PUSH_DELAY": "3",
         "BELFRY_EMAIL_DELAY": "1",
         "BELFRY_OUTBOUND_LEASE": "3",
