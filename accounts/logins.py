@@ -23,6 +23,7 @@ from accounts.models import User
 from accounts.people.mentions import users_named
 from core import security_log
 from core.db.batches import delete_in_batches
+from core.db.transactions import atomic
 from core.errors import RateLimited
 from core.http.responses import problem_response
 from core.text.folding import caseless
@@ -92,8 +93,11 @@ def on_logged_in(request: HttpRequest, **extra: Any) -> None:
         request.session.setdefault(_LOGIN_ID, secrets.token_hex(12))
 
 
+@atomic
 def on_logged_out(request: HttpRequest, user: User | None, **extra: Any) -> None:
     if user is not None and _LOGIN_ID in request.session:
+        # Django deletes the session only later. A tab whose socket closes asks at once who is logged in.
+        request.session.delete()
         end_login(user_id=user.id, login_id=request.session[_LOGIN_ID])
 
 

@@ -1,3 +1,6 @@
+import copy
+
+from django.contrib.auth.signals import user_logged_out
 from django.test import Client
 
 from accounts.auth.login_list import logins_of
@@ -57,3 +60,21 @@ def test_an_apps_login_is_listed_once_and_ends_with_its_refresh_token(ada, visit
         401,
         401,
     )
+
+
+def test_the_session_is_gone_by_the_time_that_a_logout_closes_its_sockets(ada):
+    """A tab asks who is logged in as soon as its socket closes, and stays open if the answer is its user."""
+    browser, tab, answers = log_in(), Client(), []
+    tab.cookies = copy.deepcopy(browser.cookies)
+
+    def ask(**extra):
+        answers.append(tab.get("/who/").content == ada.id.encode())
+
+    ask()
+    user_logged_out.connect(ask)  # It runs after Belfry's own receiver, and before Django ends the session.
+    try:
+        browser.post("/logout/")
+    finally:
+        user_logged_out.disconnect(ask)
+
+    assert answers == [True, False]
