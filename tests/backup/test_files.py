@@ -8,7 +8,6 @@ import sys
 from pathlib import Path
 
 import pytest
-from django.db import connection
 
 from config.env import BadSettingError
 from config.runtime import forking
@@ -81,9 +80,8 @@ def test_what_an_earlier_release_left_open_is_closed(settings, tmp_path):
     }
 
 
+@pytest.mark.embedded
 def test_sqlite_asks_the_drive_itself_to_write(db):
-    if connection.vendor != "sqlite":
-        pytest.skip("It is a setting of SQLite.")
     assert sql.fetch("PRAGMA fullfsync") == [(1,)]
 
 
