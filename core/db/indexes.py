@@ -15,6 +15,8 @@ _PARTITIONS_WITHOUT = """
         SELECT indrelid FROM pg_inherits JOIN pg_index ON indexrelid = inhrelid WHERE inhparent = %s::regclass
     )
 """
+# This gives no row for an index that does not exist.
+_IS_VALID = "SELECT indisvalid FROM pg_index WHERE indexrelid = to_regclass(%s)"
 
 
 class AddIndexOnline(migrations.AddIndex):
@@ -26,9 +28,11 @@ class AddIndexOnline(migrations.AddIndex):
         if schema_editor.connection.vendor != "postgresql":
             schema_editor.execute(f"CREATE INDEX IF NOT EXISTS {name} ON {table} {definition}", None)
         elif _fetch(schema_editor, "SELECT relkind FROM pg_class WHERE oid = %s::regclass", table) != ["p"]:
-            _build(schema_editor, name, table, definition)
+            if _fetch(schema_editor, _IS_VALID, name) != [True]:
+                _build(schema_editor, name, table, definition)
         else:
-            _briefly(schema_editor, f"CREATE INDEX IF NOT EXISTS {name} ON ONLY {table} {definition}")
+            if not _fetch(schema_editor, _IS_VALID, name):
+                _briefly(schema_editor, f"CREATE INDEX {name} ON ONLY {table} {definition}")
             for partition in _fetch(schema_editor, _PARTITIONS_WITHOUT, table, name):
                 _build(schema_editor, f"{partition}_{name}", partition, definition)
                 _briefly(schema_editor, f"ALTER INDEX {name} ATTACH PARTITION {partition}_{name}")
@@ -36,10 +40,10 @@ class AddIndexOnline(migrations.AddIndex):
 
 class RemoveIndexOnline(migrations.RemoveIndex):
     def database_forwards(self, app_label: str, schema_editor: Any, from_state: Any, to_state: Any) -> None:
-        if schema_editor.connection.vendor == "postgresql":
-            _briefly(schema_editor, f"DROP INDEX IF EXISTS {self.name}")
-        else:
+        if schema_editor.connection.vendor != "postgresql":
             schema_editor.execute(f"DROP INDEX IF EXISTS {self.name}", None)
+        elif _fetch(schema_editor, _IS_VALID, self.name):
+            _briefly(schema_editor, f"DROP INDEX {self.name}")
 
 
 def _build(schema_editor: Any, name: str, table: str, definition: str) -> None:
@@ -62,7 +66,7 @@ def _briefly(schema_editor: Any, statement: str) -> None:
             time.sleep(1)
 
 
-def _fetch(schema_editor: Any, query: str, *params: str) -> list[str]:
+def _fetch(schema_editor: Any, query: str, *params: str) -> list[Any]:
     with schema_editor.connection.cursor() as cursor:
         cursor.execute(query, params)
         return [value for (value,) in cursor.fetchall()]
