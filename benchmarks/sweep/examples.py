@@ -201,7 +201,7 @@ FILTERS: dict[str, Any] = {
     "after": (1,),
     "before": (50,),
     "around": ("unread",),
-    "since": ((_NOW - timedelta(days=1)).isoformat(),),
+    "since": ("2020-01-01T00:00Z",),  # It is part of a name that must be the same at both sizes.
     "tenant": (TENANT,),
     "type": ("mention",),
     "user": ("me",),
