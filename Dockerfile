@@ -6,7 +6,7 @@ RUN /opt/belfry/bin/pip install --no-cache-dir --no-deps --requirement requireme
 COPY . .
 RUN /opt/belfry/bin/pip install --no-cache-dir --no-deps .
 # A smaller image names fewer: --build-arg EXTRAS=s3
-ARG EXTRAS="apns,fcm,s3,slack,sms"
+ARG EXTRAS="anymail,apns,fcm,s3,slack,sms"
 RUN /opt/belfry/bin/pip install --no-cache-dir --constraint requirements/dev.txt ".[$EXTRAS]"
 
 FROM python:3.11-slim-trixie
