@@ -1,5 +1,6 @@
-from notifications.models.content import Content
+from notifications.models.content import Content, Expiry
 from notifications.models.deliveries import Channel, Delivery, DeliveryState, Reason
+from notifications.models.emails import AddressRecipient, Envelope
 from notifications.models.inbox import AccessLoss, Acknowledgement, Inbox, Notification, State, TenantInbox
 from notifications.models.preferences import EmailFrequency, Mute, MuteKind, Preference, Strangers
 from notifications.models.sends import RecipientPage, Retraction, Send, SendStatus
@@ -9,11 +10,14 @@ from notifications.models.types import NotificationType, Priority, Throttle
 __all__ = [
     "AccessLoss",
     "Acknowledgement",
+    "AddressRecipient",
     "Channel",
     "Content",
     "Delivery",
     "DeliveryState",
     "EmailFrequency",
+    "Envelope",
+    "Expiry",
     "Inbox",
     "Mute",
     "MuteKind",

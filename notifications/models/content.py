@@ -64,6 +64,10 @@ class Content(models.Model):
     room = models.CharField(max_length=MAX_ROOM_LENGTH, blank=True, help_text="If a room was the audience.")
     urgent = models.BooleanField(default=False)
     cancel_key = models.CharField(max_length=MAX_KEY_LENGTH, null=True, blank=True)  # noqa: DJ001
+    expires_at = models.DateTimeField(null=True, blank=True)
+    enclosures = models.UUIDField(
+        null=True, blank=True, help_text="A digest of its email's attachments, cc and bcc, if it has any."
+    )
 
     data = passed_on(models.JSONField(default=dict, blank=True), inputs.DATA)
     title = passed_on(
@@ -109,6 +113,19 @@ class Content(models.Model):
     @property
     def passed_on(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in PASSED_ON}
+
+
+class Expiry(models.Model):
+    """A content that is to be taken back, and emptied, at its `expires_at`."""
+
+    id = models.UUIDField(primary_key=True, editable=False, help_text="Its content's.")
+    due_at = models.DateTimeField(db_index=True)
+
+    class Meta:
+        verbose_name_plural = "expiries"
+
+    def __str__(self) -> str:
+        return f"Expiry of {self.id}"
 
 
 PASSED_ON: dict[str, PassedOn] = {

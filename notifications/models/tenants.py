@@ -18,6 +18,14 @@ class Tenant(models.Model):
         blank=True,
         help_text="For relative links in push and email.",
     )
+    email_from = models.CharField(
+        "sender of email",
+        max_length=400,
+        blank=True,
+        db_default="",
+        help_text="As in: Acme <hello@acme.example>",
+    )
+    email_reply_to = models.CharField("Reply-To of email", max_length=400, blank=True, db_default="")
     channels = models.JSONField(
         default=dict, blank=True, help_text='Defaults, as in {"like": {"push": true}}.'
     )
