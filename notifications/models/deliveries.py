@@ -20,6 +20,7 @@ class DeliveryState(models.TextChoices):
     HELD = "held", _("Held")
     STORED = "stored", _("Stored")  # It is in the inbox of someone offline, or waiting to go out.
     SENT = "sent", _("Sent")
+    DELIVERED = "delivered", _("Delivered")  # A provider has reported that it arrived.
     ACKNOWLEDGED = "acknowledged", _("Acknowledged")  # In the app, it follows from Acknowledgement.
     FAILED = "failed", _("Failed")
 

@@ -214,6 +214,79 @@ class RecentSms(models.Model):
         return f"SMS to {self.user_id}"
 
 
+class Suppression(models.Model):
+    """An address that gets no email, whoever has it."""
+
+    class Reason(models.TextChoices):
+        """They are in the order of their strength."""
+
+        UNSUBSCRIBED = "unsubscribed"
+        COMPLAINED = "complained"
+        BOUNCED = "bounced"
+        MANUAL = "manual"
+
+    address = models.CharField(max_length=320, primary_key=True)
+    reason = models.CharField(
+        max_length=16,
+        choices=Reason,
+        default=Reason.MANUAL,
+        help_text="After unsubscribed and complained, required email still goes.",
+    )
+    created_at = models.DateTimeField(default=now, editable=False)
+
+    def __str__(self) -> str:
+        return self.address
+
+    def stops(self, *, required: bool) -> bool:
+        return not required or self.reason in {self.Reason.BOUNCED, self.Reason.MANUAL}
+
+
+class Reinstatement(models.Model):
+    """An address or a number was allowed again. A late report of something earlier must not undo that."""
+
+    digest = models.CharField(max_length=64, primary_key=True, help_text="A keyed hash of the address.")
+    at = models.DateTimeField(db_index=True)
+
+    def __str__(self) -> str:
+        return self.digest
+
+
+class Receipt(models.Model):
+    """Joins a message that a provider has accepted to what the provider later says of it.
+
+    Either half may be stored first, since a callback can be faster than the worker that made the call.
+    """
+
+    class Verdict(models.IntegerChoices):
+        """A higher one replaces a lower one, so the order in which they arrive does not matter."""
+
+        NONE = 0
+        FAILED = 1  # Providers also report an out-of-office reply so, after the delivery.
+        DELIVERED = 2
+        BOUNCED = 3
+
+    key = models.CharField(max_length=64, primary_key=True, help_text="A keyed hash of the message's id.")
+    created_at = models.DateTimeField(default=now, db_index=True)
+
+    user_id = models.CharField(max_length=MAX_ID_LENGTH, blank=True, db_index=True)
+    channel = models.CharField(max_length=16, blank=True)
+    device_id = models.UUIDField(null=True)
+    delivery_ids = models.JSONField(default=list)
+    sent_at = models.DateTimeField(null=True)
+    ticket = models.CharField(max_length=200, blank=True, help_text="For a provider that must be asked.")
+    due_at = models.DateTimeField(null=True, help_text="When to ask.")
+
+    verdict = models.PositiveSmallIntegerField(choices=Verdict, default=Verdict.NONE)
+    reason = models.CharField(max_length=40, blank=True)
+    code = models.CharField(max_length=40, blank=True, help_text="The provider's own.")
+
+    class Meta:
+        indexes = [models.Index(fields=["due_at"], name="receipt_due", condition=Q(due_at__isnull=False))]
+
+    def __str__(self) -> str:
+        return self.key
+
+
 class Webhook(models.Model):
     id = models.UUIDField(primary_key=True, default=new_id, editable=False)
     url = models.CharField("URL", max_length=2000)
