@@ -5,12 +5,13 @@ from notifications.models.inbox import AccessLoss, Acknowledgement, Inbox, Notif
 from notifications.models.preferences import EmailFrequency, Mute, MuteKind, Preference, Strangers
 from notifications.models.sends import RecipientPage, Retraction, Send, SendStatus
 from notifications.models.tenants import Tenant, TenantPreference
-from notifications.models.types import NotificationType, Priority, Throttle
+from notifications.models.types import Category, NotificationType, Priority, Throttle, TypeRevision
 
 __all__ = [
     "AccessLoss",
     "Acknowledgement",
     "AddressRecipient",
+    "Category",
     "Channel",
     "Content",
     "Delivery",
@@ -36,4 +37,5 @@ __all__ = [
     "TenantInbox",
     "TenantPreference",
     "Throttle",
+    "TypeRevision",
 ]

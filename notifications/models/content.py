@@ -8,7 +8,7 @@ from django.db.models import Q
 from accounts.models import User
 from core.ids import MAX_ID_LENGTH, new_id
 from notifications import inputs
-from notifications.models.types import MAX_TYPE_LENGTH
+from notifications.models.types import COMMUNITY_TYPES, MAX_TYPE_LENGTH
 from realtime.names import MAX_ROOM_LENGTH
 
 F = TypeVar("F", bound="models.Field[Any, Any]")
@@ -51,6 +51,10 @@ class Content(models.Model):
         help_text="Empty if it was imported. Sends are not kept as long as notifications.",
     )
     type = models.CharField(max_length=MAX_TYPE_LENGTH)
+    # What an earlier release stored has revision 1. A content without one follows the type as it is.
+    revision = models.IntegerField(
+        null=True, default=None, db_default=1, help_text="Its type's, or 0 for a built-in type's own wording."
+    )
     # The user may not exist, or not yet: use `actor_id`, or `select_related`, which then gives None.
     actor = models.ForeignKey(
         User, models.DO_NOTHING, null=True, blank=True, related_name="+", db_index=False, db_constraint=False
@@ -97,6 +101,7 @@ class Content(models.Model):
                 name="content_by_entity",
                 condition=Q(entity_id__isnull=False),
             ),
+            models.Index(fields=["type"], name="content_of_community", condition=Q(type__in=COMMUNITY_TYPES)),
             models.Index(fields=["actor"], name="content_by_actor", condition=Q(actor__isnull=False)),
             models.Index(
                 fields=["cancel_key"], name="content_by_cancel_key", condition=Q(cancel_key__isnull=False)

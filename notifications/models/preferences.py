@@ -37,6 +37,9 @@ class Preference(models.Model):
     channels = models.JSONField(
         default=dict, blank=True, help_text='The choices made, as in {"like": {"push": true}}.'
     )
+    categories = models.JSONField(
+        default=dict, db_default={}, blank=True, help_text='The same, as in {"billing": {"push": true}}.'
+    )
     quiet_hours_start = models.TimeField(null=True, blank=True)
     quiet_hours_end = models.TimeField(null=True, blank=True)
     paused_until = models.DateTimeField(null=True, blank=True)
@@ -67,6 +70,7 @@ class Mute(models.Model):
     target = models.CharField(max_length=200, help_text="A room's name, or an entity as type:id.")
     entity_type = models.CharField(max_length=MAX_TYPE_LENGTH, blank=True, help_text="It may hold a colon.")
     until = models.DateTimeField(null=True, blank=True)
+    except_types = models.JSONField(default=list, db_default=[], blank=True, help_text="These still arrive.")
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:

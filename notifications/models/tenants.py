@@ -29,6 +29,9 @@ class Tenant(models.Model):
     channels = models.JSONField(
         default=dict, blank=True, help_text='Defaults, as in {"like": {"push": true}}.'
     )
+    categories = models.JSONField(
+        default=dict, db_default={}, blank=True, help_text='Defaults, as in {"billing": {"push": true}}.'
+    )
 
     def __str__(self) -> str:
         return self.name or self.id
@@ -43,6 +46,7 @@ class TenantPreference(models.Model):
         null=True, blank=True, help_text="Empty while the user's own list applies."
     )
     channels = models.JSONField(default=dict, blank=True)
+    categories = models.JSONField(default=dict, db_default={}, blank=True)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["user", "tenant"], name="tenant_preference_once")]
