@@ -22,6 +22,8 @@ logger = logging.getLogger(__name__)
 _FAIR_EVERY = 5
 # A send that is put off for longer is left to the sweep.
 _WORTH_WAITING = timedelta(seconds=0.3)
+# After a claim that had to wait, a process claims only from the head of the line for this long.
+_CROWDED_SECONDS = 1
 
 
 class Sends(runner.Work):
@@ -29,6 +31,7 @@ class Sends(runner.Work):
 
     name = "sends"
     title = "Sends"
+    _crowded_until = 0.0
 
     def due(self) -> QuerySet[Send]:
         return lanes.due()
@@ -39,6 +42,10 @@ class Sends(runner.Work):
     def run(self) -> bool:
         claim_size, come_back_by = settings.BELFRY_CLAIM_SIZE, None
         for count in range(1, runner.STEPS + 1):
+            if time.monotonic() < self._crowded_until and lanes.is_head_taken():
+                # Another process is serving the same people. More claims would only take the CPU from it.
+                time.sleep(events.BUSY_PAUSE)
+                continue
             began, fair = timezone.now(), count % _FAIR_EVERY == 0
             step = queue.step(claim_size=claim_size, fair=fair)
             if step.next_at and step.next_at < began + _WORTH_WAITING:
@@ -48,7 +55,7 @@ class Sends(runner.Work):
                     return False
                 time.sleep(events.BUSY_PAUSE)
             elif step.crowded:
-                # Another process is serving the same people. More claims would only take the CPU from it.
+                self._crowded_until = time.monotonic() + _CROWDED_SECONDS
                 time.sleep(events.BUSY_PAUSE)
             elif step.full and count == 1:
                 self.wake(Priority.LOW)  # There is enough for another process.

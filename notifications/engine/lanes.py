@@ -53,6 +53,14 @@ def claim(size: int, lanes: Sequence[int], numbers: Sequence[int] = ()) -> list[
     return sql.instances(Send, query, [timezone.now()] * 2, joined="content")
 
 
+def is_head_taken() -> bool:
+    """Returns whether another process is working on the send that is first in line."""
+    free = f"SELECT 1 FROM notifications_send WHERE number = head.number {sql.for_update(skip_locked=True)}"
+    head = f"""SELECT number FROM notifications_send WHERE lane IN ({_listed(LANES)}) AND due_at <= %s
+               ORDER BY lane, due_at, number LIMIT 1"""
+    return bool(sql.fetch(f"SELECT 1 FROM ({head}) AS head WHERE NOT EXISTS ({free})", [timezone.now()]))
+
+
 def silence_limit() -> str:
     """Returns a claim's column with which a worker that hangs, or whose host is gone, loses its locks."""
     # A caller's own transaction is not limited.

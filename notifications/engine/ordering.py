@@ -37,6 +37,7 @@ _FIRST = """
     ) FROM {queues} AS queue
 """
 # A page is sorted, so its ends tell whether it needs reading. An erased user's id is blank.
+# `IS TRUE` keeps PostgreSQL from making a join, in which it would hash those asked for anew for each list.
 _STILL_LISTED = """
     WITH own AS {own}, asked AS MATERIALIZED {asked}, earlier AS MATERIALIZED (
         SELECT position, id, number, lane, due_at, recipients,
@@ -53,7 +54,7 @@ _STILL_LISTED = """
         WHERE EXISTS (SELECT 1 FROM asked WHERE value >= first_id AND (value <= last_id OR last_id = ''))
     )
     SELECT position, listed.value, min(number), max(lane), CAST(max(due_at) AS text), max(remaining)
-    FROM lists, {elements}(user_ids) AS listed WHERE listed.value IN (SELECT value FROM asked)
+    FROM lists, {elements}(user_ids) AS listed WHERE (listed.value IN (SELECT value FROM asked)) IS TRUE
     GROUP BY position, listed.value
 """
 _POSTGRESQL = {

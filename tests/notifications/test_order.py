@@ -11,7 +11,7 @@ from accounts.models import User
 from accounts.personal_data.privacy import erase_user
 from core.db.transactions import borrowed_connection
 from notifications import services
-from notifications.engine import ordering, queue
+from notifications.engine import lanes, ordering, queue
 from notifications.models import Notification, Send
 from notifications.transports import follow_ups
 from realtime.events import log
@@ -192,7 +192,9 @@ def test_those_behind_a_frozen_worker_keep_their_order_and_make_way(people, cloc
     for number in range(3):
         send(f"{number}", [ada])
     send("Other", [bob])
+    assert not lanes.is_head_taken()
     with frozen_worker(monkeypatch):
+        assert lanes.is_head_taken()
         assert queue.step(claim_size=2).crowded
         clock.shift(1.1)
         queue.step(claim_size=2)
