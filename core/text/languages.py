@@ -44,12 +44,12 @@ def language_for(*tags: str) -> str:
 
 
 def plural_category(tag: str, number: int) -> str:
-    return _locale(tag).plural_form(number)
+    return cldr_locale(tag).plural_form(number)
 
 
 def direction(tag: str) -> str:
     """Returns the value for HTML's `dir`."""
-    return _locale(tag).text_direction
+    return cldr_locale(tag).text_direction
 
 
 def for_html(tag: str) -> str:
@@ -82,7 +82,7 @@ def _cldr_tag(tag: str) -> str:
 
 
 @functools.lru_cache(maxsize=1024)
-def _locale(tag: str) -> Locale:
+def cldr_locale(tag: str) -> Locale:
     with suppress(UnknownLocaleError, ValueError):
         return Locale.parse(_cldr_tag(tag))
     return Locale("en")

@@ -1,29 +1,23 @@
-"""A type's own email, in Liquid. It sees only the values that it is given, and its work is bounded."""
+"""Parses and runs Liquid, within the limits, and notes the variables that have no value."""
 
 import functools
 import re
-import time
-from collections.abc import Callable, Iterator, Mapping
-from html.parser import HTMLParser
-from io import StringIO
-from typing import Any, NamedTuple, TextIO
+from collections.abc import Callable, Iterator
+from typing import Any, TextIO
 
-from liquid import BoundTemplate, Environment, RenderContext
+from liquid import BoundTemplate, Environment, RenderContext, is_undefined
 from liquid.ast import BlockNode
+from liquid.builtin.expressions import FilteredExpression, LoopExpression, Path
 from liquid.builtin.expressions.primitive import RangeLiteral
 from liquid.exceptions import LiquidError, ResourceLimitError
 from liquid.filter import flatten
-from liquid.output import LimitedStringIO
 
 from core.text.jsontext import Json
+from notifications.email_templates import formats, strings
+from notifications.email_templates.limits import MAX_ITERATIONS, MAX_OUTPUT_BYTES, Budget, limit
 
-MAX_SUBJECT_LENGTH = 500
-MAX_BODY_LENGTH = 50_000
-MAX_OUTPUT_BYTES = 200_000
-MAX_ITERATIONS = 5000  # This counts all loops together, and is the longest list too.
-MAX_SECONDS = 0.5  # This is the thread's own CPU time, so a busy machine fails no email.
+_MAX_LIQUID_LENGTH = 50_000  # Only what is between the marks takes long to parse.
 _MAX_FILTER_CALLS = 20_000
-_MAX_CHARACTERS_MADE = 20_000_000  # Filters and captures together make no more, which bounds the memory.
 _MAX_NUMBER = 10**30
 
 # One call of these could outgrow every limit before it returns. Each entry says whether a call would.
@@ -31,7 +25,11 @@ _OUTGROWS: dict[str, Callable[..., bool]] = {
     "replace": lambda value, old, new="", *_: str(value).count(old) * len(new) > MAX_OUTPUT_BYTES,
     "join": lambda value, separator="", *_: _length(value) * len(separator) > MAX_OUTPUT_BYTES,
     "date": lambda value, pattern="", *_: len(str(value)) + len(pattern) > 1000,
-    "strip_html": lambda value, *_: str(value).count("<") * len(str(value)) > 10_000_000,
+    **dict.fromkeys(("sanitize", "strip_html"), lambda value, *_: strings.is_slow_to_parse(str(value))),
+    **dict.fromkeys(
+        ("truncate", "truncatewords"),
+        lambda value, *_: strings.has_tags(value) and value.count("<") * len(value) > 20_000_000,
+    ),
 }
 _MARKS = {
     "{{": (r"\{\{", r"\}\}"),
@@ -46,59 +44,18 @@ class TemplateError(ValueError):
     path = ""  # It is subject, html or text.
 
 
-class Letter(NamedTuple):
-    subject: str
-    html: str
-    text: str
-
-
-def check(source: str) -> None:
-    """Raises TemplateError, which gives the line."""
-    _parse(source, escaping=True)
-
-
-def render(email: Mapping[str, str], values: Json) -> Letter:
-    """Raises TemplateError. An email without a `text` gets one that is made from its HTML."""
-    sources = {name: email.get(name, "") for name in Letter._fields}
-    templates = {name: _parse(source, escaping=name == "html") for name, source in sources.items()}
-    budget, parts = _Budget(), dict[str, str]()
-    for name, source in sources.items():
-        try:
-            output = LimitedStringIO(MAX_OUTPUT_BYTES)
-            templates[name].render_with_context(_Context(templates[name], values, budget), output)
-            parts[name] = output.getvalue() if source or name != "text" else _as_text(parts["html"], budget)
-        except Exception as error:  # A filter may raise anything at a value that it did not expect.
-            failure = _explained(error, source)
-            failure.path = name if source else "html"
-            raise failure from None
-    return Letter(**parts)
-
-
-class _Budget:
-    """Limits the time and the memory of all the parts of one email together."""
-
-    def __init__(self) -> None:
-        self._deadline, self._made = time.thread_time() + MAX_SECONDS, 0
-
-    def spend(self, value: object = None) -> None:
-        size = _size(value)
-        self._made += size
-        _limit(size, MAX_OUTPUT_BYTES, "a value is too long")
-        _limit(self._made, _MAX_CHARACTERS_MADE, "its values are too long")
-        _limit(time.thread_time(), self._deadline, "it takes too long")
-
-
-class _Context(RenderContext):
+class Context(RenderContext):
     iterations = calls = 0
 
-    def __init__(self, template: BoundTemplate, values: Json, budget: _Budget) -> None:
+    def __init__(self, template: BoundTemplate, values: Json, budget: Budget) -> None:
         super().__init__(template, globals=values)
         self.budget = budget
+        self.missing: set[str] = set()
 
     def raise_for_loop_limit(self, length: int = 1) -> None:
         """Liquid's own limit is for each loop, and would let any number of them follow one another."""
         self.iterations += length
-        _limit(self.iterations, MAX_ITERATIONS, "loops run too often")
+        limit(self.iterations, MAX_ITERATIONS, "loops run too often")
 
     def get(self, path: list[object], **options: Any) -> object:
         self.budget.spend()
@@ -113,13 +70,14 @@ class _Context(RenderContext):
 
         def bounded(value: object, *args: object, **options: object) -> object:
             self.calls += 1
-            _limit(self.calls, _MAX_FILTER_CALLS, "filters run too often")
+            limit(self.calls, _MAX_FILTER_CALLS, "filters run too often")
+            value, args = strings.as_text(name, value, args)
             if name in _OUTGROWS and _OUTGROWS[name](value, *map(str, [*args, *options.values()])):
                 raise ResourceLimitError(f"a value is too long for {name}", token=None)
             result = function(value, *args, **options)
-            _limit(_length(result), MAX_ITERATIONS, "a list is too long")
+            limit(_length(result), MAX_ITERATIONS, "a list is too long")
             if isinstance(result, int):
-                _limit(abs(result), _MAX_NUMBER, "a number is too large")
+                limit(abs(result), _MAX_NUMBER, "a number is too large")
             self.budget.spend(result)
             return result
 
@@ -140,8 +98,20 @@ class _Range(RangeLiteral):
 
     def evaluate(self, context: RenderContext) -> range:
         found = super().evaluate(context)
-        _limit(found.stop - found.start, MAX_ITERATIONS, "a range is too long")
+        limit(found.stop - found.start, MAX_ITERATIONS, "a range is too long")
         return found
+
+
+class _Needed(Path):
+    """A variable that leaves a gap in the email if it has no value."""
+
+    __slots__ = ()
+
+    def evaluate(self, context: Any) -> object:
+        value = super().evaluate(context)
+        if value is None or is_undefined(value):
+            context.missing.add(str(self))
+        return value
 
 
 class _Environment(Environment):
@@ -153,11 +123,12 @@ class _Environment(Environment):
 def _environment(*, escaping: bool) -> Environment:
     environment = _Environment(autoescape=escaping)
     del environment.tags["include"], environment.tags["render"], environment.filters["safe"]
+    environment.filters.update(formats.FILTERS | strings.FILTERS)
     return environment
 
 
 @functools.lru_cache(maxsize=200)
-def _parse(source: str, *, escaping: bool) -> BoundTemplate:
+def parse(source: str, *, escaping: bool) -> BoundTemplate:
     environment = _environment(escaping=escaping)
     _refuse_slow_marks(source)
     try:
@@ -165,12 +136,27 @@ def _parse(source: str, *, escaping: bool) -> BoundTemplate:
         for piece in _walk(template.nodes, RenderContext(template)):
             if type(piece) in {RangeLiteral, BlockNode}:
                 piece.__class__ = _Range if isinstance(piece, RangeLiteral) else _Block
+            for variable in _needed_by(piece):
+                variable.__class__ = _Needed
             for applied in getattr(piece, "filters", None) or ():
                 if applied.name not in environment.filters:
                     raise LiquidError(f"there is no filter {applied.name}", token=applied.token)
     except (LiquidError, RecursionError) as error:
-        raise _explained(error, source) from None
+        raise explained(error, source) from None
     return template
+
+
+def _needed_by(piece: object) -> list[Any]:
+    """A template that tests a variable, or gives it a default, expects that it may have no value."""
+    used: list[object] = []
+    if isinstance(piece, LoopExpression):
+        used = [piece.iterable]
+    elif isinstance(piece, FilteredExpression):
+        filters = piece.filters or []
+        defaults = [place for place, applied in enumerate(filters) if applied.name == "default"]
+        used = [] if defaults else [piece.left]
+        used += [given for applied in filters[max(defaults, default=0) :] for given in applied.children()]
+    return [variable for variable in used if type(variable) is Path]
 
 
 def _refuse_slow_marks(source: str) -> None:
@@ -183,6 +169,10 @@ def _refuse_slow_marks(source: str) -> None:
         if found:
             line = source.count("\n", 0, found.start()) + 1
             raise TemplateError(f"On line {line}: {problem}.")
+    if sum(map(len, re.findall(r"(?s)\{\{.*?\}\}|\{%.*?%\}", source))) > _MAX_LIQUID_LENGTH:
+        raise TemplateError(
+            f"It passes a limit: its Liquid tags have over {_MAX_LIQUID_LENGTH:,} characters."
+        )
 
 
 def _walk(nodes: Any, context: RenderContext) -> Iterator[Any]:
@@ -196,7 +186,7 @@ def _walk(nodes: Any, context: RenderContext) -> Iterator[Any]:
         yield from _walk(node.children(context), context)
 
 
-def _explained(error: Exception, source: str) -> TemplateError:
+def explained(error: Exception, source: str) -> TemplateError:
     if isinstance(error, TemplateError):
         return error
     if not isinstance(error, LiquidError):
@@ -208,56 +198,5 @@ def _explained(error: Exception, source: str) -> TemplateError:
     return TemplateError(f"On line {line}: {error.message}.")
 
 
-def _limit(amount: float, most: float, problem: str) -> None:
-    if amount > most:
-        raise ResourceLimitError(problem, token=None)
-
-
-def _size(value: object) -> int:
-    """Returns about how many characters the value prints as. Lists share their items, and each use counts."""
-    size, waiting = 0, [value]
-    while waiting and size <= MAX_OUTPUT_BYTES:
-        item = waiting.pop()
-        size += len(item) if isinstance(item, str) else 1
-        if isinstance(item, dict | list | tuple):
-            waiting += item.items() if isinstance(item, dict) else item
-    return size
-
-
 def _length(value: object) -> int:
     return len(flatten(value)) if isinstance(value, list | tuple | range) else 1
-
-
-class _Text(HTMLParser):
-    _BLOCKS = frozenset({"br", "div", "h1", "h2", "h3", "h4", "hr", "li", "p", "table", "tr"})
-    _UNSHOWN = frozenset({"script", "style", "title"})
-
-    def __init__(self, budget: _Budget) -> None:
-        super().__init__()
-        self._budget = budget
-        self.text, self._link, self._shown = StringIO(), "", True
-
-    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        self._shown = tag not in self._UNSHOWN
-        self._link = (dict(attrs).get("href") or "") if tag == "a" else self._link
-        self.text.write("\n" if tag in self._BLOCKS else " " if tag in {"td", "th"} else "")
-
-    def handle_endtag(self, tag: str) -> None:
-        self._shown = True
-        if tag == "a" and self._link:
-            self.text.write(f" ({self._link})")
-            self._link = ""
-        elif tag in self._BLOCKS - {"br", "li", "tr"}:
-            self.text.write("\n")
-
-    def handle_data(self, data: str) -> None:
-        self._budget.spend()  # Tags that are never closed take the parser quadratic time.
-        self.text.write(re.sub(r"\s+", " ", data) if self._shown else "")
-
-
-def _as_text(html: str, budget: _Budget) -> str:
-    reader = _Text(budget)
-    reader.feed(html)
-    reader.close()
-    lines = (" ".join(line.split()) for line in reader.text.getvalue().split("\n"))
-    return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip()
