@@ -11,6 +11,9 @@ MAX_EVENT_LENGTH = 100
 USER, CHAT, ADMIN = "user", "chat", "admin"
 RESERVED_KINDS = frozenset({USER, CHAT, ADMIN})
 
+# This starts the key of a room of another protocol. It is no room's name, so Belfry's own cannot reach it.
+FOREIGN = "~"
+
 GUEST = ""  # This stands for a guest where a user's id is asked for. No user has it.
 
 KIND_RULE = f"The kind is up to {MAX_KIND_LENGTH} of a-z, 0-9 and _, and starts with a letter."

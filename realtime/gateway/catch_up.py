@@ -7,14 +7,15 @@ from typing import NamedTuple
 from core.background.isolation import isolating
 from core.db.transactions import OUTAGES
 from realtime.events import replay
-from realtime.events.frames import access_lost, room_notice
+from realtime.events.frames import access_lost
 from realtime.gateway import closes
 from realtime.gateway.batcher import Batcher
 from realtime.gateway.connection import Connection
 from realtime.gateway.feed import Subscription
-from realtime.gateway.outbox import encode, writes
+from realtime.gateway.outbox import writes
 from realtime.gateway.subscriptions import Subscriptions
 from realtime.gateway.threads import Threads, log_failure, spawn
+from realtime.names import FOREIGN
 from realtime.services.access import visible_pairs
 
 _PAGE_EVENTS = 200
@@ -115,8 +116,7 @@ class CatchUp:
                 continue
             page = pages.get(room, [])
             if page is None:
-                subscription.cursor = spans[room][1]
-                connection.outbox.send(room_notice("room:reset", room, seq=subscription.cursor))
+                subscription.reset(spans[room][1])
             else:
                 await _send(subscription, [item.frame for item in page if item.frame])
             while subscription.meanwhile and subscription.meanwhile[0][0] <= subscription.cursor:
@@ -131,9 +131,7 @@ async def _send(subscription: Subscription, frames: Sequence[bytes]) -> None:
         await outbox.drained()
         if not subscription.current:
             return
-        subscription.cursor += len(run)
-        subscription.note_joins(run)
-        outbox.push(run, encode(run))
+        subscription.send_missed(run)
 
 
 def _reader(threads: Threads, *, parallel: int) -> Batcher[_Wanted, _Read]:
@@ -150,4 +148,8 @@ def _read(wanted: Sequence[_Wanted]) -> list[_Read]:
     theirs = [(subscription.user_id, pages) for subscription, pages in zip(wanted, found, strict=True)]
     # Access is checked afterwards, so that nothing read can have been committed after access was lost.
     visible = visible_pairs({(user_id, room) for user_id, pages in theirs for room in pages})
-    return [_Read(pages, {room for room in pages if (user_id, room) in visible}) for user_id, pages in theirs]
+    # Another protocol has checked its subscriber itself.
+    return [
+        _Read(pages, {room for room in pages if (user_id, room) in visible or room.startswith(FOREIGN)})
+        for user_id, pages in theirs
+    ]

@@ -25,6 +25,8 @@ _PING_ROUNDS = 50  # There are this many in one interval.
 
 
 class Connection:
+    outbox_class = Outbox
+
     __slots__ = (
         "_answer_by", "_next_ping", "_on_end", "_pinged_at", "_timer", "active_at", "busy", "catching_up",
         "closed", "connected_at", "credential", "device", "epoch", "guest_address", "id", "joins", "outbox",
@@ -33,7 +35,7 @@ class Connection:
 
     def __init__(self, connection_id: str, wire: Wire, on_end: Callable[["Connection"], None]) -> None:
         self.id = connection_id
-        self.outbox = Outbox(wire, on_overflow=self._overflowed)
+        self.outbox = self.outbox_class(wire, on_overflow=self._overflowed)
         self.task = asyncio.current_task()
         self.connected_at = self.active_at = time.time()
         self.credential: Credential | None = None

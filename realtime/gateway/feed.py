@@ -10,7 +10,7 @@ from django.conf import settings
 
 from core.throttling.limits import Bucket
 from realtime import metrics, registry
-from realtime.events.frames import opening
+from realtime.events.frames import opening, room_notice
 from realtime.gateway.connection import Connection
 from realtime.gateway.outbox import encode, writes
 from realtime.names import GUEST, USER, kind_of
@@ -61,6 +61,17 @@ class Subscription:
         self.confirmed = True
         self.live = self.cursor >= self.feed.seq
 
+    def send_missed(self, frames: Sequence[bytes]) -> None:
+        """Writes the events that follow the cursor, in a replay."""
+        self.cursor += len(frames)
+        self.note_joins(frames)
+        self.connection.outbox.push(frames, encode(frames))
+
+    def reset(self, seq: int) -> None:
+        """Tells the client that the events up to this seq are gone."""
+        self.cursor = seq
+        self.connection.outbox.send(room_notice("room:reset", self.feed.room, seq=seq))
+
     def note_joins(self, frames: Sequence[bytes]) -> None:
         """Looks among a user's own events for those that add them to a room."""
         if self.feed.personal:
@@ -71,6 +82,10 @@ class Subscription:
 
 
 class Feed:
+    """Another protocol writes frames of its own in a subclass, and in a subclass of the subscription."""
+
+    subscription_class = Subscription
+
     __slots__ = (
         "ahead", "client_budget", "client_events", "ephemeral", "epoch", "head", "latest_seq",
         "latest_version", "personal", "room", "seq", "subscriptions", "version",

@@ -109,12 +109,15 @@ class Outbox:
         utilization = self._utilization()
         if utilization >= settings.BELFRY_QUEUE_WARNING and not self._warned:
             self._warned = True
-            self.jump_queue(frame("backpressure:warning", {"utilization": round(min(utilization, 1), 2)}))
+            self._warn("backpressure:warning", round(min(utilization, 1), 2))
         if utilization > 1:
             metrics.dropped_frames.labels("queued").inc(len(self._queue))
             self._queue.clear()
-            self.jump_queue(frame("backpressure:critical", {"utilization": 1.0}))
+            self._warn("backpressure:critical", 1.0)
             self._on_overflow()
+
+    def _warn(self, event: str, utilization: float) -> None:
+        self.jump_queue(frame(event, {"utilization": utilization}))
 
     def _utilization(self) -> float:
         return max(

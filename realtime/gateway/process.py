@@ -5,6 +5,7 @@ import re
 import secrets
 import socket
 import time
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
 from django.conf import settings
@@ -29,6 +30,11 @@ from realtime.leases.base import server_of
 _BEAT_INTERVAL = 1
 _DRAIN_STEP = 0.05
 _ANSWER_PAUSE = 0.25
+
+# Another protocol adds itself here, from its `ready()`. These take messages from the layer, by their type.
+receivers: dict[str, Callable[[Json], None]] = {}
+# These give this server's part of the answer to a question, by what it is about.
+answerers: dict[str, Callable[[Json], Json]] = {}
 
 
 class Gateway:
@@ -75,12 +81,18 @@ class Gateway:
         self.stop()
         await self.roster.retire()
 
+    def repeat(self, doing: str, step: Callable[[], Awaitable[object]], *, pause: float) -> None:
+        """Repeats another protocol's step until the gateway stops."""
+        self._tasks.append(spawn(repeat(doing, step, pause=pause)))
+
     def stop(self) -> None:
         for task in self._tasks:
             task.cancel()
 
     def answer(self, question: Json) -> Json:
         """Returns this server's part of a call in `realtime.directory`."""
+        if answerer := answerers.get(question["about"]):
+            return {"server": self.server_id, **answerer(question)}
         if question["about"] == "all":
             users = {user_id: len(own) for user_id, own in self.roster.by_user.items()}
             sockets = len(self.roster.connections) - self.roster.guests
@@ -123,6 +135,8 @@ class Gateway:
             self.roster.evict(message["ids"])
         elif message["type"] == "question":
             spawn(self._leave_answer(message["id"], self.answer(message)))
+        elif receiver := receivers.get(message["type"]):
+            receiver(message)
 
     async def _leave_answer(self, question_id: str, answer: Json) -> None:
         """The asker may have found Redis back a moment before this process does."""

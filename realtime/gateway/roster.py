@@ -49,10 +49,10 @@ class Roster:
         self._presence: dict[str, bool] = {}
         self._presence_changed = asyncio.Event()
 
-    def admit(self, wire: Wire) -> Connection:
+    def admit(self, wire: Wire, connection_class: type[Connection] = Connection) -> Connection:
         """Returns the new connection, which is already closed if the server is at capacity."""
         full = self._is_full()
-        connection = Connection(f"{self.server_id}.{next(self._serials)}", wire, self._ended)
+        connection = connection_class(f"{self.server_id}.{next(self._serials)}", wire, self._ended)
         self.connections[connection.id] = connection
         metrics.connections.set(len(self.connections))
         if full:

@@ -9,6 +9,7 @@ from realtime.gateway.connection import Connection
 from realtime.gateway.feed import Feed, Subscription
 from realtime.gateway.listener import Listener
 from realtime.gateway.viewers import Viewers
+from realtime.names import FOREIGN
 from realtime.registry import Head
 
 
@@ -31,11 +32,13 @@ class Subscriptions:
         """
         return self._by_connection.get(connection, {})
 
-    def attach(self, connection: Connection, head: Head, cursor: int) -> Subscription:
+    def attach(
+        self, connection: Connection, head: Head, cursor: int, feed_class: type[Feed] = Feed
+    ) -> Subscription:
         """Replaces the connection's earlier subscription, if any. Nothing is sent until it is confirmed."""
         feed = self.feeds.get(head.room)
         if feed is None:
-            feed = self.feeds[head.room] = Feed(head, connection.epoch)
+            feed = self.feeds[head.room] = feed_class(head, connection.epoch)
             if not feed.personal:
                 self._listener.follow(head.room)
         earlier = feed.subscriptions.get(connection)
@@ -43,7 +46,7 @@ class Subscriptions:
         self.epochs.add(connection.epoch)
         # The version of a user's room vouches for the login too, which reading a head has not checked.
         version = earlier.version if earlier and feed.personal else head.version
-        subscription = Subscription(connection, feed, cursor, version)
+        subscription = feed.subscription_class(connection, feed, cursor, version)
         feed.subscriptions[connection] = subscription
         self._by_connection.setdefault(connection, {})[head.room] = subscription
         feed.version = min(feed.version, version)
@@ -77,7 +80,7 @@ class Subscriptions:
     def expel(self, subscription: Subscription) -> None:
         """Ends a subscription whose user has lost access."""
         connection, room = subscription.connection, subscription.feed.room
-        if subscription.feed.personal:
+        if subscription.feed.personal or room.startswith(FOREIGN):
             connection.close(closes.REVOKED)
             return
         self.detach(subscription)

@@ -42,6 +42,10 @@ class Wire(ABC):
     def opened(self) -> None:  # noqa: B027
         """Notes that the handshake is complete."""
 
+    def activity(self) -> int:
+        """Returns a number that rises when the client sends a WebSocket ping or pong, which ASGI hides."""
+        return 0
+
     async def finished(self) -> None:  # noqa: B027
         """Waits until the application may return."""
 

@@ -5,7 +5,7 @@ from django.conf import settings
 from realtime.leases.base import Leases
 from realtime.leases.local import LocalLeases
 from realtime.leases.shared import RedisLeases
-from realtime.leases.shares import LocalShares, RedisShares, Shares
+from realtime.leases.shares import LocalShares, RedisShares, Share, Shares
 
 
 @functools.cache
@@ -14,5 +14,5 @@ def leases() -> Leases:
 
 
 @functools.cache
-def viewer_shares() -> Shares:
-    return LocalShares() if settings.BELFRY_EMBEDDED else RedisShares()
+def viewer_shares() -> Shares[Share]:
+    return LocalShares() if settings.BELFRY_EMBEDDED else RedisShares("viewers", Share)

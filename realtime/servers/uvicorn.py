@@ -19,7 +19,7 @@ from websockets.utils import accept_key
 from core.http import bodies
 from realtime import metrics
 from realtime.events.frames import on_the_wire
-from realtime.gateway.consumer import FIRST_FRAME_FACTOR
+from realtime.gateway.consumer import FIRST_FRAME_FACTOR, PATHS
 from realtime.gateway.process import gateway
 from realtime.gateway.wire import EXTENSION, Wire
 
@@ -39,12 +39,16 @@ _HEADERS_TOO_LARGE = (
 
 
 class DirectWire(Wire):
-    __slots__ = ("_protocol",)
+    __slots__ = ("_protocol", "control_frames")
 
     def __init__(self, protocol: WebSocketsSansIOProtocol) -> None:
         super().__init__()
         self._protocol = protocol
         self.ready_transport = protocol.transport
+        self.control_frames = 0
+
+    def activity(self) -> int:
+        return self.control_frames
 
     def pause(self) -> None:
         self.ready_transport = None
@@ -97,7 +101,14 @@ class DirectProtocol(WebSocketsSansIOProtocol):
         if not (take and event.fin and self.queue.empty() and take(bytes(event.data))):
             super().handle_text(event)
 
+    def handle_pong(self, event: Frame) -> None:
+        if self.wire is not None:
+            self.wire.control_frames += 1
+        super().handle_pong(event)
+
     def handle_ping(self) -> None:
+        if self.wire is not None:
+            self.wire.control_frames += 1
         # A client that sends protocol pings and reads nothing would fill the buffer with our pongs.
         if self.writable.is_set():
             super().handle_ping()
@@ -167,7 +178,10 @@ class AdmissionProtocol(BoundedProtocol):
     def handle_websocket_upgrade(self) -> None:
         """Turning a socket away here costs far less than after a whole handshake and an `auth`."""
         key = dict(self.scope["headers"]).get(b"sec-websocket-key")
-        if not key or (refusal := gateway().admission.refusal()) is None:
+        # The refusal is in Belfry's own protocol. To a Pusher client, its code would mean "never come back".
+        path = self.url.partition(b"?")[0].decode("latin-1")
+        is_own = path in PATHS or path.removeprefix(settings.BELFRY_URL_PREFIX) in PATHS
+        if not (key and is_own) or (refusal := gateway().admission.refusal()) is None:
             super().handle_websocket_upgrade()
             return
         metrics.closes.labels(refusal.cause).inc()

@@ -20,14 +20,14 @@ from realtime.leases import leases
 _POLL_INTERVAL = 0.01
 
 
-class _Survey(NamedTuple):
+class Survey(NamedTuple):
     answers: list[Json]
     # This has `unanswered`, and `complete`, which is also false when the servers could not be listed.
     gaps: Json
 
 
 def overview() -> Json:
-    survey = _ask({"about": "all"})
+    survey = ask({"about": "all"})
     by_user: Counter[str] = sum((Counter(answer["users"]) for answer in survey.answers), Counter())
     return {
         "total_connections": sum(answer["sockets"] for answer in survey.answers),
@@ -44,15 +44,13 @@ def overview() -> Json:
 
 def connections_of(user_id: str) -> Json:
     """Returns the user's `connections`, newest first, with `unanswered` and `complete`."""
-    survey = _ask({"about": "user", "user_id": user_id, "connection_id": None})
+    survey = ask({"about": "user", "user_id": user_id, "connection_id": None})
     return {"connections": _connections(survey), **survey.gaps}
 
 
 def users_in(room: str) -> set[str]:
     """Returns the users with a socket that has joined the room."""
-    return {
-        user_id for answer in _ask({"about": "room", "room": room}).answers for user_id in answer["users"]
-    }
+    return {user_id for answer in ask({"about": "room", "room": room}).answers for user_id in answer["users"]}
 
 
 def disconnect(
@@ -60,18 +58,18 @@ def disconnect(
 ) -> Json:
     """Closes the sockets that match all that is given. Their logins stay valid."""
     assert user_id is not None or connection_id is not None
-    survey = _ask(
+    survey = ask(
         {"about": "disconnect", "user_id": user_id, "connection_id": connection_id, "reconnect": reconnect}
     )
     return {"disconnected": len(_connections(survey)), **survey.gaps}
 
 
-def _connections(survey: _Survey) -> list[Json]:
+def _connections(survey: Survey) -> list[Json]:
     found = [connection for answer in survey.answers for connection in answer["connections"]]
     return sorted(found, key=lambda connection: connection["connected_at"], reverse=True)
 
 
-def _ask(question: Json) -> _Survey:
+def ask(question: Json) -> Survey:
     thread_pools.move_to(thread_pools.OTHER_SERVERS)
     deadline = time.monotonic() + settings.BELFRY_ASK_TIMEOUT
     question_id = secrets.token_hex(8)
@@ -94,7 +92,7 @@ def _ask(question: Json) -> _Survey:
             time.sleep(_POLL_INTERVAL)
             answers |= {answer["server"]: answer for answer in leases().take_answers(question_id)}
     unanswered = sorted(expected - answers.keys())
-    return _Survey(list(answers.values()), {"unanswered": unanswered, "complete": listed and not unanswered})
+    return Survey(list(answers.values()), {"unanswered": unanswered, "complete": listed and not unanswered})
 
 
 async def _own_answer(own: process.Gateway, question: Json) -> bytes:

@@ -50,6 +50,7 @@ CALLED = {
         f"{SOCKET}.handle_connect": "self event",
         f"{SOCKET}.handle_text": "self event",
         f"{SOCKET}.handle_ping": "self",
+        f"{SOCKET}.handle_pong": "self event",
         f"{SOCKET}.run_asgi": "self",
         "uvicorn.protocols.http.httptools_impl:HttpToolsProtocol.handle_websocket_upgrade": "self",
         "uvicorn.protocols.http.httptools_impl:HttpToolsProtocol.on_message_begin": "self",
