@@ -67,6 +67,9 @@ class WebhookAdmin(LargeTableAdmin):
     search_fields = ["=id", "url", "description"]
     actions = ["send_test", "replay_failed", "rotate_secret"]
 
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Webhook]:
+        return super().get_queryset(request) & services.own_webhooks()
+
     def save_model(self, request: HttpRequest, obj: Webhook, form: Any, change: bool) -> None:
         if change:
             fields = {name: form.cleaned_data[name] for name in form.changed_data}
@@ -125,6 +128,10 @@ class WebhookCallAdmin(ReadOnlyAdmin):
     list_select_related = ["webhook"]
     search_fields = ["=id", "=user_id", "=webhook", "event"]
     actions = ["replay"]
+
+    def get_exclude(self, request: HttpRequest, obj: WebhookCall | None = None) -> list[str]:
+        """A call of another protocol stores its whole event, which may hold what a user wrote."""
+        return ["ref"] if obj and not services.own_webhooks().filter(id=obj.webhook_id).exists() else []
 
     @admin.action(description="Replay", permissions=["operate"])
     def replay(self, request: HttpRequest, queryset: QuerySet[WebhookCall]) -> None:

@@ -299,6 +299,13 @@ class Webhook(models.Model):
     old_secret_until = models.DateTimeField(null=True)
     failing_since = models.DateTimeField(null=True, help_text="The first failure since the last success.")
     paused_until = models.DateTimeField(null=True, help_text="From its last Retry-After.")
+    protocol = models.CharField(
+        max_length=16,
+        blank=True,
+        db_default="",
+        editable=False,
+        help_text="Empty for Belfry's own. Otherwise, the protocol that manages it and signs its calls.",
+    )
     created_at = models.DateTimeField(default=now, editable=False)
 
     def __str__(self) -> str:

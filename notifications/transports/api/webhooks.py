@@ -19,7 +19,6 @@ from notifications.transports.api.serializers import (
     WebhookSerializer,
     WebhookWithSecretSerializer,
 )
-from notifications.transports.models import Webhook
 from notifications.transports.webhooks import private_text, sending, services
 from notifications.transports.webhooks.services import call_of, webhook_by_id
 
@@ -45,7 +44,7 @@ class WebhooksView(ApiView):
     def get(self, request: Request) -> Response:
         query = paging.PageQuery.parse(request.query_params)
         rows, cursor = paging.page(
-            Webhook.objects.all(), order=["-id"], limit=query["limit"], cursor=query.get("cursor")
+            services.own_webhooks(), order=["-id"], limit=query["limit"], cursor=query.get("cursor")
         )
         shown = WebhookSerializer(rows, many=True).data
         return Response({"results": shown, "next": paging.next_url(request, cursor)})

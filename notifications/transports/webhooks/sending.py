@@ -2,7 +2,7 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from copy import copy
 from datetime import datetime, timedelta
 from functools import partial
@@ -31,6 +31,11 @@ logger = logging.getLogger(__name__)
 
 _HISTORY = 20
 
+# It makes the body and the headers of one attempt, from the call and the body that Belfry itself would send.
+Signer = Callable[[WebhookCall, bytes], tuple[bytes, dict[str, str]]]
+# By a webhook's `protocol`. Each may query, and gives None if what the webhook belonged to is gone.
+signers: dict[str, Callable[[Webhook], Signer | None]] = {}
+
 
 class _Change(NamedTuple):
     """The fields of a WebhookCall that an attempt changes."""
@@ -56,19 +61,20 @@ def claim(destination: str, limit: int) -> list[list[Call[WebhookCall]]] | None:
     if not (webhook and rows):
         return None
     jobs, unsent = [], []
+    sign = signers[webhook.protocol](webhook) if webhook.protocol else partial(_sign, webhook)
     for row, body in zip(rows, isolating(_bodies_of, rows), strict=True):
         if not settings.BELFRY_OUTBOUND:
             unsent.append(_end(row, CallState.SKIPPED, "outbound_off"))
         elif not webhook.enabled and row.event != events.TEST_EVENT:
             unsent.append(_end(row, CallState.FAILED, "webhook_disabled"))
-        elif body is None:
+        elif body is None or sign is None:
             unsent.append(_end(row, CallState.SKIPPED, "removed"))
         elif isinstance(body, Exception):  # The fault is Belfry's, so it does not count against the webhook.
             logger.error("The webhook call %s could not be prepared.", row.id, exc_info=body)
             runner.errors.labels("webhook_calls").inc()
             unsent.append(_after_attempt(row, Retry(type(body).__name__[:64]), seconds=0))
         else:
-            jobs.append([Call("webhook", partial(_post, webhook, row.id, body), row)])
+            jobs.append([Call("webhook", partial(_post, webhook.url, sign, row, body), row)])
     _save(unsent)
     return jobs
 
@@ -128,21 +134,25 @@ def _postpone(call_ids: Sequence[UUID]) -> None:
     WebhookCall.objects.filter(id__in=call_ids, state=CallState.QUEUED).update(due_at=lease_end())
 
 
-def _post(webhook: Webhook, call_id: UUID, body: bytes) -> None:
-    now = timezone.now()
+def _sign(webhook: Webhook, call: WebhookCall, body: bytes) -> tuple[bytes, dict[str, str]]:
+    call_id, now = call.id, timezone.now()
     secrets = [webhook.secret]
     if webhook.old_secret_until and now < webhook.old_secret_until:
         secrets.append(webhook.old_secret)
     signatures = [
         standardwebhooks.Webhook(secret).sign(str(call_id), now, body.decode()) for secret in secrets
     ]
-    headers = {
-        "Content-Type": "application/json",
+    return body, {
         "webhook-id": str(call_id),
         "webhook-timestamp": str(int(now.timestamp())),
         "webhook-signature": " ".join(signatures),
     }
-    answer = http.post(webhook.url, body=body, headers=headers, guard=services.guard())
+
+
+def _post(url: str, sign: Signer, call: WebhookCall, body: bytes) -> None:
+    body, headers = sign(call, body)
+    headers["Content-Type"] = "application/json"
+    answer = http.post(url, body=body, headers=headers, guard=services.guard())
     if answer.status == 410:
         raise DropDevice("http_410")
     if not 200 <= answer.status < 300:

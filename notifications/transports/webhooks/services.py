@@ -27,8 +27,13 @@ def guard() -> Guard:
     return Guard(tuple(settings.BELFRY_WEBHOOK_PRIVATE_NETWORKS))
 
 
+def own_webhooks() -> QuerySet[Webhook]:
+    """Leaves out those that another protocol manages."""
+    return Webhook.objects.filter(protocol="")
+
+
 def webhook_by_id(webhook_id: UUID) -> Webhook:
-    webhook = Webhook.objects.filter(id=webhook_id).first()
+    webhook = own_webhooks().filter(id=webhook_id).first()
     if webhook is None:
         raise NotFound("There is no such webhook.")
     return webhook
@@ -50,7 +55,7 @@ def check_url(url: str) -> None:
 
 
 def check_room_for_another() -> None:
-    if Webhook.objects.count() >= settings.BELFRY_MAX_WEBHOOKS:
+    if own_webhooks().count() >= settings.BELFRY_MAX_WEBHOOKS:
         raise Conflict(
             f"There may be {settings.BELFRY_MAX_WEBHOOKS} webhooks. Delete one first.",
             code="too_many_webhooks",
