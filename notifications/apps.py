@@ -16,7 +16,7 @@ class NotificationsConfig(AppConfig):
         from notifications.engine import losses
         from notifications.live import acks, greeting, rendering
         from notifications.retention import expiry, partitions
-        from notifications.services import blocks
+        from notifications.services import blocks, expiring  # noqa: F401  # It registers its kind of work.
         from notifications.services.preferences import reschedule
         from realtime import registry
         from realtime.services import access
@@ -31,7 +31,7 @@ class NotificationsConfig(AppConfig):
 
         add_export("notifications", privacy.export_notifications)
         add_export("preferences", privacy.export_preferences)
-        add_export("deliveries", privacy.export_deliveries)
+        add_export("deliveries", privacy.export_all_deliveries, for_self=privacy.export_deliveries)
         add_export("sends", privacy.export_sends, for_self=privacy.export_own_sends)
         add_eraser(privacy.erase)
 

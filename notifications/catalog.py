@@ -79,6 +79,9 @@ class Type:
             words |= {"template": given} if isinstance(given, str) else {k: v for k, v in given.items() if v}
             if isinstance(given, dict) and "grouped_template" in given:
                 words["grouped_in"] = tag
+        if "email" in words and self.email:  # A translation keeps the sender, unless it names its own.
+            senders = {name: self.email[name] for name in ("from", "reply_to") if name in self.email}
+            words["email"] = senders | words["email"]
         return replace(self, **words) if words else self
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from core.text import languages
 from core.text.jsontext import Json
-from notifications import channels, email_templates, inputs
+from notifications import channels, email_templates, inputs, mailboxes
 from notifications.inputs import FieldError, Input, Object
 from notifications.models import Channel
 from notifications.models.content import MAX_HEADING_LENGTH
@@ -95,6 +95,8 @@ _WORDS: dict[str, Input | Object] = {
             "subject": _liquid(email_templates.MAX_SUBJECT_LENGTH),
             "html": _liquid(email_templates.MAX_BODY_LENGTH),
             "text": _liquid(email_templates.MAX_BODY_LENGTH),
+            "from": mailboxes.MAILBOX,
+            "reply_to": mailboxes.MAILBOX,
         },
         required=("subject", "html"),
     ),

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple
 from uuid import UUID
 
@@ -18,16 +19,21 @@ from core.text.jsontext import Json
 from notifications import catalog, events, removal, selectors, visibility, writes
 from notifications.engine import retract
 from notifications.models import (
+    AddressRecipient,
     Content,
     Delivery,
+    Envelope,
+    Expiry,
     Notification,
     Reason,
     Retraction,
     Send,
     State,
 )
-from notifications.models.content import PASSED_ON
+from notifications.models.content import WITHOUT_WORDS
+from notifications.models.emails import id_for_address
 from notifications.selectors.groups import ORDER
+from notifications.selectors.sends import describe_deliveries
 from notifications.services.cancelling import cancel_some
 from realtime.services.access import defined_among
 
@@ -36,14 +42,7 @@ _EXPORTED_AT_ONCE = 500  # Each may have 16 KB of data.
 # A send's data and buttons are for its recipients, and its totals would tell who is online or blocks them.
 _FOR_ITS_ACTOR = ("id", "type", "actor", "entity", "message", "title", "within", "tenant", "created_at")
 
-# Any of these may hold someone's name or words.
-_WITHOUT_WORDS: Json = {
-    "message": "",
-    "entity_title": "",
-    "entity_url": "",
-    **{name: field.unset for name, field in PASSED_ON.items() if field.personal},
-}
-_ANONYMOUS: Json = {"actor_id": None, **_WITHOUT_WORDS}
+_ANONYMOUS: Json = {"actor_id": None, **WITHOUT_WORDS}
 _OTHER_LISTS = ("left_out", "withdrawn")
 _LISTING = """
     WITH erased AS (SELECT CAST(%s AS text) AS id)
@@ -80,12 +79,24 @@ def export_deliveries(user: User) -> Iterator[Json]:
     return map(selectors.describe_delivery, one_by_one(selectors.deliveries(user=user), ["-id"]))
 
 
+def export_deliveries_to_address(user: User) -> Iterator[Json]:
+    """These were sent to their address, and not to them. Nothing proves that the address is theirs."""
+    for batch in in_batches(selectors.deliveries(user=id_for_address(user.email)), ["-id"]):
+        yield from describe_deliveries(batch)
+
+
+def export_all_deliveries(user: User) -> Iterator[Json]:
+    return chain(export_deliveries(user), export_deliveries_to_address(user))
+
+
 def export_sends(user: User) -> Iterator[Json]:
     sends = Send.objects.select_related("content").filter(content__actor=user)
     for batch in in_batches(sends, ["-number"], size=_EXPORTED_AT_ONCE):
         _hide_what_is_out_of_sight(user, [send.content for send in batch])
+        emails = dict(Envelope.objects.filter(id__in=[send.id for send in batch]).values_list("id", "fields"))
         for send in batch:
-            yield selectors.describe_send(send) | {"message": send.content.message, **send.content.passed_on}
+            said = {"message": send.content.message, **send.content.passed_on, "email": emails.get(send.id)}
+            yield selectors.describe_send(send) | said
 
 
 def export_own_sends(user: User) -> Iterator[Json]:
@@ -102,7 +113,7 @@ def _hide_what_is_out_of_sight(user: User, contents: list[Content]) -> None:
     shut = {room for _, room in visibility.refused((user.id, room) for rooms in places for room in rooms)}
     for content, rooms in zip(contents, places, strict=True):
         if rooms & shut:
-            for name, value in _WITHOUT_WORDS.items():
+            for name, value in WITHOUT_WORDS.items():
                 setattr(content, name, value)
 
 
@@ -111,6 +122,8 @@ def erase(user: User) -> None:
     while cancel_some(Send.objects.filter(by_them | about_them), Reason.ERASED):
         pass
     _leave_lists(user.id)
+    _erase_address(id_for_address(user.email))
+    delete_in_batches(Envelope.objects.filter(id__in=Content.objects.filter(actor=user).values("id")))
 
     # What was taken back goes first, while the actor's id still finds it.
     for retraction in one_by_one(Retraction.objects.filter(actor_id=user.id)):
@@ -127,6 +140,15 @@ def erase(user: User) -> None:
     _blank(Content.objects.filter(entity_type="user", entity_id=user.id), _NO_ENTITY)
     _blank(Content.objects.filter(actor=user), _ANONYMOUS)
     delete_in_batches(Delivery.objects.filter(user=user))
+
+
+def _erase_address(recipient_id: str) -> None:
+    """The address's own rows go last, so that an erasure which is run again finds the rest."""
+    if (named := AddressRecipient.objects.filter(recipient_id=recipient_id)).exists():
+        _leave_lists(recipient_id)
+        _remove(Notification.objects.filter(user=recipient_id))
+        delete_in_batches(Delivery.objects.filter(user=recipient_id))
+        delete_in_batches(named)
 
 
 def _leave_lists(user_id: str) -> None:
@@ -187,6 +209,8 @@ def _move_to_copies(rows: QuerySet[Notification], blank: Json) -> bool:
     )
     copies: dict[UUID, Json] = {row["id"]: row | blank | {"id": new_id()} for row in originals.values()}
     sql.insert_all(Content, list(copies.values()))
+    expiring = [copy for copy in copies.values() if copy["expires_at"]]
+    sql.insert_all(Expiry, [{"id": copy["id"], "due_at": copy["expires_at"]} for copy in expiring])
     moves = [(notification.id, copies[notification.content_id]) for notification in moving]
     writes.update([_Moved(key, copy["id"], copy["actor_id"]) for key, copy in moves])
     listed = [notification for notification in moving if notification.state == State.VISIBLE]

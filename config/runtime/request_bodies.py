@@ -32,7 +32,11 @@ async def read(scope: Message, receive: Receive) -> AsyncIterator[Body]:
     """Raises a Problem, or ConnectionResetError if the client has gone."""
     _check_head(scope)
     headers = dict(scope["headers"])
-    meter = bodies.Meter(address=address_of(scope), content_type=headers.get(b"content-type", b""))
+    meter = bodies.Meter(
+        address=address_of(scope),
+        content_type=headers.get(b"content-type", b""),
+        may_attach=b"authorization" in headers and scope["path"].endswith(bodies.ROUTES_WITH_ATTACHMENTS),
+    )
     try:
         with tempfile.SpooledTemporaryFile(max_size=bodies.SMALL_BYTES) as file:
             await _copy(receive, file, meter)

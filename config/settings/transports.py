@@ -212,6 +212,13 @@ DEFAULT_FROM_EMAIL = SERVER_EMAIL = (
     )
     or f"Belfry <belfry@{_domain if _domain[-1].isalpha() and ':' not in _domain else 'localhost'}>"
 )
+BELFRY_EMAIL_REPLY_TO = env.parsed(
+    "BELFRY_EMAIL_REPLY_TO",
+    "",
+    "Where answers to email go, unless the send, its type or its tenant says. Unset: to the sender.",
+    _sender,
+    "an address, such as Support <support@example.com>",
+)
 BELFRY_MAIL_FOLDER_RETENTION = env.seconds(
     "BELFRY_MAIL_FOLDER_RETENTION", 7 * _DAY, "How long email that was written to a folder is kept."
 )

@@ -29,7 +29,7 @@ class TenantForm(RehearsedForm):
 @admin.register(Tenant)
 class TenantAdmin(LargeTableAdmin):
     form = TenantForm
-    fields = ["id", "name", "logo_url", "accent", "link_base_url", "channels"]
+    fields = ["id", "name", "logo_url", "accent", "link_base_url", "email_from", "email_reply_to", "channels"]
     list_display = ["id", "name", "link_base_url"]
     search_fields = ["=id", "name"]
     ordering = ["id"]

@@ -19,7 +19,7 @@ from notifications.engine.drafts import AUDIENCES
 from notifications.models import Channel, NotificationType, Throttle
 from notifications.transports import previews
 
-_EMAIL_PARTS = ("subject", "html", "text")
+_EMAIL_PARTS = ("subject", "html", "text", "from", "reply_to")
 # The email is shown in a sandboxed frame, which inherits this page's policy.
 _PREVIEW_POLICY = (
     "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data: https: http:; "
@@ -60,6 +60,10 @@ class TypeForm(RehearsedForm):
     email_subject = _liquid("Subject", 1)
     email_html = _liquid("HTML", 12, "Such as: Thank you, {{ user.display_name }}.")
     email_text = _liquid("Text", 6, "If empty, it is made from the HTML.")
+    email_from = forms.CharField(
+        label="Sender", required=False, help_text="Plain text, such as: Billing <billing@example.com>"
+    )
+    email_reply_to = forms.CharField(label="Reply-To", required=False)
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)

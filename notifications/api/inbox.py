@@ -25,10 +25,11 @@ from notifications.api.serializers.inbox import (
     UnreadCountSerializer,
 )
 from notifications.api.serializers.sends import AcceptedSerializer, DryRunSerializer, NewSendSerializer
+from notifications.api.submissions import SendsParser, check_scope, sets_passwords
 from notifications.engine.accept import Submission
 from notifications.engine.drafts import parse_send
 from notifications.selectors.inbox import InboxPage, PageRequest, inbox_pages, unread_counts
-from notifications.services.sending import notify_each
+from notifications.services.sending import notify_each, submission
 
 
 def _page_answer(call: Call, page: InboxPage) -> Answer:
@@ -47,7 +48,13 @@ def _is_dry_run(call: Call | Request) -> bool:
     return call.data.get("dry_run") is True
 
 
+def _is_slow(call: Call) -> bool:
+    return _is_dry_run(call) or sets_passwords([call.data])
+
+
 class NotificationsView(ApiView):
+    parser_classes = [SendsParser]
+
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
         if request.method == "POST" and _is_dry_run(request):
@@ -73,12 +80,14 @@ class NotificationsView(ApiView):
         responses={202: AcceptedSerializer, 200: DryRunSerializer},
     )
     @allow(key=Scope.NOTIFICATIONS)
-    @frequent(notify_each, answer=lambda call, ids: Answer({"id": ids[0]}, 202), unless=_is_dry_run)
+    @frequent(notify_each, answer=lambda call, ids: Answer({"id": ids[0]}, 202), unless=_is_slow)
     @staticmethod
     def post(call: Call) -> Submission:
-        return Submission({"": parse_send(call.data)}, call.request_id)
+        check_scope(call.auth, [call.data])
+        return submission({"": parse_send(call.data)}, call.request_id)
 
     def _dry_run(self, request: Request) -> Response:
+        check_scope(request.auth, [request.data])
         return Response(services.dry_run(**request.data))
 
 

@@ -19,28 +19,39 @@ from notifications.api.serializers.sends import (
     DeliveryQuery,
     DeliverySerializer,
     RetractionSerializer,
+    SendDetailsSerializer,
     SendQuery,
     SendSerializer,
 )
+from notifications.api.submissions import SendsParser, check_scope, sets_passwords
 from notifications.engine.accept import Submission
-from notifications.selectors.sends import sends_with
-from notifications.services.sending import notify_each, parse_sends
+from notifications.models.emails import id_for_address
+from notifications.selectors.channel_counts import channel_counts
+from notifications.selectors.sends import describe_deliveries, sends_with
+from notifications.services.sending import notify_each, parse_sends, submission
 from notifications.transports.channels import not_sent
 
 
 class BatchView(ApiView):
+    parser_classes = [SendsParser]
+
     @extend_schema(
         summary="Send many, all or nothing", request=BatchSerializer, responses={202: BatchAcceptedSerializer}
     )
     @allow(key=Scope.NOTIFICATIONS)
-    @frequent(notify_each, answer=lambda call, ids: Answer({"ids": ids}, 202))
+    @frequent(
+        notify_each,
+        answer=lambda call, ids: Answer({"ids": ids}, 202),
+        unless=lambda call: sets_passwords(call.data.get("sends")),
+    )
     @staticmethod
     def post(call: Call) -> Submission:
         if unknown := call.data.keys() - {"sends"}:
             raise Invalid.field(min(unknown), "There is no such field.")
         if not isinstance(sends := call.data.get("sends"), list):
             raise Invalid.field("sends", "Send a list of sends.")
-        return Submission(parse_sends(sends), call.request_id)
+        check_scope(call.auth, sends)
+        return submission(parse_sends(sends), call.request_id)
 
 
 class RetractView(ApiView):
@@ -73,10 +84,11 @@ class SendsView(ApiView):
 
 
 class SendView(ApiView):
-    @extend_schema(summary="Read a send's status and totals", responses=SendSerializer)
+    @extend_schema(summary="Read a send's status and totals", responses=SendDetailsSerializer)
     @allow(key=Scope.NOTIFICATIONS)
     def get(self, request: Request, send_id: str) -> Response:
-        return Response(selectors.describe_send(selectors.send_by_id(send_id)))
+        send = selectors.send_by_id(send_id)
+        return Response(selectors.describe_send(send) | {"channels": channel_counts(send)})
 
 
 class CancelView(ApiView):
@@ -105,9 +117,16 @@ class DeliveriesView(ApiView):
         place = _place(query)
         if "state" in query:
             query["outcome"] = query.pop("state")
+        if "address" in query:
+            if "user" in query:
+                raise Invalid.field("address", "Give either this or user.")
+            query["user"] = id_for_address(query.pop("address"))
         rows, cursor = paging.page(selectors.deliveries(**query), order=["-id"], **place)
         omitted = not_sent.explain(rows)
-        results = [selectors.describe_delivery(row) | {"not_sent": omitted.get(row.id, {})} for row in rows]
+        results = [
+            described | {"not_sent": omitted.get(row.id, {})}
+            for row, described in zip(rows, describe_deliveries(rows), strict=True)
+        ]
         return Response({"results": results, "next": paging.next_url(request, cursor)})
 
 

@@ -1,8 +1,8 @@
 """Turns drafts into stored sends. After the commit they are the workers' to deliver."""
 
 import functools
-from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 from uuid import UUID
 
@@ -10,6 +10,7 @@ from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
+from accounts.services import upsert_users
 from core.db import sql
 from core.db.batches import batched
 from core.db.transactions import after_commit
@@ -17,9 +18,18 @@ from core.errors import Invalid, Problem
 from core.ids import new_id
 from core.text.jsontext import Json
 from notifications import catalog, metrics
-from notifications.engine import lanes, overload
+from notifications.engine import envelopes, lanes, overload
 from notifications.engine.drafts import Draft
-from notifications.models import Content, Priority, RecipientPage, Send
+from notifications.models import (
+    AddressRecipient,
+    Channel,
+    Content,
+    Envelope,
+    Expiry,
+    Priority,
+    RecipientPage,
+    Send,
+)
 from realtime.models import FOR_ALL_USERS
 from realtime.services import kinds
 from realtime.services.access import NoSuchRoom, visibilities_of
@@ -82,6 +92,9 @@ def _look_up(drafts: Sequence[Draft]) -> tuple[dict[str, catalog.Type], dict[str
     """Returns their types, and the visibilities of their rooms."""
     rooms = {room for draft in drafts for room in draft.rooms.values()}
     types = catalog.defined_among((draft.type for draft in drafts), changed=False)
+    emailing = {draft.type for draft in drafts if draft.email or draft.addresses}
+    if built_in := emailing & catalog.BUILT_IN.keys():
+        types |= catalog.defined_among(built_in)  # It may have been given an email.
     return types, visibilities_of(rooms) if rooms else {}
 
 
@@ -91,7 +104,9 @@ def _refuse_dry_runs(drafts: Mapping[str, Draft]) -> None:
             raise Invalid.field(f"{path}dry_run", "A dry run is made for one send at a time.")
 
 
-def _resolve(drafts: Mapping[str, Draft], types: Collection[str], visibilities: Mapping[str, str]) -> None:
+def _resolve(
+    drafts: Mapping[str, Draft], types: Mapping[str, catalog.Type], visibilities: Mapping[str, str]
+) -> None:
     for path, draft in drafts.items():
         if draft.type == catalog.MESSAGE:
             raise Invalid.field(f"{path}type", "Chat makes these itself. Send a chat message instead.")
@@ -99,6 +114,10 @@ def _resolve(drafts: Mapping[str, Draft], types: Collection[str], visibilities: 
             raise Invalid.field(
                 f"{path}type", "There is no such type. GET /types lists them, and PUT adds one."
             )
+        if draft.email or draft.addresses:
+            _check_email(draft, types[draft.type], path)
+        if (expires_at := draft.content["expires_at"]) and expires_at <= timezone.now():
+            raise Invalid.field(f"{path}expires_at", "This time has passed.")
         for name, room in draft.rooms.items():
             if room not in visibilities:
                 problem = f"There is no room {room}. Define it with PUT /rooms/{{name}}."
@@ -107,11 +126,35 @@ def _resolve(drafts: Mapping[str, Draft], types: Collection[str], visibilities: 
             draft.content["within"] = draft.content["within"] or draft.room
 
 
+def _check_email(draft: Draft, declared: catalog.Type, path: str) -> None:
+    if draft.email and not declared.email:
+        raise Invalid.field(
+            f"{path}email", "This needs a type with an email of its own. PUT /types adds one."
+        )
+    if draft.addresses and Channel.EMAIL not in declared.channels:
+        raise Invalid.field(
+            f"{path}recipients", "An address can only get email. Add email to the type's channels."
+        )
+
+
+def store_users(drafts: Sequence[Draft]) -> None:
+    """Stores the recipients that came with their fields. Raises a Problem, as for a name that is taken."""
+    users: defaultdict[str, Json] = defaultdict(dict)
+    for draft in drafts:
+        for user_id, fields in draft.users.items():
+            users[user_id].update(fields)
+    if users:
+        upsert_users(users=users)
+
+
 def _store(accepted: Sequence[_Accepted]) -> None:
     now, size = timezone.now(), settings.BELFRY_CHUNK_SIZE
     contents: list[Json] = []
     sends: list[Json] = []
     pages: list[Json] = []
+    addresses: list[Json] = []
+    emails: list[Json] = []
+    expiries: list[Json] = []
     for send_id, draft, priority, request_id in accepted:
         contents.append({"id": send_id, "send_id": send_id, **draft.content})
         sends.append(
@@ -131,12 +174,24 @@ def _store(accepted: Sequence[_Accepted]) -> None:
             }
         )
         pages += [{"send_id": send_id, "user_ids": page} for page in batched(draft.recipients[size:], size)]
-    with transaction.atomic(savepoint=False):
+        addresses += [
+            {"send_id": send_id, "recipient_id": key, **row} for key, row in draft.addresses.items()
+        ]
+        if draft.email:
+            emails.append(envelopes.as_row(send_id, draft.email))
+        if expires_at := draft.content["expires_at"]:
+            expiries.append({"id": send_id, "due_at": expires_at})
+    with transaction.atomic(savepoint=any(send.draft.users for send in accepted)):
+        # This comes after `now`, so a user whom this very call deactivates still gets its required email.
+        store_users([send.draft for send in accepted])
         # A loss of access finds its notifications through their rooms' rows.
         kinds.give_rows({room for send in accepted if (room := send.draft.content["within"])})
         sql.insert_all(Content, contents)
         sql.insert_all(Send, sends)
         sql.insert_all(RecipientPage, pages)
+        sql.insert_all(AddressRecipient, addresses)
+        sql.insert_all(Envelope, emails)
+        sql.insert_all(Expiry, expiries)
 
     for label, count in Counter(metrics.type_label(send.draft.type) for send in accepted).items():
         after_commit(metrics.accepted.labels(label).inc, count)

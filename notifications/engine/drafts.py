@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Mapping
 from datetime import datetime
 from typing import Any, NamedTuple
 from uuid import UUID
@@ -12,6 +13,8 @@ from core.errors import Invalid
 from core.text import jsontext
 from core.text.jsontext import Json
 from notifications import catalog, inputs
+from notifications.engine.envelopes import ENVELOPE, enclosures_of
+from notifications.engine.recipients import RECIPIENTS, Recipients
 from notifications.inputs import FieldError, Input, Object
 from notifications.models import Content
 from notifications.models.content import MAX_KEY_LENGTH, MAX_TITLE_LENGTH, PASSED_ON
@@ -52,10 +55,14 @@ SEND = Object(
         **{name: field.input for name, field in PASSED_ON.items()},
         "urgent": inputs.FLAG.explained("It then passes quiet hours and a pause."),
         "send_at": inputs.TIME,
+        "expires_at": inputs.TIME.explained("It is retracted then, and what it said is removed."),
+        "email": ENVELOPE,
         "dedupe_key": inputs.text(MAX_KEY_LENGTH),
         "cancel_key": inputs.text(MAX_KEY_LENGTH).explained("What a later retraction can name."),
         "dry_run": inputs.FLAG.explained("Answers what would happen, and stores nothing."),
-        "recipients": inputs.IDS.explained("Give exactly one of recipients, room and everyone."),
+        "recipients": RECIPIENTS.explained(
+            "Ids, users to store, or addresses. Give exactly one of recipients, room and everyone."
+        ),
         "room": inputs.ROOM.explained("Its members. Unless it is public, the send is also `within` it."),
         "outlives_access": inputs.FLAG.explained("Those who lose access to `room` keep the notification."),
         "everyone": inputs.FLAG,
@@ -76,6 +83,9 @@ class Draft(NamedTuple):
     send_at: datetime | None
     dry_run: bool
     outlives_access: bool
+    users: Mapping[str, Json]  # These fields of its recipients are stored with it, by id.
+    addresses: Mapping[str, Json]  # It has the recipients that are no users, by the ids that stand for them.
+    email: Json
 
     @property
     def type(self) -> str:
@@ -110,7 +120,8 @@ def fingerprint(content: Content, dedupe_key: str) -> UUID:
         return _digest(dedupe_key, **apart)
     words = "" if content.type in catalog.SAID_ONCE else _words(content)
     about = content.type, content.actor_id, content.entity_type, content.entity_id, words
-    return _digest(*about, **apart, cancel_key=content.cancel_key)
+    enclosures = str(content.enclosures or "")
+    return _digest(*about, **apart, cancel_key=content.cancel_key, enclosures=enclosures)
 
 
 def says_the_same(first: Content, second: Content) -> bool:
@@ -134,7 +145,8 @@ def group_key(
 
 
 def batch_key(notification_type: catalog.Type, content: Content) -> UUID | None:
-    if notification_type.batch_window and not notification_type.required:
+    """A batch has one envelope, so a send with attachments or copies joins none."""
+    if notification_type.batch_window and not (notification_type.required or content.enclosures):
         about = notification_type.key, content.entity_type, content.entity_id
         return _digest(*about, tenant=content.tenant, within=content.within)
     return None
@@ -166,13 +178,17 @@ def _send(value: Any) -> Draft:
         raise FieldError("outlives_access", "Give either this or within.")
     if fields["type"] == catalog.SYSTEM and not fields.get("message", "").strip():
         raise FieldError("message", "A system notification needs a message.")
-    entity, recipients, left_out = (
-        fields.get("entity", {}),
-        fields.get("recipients", []),
-        fields.get("except"),
-    )
+    if "expires_at" in fields and "send_at" in fields and fields["expires_at"] <= fields["send_at"]:
+        raise FieldError("expires_at", "Give a time after send_at.")
+    entity, left_out, email = fields.get("entity", {}), fields.get("except"), fields.get("email", {})
+    recipients, users, addresses = fields.get("recipients") or Recipients([])
     if left_out and "recipients" in fields:
         recipients, left_out = sorted(set(recipients).difference(left_out)), None
+    if addresses:
+        _check_for_addresses(fields)
+    for name in ("cc", "bcc") if email else ():
+        if email.get(name) and ("recipients" not in fields or len(recipients) > 1):
+            raise FieldError(f"email.{name}", "Copies need a send to a single recipient.")
     return Draft(
         content={
             "type": fields["type"],
@@ -185,6 +201,8 @@ def _send(value: Any) -> Draft:
             "room": fields.get("room", ""),
             "urgent": fields.get("urgent", False),
             "cancel_key": fields.get("cancel_key") or None,
+            "expires_at": fields.get("expires_at"),
+            "enclosures": enclosures_of(email) if email else None,
             **{name: fields.get(name, field.unset) for name, field in PASSED_ON.items()},
         },
         recipients=recipients,
@@ -194,4 +212,14 @@ def _send(value: Any) -> Draft:
         send_at=fields.get("send_at"),
         dry_run=fields.get("dry_run", False),
         outlives_access=fields.get("outlives_access", False),
+        users=users,
+        addresses=addresses,
+        email=email,
     )
+
+
+def _check_for_addresses(fields: Json) -> None:
+    if "within" in fields:
+        raise FieldError("within", "An address is in no room. Send to it without this.")
+    if not all("url" in action for action in fields.get("actions", ())):
+        raise FieldError("actions", "Only a user can make a choice. For an address, give each action a url.")

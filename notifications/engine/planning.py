@@ -15,7 +15,7 @@ from uuid import UUID
 from core.db.sql import among
 from core.ids import rising_ids_as_text
 from notifications import catalog
-from notifications.engine import drafts, duplicates, rules
+from notifications.engine import deactivated, drafts, duplicates, rules
 from notifications.engine.duplicates import Earlier
 from notifications.engine.rules import Decision
 from notifications.engine.throttles import Tally
@@ -135,11 +135,16 @@ def _decide(
     audiences, refused = [], []
     for send, user_ids in parts:
         missing, known = _split(user_ids, unknown)
-        withdrawn, wanted = _split(known, set(send.withdrawn or ()))
+        withdrawn, wanted = _split(
+            known, set(known if send.content.has_expired(now) else send.withdrawn or ())
+        )
         audiences.append((rules.Subject.of(send.content), wanted))
         reasons = (Reason.UNKNOWN_USER, missing), (Reason.RETRACTED, withdrawn)
         refused.append([(Decision(refusal=reason), theirs) for reason, theirs in reasons if theirs])
-    return [groups + others for groups, others in zip(rules.divide(audiences, now=now), refused, strict=True)]
+    return [
+        [*deactivated.narrow(groups, send.created_at), *others]
+        for (send, _), groups, others in zip(parts, rules.divide(audiences, now=now), refused, strict=True)
+    ]
 
 
 def _source(send: Send, groups: Sequence[tuple[Decision, list[str]]]) -> Source:

@@ -25,6 +25,7 @@ from notifications.engine.lanes import LANES, claim, due, lane, longest_waiting
 from notifications.engine.ordering import Wait
 from notifications.engine.planning import Part
 from notifications.models import Channel, Delivery, DeliveryState, Reason, Send, SendStatus
+from notifications.models.emails import is_address
 
 logger = logging.getLogger(__name__)
 
@@ -75,7 +76,7 @@ def record_undelivered(sends: Sequence[Send], state: str, reason: str) -> None:
                 user_id=user_id,
                 send_id=send.id,
                 type=send.content.type,
-                channel=Channel.IN_APP,
+                channel=Channel.EMAIL if is_address(user_id) else Channel.IN_APP,
                 state=state,
                 reason=reason,
                 attempts=send.attempts,

@@ -15,6 +15,7 @@ from core.db.rows import time_from_text
 from notifications import catalog, visibility
 from notifications.engine import choices, quiet
 from notifications.models import Channel, Content, MuteKind, Preference, Reason
+from notifications.models.emails import is_address
 
 _PEOPLE = f"""
     SELECT id, is_active, timezone, locale,
@@ -88,6 +89,7 @@ class _Profile(NamedTuple):
     quiet_hours_start: str | None
     quiet_hours_end: str | None
     paused_until: str | None
+    is_address: bool = False
 
     def preference(self, user_id: str) -> Preference | None:
         if self.muted_types is None or self.channels is None:
@@ -103,6 +105,11 @@ class _Profile(NamedTuple):
         )
 
 
+# An address is like a user who has chosen nothing.
+_ADDRESS = _Profile(True, "UTC", "", False, True, None, None, None, None, None, None, is_address=True)
+_EMAIL_ALONE = frozenset({Channel.EMAIL.value})
+
+
 class Obstacle(NamedTuple):
     """Without a reason the answer is yes. With an `until` it is later, and otherwise it is no."""
 
@@ -114,7 +121,7 @@ class Decision(NamedTuple):
     """It covers all channels at once."""
 
     channels: frozenset[str] = frozenset()  # These are allowed.
-    refusal: str = ""  # This is why none is, whatever the matrix says.
+    refusal: str = ""  # This is why the others are not, whatever the matrix says.
     in_app_enabled: bool = True
     hold: Obstacle = Obstacle()
     locale: str = ""
@@ -157,16 +164,19 @@ class _Rules:
 
     def __init__(self, audiences: Sequence[Audience], now: datetime) -> None:
         self._now = now
-        source, ids = sql.column({user_id for _, user_ids in audiences for user_id in user_ids})
+        source, ids = sql.column(asked := {user_id for _, user_ids in audiences for user_id in user_ids})
         alike: defaultdict[tuple[Any, ...], list[str]] = defaultdict(list)
         for row in sql.fetch(_PEOPLE.format(ids=source), [ids]):
             alike[row[1:]].append(row[0])
-        self._profiles = [*map(_Profile._make, alike)]
+        if sum(map(len, alike.values())) < len(asked) and (addresses := [*filter(is_address, asked)]):
+            alike[_ADDRESS] = addresses
+        self._profiles = [_Profile(*columns) for columns in alike]
         self._profile_of = {
             user_id: index for index, theirs in enumerate(alike.values()) for user_id in theirs
         }
-        choosers = [user_id for profile in self._profiles if profile.channels for user_id in alike[profile]]
-        muters = [user_id for profile in self._profiles if profile.has_mutes for user_id in alike[profile]]
+        groups = [*zip(self._profiles, alike.values(), strict=True)]
+        choosers = [user_id for profile, theirs in groups if profile.channels for user_id in theirs]
+        muters = [user_id for profile, theirs in groups if profile.has_mutes for user_id in theirs]
 
         changed = any(profile.types_changed for profile in self._profiles)
         self._types = catalog.types_for({subject.type for subject, _ in audiences}, changed=changed)
@@ -222,7 +232,13 @@ class _Rules:
             return Decision(refusal=Reason.UNKNOWN_USER)
         profile, notification_type = self._profiles[profile_index], self._types[type_key]
         if not profile.is_active:
-            return Decision(refusal=Reason.INACTIVE)
+            # A required email may still be owed. `deactivated.narrow` decides that for each send.
+            is_owed = notification_type.required and not (is_shut_out or has_blocked)
+            owed = notification_type.channels & _EMAIL_ALONE if is_owed else frozenset()
+            return Decision(owed, Reason.INACTIVE, type=notification_type if owed else None)
+        if profile.is_address:
+            usual = self._tenants.choices(None, tenant)
+            return Decision(usual.channels(notification_type) & _EMAIL_ALONE, type=notification_type)
         if is_shut_out:
             return Decision(refusal=Reason.NO_ACCESS)
         if is_actor and not notification_type.required:

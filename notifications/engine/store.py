@@ -17,7 +17,8 @@ from core.db.transactions import after_commit
 from notifications import events, removal, writes
 from notifications.engine import frames, planning
 from notifications.engine.planning import Part, Plan, Source, turn
-from notifications.models import Delivery, Notification, Reason, State
+from notifications.models import Channel, Delivery, Notification, Reason, State
+from notifications.models.emails import is_address
 from notifications.transports import follow_ups
 from realtime.services import presence
 
@@ -43,6 +44,7 @@ _DELIVERY: dict[str, sql.Kind] = {
     "type": "text",
     "state": "text",
     "reason": "text",
+    "channel": "text",
 }
 
 
@@ -88,6 +90,7 @@ def deliver(parts: Sequence[Part]) -> Delivered:
         return Delivered(outcomes, set())
     online = presence.connected_among(user_ids)  # It may wait for Redis, so it comes before the locks.
     busy, unknown = events.lock_free(user_ids)
+    unknown = {user_id for user_id in unknown if not is_address(user_id)}
     if busy:
         parts = [Part(send, [user_id for user_id in listed if user_id not in busy]) for send, listed in parts]
     now = timezone.now()
@@ -207,17 +210,19 @@ def _record(plans: Sequence[Plan], now: datetime) -> None:
     unknown = [user_id for plan in plans if plan.reason == Reason.UNKNOWN_USER for user_id in plan.user_ids]
     erased = {"", *erased_among(unknown)} if unknown else set()
     deliveries = [
-        (user_id, key, plan.source.send.id, plan.source.content.type, plan.delivery_state, plan.reason)
+        (user_id, key, *about, Channel.EMAIL.value if is_address(user_id) else Channel.IN_APP.value)
         for plan in plans
+        for about in [(plan.source.send.id, plan.source.content.type, plan.delivery_state, plan.reason)]
         for user_id, key in zip_longest(plan.user_ids, plan.ids)
-        if user_id not in erased
+        # An address has one delivery, and its alert brings that if it gets one.
+        if user_id not in erased and not (key and is_address(user_id) and not plan.is_duplicate)
     ]
     if not deliveries:
         return
     source, rows = sql.table(deliveries, **_DELIVERY)
     sql.defer(
-        f"""INSERT INTO notifications_delivery ({", ".join(_DELIVERY)}, channel, created_at, updated_at)
-            SELECT new.*, 'in_app', %s, %s FROM {source} AS new""",
+        f"""INSERT INTO notifications_delivery ({", ".join(_DELIVERY)}, created_at, updated_at)
+            SELECT new.*, %s, %s FROM {source} AS new""",
         [now, now, rows],
     )
 

@@ -1,5 +1,6 @@
 """What a send says. It is stored once, however many people get it."""
 
+from datetime import datetime
 from typing import Any, NamedTuple, TypeVar
 
 from django.db import models
@@ -115,6 +116,9 @@ class Content(models.Model):
     def entity_key(self) -> str:
         return f"{self.entity_type}:{self.entity_id}" if self.entity_id else ""
 
+    def has_expired(self, now: datetime) -> bool:
+        return self.expires_at is not None and self.expires_at <= now
+
     @property
     def passed_on(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in PASSED_ON}
@@ -135,4 +139,12 @@ class Expiry(models.Model):
 
 PASSED_ON: dict[str, PassedOn] = {
     field.name: field.passed_on for field in Content._meta.fields if hasattr(field, "passed_on")
+}
+
+# Any of these may hold someone's name or words.
+WITHOUT_WORDS: dict[str, Any] = {
+    "message": "",
+    "entity_title": "",
+    "entity_url": "",
+    **{name: field.unset for name, field in PASSED_ON.items() if field.personal},
 }

@@ -1,5 +1,6 @@
 """What became of a send, and of each recipient."""
 
+from collections.abc import Sequence
 from typing import Any
 from uuid import UUID
 
@@ -11,6 +12,8 @@ from core.text.jsontext import Json
 from notifications import implied_rows
 from notifications.describing import describe_entity
 from notifications.models import Acknowledgement, Channel, Delivery, DeliveryState, Send, SendStatus
+from notifications.models.emails import is_address
+from notifications.selectors.addresses import addresses_among
 
 # An index of Delivery lists the rows that have any other value. The most selective comes first.
 _USUAL = {"reason": "", "state": DeliveryState.SENT.value, "channel": Channel.IN_APP.value}
@@ -36,6 +39,7 @@ def describe_send(send: Send) -> Json:
         **{name: getattr(send, name) for name in _COUNTS},
         "attempts": send.attempts,
         "send_at": send.send_at,
+        "expires_at": send.content.expires_at,
         "created_at": send.created_at,
         "finished_at": send.finished_at,
     }
@@ -54,8 +58,10 @@ def deliveries(**filters: Any) -> QuerySet[Delivery]:
     return with_outcomes(rows).filter(**filters)
 
 
-def sends_with(*, status: str | None = None) -> QuerySet[Send]:
+def sends_with(*, status: str | None = None, cancel_key: str | None = None) -> QuerySet[Send]:
     rows = Send.objects.select_related("content")
+    if cancel_key:
+        rows = rows.filter(content__cancel_key=cancel_key)
     if status and status != SendStatus.DONE:
         rows = rows.exclude(status=SendStatus.DONE)  # With this condition, SQLite uses the partial index.
     return rows.filter(status=status) if status else rows
@@ -65,6 +71,17 @@ def with_outcomes(rows: QuerySet[Delivery]) -> QuerySet[Any]:
     confirmed = Exists(Acknowledgement.objects.filter(user=OuterRef("user_id"), seq__gte=OuterRef("seq")))
     acknowledged = When(confirmed, channel=Channel.IN_APP, then=Value(DeliveryState.ACKNOWLEDGED.value))
     return rows.annotate(outcome=Case(acknowledged, default=F("state")))
+
+
+def describe_deliveries(rows: Sequence[Delivery]) -> list[Json]:
+    """An address's delivery has `address` in place of `user`, and no notification that anyone could read."""
+    addresses = addresses_among((row.user_id, row.send_id) for row in rows)
+    described = [*map(describe_delivery, rows)]
+    for row, fields in zip(rows, described, strict=True):
+        if is_address(row.user_id):
+            del fields["user"]
+            fields.update(address=str(addresses.get((row.user_id, row.send_id), "")), notification=None)
+    return described
 
 
 def describe_delivery(delivery: Delivery) -> Json:

@@ -49,4 +49,5 @@ def describe_branding(tenant: Tenant) -> Json:
 
 
 def describe_tenant(tenant: Tenant) -> Json:
-    return describe_branding(tenant) | {"channels": tenant.channels}
+    senders = {"email_from": tenant.email_from or None, "email_reply_to": tenant.email_reply_to or None}
+    return describe_branding(tenant) | senders | {"channels": tenant.channels}

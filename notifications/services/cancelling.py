@@ -14,7 +14,7 @@ from core.db.transactions import atomic
 from core.errors import Conflict
 from notifications import tasks
 from notifications.engine import audience, queue, recipient_pages
-from notifications.models import Channel, DeliveryState, Reason, RecipientPage, Send, SendStatus
+from notifications.models import DeliveryState, Reason, RecipientPage, Send, SendStatus
 from notifications.selectors import send_by_id
 
 
@@ -104,5 +104,5 @@ def _cancel(found: Sequence[Send], reason: str) -> None:
 
 
 def _forget_failure(send: Send) -> None:
-    send.deliveries.filter(channel=Channel.IN_APP, state=DeliveryState.FAILED).delete()
+    send.deliveries.filter(notification=None, state=DeliveryState.FAILED).delete()
     send.attempts, send.failed, send.reason = 0, 0, ""

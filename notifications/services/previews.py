@@ -4,6 +4,7 @@ from collections import Counter
 from typing import Any
 
 from django.conf import settings
+from django.db import transaction
 from django.utils import timezone
 
 from core.http import thread_pools
@@ -11,10 +12,11 @@ from core.text.jsontext import Json
 from notifications import catalog, channels, dead_links
 from notifications.describing import describe
 from notifications.engine import audience, planning
-from notifications.engine.accept import resolve_references
-from notifications.engine.drafts import parse_send
+from notifications.engine.accept import resolve_references, store_users
+from notifications.engine.drafts import Draft, parse_send
 from notifications.engine.planning import Part, Plan
-from notifications.models import Channel, Notification
+from notifications.models import Channel, DeliveryState, Notification, Send
+from notifications.services.sending import submission
 from realtime.services import presence
 
 
@@ -22,8 +24,20 @@ def dry_run(**fields: Any) -> Json:
     """Takes the fields of `notify`, and stores nothing. The rules are applied as at `send_at`, or now."""
     draft = parse_send(fields)
     resolve_references(draft)
-    notification_type = catalog.types_for([draft.type])[draft.type]
     send = audience.unsaved_send(draft)
+    if not draft.users:
+        return _forecast(draft, send)
+    submission({"": draft}, "")
+    thread_pools.move_to(thread_pools.BULK)
+    with transaction.atomic():  # The rules must see the users as the send would leave them.
+        store_users([draft])
+        forecast = _forecast(draft, send)
+        transaction.set_rollback(True)
+    return forecast
+
+
+def _forecast(draft: Draft, send: Send) -> Json:
+    notification_type = catalog.types_for([draft.type])[draft.type]
     now = max(timezone.now(), draft.send_at or timezone.now())
     counts: Counter[str] = Counter()
     results: list[Json] = []
@@ -38,6 +52,11 @@ def dry_run(**fields: Any) -> Json:
         shown_ids = user_ids[: settings.BELFRY_DRY_RUN_RESULTS - len(results)]
         results += [_describe(user_id, plan_of[user_id]) for user_id in shown_ids]
     alerted = [result["user"] for result in results if set(result["channels"]) - {Channel.IN_APP}]
+    for result in results:
+        if result["user"] in draft.addresses:
+            result["address"] = draft.addresses[result.pop("user")]["address"]
+            if result["channels"]:
+                result.update(state=DeliveryState.STORED.value, reason=None)
     shown = describe(Notification(content=send.content), locale=settings.LANGUAGE_CODE)
     return {
         "dry_run": True,

@@ -10,7 +10,7 @@ from accounts.models import User
 from core.db.transactions import atomic
 from core.errors import Conflict, Invalid
 from core.text import link_schemes
-from notifications import events, inputs
+from notifications import events, inputs, mailboxes
 from notifications.inputs import Input, Object
 from notifications.models import Preference, Tenant, TenantPreference
 from notifications.selectors import tenant_by_id
@@ -40,6 +40,17 @@ BRANDING = Object(
     },
     required=(),
 )
+SENDERS = Object(
+    "Senders",
+    {
+        "email_from": mailboxes.MAILBOX_OR_BLANK.explained(
+            "The sender of its email, as in Acme <a@acme.example>."
+        ),
+        "email_reply_to": mailboxes.MAILBOX_OR_BLANK.explained("Where answers to its email go."),
+    },
+    required=(),
+)
+_TENANT = BRANDING._replace(fields={**BRANDING.fields, **SENDERS.fields})
 
 
 @atomic
@@ -47,7 +58,7 @@ def define_tenant(*, tenant_id: str, **fields: Any) -> tuple[Tenant, bool]:
     """Creates it, or changes the fields given. None empties one. Also returns whether it was new."""
     inputs.checked(inputs.ID.clean, tenant_id, path="id")
     changes = {"channels": merged_channels({}, fields.pop("channels") or {})} if "channels" in fields else {}
-    branding = dict.fromkeys(fields, "") | inputs.checked(BRANDING.clean, fields)
+    branding = dict.fromkeys(fields, "") | inputs.checked(_TENANT.clean, fields)
     return Tenant.objects.update_or_create(id=tenant_id, defaults=branding | changes)
 
 

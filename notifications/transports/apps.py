@@ -26,6 +26,7 @@ class TransportsConfig(AppConfig):
         events.renderers["notification.created"] = payloads.render_for_webhooks
         events.renderers["notification.read"] = payloads.render_for_webhooks
         events.renderers["notification.action"] = payloads.render_action
+        events.renderers["delivery.failed"] = payloads.render_failures
         alerts.sources[INBOX] = source.describe
         alerts.sources[TEST] = status.describe_tests
         session_left.add(devices.on_session_left)

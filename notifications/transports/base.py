@@ -6,7 +6,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from typing import Protocol
+from typing import NamedTuple, Protocol
+from uuid import UUID
 
 from accounts.models import User
 from core.text.jsontext import Json, dumps
@@ -79,6 +80,25 @@ class Item:
     actions: Sequence[Button] = ()
 
 
+class Attachment(NamedTuple):
+    name: str
+    content_type: str
+    base64: str  # It is in lines of 76 characters.
+
+
+@dataclass(frozen=True)
+class Envelope:
+    """What an email has besides its words. An empty sender or Reply-To leaves that to the settings."""
+
+    sender: str = ""
+    reply_to: str = ""
+    cc: Sequence[str] = ()
+    bcc: Sequence[str] = ()
+    headers: Mapping[str, str] = field(default_factory=dict)
+    attachments: Sequence[Attachment] = ()
+    thread: str = ""  # It is the same for all the emails about one entity.
+
+
 @dataclass(frozen=True)
 class Notice:
     """A message as its reader will see it.
@@ -102,11 +122,14 @@ class Notice:
     tenant: Json | None = None  # It has the tenant's id and branding.
     letter: Letter | None = None  # A type's own email takes the place of `items`.
     required: bool = False
+    envelope: Envelope = Envelope()
 
     # Only a source sets these. The first three let a block or a mute stop the alert.
     actor_id: str | None = None
     entity: str = ""
     room: str = ""
+    send_id: UUID | None = None  # Its stored envelope has this id.
+    has_enclosures: bool = False  # It has attachments or copies, so no other email can stand for it.
     acknowledged: bool = False  # A device has it, so it needs no push.
     template: Callable[[], Letter] | None = None  # It makes `letter`, which may be slow.
 

@@ -16,7 +16,8 @@ from core.db.sql import among
 from core.text.jsontext import Json
 from notifications import catalog
 from notifications.engine.drafts import batch_key
-from notifications.models import Content, Notification, State
+from notifications.models import Channel, Content, Notification, State
+from notifications.models.emails import is_address
 from notifications.transports import alerts, badges
 from notifications.transports.channels.registry import all_channels
 from notifications.transports.channels.routes import routes_to
@@ -60,6 +61,7 @@ def on_created(created: Sequence[NewNotifications], online: Collection[str]) -> 
             (user_id, {"id": notification_id})
             for new in created
             for user_id, notification_id in zip(new.user_ids, new.ids, strict=True)
+            if not is_address(user_id)
         ),
     )
 
@@ -80,7 +82,8 @@ def _request(
         urgent=new.urgent or new.type.required,
         held=new.released,
         required=new.type.required,
-        delays=new.type.delays,
+        # An address has no inbox in which to read it first.
+        delays={Channel.EMAIL.value: 0, **new.type.delays} if is_address(user_id) else new.type.delays,
         batch=batch_key(new.type, new.content),
         batch_window=new.type.batch_window or 0,
     )

@@ -10,7 +10,8 @@ from accounts.models import User
 from core.db.batches import delete_in_batches, one_by_one
 from core.text.jsontext import Json
 from notifications.models import Delivery
-from notifications.transports import devices
+from notifications.models.emails import id_for_address
+from notifications.transports import devices, leftovers
 from notifications.transports.channels import sms
 from notifications.transports.models import Alert, LastOutcome, ProviderPause, RecentSms, WebhookCall
 from notifications.transports.providers import mail_folder
@@ -36,7 +37,7 @@ def export(user: User) -> Json:
 def erase(user: User) -> None:
     user.push_devices.all().delete()
     for model in (Alert, LastOutcome, RecentSms, WebhookCall):
-        delete_in_batches(model.objects.filter(user_id=user.id))
+        delete_in_batches(model.objects.filter(user_id__in=[user.id, id_for_address(user.email)]))
     if user.email:
         mail_folder.erase_mail_to(user.email)
 
@@ -49,6 +50,8 @@ def prune() -> None:
         Alert.objects.failed().filter(~Exists(Delivery.objects.filter(id=OuterRef("delivery_id"))))
     )
     ProviderPause.objects.filter(until__lt=timezone.now()).delete()
+    leftovers.drop_envelopes()
+    leftovers.drop_addresses()
     devices.forget_logged_out()
     services.prune_log()
     mail_folder.prune()

@@ -71,7 +71,12 @@ class MeteredRequest(WebRequest):
         self._length = length
         if length != 0:
             content_type = self.getHeader(b"content-type") or b""
-            self._meter = bodies.Meter(address=self.getClientAddress().host, content_type=content_type)
+            # The path is not known yet. The application holds the other routes to the usual limit.
+            self._meter = bodies.Meter(
+                address=self.getClientAddress().host,
+                content_type=content_type,
+                may_attach=self.getHeader(b"authorization") is not None,
+            )
             self._timer = daphne.twisted_loop.call_later(self._meter.seconds_left, self._check_time)
 
     def handleContentChunk(self, data: bytes) -> None:

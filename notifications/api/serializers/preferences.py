@@ -10,7 +10,7 @@ from notifications.channels import names as channel_names
 from notifications.engine import drafts
 from notifications.models import EmailFrequency, Priority, Strangers
 from notifications.models.types import MAX_TYPE_LENGTH
-from notifications.services.tenants import BRANDING
+from notifications.services.tenants import BRANDING, SENDERS
 from realtime.api.fields import RoomName
 
 
@@ -114,6 +114,9 @@ class AppearanceSerializer(Shape):
 
 
 class TenantSerializer(BrandingSerializer):
+    def get_fields(self) -> dict[str, Any]:
+        return super().get_fields() | unchecked(SENDERS)
+
     channels = Dict(
         child=Dict(child=Flag(allow_null=True), max_length=20),
         max_length=1000,

@@ -5,6 +5,7 @@ from core.api.paging import PageQuery
 from notifications.api.serializers.fields import EntitySerializer, Moment, serializer_for
 from notifications.engine import drafts
 from notifications.models import DeliveryState, SendStatus
+from notifications.models.content import MAX_KEY_LENGTH
 
 NewSendSerializer = serializer_for(drafts.SEND)
 RetractionSerializer = serializer_for(drafts.RETRACTION)
@@ -45,12 +46,24 @@ class SendSerializer(TotalsSerializer):
     failed = Whole()
     attempts = Whole()
     send_at = Moment(allow_null=True)
+    expires_at = Moment(allow_null=True)
     created_at = Moment()
     finished_at = Moment(allow_null=True)
 
 
-class ForecastSerializer(Shape):
-    user = Id()
+class SendDetailsSerializer(SendSerializer):
+    channels = serializers.DictField(
+        child=serializers.DictField(child=Whole()),
+        help_text="For each channel, a count of deliveries by state.",
+    )
+
+
+class RecipientSerializer(Shape):
+    user = Id(required=False)
+    address = Text(required=False, help_text="In place of user, for a recipient who was named by it.")
+
+
+class ForecastSerializer(RecipientSerializer):
     state = Text()
     reason = Text(allow_null=True)
     until = Moment(allow_null=True)
@@ -72,10 +85,12 @@ class DryRunSerializer(TotalsSerializer):
 
 class SendQuery(PageQuery):
     status = serializers.ChoiceField(SendStatus.values, required=False)
+    cancel_key = serializers.CharField(required=False, max_length=MAX_KEY_LENGTH, trim_whitespace=False)
 
 
 class DeliveryQuery(PageQuery):
     user = Id(required=False)
+    address = serializers.CharField(required=False, help_text="Of a recipient who was named by it.")
     send = serializers.UUIDField(required=False)
     notification = serializers.UUIDField(required=False)
     channel = serializers.CharField(required=False)
@@ -83,9 +98,8 @@ class DeliveryQuery(PageQuery):
     reason = serializers.CharField(required=False)
 
 
-class DeliverySerializer(Shape):
+class DeliverySerializer(RecipientSerializer):
     id = Text()
-    user = Id()
     send = serializers.UUIDField(allow_null=True)
     notification = serializers.UUIDField(allow_null=True)
     type = Text()

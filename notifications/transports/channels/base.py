@@ -86,6 +86,10 @@ class OutboundChannel(ABC):
         """Turns what is due for one target into calls. `unseen` went there lately, and are still unseen."""
         return summarize(wanted, unseen) if self.summarizes else [Bundle([alert]) for alert in wanted]
 
+    def put_off(self, bundles: Sequence[Bundle]) -> list[Bundle]:
+        """Returns those that one claim has no space for. They keep their places in the queue."""
+        return []
+
     def write(self, bundle: Bundle, addressee: Addressee) -> Notice:
         """The addressee's language is active. It must be quick, since every provider waits for it."""
         return notices.short(bundle, addressee.user)

@@ -10,9 +10,10 @@ from django.utils.translation import gettext_lazy as _
 
 from notifications.engine.rules import Obstacle
 from notifications.models import Channel, EmailFrequency
+from notifications.models.emails import ADDRESS_PREFIX
 from notifications.transports.base import Notice
-from notifications.transports.channels import digests, notices
-from notifications.transports.channels.base import AccountChannel
+from notifications.transports.channels import digests, envelopes, notices
+from notifications.transports.channels.base import AccountChannel, Query
 from notifications.transports.channels.bundles import Bundle
 from notifications.transports.models import Addressee, Alert
 
@@ -38,6 +39,12 @@ class EmailChannel(AccountChannel):
     }
     remedies = {"bad_address": "email", "no_address": "email", "unsubscribed": "settings"}
 
+    def routes_query(self) -> Query:
+        """An address is its own route."""
+        users, [provider] = super().routes_query()
+        addresses = "SELECT value, CAST(%s AS text), CAST(NULL AS uuid) FROM asked WHERE value LIKE %s"
+        return f"{users} UNION ALL {addresses}", [provider, provider, f"{ADDRESS_PREFIX}%"]
+
     def delay(self, *, online: bool) -> float:
         return settings.BELFRY_EMAIL_DELAY
 
@@ -55,6 +62,12 @@ class EmailChannel(AccountChannel):
         for alert in wanted:
             emails[self.message_key(alert)].append(alert)
         return [Bundle(alerts) for alerts in emails.values()]
+
+    def put_off(self, bundles: Sequence[Bundle]) -> list[Bundle]:
+        return envelopes.beyond_memory(bundles)
+
+    def write_all(self, bundles: Sequence[Bundle]) -> list[Notice]:
+        return envelopes.add(bundles, super().write_all(bundles))
 
     def write(self, bundle: Bundle, addressee: Addressee) -> Notice:
         first = bundle.alerts[0]
@@ -76,7 +89,7 @@ class EmailChannel(AccountChannel):
 def _has_own_email(alert: Alert) -> bool:
     """A digest has only a line for it."""
     is_for_digest = alert.held and alert.addressee.preference.email_frequency in _DIGEST_TITLES
-    return alert.notice.template is not None and not is_for_digest
+    return alert.notice.template is not None and (alert.notice.has_enclosures or not is_for_digest)
 
 
 def _obstacle(alert: Alert, addressee: Addressee, now: datetime) -> Obstacle:
@@ -85,6 +98,6 @@ def _obstacle(alert: Alert, addressee: Addressee, now: datetime) -> Obstacle:
     if addressee.preference.email_frequency == EmailFrequency.NEVER:
         return Obstacle("unsubscribed")
     digest_at = digests.due_at(addressee.preference, addressee.user.timezone, alert.created_at)
-    if digest_at and digest_at > now and not alert.urgent:
+    if digest_at and digest_at > now and not (alert.urgent or alert.notice.has_enclosures):
         return Obstacle("digest", digest_at)
     return Obstacle()

@@ -14,9 +14,10 @@ from core.text.jsontext import Json
 from notifications import catalog, destinations, email_templates
 from notifications.describing import Describer, Group, contents_of
 from notifications.models import Notification, Tenant
+from notifications.models.emails import is_address
 from notifications.selectors import describe_branding
 from notifications.transports import links
-from notifications.transports.base import Button, Notice
+from notifications.transports.base import Button, Envelope, Notice
 
 
 class NoticeWriter:
@@ -55,6 +56,8 @@ class NoticeWriter:
             actor_id=notification.actor_id,
             entity=content.entity_key,
             room=content.room,
+            send_id=content.send_id,
+            has_enclosures=content.enclosures is not None,
             image=destinations.on_product(content.image_url, tenant),
             icon=destinations.on_product(icon, tenant),
             # A choice is about one notification, so a batch offers none.
@@ -66,6 +69,7 @@ class NoticeWriter:
         if not (email := self._describer.type_in(content.type, user.locale).email):
             return notice
         values = self._values(shown, notice, user) | {"count": group.size if group else 1}
+        notice = replace(notice, envelope=Envelope(email.get("from", ""), email.get("reply_to", "")))
         return replace(notice, template=partial(email_templates.render, email, values))
 
     def _values(self, shown: Json, notice: Notice, user: User) -> Json:
@@ -73,7 +77,7 @@ class NoticeWriter:
         actor = self._describer.person(notice.actor_id)
         own = {name: getattr(user, name) for name in ("email", "phone", "locale", "timezone", "data")}
         return {
-            "user": accounts.describe(user) | own,
+            "user": accounts.describe(user) | own | ({"id": None} if is_address(user.id) else {}),
             "actor": actor and accounts.describe(actor) | {"data": actor.data},
             "entity": shown["entity"] and shown["entity"] | {"url": notice.url or None},
             "tenant": notice.tenant,
@@ -85,4 +89,6 @@ class NoticeWriter:
 
 def _button(given: Json, notification: Notification, user: User, tenant: Json | None) -> Button:
     url = destinations.for_alert(given.get("url", ""), user, tenant)
-    return Button(given["id"], given["label"], url, links.choice_url(user, notification.id, given["id"]))
+    # Only a user can make a choice, so an address's button is a plain link.
+    choice_url = url if is_address(user.id) else links.choice_url(user, notification.id, given["id"])
+    return Button(given["id"], given["label"], url, choice_url)

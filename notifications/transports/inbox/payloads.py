@@ -9,6 +9,8 @@ from core.text.jsontext import Json
 from notifications.describing import Describer, contents_of
 from notifications.models import Content, Notification
 from notifications.models.content import PASSED_ON
+from notifications.models.emails import is_address
+from notifications.selectors.addresses import addresses_among
 from notifications.transports.inbox.source import load
 
 _IN_WEBHOOKS = (
@@ -41,6 +43,18 @@ def render_action(refs: Sequence[Json]) -> list[Json | None]:
             else:
                 del found[ref["id"]]
     return [ref | (shown or {}) for ref, shown in zip(refs, _render(refs, found, ended), strict=True)]
+
+
+def render_failures(refs: Sequence[Json]) -> list[Json]:
+    """An address's failure has `address`, and names no user and no notification."""
+    keys = [(ref["user_id"], ref["send_id"] and UUID(ref["send_id"])) for ref in refs]
+    addresses = addresses_among(keys)
+    return [
+        ref | {"user_id": None, "notification_id": None, "address": str(addresses.get(key, ""))}
+        if is_address(ref["user_id"])
+        else ref
+        for ref, key in zip(refs, keys, strict=True)
+    ]
 
 
 def _render(

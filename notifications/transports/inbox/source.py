@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from uuid import UUID
 
+from django.utils import timezone
+
 from core.db.sql import among
 from notifications import visibility
 from notifications.describing import Group
@@ -53,5 +55,7 @@ def load(ids: Sequence[str]) -> tuple[dict[str, Notification], dict[UUID, str]]:
     """
     ended = dict.fromkeys(retracted_among([UUID(text) for text in ids]), Reason.RETRACTED.value)
     found = list(Notification.objects.select_related("content").filter(id__in=among(ids, "uuid")))
+    now = timezone.now()
+    ended |= {row.id: Reason.RETRACTED.value for row in found if row.content.has_expired(now)}
     ended |= dict.fromkeys(visibility.lost_among(found), Reason.NO_ACCESS.value)
     return {str(notification.id): notification for notification in found}, ended

@@ -10,9 +10,12 @@ from datetime import datetime, timedelta
 from django.utils import translation
 
 from accounts.models import User
+from core.db.sql import among
 from core.text.languages import language_for
 from notifications.engine import rules
-from notifications.models import Preference, Reason
+from notifications.models import Delivery, Preference, Reason
+from notifications.models.emails import is_address
+from notifications.selectors.addresses import addresses_among
 from notifications.transports.alerts import sources
 from notifications.transports.channels.base import OutboundChannel
 from notifications.transports.models import TEST, Addressee, Alert
@@ -22,11 +25,25 @@ from notifications.transports.queue.outcomes import Outcome, not_sent
 
 def with_addressees(alerts: Sequence[Alert], stopped: list[Outcome]) -> list[Alert]:
     users = User.objects.select_related("preference").in_bulk({alert.user_id for alert in alerts})
-    stopped += [not_sent(alert, Reason.UNKNOWN_USER) for alert in alerts if alert.user_id not in users]
-    for alert in (known := [alert for alert in alerts if alert.user_id in users]):
-        user = users[alert.user_id]
-        alert.addressee = Addressee(user, getattr(user, "preference", None) or Preference())
+    at_addresses, known = _readers_at_addresses(alerts), []
+    for alert in alerts:
+        if user := users.get(alert.user_id) or at_addresses.get(alert.delivery_id):
+            preference = getattr(user, "preference", None) if alert.user_id in users else None
+            alert.addressee = Addressee(user, preference or Preference())
+            known.append(alert)
+        else:
+            stopped.append(not_sent(alert, Reason.UNKNOWN_USER))
     return known
+
+
+def _readers_at_addresses(alerts: Sequence[Alert]) -> dict[int, User]:
+    """Returns them by the id of their delivery, which says what send named them."""
+    if not (ids := [alert.delivery_id for alert in alerts if is_address(alert.user_id)]):
+        return {}
+    rows = Delivery.objects.filter(id__in=among(ids, "bigint")).values_list("id", "user", "send")
+    keys = {delivery_id: (recipient_id, send_id) for delivery_id, recipient_id, send_id in rows}
+    found = addresses_among(keys.values())
+    return {delivery_id: found[key].as_reader() for delivery_id, key in keys.items() if key in found}
 
 
 def with_notices(channel: OutboundChannel, alerts: Sequence[Alert], stopped: list[Outcome]) -> list[Alert]:

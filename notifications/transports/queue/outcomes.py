@@ -12,6 +12,7 @@ from core.db import sql
 from core.db.sql import among
 from core.db.transactions import OUTAGES, atomic
 from notifications.models import Delivery, DeliveryState
+from notifications.models.emails import is_address
 from notifications.transports.base import DropDevice, Retry, TransportError
 from notifications.transports.channels.bundles import Bundle
 from notifications.transports.channels.registry import all_channels
@@ -138,7 +139,7 @@ def replay(alerts: AlertQuerySet) -> None:
 def note_last(entries: Iterable[LastOutcome]) -> None:
     """Stores them with the present time. Of several for one user and channel, the last counts."""
     now = timezone.now()
-    latest = {(entry.user_id, entry.channel): entry for entry in entries}
+    latest = {(entry.user_id, entry.channel): entry for entry in entries if not is_address(entry.user_id)}
     for entry in latest.values():
         entry.at = now
     LastOutcome.objects.bulk_create(

@@ -3,6 +3,7 @@
 import threading
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime
 from functools import partial
 
@@ -83,7 +84,9 @@ def _calls_for(
         transport.prepare()
         for bundle, notice in zip(bundles, channel.write_all(bundles), strict=True):
             first, rank = bundle.alerts[0], min(alert.rank for alert in bundle.alerts)
-            send = partial(_send, transport, addresses[first.target], notice, first.type)
+            # Two sends may give one address different languages.
+            to = replace(addresses[first.target], user=first.user)
+            send = partial(_send, transport, to, notice, first.type)
             calls.append(Call(transport.name, send, bundle, rank))
     outcomes.save(stopped)
     return calls
@@ -112,7 +115,10 @@ def _bundles(
                 stopped += [not_sent(row, *bundle.obstacle) for row in bundle.rows]
             else:
                 going.append(bundle)
-    return sorted(going, key=lambda bundle: not bundle.alerts[0].required)
+    going.sort(key=lambda bundle: not bundle.alerts[0].required)
+    later = {row for bundle in channel.put_off(going) for row in bundle.rows}
+    stopped += map(outcomes.put_back, later)
+    return [bundle for bundle in going if bundle.alerts[0] not in later]
 
 
 def _unseen(

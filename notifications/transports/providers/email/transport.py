@@ -13,6 +13,7 @@ from django.utils.text import Truncator
 from accounts.people.email_addresses import ascii_domain, with_ascii_domain
 from notifications.transports import links
 from notifications.transports.base import Address, GiveUp, Notice, Retry, Transport, TransportError
+from notifications.transports.providers.email import envelope
 from notifications.transports.providers.email.connections import Connections
 from notifications.transports.providers.email.layout import lay_out
 
@@ -55,6 +56,7 @@ def compose(to: Address, notice: Notice) -> EmailMultiAlternatives:
     # Encoded here, because BELFRY_EMAIL_BACKEND may name a backend that would do it as Django does.
     message = _Unfolded(_subject(subject), text, to=[with_ascii_domain(to.token)], headers=headers)
     message.attach_alternative(html, "text/html")
+    envelope.address(message, notice.envelope, domain=domain)
     return message
 
 
