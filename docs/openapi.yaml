@@ -1421,6 +1421,12 @@ paths:
       summary: List what became of each recipient, by channel
       parameters:
       - in: query
+        name: address
+        schema:
+          type: string
+          minLength: 1
+        description: Of a recipient who was named by it.
+      - in: query
         name: channel
         schema:
           type: string
@@ -1461,6 +1467,7 @@ paths:
           - held
           - stored
           - sent
+          - delivered
           - acknowledged
           - failed
           type: string
@@ -1470,6 +1477,7 @@ paths:
           * `held` - held
           * `stored` - stored
           * `sent` - sent
+          * `delivered` - delivered
           * `acknowledged` - acknowledged
           * `failed` - failed
       - in: query
@@ -3909,6 +3917,12 @@ paths:
       summary: List sends
       parameters:
       - in: query
+        name: cancel_key
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+      - in: query
         name: cursor
         schema:
           type: string
@@ -3981,7 +3995,7 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/Send'
+                $ref: '#/components/schemas/SendDetails'
           description: ''
         4XX:
           description: Refused. 429 has Retry-After.
@@ -6207,13 +6221,16 @@ components:
 
         A misspelt field is an error, since ignoring `dryrun` would send for real.
       properties:
-        id:
-          type: string
         user:
           type: string
           minLength: 1
           maxLength: 128
           pattern: ^[^/]+$
+        address:
+          type: string
+          description: In place of user, for a recipient who was named by it.
+        id:
+          type: string
         send:
           type: string
           format: uuid
@@ -6228,7 +6245,7 @@ components:
           type: string
         state:
           type: string
-          description: skipped, held, stored, sent, acknowledged, failed
+          description: skipped, held, stored, sent, delivered, acknowledged, failed
         reason:
           type: string
           nullable: true
@@ -6265,7 +6282,6 @@ components:
       - state
       - type
       - updated_at
-      - user
     DeliveryPage:
       type: object
       properties:
@@ -6531,6 +6547,69 @@ components:
       required:
       - id
       - type
+    EnvelopeRequest:
+      type: object
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
+      properties:
+        from:
+          type: string
+          minLength: 1
+          maxLength: 400
+          description: As in ada@example.com, or Ada <ada@example.com>.
+        reply_to:
+          type: string
+          minLength: 1
+          maxLength: 400
+          description: As in ada@example.com, or Ada <ada@example.com>.
+        cc:
+          type: array
+          maxItems: 20
+          items:
+            type: string
+            minLength: 1
+            maxLength: 400
+            description: As in ada@example.com, or Ada <ada@example.com>.
+          description: Only for a send to a single recipient.
+        bcc:
+          type: array
+          maxItems: 20
+          items:
+            type: string
+            minLength: 1
+            maxLength: 400
+            description: As in ada@example.com, or Ada <ada@example.com>.
+          description: Only for a send to a single recipient.
+        headers:
+          type: object
+          additionalProperties:
+            type: string
+            minLength: 1
+            maxLength: 900
+        attachments:
+          type: array
+          maxItems: 20
+          items:
+            type: object
+            properties:
+              name:
+                type: string
+                minLength: 1
+                maxLength: 200
+              content_type:
+                type: string
+                example: application/pdf
+              content:
+                type: string
+                description: In base64.
+            required:
+            - name
+            - content_type
+            - content
+            additionalProperties: false
+          description: 10 MB in all.
     Error:
       type: object
       properties:
@@ -6616,6 +6695,9 @@ components:
           minLength: 1
           maxLength: 128
           pattern: ^[^/]+$
+        address:
+          type: string
+          description: In place of user, for a recipient who was named by it.
         state:
           type: string
         reason:
@@ -6634,7 +6716,6 @@ components:
       - reason
       - state
       - until
-      - user
     History:
       type: object
       description: |-
@@ -6744,10 +6825,20 @@ components:
               maxLength: 500
             html:
               type: string
-              maxLength: 50000
+              maxLength: 200000
             text:
               type: string
-              maxLength: 50000
+              maxLength: 200000
+            from:
+              type: string
+              minLength: 1
+              maxLength: 400
+              description: As in ada@example.com, or Ada <ada@example.com>.
+            reply_to:
+              type: string
+              minLength: 1
+              maxLength: 400
+              description: As in ada@example.com, or Ada <ada@example.com>.
           required:
           - subject
           - html
@@ -6813,10 +6904,20 @@ components:
                       maxLength: 500
                     html:
                       type: string
-                      maxLength: 50000
+                      maxLength: 200000
                     text:
                       type: string
-                      maxLength: 50000
+                      maxLength: 200000
+                    from:
+                      type: string
+                      minLength: 1
+                      maxLength: 400
+                      description: As in ada@example.com, or Ada <ada@example.com>.
+                    reply_to:
+                      type: string
+                      minLength: 1
+                      maxLength: 400
+                      description: As in ada@example.com, or Ada <ada@example.com>.
                   required:
                   - subject
                   - html
@@ -7472,6 +7573,12 @@ components:
         send_at:
           type: string
           format: date-time
+        expires_at:
+          type: string
+          format: date-time
+          description: It is retracted then, and what it said is removed.
+        email:
+          $ref: '#/components/schemas/EnvelopeRequest'
         dedupe_key:
           type: string
           maxLength: 255
@@ -7485,11 +7592,29 @@ components:
         recipients:
           type: array
           items:
-            type: string
-            minLength: 1
-            maxLength: 128
-            pattern: ^[^/]+$
-          description: Give exactly one of recipients, room and everyone.
+            oneOf:
+            - type: string
+              minLength: 1
+              maxLength: 128
+              pattern: ^[^/]+$
+            - $ref: '#/components/schemas/BulkUserRequest'
+            - type: object
+              properties:
+                email:
+                  type: string
+                  format: email
+                  maxLength: 254
+                locale:
+                  type: string
+                  maxLength: 35
+                timezone:
+                  type: string
+                  maxLength: 64
+              required:
+              - email
+              additionalProperties: false
+          description: Ids, users to store, or addresses. Give exactly one of recipients,
+            room and everyone.
         room:
           type: string
           maxLength: 161
@@ -8763,6 +8888,10 @@ components:
           type: string
           format: date-time
           nullable: true
+        expires_at:
+          type: string
+          format: date-time
+          nullable: true
         created_at:
           type: string
           format: date-time
@@ -8778,6 +8907,138 @@ components:
       - created_at
       - deduplicated
       - entity
+      - expires_at
+      - failed
+      - finished_at
+      - held
+      - id
+      - offline
+      - online
+      - reason
+      - send_at
+      - skipped
+      - status
+      - tenant
+      - total
+      - type
+      - within
+    SendDetails:
+      type: object
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
+      properties:
+        total:
+          type: integer
+          maximum: 9007199254740992
+          minimum: 0
+          format: int64
+        created:
+          type: integer
+          maximum: 9007199254740992
+          minimum: 0
+          format: int64
+        deduplicated:
+          type: integer
+          maximum: 9007199254740992
+          minimum: 0
+          format: int64
+        skipped:
+          type: integer
+          maximum: 9007199254740992
+          minimum: 0
+          format: int64
+        held:
+          type: integer
+          maximum: 9007199254740992
+          minimum: 0
+          format: int64
+        online:
+          type: integer
+          maximum: 9007199254740992
+          minimum: 0
+          format: int64
+        offline:
+          type: integer
+          maximum: 9007199254740992
+          minimum: 0
+          format: int64
+        id:
+          type: string
+          format: uuid
+        type:
+          type: string
+        actor:
+          type: string
+          minLength: 1
+          maxLength: 128
+          pattern: ^[^/]+$
+          nullable: true
+        entity:
+          allOf:
+          - $ref: '#/components/schemas/Entity'
+          nullable: true
+        within:
+          type: string
+          nullable: true
+        tenant:
+          type: string
+          nullable: true
+        cancel_key:
+          type: string
+          nullable: true
+        status:
+          $ref: '#/components/schemas/StatusEnum'
+        reason:
+          type: string
+          nullable: true
+          description: Why it was cancelled, or last failed.
+        failed:
+          type: integer
+          maximum: 9007199254740992
+          minimum: 0
+          format: int64
+        attempts:
+          type: integer
+          maximum: 9007199254740992
+          minimum: 0
+          format: int64
+        send_at:
+          type: string
+          format: date-time
+          nullable: true
+        expires_at:
+          type: string
+          format: date-time
+          nullable: true
+        created_at:
+          type: string
+          format: date-time
+        finished_at:
+          type: string
+          format: date-time
+          nullable: true
+        channels:
+          type: object
+          additionalProperties:
+            type: object
+            additionalProperties:
+              type: integer
+              maximum: 9007199254740992
+              minimum: 0
+              format: int64
+          description: For each channel, a count of deliveries by state.
+      required:
+      - actor
+      - attempts
+      - cancel_key
+      - channels
+      - created
+      - created_at
+      - deduplicated
+      - entity
+      - expires_at
       - failed
       - finished_at
       - held
@@ -9040,6 +9301,18 @@ components:
           maxLength: 2000
           description: What relative links in push and email are joined to.
           nullable: true
+        email_from:
+          type: string
+          minLength: 0
+          maxLength: 400
+          description: The sender of its email, as in Acme <a@acme.example>.
+          nullable: true
+        email_reply_to:
+          type: string
+          minLength: 0
+          maxLength: 400
+          description: Where answers to its email go.
+          nullable: true
       required:
       - id
     TenantRequest:
@@ -9075,6 +9348,18 @@ components:
           type: string
           maxLength: 2000
           description: What relative links in push and email are joined to.
+          nullable: true
+        email_from:
+          type: string
+          minLength: 0
+          maxLength: 400
+          description: The sender of its email, as in Acme <a@acme.example>.
+          nullable: true
+        email_reply_to:
+          type: string
+          minLength: 0
+          maxLength: 400
+          description: Where answers to its email go.
           nullable: true
     ToPreviewRequest:
       type: object
@@ -9147,6 +9432,12 @@ components:
         send_at:
           type: string
           format: date-time
+        expires_at:
+          type: string
+          format: date-time
+          description: It is retracted then, and what it said is removed.
+        email:
+          $ref: '#/components/schemas/EnvelopeRequest'
         dedupe_key:
           type: string
           maxLength: 255
@@ -9160,11 +9451,29 @@ components:
         recipients:
           type: array
           items:
-            type: string
-            minLength: 1
-            maxLength: 128
-            pattern: ^[^/]+$
-          description: Give exactly one of recipients, room and everyone.
+            oneOf:
+            - type: string
+              minLength: 1
+              maxLength: 128
+              pattern: ^[^/]+$
+            - $ref: '#/components/schemas/BulkUserRequest'
+            - type: object
+              properties:
+                email:
+                  type: string
+                  format: email
+                  maxLength: 254
+                locale:
+                  type: string
+                  maxLength: 35
+                timezone:
+                  type: string
+                  maxLength: 64
+              required:
+              - email
+              additionalProperties: false
+          description: Ids, users to store, or addresses. Give exactly one of recipients,
+            room and everyone.
         room:
           type: string
           maxLength: 161
@@ -9272,10 +9581,20 @@ components:
               maxLength: 500
             html:
               type: string
-              maxLength: 50000
+              maxLength: 200000
             text:
               type: string
-              maxLength: 50000
+              maxLength: 200000
+            from:
+              type: string
+              minLength: 1
+              maxLength: 400
+              description: As in ada@example.com, or Ada <ada@example.com>.
+            reply_to:
+              type: string
+              minLength: 1
+              maxLength: 400
+              description: As in ada@example.com, or Ada <ada@example.com>.
           required:
           - subject
           - html
@@ -9341,10 +9660,20 @@ components:
                       maxLength: 500
                     html:
                       type: string
-                      maxLength: 50000
+                      maxLength: 200000
                     text:
                       type: string
-                      maxLength: 50000
+                      maxLength: 200000
+                    from:
+                      type: string
+                      minLength: 1
+                      maxLength: 400
+                      description: As in ada@example.com, or Ada <ada@example.com>.
+                    reply_to:
+                      type: string
+                      minLength: 1
+                      maxLength: 400
+                      description: As in ada@example.com, or Ada <ada@example.com>.
                   required:
                   - subject
                   - html

@@ -1,6 +1,7 @@
 """Emails to addresses, their envelopes, and sends that expire."""
 
 import base64
+import json
 from datetime import timedelta
 from email.utils import getaddresses
 
@@ -9,13 +10,13 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from accounts.models import User
+from accounts.models import ApiKey, User
 from accounts.services import upsert_user
 from notifications import services
 from notifications.models import AddressRecipient, Content, Delivery, Envelope, Notification, Send
 from notifications.retention import expiry
 from notifications.services.expiring import expiries
-from notifications.tasks import drain
+from notifications.tasks import drain, sends
 from notifications.transports import retention
 from notifications.transports.channels import envelopes
 from tests.transports.records import prefer
@@ -160,8 +161,6 @@ def test_users_are_stored_with_the_send_or_not_at_all(post, work, mail, member):
 
 
 def test_storing_a_user_needs_the_scope_users(post, key_client):
-    from accounts.models import ApiKey
-
     ApiKey.objects.update(scopes=["notifications"])
     post(GUEST)
     for dry_run in (False, True):
@@ -199,7 +198,10 @@ def test_storing_a_user_needs_the_scope_users(post, key_client):
             for name in ("BCC", "message-id", "List-Unsubscribe-Post", "Content-Type", "Resent-To")
         ),
         ("email.attachments.0.name", {"email": {"attachments": [attached(name="a\nb.pdf")]}}),
-        ("email.attachments.0.content_type", {"email": {"attachments": [attached(content_type="a/b\nC: d")]}}),
+        (
+            "email.attachments.0.content_type",
+            {"email": {"attachments": [attached(content_type="a/b\nC: d")]}},
+        ),
         ("email.attachments.0.content", {"email": {"attachments": [attached() | {"content": "no base64"}]}}),
     ],
 )
@@ -231,7 +233,9 @@ def test_the_envelope_arrives(post, work, mail):
     assert "1234" in message.html
 
 
-def test_the_sender_is_the_sends_the_types_the_tenants_or_the_settings(post, work, mail, settings, key_client):
+def test_the_sender_is_the_sends_the_types_the_tenants_or_the_settings(
+    post, work, mail, settings, key_client
+):
     settings.DEFAULT_FROM_EMAIL, settings.BELFRY_EMAIL_REPLY_TO = "from@site.example", "reply@site.example"
 
     def senders(**fields):
@@ -369,8 +373,6 @@ def test_an_expired_send_is_taken_back_and_its_words_are_removed(post, work, mai
 
 
 def test_nothing_goes_after_its_time_though_the_removal_is_late(post, deliver, mail, member, clock):
-    from notifications.tasks import sends
-
     soon = (timezone.now() + timedelta(seconds=60)).isoformat()
     post(GUEST, expires_at=soon)
     sends.run()
@@ -413,8 +415,8 @@ def test_export_and_erasure_cover_what_went_to_a_users_address(post, work, mail,
     post(GUEST, send_at=(timezone.now() + timedelta(seconds=60)).isoformat())
     upsert_user(user_id="guest", fields=GUEST)
 
-    assert GUEST["email"].encode() + b'"' in (export := key_client.get("/api/v1/users/guest/export").getvalue())
-    assert b'"address"' in export
+    export = json.loads(key_client.get("/api/v1/users/guest/export").getvalue())
+    assert [delivery["address"] for delivery in export["deliveries"]] == [GUEST["email"]]
     key_client.delete("/api/v1/users/guest")
     work(after=61)
     work()

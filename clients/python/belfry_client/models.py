@@ -200,14 +200,16 @@ class Disconnected(Model):
 
 
 class Delivery(Model):
+    user: str | None = None
+    address: str | None = None
+    """In place of user, for a recipient who was named by it."""
     id: str
-    user: str
     send: str | None
     notification: str | None
     type: str
     channel: str
     state: str
-    """skipped, held, stored, sent, acknowledged, failed"""
+    """skipped, held, stored, sent, delivered, acknowledged, failed"""
     reason: str | None
     detail: str | None
     not_sent: dict[str, str]
@@ -342,7 +344,9 @@ class Accepted(Model):
 
 
 class Forecast(Model):
-    user: str
+    user: str | None = None
+    address: str | None = None
+    """In place of user, for a recipient who was named by it."""
     state: str
     reason: str | None
     until: datetime | None
@@ -615,6 +619,7 @@ class Send(Model):
     failed: int
     attempts: int
     send_at: datetime | None
+    expires_at: datetime | None
     created_at: datetime
     finished_at: datetime | None
 
@@ -622,6 +627,34 @@ class Send(Model):
 class SendPage(Model):
     results: list[Send]
     next: str | None
+
+
+class SendDetails(Model):
+    total: int
+    created: int
+    deduplicated: int
+    skipped: int
+    held: int
+    online: int
+    offline: int
+    id: str
+    type: str
+    actor: str | None
+    entity: Entity | None
+    within: str | None
+    tenant: str | None
+    cancel_key: str | None
+    status: str
+    reason: str | None
+    """Why it was cancelled, or last failed."""
+    failed: int
+    attempts: int
+    send_at: datetime | None
+    expires_at: datetime | None
+    created_at: datetime
+    finished_at: datetime | None
+    channels: dict[str, dict[str, int]]
+    """For each channel, a count of deliveries by state."""
 
 
 class Tenant(Model):
@@ -634,6 +667,10 @@ class Tenant(Model):
     accent: str | None = None
     link_base_url: str | None = None
     """What relative links in push and email are joined to."""
+    email_from: str | None = None
+    """The sender of its email, as in Acme <a@acme.example>."""
+    email_reply_to: str | None = None
+    """Where answers to its email go."""
 
 
 class KnownType(Model):

@@ -512,7 +512,7 @@ ROOMS_PRESENCE = Operation(
 SENDS_LIST = Operation(
     "sends.list", "GET", "/sends", ("key",), {200: models.SendPage}, query=params.SendsListQuery
 )
-SENDS_GET = Operation("sends.get", "GET", "/sends/{}", ("key",), {200: models.Send})
+SENDS_GET = Operation("sends.get", "GET", "/sends/{}", ("key",), {200: models.SendDetails})
 SENDS_CANCEL = Operation(
     "sends.cancel", "POST", "/sends/{}/cancel", ("key",), {200: models.Send}, is_idempotent=True
 )
@@ -527,7 +527,7 @@ TENANTS_PUT = Operation(
     ("key",),
     {200: models.Tenant, 201: models.Tenant},
     body=params.TenantRequest,
-    nullable=("channels", "name", "logo_url", "accent", "link_base_url"),
+    nullable=("channels", "name", "logo_url", "accent", "link_base_url", "email_from", "email_reply_to"),
 )
 TENANTS_DELETE = Operation("tenants.delete", "DELETE", "/tenants/{}", ("key",), {204: None})
 TYPES_LIST = Operation("types.list", "GET", "/types", ("key", "user"), {200: models.KnownTypePage})

@@ -145,6 +145,8 @@ class ConnectionsCloseQuery(TypedDict):
 
 
 class DeliveriesListQuery(TypedDict):
+    address: NotRequired[Annotated[str, Field(min_length=1)] | None]
+    """Of a recipient who was named by it."""
     channel: NotRequired[Annotated[str, Field(min_length=1)] | None]
     cursor: NotRequired[Annotated[str, Field(min_length=1)] | None]
     """From the `next` of the page before."""
@@ -153,7 +155,9 @@ class DeliveriesListQuery(TypedDict):
     notification: NotRequired[str | None]
     reason: NotRequired[Annotated[str, Field(min_length=1)] | None]
     send: NotRequired[str | None]
-    state: NotRequired[Literal["skipped", "held", "stored", "sent", "acknowledged", "failed"] | None]
+    state: NotRequired[
+        Literal["skipped", "held", "stored", "sent", "delivered", "acknowledged", "failed"] | None
+    ]
     user: NotRequired[Id | None]
 
 
@@ -289,6 +293,44 @@ class EntityRequest(TypedDict):
     """http(s), relative, or with a scheme in BELFRY_LINK_SCHEMES."""
 
 
+class EnvelopeRequest(TypedDict):
+    from_: NotRequired[
+        Annotated[Annotated[str, Field(min_length=1, max_length=400)] | None, Field(alias="from")]
+    ]
+    """As in ada@example.com, or Ada <ada@example.com>."""
+    reply_to: NotRequired[Annotated[str, Field(min_length=1, max_length=400)] | None]
+    """As in ada@example.com, or Ada <ada@example.com>."""
+    cc: NotRequired[
+        Annotated[Sequence[Annotated[str, Field(min_length=1, max_length=400)]], Field(max_length=20)] | None
+    ]
+    """Only for a send to a single recipient."""
+    bcc: NotRequired[
+        Annotated[Sequence[Annotated[str, Field(min_length=1, max_length=400)]], Field(max_length=20)] | None
+    ]
+    """Only for a send to a single recipient."""
+    headers: NotRequired[dict[str, Annotated[str, Field(min_length=1, max_length=900)]] | None]
+    attachments: NotRequired[Annotated[Sequence[dict[str, Any]], Field(max_length=20)] | None]
+    """10 MB in all."""
+
+
+class BulkUserRequest(TypedDict):
+    display_name: NotRequired[Annotated[str, Field(max_length=150)] | None]
+    timezone: NotRequired[Annotated[str, Field(min_length=1)] | None]
+    locale: NotRequired[Annotated[str, Field(min_length=1, max_length=35)] | None]
+    id: Id
+    username: NotRequired[Annotated[str, Field(min_length=1, max_length=150)] | None]
+    """Unique. For a new user it defaults to the id."""
+    email: NotRequired[Annotated[str, Field(max_length=254)] | Annotated[str, Field(max_length=0)] | None]
+    avatar_url: NotRequired[Annotated[str, Field(max_length=2000)] | None]
+    phone: NotRequired[str | None]
+    """In E.164, such as +14155550123."""
+    is_active: NotRequired[bool | None]
+    password: NotRequired[Annotated[str, Field(min_length=1, max_length=1024)] | None]
+    """Only for users who log in to Belfry's own site. Setting it ends their logins."""
+    data: NotRequired[dict[str, Any] | None]
+    """Up to 4 KB, for templates and the backend. Its user never sees it."""
+
+
 class NewSendRequest(TypedDict):
     type: Annotated[str, Field(min_length=1, max_length=64)]
     """One of GET /types."""
@@ -308,13 +350,16 @@ class NewSendRequest(TypedDict):
     urgent: NotRequired[bool | None]
     """It then passes quiet hours and a pause."""
     send_at: NotRequired[Moment | None]
+    expires_at: NotRequired[Moment | None]
+    """It is retracted then, and what it said is removed."""
+    email: NotRequired[EnvelopeRequest | None]
     dedupe_key: NotRequired[Annotated[str, Field(max_length=255)] | None]
     cancel_key: NotRequired[Annotated[str, Field(max_length=255)] | None]
     """What a later retraction can name."""
     dry_run: NotRequired[bool | None]
     """Answers what would happen, and stores nothing."""
-    recipients: NotRequired[Sequence[Id] | None]
-    """Give exactly one of recipients, room and everyone."""
+    recipients: NotRequired[Sequence[Id | BulkUserRequest | dict[str, Any]] | None]
+    """Ids, users to store, or addresses. Give exactly one of recipients, room and everyone."""
     room: NotRequired[Annotated[str, Field(max_length=161, pattern="^[a-z][a-z0-9_]*:[^/]+$")] | None]
     """Its members. Unless it is public, the send is also `within` it."""
     outlives_access: NotRequired[bool | None]
@@ -621,6 +666,7 @@ class RoomsPresenceQuery(TypedDict):
 
 
 class SendsListQuery(TypedDict):
+    cancel_key: NotRequired[Annotated[str, Field(min_length=1, max_length=255)] | None]
     cursor: NotRequired[Annotated[str, Field(min_length=1)] | None]
     """From the `next` of the page before."""
     limit: NotRequired[Annotated[int, Field(ge=1)] | None]
@@ -647,6 +693,10 @@ class TenantRequest(TypedDict):
     accent: NotRequired[Annotated[str, Field(pattern="^(#([0-9a-fA-F]{3}){1,2})?$")] | None]
     link_base_url: NotRequired[Annotated[str, Field(max_length=2000)] | None]
     """What relative links in push and email are joined to."""
+    email_from: NotRequired[Annotated[str, Field(min_length=0, max_length=400)] | None]
+    """The sender of its email, as in Acme <a@acme.example>."""
+    email_reply_to: NotRequired[Annotated[str, Field(min_length=0, max_length=400)] | None]
+    """Where answers to its email go."""
 
 
 class TypeRequest(TypedDict):
@@ -694,13 +744,16 @@ class ToPreviewRequest(TypedDict):
     urgent: NotRequired[bool | None]
     """It then passes quiet hours and a pause."""
     send_at: NotRequired[Moment | None]
+    expires_at: NotRequired[Moment | None]
+    """It is retracted then, and what it said is removed."""
+    email: NotRequired[EnvelopeRequest | None]
     dedupe_key: NotRequired[Annotated[str, Field(max_length=255)] | None]
     cancel_key: NotRequired[Annotated[str, Field(max_length=255)] | None]
     """What a later retraction can name."""
     dry_run: NotRequired[bool | None]
     """Answers what would happen, and stores nothing."""
-    recipients: NotRequired[Sequence[Id] | None]
-    """Give exactly one of recipients, room and everyone."""
+    recipients: NotRequired[Sequence[Id | BulkUserRequest | dict[str, Any]] | None]
+    """Ids, users to store, or addresses. Give exactly one of recipients, room and everyone."""
     room: NotRequired[Annotated[str, Field(max_length=161, pattern="^[a-z][a-z0-9_]*:[^/]+$")] | None]
     """Its members. Unless it is public, the send is also `within` it."""
     outlives_access: NotRequired[bool | None]
@@ -718,24 +771,6 @@ class UserRequest(TypedDict):
     display_name: NotRequired[Annotated[str, Field(max_length=150)] | None]
     timezone: NotRequired[Annotated[str, Field(min_length=1)] | None]
     locale: NotRequired[Annotated[str, Field(min_length=1, max_length=35)] | None]
-    username: NotRequired[Annotated[str, Field(min_length=1, max_length=150)] | None]
-    """Unique. For a new user it defaults to the id."""
-    email: NotRequired[Annotated[str, Field(max_length=254)] | Annotated[str, Field(max_length=0)] | None]
-    avatar_url: NotRequired[Annotated[str, Field(max_length=2000)] | None]
-    phone: NotRequired[str | None]
-    """In E.164, such as +14155550123."""
-    is_active: NotRequired[bool | None]
-    password: NotRequired[Annotated[str, Field(min_length=1, max_length=1024)] | None]
-    """Only for users who log in to Belfry's own site. Setting it ends their logins."""
-    data: NotRequired[dict[str, Any] | None]
-    """Up to 4 KB, for templates and the backend. Its user never sees it."""
-
-
-class BulkUserRequest(TypedDict):
-    display_name: NotRequired[Annotated[str, Field(max_length=150)] | None]
-    timezone: NotRequired[Annotated[str, Field(min_length=1)] | None]
-    locale: NotRequired[Annotated[str, Field(min_length=1, max_length=35)] | None]
-    id: Id
     username: NotRequired[Annotated[str, Field(min_length=1, max_length=150)] | None]
     """Unique. For a new user it defaults to the id."""
     email: NotRequired[Annotated[str, Field(max_length=254)] | Annotated[str, Field(max_length=0)] | None]

@@ -449,7 +449,7 @@ class Sends(_Resource):
         """List sends."""
         return Pages(partial(self._call, operations.SENDS_LIST, []), fields)
 
-    def get(self, send_id: Id) -> models.Send:
+    def get(self, send_id: Id) -> models.SendDetails:
         """Read a send's status and totals."""
         return self._call(operations.SENDS_GET, [send_id], {})
 
@@ -1162,7 +1162,7 @@ class AsyncSends(_Resource):
         """List sends."""
         return AsyncPages(partial(self._call, operations.SENDS_LIST, []), fields)
 
-    async def get(self, send_id: Id) -> models.Send:
+    async def get(self, send_id: Id) -> models.SendDetails:
         """Read a send's status and totals."""
         return await self._call(operations.SENDS_GET, [send_id], {})
 
