@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse
 
 from core.admin import LargeTableAdmin, ReadOnlyAdmin
 from core.errors import Invalid
-from realtime.models import FOR_ALL_USERS, Audience, Epoch, Event, Membership, Presence, Room, RoomKind
+from realtime.models import Audience, Epoch, Event, Membership, Presence, Room, RoomKind, Visibility
 from realtime.names import RESERVED_KINDS, ROOM_RULE, is_room, kind_key, kind_of
 from realtime.services import kinds, rooms
 from realtime.services.access import NoSuchRoom
@@ -43,9 +43,7 @@ class RoomForm(forms.ModelForm):
 
 
 class RoomKindForm(forms.ModelForm):
-    visibility = forms.ChoiceField(
-        choices=[(visibility.value, visibility.label) for visibility in FOR_ALL_USERS]
-    )
+    visibility = forms.ChoiceField(choices=Visibility.choices)
 
     class Meta:
         labels = {"key": "Kind"}

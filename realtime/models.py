@@ -11,6 +11,8 @@ from accounts.models import User
 from core.ids import MAX_ID_LENGTH
 from realtime.names import MAX_EVENT_LENGTH, MAX_ROOM_LENGTH, kind_of, user_room
 
+MAX_ORIGIN_LENGTH = 64
+
 _USER_PREFIX = user_room("")
 
 
@@ -65,6 +67,9 @@ class Room(models.Model):
         help_text="A send to it reaches its own members. With Parent, it goes to the parent if it has none.",
     )
     is_kind = models.BooleanField(default=False, db_default=False, editable=False)
+    follows_kind = models.BooleanField(
+        default=False, db_default=False, editable=False, help_text="Its definition is a copy of its kind's."
+    )
     parent = models.ForeignKey(
         "self",
         models.DO_NOTHING,
@@ -120,6 +125,8 @@ class RoomKind(Room):
 
     Such a room has no row until it gets an event, a member or a child. A deleted kind keeps its row, without
     a visibility, so that the versions of its rooms only ever rise.
+
+    Each room of a private kind has its own members, so it is its own root, with a copy of the definition.
     """
 
     objects: ClassVar[KindManager] = KindManager()
@@ -161,6 +168,9 @@ class Event(models.Model):
         max_length=20, blank=True, help_text="Names its renderer. Empty: sent as stored."
     )
     data = models.TextField(help_text="JSON, as text, so that a replay repeats it byte for byte.")
+    origin = models.CharField(
+        max_length=MAX_ORIGIN_LENGTH, blank=True, db_default="", help_text="The client that caused it."
+    )
     access_version = models.BigIntegerField()
     created_at = models.DateTimeField(default=timezone.now)
 

@@ -49,6 +49,7 @@ class Appended(NamedTuple):
     created_at: datetime
     shown: Callable[[], Json | None] | None = None
     due: float = 0
+    origin: str = ""
 
 
 class Span(NamedTuple):

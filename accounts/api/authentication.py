@@ -14,7 +14,7 @@ from rest_framework.request import Request
 
 from accounts import logins
 from accounts.auth import keys, tokens
-from accounts.auth.credentials import BadToken, Credential
+from accounts.auth.credentials import BadToken, Credential, UserChanged
 from accounts.models import ApiKey, Scope, User
 from accounts.selectors import user_by_id
 from core import security_log
@@ -22,6 +22,8 @@ from core.errors import Forbidden, Invalid, Unauthenticated
 from core.ids import clean_id
 
 ON_BEHALF_OF = "On-Behalf-Of"
+# A cookie changes under an open page, so the page says whose it is.
+EXPECTED_USER = "Belfry-User"
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,4 +83,6 @@ class CookieAuthentication(SessionAuthentication):
         found = super().authenticate(request)
         if found and ON_BEHALF_OF in request.headers:
             raise _needs_key()
+        if found and (named := request.headers.get(EXPECTED_USER)) and unquote(named) != found[0].pk:
+            raise UserChanged
         return (found[0], logins.session_credential(request.session, found[0])) if found else None

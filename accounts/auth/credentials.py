@@ -33,6 +33,11 @@ class Revoked(Unauthenticated):
     message = "This login has been ended. Log in again."
 
 
+class UserChanged(Unauthenticated):
+    code = "user_changed"
+    message = "Another user has logged in since this page was loaded."
+
+
 _HOLDS = """
     accounts_user.id = {user_id} AND accounts_user.stamp = {stamp} AND is_active
     AND NOT EXISTS (SELECT 1 FROM accounts_endedlogin AS ended WHERE ended.id = {login_id})

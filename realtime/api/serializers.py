@@ -4,8 +4,8 @@ from rest_framework import serializers
 
 from core.api.fields import MAX_SEQ, Data, Flag, Id, Ids, List, Query, Shape, Text
 from core.api.paging import DEFAULT_LIMIT, MAX_LIMIT
-from realtime.api.fields import Cursors, RoomName
-from realtime.models import FOR_ALL_USERS, Audience, Visibility
+from realtime.api.fields import Cursors, Lasts, RoomName
+from realtime.models import MAX_ORIGIN_LENGTH, Audience, Visibility
 from realtime.names import MAX_EVENT_LENGTH
 
 MAX_MEMBERS_PER_CALL = 10_000
@@ -19,9 +19,7 @@ class FeaturesSerializer(Shape):
 
 class RoomKindSerializer(FeaturesSerializer):
     kind = Text(read_only=True)
-    visibility = serializers.ChoiceField(
-        [(visibility.value, visibility.label) for visibility in FOR_ALL_USERS]
-    )
+    visibility = serializers.ChoiceField(Visibility.choices)
 
 
 class RoomSerializer(FeaturesSerializer):
@@ -58,6 +56,13 @@ class RoomEventSerializer(Shape):
     event = Text(max_length=MAX_EVENT_LENGTH)
     data = Data(default=dict)  # type: ignore[assignment]
     ephemeral = Flag(default=False, help_text="Not stored and not numbered: only for those connected now.")
+    origin = Text(
+        required=False,
+        allow_null=True,
+        allow_blank=True,
+        max_length=MAX_ORIGIN_LENGTH,
+        help_text="The `belfry.origin` of the page that caused it, whose listeners then do not get it.",
+    )
 
 
 class PublishedSerializer(Shape):
@@ -91,6 +96,7 @@ class StoredEventSerializer(Shape):
     event = Text()
     room = RoomName()
     seq = serializers.IntegerField()
+    origin = Text(required=False)
     data = Data()  # type: ignore[assignment]
     created_at = serializers.DateTimeField()
 
@@ -107,6 +113,14 @@ class SyncSerializer(Shape):
     cursors = Cursors(default=dict, allow_null=True)
     epoch = Text(default=None, allow_null=True, allow_blank=True)
     acks = Cursors(default=dict, allow_null=True)
+    last = Lasts(
+        default=dict, help_text="For rooms in `cursors`: how many of the latest events to start with."
+    )
+
+    def validate(self, attrs: Any) -> Any:
+        if strays := attrs["last"].keys() - (attrs["cursors"] or {}).keys():
+            raise serializers.ValidationError({"last": {min(strays): "Name this room in `cursors` too."}})
+        return attrs
 
 
 class SyncedSerializer(Shape):
@@ -115,6 +129,11 @@ class SyncedSerializer(Shape):
     refused = serializers.ListField(child=serializers.CharField(allow_blank=True))
     epoch = Text()
     has_more = Flag()
+    starts = serializers.DictField(
+        child=serializers.IntegerField(),
+        required=False,
+        help_text="With `last`: the seq that those events follow.",
+    )
     user_id = Id(allow_null=True, help_text="Null for a guest.")
     unread_count = serializers.IntegerField(required=False)
 

@@ -43,6 +43,7 @@ class SyncView(ApiView):
             user=None if body["guest"] else self.user,
             credential=GUEST_CREDENTIAL if body["guest"] else self.credential,
             cursors=body["cursors"] or {},
+            last=body["last"],
             client_epoch=body["epoch"],
             acks=(body["acks"] or {}) if is_a_device else {},
         )

@@ -21,8 +21,13 @@ def frame(event: str, data: Json, **fields: object) -> bytes:
     return dumps({"event": event, **fields, "data": data})
 
 
-def stored_frame(event: str, room: str, seq: int, data: bytes) -> bytes:
-    return b'{"event":%b,"room":%b,"seq":%d,"data":%b}' % (dumps(event), dumps(room), seq, data)
+def stored_frame(event: str, room: str, seq: int, data: bytes, origin: str = "") -> bytes:
+    named = b'"origin":%b,' % dumps(origin) if origin else b""
+    return b'{"event":%b,"room":%b,"seq":%d,%b"data":%b}' % (dumps(event), dumps(room), seq, named, data)
+
+
+def ephemeral_frame(event: str, room: str, data: Json, origin: str = "") -> bytes:
+    return frame(event, data, room=room, origin=origin) if origin else frame(event, data, room=room)
 
 
 def opening(event: str) -> bytes:

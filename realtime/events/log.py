@@ -43,6 +43,7 @@ class NewEvent(NamedTuple):
     # user's room only if the user has a socket.
     shown: Callable[[], Json] | None = None
     due: float = 0  # For the latency metric, this is the Unix time at which its cause was accepted.
+    origin: str = ""  # This names the client that caused it, and is repeated in its frame.
 
 
 class _EventRow(NamedTuple):
@@ -52,6 +53,7 @@ class _EventRow(NamedTuple):
     name: str
     source: str
     data: str
+    origin: str
     created_at: datetime
 
 
@@ -169,6 +171,7 @@ def store(events: Sequence[NewEvent], positions: Sequence[Position]) -> None:
             created_at=now,
             shown=event.shown,
             due=event.due,
+            origin=event.origin,
         )
         for event, position in zip(events, positions, strict=True)
     ]
@@ -190,6 +193,7 @@ def insert(events: Sequence[Appended]) -> None:
                 name=event.name,
                 source=event.source,
                 data=event.data,
+                origin=event.origin,
                 created_at=event.created_at,
             )
             for event in events

@@ -7,7 +7,7 @@ from typing import TypeVar
 from core.db.batches import batched
 from core.text.jsontext import Json
 from realtime.events import layer
-from realtime.events.frames import Item, frame
+from realtime.events.frames import Item, ephemeral_frame
 from realtime.events.rendering import render
 from realtime.leases import leases
 from realtime.names import USER, id_of, kind_of, user_room
@@ -31,8 +31,12 @@ def to_room(head: Head, event: str, data: Json, *, except_users: Collection[str]
     to_rooms([ephemeral(head, event, data, except_users)])
 
 
-def ephemeral(head: Head, event: str, data: Json, except_users: Collection[str] = ()) -> Item:
-    return Item(head.room, 0, head.version, frame(event, data, room=head.room), list(except_users))
+def ephemeral(
+    head: Head, event: str, data: Json, except_users: Collection[str] = (), origin: str = ""
+) -> Item:
+    return Item(
+        head.room, 0, head.version, ephemeral_frame(event, head.room, data, origin), list(except_users)
+    )
 
 
 def to_rooms(items: Sequence[Item]) -> None:

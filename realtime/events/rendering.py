@@ -30,10 +30,10 @@ def render(events: Sequence[Appended]) -> list[Item]:
     items = []
     for index, event in enumerate(events):
         if index not in shown:
-            frame = stored_frame(event.name, event.room, event.seq, event.data.encode())
+            frame = stored_frame(event.name, event.room, event.seq, event.data.encode(), event.origin)
         elif (data := shown[index]) is None:
             frame = stored_frame("noop", event.room, event.seq, b"{}")
         else:
-            frame = stored_frame(event.name, event.room, event.seq, dumps(data))
+            frame = stored_frame(event.name, event.room, event.seq, dumps(data), event.origin)
         items.append(Item(event.room, event.seq, event.version, frame))
     return items

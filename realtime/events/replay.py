@@ -2,7 +2,7 @@
 
 import bisect
 import heapq
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from datetime import datetime, timedelta
 from itertools import chain
 from operator import attrgetter
@@ -21,7 +21,13 @@ from realtime.models import Event
 from realtime.names import USER, kind_of
 from realtime.registry import Appended, Head, Span
 
+MAX_LAST = 100  # A subscription may start with this many of a room's latest events.
+
 _PRUNE_BATCH = 1000
+_IN_SPANS = """
+    AS span JOIN realtime_event ON room_id = span.room AND seq > span.after AND seq <= span.until
+    WHERE created_at >= %s
+"""
 
 Pages = dict[str, list[Item] | None]  # by room
 
@@ -88,6 +94,20 @@ def read_remaining(span: Span, *, limit: int) -> list[tuple[Item, datetime]]:
     return list(zip(render(events), (event.created_at for event in events), strict=True))
 
 
+def starts_of_last(counts: Mapping[Head, int]) -> dict[str, int]:
+    """Returns, for each room, the seq that its last few events follow. Expired events are left out."""
+    if not counts:
+        return {}
+    spans = [Span(head.room, max(0, head.seq - count), head.seq) for head, count in counts.items()]
+    stored = {(event.room, event.seq) for event in _kept_elsewhere(spans)}
+    source, rows = sql.records(spans)
+    stored.update(sql.fetch(f"SELECT room_id, seq FROM {source} {_IN_SPANS}", [rows, oldest_replayable()]))
+    return {
+        room: next((seq for seq in range(until, after, -1) if (room, seq) not in stored), after)
+        for room, after, until in spans
+    }
+
+
 def moved(known: Collection[tuple[str, int, int]]) -> dict[str, Head | None]:
     """Returns the rooms that are no longer as given.
 
@@ -146,25 +166,23 @@ def _find(spans: Collection[Span]) -> dict[Span, list[_Found] | None]:
         return [found[key] for key in keys] if all(key in found for key in keys) else None
 
     # The order matters: an event that moves into the log meanwhile is then found in one place or the other.
-    if personal := [span for span in spans if kind_of(span.room) == USER]:
-        for event in chain.from_iterable(registry.kept_elsewhere(personal, oldest_replayable())):
-            found[event.room, event.seq] = _Found(0, event)
+    for event in _kept_elsewhere(spans):
+        found[event.room, event.seq] = _Found(0, event)
     for entry in _in_the_log([span for span in spans if not page(span)]):
         found[entry.event.room, entry.event.seq] = entry
     return {span: page(span) for span in spans}
+
+
+def _kept_elsewhere(spans: Collection[Span]) -> Iterable[Appended]:
+    personal = [span for span in spans if kind_of(span.room) == USER]
+    return chain.from_iterable(registry.kept_elsewhere(personal, oldest_replayable())) if personal else ()
 
 
 def _in_the_log(spans: Sequence[Span]) -> list[_Found]:
     if not spans:
         return []
     source, rows = sql.records(spans)
-    found = sql.instances(
-        Event,
-        f"""SELECT {{columns}} FROM {source} AS span
-            JOIN realtime_event ON room_id = span.room AND seq > span.after AND seq <= span.until
-            WHERE created_at >= %s""",
-        [rows, oldest_replayable()],
-    )
+    found = sql.instances(Event, f"SELECT {{columns}} FROM {source} {_IN_SPANS}", [rows, oldest_replayable()])
     return [
         _Found(
             event.id,
@@ -176,6 +194,7 @@ def _in_the_log(spans: Sequence[Span]) -> list[_Found]:
                 source=event.source,
                 data=event.data,
                 created_at=event.created_at,
+                origin=event.origin,
             ),
         )
         for event in found

@@ -10,13 +10,14 @@ from core.errors import Forbidden, Invalid, TooLarge
 from core.text.jsontext import Json, dumps
 from core.throttling import limits, rates
 from realtime.events import layer
-from realtime.events.frames import frame
+from realtime.events.frames import ephemeral_frame
 from realtime.gateway.batcher import Batcher
 from realtime.gateway.connection import Connection
 from realtime.gateway.feed import ClientEvent
 from realtime.gateway.hub import Hub
 from realtime.gateway.shapes import room_in
 from realtime.gateway.threads import Threads
+from realtime.models import MAX_ORIGIN_LENGTH
 from realtime.names import MAX_EVENT_LENGTH
 from realtime.registry import Head
 from realtime.services.access import NoSuchRoom, visible_pairs
@@ -41,7 +42,7 @@ class ClientEvents:
 
     async def publish(self, connection: Connection, given: Json) -> None:
         limits.spend_locally(rates.client_event(), connection.user_id)
-        room, event, data = room_in(given), _event_in(given), _data_in(given)
+        room, event, data, origin = room_in(given), _event_in(given), _data_in(given), _origin_in(given)
         if room not in self._hub.subscriptions.of(connection):
             raise NoSuchRoom("This socket has not joined that room.")
         head, apart = await self._checks.submit((connection.user_id, room))
@@ -51,7 +52,7 @@ class ClientEvents:
             raise Forbidden("This room does not take client events.", code="client_events_off")
         said = {"room": room, "event": event, "from": connection.user_id, "data": data}
         published = ClientEvent(
-            room, head.version, frame("room:client", said, room=room), connection.id, apart
+            room, head.version, ephemeral_frame("room:client", room, said, origin), connection.id, apart
         )
         self._hub.hear_client(published)
         # This comes after the hub has written it here, so that this server's sockets do not wait for the
@@ -65,6 +66,13 @@ def _event_in(given: Json) -> str:
     if not isinstance(event, str) or not 0 < len(event) <= MAX_EVENT_LENGTH:
         raise Invalid.field("event", f"Name the event, in up to {MAX_EVENT_LENGTH} characters.")
     return event
+
+
+def _origin_in(given: Json) -> str:
+    origin = "" if given.get("origin") is None else given["origin"]
+    if not isinstance(origin, str) or len(origin) > MAX_ORIGIN_LENGTH:
+        raise Invalid.field("origin", f"Use a string of up to {MAX_ORIGIN_LENGTH} characters.")
+    return origin
 
 
 def _data_in(given: Json) -> Json:

@@ -12,6 +12,7 @@ from core import security_log
 from core.errors import Conflict, Invalid
 from core.text.jsontext import Json
 from realtime import metrics, registry
+from realtime.events import replay
 from realtime.events.frames import frame, room_notice
 from realtime.gateway import closes
 from realtime.gateway.admission import Line
@@ -20,7 +21,7 @@ from realtime.gateway.feed import Subscription
 from realtime.gateway.handshake import DEVICES, Auth, Handshake
 from realtime.gateway.outbox import writes
 from realtime.gateway.process import Gateway
-from realtime.gateway.shapes import Command, room_in, seq_in
+from realtime.gateway.shapes import Command, last_in, room_in, seq_in
 from realtime.names import user_room
 from realtime.registry import Head
 from realtime.services.access import NoSuchRoom, room_for, room_for_guest
@@ -127,11 +128,17 @@ async def renew(gateway: Gateway, connection: Connection, command: Command, hand
 async def subscribe(gateway: Gateway, connection: Connection, command: Command) -> None:
     room = room_in(command.data)
     after = None if command.data.get("after") is None else seq_in(command.data, "after")
+    last = last_in(command.data)
     assert connection.credential is not None
+    threads = gateway.guest_admission.threads if connection.is_guest else gateway.threads
     if connection.is_guest:
-        head, extras = await gateway.guest_admission.threads.query(room_for_guest, room), list[bytes]()
+        head, extras = await threads.query(room_for_guest, room), list[bytes]()
     else:
-        head, extras = await gateway.threads.query(_look_into, connection.credential, room)
+        head, extras = await threads.query(_look_into, connection.credential, room)
+    started: Json = {}
+    if last is not None:
+        start = started["start"] = (await threads.query(replay.starts_of_last, {head: last}))[room]
+        after = start if after is None else after if after > head.seq else min(after, start)
     if connection.closed:
         return
     rooms = gateway.subscriptions.of(connection)
@@ -151,8 +158,8 @@ async def subscribe(gateway: Gateway, connection: Connection, command: Command) 
         await gateway.listener.settled()
         if not subscription.current:
             raise NoSuchRoom
-    connection.outbox.send(room_notice("room:subscribed", room, seq=position))
-    confirm(connection, command, {"room": room, "seq": position})
+    connection.outbox.send(room_notice("room:subscribed", room, seq=position, **started))
+    confirm(connection, command, {"room": room, "seq": position, **started})
     if after is not None and after > head.seq:
         connection.outbox.send(room_notice("room:reset", room, seq=head.seq))
     connection.outbox.send(*extras)

@@ -7,6 +7,7 @@ from core.api.fields import MAX_SEQ, Shape
 from core.errors import Invalid, Problem
 from core.text import jsontext
 from core.text.jsontext import Json
+from realtime.events.replay import MAX_LAST
 from realtime.names import MAX_EVENT_LENGTH, clean_room
 
 PONGS = (b'{"event":"pong"}', b'{"event":"pong","data":{}}')
@@ -78,3 +79,10 @@ def seq_in(data: Json, name: str) -> int:
     if type(seq) is not int or not 0 <= seq <= MAX_SEQ:
         raise Invalid.field(name, "A seq is a whole number, 0 or more.")
     return seq
+
+
+def last_in(data: Json) -> int | None:
+    last = data.get("last")
+    if last is not None and (type(last) is not int or not 0 <= last <= MAX_LAST):
+        raise Invalid.field("last", f"Use a whole number from 0 to {MAX_LAST}.")
+    return last

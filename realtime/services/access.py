@@ -166,6 +166,8 @@ def defined_room(room: str) -> Room:
     """
     if is_room(room):
         found = sql.first(Room, _ROOM, [room]) or _without_row(room)
+        if found.follows_kind and not found.visibility:  # Its kind has been deleted.
+            raise NoSuchRoom(UNDEFINED)
         if found.root_id and (id_of(found.root_id) or RoomKind.objects.filter(key=found.root_id).exists()):
             return found
     raise NoSuchRoom(UNDEFINED)
@@ -194,7 +196,7 @@ def _defined(rooms: Collection[str], columns: str) -> list[tuple[Any, ...]]:
         SELECT place.value, {columns} FROM {places} AS place
         LEFT JOIN realtime_room AS room ON room.key = place.value
         JOIN {_ROOT.format(kind=log.kind_key_of("place.value"))}
-        WHERE root.visibility <> '' OR NOT root.is_kind
+        WHERE root.visibility <> '' OR NOT (root.is_kind OR root.follows_kind)
     """
     return sql.fetch(query, [names])
 

@@ -22,6 +22,7 @@ class Publication(NamedTuple):
     # With a source, the data holds references, and that renderer in `realtime.registry` makes the frame.
     source: str = ""
     place: str = ""  # What precedes its fields' names in an error, such as `events.3.`.
+    origin: str | None = None  # This names the client that caused it, which has shown the change already.
 
 
 def publish_lists(lists: Sequence[Sequence[Publication]]) -> list[list[int | None] | Problem]:
@@ -79,14 +80,24 @@ def _store(events: Sequence[Publication], roots: Mapping[str, tuple[str, bool]])
     defined = rooms - implicit
     kinds.give_rows([room for room in defined if not roots[room][1]])
     log.lock_for_events({room: roots[room][0] for room in defined})
-    return log.append([log.NewEvent(event.room, event.event, event.data, event.source) for event in events])
+    return log.append(
+        [
+            log.NewEvent(event.room, event.event, event.data, event.source, origin=event.origin or "")
+            for event in events
+        ]
+    )
 
 
 def _pass_on(events: Sequence[Publication]) -> None:
     if events:
         heads = replay.moved([(room, -1, -1) for room in {event.room for event in events}])
         items = [
-            publishing.ephemeral(heads[event.room] or Head(event.room, 0, 0), event.event, event.data)
+            publishing.ephemeral(
+                heads[event.room] or Head(event.room, 0, 0),
+                event.event,
+                event.data,
+                origin=event.origin or "",
+            )
             for event in events
         ]
         after_commit(publishing.to_rooms, items)

@@ -88,6 +88,6 @@ def _clear(state: Json) -> Json | None:
 def _close(rooms: Collection[str]) -> None:
     log.change_root(rooms, None)
     Room.objects.filter(key__in=among(rooms)).update(
-        visibility="", parent=None, member_count=0, being_deleted=True
+        visibility="", follows_kind=False, parent=None, member_count=0, being_deleted=True
     )
     access.lost(list(rooms), None)

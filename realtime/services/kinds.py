@@ -2,13 +2,20 @@
 
 from collections.abc import Collection
 
+from django.db.models import Q, QuerySet
+
+from core.background import bulk
 from core.db import sql
+from core.db.sql import among
 from core.db.transactions import atomic
 from core.errors import Invalid, NotFound
+from core.text.jsontext import Json
 from realtime.events import log
-from realtime.models import FOR_ALL_USERS, Room, RoomKind
+from realtime.models import Room, RoomKind, Visibility
 from realtime.names import KIND_RULE, RESERVED_KINDS, is_kind, kind_key, kind_of
-from realtime.services import access
+from realtime.services import access, families
+
+_UPDATED_AT_ONCE = 100
 
 
 def clean_kind(kind: str) -> str:
@@ -29,7 +36,6 @@ def defined_kind(kind: str) -> RoomKind:
 @atomic
 def define_kind(*, kind: str, visibility: str, viewers: bool = False, client_events: bool = False) -> bool:
     """Returns whether it is new."""
-    assert visibility in FOR_ALL_USERS
     key = kind_key(clean_kind(kind))
     wanted = {"visibility": visibility, "viewers": viewers, "client_events": client_events}
     before, created = Room.objects.select_for_update(no_key=True).get_or_create(
@@ -37,6 +43,7 @@ def define_kind(*, kind: str, visibility: str, viewers: bool = False, client_eve
     )
     if Room.objects.filter(key=key).exclude(**wanted).update(**wanted):
         log.raise_family_version(key)
+        _update_all.begin(key, {"kind": key, "after": key}, wait=bulk.FOREVER)
     return created or not before.visibility
 
 
@@ -48,6 +55,7 @@ def delete_kind(*, kind: str) -> None:
     Room.objects.filter(key=key).update(visibility="")
     log.raise_family_version(key)
     access.lost([key], None)
+    _update_all.begin(key, {"kind": key, "after": key}, wait=bulk.FOREVER)
 
 
 def give_rows(rooms: Collection[str]) -> None:
@@ -57,8 +65,59 @@ def give_rows(rooms: Collection[str]) -> None:
         source, rows = sql.table(named, room="text", kind="text")
         # With a version of 0, the room keeps the version that it had without a row.
         sql.defer(
-            f"""INSERT INTO realtime_room (key, root_id, access_version)
-                SELECT new.room, kind.key, 0 FROM {source} AS new
-                JOIN realtime_room AS kind ON kind.key = new.kind WHERE true ON CONFLICT DO NOTHING""",
+            f"""INSERT INTO realtime_room
+                    (key, root_id, access_version, follows_kind, visibility, viewers, client_events)
+                SELECT new.room, CASE WHEN private.key IS NULL THEN kind.key ELSE new.room END,
+                    coalesce(private.family_version, 0), private.key IS NOT NULL,
+                    coalesce(private.visibility, ''), coalesce(private.viewers, false),
+                    coalesce(private.client_events, false)
+                FROM {source} AS new JOIN realtime_room AS kind ON kind.key = new.kind
+                LEFT JOIN realtime_room AS private
+                    ON private.key = kind.key AND private.visibility = 'members'
+                WHERE true ON CONFLICT DO NOTHING""",
             [rows],
         )
+
+
+def update_rooms(key: str, rooms: Collection[str]) -> list[str]:
+    """Copies a kind's definition to those of these locked rooms that need it, and returns them."""
+    kind = Room.objects.get(key=key)
+    updated = []
+    for room in _outdated(kind).filter(key__in=among(rooms)):
+        family = [room.key]
+        if room.follows_kind:
+            log.raise_family_version(room.key)
+        else:
+            try:
+                log.lock_existing(families.to_move(room.key))
+                family = list(families.to_move(room.key))
+            except Invalid:  # Too many rooms lie under it, so it stays hidden from everyone.
+                continue
+            log.change_root(family, room.key)
+        Room.objects.filter(key=room.key).update(follows_kind=True, **_definition(kind))
+        if room.visibility != kind.visibility:
+            access.lost(family, None)
+        updated.append(room.key)
+    return updated
+
+
+@bulk.kind("update_rooms_of_kind")
+def _update_all(state: Json) -> Json | None:
+    key = state["kind"]
+    log.lock_existing([key])
+    outdated = _outdated(Room.objects.get(key=key)).filter(key__gt=state["after"]).order_by("key")
+    rooms = list(outdated.values_list("key", flat=True)[:_UPDATED_AT_ONCE])
+    update_rooms(key, log.lock_existing(rooms))
+    return {"kind": key, "after": rooms[-1]} if len(rooms) == _UPDATED_AT_ONCE else None
+
+
+def _outdated(kind: Room) -> QuerySet[Room]:
+    """Returns the kind's rooms whose copy of the definition differs, or that must become their own root."""
+    outdated = Q(follows_kind=True) & ~Q(**_definition(kind))
+    if kind.visibility == Visibility.MEMBERS:
+        outdated |= Q(root=kind.key, parent=None)
+    return Room.objects.filter(outdated, key__startswith=kind.key)
+
+
+def _definition(kind: Room) -> Json:
+    return {"visibility": kind.visibility, "viewers": kind.viewers, "client_events": kind.client_events}

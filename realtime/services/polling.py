@@ -22,6 +22,7 @@ def sync(
     user: User | None,
     credential: Credential,
     cursors: Mapping[str, int | None],
+    last: Mapping[str, int],
     client_epoch: str | None,
     acks: Mapping[str, int | None],
 ) -> Json:
@@ -30,8 +31,12 @@ def sync(
     if user and acks and (not client_epoch or client_epoch == epoch.current()):
         _acknowledge(user, acks)
     joined = join(Asking(credential, cursors, client_epoch))
+    starts = replay.starts_of_last({joined.heads[room]: last[room] for room in last if room in joined.heads})
+    positions = joined.cursors | {
+        room: min(seq, joined.cursors.get(room, seq)) for room, seq in starts.items()
+    }
     # Nothing beyond these heads is read, and access held when they were.
-    spans = {room: (seq, joined.heads[room].seq) for room, seq in joined.cursors.items()}
+    spans = {room: (seq, joined.heads[room].seq) for room, seq in positions.items()}
     items, gone = replay.read_oldest_first(spans, limit=settings.BELFRY_SYNC_EVENTS)
 
     frames = [room_notice("room:reset", room, seq=joined.heads[room].seq) for room in joined.reset + gone]
@@ -42,6 +47,7 @@ def sync(
     missed = sum(until - after for room, (after, until) in spans.items() if room not in gone)
     return {
         **joined.fields,
+        **({"starts": starts} if last else {}),
         "user_id": user and user.id,
         "events": [orjson.loads(frame) for frame in frames],
         "rooms": {room: head.seq for room, head in joined.heads.items()},

@@ -17,7 +17,7 @@ from core.errors import Conflict, Invalid
 from core.text.jsontext import Json
 from realtime.events import log
 from realtime.models import Audience, Event, Membership, Room
-from realtime.names import ADMIN, user_room
+from realtime.names import ADMIN, kind_key, kind_of, user_room
 from realtime.services import access, families, kinds
 from realtime.services.access import NoSuchRoom, defined_room
 from realtime.services.events import Publication, publish_lists
@@ -59,7 +59,9 @@ def define_room(
     if any(getattr(before, name) != value for name, value in features.items()):
         Room.objects.filter(key=room).update(**features)
         log.raise_access_version([room])
-    return created or not (before.visibility or before.parent_id)
+    if before.follows_kind:
+        Room.objects.filter(key=room).update(follows_kind=False)
+    return created or before.follows_kind or not (before.visibility or before.parent_id)
 
 
 @atomic
@@ -80,7 +82,9 @@ def change_members(*, room: str, add: Collection[str] = (), remove: Collection[s
         raise Invalid.field("remove", f"{min(both)} is also in add.")
     kinds.give_rows([room])
     log.lock_existing([room])
-    is_root = defined_room(room).root_id == room
+    root = defined_room(room).root_id
+    # Its row may have been made just as its kind became private.
+    is_root = root == room or (root == kind_key(kind_of(room)) and room in kinds.update_rooms(root, [room]))
     members = Membership.objects.filter(room=room)
     present = set(members.filter(user__in=among([*add, *remove])).values_list("user", flat=True))
     known = set(User.objects.filter(id__in=among(add)).values_list("id", flat=True))

@@ -1,11 +1,12 @@
 import pytest
 
+from core.background import bulk
 from core.db import sql
 from realtime.models import Room
 from realtime.services import access, kinds, rooms
 from tests.harness import before_marker
 from tests.harness.machine import unique
-from tests.realtime.stage import publish, seqs, unannounced
+from tests.realtime.stage import new_room, publish, seqs, unannounced
 
 
 def new_kind(site, **definition):
@@ -100,7 +101,7 @@ def test_a_kinds_own_row_is_no_room(key_client, owner, client_for):
             (kind, {"visibility": "public"}, "kind")
             for kind in ("user", "chat", "admin", "Post", "a:b", "k" * 33)
         ),
-        ("post", {"visibility": "members"}, "visibility"),
+        ("post", {"visibility": "private"}, "visibility"),
         ("post", {}, "visibility"),
         ("post", {"visibility": "open", "viewers": "yes"}, "viewers"),
         ("post", {"visibility": "open", "audience": "own"}, "audience"),
@@ -129,3 +130,57 @@ def test_the_rule_as_an_sql_condition_agrees_with_the_check(owner, outsider):
 
     assert set(admitted) == set(access.visible_pairs(pairs))
     assert len(admitted) == 4
+
+
+def test_each_room_of_a_private_kind_is_for_its_own_members(site):
+    kind = new_kind(site, visibility="members", viewers=True)
+    ours, theirs, rowless = (f"{kind}:{n}" for n in range(3))
+    ada, bob = site.new_user(), site.new_user()
+    for room, person in ((ours, ada), (theirs, bob)):
+        site.api.post(f"/rooms/{room}/members", json={"add": [person.id]}).raise_for_status()
+    card = new_room(site, parent=ours)
+
+    socket = site.connect(ada, dict.fromkeys([ours, card, theirs, rowless]), web=1)
+    assert socket.connected["refused"] == [theirs, rowless]
+    assert socket.expect("room:viewers", room=ours)["data"]["count"] == 1
+    publish(site, ours)
+    socket.expect("changed", room=ours)
+    with site.orm():
+        assert not Room.objects.filter(key=rowless).exists()
+
+    site.api.post(f"/rooms/{ours}/members", json={"remove": [ada.id]}).raise_for_status()
+    assert {frame["room"] for frame in socket.take(2, "room:unsubscribed")} == {ours, card}
+
+
+def test_rooms_follow_their_kind_into_and_out_of_privacy(key_client, owner, outsider, monkeypatch):
+    monkeypatch.setattr(kinds, "_UPDATED_AT_ONCE", 1)
+    both = {owner.id, outsider.id}
+
+    def seers(*names):
+        return [access.who_may_see(room, both) for room in names]
+
+    kinds.define_kind(kind="board", visibility="public")
+    rooms.change_members(room="board:old", add=[owner.id])
+    rooms.define_room(room="card:1", parent="board:old")
+    kinds.define_kind(kind="board", visibility="members")
+    bulk.finish("board:")
+    for room in ("board:new", "board:own"):
+        rooms.change_members(room=room, add=[owner.id])
+    assert rooms.define_room(room="board:own", visibility="members")
+    names = ["board:old", "card:1", "board:new", "board:own", "board:rowless"]
+    assert seers(*names) == [{owner.id}] * 4 + [set()]
+
+    kinds.define_kind(kind="board", visibility="public", viewers=True)
+    bulk.finish("board:")
+    assert seers(*names) == [both, both, both, {owner.id}, both]
+    assert key_client.get("/api/v1/rooms/board:new").json()["viewers"]
+
+    kinds.delete_kind(kind="board")
+    bulk.finish("board:")
+    assert seers(*names) == [set(), set(), set(), {owner.id}, set()]
+    assert access.defined_among(names) == {"board:own"}
+    assert key_client.get("/api/v1/rooms/board:new").status_code == 404
+
+    kinds.define_kind(kind="board", visibility="members")
+    bulk.finish("board:")
+    assert seers(*names) == [{owner.id}] * 4 + [set()]

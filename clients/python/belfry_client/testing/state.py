@@ -127,7 +127,7 @@ class State:
         return dict(self._rooms[kind])
 
     def rooms_change_members(self, user: User, name: str, /, **fields: Any) -> Json:
-        self.rooms_get(user, name)
+        self._require_room(user, name)
         members = self._rooms[name].setdefault("members", set())
         add, remove = ([*map(str, fields.get(change, ()))] for change in ("add", "remove"))
         added = [user_id for user_id in add if user_id in self._users and user_id not in members]
