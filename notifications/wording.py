@@ -59,6 +59,15 @@ def words(
     return title or None, _message(content, notification_type, actor, people, is_named=bool(names))
 
 
+def missing(content: Content, notification_type: Type) -> set[str]:
+    """Returns the placeholders in its title and its message that the content has no value for."""
+    title = "" if content.title else notification_type.title
+    is_used = not content.message or "{message}" in notification_type.template
+    names = PLACEHOLDER.findall(f"{title} {notification_type.template if is_used else ''}")
+    # A notification without an actor is from "Someone", which leaves no gap.
+    return {name for name in names if name != "actor" and not _fill(f"{{{name}}}", content, "")}
+
+
 def _plural(forms: Mapping[str, str], language: str, locale: str, others: int) -> str:
     """A type's own wording is taken for English, unless it has forms that English lacks."""
     language = language or (settings.LANGUAGE_CODE if forms.keys() <= {"one", "other"} else locale)

@@ -1,5 +1,6 @@
 """A type's own email, in Liquid. It sees only the values that it is given, and its work is bounded."""
 
+import secrets
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from itertools import product
@@ -10,7 +11,20 @@ from notifications.email_templates import engine, shapes
 from notifications.email_templates.engine import TemplateError
 from notifications.email_templates.limits import MAX_BODY_LENGTH, MAX_SUBJECT_LENGTH, Budget, Output
 
-__all__ = ["MAX_BODY_LENGTH", "MAX_SUBJECT_LENGTH", "Letter", "TemplateError", "check", "missing", "render"]
+__all__ = [
+    "MAX_BODY_LENGTH",
+    "MAX_SUBJECT_LENGTH",
+    "UNSUBSCRIBE_URL",
+    "Letter",
+    "TemplateError",
+    "check",
+    "missing",
+    "render",
+]
+
+# A template gets this for its reader's link, which the layout puts in its place. Nobody can guess it, so no
+# user's text can have the link written into an address of their own.
+UNSUBSCRIBE_URL = f"https://{secrets.token_hex(16)}.invalid/"
 
 
 class Letter(NamedTuple):

@@ -87,6 +87,15 @@ def test_sms_has_the_text_and_the_link(twilio, order):
     assert deliveries("sms") == [("sent", "", 1)]
 
 
+@pytest.mark.parametrize(
+    ("message", "sent"),
+    [("Jörg\u2019s “Plan” \u2013 5\xa0€…", 'Jörg\'s "Plan" - 5 €...'), ("“计划”", "“计划”")],
+)
+def test_sms_stays_in_the_gsm_alphabet_if_only_its_punctuation_is_outside(twilio, order, message, sent):
+    order(message=message)
+    assert twilio.received[0]["Body"] == f"{sent}\n{LINK}"
+
+
 def test_sms_goes_from_a_messaging_service_with_an_api_key(twilio, order, settings):
     settings.BELFRY_TWILIO_FROM, settings.BELFRY_TWILIO_KEY = f"MG{'a' * 32}", f"SK{'b' * 32}"
     order()
@@ -216,7 +225,7 @@ def test_user_without_an_address_has_that_reason(twilio, slack, outsider, key_cl
 
 
 def test_text_pings_nobody_on_slack_and_makes_no_link(slack, order):
-    text = "<!channel> @here <@U1> <https://example.com/a|your bank> https://example.com/b R&D"
+    text = "<!channel> @here <@U1> <https://example.com/a|your bank> https://example.com/b R&D */10 * * * *"
     order({"type": "post", "id": "1", "url": "/posts/1/?a=1&b=|Bank"}, message=text)
 
     [posted] = slack.received

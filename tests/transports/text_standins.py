@@ -76,4 +76,6 @@ class Slack(HttpStandIn):
             special += re.findall(r"[@#]\w+", plain)
         if message.get("parse") != "none":
             special += re.findall(r"https?://\S+", plain)
+        if message.get("mrkdwn", True):
+            special += re.findall(r"\*.+?\*|_.+?_|~.+?~|`.+?`", plain)
         return message | {"special": special}

@@ -57,10 +57,11 @@ class Slack(Transport):
     def send(self, to: Address, notice: Notice) -> None:
         text = _text(fit(notice, lambda shorter: len(_text(shorter)), MAX_CHARACTERS))
         try:
-            # With these options, Slack finds no mention and no link in the text by itself.
+            # With these options, Slack finds no formatting, mention or link in the text by itself.
             self._client.chat_postMessage(
                 channel=to.token,
                 text=text,
+                mrkdwn=False,
                 parse="none",
                 link_names=False,
                 unfurl_links=False,

@@ -18,6 +18,7 @@ from notifications.transports.base import (
     TransportError,
     fit,
 )
+from notifications.transports.providers import gsm
 from notifications.transports.providers.extras import require
 
 # The keys are Twilio's error codes.
@@ -85,7 +86,8 @@ def _text(notice: Notice, to: Address) -> str:
 
 def _joined(notice: Notice) -> str:
     """One … would put the whole text in Unicode, which takes more than twice the segments."""
-    return "\n".join(filter(None, (notice.title, notice.body, notice.url))).replace("…", "...")
+    words = "\n".join(filter(None, (notice.title, notice.body))).replace("…", "...")
+    return "\n".join(filter(None, (gsm.simplified(words), notice.url)))
 
 
 def _library(module: str) -> Any:
