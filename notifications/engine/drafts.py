@@ -155,7 +155,8 @@ def batch_key(notification_type: catalog.Type, content: Content) -> UUID | None:
 def _words(content: Content) -> str:
     """Keys are sorted, because their order means nothing and PostgreSQL does not keep it."""
     texts = content.message, content.title, content.entity_title, content.entity_url
-    return json.dumps(json.loads(jsontext.dumps([*texts, content.data, content.actions])), sort_keys=True)
+    parts = [*texts, content.data, content.actions, *filter(None, [content.push_data])]
+    return json.dumps(json.loads(jsontext.dumps(parts)), sort_keys=True)
 
 
 def _digest(*parts: str | None, **optional: str | None) -> UUID:

@@ -10,6 +10,7 @@ from accounts.models import User
 from core.ids import MAX_ID_LENGTH, new_id
 from notifications import inputs
 from notifications.models.types import COMMUNITY_TYPES, MAX_TYPE_LENGTH
+from notifications.push_data import INPUT as PUSH_DATA
 from realtime.names import MAX_ROOM_LENGTH
 
 F = TypeVar("F", bound="models.Field[Any, Any]")
@@ -84,6 +85,7 @@ class Content(models.Model):
         inputs.optional(inputs.IMAGE),
     )
     actions = passed_on(models.JSONField(default=list, db_default=[], blank=True), inputs.ACTIONS)
+    push_data = passed_on(models.JSONField(null=True, blank=True), PUSH_DATA)
     within = passed_on(
         models.CharField(max_length=MAX_ROOM_LENGTH, null=True, blank=True),
         inputs.ROOM.explained("Only those who may see this room get the notification, or keep it."),

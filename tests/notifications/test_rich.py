@@ -13,6 +13,7 @@ UNSET = {
     "title": None,
     "image_url": None,
     "actions": [],
+    "push_data": None,
     "action_taken": None,
     "within": None,
     "tenant": None,

@@ -8,6 +8,8 @@ _ADDED = {
         ["avatar_url", "phone", "title", "image_url", "action_taken", "within", "tenant", "cancel_key"]
     ),
     "actions": [],
+    "push_data": None,
+    "suppressions": [],
     "data": {},
     **dict.fromkeys(["grouped_template", "email", "dedupe_window", "batch_window", "throttle"]),
     "required": False,

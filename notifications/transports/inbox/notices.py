@@ -49,6 +49,7 @@ class NoticeWriter:
             body=body,
             url=destinations.for_alert(shown["url"] or "", user, tenant) or destinations.inbox(user, tenant),
             data={
+                **(content.push_data or {}),
                 "notification_id": str(notification.id),
                 **ids,
                 **({"tenant": content.tenant} if content.tenant else {}),
