@@ -78,7 +78,7 @@ def help_with_sends() -> None:
 def drain() -> None:
     """Does all that is due in the inbox, here and now, for commands and tests that have no worker."""
     steps = bulk.jobs.sweep, retractions.sweep, access_losses.sweep, sends.run, releases.sweep
-    while sum(step() for step in (runner.retry_failures, *steps)):
+    while sum(step() for step in (runner.retry_failures, runner.kinds["expiries"].sweep, *steps)):
         pass
 
 

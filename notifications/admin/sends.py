@@ -2,7 +2,7 @@ from typing import Any
 
 from django.contrib import admin
 from django.core.exceptions import PermissionDenied
-from django.db.models import QuerySet
+from django.db.models import OuterRef, Q, QuerySet, Subquery
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
@@ -14,7 +14,18 @@ from core.errors import Conflict, Problem
 from notifications import channels, selectors, services
 from notifications.admin.broadcast import BroadcastForm
 from notifications.admin.contents import WithContentAdmin
-from notifications.models import AccessLoss, Delivery, RecipientPage, Retraction, Send, SendStatus
+from notifications.models import (
+    AccessLoss,
+    AddressRecipient,
+    Delivery,
+    Expiry,
+    RecipientPage,
+    Retraction,
+    Send,
+    SendStatus,
+)
+from notifications.models.emails import id_for_address
+from notifications.selectors.channel_counts import channel_counts
 
 _COUNTS = ["online", "offline", "deduplicated", "skipped", "held", "failed"]
 
@@ -55,7 +66,7 @@ class SendAdmin(WithContentAdmin):
         return send.content.type
 
     def audience(self, send: Send) -> str:
-        return "everyone" if send.everyone else send.content.room or "listed users"
+        return "everyone" if send.everyone else send.content.room or "listed recipients"
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return request.user.has_perm("notifications.add_send")
@@ -63,6 +74,10 @@ class SendAdmin(WithContentAdmin):
     def render_change_form(self, request: HttpRequest, context: Any, *args: Any, **kwargs: Any) -> Any:
         send = context["original"]
         context["bars"] = bars({name: getattr(send, name) for name in _COUNTS}, whole=send.total)
+        labels = channels.labels()
+        context["by_channel"] = {
+            labels.get(name, name): states for name, states in channel_counts(send).items()
+        }
         # Its progress is asked for each second. That shows no text, and so is not logged.
         if wants_fragment(request):
             return TemplateResponse(request, "admin/belfry/send_progress.html", context)
@@ -119,17 +134,29 @@ class ChannelFilter(admin.SimpleListFilter):
 
 @admin.register(Delivery)
 class DeliveryAdmin(ReadOnlyAdmin):
-    list_display = ["id", "user_id", "type", "channel", "outcome", "reason", "attempts", "created_at"]
+    list_display = ["id", "recipient", "type", "channel", "outcome", "reason", "attempts", "created_at"]
     list_filter = ["state", ChannelFilter]
     search_fields = ["=user", "=send", "=notification", "reason"]
-    search_help_text = "A user, the id of a send or a notification, or a reason."
+    search_help_text = "A user, an email address, the id of a send or a notification, or a reason."
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Delivery]:
         """The filters come again later. Given here, they let the selector choose the table and the index."""
         chosen = {"state": request.GET.get("state__exact"), "channel": request.GET.get("channel")}
+        named = AddressRecipient.objects.filter(send=OuterRef("send"), recipient_id=OuterRef("user"))
         return selectors.deliveries(
             **{name: value for name, value in chosen.items() if value and "q" not in request.GET}
-        )
+        ).annotate(address=Subquery(named.values("address")))
+
+    def _exactly(self, name: str, term: str) -> Q:
+        found = super()._exactly(name, term)
+        return found | Q(user=id_for_address(term)) if name == "user" and "@" in term else found
+
+    def get_fields(self, request: HttpRequest, obj: Any = None) -> list[Any]:
+        fields = super().get_fields(request, obj)
+        return ["recipient" if name == "user" and obj and obj.address else name for name in fields]
+
+    def recipient(self, delivery: Any) -> str:
+        return str(delivery.address or delivery.user_id)
 
     def outcome(self, delivery: Any) -> str:
         return str(delivery.outcome)
@@ -147,7 +174,7 @@ class RetractionAdmin(ReadOnlyAdmin):
     search_fields = ["=entity_id", "=cancel_key"]
 
 
-@admin.register(AccessLoss)
-class AccessLossAdmin(ReadOnlyAdmin):
+@admin.register(AccessLoss, Expiry)
+class DueWorkAdmin(ReadOnlyAdmin):
     list_display = ["id", "due_at"]
     search_fields = ["=id"]

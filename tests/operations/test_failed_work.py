@@ -83,6 +83,13 @@ class Stage:
         for number in range(3):
             services.retract(entity=POST | {"id": str(number)})
 
+    def expiries(self):
+        soon = timezone.now() + timedelta(minutes=1)
+        for number in range(3):
+            services.notify(type="like", entity=POST | {"id": number}, recipients=["owner"], expires_at=soon)
+        drain()
+        self.fixture("clock").shift(timedelta(minutes=2))
+
     def access_losses(self):
         AccessLoss.objects.bulk_create(AccessLoss(rooms=[f"group:{number}"]) for number in range(3))
 

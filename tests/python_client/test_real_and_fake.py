@@ -13,6 +13,8 @@ from tests.harness.machine import unique
 pytestmark = pytest.mark.once
 
 POST = {"type": "post", "id": "42"}
+GUEST = {"email": "guest@example.org"}
+PDF = {"name": "a.pdf", "content_type": "application/pdf", "content": "JVBERg=="}
 
 
 @pytest.fixture
@@ -93,6 +95,15 @@ def test_a_send_is_accepted_once_for_each_key(belfry, ada):
         ({"message": "x" * 4001}, "message"),
         ({"message": "\0"}, "message"),
         ({"title": "x" * 201}, "title"),
+        ({"recipients": [GUEST]}, "recipients"),
+        ({"recipients": [{"email": "nobody"}]}, "recipients.0.email"),
+        ({"recipients": [GUEST | {"phone": "1"}]}, "recipients.0.phone"),
+        ({"expires_at": "2001-01-01T00:00:00Z"}, "expires_at"),
+        ({"email": {"from": "a@example.org"}}, "email"),
+        ({"email": {"from_": "a@example.org\nBcc: b@example.org"}}, "email.from"),
+        ({"email": {"headers": {"Bcc": "a@example.org"}}}, "email.headers.Bcc"),
+        ({"email": {"cc": ["a@example.org"]}, "recipients": ["7", "8"]}, "email.cc"),
+        ({"email": {"attachments": [PDF | {"content": "?"}]}}, "email.attachments.0.content"),
     ],
 )
 def test_a_bad_send_is_refused_by_its_field(belfry, changes, field):
@@ -100,6 +111,19 @@ def test_a_bad_send_is_refused_by_its_field(belfry, changes, field):
     status, _, fields = refusal(belfry.notify, **good | changes)
 
     assert (status, fields) == (400, [field])
+
+
+def test_a_send_stores_its_users_and_takes_an_envelope(belfry):
+    key, user_id = unique("invoice"), unique("ada")
+    email = {"subject": "Invoice", "html": "Thanks", "from_": "Billing <billing@example.org>"}
+    belfry.types.put(key, template="An invoice", email=email)
+    recipients = [{"id": user_id, "display_name": "Ada"}, GUEST]
+    large = PDF | {"content": "AAAA" * 1_100_000}
+
+    belfry.notify(type=key, recipients=recipients, email={"from_": "a@example.org", "attachments": [large]})
+
+    assert belfry.users.get(user_id).display_name == "Ada"
+    assert belfry.types.get(key).model_dump(by_alias=True)["email"]["from"] == email["from_"]
 
 
 @pytest.mark.parametrize("name", ["type", "actor", "recipients"])

@@ -26,6 +26,7 @@ _ADDED = {
     "accepted": [],
     **dict.fromkeys(["viewers", "client_events", "managed", "frozen"], False),
     "audience": None,
+    **dict.fromkeys(["expires_at", "email_from", "email_reply_to"]),
 }
 _ADDED_TO_CHATS = _ADDED | {"data": None}
 _CHILD_ROOMS_WITHOUT_MEMBERS = ["post:1"]
@@ -53,6 +54,8 @@ def differences(old, new, where=""):
                 yield from differences(old[name], new[name], f"{where}.{name}")
             elif name == "within" and (new.get("entity") or {}).get("type") == "message":
                 yield from differences(True, str(new[name]).startswith("chat:"), f"{where}.{name} is a chat")
+            elif name == "channels" and name in new and "finished_at" in new:
+                continue  # A send counts its deliveries, which are compared one by one.
             elif name in old or name not in added or new[name] != added[name]:
                 yield _line(f"{where}.{name}", _shown(old, name), _shown(new, name))
     elif isinstance(old, list) and isinstance(new, list):

@@ -14,12 +14,14 @@ from belfry_client import operations
 from belfry_client.base import Json, Operation
 from belfry_client.errors import BelfryError
 from belfry_client.testing.blanks import blank
+from belfry_client.testing.emails import MAX_ATTACHED_BYTES
 from belfry_client.testing.state import State, invalid
 from belfry_client.wire import adapter
 
 KEY = "fake-key"
 
 _MAX_BODY_BYTES = 4 * 1024 * 1024
+_ATTACHED = re.compile(rb'"content"\s*:\s*"[\w+/=\\]*"')
 # Paths with fewer ids come first, so that /users/bulk is not taken for a user.
 _ROUTES = sorted(
     (operation for operation in vars(operations).values() if isinstance(operation, Operation)),
@@ -94,7 +96,8 @@ def _checked(operation: Operation, request: httpx.Request) -> Json:
     _check_query(operation, request)
     if operation.body is None or operation.is_upload:
         return query
-    if len(request.content) > _MAX_BODY_BYTES:
+    attached = _ATTACHED.findall(request.content) if operation.name.startswith("notifications.send") else []
+    if len(request.content) - min(sum(map(len, attached)), MAX_ATTACHED_BYTES * 3 // 2) > _MAX_BODY_BYTES:
         raise BelfryError("The body is too large.", status=413, code="too_large")
     body = json.loads(request.content)
     try:

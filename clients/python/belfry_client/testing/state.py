@@ -11,6 +11,7 @@ from urllib.parse import urlsplit
 
 from belfry_client.base import Json
 from belfry_client.errors import BelfryError
+from belfry_client.testing import emails
 
 BUILT_IN_TYPES = frozenset(
     {"system", "mention", "reply", "comment", "follow", "group_invite", "like", "group_join", "group_post"}
@@ -245,6 +246,9 @@ class State:
             )
 
     def _keep(self, send: Json) -> str:
+        for recipient in send.get("recipients") or ():
+            if isinstance(recipient, dict) and "id" in recipient:
+                self.users_put(None, str(recipient["id"]), **recipient | {"id": str(recipient["id"])})
         self.sends[send_id := str(uuid.uuid4())] = send
         return send_id
 
@@ -275,6 +279,8 @@ class State:
                 raise invalid(path + field, "A link is http(s), or relative such as /posts/42.")
         if send["type"] not in self._types:
             raise invalid(f"{path}type", "There is no such type. Add it with types.put.")
+        for field, problem in emails.faults(send, self._types[send["type"]]):
+            raise invalid(path + field, problem)
         for room in filter(None, (send.get("room"), send.get("within"))):
             if room.partition(":")[0] not in self._rooms:
                 self.rooms_get(None, room)
