@@ -42,3 +42,6 @@ session_left: Hook[[str, str], object] = Hook()
 
 # The first user has just blocked the second, or stopped doing so.
 block_changed: Hook[[str, str], object] = Hook()
+
+# Asks whether no email at all may go to this address, as after a bounce.
+mail_is_stopped: Hook[[str], bool] = Hook()

@@ -10,6 +10,8 @@ from core.errors import Problem, Unavailable
 from core.http.middleware import Respond
 from core.http.responses import problem_response
 
+_NOT_FORMS = ("/api/v1/", "/hooks/email/sendgrid/")
+
 
 def list_sessions(respond: Respond) -> Respond:
     """Keeps the user's list of logins up to date.
@@ -33,11 +35,12 @@ def list_sessions(respond: Respond) -> Respond:
 def limit_large_forms(respond: Respond) -> Respond:
     """Applies the limit on large bodies before Django parses a form for its CSRF token.
 
-    The API's views do the same for themselves.
+    The API's views do the same for themselves. SendGrid's callback has thousands of events, and is
+    verified before it is parsed.
     """
 
     def middleware(request: HttpRequest) -> HttpResponseBase:
-        if body_limits.is_large(request) and not request.path_info.startswith("/api/v1/"):
+        if body_limits.is_large(request) and not request.path_info.startswith(_NOT_FORMS):
             try:
                 if not isinstance(request.user, User):
                     raise body_limits.needs_login()

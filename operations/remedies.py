@@ -1,6 +1,7 @@
 """What support staff can do about each reason for a non-delivery. Most are the user's own settings."""
 
 from notifications.models import Reason
+from notifications.transports.base import ACCOUNT_FAULTS
 
 _IN_SETTINGS = "They can change that in their notification settings."
 _IN_QUIET = "They can change that under Quiet and mutes, in their settings."
@@ -13,6 +14,8 @@ _REMEDIES: dict[str, str] = {
     Reason.DUPLICATE: "If both should arrive, your backend must give each its own dedupe_key.",
     "no_address": "They, or your backend, can add an address to their account.",
     "bad_address": "They, or your backend, must correct the address.",
+    "suppressed": "Once the address works and wants email, delete it under Suppressions.",
+    **dict.fromkeys(ACCOUNT_FAULTS, _FOR_OPERATOR),
     **dict.fromkeys(
         [Reason.MUTED_TYPE, Reason.IN_APP_DISABLED, Reason.CHANNEL_DISABLED, "unsubscribed", "digest"],
         _IN_SETTINGS,

@@ -10,6 +10,7 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils import translation
 
+from accounts import hooks
 from accounts.models import User
 from core.errors import Busy, RateLimited
 from core.http import thread_pools
@@ -25,7 +26,7 @@ def tell_owner(newcomer: User) -> None:
         return
     sharing = User.objects.alias(folded=Upper("email")).filter(folded=Upper(Value(newcomer.email)))
     owner = sharing.filter(is_active=True).exclude(id=newcomer.id).order_by("created_at").first()
-    if owner is None:
+    if owner is None or any(hooks.mail_is_stopped(owner.email)):
         return
     site = settings.BELFRY_PUBLIC_URL
     context = {"owner": owner, "newcomer": newcomer, "site": site, "reset": site + reverse("password-reset")}

@@ -6,10 +6,11 @@ from django.conf import settings
 from django.contrib.auth import views
 from django.contrib.auth.forms import PasswordResetForm
 from django.contrib.messages.views import SuccessMessageMixin
-from django.http import HttpResponse
+from django.http import HttpResponse, HttpResponseRedirect
 from django.urls import reverse_lazy
 from django.utils.translation import gettext_lazy as _
 
+from accounts import hooks
 from accounts.logins import address_of, end_lockouts
 from accounts.pages.forms import ChangePasswordForm, NewPasswordForm
 from core.http import thread_pools
@@ -44,6 +45,8 @@ class AskForReset(views.PasswordResetView):
         self.extra_email_context = {"origin": origin.rstrip("/")}
         for who in (address_of(self.request), form.cleaned_data["email"].lower()):
             limits.spend(rates.password_reset(), who)
+        if any(hooks.mail_is_stopped(form.cleaned_data["email"])):
+            return HttpResponseRedirect(self.get_success_url())
         thread_pools.move_to(thread_pools.MAIL)
         return super().form_valid(form)
 

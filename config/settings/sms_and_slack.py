@@ -45,6 +45,11 @@ BELFRY_TWILIO_KEY = env.parsed(
 BELFRY_TWILIO_SECRET = env.text(
     "BELFRY_TWILIO_SECRET", "", "The secret of `BELFRY_TWILIO_KEY`, or the account's auth token."
 )
+BELFRY_TWILIO_AUTH_TOKEN = env.text(
+    "BELFRY_TWILIO_AUTH_TOKEN",
+    "",
+    "The account's auth token, which verifies Twilio's callbacks. Needed only with `BELFRY_TWILIO_KEY`.",
+) or ("" if BELFRY_TWILIO_KEY else BELFRY_TWILIO_SECRET)
 BELFRY_TWILIO_FROM = env.parsed(
     "BELFRY_TWILIO_FROM",
     "",

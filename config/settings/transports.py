@@ -1,11 +1,13 @@
 """Push, email and webhooks."""
 
 import ipaddress
+import json
 from email.utils import parseaddr
+from typing import Any
 from urllib.parse import urlsplit
 
 from accounts.people.email_addresses import with_ascii_domain
-from config import mail_url
+from config import email_providers, mail_url
 from config.env import BadSettingError, Reader
 from config.settings.base import BELFRY_DATA_DIR
 from config.settings.web import ALLOWED_HOSTS, LOOPBACK_HOSTS
@@ -39,6 +41,25 @@ def _sender(raw: str) -> str:
     if "@" not in parseaddr(raw)[1] or not raw.isprintable():
         raise ValueError(raw)
     return with_ascii_domain(raw)
+
+
+def _api(raw: str) -> str:
+    """A key goes with each call, so only this machine may be called without TLS."""
+    if urlsplit(_page(raw)).scheme != "https" and urlsplit(raw).hostname not in LOOPBACK_HOSTS:
+        raise ValueError(raw)
+    return raw.rstrip("/")
+
+
+def _login(raw: str) -> str:
+    if len(raw.partition(":")[2]) < 16:
+        raise ValueError(raw)
+    return raw
+
+
+def _object(raw: str) -> dict[str, Any]:
+    if not isinstance(found := json.loads(raw), dict):
+        raise ValueError(raw)
+    return found
 
 
 def _contact(raw: str) -> str:
@@ -165,6 +186,13 @@ if BELFRY_APNS_KEY_FILE and not (BELFRY_APNS_KEY_ID and BELFRY_APNS_TEAM_ID and 
     raise BadSettingError(
         "BELFRY_APNS_KEY_FILE", "needs BELFRY_APNS_KEY_ID, BELFRY_APNS_TEAM_ID and BELFRY_APNS_TOPIC as well."
     )
+BELFRY_EXPO = env.flag("BELFRY_EXPO", True, "Turn it off to refuse devices of Expo's push service.")
+BELFRY_EXPO_ACCESS_TOKEN = env.text(
+    "BELFRY_EXPO_ACCESS_TOKEN", "", "An access token, for an Expo project with enhanced push security."
+)
+BELFRY_EXPO_API = env.parsed(
+    "BELFRY_EXPO_API", "https://exp.host", "The address of Expo's push service.", _api, "an https:// address"
+)
 
 _mail = (
     env.parsed(
@@ -185,6 +213,53 @@ _backend = (
     )
     or _mail.backend
 )
+BELFRY_EMAIL_PROVIDER = env.choice(
+    "BELFRY_EMAIL_PROVIDER",
+    "",
+    "A provider whose API sends email in place of `EMAIL_URL`'s server. It needs the extra `anymail`.",
+    among=email_providers.NAMES,
+)
+BELFRY_EMAIL_WEBHOOK_SECRET = env.parsed(
+    "BELFRY_EMAIL_WEBHOOK_SECRET",
+    "",
+    "The `user:password` that the provider's callbacks must have in their address.",
+    _login,
+    "like user:password, with a password of at least 16 characters",
+)
+_provider: dict[str, Any] = {
+    "key": env.text("BELFRY_EMAIL_API_KEY", "", "The provider's API key, or Postmark's server token."),
+    "signing_key": env.text(
+        "BELFRY_EMAIL_SIGNING_KEY", "", "The key that verifies the callbacks of Mailgun, Resend or SendGrid."
+    ),
+    "region": env.text("BELFRY_EMAIL_REGION", "", "The region of Amazon SES, such as `eu-west-1`."),
+    "api": env.parsed(
+        "BELFRY_EMAIL_API",
+        "",
+        "The address of the provider's API, such as `https://api.eu.mailgun.net/v3`. Unset: its usual one.",
+        _api,
+        "an https:// address",
+    ),
+    "options": env.parsed(
+        "BELFRY_EMAIL_OPTIONS",
+        dict[str, Any](),
+        "Further settings of django-anymail for the provider, as JSON and without the provider's prefix.",
+        _object,
+        'a JSON object, such as {"message_stream": "notifications"}',
+    ),
+    "secret": BELFRY_EMAIL_WEBHOOK_SECRET,
+}
+# Mailgun always signs its callbacks, and Anymail takes none of them without the key.
+BELFRY_EMAIL_CALLBACKS = bool(
+    _provider["signing_key"] or (BELFRY_EMAIL_WEBHOOK_SECRET and BELFRY_EMAIL_PROVIDER != "mailgun")
+)
+ANYMAIL = {}
+if BELFRY_EMAIL_PROVIDER:
+    ANYMAIL = email_providers.anymail_settings(
+        BELFRY_EMAIL_PROVIDER, **_provider, timeout=BELFRY_OUTBOUND_TIMEOUT
+    )
+    _backend = f"anymail.backends.{BELFRY_EMAIL_PROVIDER}.EmailBackend"
+elif any(_provider.values()):
+    raise BadSettingError("BELFRY_EMAIL_PROVIDER", "must be set, since a provider's other variables are.")
 BELFRY_EMAIL_CONFIGURED = bool(_backend)
 EMAIL_BACKEND = _backend if _backend and BELFRY_OUTBOUND else "django.core.mail.backends.dummy.EmailBackend"
 EMAIL_FILE_PATH = _mail.folder or BELFRY_DATA_DIR / "mail"

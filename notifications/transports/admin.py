@@ -11,7 +11,7 @@ from accounts.models import Scope
 from core.admin import LargeTableAdmin, ReadOnlyAdmin
 from core.errors import Forbidden, Problem
 from core.http import repeated_forms
-from notifications.transports import devices
+from notifications.transports import devices, suppressions
 from notifications.transports.models import (
     Alert,
     AlertQuerySet,
@@ -19,13 +19,16 @@ from notifications.transports.models import (
     Device,
     LastOutcome,
     ProviderPause,
+    Receipt,
     RecentSms,
+    Reinstatement,
+    Suppression,
     VapidKey,
     Webhook,
     WebhookCall,
 )
 from notifications.transports.providers.webpush import vapid
-from notifications.transports.queue import outcomes
+from notifications.transports.queue import account_faults, outcomes
 from notifications.transports.webhooks import private_text, services
 from notifications.transports.webhooks.events import EVENTS
 
@@ -182,8 +185,45 @@ class ProviderPauseAdmin(ReadOnlyAdmin):
 
     @admin.action(description="Resume at once", permissions=["operate"])
     def resume(self, request: HttpRequest, queryset: QuerySet[ProviderPause]) -> None:
-        self.report(request, self.selected(queryset), "Resumed")
-        queryset.delete()
+        self.report(request, pauses := self.selected(queryset), "Resumed")
+        account_faults.resume([pause.provider for pause in pauses])
+
+
+class SuppressionForm(forms.ModelForm):
+    def clean_address(self) -> str:
+        try:
+            return suppressions.clean(self.cleaned_data["address"])
+        except Problem as problem:
+            raise forms.ValidationError(problem.message.removeprefix("address: ")) from None
+
+
+@admin.register(Suppression)
+class SuppressionAdmin(LargeTableAdmin):
+    form = SuppressionForm
+    fields = ["address", "reason", "created_at"]
+    list_display = ["address", "reason", "created_at"]
+    list_filter = ["reason"]
+    ordering = ["address"]
+    search_fields = ["=address", "address"]
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
+        return ["address", "created_at"] if obj else ["created_at"]
+
+    def delete_model(self, request: HttpRequest, obj: Suppression) -> None:
+        suppressions.lift(address=obj.address)
+
+
+@admin.register(Reinstatement)
+class ReinstatementAdmin(ReadOnlyAdmin):
+    list_display = ["digest", "at"]
+    search_fields = ["=digest"]
+
+
+@admin.register(Receipt)
+class ReceiptAdmin(ReadOnlyAdmin):
+    list_display = ["created_at", "user_id", "channel", "verdict", "reason", "code", "due_at"]
+    ordering = ["-created_at"]
+    search_fields = ["=user_id"]
 
 
 @admin.register(Badge)

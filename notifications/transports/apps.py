@@ -8,16 +8,25 @@ class TransportsConfig(AppConfig):
     verbose_name = "Push, email and webhooks"
 
     def ready(self) -> None:
-        from accounts.hooks import session_left
+        from accounts.hooks import mail_is_stopped, session_left
         from accounts.personal_data import privacy
         from core.background import schedule
         from notifications import channels, hooks
-        from notifications.transports import alerts, devices, follow_ups, retention, status, tasks
+        from notifications.transports import (
+            alerts,
+            devices,
+            follow_ups,
+            retention,
+            status,
+            suppressions,
+            tasks,
+        )
         from notifications.transports.channels.registry import all_channels, check_channels
         from notifications.transports.dispatch import waking
         from notifications.transports.inbox import payloads, source
         from notifications.transports.models import INBOX, TEST
         from notifications.transports.providers import registry
+        from notifications.transports.queue import expo_receipts
         from notifications.transports.webhooks import events
         from realtime.registry import presence_changed
 
@@ -30,10 +39,12 @@ class TransportsConfig(AppConfig):
         alerts.sources[INBOX] = source.describe
         alerts.sources[TEST] = status.describe_tests
         session_left.add(devices.on_session_left)
+        mail_is_stopped.add(suppressions.stops_all_mail)
         presence_changed.add(events.on_presence_changed)
         privacy.add_export("push_email_and_webhooks", retention.export)
         privacy.add_eraser(retention.erase)
         schedule.add_sweep("outbound", tasks.sweep, every=1)
+        schedule.add_sweep("expo_receipts", expo_receipts.wake_if_due, every=60)
         schedule.add_periodic_task("prune_outbound", retention.prune, every=600)
         schedule.add_periodic_task("forget_wake_ups", waking.forget_wake_ups, every=600)
         checks.register(registry.check_transports)

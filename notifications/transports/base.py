@@ -14,6 +14,14 @@ from core.text.jsontext import Json, dumps
 from notifications.email_templates import Letter
 
 STOPPED = "stopped"  # A transport gives this reason for a number that has answered STOP.
+# These are the reasons of an AccountFault.
+ACCOUNT_FAULTS = (
+    LOGIN_FAILED := "provider_login_failed",
+    SENDER_REFUSED := "sender_refused",
+    QUOTA_EXCEEDED := "quota_exceeded",
+    ACCOUNT_REFUSED := "account_refused",
+)
+ACCOUNT_PAUSE = 60  # For this many seconds after such a fault, the provider is left alone.
 _KEPT = 100  # This many characters of a push's title and body count for more than its pictures.
 
 
@@ -40,14 +48,43 @@ class Retry(TransportError):
         self.after, self.for_everybody = after, for_everybody
 
 
+class AccountFault(Retry):
+    """Only the operator can mend it, so the alert is kept. `code` is the provider's own, for the log.
+
+    With `for_everybody=False` the provider is not paused, for a fault that other messages may not have.
+    """
+
+    def __init__(self, reason: str, code: str = "", *, for_everybody: bool = True) -> None:
+        super().__init__(reason, after=ACCOUNT_PAUSE if for_everybody else None, for_everybody=for_everybody)
+        self.code = code
+
+
 class GiveUp(TransportError):
     """This message will never be accepted. The device stays."""
+
+
+class DeadAddress(GiveUp):
+    """The email address does not exist, so it is suppressed."""
+
+
+class UnclearRefusal(GiveUp):
+    """The provider has not said whose fault it is. So the operator is told, and can replay the alert."""
 
 
 class DropDevice(TransportError):
     """The provider says that the device is gone for good."""
 
     outcome = "dropped"
+
+
+@dataclass(frozen=True)
+class Accepted:
+    """What a transport may return, so that the provider's later reports find their delivery."""
+
+    message_id: str = ""
+    address: str = ""  # It is an email's recipient, whose copies have the same id.
+    ask_after: float = 0  # The provider makes no callback, and is asked after so many seconds.
+    dead_copies: Sequence[str] = ()  # The mail server does not know these addresses in cc and bcc.
 
 
 @dataclass(frozen=True)
@@ -110,7 +147,7 @@ class Notice:
     title: str = ""
     body: str = ""
     url: str = ""  # A source may give a path of Belfry's. A transport gets an absolute URL.
-    data: Mapping[str, str] = field(default_factory=dict)  # These are ids for an app's deep link.
+    data: Json = field(default_factory=dict)  # It has ids for an app's deep link, and the send's `push_data`.
     badge: int = 0
     urgent: bool = False
     topic: str = ""  # A later push with the same topic replaces this one, where the device can.
@@ -190,7 +227,7 @@ class Transport(ABC):
         return
 
     @abstractmethod
-    def send(self, to: Address, notice: Notice) -> None:
+    def send(self, to: Address, notice: Notice) -> Accepted | None:
         """Returns when the provider has accepted it, or raises Retry, GiveUp or DropDevice.
 
         It gives up after BELFRY_OUTBOUND_TIMEOUT, and does not use the database.

@@ -9,3 +9,4 @@ call_seconds = Histogram(
     ["transport"],
     buckets=[0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30],
 )
+callbacks = Counter("belfry_provider_callbacks", "Callbacks from providers", ["transport", "outcome"])

@@ -11,10 +11,11 @@ from core.db.batches import delete_in_batches, one_by_one
 from core.text.jsontext import Json
 from notifications.models import Delivery
 from notifications.models.emails import id_for_address
-from notifications.transports import devices, leftovers
+from notifications.transports import devices, leftovers, suppressions
 from notifications.transports.channels import sms
-from notifications.transports.models import Alert, LastOutcome, ProviderPause, RecentSms, WebhookCall
+from notifications.transports.models import Alert, LastOutcome, ProviderPause, Receipt, RecentSms, WebhookCall
 from notifications.transports.providers import mail_folder
+from notifications.transports.queue import receipts
 from notifications.transports.webhooks import services
 
 
@@ -27,6 +28,7 @@ def export(user: User) -> Json:
             LastOutcome.objects.filter(user_id=user.id).values("channel", "state", "reason", "at")
         ),
         "recent_sms": list(RecentSms.objects.filter(user_id=user.id).values("at")),
+        "suppressions": suppressions.export(user),
         "waiting": one_by_one(waiting.values("channel", "type", "source", "ref", "due_at")),
         "webhook_calls": one_by_one(
             WebhookCall.objects.filter(user_id=user.id).values("event", "state", "created_at")
@@ -36,8 +38,9 @@ def export(user: User) -> Json:
 
 def erase(user: User) -> None:
     user.push_devices.all().delete()
-    for model in (Alert, LastOutcome, RecentSms, WebhookCall):
+    for model in (Alert, LastOutcome, Receipt, RecentSms, WebhookCall):
         delete_in_batches(model.objects.filter(user_id__in=[user.id, id_for_address(user.email)]))
+    suppressions.erase(user)
     if user.email:
         mail_folder.erase_mail_to(user.email)
 
@@ -56,3 +59,5 @@ def prune() -> None:
     services.prune_log()
     mail_folder.prune()
     sms.prune()
+    receipts.prune()
+    suppressions.prune()

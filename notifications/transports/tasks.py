@@ -13,6 +13,7 @@ from notifications.transports.dispatch import waking
 from notifications.transports.dispatch.dispatcher import Dispatcher, Queue
 from notifications.transports.models import Alert, CallState, WebhookCall
 from notifications.transports.queue import sending
+from notifications.transports.queue.expo_receipts import ExpoReceipts
 from notifications.transports.webhooks import sending as webhook_sending
 from notifications.transports.webhooks.events import TEST_EVENT
 
@@ -22,7 +23,7 @@ _stopping = threading.Event()
 
 @app.task(name=waking.TASK)
 def deliver() -> None:
-    Dispatcher(_QUEUES, _stopping).run()
+    Dispatcher([*_QUEUES, ExpoReceipts()], _stopping).run()
 
 
 def sweep() -> None:

@@ -1,6 +1,7 @@
-from django.urls import path
+from django.urls import path, re_path
 
 from notifications.transports import views
+from notifications.transports.callbacks import views as callbacks
 
 app_name = "transports"
 
@@ -8,5 +9,7 @@ urlpatterns = [
     path("unsubscribe/<str:token>", views.unsubscribe, name="unsubscribe"),
     path("read/<uuid:notification_id>", views.read, name="read"),
     path("choose/<uuid:notification_id>/<str:action>/<str:signature>", views.choose, name="choose"),
+    re_path(r"^hooks/email/(?P<provider>[a-z_]+)/tracking/?$", callbacks.email),
+    path("hooks/sms/twilio", callbacks.sms),
     path("service-worker.js", views.service_worker, name="service-worker"),
 ]

@@ -9,6 +9,7 @@ from core.background import runner
 from core.models import PeriodicTask
 from notifications.engine import overload
 from notifications.metrics import failures
+from notifications.transports.queue import account_faults
 from realtime.metrics import closes
 
 # Prometheus sees no increase in a series that first appears as 1, and alerts watch these.
@@ -36,4 +37,9 @@ def read() -> Iterator[GaugeMetricFamily]:
         first_due_at = work.waiting().order_by("due_at").values_list("due_at", flat=True).first()
         oldest.add_metric([name], (timezone.now() - first_due_at).total_seconds() if first_due_at else 0)
         failed.add_metric([name], work.failed().count())
-    yield from (failed, oldest)
+    refused = GaugeMetricFamily(
+        "belfry_account_faults", "Deliveries whose provider refuses the account", labels=["channel", "reason"]
+    )
+    for channel, reason, count in account_faults.counts():
+        refused.add_metric([channel, reason], count)
+    yield from (failed, oldest, refused)

@@ -124,7 +124,7 @@ def test_fcm_login_failure_keeps_the_token(member, firebase, deliver):
 
     deliver()
 
-    assert deliveries("push") == [("stored", "provider_login_failed", 1)]
+    assert deliveries("push") == [("stored", "provider_login_failed", 0)]
     assert Device.objects.exists()
 
 
@@ -172,7 +172,7 @@ def test_apns_token_outlasts_a_connection_until_it_expires(member, apple, delive
     [
         (410, "Unregistered", "failed", "unregistered"),
         (400, "BadDeviceToken", "failed", "bad_device_token"),  # also what the wrong environment answers
-        (403, "InvalidProviderToken", "failed", "invalid_provider_token"),
+        (403, "InvalidProviderToken", "stored", "provider_login_failed"),
         (403, "ExpiredProviderToken", "stored", "expired_provider_token"),
         (429, "TooManyRequests", "stored", "too_many_requests"),
         (503, "ServiceUnavailable", "stored", "service_unavailable"),
@@ -184,7 +184,7 @@ def test_apns_refusals(member, apple, deliver, status, answer, state, reason):
 
     deliver()
 
-    assert deliveries("push") == [(state, reason, 1)]
+    assert deliveries("push") == [(state, reason, int(reason != "provider_login_failed"))]
     assert Device.objects.exists() == (reason != "unregistered")
 
 

@@ -129,7 +129,7 @@ def test_twilios_refusals(twilio, order, deliver, status, code, state, reason):
     twilio.refuse(status, code)
 
     order()
-    assert deliveries("sms") == [(state, reason, 1)]
+    assert deliveries("sms") == [(state, reason, int(reason != "provider_login_failed"))]
     deliver(after=10)
 
     assert deliveries("sms") == [("sent", "", 2) if state == "stored" else (state, reason, 1)]
@@ -250,7 +250,10 @@ def test_long_text_fits_slack_after_escaping(slack, order):
 def test_slacks_refusals_keep_the_device(slack, order, error, state, reason):
     slack.refuse(error)
     order()
-    assert (deliveries("slack"), Device.objects.count()) == ([(state, reason, 1)], 1)
+    assert (deliveries("slack"), Device.objects.count()) == (
+        [(state, reason, int(reason != "provider_login_failed"))],
+        1,
+    )
 
 
 def test_slacks_rate_limit_is_waited_out(slack, order, deliver):

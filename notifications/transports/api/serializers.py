@@ -17,7 +17,9 @@ _MAX_KEYS = 100
 class NewDeviceSerializer(Shape):
     """An app's `transport` and `token`, or a browser's PushSubscription as `toJSON()` gives it."""
 
-    transport = Text(max_length=32, default="webpush", help_text="webpush, fcm, apns, slack, or your own.")
+    transport = Text(
+        max_length=32, default="webpush", help_text="webpush, fcm, apns, expo, slack, or your own."
+    )
     token = Text(max_length=4096, required=False)
     endpoint = Text(max_length=4096, required=False, help_text="Web Push's name for the token.")
     keys = Dict(child=Text(max_length=1024), max_length=_MAX_KEYS, required=False)

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from notifications.transports.api import devices, webhooks
+from notifications.transports.api import devices, suppressions, webhooks
 
 urlpatterns = [
     path("push/key", devices.PushKeyView.as_view()),
@@ -12,6 +12,8 @@ urlpatterns = [
     path("users/<str:user_id>/devices", devices.UserDevicesView.as_view()),
     path("users/<str:user_id>/devices/<uuid:device_id>", devices.UserDeviceView.as_view()),
     path("users/<str:user_id>/channels", devices.UserChannelsView.as_view()),
+    path("suppressions", suppressions.SuppressionsView.as_view()),
+    path("suppressions/<path:address>", suppressions.SuppressionView.as_view()),
     path("webhooks", webhooks.WebhooksView.as_view()),
     path("webhooks/<uuid:webhook_id>", webhooks.WebhookView.as_view()),
     path("webhooks/<uuid:webhook_id>/rotate", webhooks.RotateView.as_view()),

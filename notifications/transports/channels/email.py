@@ -6,16 +6,21 @@ from dataclasses import replace
 from datetime import datetime
 
 from django.conf import settings
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from accounts.models import User
 from notifications.engine.rules import Obstacle
 from notifications.models import Channel, EmailFrequency
 from notifications.models.emails import ADDRESS_PREFIX
-from notifications.transports.base import Notice
-from notifications.transports.channels import digests, envelopes, notices
+from notifications.transports import suppressions
+from notifications.transports.base import Accepted, DeadAddress, Notice
+from notifications.transports.channels import copies, digests, envelopes, notices
 from notifications.transports.channels.base import AccountChannel, Query
 from notifications.transports.channels.bundles import Bundle
+from notifications.transports.dispatch.dispatcher import Call
 from notifications.transports.models import Addressee, Alert
+from notifications.transports.suppressions import SUPPRESSED, Finding
 
 _DIGEST_TITLES = {
     EmailFrequency.DAILY.value: _("Your daily digest: %(count)s"),
@@ -34,10 +39,16 @@ class EmailChannel(AccountChannel):
         "bad_address": _("Your email address cannot be used"),
         "digest": _("It waits for your digest"),
         "no_address": _("Your account has no email address"),
+        SUPPRESSED: _("Email to your address has been stopped"),
         "template_error": _("Its email could not be written"),
         "unsubscribed": _("You turned email off"),
     }
-    remedies = {"bad_address": "email", "no_address": "email", "unsubscribed": "settings"}
+    remedies = {
+        "bad_address": "email",
+        "no_address": "email",
+        SUPPRESSED: "email",
+        "unsubscribed": "settings",
+    }
 
     def routes_query(self) -> Query:
         """An address is its own route."""
@@ -51,7 +62,28 @@ class EmailChannel(AccountChannel):
     def obstacles(
         self, alerts: Sequence[Alert], addressees: Mapping[str, Addressee], now: datetime
     ) -> list[Obstacle]:
-        return [_obstacle(alert, alert.addressee, now) for alert in alerts]
+        listed = suppressions.among_addresses({alert.user.email for alert in alerts})
+        return [
+            Obstacle(SUPPRESSED)
+            if (suppression := listed.get(alert.user.email)) and suppression.stops(required=alert.required)
+            else _obstacle(alert, alert.addressee, now)
+            for alert in alerts
+        ]
+
+    def why_unreachable(self, user: User) -> str:
+        return super().why_unreachable(user) or (
+            SUPPRESSED if suppressions.among_addresses([user.email]) else ""
+        )
+
+    def record(self, calls: Sequence[Call[Bundle]]) -> None:
+        dead = [call.subject.alerts[0].user.email for call in calls if isinstance(call.error, DeadAddress)]
+        dead += [
+            copy for call in calls if isinstance(call.result, Accepted) for copy in call.result.dead_copies
+        ]
+        if dead:
+            suppressions.learn(
+                [Finding(address, suppressions.Reason.BOUNCED, timezone.now()) for address in dead]
+            )
 
     def message_key(self, alert: Alert) -> object:
         return alert.id if _has_own_email(alert) else super().message_key(alert)
@@ -67,7 +99,7 @@ class EmailChannel(AccountChannel):
         return envelopes.beyond_memory(bundles)
 
     def write_all(self, bundles: Sequence[Bundle]) -> list[Notice]:
-        return envelopes.add(bundles, super().write_all(bundles))
+        return copies.without_suppressed(bundles, envelopes.add(bundles, super().write_all(bundles)))
 
     def write(self, bundle: Bundle, addressee: Addressee) -> Notice:
         first = bundle.alerts[0]

@@ -16,10 +16,10 @@ from notifications.transports.base import STOPPED
 from notifications.transports.channels.base import AccountChannel
 from notifications.transports.channels.bundles import Bundle
 from notifications.transports.dispatch.dispatcher import Call
-from notifications.transports.models import Addressee, Alert, RecentSms
+from notifications.transports.models import TEST, Addressee, Alert, RecentSms
 
 _CAPPED = "daily_cap"
-# Only the provider hears of a START. So a STOP, too, is remembered for this long, and then it is asked again.
+# A START may never be reported. So a STOP, too, is remembered for this long, and then the provider is asked.
 _DAY = timedelta(days=1)
 
 
@@ -40,7 +40,7 @@ class SmsChannel(AccountChannel):
     ) -> list[Obstacle]:
         rows = _recent().filter(user_id__in=addressees).exclude(stopped_number="")
         stops = set(rows.values_list("stopped_number", flat=True))
-        return [Obstacle(STOPPED if _digest(alert.user) in stops else "") for alert in alerts]
+        return [Obstacle(STOPPED if _digest(alert.user.phone) in stops else "") for alert in alerts]
 
     def bundle(self, wanted: Sequence[Alert], unseen: Sequence[Alert]) -> list[Bundle]:
         """The count is exact, since only one worker at a time has a user's alerts on a channel."""
@@ -56,14 +56,27 @@ class SmsChannel(AccountChannel):
 
     def record(self, calls: Sequence[Call[Bundle]]) -> None:
         outcomes = [(call.subject.user_id, call.error.reason if call.error else "") for call in calls]
-        reached = [user_id for user_id, reason in outcomes if not reason]
-        RecentSms.objects.filter(user_id__in=reached).exclude(stopped_number="").delete()
+        for test in (call.subject.alerts[0] for call in calls if not call.error):
+            if test.source == TEST:  # Nothing else is tried after a STOP.
+                stops = RecentSms.objects.filter(user_id=test.user_id, at__lte=test.created_at)
+                stops.exclude(stopped_number="").delete()
         # One that timed out may have gone.
         counted = [RecentSms(user_id=user_id) for user_id, reason in outcomes if reason in {"", "timeout"}]
         stopped = User.objects.filter(id__in=[user_id for user_id, reason in outcomes if reason == STOPPED])
         RecentSms.objects.bulk_create(
-            [*counted, *(RecentSms(user_id=user.id, stopped_number=_digest(user)) for user in stopped)]
+            [*counted, *(RecentSms(user_id=user.id, stopped_number=_digest(user.phone)) for user in stopped)]
         )
+
+
+def stop(number: str) -> None:
+    user_ids = User.objects.filter(phone=number).values_list("id", flat=True)
+    RecentSms.objects.bulk_create(
+        RecentSms(user_id=user_id, stopped_number=_digest(number)) for user_id in user_ids
+    )
+
+
+def start(number: str) -> None:
+    RecentSms.objects.filter(stopped_number=_digest(number)).delete()
 
 
 def prune() -> None:
@@ -74,5 +87,5 @@ def _recent() -> QuerySet[RecentSms]:
     return RecentSms.objects.filter(at__gt=timezone.now() - _DAY)
 
 
-def _digest(user: User) -> str:
-    return salted_hmac("transports.sms", user.phone or "", algorithm="sha256").hexdigest()
+def _digest(number: str | None) -> str:
+    return salted_hmac("transports.sms", number or "", algorithm="sha256").hexdigest()

@@ -64,6 +64,7 @@ class Call(Generic[T]):
     subject: T
     rank: int = 0  # The lowest gets the next free thread.
     attempted: bool = False
+    result: object = None
     error: TransportError | None = None
     seconds: float = 0
 
@@ -183,7 +184,7 @@ class Dispatcher:
 def _make(call: Call[Any]) -> None:
     started = time.monotonic()
     try:
-        call.send()
+        call.result = call.send()
     except TransportError as error:
         call.error = error
     except Exception as error:

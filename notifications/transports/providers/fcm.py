@@ -12,8 +12,18 @@ from requests.adapters import HTTPAdapter
 
 from core.errors import Invalid
 from core.ids import new_text_id
-from core.text.jsontext import Json
-from notifications.transports.base import Address, DropDevice, GiveUp, Notice, Retry, Transport, fit
+from core.text.jsontext import Json, dumps
+from notifications.transports.base import (
+    LOGIN_FAILED,
+    AccountFault,
+    Address,
+    DropDevice,
+    GiveUp,
+    Notice,
+    Retry,
+    Transport,
+    fit,
+)
 from notifications.transports.providers.extras import require
 from notifications.transports.providers.http import parse_retry_after
 
@@ -60,8 +70,10 @@ class Fcm(Transport):
             messaging.send(message, app=self._app)
         except messaging.UnregisteredError:
             raise DropDevice("unregistered") from None
+        except _library("google.auth.exceptions").RefreshError:
+            raise AccountFault(LOGIN_FAILED) from None
         except _library("google.auth.exceptions").GoogleAuthError:
-            raise Retry("provider_login_failed") from None
+            raise Retry("unreachable") from None
         except _library("firebase_admin.exceptions").FirebaseError as error:
             response = error.http_response
             if response is None:
@@ -71,6 +83,9 @@ class Fcm(Transport):
                 raise Retry("http_429", after=after or _QUOTA_WAIT) from None
             if status >= 500:
                 raise Retry(f"http_{status}", after=after, for_everybody=True) from None
+            if status in {401, 403} and not isinstance(error, messaging.SenderIdMismatchError):
+                # The project's key for Apple may be at fault, which is nothing to its Android devices.
+                raise AccountFault(LOGIN_FAILED, f"http_{status}", for_everybody=False) from None
             raise GiveUp(f"http_{status}") from None
 
     @cached_property
@@ -97,7 +112,12 @@ def _library(module: str) -> Any:
 
 
 def _data(notice: Notice) -> dict[str, str]:
-    return {**notice.data, **notice.extras, "url": notice.url, "badge": str(notice.badge)}
+    """FCM takes only texts, so any other value goes as JSON."""
+    texts = {
+        name: value if isinstance(value, str) else dumps(value).decode()
+        for name, value in notice.data.items()
+    }
+    return {**texts, **notice.extras, "url": notice.url, "badge": str(notice.badge)}
 
 
 def _size(notice: Notice) -> int:

@@ -14,6 +14,7 @@ _BUILT_IN = [
     "notifications.transports.providers.webpush.transport.WebPush",
     "notifications.transports.providers.fcm.Fcm",
     "notifications.transports.providers.apns.transport.Apns",
+    "notifications.transports.providers.expo.Expo",
     "notifications.transports.providers.email.transport.Email",
     "notifications.transports.providers.twilio.Twilio",
     "notifications.transports.providers.slack.Slack",

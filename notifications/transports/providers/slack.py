@@ -11,7 +11,17 @@ from django.conf import settings
 
 from core.errors import Invalid
 from core.text.jsontext import Json
-from notifications.transports.base import Address, GiveUp, Notice, Retry, Transport, TransportError, fit
+from notifications.transports.base import (
+    LOGIN_FAILED,
+    AccountFault,
+    Address,
+    GiveUp,
+    Notice,
+    Retry,
+    Transport,
+    TransportError,
+    fit,
+)
 from notifications.transports.providers.extras import require
 from notifications.transports.providers.http import parse_retry_after
 
@@ -86,7 +96,7 @@ def _failure(response: Any) -> TransportError:
     """Slack answers most errors with 200."""
     status, code = response.status_code, str(response.get("error"))
     if code in _LOGIN_FAILED:
-        return Retry("provider_login_failed")
+        return AccountFault(LOGIN_FAILED, code)
     if status == 429 or status >= 500:
         after = parse_retry_after(response.headers.get("Retry-After"))
         return Retry(f"http_{status}", after=after, for_everybody=True)

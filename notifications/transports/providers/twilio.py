@@ -1,15 +1,25 @@
 """Sends SMS through Twilio's own package."""
 
+import re
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
+from urllib.parse import urlsplit
 
 import requests
 from django.conf import settings
 
+from core.http.paths import under_prefix
 from notifications import destinations
 from notifications.transports.base import (
+    ACCOUNT_FAULTS,
+    ACCOUNT_REFUSED,
+    LOGIN_FAILED,
+    QUOTA_EXCEEDED,
+    SENDER_REFUSED,
     STOPPED,
+    Accepted,
+    AccountFault,
     Address,
     GiveUp,
     Notice,
@@ -22,7 +32,15 @@ from notifications.transports.providers import gsm
 from notifications.transports.providers.extras import require
 
 # The keys are Twilio's error codes.
-_FINAL = {21211: "bad_address", 21610: STOPPED, 21614: "bad_address"}
+REASONS = {
+    21610: STOPPED,
+    63038: QUOTA_EXCEEDED,
+    **dict.fromkeys([21211, 21614], "bad_address"),
+    **dict.fromkeys([20005, 21608, 21609, 30002], ACCOUNT_REFUSED),
+    **dict.fromkeys([21212, 21606, 21659, 21701, 21703, 21704, 30032, 30034], SENDER_REFUSED),
+}
+_FOR_SOME_NUMBERS = {21212, 21606, 21608, 21659, 21703}  # These may depend on the recipient's number.
+_PUBLIC_HOST = re.compile(r"(?!127\.)[a-z0-9-]+(\.[a-z0-9-]+)+")  # Twilio refuses a callback to any other.
 _QUEUE_IS_FULL = {21611, 30001}
 
 
@@ -39,19 +57,25 @@ class Twilio(Transport):
     def prepare(self) -> None:
         self._messages  # noqa: B018  # It is made here, so that threads do not race to make it.
 
-    def send(self, to: Address, notice: Notice) -> None:
+    def send(self, to: Address, notice: Notice) -> Accepted:
         sender = settings.BELFRY_TWILIO_FROM
         is_service = sender.startswith("MG") and len(sender) == 34
+        is_public = _PUBLIC_HOST.fullmatch(urlsplit(settings.BELFRY_PUBLIC_URL).hostname or "")
+        reporting = (
+            {"status_callback": callback_url()} if is_public and settings.BELFRY_TWILIO_AUTH_TOKEN else {}
+        )
         try:
-            self._messages.create(
+            message = self._messages.create(
                 to=to.token,
                 body=_text(notice, to),
                 **{"messaging_service_sid" if is_service else "from_": sender},
+                **reporting,
             )
         except _library("twilio.base.exceptions").TwilioException as error:
             raise _failure(error.status, error.code) from None
         except requests.RequestException as error:
             raise Retry("timeout" if isinstance(error, requests.ReadTimeout) else "unreachable") from None
+        return Accepted(message.sid)
 
     @cached_property
     def _messages(self) -> Any:
@@ -64,14 +88,20 @@ class Twilio(Transport):
         return client.messages
 
 
+def callback_url() -> str:
+    return settings.BELFRY_PUBLIC_URL + under_prefix("/hooks/sms/twilio")
+
+
 def _failure(status: int, code: object) -> TransportError:
     if status == 401:
-        return Retry("provider_login_failed")
+        return AccountFault(LOGIN_FAILED, "http_401")
+    if isinstance(code, int) and REASONS.get(code) in ACCOUNT_FAULTS:
+        return AccountFault(REASONS[code], str(code), for_everybody=code not in _FOR_SOME_NUMBERS)
     if status == 429 or status >= 500:
         return Retry(f"http_{status}")
     if not isinstance(code, int) or code == status:  # The library gives the status for a missing code.
         return GiveUp(f"http_{status}")
-    return (Retry if code in _QUEUE_IS_FULL else GiveUp)(_FINAL.get(code, f"twilio_{code}"))
+    return (Retry if code in _QUEUE_IS_FULL else GiveUp)(REASONS.get(code, f"twilio_{code}"))
 
 
 def _text(notice: Notice, to: Address) -> str:

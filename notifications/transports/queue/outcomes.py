@@ -13,13 +13,13 @@ from core.db.sql import among
 from core.db.transactions import OUTAGES, atomic
 from notifications.models import Delivery, DeliveryState
 from notifications.models.emails import is_address
-from notifications.transports.base import DropDevice, Retry, TransportError
+from notifications.transports.base import AccountFault, DropDevice, Retry, TransportError, UnclearRefusal
 from notifications.transports.channels.bundles import Bundle
 from notifications.transports.channels.registry import all_channels
 from notifications.transports.dispatch import retries
 from notifications.transports.dispatch.dispatcher import Call, Fault, log_fault
 from notifications.transports.models import TEST, Alert, AlertQuerySet, CallState, Device, LastOutcome
-from notifications.transports.webhooks import events
+from notifications.transports.queue import account_faults, receipts
 
 # A user's devices share one Delivery, which shows the best of what happened to them.
 _BEST_LAST = [
@@ -92,8 +92,16 @@ def put_back(alert: Alert) -> Outcome:
 def after_failure(alert: Alert, error: TransportError) -> Outcome:
     failed = Outcome(alert, DeliveryState.FAILED, error.reason, attempted=True)
     # Whoever sends a test is waiting for its result.
-    if not isinstance(error, Retry) or alert.source == TEST:
+    if alert.source == TEST:
         return failed
+    if not isinstance(error, Retry):
+        return failed._replace(error=error.reason if isinstance(error, UnclearRefusal) else "")
+    if isinstance(error, AccountFault):
+        is_free = timezone.now() - alert.created_at < account_faults.KEPT_FOR
+        if not is_free and alert.attempts + 1 >= settings.BELFRY_ALERT_ATTEMPTS:
+            return failed._replace(error=error.reason)
+        again = account_faults.next_attempt(alert)
+        return failed._replace(state=DeliveryState.STORED, due_at=again, is_free=is_free)
     failed = failed._replace(is_throttled=bool(error.after) and not error.for_everybody)
     if error.after and timezone.now() - alert.created_at < _FREE_PAUSES_FOR:
         # Under a provider's pause it is due at once, so that it goes when an admin ends the pause.
@@ -125,6 +133,8 @@ def record(calls: Sequence[Call[Bundle]]) -> None:
         except Exception as error:  # Without their outcomes, these alerts would be sent again and again.
             log_fault("channel_fault", error)
     save([outcome for call in calls for outcome in _outcomes_of(call)])
+    receipts.expect(calls)
+    account_faults.log(calls)
 
 
 @atomic
@@ -256,7 +266,7 @@ def _update_deliveries(outcomes: Sequence[Outcome]) -> None:
             for key, outcome in best.items()
         ]
     )
-    stays = "(old.state = 'sent' OR (old.state = 'failed' AND new.state = 'skipped'))"
+    stays = "(old.state IN ('sent', 'delivered') OR (old.state = 'failed' AND new.state = 'skipped'))"
     changes = ", ".join(
         f"{name} = CASE WHEN {stays} THEN old.{name} ELSE new.{name} END"
         for name in ("state", "reason", "detail", "due_at")
@@ -275,5 +285,4 @@ def _announce(failures: Sequence[Alert]) -> None:
     failed = Delivery.objects.filter(
         id__in=among({alert.delivery_id for alert in failures}, "bigint"), state=DeliveryState.FAILED
     ).exclude(id__in=waiting.values("delivery_id"))
-    fields = ("user_id", "channel", "type", "reason", "attempts", "send_id", "notification_id", "reference")
-    events.emit("delivery.failed", ((row["user_id"], dict(row)) for row in failed.values(*fields)))
+    receipts.announce_failed(failed)

@@ -8,7 +8,7 @@ from django.db import DatabaseError
 
 from core.db import sql
 from core.db.transactions import OUTAGES
-from operations.doctor import data, links, probe, setup, storage
+from operations.doctor import data, links, probe, providers, setup, storage
 from operations.doctor.findings import Caution, Finding
 
 
@@ -35,6 +35,7 @@ class Command(BaseCommand):
                 self.examine("Partitions", data.partitions)
             self.examine("Files", storage.against_database)
             self.examine("Links", links.in_alerts)
+            self.examine("Providers", providers.accounts)
             self.examine("Counters", data.counters)
             self.examine("Event log", data.gaps)
             self.examine("Waiting work", data.stuck_work)

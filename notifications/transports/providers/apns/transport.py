@@ -15,11 +15,22 @@ from django.core.exceptions import ImproperlyConfigured
 
 from core.errors import Invalid
 from core.text.jsontext import Json
-from notifications.transports.base import Address, DropDevice, GiveUp, Notice, Retry, Transport, fit
+from notifications.transports.base import (
+    LOGIN_FAILED,
+    AccountFault,
+    Address,
+    DropDevice,
+    GiveUp,
+    Notice,
+    Retry,
+    Transport,
+    fit,
+)
 from notifications.transports.providers.extras import require
 
 MAX_PAYLOAD_BYTES = 4096
 _PASSING = {"ExpiredProviderToken", "IdleTimeout"}  # A new connection mends these.
+_KEY_REFUSED = {"InvalidProviderToken", "MissingProviderToken", "BadTopic", "TopicDisallowed"}
 
 
 class Apns(Transport):
@@ -65,6 +76,8 @@ class Apns(Transport):
         status = int(result.status)
         if status == 410:
             raise DropDevice("unregistered")
+        if result.description in _KEY_REFUSED:
+            raise AccountFault(LOGIN_FAILED, result.description)
         reason = re.sub(r"(?<!^)(?=[A-Z])", "_", re.sub(r"[^A-Za-z]", "", result.description)).lower()
         raise (Retry if status == 429 or status >= 500 or result.description in _PASSING else GiveUp)(reason)
 

@@ -2,6 +2,7 @@
 
 import smtplib
 import threading
+from collections.abc import Sequence
 from contextlib import suppress
 
 from django.conf import settings
@@ -10,6 +11,9 @@ from django.core.mail import EmailMessage, get_connection
 _IDLE_SECONDS = 5
 _START_MAIL_INPUT = 354
 _ABOUT_THE_MESSAGE = (smtplib.SMTPRecipientsRefused, smtplib.SMTPDataError)
+_ACCEPTED = {250, 251}
+
+Refused = dict[str, tuple[int, bytes]]  # It has the server's reply for each address.
 
 
 class Connections:
@@ -20,20 +24,21 @@ class Connections:
         self._lock = threading.Lock()
         self._closer: threading.Timer | None = None
 
-    def send(self, message: EmailMessage) -> None:
+    def send(self, message: EmailMessage) -> Refused:
+        """Returns the addresses in cc and bcc that the server has refused."""
         with self._lock:
             used = self._idle.pop() if self._idle else None
         try:
-            self._send_on(used or _Connection(), message)
+            return self._send_on(used or _Connection(), message)
         except OSError as error:
             # The server may have dropped a used connection, or take no more on it. That costs no attempt.
             if used is None or used.may_have_sent or isinstance(error, _ABOUT_THE_MESSAGE):
                 raise
-            self._send_on(_Connection(), message)
+            return self._send_on(_Connection(), message)
 
-    def _send_on(self, connection: "_Connection", message: EmailMessage) -> None:
+    def _send_on(self, connection: "_Connection", message: EmailMessage) -> Refused:
         try:
-            connection.send(message)
+            refused = connection.send(message)
         except BaseException:
             connection.close()
             raise
@@ -43,6 +48,7 @@ class Connections:
                 self._closer = threading.Timer(_IDLE_SECONDS, self.close_idle)
                 self._closer.daemon = True
                 self._closer.start()
+        return refused
 
     def close_idle(self) -> None:
         with self._lock:
@@ -56,16 +62,20 @@ class _Connection:
         self._backend = get_connection()
         self._is_open = self._is_smtp = False
         self.may_have_sent = False  # After an error, it says whether the server may have the message.
+        self._replies: Refused = {}
 
-    def send(self, message: EmailMessage) -> None:
+    def send(self, message: EmailMessage) -> Refused:
         if not self._is_open:
             self._backend.open()
             self._is_open = True
             if isinstance(smtp := getattr(self._backend, "connection", None), smtplib.SMTP):
                 self._watch_replies(smtp)
+                self._watch_recipients(smtp)
                 self._is_smtp = True
         self.may_have_sent = not self._is_smtp
+        self._replies = {}
         self._backend.send_messages([message])
+        return {address: reply for address, reply in self._replies.items() if reply[0] not in _ACCEPTED}
 
     def close(self) -> None:
         with suppress(OSError):  # A fault in saying goodbye changes nothing for the messages.
@@ -83,3 +93,16 @@ class _Connection:
             return code, text
 
         smtp.getreply = getreply  # type: ignore[method-assign]
+
+    def _watch_recipients(self, smtp: smtplib.SMTP) -> None:
+        """smtplib would send to the copies alone if the recipient is refused, and Django would not tell."""
+        ask = smtp.rcpt
+
+        def rcpt(recip: str, options: Sequence[str] = ()) -> tuple[int, bytes]:
+            reply = ask(recip, options)
+            if not self._replies and reply[0] not in _ACCEPTED:
+                raise smtplib.SMTPRecipientsRefused({recip: reply})
+            self._replies[recip] = reply
+            return reply
+
+        smtp.rcpt = rcpt  # type: ignore[method-assign]

@@ -1,7 +1,5 @@
 """Sends email, as text and HTML, through Django's mail backend."""
 
-import smtplib
-import ssl
 from email.utils import parseaddr
 from typing import Any
 from unicodedata import category
@@ -12,8 +10,8 @@ from django.utils.text import Truncator
 
 from accounts.people.email_addresses import ascii_domain, with_ascii_domain
 from notifications.transports import links
-from notifications.transports.base import Address, GiveUp, Notice, Retry, Transport, TransportError
-from notifications.transports.providers.email import envelope
+from notifications.transports.base import Accepted, Address, GiveUp, Notice, Transport
+from notifications.transports.providers.email import envelope, sending
 from notifications.transports.providers.email.connections import Connections
 from notifications.transports.providers.email.layout import lay_out
 
@@ -30,11 +28,12 @@ class Email(Transport):
     def is_configured(self) -> bool:
         return settings.BELFRY_EMAIL_CONFIGURED
 
-    def send(self, to: Address, notice: Notice) -> None:
+    def check(self) -> None:
+        sending.check()
+
+    def send(self, to: Address, notice: Notice) -> Accepted:
         try:
-            self.connections.send(compose(to, notice))
-        except OSError as error:  # SMTP's errors are among these.
-            raise _failure(error) from None
+            return sending.hand_over(self.connections, compose(to, notice))
         except ValueError:
             raise GiveUp("bad_address") from None
 
@@ -72,17 +71,3 @@ def _subject(title: str) -> str:
     """Returns one line. A mail program would decode `=?…?=` in it, line breaks included."""
     line = " ".join("".join(" " if category(character) == "Cc" else character for character in title).split())
     return Truncator(line.replace("=?", "= ?")).chars(_MAX_SUBJECT)
-
-
-def _failure(error: Exception) -> TransportError:
-    """Only a lasting refusal of this recipient or this message is final. An operator can mend the rest."""
-    if isinstance(error, smtplib.SMTPRecipientsRefused):
-        code = next(iter(error.recipients.values()))[0]
-        return (GiveUp if code >= 500 else Retry)(f"smtp_{code}")
-    if isinstance(error, smtplib.SMTPResponseException):
-        final = isinstance(error, smtplib.SMTPDataError) and error.smtp_code >= 500
-        return (GiveUp if final else Retry)(f"smtp_{error.smtp_code}")
-    if isinstance(error, TimeoutError) or isinstance(error.__context__, TimeoutError):
-        return Retry("timeout")
-    no_starttls = isinstance(error, smtplib.SMTPNotSupportedError) and "STARTTLS" in str(error)
-    return Retry("tls_error" if no_starttls or isinstance(error, ssl.SSLError) else "unreachable")

@@ -1,0 +1,39 @@
+"""Hands a finished email to the mail server or to a provider's API, and says how that went."""
+
+from importlib import import_module
+
+from django.conf import settings
+from django.core.mail import EmailMessage
+
+from notifications.transports.base import SENDER_REFUSED, Accepted, AccountFault, DeadAddress
+from notifications.transports.providers.email import refusals
+from notifications.transports.providers.email.connections import Connections
+from notifications.transports.providers.extras import require
+
+
+def check() -> None:
+    if settings.BELFRY_EMAIL_PROVIDER:
+        for module in ("anymail", "boto3"):
+            require(module, extra="anymail")
+
+
+def hand_over(connections: Connections, message: EmailMessage) -> Accepted:
+    try:
+        if settings.BELFRY_EMAIL_PROVIDER:
+            return import_module("notifications.transports.providers.email.api").send(connections, message)
+        return _by_smtp(connections, message)
+    except AccountFault as fault:
+        # One workspace's sender, which nobody has verified, must not hold up the mail of all the others.
+        is_about_sender = fault.reason == SENDER_REFUSED or fault.code.startswith("http_403")
+        if is_about_sender and message.from_email != settings.DEFAULT_FROM_EMAIL:
+            raise AccountFault(fault.reason, fault.code, for_everybody=False) from None
+        raise
+
+
+def _by_smtp(connections: Connections, message: EmailMessage) -> Accepted:
+    try:
+        refused = connections.send(message)
+    except OSError as error:  # SMTP's errors are among these.
+        raise refusals.of_smtp(error) from None
+    dead = [copy for copy, reply in refused.items() if isinstance(refusals.of_recipient(*reply), DeadAddress)]
+    return Accepted(dead_copies=dead)

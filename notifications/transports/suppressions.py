@@ -1,0 +1,138 @@
+"""Keeps the list of addresses that get no email. It is apart from the users, so no change to one lifts it."""
+
+from collections.abc import Iterable, Sequence
+from contextlib import suppress as ignoring
+from datetime import datetime, timedelta
+from email.utils import parseaddr
+from typing import NamedTuple
+
+from django.core.exceptions import ValidationError
+from django.core.validators import validate_email
+from django.db.models import Value
+from django.db.models.functions import Upper
+from django.utils import timezone
+from django.utils.crypto import salted_hmac
+
+from accounts.models import User
+from accounts.people.email_addresses import ascii_domain
+from core.db.batches import delete_in_batches
+from core.db.sql import among
+from core.db.transactions import atomic
+from core.errors import Invalid, NotFound
+from core.text.jsontext import Json
+from notifications.transports.models import Reinstatement, Suppression
+
+Reason = Suppression.Reason
+
+SUPPRESSED = "suppressed"  # A delivery has this reason.
+_LATEST_REPORT = timedelta(days=30)  # No provider repeats a callback for longer.
+
+
+class Finding(NamedTuple):
+    """What a provider has learnt about an address, and when."""
+
+    address: str
+    reason: Reason | None  # Without one, the provider takes mail for the address again.
+    at: datetime
+
+
+def canonical(mailbox: str) -> str:
+    """Gives one spelling to `Ada <ADA@Bücher.example>` and `ada@xn--bcher-kva.example`."""
+    local, at, domain = (parseaddr(mailbox)[1] if "<" in mailbox else mailbox.strip()).rpartition("@")
+    with ignoring(ValueError):
+        domain = ascii_domain(domain)
+    return f"{local}{at}{domain}".lower()
+
+
+def clean(address: str) -> str:
+    try:
+        validate_email(cleaned := canonical(address))
+    except ValidationError:
+        raise Invalid.field("address", "Give an email address, such as ada@example.com.") from None
+    return cleaned
+
+
+def among_addresses(mailboxes: Iterable[str]) -> dict[str, Suppression]:
+    """Returns the suppressions of those that have one, under the spelling that was given."""
+    spelt = {mailbox: canonical(mailbox) for mailbox in mailboxes if mailbox}
+    if not spelt:
+        return {}
+    found = {row.address: row for row in Suppression.objects.filter(address__in=among({*spelt.values()}))}
+    return {mailbox: found[address] for mailbox, address in spelt.items() if address in found}
+
+
+def stops_all_mail(address: str) -> bool:
+    return any(row.stops(required=True) for row in among_addresses([address]).values())
+
+
+def suppression_of(address: str) -> Suppression:
+    if not (found := among_addresses([address])):
+        raise NotFound("This address is not suppressed.")
+    return found[address]
+
+
+@atomic
+def suppress(*, address: str, reason: str = Reason.MANUAL) -> tuple[Suppression, bool]:
+    """Also returns whether it is new."""
+    return Suppression.objects.update_or_create(address=clean(address), defaults={"reason": reason})
+
+
+@atomic
+def lift(*, address: str) -> None:
+    suppression = suppression_of(address)
+    reinstate(suppression.address, timezone.now())
+    suppression.delete()
+
+
+@atomic
+def learn(findings: Sequence[Finding]) -> None:
+    """The result is the same in whatever order the findings come, and however often."""
+    for finding in sorted(findings, key=lambda finding: canonical(finding.address)):
+        try:
+            address = clean(finding.address)
+        except Invalid:
+            continue
+        rows = Suppression.objects.filter(address=address)
+        if finding.reason is None:
+            reinstate(address, finding.at)
+            rows.filter(created_at__lte=finding.at).exclude(reason=Reason.MANUAL).delete()
+        elif not is_reinstated(address, since=finding.at):
+            found = {"reason": finding.reason, "created_at": finding.at}
+            Suppression.objects.bulk_create([Suppression(address, **found)], ignore_conflicts=True)
+            rows.filter(reason__in=Reason.values[: Reason.values.index(finding.reason)]).update(**found)
+            rows.filter(reason=finding.reason, created_at__lt=finding.at).update(**found)
+
+
+def reinstate(address: str, at: datetime) -> None:
+    """Makes reports of what happened to an address or a phone number until then count for nothing."""
+    Reinstatement.objects.bulk_create([Reinstatement(_digest(address), at)], ignore_conflicts=True)
+    Reinstatement.objects.filter(digest=_digest(address), at__lt=at).update(at=at)
+
+
+def is_reinstated(address: str, *, since: datetime) -> bool:
+    return Reinstatement.objects.filter(digest=_digest(address), at__gte=since).exists()
+
+
+def describe(suppression: Suppression) -> Json:
+    return {name: getattr(suppression, name) for name in ("address", "reason", "created_at")}
+
+
+def export(user: User) -> list[Json]:
+    return [describe(row) for row in among_addresses([user.email]).values()]
+
+
+@atomic
+def erase(user: User) -> None:
+    """The suppression stays if another account has the address. Otherwise no late report brings it back."""
+    sharing = User.objects.alias(folded=Upper("email")).filter(folded=Upper(Value(user.email)))
+    if user.email and not sharing.exclude(id=user.id).exists():
+        reinstate(address := canonical(user.email), timezone.now())
+        Suppression.objects.filter(address=address).delete()
+
+
+def prune() -> None:
+    delete_in_batches(Reinstatement.objects.filter(at__lt=timezone.now() - _LATEST_REPORT))
+
+
+def _digest(address: str) -> str:
+    return salted_hmac("transports.reinstatement", address, algorithm="sha256").hexdigest()
