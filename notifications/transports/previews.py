@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from django.conf import settings
+from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
 from django.utils import timezone, translation
 
 from accounts.models import User
@@ -15,9 +16,11 @@ from core.text.jsontext import Json
 from notifications import catalog, selectors
 from notifications.email_templates import TemplateError
 from notifications.engine import audience, drafts
-from notifications.models import Channel, Notification, Preference
+from notifications.engine.envelopes import as_row
+from notifications.engine.recipients import RECIPIENTS
+from notifications.models import AddressRecipient, Channel, Envelope, Notification, Preference
 from notifications.transports.base import Address, Notice, TransportError
-from notifications.transports.channels import reasons
+from notifications.transports.channels import envelopes, reasons
 from notifications.transports.channels.bundles import Bundle
 from notifications.transports.channels.email import EmailChannel
 from notifications.transports.channels.registry import all_channels
@@ -52,8 +55,7 @@ def preview(key: str, /, *, locale: Any = None, **send: Any) -> Preview:
         raise Invalid.field("locale", "Use a language tag, such as en or pt-BR.")
     has_audience = any(send.get(name) not in (None, False) for name in drafts.AUDIENCES)
     draft = drafts.parse_send(send | {"type": key} | ({} if has_audience else {"recipients": []}))
-    first = str(next(iter(send.get("recipients") or ()), ""))
-    reader = User.objects.filter(id=first).first() or User(**_NOBODY)
+    reader = _reader(next(iter(send.get("recipients") or ()), ""))
     reader.locale = locale or reader.locale
     content = audience.unsaved_send(draft).content
     sample = Notification(user_id=reader.id, content=content, actor_id=content.actor_id)
@@ -72,10 +74,26 @@ def preview(key: str, /, *, locale: Any = None, **send: Any) -> Preview:
         alert.addressee = Addressee(reader, Preference())
         alert.notice = replace(notice, actions=[replace(button, choice_url="#") for button in notice.actions])
         try:
-            notice = EmailChannel().write(Bundle([alert]), alert.addressee).rendered()
+            bundle, unsaved = Bundle([alert]), Envelope(**as_row(content.id, draft.email))
+            [notice] = envelopes.add([bundle], [EmailChannel().write(bundle, alert.addressee)], [unsaved])
+            # A test goes to its author alone.
+            notice = replace(notice, envelope=replace(notice.envelope, cc=(), bcc=())).rendered()
         except TemplateError as error:
             raise Invalid.field(f"email.{error.path}", str(error), code="template_error") from None
     return Preview(shown["title"], shown["message"], reader, notice)
+
+
+def _reader(given: Any) -> User:
+    """Returns the recipient as the send would leave them, without storing anything."""
+    ids, users, addresses = RECIPIENTS.clean([given] if given != "" else [])
+    for recipient_id, row in addresses.items():
+        return AddressRecipient(recipient_id=recipient_id, **row).as_reader()
+    reader = User.objects.filter(id__in=ids).first()
+    for user_id, fields in users.items():
+        reader = reader or User(id=user_id, username=user_id, password=UNUSABLE_PASSWORD_PREFIX)
+        for name in fields.keys() - {"password"}:
+            setattr(reader, name, fields[name])
+    return reader or User(**_NOBODY)
 
 
 def send_test(made: Preview, *, to: User) -> None:

@@ -4,6 +4,7 @@ import base64
 import json
 from datetime import timedelta
 from email.utils import getaddresses
+from urllib.parse import urlsplit
 
 import pytest
 from django.db import connection
@@ -423,3 +424,53 @@ def test_export_and_erasure_cover_what_went_to_a_users_address(post, work, mail,
 
     assert len(mail.received) == 1
     assert [model.objects.count() for model in (AddressRecipient, Notification, Delivery)] == [0] * 3
+
+
+def test_a_preview_reads_as_its_first_recipient_would_and_stores_nobody(key_client):
+    def html(recipient):
+        send = {"recipients": [recipient], "data": {"code": "1"}}
+        return key_client.post("/api/v1/types/news/preview", send).json()["email"]["html"]
+
+    assert "1 for guest@example.org" in html(GUEST)
+    assert "your account" in html({"id": "ada", **GUEST})
+    assert "account" not in html(GUEST)
+    assert not User.objects.filter(id="ada").exists()
+
+
+def test_the_admin_shows_an_address_and_its_envelope(post, work, client, owner):
+    User.objects.update(is_staff=True, is_superuser=True)
+    client.force_login(owner)
+    send_id = post(GUEST, email={"attachments": [attached()]})
+    work()
+
+    pages = {
+        "delivery/?q=Guest@example.org": f'"field-recipient">{GUEST["email"]}',
+        f"delivery/{Delivery.objects.get().id}/change/": GUEST["email"],
+        "addressrecipient/?q=Guest@example.org": send_id,
+        f"envelope/{send_id}/change/": "invoice.pdf",
+        f"send/{Send.objects.get().pk}/change/": "1 sent",
+        f"notification/{Notification.objects.get().pk}/change/": "1234",
+    }
+    for path, text in pages.items():
+        assert text in client.get(f"/admin/notifications/{path}").content.decode(), path
+
+
+def test_an_address_unsubscribes_from_all_but_required_email(post, work, mail, client, key_client):
+    def arrives(type_key, code):
+        before = len(mail.received)
+        post(GUEST, type=type_key, data={"code": code})
+        work()
+        return len(mail.received) > before
+
+    assert arrives("news", 1)
+    path = urlsplit(str(mail.received[0]["List-Unsubscribe"]).strip("<>")).path
+    assert (client.get(path).status_code, client.post(path[:-1]).status_code) == (200, 404)
+    assert arrives("news", 2)
+    client.post(path, {"List-Unsubscribe": "One-Click"})
+    assert (arrives("news", 3), arrives("code", 4)) == (False, True)
+    client.post(path, {"undo": "1"})
+    assert arrives("news", 5)
+    key_client.put(f"/api/v1/suppressions/{GUEST['email']}", {"reason": "manual"})
+    client.post(path)
+    client.post(path, {"undo": "1"})
+    assert not arrives("code", 6)

@@ -16,6 +16,7 @@ from core.text import languages
 from core.text.jsontext import Json
 from notifications import destinations
 from notifications.email_templates import UNSUBSCRIBE_URL, Letter
+from notifications.models.emails import is_address
 from notifications.transports.base import Notice
 
 _ACCENT = "#4f46c8"
@@ -36,6 +37,7 @@ def lay_out(user: User, notice: Notice, *, unsubscribe_url: str) -> Letter:
         "unsubscribe_url": unsubscribe_url,
         "language": languages.for_html(user.locale),
         "direction": languages.direction(user.locale),
+        "has_account": not is_address(user.id),
         "tenant": notice.tenant,
         "site": tenant.get("name") or urlsplit(site).hostname,
         "accent": accent,
