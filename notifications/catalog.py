@@ -44,7 +44,12 @@ class Type:
     dedupe_window: int | None = None
     delays: Mapping[str, int] = field(default_factory=dict)
     batch_window: int | None = None
-    throttle: Mapping[str, int] | None = None
+    batch_key: str = ""
+    throttle: Mapping[str, Any] | None = None
+    digest: bool = True  # Its email waits for the digest of a user who takes one.
+    category: str = ""
+    listed: bool | None = None  # If it is None, `categories.with_listing` decides.
+    revision: int = 1  # It is 0 for a built-in type that has no row.
 
     @property
     def built_in(self) -> bool:
@@ -108,14 +113,15 @@ ANY_BUILT_IN_CHANGED = (
 )
 _AS_STORED = (
     *("priority", "grouped", "template", "title", "grouped_template", "email", "translations"),
-    *("required", "dedupe_window", "delays", "batch_window", "throttle"),
+    *("required", "dedupe_window", "delays", "batch_window", "batch_key", "throttle"),
+    *("category", "listed", "revision"),
 )
 
 
 def all_types(*, locale: str = "") -> dict[str, Type]:
     """Returns every type. With a locale, they are in that reader's words."""
     found = {key: _built_in(key) for key in BUILT_IN}
-    found |= {row.key: _from_row(row) for row in NotificationType.objects.order_by("key")}
+    found |= {row.key: from_row(row) for row in NotificationType.objects.order_by("key")}
     return (
         {key: notification_type.in_language(locale) for key, notification_type in found.items()}
         if locale
@@ -130,7 +136,7 @@ def defined_among(keys: Iterable[str], *, changed: bool = True) -> dict[str, Typ
     if asked := wanted if changed else wanted - found.keys():
         source, names = sql.column(asked)
         query = f"SELECT {{columns}} FROM notifications_notificationtype WHERE key IN {source}"
-        found |= {row.key: _from_row(row) for row in sql.instances(NotificationType, query, [names])}
+        found |= {row.key: from_row(row) for row in sql.instances(NotificationType, query, [names])}
     return found
 
 
@@ -138,7 +144,15 @@ def types_for(keys: Iterable[str], *, changed: bool = True) -> dict[str, Type]:
     """Returns the defined types, and a plain stand-in for a type that was deleted, or only ever imported."""
     wanted = set(keys)
     found = defined_among(wanted, changed=changed)
-    return found | {key: Type(key, key) for key in wanted - found.keys()}
+    return found | {key: without_row(key) for key in wanted - found.keys()}
+
+
+def without_row(key: str) -> Type:
+    return _built_in(key) if key in BUILT_IN else Type(key, key)
+
+
+def label_from(key: str) -> str:
+    return key.replace("_", " ").capitalize()
 
 
 def _built_in(key: str) -> Type:
@@ -146,6 +160,7 @@ def _built_in(key: str) -> Type:
     return replace(
         notification_type,
         channels=channels.for_every_type() if notification_type.reaches_out else notification_type.channels,
+        revision=0,
     )
 
 
@@ -154,14 +169,13 @@ def _has_email(row: NotificationType) -> bool:
     return bool(row.email) or any(translated)
 
 
-def _from_row(row: NotificationType) -> Type:
-    plain = (
-        _built_in(row.key) if row.key in BUILT_IN else Type(row.key, row.key.replace("_", " ").capitalize())
-    )
+def from_row(row: NotificationType) -> Type:
+    plain = _built_in(row.key) if row.key in BUILT_IN else Type(row.key, label_from(row.key))
     usual = plain.channels | {Channel.EMAIL.value} if _has_email(row) else plain.channels
     return replace(
         plain,
         label=row.label or plain.label,
+        digest=not _has_email(row) if row.digest is None else row.digest,
         channels=usual if row.channels is None else frozenset(channels.in_order(row.channels)),
         **{name: getattr(row, name) for name in _AS_STORED},
     )

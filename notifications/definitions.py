@@ -1,4 +1,4 @@
-"""What a type may hold. The one check of it, and the source of its OpenAPI schema."""
+"""What a type or a category may hold. The one check of it, and the source of its OpenAPI schema."""
 
 import re
 from collections.abc import Callable, Mapping
@@ -10,13 +10,14 @@ from notifications import channels, email_templates, inputs, mailboxes
 from notifications.inputs import FieldError, Input, Object
 from notifications.models import Channel
 from notifications.models.content import MAX_HEADING_LENGTH
-from notifications.models.types import MAX_TEMPLATE_LENGTH
+from notifications.models.types import MAX_TEMPLATE_LENGTH, MAX_TYPE_LENGTH
 from notifications.wording import PLACEHOLDER
 
 MAX_SECONDS = 31 * 24 * 3600
 MAX_THROTTLE_LIMIT = 1000
 MAX_TRANSLATIONS = 1000
 
+_KEY = re.compile(rf"[a-z][a-z0-9_.-]{{0,{MAX_TYPE_LENGTH - 1}}}")
 _NAMES = "actor, title, entity_type, entity_id, message or data.NAME"
 
 
@@ -65,18 +66,32 @@ def _check_language(tag: str) -> None:
         raise ValueError("Use a language tag, such as pl or pt-BR.")
 
 
-def _clean_translation(value: Any) -> str | Json:
-    return _TRANSLATED.clean(value) if isinstance(value, Mapping) else _TEMPLATE.clean(value)
+def _clean_key(value: Any) -> str:
+    if not (isinstance(value, str) and _KEY.fullmatch(value)):
+        raise ValueError(f"Use up to {MAX_TYPE_LENGTH} of a-z, 0-9, _, . and -, starting with a letter.")
+    return value
 
 
-def _clean_translations(value: Any) -> Json:
-    cleaned, seen = _BY_LANGUAGE.clean(value), set()
-    for tag in cleaned:
-        if languages.normal(tag) in seen:
-            raise FieldError(tag, "This language is given twice.")
-        seen.add(languages.normal(tag))
-    return dict(cleaned)
+def _translations(text: Input, words: Object) -> Input:
+    """Each language has either the one text, or an object of words."""
+    either = Input(
+        lambda value: words.clean(value) if isinstance(value, Mapping) else text.clean(value),
+        {"oneOf": [text.schema, words.schema]},
+    )
+    by_language = _by_key(_check_language, either, MAX_TRANSLATIONS)
 
+    def clean(value: Any) -> Json:
+        cleaned, seen = by_language.clean(value), set()
+        for tag in cleaned:
+            if languages.normal(tag) in seen:
+                raise FieldError(tag, "This language is given twice.")
+            seen.add(languages.normal(tag))
+        return dict(cleaned)
+
+    return Input(clean, by_language.schema)
+
+
+KEY = Input(_clean_key, {"type": "string", "pattern": f"^{_KEY.pattern}$"})
 
 _TEMPLATE = _template(MAX_TEMPLATE_LENGTH)
 _SECONDS = inputs.whole(0, MAX_SECONDS)
@@ -101,19 +116,29 @@ _WORDS: dict[str, Input | Object] = {
         required=("subject", "html"),
     ),
 }
-_TRANSLATED = Object("Translation", _WORDS, required=())
-_BY_LANGUAGE = _by_key(
-    _check_language,
-    Input(_clean_translation, {"oneOf": [_TEMPLATE.schema, _TRANSLATED.schema]}),
-    MAX_TRANSLATIONS,
-)
+_LABEL = inputs.text(100, blank=False)
 
+CATEGORY = Object(
+    "Category",
+    {
+        "label": inputs.text(100),
+        "translations": _translations(
+            _LABEL, Object("CategoryTranslation", {"label": _LABEL}, required=("label",))
+        ).explained("By language: a label, or an object that holds one."),
+    },
+    required=(),
+)
 TYPE = Object(
     "Type",
     {
         **_WORDS,
-        "translations": Input(_clean_translations, _BY_LANGUAGE.schema).explained(
+        "translations": _translations(_TEMPLATE, Object("Translation", _WORDS, required=())).explained(
             "By language: a template, or an object with other words too."
+        ),
+        "category": KEY.explained("People can choose for all the types of a category at once."),
+        "listed": inputs.FLAG.explained("False leaves it off the settings pages."),
+        "digest": inputs.FLAG.explained(
+            "Whether its email waits for the user's digest. By default it does, unless it has its own email."
         ),
         "grouped": inputs.FLAG,
         "required": inputs.FLAG.explained(
@@ -122,9 +147,14 @@ TYPE = Object(
         "dedupe_window": _SECONDS.explained("Seconds; 0 for never."),
         "delays": _by_key(_check_outbound, _SECONDS, 20).explained("Seconds, by channel."),
         "batch_window": _SECONDS.explained("Seconds in which those about one entity make one alert."),
+        "batch_key": _TEMPLATE.explained("What a batch is about, in place of the entity: {data.project}"),
         "throttle": Object(
             "Throttle",
-            {"limit": inputs.whole(1, MAX_THROTTLE_LIMIT), "window": inputs.whole(1, MAX_SECONDS)},
+            {
+                "limit": inputs.whole(1, MAX_THROTTLE_LIMIT),
+                "window": inputs.whole(1, MAX_SECONDS),
+                "key": _TEMPLATE.explained("Each of its values has a limit of its own: {data.project}"),
+            },
             required=("limit", "window"),
         ),
     },

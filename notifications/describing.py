@@ -12,7 +12,7 @@ from accounts.models import User
 from core.db import sql
 from core.text.jsontext import Json
 from core.text.languages import language_for as language_for
-from notifications import catalog, wording
+from notifications import catalog, revisions, wording
 from notifications.models import Content, Notification, State
 
 
@@ -62,7 +62,7 @@ class Describer:
         types: Mapping[str, catalog.Type] | None = None,
     ) -> None:
         self._contents, self._more_people, self._known_types = list(contents), more_people, types
-        self._translated: dict[tuple[str, str], catalog.Type] = {}
+        self._translated: dict[tuple[str, int | None, str], catalog.Type] = {}
 
     def one(self, notification: Notification, locale: str, group: Group | None = None) -> Json:
         with _in_language(language_for(locale)):
@@ -77,9 +77,10 @@ class Describer:
         content = notification.content
         actor_ids = group.actor_ids if group else [content.actor_id]
         actors = [self._people[actor_id] for actor_id in actor_ids if actor_id in self._people]
+        notification_type = self.type_of(content, locale)
         title, message = wording.words(
             content,
-            self.type_in(content.type, locale),
+            notification_type,
             [str(actor) for actor in actors],
             group.people if group else 1,
             locale,
@@ -88,6 +89,7 @@ class Describer:
         described = {
             "id": notification.id,
             "type": content.type,
+            "category": notification_type.category or None,
             "actor": accounts.describe(actor) if actor else None,
             "entity": describe_entity(content),
             "message": message,
@@ -116,10 +118,15 @@ class Describer:
             "actor_count": group.people,
         }
 
+    def type_of(self, content: Content, locale: str) -> catalog.Type:
+        """Returns its type in the reader's language, with the wording that it was sent under."""
+        key = content.type, content.revision, locale
+        if key not in self._translated:
+            self._translated[key] = self._types[key[:2]].in_language(locale)
+        return self._translated[key]
+
     def type_in(self, key: str, locale: str) -> catalog.Type:
-        if (key, locale) not in self._translated:
-            self._translated[key, locale] = self._types[key].in_language(locale)
-        return self._translated[key, locale]
+        return self.type_of(next(content for content in self._contents if content.type == key), locale)
 
     def person(self, user_id: str | None) -> User | None:
         return self._people.get(user_id or "")
@@ -137,8 +144,9 @@ class Describer:
         return {user.id: user for user in found}
 
     @cached_property
-    def _types(self) -> Mapping[str, catalog.Type]:
-        return self._known_types or catalog.types_for(content.type for content in self._contents)
+    def _types(self) -> Mapping[revisions.Revision, catalog.Type]:
+        wanted = {(content.type, content.revision) for content in self._contents}
+        return revisions.types_at(wanted, current=self._known_types)
 
 
 def describe_entity(content: Content) -> Json | None:

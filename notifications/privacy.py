@@ -70,7 +70,9 @@ def export_preferences(user: User) -> Json:
     return selectors.describe_preferences(user) | {
         "mutes": [*map(selectors.describe_mute, user.mutes.all())],
         "tenants": list(
-            user.tenant_preferences.order_by("tenant").values("tenant", "muted_types", "channels")
+            user.tenant_preferences.order_by("tenant").values(
+                "tenant", "muted_types", "channels", "categories"
+            )
         ),
     }
 

@@ -100,6 +100,11 @@ def link(content: Content) -> str | None:
     return None
 
 
+def key_from(template: str, content: Content) -> str:
+    """Fills a template whose result is compared and never shown. So `{actor}` is the actor's id."""
+    return template and _fill(template, content, content.actor_id or "")
+
+
 def _list(names: Sequence[str], people: int) -> str:
     """Those without a name are only counted."""
     named = dict(zip(("first", "second"), names, strict=False))

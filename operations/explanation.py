@@ -9,7 +9,7 @@ from core.errors import NotFound
 from core.text.jsontext import Json
 from notifications import catalog, channels, selectors
 from notifications.engine import quiet
-from notifications.engine.choices import Choices
+from notifications.engine.choices import Choices, Level
 from notifications.models import Channel, Delivery, DeliveryState, Reason, Send, SendStatus
 from notifications.transports import status
 from notifications.transports.channels import reasons
@@ -38,7 +38,7 @@ def explain(user: User, send_id: str = "") -> Json:
         else:
             rows = rows.filter(send=send)
             verdict = "" if rows.exists() else _why_no_delivery(send)
-    choices, types = Choices(matrices=[selectors.preference_of(user).channels]), catalog.all_types().values()
+    choices, types = Choices(levels=[Level.of(selectors.preference_of(user))]), catalog.all_types().values()
     offered = channels.in_order({name for kind in types for name in kind.offered})
     return {
         "verdict": verdict,

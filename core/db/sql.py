@@ -163,17 +163,21 @@ def insert(instance: Model) -> None:
     instance._state.adding, instance._state.db = False, database.alias
 
 
-def insert_all(model: type[Model], rows: Sequence[Mapping[str, Any]]) -> None:
-    """Defers a `bulk_create` of rows that all have the same keys. Other columns share their default."""
+def insert_all(model: type[Model], rows: Sequence[Mapping[str, Any]], **computed: str) -> None:
+    """Defers a `bulk_create` of rows that all have the same keys. Other columns share their default.
+
+    A column in `computed` gets the value of that SQL, in which the row is called `new`.
+    """
     if not rows:
         return
     given = {name: [row[name] for row in rows] for name in rows[0]}
     kinds, fields = _insertable(model)
     for name, field in fields.items():
-        if name not in given and (field.has_default() or not field.null):
+        if name not in given and name not in computed and (field.has_default() or not field.null):
             given[name] = [field.get_default()] * len(rows)
     source, cells = _subquery(list(given.values()), {name: kinds[name] for name in given})
-    defer(f"INSERT INTO {model._meta.db_table} ({_quoted(given)}) SELECT * FROM {source} AS new", [cells])
+    columns, values = _quoted([*given, *computed]), ", ".join(["*", *computed.values()])
+    defer(f"INSERT INTO {model._meta.db_table} ({columns}) SELECT {values} FROM {source} AS new", [cells])
 
 
 class Layout(NamedTuple):

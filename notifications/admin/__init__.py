@@ -1,3 +1,3 @@
-from notifications.admin import contents, inboxes, sends, tenants, types
+from notifications.admin import categories, contents, inboxes, revisions, sends, tenants, types
 
-__all__ = ["contents", "inboxes", "sends", "tenants", "types"]
+__all__ = ["categories", "contents", "inboxes", "revisions", "sends", "tenants", "types"]

@@ -80,5 +80,5 @@ class PreferenceAdmin(ReadOnlyAdmin):
 
 @admin.register(Mute)
 class MuteAdmin(ReadOnlyAdmin):
-    list_display = ["id", "user", "kind", "target", "until"]
+    list_display = ["id", "user", "kind", "target", "except_types", "until"]
     search_fields = ["=user", "target"]

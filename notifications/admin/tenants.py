@@ -13,7 +13,13 @@ from notifications.models import Tenant, TenantPreference
 
 class TenantForm(RehearsedForm):
     def clean_channels(self) -> Json:
-        matrix = self.cleaned_data["channels"] or {}
+        return self._matrix("channels")
+
+    def clean_categories(self) -> Json:
+        return self._matrix("categories")
+
+    def _matrix(self, name: str) -> Json:
+        matrix = self.cleaned_data[name] or {}
         rows = matrix.values() if isinstance(matrix, dict) else [None]
         if not all(
             isinstance(row, dict) and all(isinstance(on, bool) for on in row.values()) for row in rows
@@ -29,7 +35,17 @@ class TenantForm(RehearsedForm):
 @admin.register(Tenant)
 class TenantAdmin(LargeTableAdmin):
     form = TenantForm
-    fields = ["id", "name", "logo_url", "accent", "link_base_url", "email_from", "email_reply_to", "channels"]
+    fields = [
+        "id",
+        "name",
+        "logo_url",
+        "accent",
+        "link_base_url",
+        "email_from",
+        "email_reply_to",
+        "channels",
+        "categories",
+    ]
     list_display = ["id", "name", "link_base_url"]
     search_fields = ["=id", "name"]
     ordering = ["id"]

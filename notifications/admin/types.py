@@ -113,16 +113,28 @@ class NotificationTypeAdmin(LargeTableAdmin):
         (
             None,
             {
-                "fields": ["key", "label", "priority", "grouped", "channels", "required"],
+                "fields": [
+                    "key",
+                    "label",
+                    "category",
+                    "listed",
+                    "priority",
+                    "grouped",
+                    "channels",
+                    "required",
+                ],
                 "description": "To change a built-in type, add one with its key. Deleting that restores it.",
             },
         ),
         ("Words", {"fields": ["template", "title", "grouped_template", "translations"]}),
         ("Its own email, in Liquid", {"fields": [f"email_{name}" for name in _EMAIL_PARTS]}),
-        ("Timing", {"fields": ["dedupe_window", "delays", "batch_window", "throttle"]}),
+        (
+            "Timing",
+            {"fields": ["dedupe_window", "delays", "batch_window", "batch_key", "throttle", "digest"]},
+        ),
     ]
-    list_display = ["key", "label", "template", "priority", "grouped", "required"]
-    search_fields = ["key", "label", "template"]
+    list_display = ["key", "label", "category", "template", "priority", "grouped", "required", "revision"]
+    search_fields = ["key", "label", "category", "template"]
     ordering = ["key"]
 
     def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
@@ -130,6 +142,9 @@ class NotificationTypeAdmin(LargeTableAdmin):
             kwargs["widget"] = forms.Textarea(
                 {"rows": 6 if db_field.name == "translations" else 2, "cols": 80}
             )
+        if db_field.name in {"listed", "digest"}:
+            kwargs["widget"] = widget = forms.NullBooleanSelect()
+            widget.choices = [("unknown", "Default"), ("true", "Yes"), ("false", "No")]
         return super().formfield_for_dbfield(db_field, request, **kwargs)
 
     def get_readonly_fields(self, request: HttpRequest, obj: NotificationType | None = None) -> list[str]:

@@ -84,15 +84,10 @@ class TypesView(ApiView):
     @allow(users=True, key=Scope.NOTIFICATIONS)
     def get(self, request: Request) -> Response:
         if self.by_key:
-            return Response(
-                {"results": [*map(selectors.describe_type, catalog.all_types().values())], "next": None}
-            )
-        with translation.override(language_for(self.user.locale)):
-            results = [
-                selectors.describe_type_to_user(notification_type)
-                | {"label": str(notification_type.in_language(self.user.locale).label)}
-                for notification_type in catalog.all_types().values()
-            ]
+            results = selectors.describe_types(catalog.all_types())
+        else:
+            with translation.override(language_for(self.user.locale)):
+                results = selectors.describe_types_to_user(self.user.locale)
         return Response({"results": results, "next": None})
 
 

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from notifications.api import inbox, preferences, sends, tenants
+from notifications.api import categories, inbox, preferences, sends, tenants
 
 urlpatterns = [
     path("notifications", inbox.NotificationsView.as_view()),
@@ -20,6 +20,8 @@ urlpatterns = [
     path("mutes/<path:target>", preferences.MuteView.as_view()),
     path("appearance", tenants.AppearanceView.as_view()),
     path("tenants/<str:tenant_id>", tenants.TenantView.as_view()),
+    path("categories", categories.CategoriesView.as_view()),
+    path("categories/<str:key>", categories.CategoryView.as_view()),
     path("types", preferences.TypesView.as_view()),
     path("types/<str:key>", preferences.TypeView.as_view()),
     path("types/<str:key>/preview", preferences.PreviewView.as_view()),

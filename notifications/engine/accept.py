@@ -17,7 +17,7 @@ from core.db.transactions import after_commit
 from core.errors import Invalid, Problem
 from core.ids import new_id
 from core.text.jsontext import Json
-from notifications import catalog, metrics
+from notifications import catalog, metrics, revisions
 from notifications.engine import envelopes, lanes, overload
 from notifications.engine.drafts import Draft
 from notifications.models import (
@@ -186,7 +186,7 @@ def _store(accepted: Sequence[_Accepted]) -> None:
         store_users([send.draft for send in accepted])
         # A loss of access finds its notifications through their rooms' rows.
         kinds.give_rows({room for send in accepted if (room := send.draft.content["within"])})
-        sql.insert_all(Content, contents)
+        sql.insert_all(Content, contents, revision=revisions.CURRENT)
         sql.insert_all(Send, sends)
         sql.insert_all(RecipientPage, pages)
         sql.insert_all(AddressRecipient, addresses)

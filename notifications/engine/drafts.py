@@ -12,7 +12,7 @@ from django.conf import settings
 from core.errors import Invalid
 from core.text import jsontext
 from core.text.jsontext import Json
-from notifications import catalog, inputs
+from notifications import catalog, inputs, wording
 from notifications.engine.envelopes import ENVELOPE, enclosures_of
 from notifications.engine.recipients import RECIPIENTS, Recipients
 from notifications.inputs import FieldError, Input, Object
@@ -145,11 +145,24 @@ def group_key(
 
 
 def batch_key(notification_type: catalog.Type, content: Content) -> UUID | None:
-    """A batch has one envelope, so a send with attachments or copies joins none."""
-    if notification_type.batch_window and not (notification_type.required or content.enclosures):
-        about = notification_type.key, content.entity_type, content.entity_id
-        return _digest(*about, tenant=content.tenant, within=content.within)
-    return None
+    """A batch has one envelope, so a send with attachments or copies joins none.
+
+    A send that gives the type's key no value is batched by its entity.
+    """
+    if not notification_type.batch_window or notification_type.required or content.enclosures:
+        return None
+    if key := wording.key_from(notification_type.batch_key, content):
+        return _digest(notification_type.key, key, tenant=content.tenant)
+    about = notification_type.key, content.entity_type, content.entity_id
+    return _digest(*about, tenant=content.tenant, within=content.within)
+
+
+def throttle_key(notification_type: catalog.Type, content: Content) -> str:
+    """Returns the name under which it is counted. Sends that give the key no value are counted together."""
+    if key := wording.key_from((notification_type.throttle or {}).get("key", ""), content):
+        digest = _digest(notification_type.key, key).hex
+        return f"{notification_type.key[: MAX_TYPE_LENGTH - len(digest) - 1]}:{digest}"
+    return notification_type.key
 
 
 def _words(content: Content) -> str:

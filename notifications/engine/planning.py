@@ -100,9 +100,9 @@ def plan(
     ]
     stored = duplicates.find(searches, now)
     capped = [
-        (user_id, source.type.key)
+        (user_id, key)
         for source, search in zip(sources, searches, strict=True)
-        if source.type.cap
+        if source.type.cap and (key := drafts.throttle_key(source.type, source.content))
         for user_id in search.user_ids
     ]
     planner = _Planner(online, Tally(capped, now), _Questions(sources, stored))
@@ -188,7 +188,8 @@ class _Planner:
             yield from self._duplicates(source, decision, repeats)
             user_ids = _split(user_ids, repeats)[1]
         if source.type.cap:
-            over = {user_id for user_id in user_ids if not self.tally.admits(user_id, source.type)}
+            key = drafts.throttle_key(source.type, source.content)
+            over = {user_id for user_id in user_ids if not self.tally.admits(user_id, key, source.type.cap)}
             throttled, user_ids = _split(user_ids, over)
             if throttled:
                 yield Plan(

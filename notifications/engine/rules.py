@@ -21,7 +21,7 @@ _PEOPLE = f"""
     SELECT id, is_active, timezone, locale,
            EXISTS (SELECT 1 FROM notifications_mute WHERE user_id = person.id),
            {catalog.ANY_BUILT_IN_CHANGED},
-           muted_types, channels, in_app_enabled,
+           muted_types, channels, categories, in_app_enabled,
            CAST(quiet_hours_start AS text), CAST(quiet_hours_end AS text), CAST(paused_until AS text)
     FROM accounts_user AS person LEFT JOIN notifications_preference ON user_id = person.id
     WHERE id IN {{ids}}
@@ -30,7 +30,7 @@ _BLOCKS = """
     SELECT blocker_id, blocked_id FROM accounts_block WHERE blocker_id IN {users} AND blocked_id IN {actors}
 """
 _MUTES = """
-    SELECT user_id, target, kind FROM notifications_mute
+    SELECT user_id, target, kind, except_types FROM notifications_mute
     WHERE user_id IN {users} AND target IN {targets} AND (until IS NULL OR until > %s)
 """
 _ANCESTORS = """
@@ -56,6 +56,11 @@ class Subject(NamedTuple):
     def of(cls, content: Content) -> "Subject":
         about = content.type, content.actor_id, content.entity_key, content.room, content.urgent
         return cls(*about, content.within, content.tenant)
+
+    @property
+    def places(self) -> list[str]:
+        """Returns the names by which it can be muted, the nearest first."""
+        return [name for name in (self.entity, self.room, self.within) if name]
 
 
 class Candidate(NamedTuple):
@@ -85,6 +90,7 @@ class _Profile(NamedTuple):
     # The rest is their preferences as text, and None for a user who has none.
     muted_types: str | None
     channels: str | None
+    categories: str | None
     in_app_enabled: bool | None
     quiet_hours_start: str | None
     quiet_hours_end: str | None
@@ -98,6 +104,7 @@ class _Profile(NamedTuple):
             user_id=user_id,
             muted_types=loads(self.muted_types),
             channels=loads(self.channels),
+            categories=loads(self.categories or "{}"),
             in_app_enabled=bool(self.in_app_enabled),
             quiet_hours_start=self.quiet_hours_start and time.fromisoformat(self.quiet_hours_start),
             quiet_hours_end=self.quiet_hours_end and time.fromisoformat(self.quiet_hours_end),
@@ -106,7 +113,7 @@ class _Profile(NamedTuple):
 
 
 # An address is like a user who has chosen nothing.
-_ADDRESS = _Profile(True, "UTC", "", False, True, None, None, None, None, None, None, is_address=True)
+_ADDRESS = _Profile(True, "UTC", "", False, True, None, None, None, None, None, None, None, is_address=True)
 _EMAIL_ALONE = frozenset({Channel.EMAIL.value})
 
 
@@ -136,33 +143,36 @@ class Decision(NamedTuple):
         return Obstacle(Reason.IN_APP_DISABLED if switched_off else Reason.CHANNEL_DISABLED)
 
 
-def decide(candidates: Sequence[Candidate], *, now: datetime) -> list[Decision]:
-    """Returns a decision for each candidate."""
+def decide(candidates: Sequence[Candidate], *, now: datetime, checks_access: bool = True) -> list[Decision]:
+    """Returns a decision for each candidate. A caller who has just checked `within` can spare that query."""
     by_subject: defaultdict[tuple[Any, ...], list[str]] = defaultdict(list)
     for candidate in candidates:
         by_subject[candidate[1:]].append(candidate.user_id)
     audiences = [(Subject._make(subject), user_ids) for subject, user_ids in by_subject.items()]
+    divided = divide(audiences, now=now, checks_access=checks_access)
     decisions = {
         (user_id, *subject): decision
-        for subject, groups in zip(by_subject, divide(audiences, now=now), strict=True)
+        for subject, groups in zip(by_subject, divided, strict=True)
         for decision, user_ids in groups
         for user_id in user_ids
     }
     return [decisions[candidate] for candidate in candidates]
 
 
-def divide(audiences: Sequence[Audience], *, now: datetime) -> list[list[tuple[Decision, list[str]]]]:
+def divide(
+    audiences: Sequence[Audience], *, now: datetime, checks_access: bool = True
+) -> list[list[tuple[Decision, list[str]]]]:
     """Divides each audience into groups of users, and gives each group its decision."""
     if not any(user_ids for _, user_ids in audiences):
         return [[] for _ in audiences]
-    rules = _Rules(audiences, now)
+    rules = _Rules(audiences, now, checks_access=checks_access)
     return [rules.divide(subject, user_ids) for subject, user_ids in audiences]
 
 
 class _Rules:
     """Reads all that the rules need for some audiences, in a number of queries that never grows."""
 
-    def __init__(self, audiences: Sequence[Audience], now: datetime) -> None:
+    def __init__(self, audiences: Sequence[Audience], now: datetime, *, checks_access: bool) -> None:
         self._now = now
         source, ids = sql.column(asked := {user_id for _, user_ids in audiences for user_id in user_ids})
         alike: defaultdict[tuple[Any, ...], list[str]] = defaultdict(list)
@@ -186,7 +196,7 @@ class _Rules:
         for user_id, room in visibility.refused(
             (user_id, subject.within)
             for subject, user_ids in audiences
-            if subject.within
+            if subject.within and checks_access
             for user_id in user_ids
         ):
             self._shut_out[room].add(user_id)
@@ -277,28 +287,36 @@ def _blockers(audiences: Sequence[Audience]) -> defaultdict[str | None, set[str]
 
 
 class _Mutes:
-    """An entity and a room of one name are one thing, and a mute covers the rooms under it."""
+    """An entity and a room of one name are one thing, and a mute covers the rooms under it.
+
+    A mute's exceptions are its own, so a type that one mute lets pass can still be stopped by another.
+    """
 
     def __init__(self, user_ids: Collection[str], subjects: Sequence[Subject], now: datetime) -> None:
         self._above: defaultdict[str, list[str]] = defaultdict(list)
         self._by_target: defaultdict[str, dict[str, str]] = defaultdict(dict)
-        names = {name for subject in subjects for name in (subject.entity, subject.room) if name}
+        self._excepted: defaultdict[tuple[str, str], set[str]] = defaultdict(set)  # By target and type.
+        names = {name for subject in subjects for name in subject.places}
         if not (user_ids and names):
             return
         source, rooms = sql.column(names)
         for room, ancestor in sql.fetch(_ANCESTORS.format(rooms=source), [rooms]):
             self._above[room].append(ancestor)
         (users, ids), (targets, keys) = sql.column(user_ids), sql.column(names.union(*self._above.values()))
-        for user_id, target, kind in sql.fetch(_MUTES.format(users=users, targets=targets), [ids, keys, now]):
+        found = sql.fetch(_MUTES.format(users=users, targets=targets), [ids, keys, now])
+        for user_id, target, kind, except_types in found:
             self._by_target[target][user_id] = (
                 Reason.MUTED_ENTITY if kind == MuteKind.ENTITY else Reason.MUTED_ROOM
             )
+            for type_key in loads(except_types):
+                self._excepted[target, type_key].add(user_id)
 
     def reasons(self, subject: Subject) -> dict[str, str]:
         """Returns the reason for each user who has muted it. The nearest mute gives the reason."""
         reasons: dict[str, str] = {}
         if self._by_target:
-            names = subject.entity, subject.room, *self._above[subject.entity], *self._above[subject.room]
+            names = *subject.places, *(room for name in subject.places for room in self._above[name])
             for name in reversed(names):
-                reasons |= self._by_target[name]
+                muters, excepted = self._by_target[name], self._excepted[name, subject.type]
+                reasons |= {key: muters[key] for key in muters.keys() - excepted} if excepted else muters
         return reasons

@@ -6,7 +6,6 @@ from datetime import datetime, timedelta
 from orjson import loads
 
 from core.db import sql
-from notifications import catalog
 
 _READ = """
     SELECT user_id, type, times FROM notifications_throttle WHERE user_id IN {users} AND type IN {types}
@@ -19,7 +18,7 @@ _WRITE = """
 
 
 class Tally:
-    """Knows when these users last got these types. A user who deletes a notification gains nothing by it."""
+    """Knows when these users last got something under these keys. Deleting a notification gains nothing."""
 
     def __init__(self, pairs: Collection[tuple[str, str]], now: datetime) -> None:
         self._now, self._seconds = now, round(now.timestamp(), 3)
@@ -32,11 +31,9 @@ class Tally:
             found = sql.fetch(_READ.format(users=users, types=types), [user_ids, keys])
             self._times = {(user_id, key): loads(times) for user_id, key, times in found}
 
-    def admits(self, user_id: str, notification_type: catalog.Type) -> bool:
+    def admits(self, user_id: str, throttle_key: str, cap: tuple[int, int]) -> bool:
         """Counts one more, if the cap allows it."""
-        if notification_type.cap is None:
-            return True
-        key, (limit, window) = (user_id, notification_type.key), notification_type.cap
+        key, (limit, window) = (user_id, throttle_key), cap
         times = [sent_at for sent_at in self._times.get(key, ()) if sent_at > self._seconds - window]
         if len(times) >= limit:
             return False

@@ -82,7 +82,9 @@ def _wording(user: User, deliveries: list[Delivery]) -> dict[int, str]:
 def _bare(content: Content) -> Content:
     if content.type == catalog.SYSTEM and not (content.actor_id or content.room or content.within):
         return content  # An announcement is nobody's own words.
-    return Content(type=content.type, actor_id=content.actor_id, entity_type=content.entity_type)
+    return Content(
+        **{name: getattr(content, name) for name in ("type", "revision", "actor_id", "entity_type")}
+    )
 
 
 def _remedy(reason: str, channel: str) -> str | None:

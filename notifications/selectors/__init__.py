@@ -5,8 +5,6 @@ from notifications.selectors.inbox import inbox_page, notification_for, unread_c
 from notifications.selectors.preferences import (
     describe_mute,
     describe_preferences,
-    describe_type,
-    describe_type_to_user,
     mutes_of,
     preference_of,
 )
@@ -19,19 +17,29 @@ from notifications.selectors.tenants import (
     tenant_names,
     tenants_of,
 )
+from notifications.selectors.types import (
+    category_by_key,
+    describe_category,
+    describe_type,
+    describe_types,
+    describe_types_to_user,
+)
 
 __all__ = [
+    "category_by_key",
     "deliveries",
     "describe",
     "describe_all",
     "describe_branding",
+    "describe_category",
     "describe_delivery",
     "describe_mute",
     "describe_preferences",
     "describe_send",
     "describe_tenant",
     "describe_type",
-    "describe_type_to_user",
+    "describe_types",
+    "describe_types_to_user",
     "inbox_page",
     "mutes_of",
     "notification_for",

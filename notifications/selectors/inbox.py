@@ -16,7 +16,7 @@ from core.errors import NotFound
 from core.text.jsontext import Json
 from notifications import visibility
 from notifications.describing import Describer, contents_of
-from notifications.models import Notification, State
+from notifications.models import Notification, NotificationType, State
 from notifications.selectors import groups
 from realtime.names import user_room
 
@@ -39,6 +39,7 @@ class PageRequest(NamedTuple):
     state: str = State.VISIBLE
     unread: bool | None = None
     types: Sequence[str] = ()
+    categories: Sequence[str] = ()
     since: datetime | None = None
     group: UUID | None = None
     tenant: str | None = None
@@ -54,7 +55,13 @@ class PageRequest(NamedTuple):
             "visible_at__gt": self.since,
             "group": self.group,
         }
-        return {lookup: value for lookup, value in given.items() if value}
+        filters = {lookup: value for lookup, value in given.items() if value}
+        if self.categories:
+            members = NotificationType.objects.filter(category__in=self.categories)
+            filters["type__in"] = (members.filter(key__in=self.types) if self.types else members).values(
+                "key"
+            )
+        return filters
 
     @property
     def is_plain(self) -> bool:

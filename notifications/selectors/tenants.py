@@ -50,4 +50,6 @@ def describe_branding(tenant: Tenant) -> Json:
 
 def describe_tenant(tenant: Tenant) -> Json:
     senders = {"email_from": tenant.email_from or None, "email_reply_to": tenant.email_reply_to or None}
-    return describe_branding(tenant) | senders | {"channels": tenant.channels}
+    return (
+        describe_branding(tenant) | senders | {"channels": tenant.channels, "categories": tenant.categories}
+    )

@@ -2,6 +2,7 @@
 
 from notifications.services.actions import take_action
 from notifications.services.cancelling import cancel_send, replay_send
+from notifications.services.categories import define_category, delete_category
 from notifications.services.importing import Imported, insert_imported
 from notifications.services.inbox import (
     archive,
@@ -25,9 +26,11 @@ __all__ = [
     "Imported",
     "archive",
     "cancel_send",
+    "define_category",
     "define_tenant",
     "define_type",
     "delete",
+    "delete_category",
     "delete_tenant",
     "delete_type",
     "dry_run",

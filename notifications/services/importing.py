@@ -57,7 +57,7 @@ def insert_imported(new: Sequence[Imported]) -> None:
     ids = rising_ids()
 
     def content_id(row: Imported) -> UUID:
-        content = _content_of(row)
+        content = _content_of(row) | {"revision": types[row.type].revision}
         if (content := contents.setdefault(dumps(content), content)).get("id") is None:
             content["id"] = next(ids)
         return content["id"]

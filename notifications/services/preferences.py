@@ -15,8 +15,9 @@ from core.db.sql import among
 from core.db.transactions import atomic
 from core.errors import Conflict, Invalid
 from core.text.jsontext import Json
-from notifications import catalog, channels, events
+from notifications import catalog, categories, channels, events
 from notifications.engine import quiet
+from notifications.engine.choices import Matrix
 from notifications.engine.release import releases
 from notifications.models import Mute, MuteKind, Preference
 from notifications.selectors import mutes_of, preference_of
@@ -24,6 +25,8 @@ from notifications.transports import follow_ups
 from realtime.events import log
 from realtime.names import user_room
 from realtime.services import presence
+
+Changes = Mapping[str, Mapping[str, bool | None]]  # It is a Matrix in which None removes a choice.
 
 _QUIET = frozenset({"quiet_hours_start", "quiet_hours_end", "paused_until"})
 _MOVE_HELD = """
@@ -41,7 +44,7 @@ _MOVE_HELD = """
 def update_preferences(*, user: User, changes: Mapping[str, Any]) -> Preference:
     """Changes the fields given, which are Preference's, `timezone` and `show_presence`.
 
-    `channels` is merged cell by cell, and None puts a cell back to its type's default.
+    `channels` and `categories` are merged cell by cell, and None puts a cell back to its default.
     """
     events.lock([user.id])
     preference, changes = preference_of(user), dict(changes)
@@ -54,6 +57,8 @@ def update_preferences(*, user: User, changes: Mapping[str, Any]) -> Preference:
         changes["muted_types"] = checked_mutes(changes["muted_types"] or [], known=preference.muted_types)
     if "channels" in changes:
         changes["channels"] = merged_channels(preference.channels, changes["channels"])
+    if "categories" in changes:
+        changes["categories"] = merged_categories(preference.categories, changes["categories"])
     for name, value in changes.items():
         setattr(preference, name, value)
     if (
@@ -109,13 +114,19 @@ def mute(
     entity: Mapping[str, str] | None = None,
     room: str | None = None,
     until: datetime | None = None,
+    except_types: Collection[str] | None = None,
 ) -> Mute:
-    """Any name may be muted, so that the answer says nothing of what exists. Muting again changes `until`."""
+    """Any name may be muted, so that the answer says nothing of what exists.
+
+    Muting again replaces `until` and `except_types`.
+    """
     if (entity is None) == (room is None):
         raise Invalid.field("entity", "Give exactly one of entity and room.")
     if until and until <= timezone.now():
         raise Invalid.field("until", "Choose a time in the future.")
     kind, target = (MuteKind.ENTITY, f"{entity['type']}:{entity['id']}") if entity else (MuteKind.ROOM, room)
+    excepted = list(dict.fromkeys(except_types or ()))
+    _check_types("except_types", set(excepted))
     events.lock([user.id])
     user.mutes.filter(until__lte=timezone.now()).delete()
     if mutes_of(user).exclude(target=target).count() >= settings.BELFRY_MAX_MUTES:
@@ -123,7 +134,12 @@ def mute(
             f"You can mute at most {settings.BELFRY_MAX_MUTES} things. Unmute one first.",
             code="too_many_mutes",
         )
-    fields = {"kind": kind, "entity_type": entity["type"] if entity else "", "until": until}
+    fields = {
+        "kind": kind,
+        "entity_type": entity["type"] if entity else "",
+        "until": until,
+        "except_types": excepted,
+    }
     return Mute.objects.update_or_create(user=user, target=target, defaults=fields)[0]
 
 
@@ -145,20 +161,29 @@ def _check_types(field: str, keys: set[str]) -> dict[str, catalog.Type]:
     return types
 
 
-def merged_channels(
-    stored: Mapping[str, Mapping[str, bool]], given: Mapping[str, Mapping[str, bool | None]]
-) -> dict[str, dict[str, bool]]:
+def merged_channels(stored: Matrix, given: Changes) -> dict[str, dict[str, bool]]:
     types = _check_types("channels", set(given))
+    merged = _merged("channels", stored, given)
+    for key, row in given.items():
+        if lacking := [name for name, on in row.items() if on and name not in types[key].offered]:
+            raise Invalid.field(f"channels.{key}.{lacking[0]}", f"The type {key} does not have this channel.")
+    return merged
+
+
+def merged_categories(stored: Matrix, given: Changes) -> dict[str, dict[str, bool]]:
+    """Any channel can be chosen, since a type that has it may join the category later."""
+    if (new := given.keys() - stored.keys()) and (unknown := new - categories.all_categories().keys()):
+        raise Invalid.field("categories", f"There is no category {min(unknown)}. GET /categories lists them.")
+    return _merged("categories", stored, given)
+
+
+def _merged(field: str, stored: Matrix, given: Changes) -> dict[str, dict[str, bool]]:
     merged = {}
     for key in {*stored, *given}:
         if unknown := set(given.get(key, ())) - set(channels.names()):
             raise Invalid.field(
-                f"channels.{key}.{min(unknown)}", f"A channel is one of {', '.join(channels.names())}."
+                f"{field}.{key}.{min(unknown)}", f"A channel is one of {', '.join(channels.names())}."
             )
-        if lacking := [
-            name for name, on in given.get(key, {}).items() if on and name not in types[key].offered
-        ]:
-            raise Invalid.field(f"channels.{key}.{lacking[0]}", f"The type {key} does not have this channel.")
         cells = {**stored.get(key, {}), **given.get(key, {})}
         if row := {channel: wanted for channel, wanted in cells.items() if wanted is not None}:
             merged[key] = row

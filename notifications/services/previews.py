@@ -60,6 +60,7 @@ def _forecast(draft: Draft, send: Send) -> Json:
     shown = describe(Notification(content=send.content), locale=settings.LANGUAGE_CODE)
     return {
         "dry_run": True,
+        "category": shown["category"],
         "title": shown["title"],
         "message": shown["message"],
         "total": counts.total(),

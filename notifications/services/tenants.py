@@ -14,7 +14,7 @@ from notifications import events, inputs, mailboxes
 from notifications.inputs import Input, Object
 from notifications.models import Preference, Tenant, TenantPreference
 from notifications.selectors import tenant_by_id
-from notifications.services.preferences import checked_mutes, merged_channels
+from notifications.services.preferences import checked_mutes, merged_categories, merged_channels
 from notifications.transports import follow_ups
 
 _COLOUR = re.compile("#([0-9a-fA-F]{3}){1,2}")
@@ -58,6 +58,8 @@ def define_tenant(*, tenant_id: str, **fields: Any) -> tuple[Tenant, bool]:
     """Creates it, or changes the fields given. None empties one. Also returns whether it was new."""
     inputs.checked(inputs.ID.clean, tenant_id, path="id")
     changes = {"channels": merged_channels({}, fields.pop("channels") or {})} if "channels" in fields else {}
+    if "categories" in fields:
+        changes["categories"] = merged_categories({}, fields.pop("categories") or {})
     branding = dict.fromkeys(fields, "") | inputs.checked(_TENANT.clean, fields)
     return Tenant.objects.update_or_create(id=tenant_id, defaults=branding | changes)
 
@@ -69,9 +71,9 @@ def delete_tenant(*, tenant_id: str) -> None:
 
 @atomic
 def update_tenant_preferences(*, user: User, tenant: str, changes: Mapping[str, Any]) -> None:
-    """None for `muted_types`, or for a cell of `channels`, follows the user's own choice again."""
-    if others := changes.keys() - {"muted_types", "channels"}:
-        raise Invalid.field(min(others), "Only muted_types and channels can differ by tenant.")
+    """None for `muted_types`, or for a cell of a matrix, follows the user's own choice again."""
+    if others := changes.keys() - {"muted_types", "channels", "categories"}:
+        raise Invalid.field(min(others), "Only muted_types, channels and categories can differ by tenant.")
     events.lock([user.id])
     # The rules look further only for those who have one.
     own = Preference.objects.get_or_create(user=user)[0]
@@ -80,7 +82,8 @@ def update_tenant_preferences(*, user: User, tenant: str, changes: Mapping[str, 
         muted, known = changes["muted_types"], [*own.muted_types, *(row.muted_types or ())]
         row.muted_types = None if muted is None else checked_mutes(muted, known=known)
     row.channels = merged_channels(row.channels, changes.get("channels", {}))
-    if row.muted_types is None and not row.channels:
+    row.categories = merged_categories(row.categories, changes.get("categories", {}))
+    if row.muted_types is None and not (row.channels or row.categories):
         user.tenant_preferences.filter(tenant=tenant).delete()
     elif row.pk or user.tenant_preferences.count() < settings.BELFRY_MAX_TENANT_PREFERENCES:
         row.save()

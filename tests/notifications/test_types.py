@@ -113,14 +113,16 @@ def test_a_built_in_type_changes_field_by_field_and_is_restored(backend, reader)
         "template": "{actor} loves it",
         "priority": "high",
         "translations": {"pl": "{actor} lubi to"},
+        "revision": 3,
     }
     backend.send()
     assert (reader.frames()[0]["data"]["message"], Send.objects.get().priority) == ("Member loves it", 1)
 
     backend.call("delete", "/types/like", status=204)
 
-    assert backend.call("get", "/types/like") == original
-    assert reader.messages() == ["Member liked your post"]
+    assert backend.call("get", "/types/like") == original | {"revision": 4}
+    backend.send(entity={"type": "post", "id": "43"})
+    assert reader.messages() == ["Member liked your post", "Member loves it"]
 
 
 def test_what_a_type_answers_can_be_put_back(backend):

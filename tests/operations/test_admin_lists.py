@@ -28,6 +28,7 @@ OURS = [
 ADDED_BY_STAFF = {
     "accounts.ApiKey",
     "accounts.User",
+    "notifications.Category",
     "notifications.NotificationType",
     "notifications.Send",
     "notifications.Tenant",

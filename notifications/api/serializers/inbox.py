@@ -16,6 +16,7 @@ class TenantQuery(Query):
 class InboxQuery(PageQuery, TenantQuery):
     unread = serializers.BooleanField(required=False, help_text="False gives those that were read.")
     type = serializers.CharField(required=False, max_length=2000, help_text="One, or several with commas.")
+    category = serializers.CharField(required=False, max_length=2000, help_text="The same, of categories.")
     since = Moment(required=False, help_text="Only what became visible after this time.")
     held = serializers.BooleanField(required=False, help_text="What waits for the quiet to end, instead.")
     archived = serializers.BooleanField(required=False)
@@ -27,11 +28,17 @@ class InboxQuery(PageQuery, TenantQuery):
         states = [state for state in (State.HELD, State.ARCHIVED, State.SNOOZED) if attrs.pop(state, False)]
         if len(states) > 1:
             raise serializers.ValidationError({states[1]: "Choose one of held, archived and snoozed."})
-        named = attrs.pop("type", "")
-        types = [key.strip() for key in named.split(",") if key.strip()]
-        if named and not types:
-            raise serializers.ValidationError({"type": "Name a type, or leave it out."})
-        return attrs | {"state": states[0] if states else State.VISIBLE, "types": types}
+        named = {"types": _keys(attrs, "type"), "categories": _keys(attrs, "category")}
+        return attrs | named | {"state": states[0] if states else State.VISIBLE}
+
+
+def _keys(attrs: Json, name: str) -> list[str]:
+    """Takes a parameter that lists keys out of `attrs`."""
+    named = attrs.pop(name, "")
+    keys = [key.strip() for key in named.split(",") if key.strip()]
+    if named and not keys:
+        raise serializers.ValidationError({name: f"Name a {name}, or leave it out."})
+    return keys
 
 
 class ActionTakenSerializer(Shape):
@@ -42,6 +49,7 @@ class ActionTakenSerializer(Shape):
 class NotificationSerializer(Shape):
     id = serializers.UUIDField()
     type = Text()
+    category = Text(allow_null=True, help_text="The one that its type has today.")
     actor = PersonSerializer(allow_null=True)
     entity = EntitySerializer(allow_null=True)
     message = Text(allow_blank=True, help_text="Plain text, in the reader's language.")

@@ -13,21 +13,26 @@ from notifications.models.types import MAX_TYPE_LENGTH
 from notifications.services.tenants import BRANDING, SENDERS
 from realtime.api.fields import RoomName
 
+_MAX_TYPES = 2000  # One call can name this many types, or categories.
+_MAX_EXCEPTED_TYPES = 100
+
+
+def _matrix(help_text: str, **options: Any) -> Dict:
+    row = Dict(child=Flag(allow_null=True), max_length=20)
+    return Dict(child=row, max_length=_MAX_TYPES, help_text=help_text, **options)
+
 
 class PreferencesSerializer(Shape):
     muted_types = List(
         child=Text(max_length=MAX_TYPE_LENGTH),
-        max_length=1000,
+        max_length=_MAX_TYPES,
         allow_null=True,
         help_text="With a tenant, null follows the user's own list again.",
     )
     required_types = List(child=Text(), read_only=True, help_text="These go whatever is chosen for them.")
     in_app_enabled = Flag()
-    channels = Dict(
-        child=Dict(child=Flag(allow_null=True), max_length=20),
-        max_length=1000,
-        help_text='As in {"like": {"push": true}}. Cells left out stay, and null restores the default.',
-    )
+    channels = _matrix('As in {"like": {"push": true}}. Cells left out stay, and null restores the default.')
+    categories = _matrix("Shaped like `channels`. A choice for a type wins over one for its category.")
     quiet_hours_start = Clock(allow_null=True)
     quiet_hours_end = Clock(allow_null=True)
     paused_until = Moment(allow_null=True)
@@ -48,6 +53,13 @@ class MuteSerializer(Shape):
     target = Text(read_only=True)
     entity = EntityKeySerializer(required=False, allow_null=True)
     room = RoomName(required=False, allow_null=True)
+    except_types = List(
+        child=Text(max_length=MAX_TYPE_LENGTH),
+        max_length=_MAX_EXCEPTED_TYPES,
+        required=False,
+        allow_null=True,
+        help_text="These types still arrive.",
+    )
     until = Moment(required=False, allow_null=True)
     created_at = Moment(read_only=True)
 
@@ -57,6 +69,7 @@ class TypeSerializer(Shape):
     priority = serializers.ChoiceField([name.lower() for name in Priority.names], required=False)
     channels = List(child=serializers.ChoiceField([]), required=False, max_length=10)
     built_in = Flag(read_only=True)
+    revision = Whole(read_only=True, help_text="It rises with each change.")
 
     def get_fields(self) -> dict[str, Any]:
         fields: dict[str, Any] = super().get_fields() | unchecked(definitions.TYPE)
@@ -117,10 +130,7 @@ class TenantSerializer(BrandingSerializer):
     def get_fields(self) -> dict[str, Any]:
         return super().get_fields() | unchecked(SENDERS)
 
-    channels = Dict(
-        child=Dict(child=Flag(allow_null=True), max_length=20),
-        max_length=1000,
-        required=False,
-        allow_null=True,
-        help_text='Defaults for its users, as in {"like": {"push": true}}.',
+    channels = _matrix(
+        'Defaults for its users, as in {"like": {"push": true}}.', required=False, allow_null=True
     )
+    categories = _matrix("The same, by category.", required=False, allow_null=True)

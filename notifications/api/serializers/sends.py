@@ -72,6 +72,7 @@ class ForecastSerializer(RecipientSerializer):
 
 class DryRunSerializer(TotalsSerializer):
     dry_run = Flag()
+    category = Text(allow_null=True)
     title = Text(allow_null=True)
     message = Text()
     delays = serializers.DictField(child=Whole(), help_text="The type's own, in seconds, by channel.")

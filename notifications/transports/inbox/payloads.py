@@ -16,6 +16,7 @@ from notifications.transports.inbox.source import load
 _IN_WEBHOOKS = (
     "id",
     "type",
+    "category",
     "actor",
     "entity",
     "message",
