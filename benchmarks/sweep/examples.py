@@ -12,7 +12,7 @@ from benchmarks.sweep.data import PASSWORD, ROOM, TENANT, TYPE, WORD
 from benchmarks.sweep.subjects import Subjects
 from chat import links as file_links
 from core.text.jsontext import Json
-from notifications.models import Notification
+from notifications.models import AddressRecipient, Notification
 from notifications.transports import links
 
 
@@ -55,6 +55,11 @@ def _linked_file(subjects: Subjects) -> Ask:
 def _reading_link(subjects: Subjects) -> Ask:
     url = links.reading_url(notification_id := str(subjects.notification_id), "/inbox/")
     return Ask(path={"notification_id": notification_id}, query=dict(parse_qsl(urlsplit(url).query)))
+
+
+def _unsubscribe_address(subjects: Subjects) -> Ask:
+    guest = AddressRecipient(address="guest@example.org", locale="en").as_reader()
+    return Ask(path={"token": links.address_unsubscribe_url(guest).rpartition("/")[2]})
 
 
 def _unsubscribe(subjects: Subjects) -> Ask:
@@ -160,6 +165,8 @@ ROUTES: dict[str, Example] = {
     "POST /settings/devices/log-out/": lambda it: Ask({"login": it.login_id}),
     "POST /settings/devices/disconnect/": lambda it: Ask({"connection": it.connection_id}),
     "POST /settings/devices/remove-push/": lambda it: Ask({"device": it.device_id}),
+    "GET /unsubscribe/address/<token>": _unsubscribe_address,
+    "POST /unsubscribe/address/<token>": _unsubscribe_address,
     "GET /unsubscribe/<token>": _unsubscribe,
     "POST /unsubscribe/<token>": _unsubscribe,
     "GET /read/<notification_id>": _reading_link,

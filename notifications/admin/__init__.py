@@ -1,3 +1,3 @@
-from notifications.admin import categories, contents, inboxes, revisions, sends, tenants, types
+from notifications.admin import categories, contents, emails, inboxes, revisions, sends, tenants, types
 
-__all__ = ["categories", "contents", "inboxes", "revisions", "sends", "tenants", "types"]
+__all__ = ["categories", "contents", "emails", "inboxes", "revisions", "sends", "tenants", "types"]

@@ -13,8 +13,10 @@ from core.errors import NotFound
 from core.http.paths import path_to
 from core.ids import clean_id
 from notifications.models import Notification
+from notifications.models.emails import is_address
 
 _SALT = "transports.unsubscribe"
+_ADDRESS_SALT = "transports.unsubscribe_address"
 
 
 def own(path: str) -> str:
@@ -24,6 +26,8 @@ def own(path: str) -> str:
 
 def unsubscribe_url(user: User) -> str:
     """It never expires, and stops working when the user's address changes."""
+    if is_address(user.id):
+        return address_unsubscribe_url(user)
     token = f"{signing.b64_encode(user.id.encode()).decode()}.{_signature(user)}"
     return own(path_to("transports:unsubscribe", token))
 
@@ -37,6 +41,21 @@ def user_to_unsubscribe(token: str) -> User:
     if user is None or not constant_time_compare(signature, _signature(user)):
         raise NotFound(_("This link no longer works. You can turn email off in your settings."))
     return user
+
+
+def address_unsubscribe_url(reader: User) -> str:
+    """The link holds the address itself, and so works after its send has been forgotten."""
+    token = signing.Signer(salt=_ADDRESS_SALT, sep=".").sign_object([reader.email, reader.locale])
+    return own(path_to("transports:unsubscribe-address", token))
+
+
+def address_to_unsubscribe(token: str) -> tuple[str, str]:
+    """Returns the address and its locale."""
+    try:
+        address, locale = signing.Signer(salt=_ADDRESS_SALT, sep=".").unsign_object(token)
+    except signing.BadSignature:
+        raise NotFound from None
+    return address, locale
 
 
 def choice_url(user: User, notification_id: UUID, action: str) -> str:

@@ -42,6 +42,7 @@ OPEN_PAGES = {
     "service-worker.js",
     "signup/",
     "unsubscribe/<str:token>",
+    "unsubscribe/address/<str:token>",
 }
 # Parts of a path that name nothing of another user's. The gateway's tests cover `connection_id`.
 NOT_OWNED = {"user_id", "emoji", "target", "channel", "key", "connection_id"}
