@@ -10,10 +10,11 @@ from django.conf import settings
 from django.utils.functional import cached_property
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
+from rest_framework.validators import ProhibitSurrogateCharactersValidator
 
 from core.api.errors import MAX_FIELDS_NAMED, invalid
 from core.ids import ID_SCHEMA, clean_id
-from core.text.jsontext import Json, dumps
+from core.text.jsontext import UNSTORABLE_TEXT, Json, dumps, is_storable
 
 MAX_SEQ = 2**53
 
@@ -134,13 +135,22 @@ class Ids(List):
 
 
 class Text(serializers.CharField):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        # That one goes through the characters in Python, which takes longer than all the rest of a call.
+        self.validators = [
+            check for check in self.validators if not isinstance(check, ProhibitSurrogateCharactersValidator)
+        ]
+
     def to_internal_value(self, data: Any) -> str:
         if not isinstance(data, str):
             self.fail("invalid")
         text = super().to_internal_value(data)
         if self.max_length is not None and len(text) > self.max_length:
-            # This comes before DRF looks at each character.
+            # This comes before any validator reads the text.
             self.fail("max_length", max_length=self.max_length)
+        if not is_storable(text):
+            raise serializers.ValidationError(UNSTORABLE_TEXT)
         return text
 
 
