@@ -3,6 +3,8 @@
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
+from psycopg.errors import LockNotAvailable
+
 from core.db import sql
 from core.db.transactions import OUTAGES, atomic
 
@@ -12,7 +14,6 @@ R = TypeVar("R")
 # It gives a result or an error for each item, and changes nothing for an item that gets an error.
 Service = Callable[[Sequence[T]], Sequence[R | Exception]]
 
-_LOCK_NOT_AVAILABLE = "55P03"
 _LEAST_PATIENCE = 0.001
 
 
@@ -33,7 +34,7 @@ def run(service: Service[T, R], items: Sequence[T], *, patience: float | None) -
         try:
             outcomes += service(part) if patience is None else _commit(service, part, patience)
         except Exception as error:
-            is_locked = getattr(error.__cause__, "sqlstate", None) == _LOCK_NOT_AVAILABLE
+            is_locked = isinstance(error.__cause__, LockNotAvailable)
             if isinstance(error, OUTAGES) and not is_locked:
                 return outcomes + [error] * (len(items) - len(outcomes))
             if len(part) == 1:

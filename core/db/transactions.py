@@ -16,6 +16,7 @@ from django.db import (
     connections,
     transaction,
 )
+from psycopg.errors import DeadlockDetected
 
 from core.db import sql
 
@@ -25,7 +26,6 @@ R = TypeVar("R")
 OUTAGES = (OperationalError, InterfaceError)
 
 _ATTEMPTS = 5
-_DEADLOCK = "40P01"
 
 
 def atomic(function: Callable[P, R]) -> Callable[P, R]:
@@ -43,7 +43,7 @@ def atomic(function: Callable[P, R]) -> Callable[P, R]:
                     return function(*args, **kwargs)
             except OperationalError as error:
                 attempts_left -= 1
-                if not attempts_left or getattr(error.__cause__, "sqlstate", None) != _DEADLOCK:
+                if not attempts_left or not isinstance(error.__cause__, DeadlockDetected):
                     raise
                 time.sleep(random.uniform(0, 0.05))
 

@@ -9,6 +9,7 @@ from datetime import UTC, datetime
 
 from django.db import OperationalError, transaction
 from django.utils import timezone
+from psycopg.errors import LockNotAvailable
 
 from core.db import sql
 
@@ -19,7 +20,6 @@ MONTHS_AHEAD = 3
 
 # Each partition costs every query some planning, so a stray date does not get one.
 _MONTHS_BACK = 20 * 12
-_LOCK_NOT_AVAILABLE = "55P03"
 
 
 def month_of(moment: datetime, offset: int = 0) -> datetime:
@@ -102,6 +102,6 @@ def _alter(month: datetime, *, present: bool, statements: list[tuple[str, list[d
                     sql.execute(statement, params)
             sql.execute("SET LOCAL lock_timeout = DEFAULT")
     except OperationalError as error:
-        if getattr(error.__cause__, "sqlstate", None) != _LOCK_NOT_AVAILABLE:
+        if not isinstance(error.__cause__, LockNotAvailable):
             raise
         logger.info("The partition %s is left for next time, since its table is busy.", _name(month))
