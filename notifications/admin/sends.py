@@ -26,6 +26,7 @@ from notifications.models import (
 )
 from notifications.models.emails import id_for_address
 from notifications.selectors.channel_counts import channel_counts
+from notifications.transports.inbox import missing
 
 _COUNTS = ["online", "offline", "deduplicated", "skipped", "held", "failed"]
 
@@ -81,6 +82,7 @@ class SendAdmin(WithContentAdmin):
         # Its progress is asked for each second. That shows no text, and so is not logged.
         if wants_fragment(request):
             return TemplateResponse(request, "admin/belfry/send_progress.html", context)
+        context["missing"] = missing.in_send(send)
         return super().render_change_form(request, context, *args, **kwargs)
 
     def add_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:

@@ -30,6 +30,7 @@ from notifications.selectors.channel_counts import channel_counts
 from notifications.selectors.sends import describe_deliveries, sends_with
 from notifications.services.sending import notify_each, parse_sends, submission
 from notifications.transports.channels import not_sent
+from notifications.transports.inbox import missing
 
 
 class BatchView(ApiView):
@@ -88,7 +89,8 @@ class SendView(ApiView):
     @allow(key=Scope.NOTIFICATIONS)
     def get(self, request: Request, send_id: str) -> Response:
         send = selectors.send_by_id(send_id)
-        return Response(selectors.describe_send(send) | {"channels": channel_counts(send)})
+        details = {"channels": channel_counts(send), "missing": missing.in_send(send)}
+        return Response(selectors.describe_send(send) | details)
 
 
 class CancelView(ApiView):

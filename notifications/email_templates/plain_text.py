@@ -44,13 +44,16 @@ class _Simplifier:
     def __init__(self, link: Callable[[str], str]) -> None:
         self._link, self._tree, self._count = link, TreeBuilder(), 0
         self._open: list[tuple[str, str]] = []  # Each has its tag, and the text that follows it.
+        self._for_layout = [False]  # It says of each open table whether its rows are paragraphs.
         self._tree.start("body", {})
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
         self._count += 1
         limit(self._count, _MAX_ELEMENTS, "it has too many tags to make a text part from")
         style, name = attributes.get("style", ""), _READ_AS.get(tag, tag)
-        if tag == "table" and attributes.get("role") == "presentation":  # Its rows are paragraphs.
+        if tag == "table":
+            self._for_layout.append(attributes.get("role") == "presentation")
+        elif tag == "tr" and self._for_layout[-1]:
             name = "p"
         kept = {"style": "white-space: pre"} if _KEEPS_LINES.search(style) else {}
         if "hidden" in attributes or _HIDDEN.search(style):
@@ -65,6 +68,8 @@ class _Simplifier:
     def end(self, tag: str) -> None:
         name, suffix = self._open.pop()
         self._tree.data(suffix)
+        if tag == "table":
+            self._for_layout.pop()
         if len(self._open) < _MAX_DEPTH:
             self._tree.end(name)
 

@@ -17,6 +17,7 @@ from notifications.engine.drafts import Draft, parse_send
 from notifications.engine.planning import Part, Plan
 from notifications.models import Channel, DeliveryState, Notification, Send
 from notifications.services.sending import submission
+from notifications.transports.inbox import missing
 from realtime.services import presence
 
 
@@ -52,6 +53,7 @@ def _forecast(draft: Draft, send: Send) -> Json:
         shown_ids = user_ids[: settings.BELFRY_DRY_RUN_RESULTS - len(results)]
         results += [_describe(user_id, plan_of[user_id]) for user_id in shown_ids]
     alerted = [result["user"] for result in results if set(result["channels"]) - {Channel.IN_APP}]
+    lacking = missing.in_draft(draft, send.content, [result["user"] for result in results])
     for result in results:
         if result["user"] in draft.addresses:
             result["address"] = draft.addresses[result.pop("user")]["address"]
@@ -69,6 +71,7 @@ def _forecast(draft: Draft, send: Send) -> Json:
         "delays": {} if notification_type.required else dict(notification_type.delays),
         "not_configured": channels.unconfigured(notification_type.channels),
         "warnings": dead_links.warnings_for(send.content, alerted),
+        "missing": lacking,
         "results": results,
         "truncated": len(results) < counts.total(),
     }

@@ -24,11 +24,10 @@ from notifications.transports.channels import envelopes, reasons
 from notifications.transports.channels.bundles import Bundle
 from notifications.transports.channels.email import EmailChannel
 from notifications.transports.channels.registry import all_channels
+from notifications.transports.inbox import missing
 from notifications.transports.inbox.notices import NoticeWriter
 from notifications.transports.models import INBOX, Addressee, Alert
 from notifications.transports.providers.email import layout
-
-_NOBODY = {"id": "example", "username": "ada", "display_name": "Ada Example", "email": "ada@example.com"}
 
 
 class Preview(NamedTuple):
@@ -36,11 +35,17 @@ class Preview(NamedTuple):
     message: str
     reader: User
     notice: Notice  # It is the email's.
+    missing: list[str]
 
     def describe(self) -> Json:
         """The links that would act for the reader lead nowhere, so a preview gives no power over them."""
         email = layout.lay_out(self.reader, self.notice, unsubscribe_url="#")
-        return {"title": self.title, "message": self.message, "email": email._asdict()}
+        return {
+            "title": self.title,
+            "message": self.message,
+            "email": email._asdict(),
+            "missing": self.missing,
+        }
 
 
 def preview(key: str, /, *, locale: Any = None, **send: Any) -> Preview:
@@ -55,7 +60,8 @@ def preview(key: str, /, *, locale: Any = None, **send: Any) -> Preview:
         raise Invalid.field("locale", "Use a language tag, such as en or pt-BR.")
     has_audience = any(send.get(name) not in (None, False) for name in drafts.AUDIENCES)
     draft = drafts.parse_send(send | {"type": key} | ({} if has_audience else {"recipients": []}))
-    reader = _reader(next(iter(send.get("recipients") or ()), ""))
+    known = _reader(next(iter(send.get("recipients") or ()), ""))
+    reader = known or missing.made_up_reader()
     reader.locale = locale or reader.locale
     content = audience.unsaved_send(draft).content
     sample = Notification(user_id=reader.id, content=content, actor_id=content.actor_id)
@@ -80,10 +86,11 @@ def preview(key: str, /, *, locale: Any = None, **send: Any) -> Preview:
             notice = replace(notice, envelope=replace(notice.envelope, cc=(), bcc=())).rendered()
         except TemplateError as error:
             raise Invalid.field(f"email.{error.path}", str(error), code="template_error") from None
-    return Preview(shown["title"], shown["message"], reader, notice)
+    lacking = missing.for_readers(content, [known] if known else [], locale=reader.locale)
+    return Preview(shown["title"], shown["message"], reader, notice, lacking)
 
 
-def _reader(given: Any) -> User:
+def _reader(given: Any) -> User | None:
     """Returns the recipient as the send would leave them, without storing anything."""
     ids, users, addresses = RECIPIENTS.clean([given] if given != "" else [])
     for recipient_id, row in addresses.items():
@@ -93,7 +100,7 @@ def _reader(given: Any) -> User:
         reader = reader or User(id=user_id, username=user_id, password=UNUSABLE_PASSWORD_PREFIX)
         for name in fields.keys() - {"password"}:
             setattr(reader, name, fields[name])
-    return reader or User(**_NOBODY)
+    return reader
 
 
 def send_test(made: Preview, *, to: User) -> None:

@@ -108,6 +108,7 @@ class PreviewSerializer(Shape):
     title = Text(allow_null=True)
     message = Text()
     email = LetterSerializer()
+    missing = List(child=Text(), help_text="The variables of the type's templates that have no value.")
 
 
 class BrandingSerializer(Shape):

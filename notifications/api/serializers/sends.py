@@ -56,6 +56,7 @@ class SendDetailsSerializer(SendSerializer):
         child=serializers.DictField(child=Whole()),
         help_text="For each channel, a count of deliveries by state.",
     )
+    missing = List(child=Text(), help_text="The variables of the type's templates that have no value.")
 
 
 class RecipientSerializer(Shape):
@@ -80,6 +81,7 @@ class DryRunSerializer(TotalsSerializer):
         child=Text(), help_text="The type's channels for which this server has no provider."
     )
     warnings = List(child=Text(), help_text="Links that alerts would leave out, and what to set.")
+    missing = List(child=Text(), help_text="The variables of the type's templates that have no value.")
     results = ForecastSerializer(many=True)
     truncated = Flag()
 

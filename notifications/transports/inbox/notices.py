@@ -1,6 +1,6 @@
 """Writes what a notification says to someone who is away. Its reader's language is active."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -13,11 +13,14 @@ from accounts.models import User
 from core.text.jsontext import Json
 from notifications import catalog, destinations, email_templates
 from notifications.describing import Describer, Group, contents_of
-from notifications.models import Notification, Tenant
+from notifications.models import Content, Notification, Tenant
 from notifications.models.emails import is_address
 from notifications.selectors import describe_branding
 from notifications.transports import links
 from notifications.transports.base import Button, Envelope, Notice
+
+_NAMED_ACTORS = 3
+_MAX_ITEMS = 100
 
 
 class NoticeWriter:
@@ -30,10 +33,11 @@ class NoticeWriter:
             named
         )
 
-    def write(self, notification: Notification, user: User, group: Group | None = None) -> Notice:
-        content = notification.content
+    def write(self, notification: Notification, user: User, batch: Sequence[Notification] = ()) -> Notice:
+        """`batch` has all the notifications that it stands for, oldest first, if there are several."""
+        content, group = notification.content, _group_of(batch)
         shown = self._describer.one(notification, user.locale, group)
-        tenant = describe_branding(self._tenants[content.tenant]) if content.tenant else None
+        tenant = self._branding(content)
         title, body = shown["message"], ""
         if shown["title"] or content.type == catalog.SYSTEM:
             title, body = shown["title"] or content.entity_title or _("Announcement"), title
@@ -47,7 +51,7 @@ class NoticeWriter:
         notice = Notice(
             title=title,
             body=body,
-            url=destinations.for_alert(shown["url"] or "", user, tenant) or destinations.inbox(user, tenant),
+            url=_url(shown, user, tenant),
             data={
                 **(content.push_data or {}),
                 "notification_id": str(notification.id),
@@ -69,23 +73,64 @@ class NoticeWriter:
         )
         if not (email := self._describer.type_in(content.type, user.locale).email):
             return notice
-        values = self._values(shown, notice, user) | {"count": group.size if group else 1}
-        notice = replace(notice, envelope=Envelope(email.get("from", ""), email.get("reply_to", "")))
-        return replace(notice, template=partial(email_templates.render, email, values))
+        values = self.template_values(notification, user, batch, shown)
+        absolute = partial(destinations.for_alert, reader=user, tenant=tenant)
+        return replace(
+            notice,
+            envelope=Envelope(email.get("from", ""), email.get("reply_to", "")),
+            template=partial(email_templates.render, email, values, absolute),
+        )
 
-    def _values(self, shown: Json, notice: Notice, user: User) -> Json:
+    def template_values(
+        self,
+        notification: Notification,
+        user: User,
+        batch: Sequence[Notification] = (),
+        shown: Json | None = None,
+    ) -> Json:
         """Returns plain values only, so that a template can reach nothing else."""
-        actor = self._describer.person(notice.actor_id)
+        content = notification.content
+        shown = shown or self._describer.one(notification, user.locale)
+        tenant, newest = self._branding(content), self._item(notification, shown, user)
+        items = [self._item(row, self._describer.one(row, user.locale), user) for row in batch[:_MAX_ITEMS]]
         own = {name: getattr(user, name) for name in ("email", "phone", "locale", "timezone", "data")}
+        is_required = self._describer.type_in(content.type, user.locale).required
         return {
+            **{name: newest[name] for name in ("actor", "entity", "data", "message", "url")},
             "user": accounts.describe(user) | own | ({"id": None} if is_address(user.id) else {}),
-            "actor": actor and accounts.describe(actor) | {"data": actor.data},
-            "entity": shown["entity"] and shown["entity"] | {"url": notice.url or None},
-            "tenant": notice.tenant,
-            **{name: shown[name] for name in ("data", "message", "title")},
-            "url": notice.url or None,
-            "image_url": notice.image or None,
+            "tenant": tenant,
+            "title": shown["title"],
+            "image_url": destinations.on_product(content.image_url, tenant) or None,
+            "count": len(batch) or 1,
+            "items": items or [newest],
+            "unsubscribe_url": None if is_required else email_templates.UNSUBSCRIBE_URL,
         }
+
+    def _item(self, notification: Notification, shown: Json, user: User) -> Json:
+        actor = self._describer.person(notification.actor_id)
+        url = _url(shown, user, self._branding(notification.content)) or None
+        return {
+            "actor": actor and accounts.describe(actor) | {"data": actor.data},
+            "entity": shown["entity"] and shown["entity"] | {"url": url},
+            "data": shown["data"],
+            "message": shown["message"],
+            "url": url,
+            "created_at": notification.created_at.isoformat(),
+        }
+
+    def _branding(self, content: Content) -> Json | None:
+        return describe_branding(self._tenants[content.tenant]) if content.tenant else None
+
+
+def _url(shown: Json, user: User, tenant: Json | None) -> str:
+    return destinations.for_alert(shown["url"] or "", user, tenant) or destinations.inbox(user, tenant)
+
+
+def _group_of(batch: Sequence[Notification]) -> Group | None:
+    if not batch:
+        return None
+    people = [*dict.fromkeys(notification.actor_id for notification in reversed(batch))]
+    return Group(len(batch), len(batch), len(people), people[:_NAMED_ACTORS])
 
 
 def _button(given: Json, notification: Notification, user: User, tenant: Json | None) -> Button:

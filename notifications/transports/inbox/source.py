@@ -8,14 +8,11 @@ from django.utils import timezone
 
 from core.db.sql import among
 from notifications import visibility
-from notifications.describing import Group
 from notifications.engine.retract import retracted_among
 from notifications.models import Acknowledgement, Notification, Reason, State
 from notifications.transports.base import Notice
 from notifications.transports.inbox.notices import NoticeWriter
 from notifications.transports.models import Alert
-
-_NAMED_ACTORS = 3
 
 
 def describe(alerts: Sequence[Alert]) -> list[Notice | str]:
@@ -35,17 +32,12 @@ def describe(alerts: Sequence[Alert]) -> list[Notice | str]:
         if notification.state in {State.ARCHIVED, State.SNOOZED} and not alert.required:
             return notification.state
         has_arrived = 0 < alert.seq <= acknowledged.get(alert.user.id, 0)
-        return replace(writer.write(notification, alert.user, _batch_of(alert)), acknowledged=has_arrived)
+        earlier = [found[row.ref] for row in alert.earlier if row.ref in found]
+        batch = [*(row for row in earlier if row.id not in ended), notification]
+        notice = writer.write(notification, alert.user, batch if len(batch) > 1 else ())
+        return replace(notice, acknowledged=has_arrived)
 
     return [answer(alert) for alert in alerts]
-
-
-def _batch_of(alert: Alert) -> Group | None:
-    if not alert.earlier:
-        return None
-    actors = [member.notice.actor_id for member in (alert, *reversed(alert.earlier))]
-    people = [*dict.fromkeys(actors)]
-    return Group(len(actors), len(actors), len(people), people[:_NAMED_ACTORS])
 
 
 def load(ids: Sequence[str]) -> tuple[dict[str, Notification], dict[UUID, str]]:
