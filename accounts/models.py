@@ -154,6 +154,11 @@ class Block(models.Model):
         editable=False,
         help_text="The blocker could see this person then, so their list of blocks keeps the name.",
     )
+    seen_as = models.JSONField(
+        null=True,
+        editable=False,
+        help_text="The person's name and picture at that time. The blocker sees no later ones.",
+    )
     created_at = models.DateTimeField(default=now, editable=False)
 
     class Meta:

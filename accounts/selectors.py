@@ -39,6 +39,19 @@ def describe(user: User) -> Json:
     }
 
 
+def describe_as_blocked(block: Block) -> Json:
+    """Returns what a blocker sees of someone. A new name or picture would be a way around the block."""
+    unnamed = {"id": block.blocked_id, "username": block.blocked_id, "display_name": "", "avatar_url": None}
+    return block.seen_as or unnamed
+
+
+def describe_for(reader: User, users: Sequence[User]) -> list[Json]:
+    """Describes these users, in order, as the reader sees them."""
+    blocks = reader.blocks.filter(blocked__in=among(user.id for user in users))
+    blocked = {block.blocked_id: describe_as_blocked(block) | {"blocked": True} for block in blocks}
+    return [blocked.get(user.id) or describe(user) for user in users]
+
+
 def describe_blocked(user: User, blocks: Sequence[Block]) -> list[Json]:
     """Describes the blocked users.
 
@@ -46,7 +59,7 @@ def describe_blocked(user: User, blocks: Sequence[Block]) -> list[Json]:
     """
     shown = visible_to(user).in_bulk([block.blocked_id for block in blocks])
     return [
-        describe(shown[block.blocked_id]) if block.blocked_id in shown else {"id": block.blocked_id}
+        describe_as_blocked(block) if block.blocked_id in shown else {"id": block.blocked_id}
         for block in blocks
     ]
 

@@ -13,7 +13,7 @@ from accounts.auth.revocation import revoke_all
 from accounts.models import Block, User
 from accounts.people.acquaintances import visible_to
 from accounts.personal_data.privacy import being_erased
-from accounts.selectors import users_by_id
+from accounts.selectors import describe, users_by_id
 from core.db.transactions import after_commit, atomic
 from core.errors import Conflict, Invalid
 
@@ -81,7 +81,9 @@ def block(*, blocker: User, blocked: User | str) -> None:
         raise Conflict(f"You can block at most {MAX_BLOCKS} people.", code="too_many_blocks")
     # The block removes this person's notifications, which may be all that made them visible.
     was_visible = visible_to(blocker).filter(id=blocked_id).exists()
-    if blocker.blocks.get_or_create(blocked_id=blocked_id, defaults={"was_visible": was_visible})[1]:
+    person = User.objects.filter(id=blocked_id).first()
+    then = {"was_visible": was_visible, "seen_as": person and describe(person)}
+    if blocker.blocks.get_or_create(blocked_id=blocked_id, defaults=then)[1]:
         hooks.block_changed(blocker.id, blocked_id)
 
 

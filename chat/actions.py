@@ -5,6 +5,7 @@ An actor of None is a backend.
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple
 
 from django.conf import settings
@@ -15,11 +16,15 @@ from accounts.selectors import UnknownUser, users_by_id
 from chat.api import inputs
 from chat.models import Attachment, Chat, Message
 from chat.selectors import NoSuchChat, attachment_for, chat_for, chats_for, message_for
-from chat.selectors.describing import as_seen_by, describe_attachment, describe_chat, describe_message
+from chat.selectors.describing import describe_attachment, describe_chat, describe_message
 from chat.selectors.notices import describe_notice
+from chat.selectors.sight import as_seen_by
 from chat.services import (
+    archive,
     attachments,
     chats,
+    choices,
+    deleting,
     members,
     messages,
     notices,
@@ -27,9 +32,11 @@ from chat.services import (
     reactions,
     restarts,
     strangers,
+    streams,
     typing,
 )
-from chat.services.sending import MessageDraft, Sent, send_messages
+from chat.services.drafts import MessageDraft
+from chat.services.sending import Sent, send_messages
 from core.api.fields import Shape
 from core.db.group_commit import run_alone
 from core.db.transactions import atomic
@@ -85,9 +92,10 @@ def _create(actor: User | None, _: None, given: Json) -> Result:
         key=key,
         managed=given.get("managed", bool(key) and "creator" not in given),
         data=given["data"],
+        tenant=given.get("tenant") or "",
     )
     if actor and terms != chats.NO_TERMS:
-        raise Forbidden("Only an API key may give managed, key or data.", code="key_required")
+        raise Forbidden("Only an API key may give managed, key, tenant or data.", code="key_required")
     if existing := chats.chat_with_key(terms.key):
         restarts.require_same(existing, given)
         return Result(describe_chat(existing, None))
@@ -119,10 +127,20 @@ def _change(actor: User | None, chat: Chat, given: Json) -> None:
         chats.govern_chat(chat=chat, changes=terms)
     if "title" in given:
         chats.rename_chat(actor=actor, chat=chat, title=given["title"])
+    if "muted" not in given and "archived" not in given:
+        return
+    if actor is None:
+        raise Forbidden(
+            "Muting and archiving are a member's own choice. Send a user token.", code="user_required"
+        )
+    if "archived" in given:
+        archive.set_archived(user=actor, chat=chat, archived=given["archived"])
     if "muted" in given:
-        if actor is None:
-            raise Forbidden("Muting is a member's own choice. Send a user token.", code="user_required")
         chats.mute_chat(user=actor, chat=chat, muted=given["muted"])
+
+
+def _delete_chat(actor: None, chat: Chat, given: Json) -> None:
+    deleting.delete_chat(chat=chat)
 
 
 def _members(actor: User | None, chat: Chat, given: Json) -> Result:
@@ -171,10 +189,11 @@ def send_all(calls: Sequence[SendCall]) -> list[Result | Problem]:
 
     def drafts(signed: list[tuple[SendCall, User]]) -> list[MessageDraft | Problem]:
         found = chats_for((sender, call.chat_id) for call, sender in signed)
-        return [
-            _draft(call.actor, sender, chat, call.given) if chat else NoSuchChat()
+        placed = [
+            (call.actor, sender, chat, call.given) if chat else NoSuchChat()
             for (call, sender), chat in zip(signed, found, strict=True)
         ]
+        return try_each(lambda parts: _draft(*parts), placed)
 
     return try_together(_send_drafts, try_together(drafts, try_each(with_sender, calls)))
 
@@ -187,6 +206,8 @@ def is_quick_to_send(body: Json) -> bool:
 
 
 def _draft(actor: User | None, sender: User, chat: Chat, given: Json) -> MessageDraft:
+    if actor and (given["actions"] or given["streaming"]):
+        raise Forbidden("Only an API key may give actions or streaming.", code="key_required")
     return MessageDraft(
         sender=sender,
         chat=chat,
@@ -195,13 +216,16 @@ def _draft(actor: User | None, sender: User, chat: Chat, given: Json) -> Message
         reply_to=given["reply_to"],
         attachment_ids=given["attachments"],
         by_backend=actor is None,
+        data=given["data"],
+        actions=given["actions"] or (),
+        streaming=given["streaming"],
     )
 
 
 def _send_drafts(drafts: Sequence[MessageDraft]) -> list[Result | Problem]:
     def answers(done: list[tuple[MessageDraft, Sent]]) -> list[Result]:
-        viewers = [None if draft.by_backend else draft.sender for draft, _ in done]
-        seen = as_seen_by(viewers, [sent.shown for _, sent in done])
+        readers = [None if draft.by_backend or sent.is_uniform else draft.sender.id for draft, sent in done]
+        seen = as_seen_by(readers, [sent.shown for _, sent in done])
         return [Result(shown, sent.created) for shown, (_, sent) in zip(seen, done, strict=True)]
 
     outcomes = zip(drafts, send_messages(drafts), strict=True)
@@ -221,7 +245,21 @@ def _edit(user: User, message: Message, given: Json) -> Result:
 
 def _delete(actor: User | None, message: Message, given: Json) -> Result:
     messages.delete_message(actor=actor, message=message)
-    return Result(describe_message(message))
+    return Result(describe_message(message, actor))
+
+
+def _append(actor: None, message: Message, given: Json) -> Result:
+    return Result(streams.append_one(message=message, **given))
+
+
+def _stop(actor: User | None, message: Message, given: Json) -> Result:
+    streams.stop(actor=actor, message=message)
+    return Result(describe_message(message, actor))
+
+
+def _act(user: User, message: Message, given: Json) -> Result:
+    choices.take_action(user=user, message=message, **given)
+    return Result(describe_message(message, user))
 
 
 def _hide(user: User, message: Message, given: Json) -> None:
@@ -260,6 +298,7 @@ def _acting(
 
 _CHAT, _MESSAGE = Subject("chat_id", chat_for), Subject("message_id", message_for)
 _FILE = Subject("attachment_id", attachment_for)
+_for_backends = partial(Action, for_backends=True, for_users=False, on_sockets=False)
 
 ACTIONS = (
     CREATE := Action("chat:create", None, inputs.NewChatSerializer, _create, for_backends=True),
@@ -276,15 +315,11 @@ ACTIONS = (
     DELETE := Action("message:delete", _MESSAGE, None, _delete, for_backends=True),
     HIDE := Action("message:hide", _MESSAGE, None, _hide),
     REACT := Action("message:react", _MESSAGE, inputs.ReactSerializer, _react),
-    NOTICE := Action(
-        "chat:notice",
-        _CHAT,
-        inputs.NewNoticeSerializer,
-        _notice,
-        for_backends=True,
-        for_users=False,
-        on_sockets=False,
-    ),
+    ACT := Action("message:act", _MESSAGE, inputs.ChoiceOfActionSerializer, _act),
+    STOP := Action("message:stop", _MESSAGE, None, _stop, for_backends=True),
+    APPEND := _for_backends("message:append", _MESSAGE, inputs.AppendSerializer, _append),
+    NOTICE := _for_backends("chat:notice", _CHAT, inputs.NewNoticeSerializer, _notice),
+    DELETE_CHAT := _for_backends("chat:delete", _CHAT, None, _delete_chat),
     UPLOAD := Action("file:upload", _CHAT, inputs.UploadSerializer, _upload, on_sockets=False),
     DISCARD := Action("file:discard", _FILE, None, _discard, on_sockets=False),
 )

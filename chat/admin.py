@@ -15,6 +15,8 @@ from chat.models import (
     AlertJob,
     Attachment,
     Chat,
+    Choice,
+    Decline,
     HiddenMessage,
     Member,
     Message,
@@ -23,6 +25,8 @@ from chat.models import (
     ReceiptClock,
     Revision,
     SearchText,
+    Stream,
+    StreamPart,
 )
 from chat.services import chats, members, messages, retention
 from core.admin import ReadOnlyAdmin
@@ -42,6 +46,7 @@ class ChatAdmin(ReadOnlyAdmin):
         "kind",
         "title",
         "key",
+        "tenant",
         "managed",
         "frozen",
         "data",
@@ -51,7 +56,7 @@ class ChatAdmin(ReadOnlyAdmin):
         "contents",
     ]
     list_filter = ["kind"]
-    search_fields = ["=id", "=room", "=key", "title"]
+    search_fields = ["=id", "=room", "=key", "=tenant", "title"]
     actions = ["freeze", "unfreeze"]
 
     def contents(self, chat: Chat) -> str:
@@ -107,6 +112,9 @@ class MessageAdmin(ReadOnlyAdmin):
         "seq",
         "sender",
         "content",
+        "data",
+        "actions_offered",
+        "stream",
         "created_at",
         "edited_at",
         "deleted_at",
@@ -117,8 +125,18 @@ class MessageAdmin(ReadOnlyAdmin):
     search_help_text = "The id of a message or a chat, or a sender."
     actions = ["remove"]
 
+    @admin.display(description="Actions")
+    def actions_offered(self, message: Message) -> str:
+        return ", ".join(f"{action['label']} ({action['id']})" for action in message.actions or ())
+
     def more(self, message: Message) -> str:
-        return _links(message.id, revision="Earlier text", attachment="Attachments", reaction="Reactions")
+        return _links(
+            message.id,
+            revision="Earlier text",
+            attachment="Attachments",
+            reaction="Reactions",
+            choice="Choices",
+        )
 
     @admin.action(description="Delete for everyone", permissions=["operate"])
     def remove(self, request: HttpRequest, queryset: QuerySet[Message]) -> HttpResponse | None:
@@ -173,8 +191,27 @@ class SearchTextAdmin(ReadOnlyAdmin):
     search_fields = ["=message"]
 
 
-@admin.register(Acceptance)
-class AcceptanceAdmin(ReadOnlyAdmin):
+@admin.register(Choice)
+class ChoiceAdmin(ReadOnlyAdmin):
+    list_display = ["id", "message_id", "user", "action", "created_at"]
+    search_fields = ["=message", "=user"]
+
+
+@admin.register(Stream)
+class StreamAdmin(ReadOnlyAdmin):
+    list_display = ["message_id", "chat_id", "sender", "length", "due_at"]
+    search_fields = ["=chat", "=sender"]
+
+
+@admin.register(StreamPart)
+class StreamPartAdmin(ReadOnlyAdmin):
+    private = True
+    list_display = ["id", "stream_id", "offset"]
+    search_fields = ["=id"]
+
+
+@admin.register(Acceptance, Decline)
+class AnsweredRequestAdmin(ReadOnlyAdmin):
     list_display = ["id", "user", "other"]
     search_fields = ["=user", "=other"]
 

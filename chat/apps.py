@@ -10,6 +10,7 @@ class ChatConfig(AppConfig):
         from chat import events, privacy
         from chat.alerts import content, jobs  # noqa: F401
         from chat.api import commands
+        from chat.selectors import streams
         from chat.selectors.unread import unread_chat_counts
         from chat.services import announcing, policy, positions, receipts, retention
         from core.background import schedule
@@ -25,6 +26,8 @@ class ChatConfig(AppConfig):
         registry.acknowledged.add(positions.record_acks)
         registry.subscribed.add(receipts.on_subscribing)
         registry.arrived.add(receipts.on_arriving)
+        registry.subscribed.add(streams.on_subscribing)
+        registry.arrived.add(streams.on_arriving)
         alerts.sources[content.SOURCE] = content.describe_alerts
         webhooks.renderers[content.WEBHOOK] = content.describe_webhooks
         hooks.block_changed.add(announcing.on_block_changed)

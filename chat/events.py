@@ -3,16 +3,18 @@
 from collections.abc import Callable, Sequence
 
 from chat import selectors
-from chat.models import Chat, Message, Notice, Reaction
+from chat.models import Chat, Choice, Message, Notice, Reaction
 from chat.selectors import describing
-from chat.selectors.notices import notices_by_id
+from chat.selectors.notices import notice_as_seen, notices_by_id
+from chat.selectors.sight import Sight, blocks_within, describe_choice
 from core.text.jsontext import Json
 from realtime.events.log import NewEvent
 from realtime.names import id_of, user_room
-from realtime.registry import StoredEvent
+from realtime.registry import PerReader, StoredEvent
 
 ADDED = "chat:added"
 REQUESTED = "chat:requested"
+EDITED = "message:edited"
 DELETED = "message:deleted"
 
 _MESSAGE, _REACTION, _VIEW = "chat.message", "chat.reaction", "chat.view"
@@ -58,8 +60,29 @@ def hidden(message: Message, user_id: str) -> NewEvent:
     )
 
 
+def acted(choice: Choice) -> NewEvent:
+    about = {"chat_id": choice.message.chat_id, "message_id": choice.message_id}
+    return NewEvent(
+        user_room(choice.user_id), "message:acted", about | {"action_taken": describe_choice(choice)}
+    )
+
+
+def block_changed(blocker_id: str, blocked_id: str, *, blocked: bool) -> NewEvent:
+    return NewEvent(user_room(blocker_id), "block:changed", {"user_id": blocked_id, "blocked": blocked})
+
+
+def _per_reader(lines: dict[str, Json], view: Callable[[Sight, str, Json], Json]) -> dict[str, Json]:
+    sight = Sight.of_members(lines.values())
+
+    def tailor(line: Json) -> Json:
+        readers = sight.readers_apart(line)
+        return PerReader(line, readers, lambda reader_id: view(sight, reader_id, line)) if readers else line
+
+    return {line_id: tailor(line) for line_id, line in lines.items()}
+
+
 def _render_messages(events: Sequence[StoredEvent]) -> list[Json | None]:
-    messages = describing.messages_by_id({event.data["id"] for event in events})
+    messages = _per_reader(describing.messages_by_id({event.data["id"] for event in events}), Sight.message)
 
     def render(event: StoredEvent) -> Json | None:
         message = messages.get(event.data["id"])
@@ -69,19 +92,24 @@ def _render_messages(events: Sequence[StoredEvent]) -> list[Json | None]:
 
 
 def _render_notices(events: Sequence[StoredEvent]) -> list[Json | None]:
-    notices = notices_by_id({event.data["id"] for event in events})
+    notices = _per_reader(notices_by_id({event.data["id"] for event in events}), notice_as_seen)
     return [notices.get(event.data["id"]) for event in events]
 
 
 def _render_reactions(events: Sequence[StoredEvent]) -> list[Json | None]:
     found = Reaction.objects.filter(id__in={event.data["id"] for event in events})
     reactions = {reaction.pop("id"): reaction for reaction in map(dict, found.values())}
-    return [
-        {"chat_id": id_of(event.room), **reactions[event.data["id"]]}
-        if event.data["id"] in reactions
-        else None
-        for event in events
-    ]
+    reactors = {str(reaction["user_id"]) for reaction in reactions.values()}
+    blocks = list(blocks_within({id_of(event.room) for event in events}, reactors))
+
+    def render(event: StoredEvent) -> Json | None:
+        if (reaction := reactions.get(event.data["id"])) is None:
+            return None
+        shown = {"chat_id": id_of(event.room), **reaction}
+        blockers = {block.blocker_id for block in blocks if block.blocked_id == reaction["user_id"]}
+        return PerReader(shown, blockers, lambda reader_id: None) if blockers else shown
+
+    return [render(event) for event in events]
 
 
 def _render_views(events: Sequence[StoredEvent]) -> list[Json | None]:

@@ -33,6 +33,16 @@ class NoticeKind(models.TextChoices):
     REMOVED = "removed"
     LEFT = "left"
     RENAMED = "renamed"
+    CREATED = "created"
+    OWNER = "owner"
+    DEMOTED = "demoted"
+
+
+class StreamState(models.TextChoices):
+    OPEN = "open"
+    DONE = "done"
+    STOPPED = "stopped"
+    FAILED = "failed"
 
 
 class Chat(models.Model):
@@ -69,8 +79,17 @@ class Chat(models.Model):
     )
     frozen = models.BooleanField(default=False, db_default=False, help_text="Its members can change nothing.")
     data = models.JSONField(null=True, blank=True, help_text="A backend's own, which members see.")
+    tenant = models.CharField(max_length=MAX_ID_LENGTH, blank=True, db_default="", default="", editable=False)
+    titled_by = models.ForeignKey(
+        User, models.SET_NULL, null=True, blank=True, related_name="+", db_index=False, editable=False
+    )
+    being_deleted = models.BooleanField(default=False, db_default=False, editable=False)
 
     class Meta:
+        indexes = [
+            models.Index(fields=["tenant", "id"], name="chat_by_tenant", condition=~Q(tenant="")),
+            models.Index(fields=["titled_by"], name="chat_by_titler", condition=Q(titled_by__isnull=False)),
+        ]
         constraints = [
             models.UniqueConstraint(fields=["pair"], condition=~Q(pair=""), name="one_chat_a_pair"),
             models.UniqueConstraint(fields=["key"], condition=~Q(key=""), name="one_chat_a_key"),
@@ -97,6 +116,13 @@ class Member(models.Model):
         User, models.SET_NULL, null=True, blank=True, related_name="+", db_index=False
     )
     muted = models.BooleanField(default=False)
+    archived = models.BooleanField(default=False, db_default=False)
+    kept_title = models.CharField(  # noqa: DJ001
+        max_length=MAX_TITLE_LENGTH,
+        null=True,
+        blank=True,
+        help_text="What they see in place of a title that was written by someone whom they block.",
+    )
     joined_at = models.DateTimeField(default=timezone.now)
     read_seq = models.BigIntegerField(default=0, help_text="Later messages are unread. Private.")
     delivered_seq = models.BigIntegerField(default=0)
@@ -117,10 +143,16 @@ class Member(models.Model):
             ),
             models.Index(fields=["asked_by"], name="member_by_asker", condition=Q(asked_by__isnull=False)),
             models.Index(fields=["chat"], name="untold_seen", condition=Q(seen_seq__gt=F("told_seen_seq"))),
+            models.Index(fields=["chat"], name="member_archived", condition=Q(archived=True)),
         ]
 
     def __str__(self) -> str:
         return f"{self.user_id} in {self.chat_id}"
+
+    @property
+    def title(self) -> str:
+        """The chat's title as this member sees it."""
+        return self.chat.title if self.kept_title is None else self.kept_title
 
 
 class Acceptance(models.Model):
@@ -134,6 +166,19 @@ class Acceptance(models.Model):
 
     def __str__(self) -> str:
         return f"{self.user_id} accepts {self.other_id}"
+
+
+class Decline(models.Model):
+    """The user declined a chat request from the other, who cannot ask again while they are a stranger."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="+", db_index=False)
+    other = models.ForeignKey(User, models.CASCADE, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["user", "other"], name="declined_once")]
+
+    def __str__(self) -> str:
+        return f"{self.user_id} declines {self.other_id}"
 
 
 class ReceiptClock(models.Model):
@@ -160,6 +205,9 @@ class Message(models.Model):
     content = models.TextField(blank=True)
     html = models.TextField(blank=True, db_default="", help_text="Empty: rendered when it is shown.")
     request_id = models.CharField(max_length=MAX_ID_LENGTH, blank=True, db_default="")
+    data = models.JSONField(null=True, blank=True, help_text="The sender's own, such as a card.")
+    actions = models.JSONField(null=True, blank=True, help_text="Its buttons.")
+    stream = models.CharField(max_length=10, choices=StreamState, null=True, blank=True)  # noqa: DJ001
     reply_to = models.ForeignKey(
         "self",
         models.DO_NOTHING,
@@ -195,6 +243,50 @@ class Message(models.Model):
 
     def __str__(self) -> str:
         return f"Message {self.id}"
+
+
+class Stream(models.Model):
+    """A message that is still being written. Its text moves from its parts into the message at the end."""
+
+    message = models.OneToOneField(Message, models.CASCADE, primary_key=True, related_name="+")
+    # These two are its message's, so that an append never has to read that table.
+    chat = models.ForeignKey(Chat, models.CASCADE, related_name="+")
+    sender = models.ForeignKey(User, models.CASCADE, related_name="+")
+    length = models.IntegerField(help_text="Of the text so far, in code points.")
+    # It has no index, which every append would have to change. The table holds only open streams.
+    due_at = models.DateTimeField(help_text="When it fails, unless more text comes.")
+
+    def __str__(self) -> str:
+        return f"Stream of {self.message_id}"
+
+
+class StreamPart(models.Model):
+    """The text of one append. It has a row of its own, so that an append costs the same at any length."""
+
+    stream = models.ForeignKey(Stream, models.CASCADE, related_name="parts", db_index=False)
+    offset = models.IntegerField()
+    text = models.TextField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["stream", "offset"], name="stream_part_once")]
+
+    def __str__(self) -> str:
+        return f"Part of {self.stream_id}"
+
+
+class Choice(models.Model):
+    """The one of a message's actions that a member chose."""
+
+    message = models.ForeignKey(Message, models.CASCADE, related_name="choices", db_index=False)
+    user = models.ForeignKey(User, models.CASCADE, related_name="+")
+    action = models.CharField(max_length=64)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["message", "user"], name="one_choice_a_member")]
+
+    def __str__(self) -> str:
+        return f"Choice of {self.user_id} on {self.message_id}"
 
 
 class Notice(models.Model):

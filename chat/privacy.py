@@ -10,19 +10,35 @@ from chat.models import (
     AlertJob,
     Attachment,
     Chat,
+    Choice,
+    Decline,
     HiddenMessage,
     Member,
     Message,
     Reaction,
     Revision,
+    StreamState,
 )
-from chat.services import attachments, guards, indexing, members
+from chat.selectors.streams import texts_so_far
+from chat.services import attachments, guards, indexing, members, streams
 from core.db.batches import one_by_one
 from core.db.transactions import atomic
 from core.text.jsontext import Json
 from realtime.events import log
 
 _BATCH = 500
+_MESSAGE_FIELDS = (
+    "id",
+    "chat_id",
+    "content",
+    "data",
+    "actions",
+    "stream",
+    "reply_to_id",
+    "created_at",
+    "edited_at",
+    "deleted_at",
+)
 
 
 def export(user: User) -> Json:
@@ -37,17 +53,16 @@ def export(user: User) -> Json:
                 "role",
                 "standing",
                 "muted",
+                "archived",
                 "joined_at",
                 "read_seq",
                 kind=F("chat__kind"),
-                title=F("chat__title"),
+                title=Coalesce("kept_title", "chat__title"),
+                tenant=F("chat__tenant"),
             )
         ),
-        "messages": one_by_one(
-            messages.values(
-                "id", "chat_id", "content", "reply_to_id", "created_at", "edited_at", "deleted_at"
-            ),
-            ["created_at", "id"],
+        "messages": map(
+            _with_text_so_far, one_by_one(messages.values(*_MESSAGE_FIELDS), ["created_at", "id"])
         ),
         "revisions": one_by_one(revisions.values("message_id", "content", "written_at")),
         "attachments": one_by_one(files.values("id", "message_id", "name", "size", "created_at")),
@@ -55,6 +70,8 @@ def export(user: User) -> Json:
             Reaction.objects.filter(user=user, active=True).values("message_id", "emoji")
         ),
         "accepted": one_by_one(Acceptance.objects.filter(user=user).values_list("other", flat=True)),
+        "declined": one_by_one(Decline.objects.filter(user=user).values_list("other", flat=True)),
+        "choices": one_by_one(Choice.objects.filter(user=user).values("message_id", "action", "created_at")),
         "hidden_messages": one_by_one(
             HiddenMessage.objects.filter(user=user).values_list("message", flat=True)
         ),
@@ -70,6 +87,12 @@ def erase(user: User) -> None:
     for chat in one_by_one(Chat.objects.filter(id__in=user.chat_messages.values("chat"))):
         while _blank_some(chat, user):
             pass
+
+
+def _with_text_so_far(message: Json) -> Json:
+    if message["stream"] != StreamState.OPEN:
+        return message
+    return message | {"content": texts_so_far([message["id"]])[message["id"]]}
 
 
 @atomic
@@ -90,7 +113,8 @@ def _leave(chat: Chat, user: User) -> None:
 @atomic
 def _blank_some(chat: Chat, user: User) -> bool:
     guards.lock(chat)
-    batch = list(chat.messages.filter(sender=user).only("id", "chat")[:_BATCH])
+    batch = list(chat.messages.filter(sender=user).only("id", "chat", "stream")[:_BATCH])
+    streams.cut_off([message.id for message in batch if message.stream], StreamState.STOPPED)
     AlertJob.objects.filter(message__in=batch).delete()
     Revision.objects.filter(message__in=batch).delete()
     Reaction.objects.filter(message__in=batch).delete()
@@ -98,6 +122,8 @@ def _blank_some(chat: Chat, user: User) -> bool:
         sender=None,
         content="",
         html="",
+        data=None,
+        actions=None,
         request_id="",
         deleted_at=Coalesce("deleted_at", Now()),
         deleted_by=None,

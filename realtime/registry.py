@@ -3,7 +3,7 @@
 All of it is ordinary blocking code. The gateway runs it on its database threads.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import NamedTuple
@@ -65,6 +65,17 @@ class StoredEvent(NamedTuple):
     seq: int
     name: str
     data: Json
+
+
+class PerReader(dict[str, object]):
+    """This is an event's data that some of its room's readers must get in another form.
+
+    `view` takes one of those readers, and gives their data or None for a `noop`. It makes no query.
+    """
+
+    def __init__(self, usual: Json, readers: Collection[str], view: Callable[[str], Json | None]) -> None:
+        super().__init__(usual)
+        self.readers, self.view = readers, view
 
 
 class Ack(NamedTuple):

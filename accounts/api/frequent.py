@@ -89,7 +89,7 @@ def frequent(
             return answer(call, group_commit.run_alone(service, item)).as_response()
 
         def handler(view: object, request: Request, **path: Any) -> Response:
-            call = _call_of(request)
+            call = call_of(request)
             return (atomic(serve) if writes else serve)(call, read(call, **path))
 
         handler.__name__, handler.__doc__ = read.__name__, read.__doc__
@@ -99,7 +99,7 @@ def frequent(
     return declare
 
 
-def _call_of(request: Request) -> Call:
+def call_of(request: Request) -> Call:
     auth: object = request.auth
     assert isinstance(auth, ApiKey | Credential)
     return Call(

@@ -19,6 +19,7 @@ class PersonSerializer(Shape):
     username = Text()
     display_name = Text(allow_blank=True)
     avatar_url = Text(allow_null=True)
+    blocked = Flag(required=False, help_text="Only in chats, on someone whom the reader blocks.")
 
 
 class BlockedSerializer(Shape):

@@ -10,6 +10,9 @@ from chat.models import HiddenMessage, Member, Message
 from chat.selectors import describing
 from core.http.paths import under_prefix
 from core.text.jsontext import Json
+from notifications import destinations
+from notifications.models import Tenant
+from notifications.selectors.tenants import describe_branding
 from notifications.transports.base import Notice
 from notifications.transports.models import Alert
 
@@ -31,10 +34,14 @@ def describe_alerts(waiting: Sequence[Alert]) -> list[Notice | str]:
     chats = {message.chat_id for message in messages.values()}
     members = {
         (member.chat_id, member.user_id): member
-        for member in Member.objects.filter(chat__in=chats, user__in=users)
+        for member in Member.objects.filter(chat__in=chats, user__in=users).select_related("chat")
     }
     hidden = set(
         HiddenMessage.objects.filter(user__in=users, message__in=messages).values_list("message", "user")
+    )
+    tenant_ids = {message.chat.tenant for message in messages.values()} - {""}
+    tenants = {tenant_id: Tenant(id=tenant_id) for tenant_id in tenant_ids} | Tenant.objects.in_bulk(
+        tenant_ids
     )
 
     def describe(message: Message | None, user_id: str) -> Notice | str:
@@ -48,7 +55,7 @@ def describe_alerts(waiting: Sequence[Alert]) -> list[Notice | str]:
             return "read"
         if member.muted:
             return "muted_room"
-        return _content(message, acknowledged=member.delivered_seq >= message.seq)
+        return _content(message, member, tenants.get(message.chat.tenant))
 
     return [describe(messages.get(alert.ref), alert.user.id) for alert in waiting]
 
@@ -59,13 +66,18 @@ def describe_webhooks(refs: Sequence[Json]) -> list[Json | None]:
     return [message if message and not message["deleted"] else None for message in found]
 
 
-def _content(message: Message, *, acknowledged: bool) -> Notice:
-    names = {"sender": str(message.sender), "chat": message.chat.title}
+def _content(message: Message, member: Member, tenant: Tenant | None) -> Notice:
+    names = {"sender": str(message.sender), "chat": member.title}
+    branding = describe_branding(tenant) if tenant else None
+    ids = {"chat_id": str(message.chat_id), "message_id": str(message.id)}
+    words = markup.preview(message.content, 500, rich=markup.is_rich(message.html))
     return Notice(
         title=_("%(sender)s in %(chat)s") % names if names["chat"] else names["sender"],
-        body=markup.preview(message.content, 500) or _("Sent a file"),
+        body=words or (_("Sent a message") if message.data or message.actions else _("Sent a file")),
         url=link_to(message),
-        acknowledged=acknowledged,
-        data={"chat_id": str(message.chat_id), "message_id": str(message.id)},
+        acknowledged=member.delivered_seq >= message.seq,
+        data=ids | {"tenant": tenant.id} if tenant else ids,
         actor_id=message.sender_id,
+        icon=destinations.on_product(branding["logo_url"], branding) if branding else "",
+        tenant=branding,
     )

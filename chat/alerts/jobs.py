@@ -170,7 +170,10 @@ def _alerted_by_mention(job: AlertJob, instant: frozenset[str]) -> set[str]:
     """Returns those whose phone the mention reaches, so that one message does not alert them twice."""
     if not job.mentioned:
         return set()
-    candidates = [rules.Candidate(user_id, mentions.TYPE, job.message.sender_id) for user_id in job.mentioned]
+    candidates = [
+        rules.Candidate(user_id, mentions.TYPE, job.message.sender_id, tenant=job.message.chat.tenant or None)
+        for user_id in job.mentioned
+    ]
     decisions = rules.decide(candidates, now=timezone.now())
     return {
         candidate.user_id

@@ -1,5 +1,6 @@
 """An @mention of a member is a `mention` notification. It holds none of the message's text."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 from uuid import UUID
@@ -63,16 +64,20 @@ def compare(message: Message, content: str) -> Edit:
 
 
 def notify(message: Message, user_ids: Sequence[str]) -> None:
-    joined = message.chat.members.filter(user__in=user_ids, standing=Standing.JOINED)
-    if recipients := list(joined.values_list("user", flat=True)):
-        title = {"title": message.chat.title} if message.chat.title else {}
+    chat = message.chat
+    by_title = defaultdict(list)
+    for member in chat.members.filter(user__in=user_ids, standing=Standing.JOINED):
+        by_title[member.title].append(member.user_id)
+    entity = {"type": _ENTITY, "id": str(message.id), "url": link_to(message)}
+    for title, recipients in by_title.items():
         services.notify(
             type=TYPE,
             actor=message.sender_id,
-            entity={"type": _ENTITY, "id": str(message.id), "url": link_to(message), **title},
-            data={"chat_id": str(message.chat_id), "seq": message.seq},
+            entity=entity | {"title": title} if title else entity,
+            data={"chat_id": str(chat.id), "seq": message.seq},
             recipients=recipients,
-            within=message.chat.room_id,
+            within=chat.room_id,
+            tenant=chat.tenant or None,
         )
 
 

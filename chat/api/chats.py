@@ -6,16 +6,17 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.api.base import allow, note_read
-from accounts.api.frequent import Call, frequent
+from accounts.api.frequent import Call, Frequent, call_of
 from accounts.models import Scope
 from chat import actions, selectors
 from chat.api import inputs
 from chat.api.base import ChatApiView, CreatingView, performs
 from chat.api.outputs import ChatMemberChangesSerializer, ChatMemberSerializer, ChatSerializer
 from chat.selectors.describing import describe_chat, describe_members
-from chat.selectors.listing import ChatList, ListRequest, chat_lists
+from chat.selectors.listing import ChatList, ListRequest, chat_lists, chats_for_backend
 from core.api.answers import Answer
 from core.api.paging import PageQuery, next_url, page, page_of
+from core.errors import Forbidden
 from core.text.jsontext import Json
 
 
@@ -27,24 +28,52 @@ def _list_answer(call: Call, found: ChatList) -> Answer:
     )
 
 
+def _read_list(call: Call) -> ListRequest:
+    query = inputs.ChatsQuery.parse(call.query_params)
+    if "key" in query or "user" in query:
+        raise Forbidden("Only an API key lists chats by key or user.", code="key_required")
+    return ListRequest(call.user, **query)
+
+
+_FREQUENT_LIST = Frequent(
+    read=_read_list,
+    service=chat_lists,
+    answer=_list_answer,
+    writes=False,
+    unless=lambda call: call.by_key or "cursor" in call.query_params or "q" in call.query_params,
+)
+
+
 class ChatsView(CreatingView):
     @extend_schema(
-        summary="List your chats, the most recently active first",
+        summary="List chats",
         operation_id="chats_list",
         parameters=[inputs.ChatsQuery],
         responses=page_of(
             ChatSerializer,
-            seq=serializers.IntegerField(help_text="Of the user's room."),
-            unread_chats=serializers.IntegerField(help_text="Chats with unread messages, muted ones aside."),
+            seq=serializers.IntegerField(
+                allow_null=True, help_text="Of the user's room. Null for an API key."
+            ),
+            unread_chats=serializers.IntegerField(
+                allow_null=True, help_text="Chats with unread messages, muted and archived ones aside."
+            ),
         ),
     )
-    @allow(users=True)
-    @frequent(
-        chat_lists, answer=_list_answer, writes=False, unless=lambda call: "cursor" in call.query_params
-    )
-    @staticmethod
-    def get(call: Call) -> ListRequest:
-        return ListRequest(call.user, **inputs.ChatsQuery.parse(call.query_params))
+    @allow(users=True, key=Scope.CHAT)
+    @_FREQUENT_LIST.beside
+    def get(self, request: Request) -> Response:
+        """A user gets their own, the most recently active first. An API key gets any, the newest first."""
+        if not self.by_key:
+            call = call_of(request)
+            return _list_answer(call, *chat_lists([_read_list(call)])).as_response()
+        query = inputs.ChatsQuery.parse(request.query_params)
+        own = [query.pop(name, None) for name in ("requests", "archived", "q")]
+        if any(own):
+            raise Forbidden("Only a user lists chats by requests, archived or q.", code="user_required")
+        chats, cursor = chats_for_backend(**query)
+        return Response(
+            {"results": chats, "next": next_url(request, cursor), "seq": None, "unread_chats": None}
+        )
 
     @extend_schema(
         summary="Start a chat, or find the pair's direct chat",
@@ -66,11 +95,19 @@ class ChatView(ChatApiView):
         return Response(self.note_shown(describe_chat(self.chat, self.actor)))
 
     @extend_schema(
-        summary="Rename, mute or freeze a chat", request=inputs.ChatChangeSerializer, responses=ChatSerializer
+        summary="Rename, mute, archive or freeze a chat",
+        request=inputs.ChatChangeSerializer,
+        responses=ChatSerializer,
     )
     @performs(actions.UPDATE)
     def patch(self, request: Request, chat_id: str) -> Response:
         return Response(self.perform().shown)
+
+    @extend_schema(summary="Delete a chat, with its messages and files", responses={204: None})
+    @performs(actions.DELETE_CHAT)
+    def delete(self, request: Request, chat_id: str) -> Response:
+        self.perform(dict)
+        return Response(status=204)
 
 
 class MembersView(ChatApiView):

@@ -2,13 +2,18 @@
 
 from typing import Any
 
+from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from chat.models import Role
-from chat.services import members
-from core.api.fields import MAX_SEQ, Data, Flag, Id, Ids, Query, Shape, Text
+from chat.services import members, streams
+from core.api.fields import MAX_SEQ, Data, Flag, Id, Ids, Query, Shape, Text, Whole
 from core.api.paging import PageQuery
 from core.ids import MAX_ID_LENGTH
+from core.text.jsontext import Json, dumps
+from notifications import inputs as notification_inputs
+
+MAX_MESSAGE_DATA_BYTES = 4096
 
 
 class RequestId(Text):
@@ -28,6 +33,25 @@ class MemberIds(Ids):
         return super().to_internal_value(data)
 
 
+class MessageData(Data):
+    def to_internal_value(self, data: Any) -> Json:
+        if isinstance(data, dict) and len(dumps(data)) > MAX_MESSAGE_DATA_BYTES:
+            raise serializers.ValidationError(f"At most {MAX_MESSAGE_DATA_BYTES} bytes, as JSON.")
+        return super().to_internal_value(data)
+
+
+@extend_schema_field(notification_inputs.ACTIONS.schema)
+class Actions(serializers.Field[list[Json], Any, list[Json], Any]):
+    """These are a message's buttons, which are written as a notification's are."""
+
+    def to_internal_value(self, data: Any) -> list[Json]:
+        try:
+            return list(notification_inputs.ACTIONS.clean(data))
+        except ValueError as error:
+            path = getattr(error, "path", "")
+            raise serializers.ValidationError({path: [str(error)]} if path else str(error)) from None
+
+
 class NewChatSerializer(Shape):
     members = MemberIds(help_text="One other member and no title is the pair's direct chat.")
     title = Text(default="", allow_blank=True, allow_null=True)
@@ -42,12 +66,16 @@ class NewChatSerializer(Shape):
         allow_null=True,
         help_text="With an API key: your own id. The same key returns the same chat.",
     )
+    tenant = Id(
+        required=False, allow_null=True, help_text="With an API key: its alerts take this tenant's branding."
+    )
     data = Data(default=None, allow_null=True, help_text="With an API key: for the members to see.")  # type: ignore[assignment]
 
 
 class ChatChangeSerializer(Shape):
     title = Text(required=False, allow_blank=True)
     muted = Flag(required=False)
+    archived = Flag(required=False, help_text="Takes it off your list, until a message comes.")
     frozen = Flag(required=False, help_text="With an API key: members can read, and change nothing.")
     data = Data(required=False, allow_null=True, help_text="With an API key. It replaces the earlier one.")  # type: ignore[assignment]
 
@@ -75,12 +103,27 @@ class TypingSerializer(Shape):
 
 class NewMessageSerializer(Shape):
     content = Text(default="", allow_blank=True, trim_whitespace=False, help_text="Light Markdown.")
-    request_id = RequestId(default=None, allow_null=True, help_text="A repeat returns the first message.")
+    request_id = RequestId(
+        default=None, allow_null=True, help_text="A repeat returns the first message, and other text is 409."
+    )
     reply_to = Id(default=None, allow_null=True, help_text="The id of the message to quote.")
     attachments = Ids(
         default=list, limit="BELFRY_CHAT_MAX_UNSENT_FILES", help_text="The ids of uploaded files."
     )
     sender = Id(required=False, help_text="With an API key: the member on whose behalf it posts.")
+    data = MessageData(default=None, allow_null=True, help_text="Your own, such as a card. Up to 4 KB.")  # type: ignore[assignment]
+    actions = Actions(default=None, allow_null=True, help_text="With an API key: its buttons.")
+    streaming = Flag(default=False, help_text="With an API key: appends bring the rest of its text.")
+
+
+class AppendSerializer(Shape):
+    offset = Whole(help_text="How many code points come before this text.")
+    text = Text(default="", allow_blank=True, trim_whitespace=False, max_length=streams.MAX_LENGTH)
+    done = Flag(default=False, help_text="Ends the stream after this text.")
+
+
+class ChoiceOfActionSerializer(Shape):
+    action = Text(trim_whitespace=False)
 
 
 class NewNoticeSerializer(Shape):
@@ -106,6 +149,13 @@ class FileQuery(Query):
 
 class ChatsQuery(PageQuery):
     requests = serializers.BooleanField(default=False, help_text="Lists strangers' requests instead.")
+    archived = serializers.BooleanField(default=False, help_text="Lists the archived chats instead.")
+    q = serializers.CharField(
+        required=False, max_length=200, help_text="Words of the title or, without one, of a member's name."
+    )
+    tenant = Id(required=False, help_text="Only this tenant's.")
+    key = Id(required=False, help_text="With an API key: the chat with this key.")
+    user = Id(required=False, help_text="With an API key: only this user's.")
 
 
 class HistoryQuery(PageQuery):

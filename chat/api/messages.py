@@ -124,6 +124,13 @@ class HideView(ChatApiView):
         return Response(status=204)
 
 
+class ActionView(ChatApiView):
+    @extend_schema(summary="Choose one of a message's actions", request=None, responses=MessageSerializer)
+    @performs(actions.ACT, idempotent=False)
+    def post(self, request: Request, message_id: str, action: str) -> Response:
+        return Response(self.perform(lambda: {"action": action}).shown)
+
+
 class RevisionsView(ChatApiView):
     @extend_schema(summary="Read a message's edit history", responses=page_of(RevisionSerializer))
     @allow(users=True)

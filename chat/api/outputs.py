@@ -3,8 +3,10 @@
 from rest_framework import serializers
 
 from accounts.api.serializers import PersonSerializer
-from chat.models import Kind, NoticeKind, Role
+from chat.api.inputs import Actions
+from chat.models import Kind, NoticeKind, Role, StreamState
 from core.api.fields import Data, Id, Ids, Shape, Text
+from notifications.api.serializers.inbox import ActionTakenSerializer
 
 
 class AttachmentSerializer(Shape):
@@ -28,6 +30,7 @@ class QuoteSerializer(Shape):
     sender = PersonSerializer(allow_null=True, help_text="Null once erased.")
     content = Text(allow_blank=True)
     deleted = serializers.BooleanField()
+    blocked = serializers.BooleanField(help_text="The reader blocks its sender.")
 
 
 class NoticeSerializer(Shape):
@@ -41,6 +44,10 @@ class NoticeSerializer(Shape):
 class MessageSerializer(QuoteSerializer):
     chat_id = serializers.UUIDField()
     html = Text(allow_blank=True, help_text="The content as HTML that is safe to insert.")
+    data = Data(allow_null=True)  # type: ignore[assignment]
+    actions = Actions()
+    action_taken = ActionTakenSerializer(allow_null=True, help_text="The reader's own choice.")
+    stream = serializers.ChoiceField(StreamState.choices, allow_null=True)
     request_id = Text(allow_null=True)
     created_at = serializers.DateTimeField()
     edited_at = serializers.DateTimeField(allow_null=True)
@@ -49,6 +56,12 @@ class MessageSerializer(QuoteSerializer):
     attachments = AttachmentSerializer(many=True)
     reactions = ReactionSerializer(many=True)
     notice = NoticeSerializer(required=False, help_text="Only on a notice, which is a line from nobody.")
+
+
+class AppendedSerializer(Shape):
+    id = serializers.UUIDField()
+    offset = serializers.IntegerField(help_text="Of the next append.")
+    stream = serializers.ChoiceField(StreamState.choices)
 
 
 class FileLinkSerializer(Shape):
@@ -82,8 +95,13 @@ class ChatSerializer(Shape):
     managed = serializers.BooleanField()
     frozen = serializers.BooleanField()
     data = Data(allow_null=True)  # type: ignore[assignment]
+    tenant = Id(allow_null=True)
     key = Id(required=False, allow_null=True, help_text="Only an API key gets it.")
     peer = PersonSerializer(required=False, allow_null=True)
+    people = PersonSerializer(
+        many=True, required=False, help_text="Up to three others, in an untitled group."
+    )
+    archived = serializers.BooleanField(required=False)
     role = serializers.ChoiceField(Role.choices, required=False)
     muted = serializers.BooleanField(required=False)
     is_request = serializers.BooleanField(required=False, help_text="From a stranger, and not accepted.")

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from chat.api import attachments, chats, messages
+from chat.api import attachments, chats, messages, streams
 
 urlpatterns = [
     path("chats", chats.ChatsView.as_view()),
@@ -17,6 +17,9 @@ urlpatterns = [
     path("chats/<str:chat_id>/attachments", attachments.UploadView.as_view()),
     path("messages/search", messages.SearchView.as_view()),
     path("messages/<str:message_id>", messages.MessageView.as_view()),
+    path("messages/<str:message_id>/append", streams.AppendView.as_view()),
+    path("messages/<str:message_id>/stop", streams.StopView.as_view()),
+    path("messages/<str:message_id>/actions/<str:action>", messages.ActionView.as_view()),
     path("messages/<str:message_id>/hide", messages.HideView.as_view()),
     path("messages/<str:message_id>/revisions", messages.RevisionsView.as_view()),
     path("messages/<str:message_id>/reactions/<str:emoji>", messages.ReactionView.as_view()),

@@ -1,4 +1,7 @@
-"""Light Markdown: emphasis, strike-through, code, quotes, lists and links. HTML and images stay text."""
+"""Light Markdown: emphasis, strike-through, code, quotes, lists and links. HTML and images stay text.
+
+A text that is `rich`, as an API key's is, may also have headings and tables.
+"""
 
 import re
 
@@ -10,15 +13,23 @@ from chat.markup.parser import parse, render
 
 # Most messages: one line of words, in which the parser would find nothing.
 _PLAIN = re.compile(r"(?![\d -])(?!.*_)[\w ,.;!?'%()-]+(?<! )")
+_RICH_TAG = re.compile(r"<(?:h[1-6]|table)>")
+_TAGS = {"p", "br", "em", "strong", "s", "small", "code", "pre", "blockquote", "ul", "ol", "li", "a"}
+_RICH_TAGS = {"h1", "h2", "h3", "h4", "h5", "h6", "table", "thead", "tbody", "tr", "th", "td"}
 
 
-def to_html(content: str) -> str:
-    return f"<p>{content}</p>" if _PLAIN.fullmatch(content) else _rendered(content)
+def to_html(content: str, *, rich: bool = False) -> str:
+    return f"<p>{content}</p>" if _PLAIN.fullmatch(content) else _rendered(content, rich)
 
 
-def to_text(content: str) -> str:
+def is_rich(html: str) -> bool:
+    """Tells from a message's HTML whether its text has to be read as `rich`."""
+    return bool(_RICH_TAG.search(html))
+
+
+def to_text(content: str, *, rich: bool = False) -> str:
     """Returns what a reader sees, without the marks that format it."""
-    if _PLAIN.fullmatch(content) or not (blocks := parse(content)):
+    if _PLAIN.fullmatch(content) or not (blocks := parse(content, rich=rich)):
         return content
     return "".join(map(_text_of, blocks)).strip()
 
@@ -38,9 +49,9 @@ def prose_of(content: str) -> str:
     return "".join(pieces)
 
 
-def preview(content: str, length: int = 200) -> str:
+def preview(content: str, length: int = 200, *, rich: bool = False) -> str:
     """Returns one line of plain text, for wherever a message is quoted."""
-    return excerpt(to_text(content), length)
+    return excerpt(to_text(content, rich=rich), length)
 
 
 def excerpt(text: str, length: int = 200) -> str:
@@ -48,12 +59,18 @@ def excerpt(text: str, length: int = 200) -> str:
     return line if len(line) <= length else f"{line[: length - 1]}…"
 
 
-def _rendered(content: str) -> str:
-    blocks = parse(content)
+def _rendered(content: str, rich: bool) -> str:
+    blocks = parse(content, rich=rich)
     return nh3.clean(
         render(blocks) if blocks or not content.strip() else linebreaks(content, autoescape=True),
-        tags={"p", "br", "em", "strong", "s", "small", "code", "pre", "blockquote", "ul", "ol", "li", "a"},
-        attributes={"a": {"href", "title"}, "ol": {"start"}, "li": {"value"}},
+        tags=_TAGS | _RICH_TAGS,
+        attributes={
+            "a": {"href", "title"},
+            "ol": {"start"},
+            "li": {"value"},
+            "th": {"align"},
+            "td": {"align"},
+        },
         url_schemes={"http", "https", "mailto"},
         link_rel="noopener noreferrer nofollow ugc",
         set_tag_attribute_values={"a": {"target": "_blank"}},

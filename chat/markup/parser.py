@@ -8,7 +8,7 @@ from markdown_it.common.utils import escapeHtml
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
-from chat.markup import blocks, links, marks
+from chat.markup import blocks, indentation, links, marks, tables
 
 _RULES = "emphasis strikethrough backticks fence blockquote list link autolink linkify newline escape"
 
@@ -16,18 +16,20 @@ _RULES = "emphasis strikethrough backticks fence blockquote list link autolink l
 # Prose of the greatest length has a few hundred steps: about two for each mark or line outside code.
 _MOST_STEPS = 2000
 _MOST_LINES = 1000
+_GREATEST_LENGTH = 10_000  # A rich text may be longer, and has both limits again for each such length.
 
 
 class _TooIntricateError(Exception):
     pass
 
 
-def parse(content: str) -> list[Token]:
+def parse(content: str, *, rich: bool = False) -> list[Token]:
     """Returns no tokens for a text that must be shown as it is."""
-    if len(content.splitlines()) > _MOST_LINES:
+    lengths = 1 + len(content) // _GREATEST_LENGTH if rich else 1
+    if len(content.splitlines()) > _MOST_LINES * lengths:
         return []
     try:
-        tokens = _markdown.parse(content, {"steps": count()})
+        tokens = (_rich if rich else _markdown).parse(content, {"steps": count(_MOST_STEPS * lengths, -1)})
     except _TooIntricateError:
         return []
     if any(map(_loses_text, tokens)) or not any(token.content.strip() for token in tokens):
@@ -50,7 +52,7 @@ def _loses_text(token: Token) -> bool:
 
 
 def _count_step(state: StateInline, silent: bool) -> bool:
-    if next(state.env["steps"]) > _MOST_STEPS:
+    if next(state.env["steps"]) < 0:
         raise _TooIntricateError
     return False
 
@@ -61,7 +63,14 @@ def _render_fence(renderer: Any, tokens: Sequence[Token], at: int, *_: Any) -> s
     return f"{caption}<pre><code>{code}</code></pre>\n"
 
 
-_markdown = links.LinkingMarkdown("zero", {"breaks": True, "linkify": True})
-_markdown.enable(_RULES.split()).use(blocks.install).use(links.install).use(marks.install)
-_markdown.inline.ruler.before("text", "count_step", _count_step)
-_markdown.add_render_rule("fence", _render_fence)
+def _new_parser() -> links.LinkingMarkdown:
+    markdown = links.LinkingMarkdown("zero", {"breaks": True, "linkify": True})
+    markdown.enable(_RULES.split())
+    markdown.use(blocks.install).use(indentation.install).use(links.install).use(marks.install)
+    markdown.inline.ruler.before("text", "count_step", _count_step)
+    markdown.add_render_rule("fence", _render_fence)
+    return markdown
+
+
+_markdown = _new_parser()
+_rich = _new_parser().enable(["heading", "table"]).use(tables.install)

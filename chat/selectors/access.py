@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from uuid import UUID
 
+from django.db.models import Q
+
 from accounts.models import User
 from chat.models import Attachment, Chat, Member, Message
 from core.db import sql
@@ -52,7 +54,7 @@ def chat_for(user: User | None, chat_id: object) -> Chat:
     if user:
         [chat] = chats_for([(user, chat_id)])
     else:
-        chat = Chat.objects.filter(id=as_uuid(chat_id)).first()  # type: ignore[misc]
+        chat = Chat.objects.filter(id=as_uuid(chat_id), being_deleted=False).first()  # type: ignore[misc]
     if chat is None:
         raise NoSuchChat
     return chat
@@ -67,8 +69,8 @@ def member_of(chat: Chat, user: User) -> Member:
 
 def message_for(user: User | None, message_id: object) -> Message:
     """A backend or an admin, with no user, may have any message."""
-    messages = Message.objects.filter(chat__room__memberships__user=user) if user else Message.objects.all()
-    message = messages.select_related("chat").filter(id=as_uuid(message_id)).first()  # type: ignore[misc]
+    within = Q(chat__room__memberships__user=user) if user else Q(chat__being_deleted=False)
+    message = Message.objects.filter(within).select_related("chat").filter(id=as_uuid(message_id)).first()  # type: ignore[misc]
     if message is None:
         raise NoSuchMessage
     return message

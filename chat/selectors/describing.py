@@ -1,26 +1,32 @@
 """Chats, members and messages as REST, sockets and pages show them. No query count grows with the rows."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 from uuid import UUID
 
-from django.db.models import Exists, F, OuterRef, QuerySet
+from django.db.models import Exists, F, OuterRef, QuerySet, Window
 from django.db.models.expressions import RawSQL
+from django.db.models.functions import RowNumber
 from django.urls import reverse
 
 from accounts.models import User
-from accounts.selectors import describe
+from accounts.selectors import describe, describe_for
 from chat import markup, selectors
-from chat.models import Attachment, Chat, HiddenMessage, Member, Message, Reaction, Standing
+from chat.models import Attachment, Chat, Member, Message, Reaction, Standing, StreamState
+from chat.selectors.sight import Sight, as_seen_by
+from chat.selectors.streams import texts_so_far
 from core.db import prepared, sql
 from core.text.jsontext import Json
 from realtime.services.presence import presence_of
 
+_PEOPLE_NAMED = 3
+
 
 def messages_by_id(ids: Collection[Any]) -> dict[str, Json]:
-    """Describes messages as every member sees them. The keys are strings, as ids are in events."""
+    """Describes messages as an API key sees them. The keys are strings, as ids are in events."""
     messages = prepared.fetch(_messages, sql.among(ids, "uuid")) if ids else []
+    _fill_open([message for message in messages if message.stream == StreamState.OPEN])
     kept = [message for message in messages if not message.deleted_at]
     files: defaultdict[UUID | None, list[Attachment]] = defaultdict(list)
     if with_files := [message.id for message in kept if message.has_files]:
@@ -37,6 +43,14 @@ def messages_by_id(ids: Collection[Any]) -> dict[str, Json]:
     }
 
 
+def _fill_open(messages: Sequence[Message]) -> None:
+    """A stream may end between the two queries. It is then shown as open and empty, and its end follows."""
+    texts = texts_so_far([message.id for message in messages])
+    for message in messages:
+        message.content = texts[message.id]
+        message.html = markup.to_html(message.content, rich=True)
+
+
 def _messages(ids: RawSQL) -> QuerySet[Any]:
     """Most messages have neither files nor reactions, and knowing that saves two queries."""
     messages = Message.objects.filter(id__in=ids).select_related("sender", "reply_to__sender")
@@ -48,35 +62,14 @@ def _messages(ids: RawSQL) -> QuerySet[Any]:
 
 def describe_messages(ids: Sequence[Any], viewer: User | None = None) -> list[Json]:
     described = messages_by_id(ids)
-    return as_seen_by([viewer] * len(ids), [described[str(message_id)] for message_id in ids])
+    return as_seen_by(
+        [viewer.id if viewer else None] * len(ids), [described[str(message_id)] for message_id in ids]
+    )
 
 
 def describe_message(message: Message, viewer: User | None = None) -> Json:
     """Describes the message as it is stored now, whatever the instance holds."""
     return describe_messages([message.id], viewer)[0]
-
-
-def as_seen_by(viewers: Sequence[User | None], messages: Sequence[Json]) -> list[Json]:
-    """Takes a viewer for each message. What they have hidden is shown as deleted where it is quoted."""
-    hidden = _hidden_quotes({viewer.id for viewer in viewers if viewer}, messages)
-    return [
-        _without(hidden, viewer.id, message) if viewer else message
-        for viewer, message in zip(viewers, messages, strict=True)
-    ]
-
-
-def _hidden_quotes(user_ids: Collection[str], messages: Iterable[Json]) -> set[tuple[str, str]]:
-    quoted = [message["reply_to"]["id"] for message in messages if message["reply_to"]]
-    if not (quoted and user_ids):
-        return set()
-    rows = HiddenMessage.objects.filter(user__in=user_ids, message__in=quoted)
-    return {(user_id, str(message_id)) for user_id, message_id in rows.values_list("user", "message")}
-
-
-def _without(hidden: Collection[tuple[str, str]], user_id: str, message: Json) -> Json:
-    if (quote := message["reply_to"]) and (user_id, quote["id"]) in hidden:
-        return {**message, "reply_to": {**quote, "content": "", "deleted": True}}
-    return message
 
 
 def message_shape(message: Message, files: Sequence[Attachment], reactions: dict[str, list[str]]) -> Json:
@@ -88,6 +81,11 @@ def message_shape(message: Message, files: Sequence[Attachment], reactions: dict
         "sender": _person(message.sender),
         "content": message.content,
         "html": message.html or (message.content and markup.to_html(message.content)),
+        "data": message.data,
+        "actions": message.actions or [],
+        "action_taken": None,
+        "stream": message.stream,
+        "blocked": False,
         "request_id": message.request_id or None,
         "created_at": message.created_at,
         "edited_at": message.edited_at,
@@ -113,9 +111,9 @@ def describe_attachment(attachment: Attachment) -> Json:
 
 
 def describe_revisions(message: Message) -> list[Json]:
-    """Lists the present text and then the earlier ones, newest first. A deleted message has none."""
+    """Lists the present text and then the earlier ones, newest first. A deleted or open one has none."""
     earlier = list(message.revisions.filter(deleted_at=None).order_by("-id").values("content", "written_at"))
-    if message.deleted_at:
+    if message.deleted_at or message.stream == StreamState.OPEN:
         return []
     return [{"content": message.content, "written_at": message.edited_at or message.created_at}, *earlier]  # type: ignore[list-item]
 
@@ -123,25 +121,49 @@ def describe_revisions(message: Message) -> list[Json]:
 def describe_chats(views: Sequence[Any]) -> list[Json]:
     """Describes members' views of chats, as `chat.selectors.unread` fetches them."""
     latest = messages_by_id({view.last_message_id for view in views} - {None})
-    hidden = _hidden_quotes({view.user_id for view in views}, latest.values())
-    pairs: defaultdict[UUID, list[User]] = defaultdict(list)
-    if direct := {view.chat_id for view in views if view.chat.is_direct}:
-        for person in prepared.fetch(_people_in, sql.among(direct, "uuid")):
-            pairs[person.chat_id].append(person)
-    return [
-        {
+    people = _people_who_name({view.chat for view in views if not view.title})
+    sight = Sight.of_readers(
+        {view.user_id for view in views},
+        latest.values(),
+        people=[person["id"] for some in people.values() for person in some],
+        may_block=any(view.blocks_anyone for view in views),
+    )
+
+    def describe_view(view: Any) -> Json:
+        reader_id, is_direct = view.user_id, view.chat.is_direct
+        others = [
+            sight.person(reader_id, person) for person in people[view.chat_id] if person["id"] != reader_id
+        ]
+        last = latest.get(str(view.last_message_id))
+        return {
             **_chat_shape(view.chat),
-            "peer": _person(next((user for user in pairs[view.chat_id] if user.id != view.user_id), None)),
+            "title": view.title,
+            "peer": others[0] if is_direct and others else None,
+            "people": [] if is_direct or view.title else others[:_PEOPLE_NAMED],
             "role": view.role,
             "muted": view.muted,
+            "archived": view.archived,
             "is_request": view.standing != Standing.JOINED,
             "read_seq": view.read_seq,
             "unread_count": view.unread_count,
-            "last_message": (last := latest.get(str(view.last_message_id)))
-            and _without(hidden, view.user_id, last),
+            "last_message": last and sight.preview(reader_id, last),
         }
-        for view in views
-    ]
+
+    return [describe_view(view) for view in views]
+
+
+def _people_who_name(chats: Collection[Chat]) -> defaultdict[UUID, list[Json]]:
+    """Returns the first members of chats without a title. There is one to spare, who may be the reader."""
+    people: defaultdict[UUID, list[Json]] = defaultdict(list)
+    if direct := [chat.id for chat in chats if chat.is_direct]:
+        for person in prepared.fetch(_people_in, sql.among(direct, "uuid")):
+            people[person.chat_id].append(describe(person))
+    if groups := [chat.id for chat in chats if not chat.is_direct]:
+        members = Member.objects.filter(chat__in=groups).select_related("user").order_by("id")
+        placed = members.annotate(place=Window(RowNumber(), partition_by="chat", order_by="id"))
+        for member in placed.filter(place__lte=_PEOPLE_NAMED + 1):
+            people[member.chat_id].append(describe(member.user))
+    return people
 
 
 def _people_in(chat_ids: RawSQL) -> QuerySet[Any]:
@@ -152,19 +174,25 @@ def _people_in(chat_ids: RawSQL) -> QuerySet[Any]:
 def describe_chat(chat: Chat, viewer: User | None) -> Json:
     """A backend, with no viewer, gets what is the same for every member."""
     if viewer is None:
-        return {**_chat_shape(Chat.objects.select_related("room").get(id=chat.id)), "key": chat.key or None}
+        return describe_for_backend(Chat.objects.select_related("room").get(id=chat.id))
     if not (views := selectors.views_of([viewer.id], [chat.id])):
         raise selectors.NoSuchChat
     return describe_chats(views)[0]
+
+
+def describe_for_backend(chat: Chat) -> Json:
+    return {**_chat_shape(chat), "key": chat.key or None}
 
 
 def describe_members(members: Sequence[Member], viewer: User | None) -> list[Json]:
     """Pass members that were fetched with their users."""
     known = presence_of([member.user_id for member in members], viewer=viewer)
     presence = {person["user_id"]: person for person in known}
+    users = [member.user for member in members]
+    people = describe_for(viewer, users) if viewer else map(describe, users)
     return [
         {
-            **describe(member.user),
+            **person,
             "role": member.role,
             "joined_at": member.joined_at,
             "delivered_seq": member.delivered_seq,
@@ -172,7 +200,7 @@ def describe_members(members: Sequence[Member], viewer: User | None) -> list[Jso
             "online": presence.get(member.user_id, {}).get("online", False),
             "last_seen": presence.get(member.user_id, {}).get("last_seen"),
         }
-        for member in members
+        for member, person in zip(members, people, strict=True)
     ]
 
 
@@ -189,6 +217,7 @@ def _chat_shape(chat: Chat) -> Json:
         "managed": chat.managed,
         "frozen": chat.frozen,
         "data": chat.data,
+        "tenant": chat.tenant or None,
     }
 
 
@@ -199,6 +228,7 @@ def _quote(message: Message) -> Json:
         "sender": _person(message.sender),
         "content": markup.excerpt(message.content),
         "deleted": message.deleted_at is not None,
+        "blocked": False,
     }
 
 

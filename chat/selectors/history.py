@@ -65,7 +65,7 @@ def history(
     older_count = min(len(older), most_older, limit - newer_count)
     shown = [*reversed(newer[:newer_count]), *older[:older_count]]
     lines = describe_messages([row["id"] for row in shown if "kind" not in row], user)
-    lines += notices_by_id([row["id"] for row in shown if "kind" in row]).values()
+    lines += notices_by_id([row["id"] for row in shown if "kind" in row], user).values()
     return Page(
         messages=sorted(lines, key=itemgetter("seq"), reverse=True),
         seq=head,

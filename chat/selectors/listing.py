@@ -1,12 +1,20 @@
-"""The answer to `GET /chats`, for many users at once."""
+"""The answer to `GET /chats`, for many users at once, or for a backend."""
 
 from collections.abc import Sequence
 from itertools import islice
 from typing import NamedTuple
+from uuid import UUID
+
+from django.db.models import QuerySet
 
 from accounts.models import User
-from chat.selectors.describing import describe_chats
-from chat.selectors.unread import page_of_chats, unread_chat_counts
+from accounts.people.search import named_like
+from chat.models import Chat, Member
+from chat.selectors.describing import describe_chats, describe_for_backend
+from chat.selectors.unread import chats_of, page_of_chats, unread_chat_counts
+from core.api import paging
+from core.db import sql
+from core.text.folding import folded, search_words
 from core.text.jsontext import Json
 from realtime.names import user_room
 from realtime.services.access import room_for, visible_pairs
@@ -17,6 +25,9 @@ class ListRequest(NamedTuple):
     requests: bool
     limit: int
     cursor: str | None = None
+    archived: bool = False
+    tenant: str | None = None
+    q: str | None = None
 
 
 class ChatList(NamedTuple):
@@ -37,10 +48,62 @@ def chat_lists(asked: Sequence[ListRequest]) -> list[ChatList]:
         user_id: (heads.get((user_id, user_room(user_id))) or room_for(user, user_room(user_id))).seq
         for user_id, user in users.items()
     }
-    pages = [page_of_chats(**request._asdict()) for request in asked]
+    pages = [_page(request) for request in asked]
     described = iter(describe_chats([view for views, _ in pages for view in views]))
-    unread = unread_chat_counts(users)
+    unread = {
+        tenant: unread_chat_counts({request.user.id for request in asked if request.tenant == tenant}, tenant)
+        for tenant in {request.tenant for request in asked}
+    }
     return [
-        ChatList(list(islice(described, len(views))), cursor, seqs[user.id], unread.get(user.id, 0))
-        for (user, *_), (views, cursor) in zip(asked, pages, strict=True)
+        ChatList(
+            list(islice(described, len(views))),
+            cursor,
+            seqs[request.user.id],
+            unread[request.tenant].get(request.user.id, 0),
+        )
+        for request, (views, cursor) in zip(asked, pages, strict=True)
     ]
+
+
+def chats_named(user: User, query: str) -> QuerySet[Member]:
+    """Returns the user's views of the chats with these words in their title, or else in a member's name."""
+    return chats_of(user).filter(chat__in=sql.among(_ids_named(user, query), "uuid"))
+
+
+def chats_for_backend(
+    *,
+    limit: int,
+    cursor: str | None = None,
+    key: str | None = None,
+    tenant: str | None = None,
+    user: str | None = None,
+) -> tuple[list[Json], str | None]:
+    """Returns a page of chats, the newest first, and the next cursor."""
+    chats = Chat.objects.filter(being_deleted=False).select_related("room")
+    # Each `exclude` repeats a partial index's condition, without which SQLite would not use it.
+    if key:
+        chats = chats.exclude(key="").filter(key=key)
+    if tenant:
+        chats = chats.exclude(tenant="").filter(tenant=tenant)
+    if user:
+        chats = chats.filter(members__user=user)
+    found, following = paging.page(chats, order=["-id"], limit=limit, cursor=cursor)
+    return [describe_for_backend(chat) for chat in found], following
+
+
+def _page(request: ListRequest) -> tuple[list[Member], str | None]:
+    options = request._asdict()
+    query = options.pop("q")
+    return page_of_chats(**options, among=None if query is None else _ids_named(request.user, query))
+
+
+def _ids_named(user: User, query: str) -> set[UUID]:
+    if not (words := search_words(query)):
+        return set()
+    titles = {member.chat_id: folded(member.title) for member in user.chat_memberships.select_related("chat")}
+    untitled = sql.among((chat_id for chat_id, title in titles.items() if not title), "uuid")
+    others = Member.objects.filter(
+        chat__in=untitled, user__in=User.objects.filter(named_like(query))
+    ).exclude(user=user)
+    titled = {chat_id for chat_id, title in titles.items() if all(word in title for word in words)}
+    return titled.union(others.values_list("chat", flat=True))

@@ -9,17 +9,35 @@ from django.utils.html import linebreaks
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from accounts.models import User
 from accounts.selectors import describe
 from chat.models import Message, Notice, NoticeKind
 from chat.selectors.describing import message_shape
+from chat.selectors.sight import Sight
 from core.text.jsontext import Json
 
 
-def notices_by_id(ids: Collection[Any]) -> dict[str, Json]:
+def notices_by_id(ids: Collection[Any], viewer: User | None = None) -> dict[str, Json]:
     """Notices are worded when they are shown, so they hold present names, and never an erased one."""
     found = Notice.objects.filter(id__in=ids).select_related("actor").prefetch_related("users")
-    with translation.override(settings.LANGUAGE_CODE):
-        return {str(notice.id): _shape(notice) for notice in found}
+    lines = {str(notice.id): _shape(notice) for notice in found}
+    if viewer is None:
+        return lines
+    sight = Sight.of_readers([viewer.id], lines.values())
+    return {notice_id: notice_as_seen(sight, viewer.id, line) for notice_id, line in lines.items()}
+
+
+def notice_as_seen(sight: Sight, reader_id: str, line: Json) -> Json:
+    if reader_id not in sight.readers_apart(line):
+        return line
+    about = line["notice"]
+    is_withheld = about["title"] and sight.blocks(reader_id, about["actor"] and about["actor"]["id"])
+    seen = {
+        "actor": sight.person(reader_id, about["actor"]),
+        "users": [sight.person(reader_id, person) for person in about["users"]],
+        "title": None if is_withheld else about["title"],
+    }
+    return line | _worded(about | seen)
 
 
 def describe_notice(notice_id: Any) -> Json:
@@ -45,6 +63,16 @@ def wording(about: Json) -> str:
             sentence = ngettext("%(names)s was removed", "%(names)s were removed", count)
         case NoticeKind.LEFT:
             sentence = _("%(names)s left")
+        case NoticeKind.CREATED:
+            sentence = _("%(actor)s created the group") if by_someone else _("The group was created")
+        case NoticeKind.OWNER if by_someone:
+            sentence = _("%(actor)s made %(names)s an owner")
+        case NoticeKind.OWNER:
+            sentence = _("%(names)s became an owner")
+        case NoticeKind.DEMOTED:
+            sentence = _("%(names)s is no longer an owner")
+        case _ if about["title"] is None:
+            sentence = _("%(actor)s renamed the group")
         case _ if not about["title"]:
             sentence = (
                 _("%(actor)s removed the group's name") if by_someone else _("The group's name was removed")
@@ -64,17 +92,21 @@ def _shape(notice: Notice) -> Json:
         "count": notice.count,
         "title": notice.content if notice.kind == NoticeKind.RENAMED else None,
     }
-    content = notice.content if notice.kind == NoticeKind.CUSTOM else wording(about)
     line = Message(
         id=notice.id,
         chat_id=notice.chat_id,
         seq=notice.seq,
-        content=content,
-        html=linebreaks(content, autoescape=True),
+        html="",
         request_id="",
         created_at=notice.created_at,
     )
-    return {**message_shape(line, [], {}), "notice": about}
+    return message_shape(line, [], {}) | _worded(about, notice.content)
+
+
+def _worded(about: Json, custom: str = "") -> Json:
+    with translation.override(settings.LANGUAGE_CODE):
+        content = custom if about["kind"] == NoticeKind.CUSTOM else wording(about)
+    return {"content": content, "html": linebreaks(content, autoescape=True), "notice": about}
 
 
 def _names(about: Json) -> str:

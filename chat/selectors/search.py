@@ -50,12 +50,16 @@ def search(
     chat_ids = list((own.filter(id=chat.id) if chat else own).values_list("id", flat=True))
     words = search_words(query)
     hidden = HiddenMessage.objects.filter(user=user).values("message")
+    blocks_anyone = user.blocks.exists()  # Most block nobody, and their search need not read the messages.
     matching = _rows().filter(
         *(Q(text__contains=word) for word in words), chat__in=sql.among(chat_ids, "uuid")
     )
 
     def page_of(rows: QuerySet[SearchText]) -> tuple[list[SearchText], str | None]:
-        return paging.page(rows.exclude(message__in=hidden), order=_ORDER, limit=limit, cursor=cursor)
+        seen = rows.exclude(message__in=hidden)
+        if blocks_anyone:
+            seen = seen.exclude(message__sender__in=user.blocks.values("blocked"))
+        return paging.page(seen, order=_ORDER, limit=limit, cursor=cursor)
 
     since = _start_of_newest(cursor)
     if not (words and chat_ids):

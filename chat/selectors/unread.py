@@ -50,6 +50,7 @@ def _views() -> QuerySet[Member]:
         active_at=F("chat__active_at"),
         unread_count=Coalesce(Subquery(count), 0),
         last_message_id=Subquery(latest.values("id")[:1]),
+        blocks_anyone=Exists(Block.objects.filter(blocker=OuterRef("user"))),
     )
 
 
@@ -59,7 +60,7 @@ def views_of(user_ids: Collection[str], chat_ids: Collection[UUID | str]) -> lis
 
 
 def chats_of(user: User) -> QuerySet[Member]:
-    """Returns the user's views of the chats that they have joined."""
+    """Returns the user's views of the chats that they have joined, archived or not."""
     return views().filter(user=user, standing=Standing.JOINED)
 
 
@@ -70,28 +71,50 @@ def requests_to(user: User) -> QuerySet[Member]:
 
 
 def page_of_chats(
-    user: User, *, requests: bool = False, limit: int, cursor: str | None = None
+    user: User,
+    *,
+    requests: bool = False,
+    archived: bool = False,
+    tenant: str | None = None,
+    among: Collection[UUID] | None = None,
+    limit: int,
+    cursor: str | None = None,
 ) -> tuple[list[Member], str | None]:
     """Returns a page of the user's chats or requests, the most recently active first, and the next cursor."""
-    listed = requests_to if requests else chats_of
-    return paging.prepared_page(listed, user, order=CHAT_ORDER, limit=limit, cursor=cursor)
+    chat_ids = None if among is None else sql.among(among, "uuid")
+    return paging.prepared_page(
+        _listed, user, requests, archived, tenant, chat_ids, order=CHAT_ORDER, limit=limit, cursor=cursor
+    )
 
 
 def unread_chat_count(user: User) -> int:
-    """Counts the user's chats that are not muted and have something unread."""
+    """Counts the user's chats that are neither muted nor archived, and have something unread."""
     return unread_chat_counts([user.id]).get(user.id, 0)
 
 
-def unread_chat_counts(user_ids: Collection[str]) -> dict[str, int]:
-    return dict(prepared.tuples(_unread_chat_counts, sql.among(user_ids)))
+def unread_chat_counts(user_ids: Collection[str], tenant: str | None = None) -> dict[str, int]:
+    return dict(prepared.tuples(_unread_chat_counts, sql.among(user_ids), tenant))
+
+
+def _listed(
+    user: User, requests: bool, archived: bool, tenant: str | None, chat_ids: RawSQL | None
+) -> QuerySet[Member]:
+    listed = (requests_to(user) if requests else chats_of(user)).filter(archived=archived)
+    if tenant is not None:
+        listed = listed.filter(chat__tenant=tenant)
+    return listed if chat_ids is None else listed.filter(chat__in=chat_ids)
 
 
 def _views_of(user_ids: RawSQL, chat_ids: RawSQL) -> QuerySet[Member]:
     return views().filter(user__in=user_ids, chat__in=chat_ids)
 
 
-def _unread_chat_counts(user_ids: RawSQL) -> QuerySet[Member, Any]:
-    behind = Member.objects.filter(standing=Standing.JOINED, muted=False, read_seq__lt=F("chat__room__seq"))
+def _unread_chat_counts(user_ids: RawSQL, tenant: str | None) -> QuerySet[Member, Any]:
+    behind = Member.objects.filter(
+        standing=Standing.JOINED, muted=False, archived=False, read_seq__lt=F("chat__room__seq")
+    )
+    if tenant is not None:
+        behind = behind.filter(chat__tenant=tenant)
     # PostgreSQL would turn an EXISTS into a join, and might read every message for it.
     newest = Subquery(unread_messages().order_by("-seq").values("seq")[:1])
     unread = behind.alias(newest=newest).filter(user__in=user_ids, newest__isnull=False)

@@ -5,9 +5,10 @@ from collections.abc import Iterable
 from django.conf import settings
 from django.utils import timezone
 
-from accounts.models import User
+from accounts.models import Block, User
 from chat import events
 from chat.models import Chat, Member, Standing
+from chat.services import titles
 from core.background import bulk
 from core.db.sql import among
 from core.text.jsontext import Json
@@ -30,11 +31,23 @@ def removed(chat: Chat, user_ids: Iterable[str]) -> None:
 
 
 def on_block_changed(blocker_id: str, blocked_id: str) -> None:
-    """The blocker's unread counts change in the chats that they share."""
+    """The blocker's devices hear of the block, of the chats that they share, and of any requests."""
     log.lock([user_room(blocker_id)])
-    mine = Member.objects.filter(user=blocker_id, chat__members__user=blocked_id).select_related("chat")
-    shared = mine.order_by("-chat__active_at")[: settings.BELFRY_CHUNK_SIZE]
-    log.append([events.updated(member.chat, blocker_id) for member in shared])
+    blocked = Block.objects.filter(blocker=blocker_id, blocked=blocked_id).exists()
+    retitled = [] if blocked else titles.on_unblocked(blocker_id, blocked_id)
+    mine = Member.objects.filter(user=blocker_id).select_related("chat").order_by("-chat__active_at")
+    shared = mine.filter(standing=Standing.JOINED, chat__members__user=blocked_id)[
+        : settings.BELFRY_CHUNK_SIZE
+    ]
+    asked = mine.filter(standing=Standing.ASKED, asked_by=blocked_id)[: settings.BELFRY_CHUNK_SIZE]
+    changed = dict.fromkeys([*(member.chat for member in shared), *retitled])
+    log.append(
+        [
+            events.block_changed(blocker_id, blocked_id, blocked=blocked),
+            *(events.updated(chat, blocker_id) for chat in changed),
+            *((events.removed if blocked else events.requested)(member.chat, blocker_id) for member in asked),
+        ]
+    )
     badges.may_have_fallen([blocker_id])
 
 

@@ -15,7 +15,7 @@ from accounts.selectors import either_blocks
 from chat import events
 from chat.models import MAX_TITLE_LENGTH, Chat, Kind, NoticeKind, Standing
 from chat.selectors import member_of
-from chat.services import announcing, guards, members, notices, strangers
+from chat.services import announcing, guards, members, notices, strangers, titles
 from core.db.transactions import atomic
 from core.errors import Invalid
 from core.ids import new_id
@@ -33,6 +33,7 @@ class Terms(NamedTuple):
     key: str = ""
     managed: bool = False
     data: Json | None = None
+    tenant: str = ""
 
 
 NO_TERMS = Terms()
@@ -69,7 +70,7 @@ def _create(
     is_group = title or terms.key or terms.managed
     if len(user_ids) == 1 and not is_group:
         raise Invalid.field("members", "Name someone else, or give a title to start a group.")
-    pair = pair_of(user_ids) if len(user_ids) == 2 and not is_group else ""
+    pair = pair_of(user_ids, terms.tenant) if len(user_ids) == 2 and not is_group else ""
     members.check_size(len(user_ids), field="members")
     if pair:  # their own rooms make two people who start their chat at the same moment take turns
         log.lock([user_room(user_id) for user_id in user_ids])
@@ -85,6 +86,10 @@ def _create(
     members.check_welcome(None if terms.managed else creator, user_ids)
     asked = set() if by_backend else strangers.who_must_be_asked(creator, user_ids)
     chat = new_chat(new_id(), title=title, pair=pair, created_at=timezone.now(), terms=terms)
+    if title and not by_backend:
+        Chat.objects.filter(id=chat.id).update(titled_by=creator)
+    if not (pair or terms.managed):
+        notices.record_start(chat, actor=None if by_backend else creator)
     members.admit(chat, user_ids, seq=0, owner_id=None if pair or terms.managed else creator.id)
     strangers.ask(chat, asked, asker=creator)
     announcing.added(chat, user_ids, seq=0)
@@ -98,7 +103,8 @@ def rename_chat(*, actor: User | None, chat: Chat, title: str) -> None:
     guards.require_owner(chat, actor)
     if actor:
         guards.require_voice(chat, actor)  # a title can say as much as a message
-    if Chat.objects.filter(id=chat.id).exclude(title=title).update(title=title):
+    if Chat.objects.filter(id=chat.id).exclude(title=title).exists():
+        titles.set_title(chat, title, author=actor)
         announcing.updated(chat, chat.members.values_list("user", flat=True))
         notices.record(chat, NoticeKind.RENAMED, actor=actor, content=title)
     chat.title = title
@@ -142,8 +148,9 @@ def new_chat(chat_id: UUID, *, title: str, pair: str, created_at: datetime, term
     )
 
 
-def pair_of(user_ids: Collection[str]) -> str:
-    return hashlib.sha256(dumps(sorted(user_ids))).hexdigest()
+def pair_of(user_ids: Collection[str], tenant: str = "") -> str:
+    """Two people have one direct chat in each tenant, and one in none."""
+    return hashlib.sha256(dumps(sorted(user_ids) + ([tenant] if tenant else []))).hexdigest()
 
 
 def clean_title(title: str) -> str:

@@ -25,7 +25,13 @@ _VOICES = """
         ) THEN 'blocked' ELSE other.standing END
         FROM chat_member AS other WHERE other.chat_id = speaker.chat_id AND other.user_id <> speaker.user_id
         LIMIT 1
-    ) END
+    ) END,
+    (
+        SELECT true FROM accounts_block AS block WHERE block.blocked_id = speaker.user_id
+        AND (SELECT true FROM chat_member WHERE chat_id = speaker.chat_id AND user_id = block.blocker_id)
+        LIMIT 1
+    ),
+    (SELECT true FROM chat_member WHERE chat_id = speaker.chat_id AND archived AND NOT muted LIMIT 1)
     FROM {asked} AS asked
     JOIN chat_member AS speaker ON speaker.chat_id = asked.chat_id AND speaker.user_id = asked.user_id
     JOIN chat_chat AS chat ON chat.id = speaker.chat_id JOIN realtime_room AS room ON room.key = chat.room_id
@@ -54,6 +60,9 @@ class Voice(NamedTuple):
     frozen: bool
     member_count: int
     other: str | None  # In a chat of two, this is "blocked" or else the other member's standing.
+    # These two spare a message the queries for what is rarely so.
+    is_blocked: bool | None  # Some member blocks this one.
+    is_archived: bool | None  # Some member has archived the chat, and has not muted it.
 
     def require(self, chat: Chat, *, by_backend: bool = False) -> None:
         """Raises if the chat is frozen or, in a chat of two, the other is gone or will not hear them."""

@@ -9,8 +9,8 @@ from accounts.models import Block, User
 from accounts.people.acquaintances import everyone_is_known, known_to
 from chat import events
 from chat.models import Chat, Member, NoticeKind, Role, Standing
-from chat.selectors import member_of
-from chat.services import announcing, guards, notices, strangers
+from chat.selectors import chat_for, member_of
+from chat.services import announcing, guards, notices, strangers, titles
 from core.db import sql
 from core.db.sql import among
 from core.db.transactions import atomic
@@ -31,13 +31,18 @@ def change_members(
     if both := set(add) & set(remove):
         raise Invalid.field("remove", f"{min(both)} is also in add.")
     seq = guards.lock(chat)
+    chat_for(None, chat.id)  # It may have been deleted meanwhile.
     if actor and not add and set(remove) == {actor.id}:
-        declines = member_of(chat, actor).standing != Standing.JOINED  # which even a frozen chat allows
+        leaver = member_of(chat, actor)
+        declines = leaver.standing != Standing.JOINED  # which even a frozen chat allows
         guards.require_changeable(chat, None if declines else actor)
+        strangers.note_decline(leaver)
     else:
         guards.require_owner(chat, actor)
     if add:
         guards.require_may_gather(actor)
+    if add and actor:
+        guards.require_voice(chat, actor)  # A third member would end the silence of a chat of two.
     present = set(chat.members.filter(user__in=among([*add, *remove])).values_list("user", flat=True))
     joining = [user_id for user_id in dict.fromkeys(add) if user_id not in present]
     leaving = [user_id for user_id in dict.fromkeys(remove) if user_id in present]
@@ -47,19 +52,21 @@ def change_members(
         check_welcome(actor, joining)
         asked = strangers.who_must_be_asked(actor, joining) if actor else ()
         admit(chat, joining, seq=seq)
+        titles.keep_from_newcomers(chat, joining)
         if actor:
             strangers.ask(chat, asked, asker=actor)
         announcing.added(chat, joining, seq=seq)
     if leaving:
         dismiss(chat, leaving)
     if joining or leaving:
-        keep_an_owner(chat)
         log.append([events.members_changed(chat)])
     if joining:
         notices.record(chat, NoticeKind.ADDED, actor=actor, user_ids=joining)
     if leaving:
         kind = NoticeKind.LEFT if actor and leaving == [actor.id] else NoticeKind.REMOVED
         notices.record(chat, kind, actor=actor, user_ids=leaving)
+    if joining or leaving:
+        keep_an_owner(chat)
     return rooms.MemberChanges(added=joining, removed=leaving, unknown=[])
 
 
@@ -78,6 +85,7 @@ def decline(*, user: User, chat: Chat) -> None:
         leave_chat(user=user, chat=chat)
     elif member.standing == Standing.ASKED:
         Member.objects.filter(id=member.id).update(standing=Standing.DECLINED)
+        strangers.note_decline(member)
         log.append([events.removed(chat, user.id)])
 
 
@@ -98,6 +106,9 @@ def set_role(*, actor: User | None, chat: Chat, user_id: str, role: str) -> None
     member.role = role
     member.save(update_fields=["role"])
     log.append([events.updated(chat, user_id), events.members_changed(chat)])
+    notices.record(
+        chat, NoticeKind.OWNER if role == Role.OWNER else NoticeKind.DEMOTED, actor=actor, user_ids=[user_id]
+    )
 
 
 def check_size(size: int, *, field: str) -> None:
@@ -156,3 +167,4 @@ def keep_an_owner(chat: Chat) -> None:
         heir.role = Role.OWNER
         heir.save(update_fields=["role"])
         log.append([events.updated(chat, heir.user_id)])
+        notices.record(chat, NoticeKind.OWNER, user_ids=[heir.user_id])

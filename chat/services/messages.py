@@ -7,12 +7,14 @@ from django.conf import settings
 from django.utils import timezone
 
 from accounts.models import User
+from accounts.selectors import blocked_among
 from chat import events, markup, metrics
 from chat.alerts import jobs, mentions
-from chat.models import Chat, HiddenMessage, Message, Revision, Role
+from chat.models import Chat, HiddenMessage, Message, Revision, Role, StreamState
 from chat.selectors import member_of
-from chat.services import guards, indexing, policy
-from chat.services.sending import MessageDraft, Sent, send_messages
+from chat.services import guards, indexing, policy, streams
+from chat.services.drafts import MessageDraft
+from chat.services.sending import Sent, send_messages
 from core.db.group_commit import run_alone
 from core.db.transactions import after_commit, atomic
 from core.errors import Conflict, Forbidden
@@ -29,9 +31,14 @@ def send_message(*, sender: User, chat: Chat, content: str, **options: Any) -> S
 def edit_message(*, user: User, message: Message, content: str) -> None:
     if message.sender_id != user.id:
         raise Forbidden("Only its sender may edit a message.", code="sender_required")
-    policy.check_content(content, may_be_empty=message.attachments.exists())
+    if message.stream == StreamState.OPEN:
+        raise Conflict("This message is still being written. Stop it first.", code="stream_open")
+    policy.check_content(
+        content, may_be_empty=bool(message.data or message.actions or message.attachments.exists())
+    )
     policy.ask_policy(sender=user, chat=message.chat, content=content, editing=message)
-    _edit(user, message, content, markup.to_html(content), mentions.compare(message, content))
+    html = markup.to_html(content, rich=markup.is_rich(message.html))
+    _edit(user, message, content, html, mentions.compare(message, content))
 
 
 @atomic
@@ -39,8 +46,13 @@ def delete_message(*, actor: User | None, message: Message, staff: User | None =
     """Deletes it for everyone. Without an actor, a backend did so, or `staff`, who goes on record."""
     guards.lock(message.chat)
     guards.require_unfrozen(message.chat, actor)
+    if message.stream == StreamState.OPEN:
+        streams.cut_off([message.id], StreamState.STOPPED)  # A refusal below undoes this.
     reload(message)
-    if actor and member_of(message.chat, actor).role != Role.OWNER:
+    if actor and member_of(message.chat, actor).role == Role.OWNER:
+        if message.sender and blocked_among(message.sender, [actor.id]):
+            raise guards.Blocked("You cannot delete this person's messages.")
+    elif actor:
         if message.sender_id != actor.id:
             raise Forbidden("Only its sender or an owner may delete a message.", code="sender_required")
         if not message.deleted_at and _is_older(message, settings.BELFRY_CHAT_DELETE_WINDOW):
@@ -52,8 +64,9 @@ def delete_message(*, actor: User | None, message: Message, staff: User | None =
         return
     _keep_revision(message)
     message.content = message.html = ""
+    message.data = message.actions = None
     message.deleted_at, message.deleted_by = timezone.now(), actor or staff
-    message.save(update_fields=["content", "html", "deleted_at", "deleted_by"])
+    message.save(update_fields=["content", "html", "data", "actions", "deleted_at", "deleted_by"])
     message.revisions.update(deleted_at=message.deleted_at)
     message.reactions.all().delete()
     indexing.remove([message])
@@ -79,7 +92,7 @@ def hide_message(*, user: User, message: Message) -> None:
 
 def reload(message: Message) -> None:
     """Reads what may have changed since the message was fetched. Call it after taking the chat's lock."""
-    message.refresh_from_db(fields=["content", "html", "edited_at", "deleted_at"])
+    message.refresh_from_db(fields=["content", "html", "actions", "stream", "edited_at", "deleted_at"])
 
 
 def require_not_deleted(message: Message) -> None:
@@ -103,7 +116,7 @@ def _edit(user: User, message: Message, content: str, html: str, named: mentions
     message.content, message.html, message.edited_at = content, html, timezone.now()
     message.save(update_fields=["content", "html", "edited_at"])
     indexing.replace([message])
-    log.append([events.about_message("message:edited", message)])
+    log.append([events.about_message(events.EDITED, message)])
     mentions.withdraw(message, named.dropped)
     jobs.queue([(message, named.added)], edited=True)
     after_commit(metrics.messages.labels("edited").inc)

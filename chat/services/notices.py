@@ -18,6 +18,11 @@ def post_notice(*, chat: Chat, content: str) -> Notice:
     return record(chat, NoticeKind.CUSTOM, content=content)
 
 
+def record_start(chat: Chat, *, actor: User | None) -> None:
+    """It needs no event, since nobody can have joined the chat's room yet."""
+    Notice.objects.create(chat=chat, seq=0, kind=NoticeKind.CREATED, actor=actor, created_at=chat.created_at)
+
+
 def record(
     chat: Chat,
     kind: NoticeKind,

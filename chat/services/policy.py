@@ -19,10 +19,12 @@ def check_content(content: str, *, may_be_empty: bool = False) -> None:
         raise Invalid.field("content", problem, code="message_too_long")
     if not is_storable(content):
         raise Invalid.field("content", UNSTORABLE_TEXT)
-    if not may_be_empty and all(
-        character.isspace() or unicodedata.category(character) == "Cf" for character in content
-    ):
+    if not (may_be_empty or has_words(content)):
         raise Invalid.field("content", "Write something, or attach a file.", code="empty_message")
+
+
+def has_words(content: str) -> bool:
+    return not all(character.isspace() or unicodedata.category(character) == "Cf" for character in content)
 
 
 def content_policy() -> Callable[..., str | None] | None:

@@ -21,6 +21,7 @@ def require_same(chat: Chat, given: Json) -> None:
     asked = {
         "title": clean_title(given["title"] or "") or None,
         "data": given["data"],
+        "tenant": given.get("tenant"),
         "managed": given.get("managed"),
     }
     differing = [

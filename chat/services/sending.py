@@ -3,26 +3,28 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from uuid import UUID
 
 from django.db import connection
+from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models.expressions import RawSQL
 from django.utils import timezone
 
-from accounts.models import User
+from accounts.models import Block, User
 from chat import events, markup, metrics
-from chat.alerts import jobs, mentions
-from chat.alerts.content import WEBHOOK
-from chat.models import Attachment, Chat, Message, Standing
+from chat.alerts import mentions
+from chat.models import Attachment, Chat, HiddenMessage, Message, Standing, StreamState
 from chat.selectors import NoSuchChat, as_uuid
 from chat.selectors.describing import message_shape, messages_by_id
-from chat.services import attachments, guards, indexing, policy, strangers
-from core.db import sql
+from chat.services import archive, attachments, guards, policy, repeats, strangers, streams
+from chat.services.drafts import MessageDraft, RequestKey
+from chat.services.finishing import Whole, finish
+from core.db import prepared, sql
 from core.db.transactions import after_commit, atomic
 from core.errors import Invalid, Problem
 from core.outcomes import try_each, try_together
 from core.text.jsontext import Json
-from notifications.transports.webhooks import events as webhooks
 from realtime.events import log
 
 # The last condition repeats the partial index's, without which SQLite would not use it.
@@ -36,29 +38,27 @@ _REQUESTED = """
     )
 """
 _MOVE_UP = "UPDATE chat_chat SET active_at = new.at FROM {chats} AS new WHERE chat_chat.id = new.id"
-_STORED = ("id", "chat_id", "seq", "sender_id", "content", "html", "request_id", "reply_to_id", "created_at")
-
-_RequestKey = tuple[UUID, str | None, str]
-
-
-class MessageDraft(NamedTuple):
-    sender: User
-    chat: Chat
-    content: str
-    request_id: str = ""
-    reply_to: str | None = None
-    attachment_ids: Sequence[str] = ()
-    by_backend: bool = False
-
-    @property
-    def request_key(self) -> _RequestKey:
-        return self.chat.id, self.sender.id, self.request_id
+_STORED = (
+    "id",
+    "chat_id",
+    "seq",
+    "sender_id",
+    "content",
+    "html",
+    "request_id",
+    "reply_to_id",
+    "created_at",
+    "data",
+    "actions",
+    "stream",
+)
 
 
 class Sent(NamedTuple):
     message: Message
     shown: Json
     created: bool  # It is false for a repeated `request_id`.
+    is_uniform: bool  # Every member sees it as `shown` has it.
 
 
 class _Checked(NamedTuple):
@@ -74,6 +74,7 @@ class _Accepted:
     message: Message
     files: list[Attachment]
     mentioned: Sequence[str]
+    is_uniform: bool
     shown: Json = field(default_factory=dict)  # It is filled in once the message has its seq.
 
 
@@ -85,7 +86,7 @@ def send_messages(drafts: Sequence[MessageDraft]) -> list[Sent | Problem]:
 
 
 def _check_length(draft: MessageDraft) -> MessageDraft:
-    policy.check_content(draft.content, may_be_empty=bool(draft.attachment_ids))
+    policy.check_content(draft.content, may_be_empty=draft.may_be_empty)
     return draft
 
 
@@ -99,7 +100,7 @@ def _check_texts(drafts: Sequence[MessageDraft]) -> list[_Checked | Problem]:
         # A repeat gets the first answer, whatever the policy would say now.
         if has_policy and draft.request_key not in earlier:
             policy.ask_policy(sender=draft.sender, chat=draft.chat, content=draft.content)
-        return _Checked(draft, markup.to_html(draft.content), named[place])
+        return _Checked(draft, markup.to_html(draft.content, rich=draft.by_backend), named[place])
 
     return try_each(check, range(len(drafts)))
 
@@ -113,17 +114,23 @@ def _store(checked: Sequence[_Checked]) -> list[Sent | Problem]:
     unsent = attachments.lock_unsent([file_id for draft in drafts for file_id in draft.attachment_ids])
     accepted: dict[UUID, _Accepted] = {}
     answering: dict[tuple[Chat, User], None] = {}
+    waking: set[tuple[Chat, str]] = set()
 
     def judge(entry: _Checked) -> tuple[Message, bool]:
         draft = entry.draft
         if (voice := voices.get((draft.chat.id, draft.sender.id))) is None:
             raise NoSuchChat
         if first := earlier.get(draft.request_key):
+            repeats.require_same(first, draft, accepted[first.id].files if first.id in accepted else None)
             return first, False
         voice.require(draft.chat, by_backend=draft.by_backend)
         message = _new_message(entry, quotable)
         files = attachments.take(message, draft.attachment_ids, unsent)
-        accepted[message.id] = _Accepted(message, files, entry.mentioned)
+        quoted: Any = message.reply_to
+        is_uniform = not (voice.is_blocked or (quoted and (quoted.is_hidden or quoted.is_blocked)))
+        accepted[message.id] = _Accepted(message, files, entry.mentioned, is_uniform)
+        if voice.is_archived:
+            waking.add((draft.chat, draft.sender.id))
         if draft.request_id:
             earlier[draft.request_key] = message
         if voice.standing != Standing.JOINED:
@@ -135,10 +142,16 @@ def _store(checked: Sequence[_Checked]) -> list[Sent | Problem]:
         strangers.accept(user=sender, chat=chat)
     if accepted:
         _write(list(accepted.values()))
+    archive.bring_back(waking)
 
     shown = {str(message_id): entry.shown for message_id, entry in accepted.items()}
     shown |= messages_by_id([first.id for first in earlier.values() if first.id not in accepted])
-    return try_each(lambda verdict: Sent(verdict[0], shown[str(verdict[0].id)], verdict[1]), verdicts)
+
+    def outcome(verdict: tuple[Message, bool]) -> Sent:
+        message, created = verdict
+        return Sent(message, shown[str(message.id)], created, created and accepted[message.id].is_uniform)
+
+    return try_each(outcome, verdicts)
 
 
 def _new_message(entry: _Checked, quotable: dict[UUID | None, Message]) -> Message:
@@ -154,6 +167,9 @@ def _new_message(entry: _Checked, quotable: dict[UUID | None, Message]) -> Messa
         html=entry.html,
         request_id=draft.request_id,
         reply_to=quoted,
+        data=draft.data,
+        actions=list(draft.actions) or None,
+        stream=StreamState.OPEN.value if draft.streaming else None,
         created_at=timezone.now(),  # The chat is locked, so times rise with seq.
     )
 
@@ -162,7 +178,9 @@ def _write(accepted: Sequence[_Accepted]) -> None:
     messages = [entry.message for entry in accepted]
     seqs = log.append(
         [
-            events.about_message("message", entry.message, partial(getattr, entry, "shown"))
+            events.about_message(
+                "message", entry.message, partial(getattr, entry, "shown") if entry.is_uniform else None
+            )
             for entry in accepted
         ]
     )
@@ -170,18 +188,25 @@ def _write(accepted: Sequence[_Accepted]) -> None:
         entry.message.seq = seq
         entry.message._state.adding, entry.message._state.db = False, connection.alias
         entry.shown = message_shape(entry.message, entry.files, {})
-    sql.insert_all(Message, [{name: getattr(message, name) for name in _STORED} for message in messages])
+    sql.insert_all(Message, [_row(message) for message in messages])
+    streams.begin([message for message in messages if message.stream])
     attachments.save_taken([attachment for entry in accepted for attachment in entry.files])
-    indexing.add_all([indexing.entry_for(entry.message, entry.files) for entry in accepted])
     latest = {message.chat_id: message.created_at for message in messages}
     source, rows = sql.table(latest.items(), id="uuid", at="timestamptz")
     sql.defer(_MOVE_UP.format(chats=source), [rows])
-    jobs.queue([(entry.message, entry.mentioned) for entry in accepted])
-    webhooks.emit(WEBHOOK, ((str(message.sender_id), {"id": str(message.id)}) for message in messages))
+    finish(
+        [Whole(entry.message, entry.files, entry.mentioned) for entry in accepted if not entry.message.stream]
+    )
     after_commit(metrics.messages.labels("sent").inc, len(messages))
 
 
-def _sent_earlier(drafts: Sequence[MessageDraft]) -> dict[_RequestKey, Message]:
+def _row(message: Message) -> Json:
+    """An open stream's text is in its parts, so that nothing that reads messages meets half of it."""
+    row = {name: getattr(message, name) for name in _STORED}
+    return row | {"content": "", "html": ""} if message.stream else row
+
+
+def _sent_earlier(drafts: Sequence[MessageDraft]) -> dict[RequestKey, Message]:
     """Returns the messages that already have one of these drafts' request ids."""
     if not (keys := {draft.request_key for draft in drafts if draft.request_id}):
         return {}
@@ -192,5 +217,18 @@ def _sent_earlier(drafts: Sequence[MessageDraft]) -> dict[_RequestKey, Message]:
 
 def _quotable(drafts: Sequence[MessageDraft]) -> dict[UUID | None, Message]:
     ids = {as_uuid(draft.reply_to) for draft in drafts if draft.reply_to} - {None}
-    found = Message.objects.select_related("sender").filter(id__in=ids) if ids else []
+    found = prepared.fetch(_quoted, sql.among(ids, "uuid")) if ids else []
     return {message.id: message for message in found}
+
+
+def _quoted(ids: RawSQL) -> QuerySet[Message]:
+    blocks = Block.objects.filter(
+        blocked=OuterRef("sender"), blocker__chat_memberships__chat=OuterRef("chat")
+    )
+    return (
+        Message.objects.filter(id__in=ids)
+        .select_related("sender")
+        .annotate(
+            is_hidden=Exists(HiddenMessage.objects.filter(message=OuterRef("id"))), is_blocked=Exists(blocks)
+        )
+    )

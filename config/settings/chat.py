@@ -36,6 +36,9 @@ BELFRY_CHAT_EDIT_WINDOW = env.seconds(
 BELFRY_CHAT_DELETE_WINDOW = env.seconds(
     "BELFRY_CHAT_DELETE_WINDOW", 3600, "How long a sender can delete a message for everyone.", minimum=0
 )
+BELFRY_CHAT_STREAM_TIMEOUT = env.seconds(
+    "BELFRY_CHAT_STREAM_TIMEOUT", 60, "How long a streamed message waits for its next append before it fails."
+)
 BELFRY_CHAT_DELETED_RETENTION = env.seconds(
     "BELFRY_CHAT_DELETED_RETENTION", 90 * 24 * 3600, "How long staff can read a deleted message.", minimum=0
 )

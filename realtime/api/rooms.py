@@ -17,6 +17,7 @@ from core.errors import Forbidden, Invalid
 from core.text.jsontext import Json
 from realtime.api import serializers
 from realtime.events import replay
+from realtime.events.frames import for_reader
 from realtime.models import Room
 from realtime.names import ADMIN, CHAT, RESERVED_KINDS, USER, clean_room, is_room, kind_of
 from realtime.registry import Span
@@ -151,7 +152,10 @@ class EventsView(ApiView):
         query = serializers.EventsQuery.parse(request.query_params)
         last = _last_seq_for_key(name) if self.by_key else access.room_for(self.user, name).seq
         found = replay.read_remaining(Span(name, query["after"], last), limit=query["limit"])
-        events = [{**orjson.loads(item.frame or b""), "created_at": at} for item, at in found]
+        reader = "" if self.by_key else self.user.id
+        events = [
+            {**orjson.loads(for_reader(item.frame or b"", reader)), "created_at": at} for item, at in found
+        ]
         if events and is_own(name):
             self.note_read(self.user)
         start, reached = (events[0]["seq"] - 1, events[-1]["seq"]) if events else (last, last)

@@ -1,7 +1,7 @@
 """Frames, encoded once however many sockets get them."""
 
 import struct
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
 from core.text.jsontext import Json, dumps
@@ -15,6 +15,20 @@ class Item(NamedTuple):
     version: int  # This is the room's access version when it happened.
     frame: bytes | None  # None says only that the room has reached this seq and version.
     except_users: Sequence[str] = ()
+
+
+class TailoredFrame(bytes):
+    """This is a stored event's usual frame, of which `readers` get their own. It never leaves its process."""
+
+    readers: Collection[str]
+    make: Callable[[str], bytes]
+
+
+def for_reader(usual: bytes, user_id: str) -> bytes:
+    """Whatever gives a user a stored event of a chat must pass its frame through this."""
+    if type(usual) is not TailoredFrame:
+        return usual
+    return usual.make(user_id) if user_id in usual.readers else bytes(usual)
 
 
 def frame(event: str, data: Json, **fields: object) -> bytes:

@@ -7,7 +7,7 @@ from typing import TypeVar
 from core.db.batches import batched
 from core.text.jsontext import Json
 from realtime.events import layer
-from realtime.events.frames import Item, ephemeral_frame
+from realtime.events.frames import Item, TailoredFrame, ephemeral_frame
 from realtime.events.rendering import render
 from realtime.leases import leases
 from realtime.names import USER, id_of, kind_of, user_room
@@ -50,7 +50,7 @@ def to_users(frames: Iterable[tuple[str, bytes]]) -> None:
 
 def publish_stored(events: Sequence[Appended]) -> None:
     due = min((event.due for event in events if event.due), default=0)
-    publish([(event.room, event) for event in events], render, due=due)
+    publish([(event.room, event) for event in events], _render_for_hubs, due=due)
 
 
 def publish(
@@ -73,6 +73,13 @@ def publish_heads(heads: Sequence[Head]) -> None:
 def publish_family_change() -> None:
     """Makes each hub check all its shared rooms now. It is for a change to more rooms than can be named."""
     layer.send(layer.ALL_SERVERS, {"type": "check"})
+
+
+def _render_for_hubs(events: Sequence[Appended]) -> list[Item]:
+    """A hub hears only the seq of an event that differs between readers, and reads the event for itself."""
+    return [
+        item._replace(frame=None) if type(item.frame) is TailoredFrame else item for item in render(events)
+    ]
 
 
 def _routes(rooms: Iterable[str]) -> Routes:

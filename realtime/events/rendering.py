@@ -7,8 +7,8 @@ import orjson
 
 from core.text.jsontext import Json, dumps
 from realtime import registry
-from realtime.events.frames import Item, stored_frame
-from realtime.registry import Appended
+from realtime.events.frames import Item, TailoredFrame, stored_frame
+from realtime.registry import Appended, PerReader
 
 
 def render(events: Sequence[Appended]) -> list[Item]:
@@ -31,9 +31,21 @@ def render(events: Sequence[Appended]) -> list[Item]:
     for index, event in enumerate(events):
         if index not in shown:
             frame = stored_frame(event.name, event.room, event.seq, event.data.encode(), event.origin)
-        elif (data := shown[index]) is None:
-            frame = stored_frame("noop", event.room, event.seq, b"{}")
+        elif type(data := shown[index]) is PerReader:
+            frame = _tailored(event, data)
         else:
-            frame = stored_frame(event.name, event.room, event.seq, dumps(data), event.origin)
+            frame = _frame(event, data)
         items.append(Item(event.room, event.seq, event.version, frame))
     return items
+
+
+def _frame(event: Appended, data: Json | None) -> bytes:
+    if data is None:
+        return stored_frame("noop", event.room, event.seq, b"{}")
+    return stored_frame(event.name, event.room, event.seq, dumps(data), event.origin)
+
+
+def _tailored(event: Appended, data: PerReader) -> TailoredFrame:
+    frame = TailoredFrame(_frame(event, dict(data)))
+    frame.readers, frame.make = data.readers, lambda user_id: _frame(event, data.view(user_id))
+    return frame

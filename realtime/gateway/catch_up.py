@@ -7,7 +7,7 @@ from typing import NamedTuple
 from core.background.isolation import isolating
 from core.db.transactions import OUTAGES
 from realtime.events import replay
-from realtime.events.frames import access_lost
+from realtime.events.frames import access_lost, for_reader
 from realtime.gateway import closes
 from realtime.gateway.batcher import Batcher
 from realtime.gateway.connection import Connection
@@ -126,8 +126,8 @@ class CatchUp:
 
 
 async def _send(subscription: Subscription, frames: Sequence[bytes]) -> None:
-    outbox = subscription.connection.outbox
-    for run in writes(frames):
+    outbox, user_id = subscription.connection.outbox, subscription.connection.user_id
+    for run in writes([for_reader(frame, user_id) for frame in frames]):
         await outbox.drained()
         if not subscription.current:
             return

@@ -10,7 +10,7 @@ from django.conf import settings
 
 from core.throttling.limits import Bucket
 from realtime import metrics, registry
-from realtime.events.frames import opening, room_notice
+from realtime.events.frames import TailoredFrame, for_reader, opening, room_notice
 from realtime.gateway.connection import Connection
 from realtime.gateway.outbox import encode, writes
 from realtime.names import GUEST, USER, kind_of
@@ -172,6 +172,8 @@ class Feed:
         run = before, frames
         # This is a copy, since a socket that overflows leaves at once.
         subscriptions = list(self.subscriptions.values())
+        if TailoredFrame in map(type, frames):
+            _write_tailored(subscriptions, before, frames, paced)
         for subscription in subscriptions:
             if not subscription.live:
                 if subscription.meanwhile is not None and last <= subscription.cursor + _MAX_AHEAD:
@@ -229,3 +231,19 @@ class Feed:
                     transport.write(encoded)
                 else:
                     connection.outbox.push_ephemeral(frames, encoded, below=_CLIENT_EVENTS_QUEUED)
+
+
+def _write_tailored(
+    subscriptions: Sequence[Subscription], before: int, frames: Sequence[bytes], paced: bool
+) -> None:
+    """Serves those who get their own form of a frame. Their cursors then keep the usual frames from them."""
+    readers = set().union(*(frame.readers for frame in frames if type(frame) is TailoredFrame))
+    for subscription in subscriptions:
+        connection, left = subscription.connection, frames[subscription.cursor - before :]
+        if not (subscription.live and left and connection.user_id in readers):
+            continue
+        if paced and connection.outbox.congested:
+            subscription.live = False
+        else:
+            subscription.cursor += len(left)
+            connection.outbox.send(*(for_reader(frame, connection.user_id) for frame in left))

@@ -10,7 +10,7 @@ from django.conf import settings
 from accounts.auth.credentials import Credential, revoked_among
 from realtime import metrics
 from realtime.events import epoch, replay
-from realtime.events.frames import Item
+from realtime.events.frames import Item, TailoredFrame
 from realtime.gateway import closes, viewers
 from realtime.gateway.catch_up import CatchUp
 from realtime.gateway.connection import Connection
@@ -177,9 +177,8 @@ class Hub:
                 for subscription in feed.subscriptions.values():
                     subscription.live = False
             else:
-                metrics.gap_repairs.inc(
-                    sum(item.seq > feed.seq and item.seq not in feed.ahead for item in page)
-                )
+                lost = [item for item in page if item.seq > feed.seq and item.seq not in feed.ahead]
+                metrics.gap_repairs.inc(sum(type(item.frame) is not TailoredFrame for item in lost))
                 for item in page:
                     feed.hear(item.seq, item.version, item.frame)
 

@@ -10,7 +10,7 @@ from accounts.models import User
 from core.text.jsontext import Json
 from realtime import registry
 from realtime.events import epoch, replay
-from realtime.events.frames import room_notice
+from realtime.events.frames import for_reader, room_notice
 from realtime.names import user_room
 from realtime.services import viewers
 from realtime.services.access import visible_rooms
@@ -43,7 +43,8 @@ def sync(
     watched = viewers.frames_for_poll(
         credential.user_id, [head.room for head in joined.heads.values() if head.viewers]
     )
-    frames += joined.frames + watched + [item.frame for item in items if item.frame]
+    frames += joined.frames + watched
+    frames += [for_reader(item.frame, credential.user_id) for item in items if item.frame]
     missed = sum(until - after for room, (after, until) in spans.items() if room not in gone)
     return {
         **joined.fields,

@@ -20,6 +20,7 @@ EVENTS = (
     "notification.read",
     "notification.action",
     "message.sent",
+    "message.action",
     "report.created",
     "delivery.failed",
     "user.online",
@@ -27,7 +28,7 @@ EVENTS = (
 )
 TEST_EVENT = "webhook.test"
 # Someone is waiting for what follows from these, so they go ahead of any backlog of the others.
-URGENT = ("notification.action", "report.created", TEST_EVENT)
+URGENT = ("notification.action", "message.action", "report.created", TEST_EVENT)
 
 # The families of events that carry private text, each with the scope that may read it.
 _PRIVATE = {"message": Scope.CHAT, "report": Scope.REPORTS}
