@@ -110,6 +110,7 @@ def _store(checked: Sequence[_Checked]) -> list[Sent | Problem]:
     log.lock({draft.chat.room_id for draft in drafts})
     voices = guards.voices_of({(draft.chat.id, draft.sender.id) for draft in drafts})
     earlier = _sent_earlier(drafts)
+    shown = messages_by_id([first.id for first in earlier.values()])
     quotable = _quotable(drafts)
     unsent = attachments.lock_unsent([file_id for draft in drafts for file_id in draft.attachment_ids])
     accepted: dict[UUID, _Accepted] = {}
@@ -121,7 +122,8 @@ def _store(checked: Sequence[_Checked]) -> list[Sent | Problem]:
         if (voice := voices.get((draft.chat.id, draft.sender.id))) is None:
             raise NoSuchChat
         if first := earlier.get(draft.request_key):
-            repeats.require_same(first, draft, accepted[first.id].files if first.id in accepted else None)
+            described = shown.get(str(first.id)) or message_shape(first, accepted[first.id].files, {})
+            repeats.require_same(first, described, draft)
             return first, False
         voice.require(draft.chat, by_backend=draft.by_backend)
         message = _new_message(entry, quotable)
@@ -144,8 +146,7 @@ def _store(checked: Sequence[_Checked]) -> list[Sent | Problem]:
         _write(list(accepted.values()))
     archive.bring_back(waking)
 
-    shown = {str(message_id): entry.shown for message_id, entry in accepted.items()}
-    shown |= messages_by_id([first.id for first in earlier.values() if first.id not in accepted])
+    shown |= {str(message_id): entry.shown for message_id, entry in accepted.items()}
 
     def outcome(verdict: tuple[Message, bool]) -> Sent:
         message, created = verdict

@@ -50,7 +50,10 @@ def test_in_a_larger_chat_their_messages_arrive_folded_and_nothing_else_does(
     as_owner("post", f"/chats/{chat['id']}/typing", {})
 
     assert as_owner.refusal("put", f"/messages/{mine['id']}/reactions/🐍") == (403, "blocked")
-    assert as_member.history(chat)[0] == message
+    assert as_member.history(chat)[0] == message | {
+        "blocked": True,
+        "sender": message["sender"] | {"blocked": True},
+    }
     assert (as_member.view(chat)["unread_count"], as_member("get", "/chats")["unread_chats"]) == (0, 0)
     assert left_out == ["owner", "member"]
     shown = page(member, chat)

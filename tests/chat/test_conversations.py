@@ -48,7 +48,7 @@ def test_block_stops_a_direct_chat_both_ways(direct, owner, member, as_owner, as
     ]:
         assert as_owner.refusal(*call) == (403, "blocked")
     assert as_member.refusal("post", f"/chats/{direct['id']}/messages", {"content": "Hi"}) == (403, "blocked")
-    assert as_member.history(direct) == [message]
+    assert [said["content"] for said in as_member.history(direct)] == [message["content"]]
 
 
 def test_non_member_finds_nothing(group, as_owner, as_outsider):

@@ -23,9 +23,19 @@ def test_repeated_request_returns_the_first_message(group, direct, as_owner, as_
     first = as_owner.say(group, "One", request_id="r")
     body = {"content": "Two", "request_id": "r"}
 
-    assert as_owner("post", f"/chats/{group['id']}/messages", body, status=200) == first
+    assert as_owner.say(group, "One", request_id="r", status=200) == first
     assert as_member.say(group, **body)["seq"] == 2
     assert as_owner.say(direct, **body)["content"] == "Two"
+
+
+def test_a_request_id_is_refused_for_another_message_even_after_an_edit(group, as_owner):
+    first = as_owner.say(group, "One", request_id="r")
+    as_owner("patch", f"/messages/{first['id']}", {"content": "Two"})
+
+    for other in ({"content": "Two"}, {"data": {"card": 1}}, {"reply_to": first["id"]}):
+        body = {"content": "One", "request_id": "r"} | other
+        assert as_owner.refusal("post", f"/chats/{group['id']}/messages", body) == (409, "request_id_reused")
+    assert [as_owner.say(group, "One", request_id="r", status=200)] == as_owner.history(group)
 
 
 @pytest.mark.parametrize(
@@ -155,7 +165,7 @@ def test_deleted_text_vanishes_everywhere(group, as_owner, as_member, replayed):
         as_member("get", path),
         as_member("get", f"{path}/revisions"),
         as_member("get", "/messages/search", {"q": "secret"}),
-        as_owner.say(group, "again", request_id="r", status=200),
+        as_owner.say(group, "secret one", request_id="r", status=200),
         replayed(group["room"]),
         replayed("user:member"),
     ]

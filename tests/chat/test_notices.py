@@ -24,7 +24,7 @@ def test_a_backends_notice_is_a_line_from_nobody_and_never_unread(group, as_back
     assert replayed(group["room"]) == [
         {"event": "chat:notice", "room": group["room"], "seq": 1, "data": notice}
     ]
-    assert (as_member.history(group), as_member.history(group, notices="true")) == ([], [notice])
+    assert (as_member.history(group), as_member.history(group, notices="true", after=0)) == ([], [notice])
     assert as_member.view(group) == before | {"seq": 1}
     assert (as_member("get", "/chats")["unread_chats"], AlertJob.objects.count()) == (0, 0)
     assert as_member.refusal("post", path, {"content": "Fake"}) == (403, "key_required")
@@ -49,6 +49,7 @@ def test_changes_leave_a_trace_in_present_names(
         lines(as_backend, group)
         == lines(as_owner, group)
         == [
+            "Ada created the group",
             "Ada added Outsider",
             "Ada named the group “Tenors”",
             "u0, u1, u2 and 2 others were added",
@@ -64,7 +65,11 @@ def test_changes_leave_a_trace_in_present_names(
 
     for user in (owner, outsider):
         erase_user(user=user)
-    assert lines(as_backend, group)[:2] == ["1 person was added", "The group was named “Tenors”"]
+    assert lines(as_backend, group)[:3] == [
+        "The group was created",
+        "1 person was added",
+        "The group was named “Tenors”",
+    ]
 
 
 def test_pages_hold_notices_and_messages_in_one_order(group, as_owner, as_backend):
@@ -77,6 +82,27 @@ def test_pages_hold_notices_and_messages_in_one_order(group, as_owner, as_backen
         seen += page["results"]
         page = as_owner("get", page["next"])
 
-    assert [each["content"] for each in seen + page["results"]] == [k + n for n in "3210" for k in "nm"]
+    assert [each["content"] for each in seen + page["results"]] == [
+        *(k + n for n in "3210" for k in "nm"),
+        "Owner created the group",
+    ]
     assert [each["content"] for each in as_owner("get", page["previous"])["results"]] == ["m2", "n1", "m1"]
     assert lines(as_owner, group, around=said["id"], limit=3) == ["n2", "m3", "n3"]
+
+
+def test_a_new_owner_leaves_a_trace_and_only_a_group_of_users_has_a_start(
+    group, direct, as_owner, as_member, as_backend
+):
+    for role in ("owner", "member"):
+        as_owner("patch", f"/chats/{group['id']}/members/member", {"role": role})
+    as_owner("post", f"/chats/{group['id']}/leave")
+    managed = as_backend("post", "/chats", {"members": ["member"], "key": "order-1"})
+
+    assert lines(as_member, group) == [
+        "Owner created the group",
+        "Owner made Member an owner",
+        "Member is no longer an owner",
+        "Owner left",
+        "Member became an owner",
+    ]
+    assert lines(as_member, direct) == lines(as_member, managed) == []

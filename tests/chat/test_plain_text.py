@@ -17,4 +17,4 @@ NEARLY_WORDS = st.text("aé1 ,.;!?'%()-_*~`>+#:/@&\n\t\xa0", max_size=8)
 @example("See _this_")
 @example("ada@example.com")
 def test_the_short_cut_for_plain_words_gives_what_the_parser_gives(content):
-    assert markup.to_html(content) == markup._rendered(content)
+    assert markup.to_html(content) == markup._rendered(content, False) == markup._rendered(content, True)

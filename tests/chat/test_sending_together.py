@@ -84,11 +84,20 @@ def test_a_request_id_or_a_file_is_used_once_within_a_list(owner, member, upload
             call(owner, group, "Refused", request_id="1", attachments=files, reply_to="nothing"),
             call(member, group, "Not hers", attachments=files),
             call(owner, group, "Sent", request_id="1", attachments=files),
-            call(owner, group, "Repeated", request_id="1", attachments=files),
+            call(owner, group, "Sent", request_id="1", attachments=files),
+            call(owner, group, "Sent", request_id="1"),
             call(owner, group, "Taken", attachments=files),
             call(member, group, "Hers", request_id="1"),
         ]
-    ) == ["invalid", "invalid", ("Sent", True), ("Sent", False), "invalid", ("Hers", True)]
+    ) == [
+        "invalid",
+        "invalid",
+        ("Sent", True),
+        ("Sent", False),
+        "request_id_reused",
+        "invalid",
+        ("Hers", True),
+    ]
     assert [message.attachments.count() for message in group.messages.order_by("seq")] == [1, 0]
 
 

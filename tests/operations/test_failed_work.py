@@ -106,6 +106,13 @@ class Stage:
         self.fixture("settings").BELFRY_FIRST_PART_SIZE = 1
         self.say_three_things()
 
+    def silent_streams(self):
+        owner = self.fixture("owner")
+        chat, _ = chats.create_chat(creator=owner, member_ids=["member"], title="Plans")
+        for _ in range(3):
+            messages.send_message(sender=owner, chat=chat, content=SECRET, by_backend=True, streaming=True)
+        self.fixture("clock").shift(timedelta(minutes=2))
+
     def bulk_jobs(self):
         self.fixture("monkeypatch").setitem(bulk._part_makers, "twice", lambda left: left - 1 or None)
         for subject in "abc":
