@@ -1,7 +1,6 @@
 """Sends email, as text and HTML, through Django's mail backend."""
 
 from email.utils import parseaddr
-from typing import Any
 from unicodedata import category
 
 from django.conf import settings
@@ -14,9 +13,9 @@ from notifications.transports.base import Accepted, Address, GiveUp, Notice, Tra
 from notifications.transports.providers.email import envelope, sending
 from notifications.transports.providers.email.connections import Connections
 from notifications.transports.providers.email.layout import lay_out
+from notifications.transports.providers.email.mime import HtmlMessage
 
 _MAX_SUBJECT = 150
-_MAX_LINE = 998  # RFC 5322
 
 
 class Email(Transport):
@@ -53,18 +52,10 @@ def compose(to: Address, notice: Notice) -> EmailMultiAlternatives:
             "List-Unsubscribe-Post": "List-Unsubscribe=One-Click",
         }
     # Encoded here, because BELFRY_EMAIL_BACKEND may name a backend that would do it as Django does.
-    message = _Unfolded(_subject(subject), text, to=[with_ascii_domain(to.token)], headers=headers)
+    message = HtmlMessage(_subject(subject), text, to=[with_ascii_domain(to.token)], headers=headers)
     message.attach_alternative(html, "text/html")
     envelope.address(message, notice.envelope, domain=domain)
     return message
-
-
-class _Unfolded(EmailMultiAlternatives):
-    def message(self) -> Any:
-        """Python would fold the unsubscribe link onto a line of its own, where simple readers miss it."""
-        built: Any = super().message()
-        built.policy = built.policy.clone(max_line_length=_MAX_LINE)
-        return built
 
 
 def _subject(title: str) -> str:
