@@ -22,8 +22,12 @@ class ChangesForm(forms.Form):
         self.fields[_SHOWN] = forms.CharField(required=False, widget=forms.HiddenInput, initial=self._values)
 
     @cached_property
+    def displayed(self) -> dict[str, str]:
+        return dict(parse_qsl(self[_SHOWN].data or self._values(), keep_blank_values=True))
+
+    @cached_property
     def changed_data(self) -> list[str]:
-        shown = dict(parse_qsl(self[_SHOWN].data or self._values(), keep_blank_values=True))
+        shown = self.displayed
         return [name for name in self.fields if name in shown and self._differs(name, shown[name])]
 
     @property

@@ -113,9 +113,8 @@ BELFRY_IDEMPOTENCY_RETENTION = env.seconds(
     "BELFRY_IDEMPOTENCY_RETENTION", 24 * 3600, "How long an `Idempotency-Key` is remembered."
 )
 DATA_UPLOAD_MAX_MEMORY_SIZE = BELFRY_MAX_BODY_BYTES
-DATA_UPLOAD_MAX_NUMBER_FIELDS = (
-    1100  # An action in the admin confirms up to 1,000 rows, with a field for each.
-)
+# The settings page has a checkbox for each type and channel, and must hold 1,000 types with every channel.
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 12_000
 
 ROOT_URLCONF = "config.urls"
 ASGI_APPLICATION = "config.asgi.application"

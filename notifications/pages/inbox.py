@@ -18,7 +18,7 @@ from core.api import paging
 from core.errors import Invalid, NotFound
 from core.text import link_schemes
 from core.text.jsontext import Json
-from notifications import catalog, destinations, selectors, services
+from notifications import catalog, categories, destinations, selectors, services
 from notifications.engine import quiet
 from notifications.models import State
 from notifications.pages import rows
@@ -49,11 +49,11 @@ def page(request: HttpRequest) -> HttpResponse:
     context = _list(request)
     if wants_fragment(request):
         return render(request, "inbox/list.html", context)
-    types = catalog.all_types(locale=reader(request).locale)
+    types = categories.with_listing(catalog.all_types(locale=reader(request).locale))
     context |= {
         "views": _VIEWS,
         "tenants": selectors.tenants_of(reader(request)),
-        "types": [declared for declared in types.values() if declared.key != catalog.MESSAGE],
+        "types": [declared for key, declared in types.items() if declared.listed and key != catalog.MESSAGE],
         "type_label": types[context["type"]].label if context["type"] in types else context["type"],
         **_quiet(reader(request)),
     }

@@ -13,7 +13,8 @@ from accounts.pages.changes import ChangesForm
 from core.text.jsontext import Json
 from notifications import selectors, services
 from notifications.pages import channels
-from notifications.pages.forms import NotificationsForm, PrivacyForm
+from notifications.pages.forms import PrivacyForm
+from notifications.pages.matrix import NotificationsForm
 from notifications.pages.tenants import tenant_in
 
 

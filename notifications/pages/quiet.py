@@ -28,11 +28,19 @@ def page(request: HttpRequest) -> HttpResponse:
     user = reader(request)
     mutes, cursor = newest_page(request, selectors.mutes_of(user))
     titles = _titles(user, mutes)
+    excepted = catalog.types_for(key for mute in mutes for key in mute.except_types)
     paused_until = selectors.preference_of(user).paused_until
     context = {
         "spans": spans.LABELS,
         "paused_until": paused_until if paused_until and paused_until > timezone.now() else None,
-        "mutes": [(mute, titles.get(mute.target) or _untitled(user, mute)) for mute in mutes],
+        "mutes": [
+            (
+                mute,
+                titles.get(mute.target) or _untitled(user, mute),
+                ", ".join(str(excepted[key].in_language(user.locale).label) for key in mute.except_types),
+            )
+            for mute in mutes
+        ],
         "cursor": cursor,
     }
     return edit(request, QuietHoursForm, "settings/quiet.html", context)

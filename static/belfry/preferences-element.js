@@ -1,7 +1,7 @@
 /** `<belfry-preferences>`: which notifications a user gets, where and when. Each change is saved at once. */
 
 /** @import { Belfry } from "./client.js" */
-/** @import { Preferences, Type } from "./stores/shapes.js" */
+/** @import { Category, Preferences, Type } from "./stores/shapes.js" */
 import { BelfryElement, define } from "./elements/base.js";
 import { make, say } from "./elements/dom.js";
 import { LANGUAGES } from "./preferences-element.words.js";
@@ -40,45 +40,73 @@ export class BelfryPreferences extends BelfryElement {
   /** @protected */
   draw() {
     const { words } = this;
-    const { preferences, types, error } = this.#store.state;
+    const { preferences, types, categories, error } = this.#store.state;
     this.#frame.ariaLabel = words.title;
     say(this.#status, words[this.trouble ?? (preferences ? this.#outcome : error ? "failed" : "loading")] ?? "");
     this.#status.classList.toggle("problem", !["", "saved"].includes(this.#outcome));
 
     const chosen = this.getAttribute("types")?.split(/[\s,]+/);
-    const shown = (chosen?.flatMap((key) => types.filter((type) => type.key === key)) ?? types).filter(
+    const shown = (chosen?.flatMap((key) => types.filter((type) => type.key === key)) ?? types.filter((type) => type.listed)).filter(
       (type) => preferences?.channels[type.key],
     );
-    const layout = JSON.stringify([Boolean(preferences), shown, words]);
+    // A category's box would also switch the types that the page left out.
+    const headings = chosen ? [] : categories;
+    const layout = JSON.stringify([Boolean(preferences), shown, headings, words]);
     if (layout !== this.#layout) {
       [this.#layout, this.#setters] = [layout, []];
       const general = preferences && !this.getAttribute("tenant") ? [this.#general(preferences, words)] : [];
-      this.#controls.replaceChildren(...(preferences ? [this.#table(shown, preferences, words)] : []), ...general);
+      this.#controls.replaceChildren(...(preferences ? [this.#table(shown, headings, preferences, words)] : []), ...general);
     }
     if (preferences) for (const set of this.#setters) set(preferences);
   }
 
-  /** @param {Type[]} types @param {Preferences} preferences @param {Words} words */
-  #table(types, preferences, words) {
+  /** @param {Type[]} types @param {Category[]} categories @param {Preferences} preferences @param {Words} words */
+  #table(types, categories, preferences, words) {
     const channels = [...new Set(types.flatMap((type) => Object.keys(preferences.channels[type.key])))];
     const heads = [words.type, ...channels.map((channel) => words[channel] ?? channel)];
-    const rows = types.map((type) => {
-      const note = type.required ? [make("small", {}, words.required)] : [];
-      const cells = channels.map((channel) =>
-        make("td", {}, channel in preferences.channels[type.key] ? this.#cell(type, channel, words) : ""),
-      );
-      return make("tr", { className: "row" }, make("th", { scope: "row" }, type.label || type.key, ...note), ...cells);
+    const has = (/** @type {Type} */ type, /** @type {string} */ channel) => channel in preferences.channels[type.key];
+    /** @param {string | Node} name @param {boolean} required @param {(channel: string) => string | Node} cell */
+    const row = (name, required, cell) => {
+      const head = make("th", { scope: "row" }, name, required ? make("small", {}, words.required) : "");
+      return make("tr", { className: "row" }, head, ...channels.map((channel) => make("td", {}, cell(channel))));
+    };
+    const typeRow = (/** @type {Type} */ type) =>
+      row(type.label || type.key, Boolean(type.required), (channel) => (has(type, channel) ? this.#cell(type, channel, words) : ""));
+
+    const sections = categories.flatMap((category) => {
+      const members = types.filter((type) => type.category === category.key);
+      const free = members.filter((type) => !type.required);
+      const heading = row(make("details", {}, make("summary", {}, category.label)), !free.length, (channel) => {
+        const switched = free.filter((type) => has(type, channel));
+        return switched.length ? this.#categoryCell(category, switched, channel, words) : "";
+      });
+      return members.length ? [make("tbody", { className: "category" }, heading, ...members.map(typeRow))] : [];
     });
+    const others = types.filter((type) => !categories.some((category) => category.key === type.category));
     const head = make("thead", {}, make("tr", {}, ...heads.map((text) => make("th", { scope: "col" }, text))));
-    return make("div", { className: "types" }, make("table", {}, head, make("tbody", {}, ...rows)));
+    return make("div", { className: "types" }, make("table", {}, head, ...sections, make("tbody", {}, ...others.map(typeRow))));
+  }
+
+  /** @param {Category} category @param {Type[]} members @param {string} channel @param {Words} words */
+  #categoryCell({ key, label }, members, channel, words) {
+    const box = make("input", { type: "checkbox", className: "checkbox", ariaLabel: `${label}: ${words[channel] ?? channel}` });
+    this.#setters.push((now) => {
+      box.checked = Boolean(now.categories[key]?.[channel]);
+      box.indeterminate = members.some((type) => isOn(now, type, channel) !== box.checked);
+    });
+    // A choice for a type would win over this one, so those are removed.
+    const following = Object.fromEntries(members.map((type) => [type.key, { [channel]: null }]));
+    box.onchange = () => this.#save({ categories: { [key]: { [channel]: box.checked } }, channels: following });
+    return make("label", {}, box);
   }
 
   /** @param {Type} type @param {string} channel @param {Words} words */
-  #cell({ key, label, required, channels }, channel, words) {
+  #cell(type, channel, words) {
+    const { key, label, required, channels } = type;
     const ariaLabel = `${label || key}: ${words[channel] ?? channel}`;
     const box = make("input", { type: "checkbox", className: "checkbox", ariaLabel, disabled: Boolean(required) });
     this.#setters.push((now) => {
-      box.checked = required ? channels.includes(channel) : !now.muted_types.includes(key) && Boolean(now.channels[key][channel]);
+      box.checked = required ? channels.includes(channel) : isOn(now, type, channel);
     });
     box.onchange = () => {
       const now = /** @type {Preferences} */ (this.#store.state.preferences);
@@ -140,6 +168,11 @@ export class BelfryPreferences extends BelfryElement {
     }
     this.draw();
   }
+}
+
+/** A cell is null while its removal is being saved. @param {Preferences} now @param {Type} type @param {string} channel */
+function isOn(now, { key, category }, channel) {
+  return !now.muted_types.includes(key) && Boolean(now.channels[key][channel] ?? now.categories[category ?? ""]?.[channel]);
 }
 
 define("belfry-preferences", BelfryPreferences);

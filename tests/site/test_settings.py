@@ -177,7 +177,7 @@ def test_the_mute_list_shows_no_uuid(as_ada, ada):
     for kind, name in [("user", ada.id), ("post", str(uuid4())), ("project", "apollo")]:
         services.mute(user=ada, entity={"type": kind, "id": name})
 
-    project, post, follows = (title for _, title in as_ada.get("/settings/quiet/").context["mutes"])
+    project, post, follows = (title for _, title, _ in as_ada.get("/settings/quiet/").context["mutes"])
 
     assert (project, follows) == ("Project: apollo", "New followers")
     assert post.startswith("Post: muted on ")

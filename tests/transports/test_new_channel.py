@@ -158,7 +158,7 @@ def test_settings_page_has_its_column_and_its_test(member, browser, client_for):
     assert '<th scope="col">On-call pager</th>' in html
     assert 'data-channel="pager"' in html
     assert [field.name for field in form if field.name.startswith("pager:")] == ["pager:outage"]
-    assert {len(cells) for _, cells in form.rows()} == {5}
+    assert {len(row.boxes) for section in form.sections() for row in section.types} == {5}
 
     ticked = {field.name: field.value() for field in form if field.value() is not False}
     del ticked["pager:outage"]

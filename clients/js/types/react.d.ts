@@ -25,6 +25,7 @@ export function usePreferences({ tenant }?: {
     update: (changes: Partial<import("./stores/shapes.js").Preferences>) => Promise<void>;
     preferences: import("./stores/shapes.js").Preferences | null;
     types: import("./stores/shapes.js").Type[];
+    categories: import("./stores/shapes.js").Category[];
     loading: boolean;
     error: import("./client.js").BelfryError | null;
 };

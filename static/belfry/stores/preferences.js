@@ -1,8 +1,8 @@
 /** @import { Belfry } from "../client.js" */
-/** @import { Preferences, Type } from "./shapes.js" */
+/** @import { Category, Preferences, Type } from "./shapes.js" */
 import { query, Store } from "./store.js";
 
-/** @extends {Store<{preferences: Preferences | null, types: Type[]}>} */
+/** @extends {Store<{preferences: Preferences | null, types: Type[], categories: Category[]}>} */
 export class PreferencesStore extends Store {
   #path;
   /** @type {Preferences | null} As the server last said. */
@@ -14,7 +14,7 @@ export class PreferencesStore extends Store {
 
   /** @param {Belfry | null} client @param {string} [tenant] */
   constructor(client, tenant) {
-    super(client, { preferences: null, types: [] });
+    super(client, { preferences: null, types: [], categories: [] });
     this.#path = `/preferences${query({ tenant })}`;
   }
 
@@ -40,7 +40,9 @@ export class PreferencesStore extends Store {
 
   #load = async (/** @type {AbortSignal} */ signal) => {
     const [types] = await Promise.all([this.api("GET", "/types", undefined, signal), this.#call("GET")]);
-    this.set({ types: types.results });
+    const hasCategories = types.results.some((/** @type {Type} */ type) => type.category);
+    const categories = hasCategories ? (await this.api("GET", "/categories", undefined, signal)).results : [];
+    this.set({ types: types.results, categories });
     this.#show();
   };
 
@@ -62,7 +64,10 @@ export class PreferencesStore extends Store {
 
 /** @param {Preferences} preferences @param {Partial<Preferences>} changes @returns {Preferences} */
 function merge(preferences, changes) {
-  const channels = { ...preferences.channels };
-  for (const [type, row] of Object.entries(changes.channels ?? {})) channels[type] = { ...channels[type], ...row };
-  return { ...preferences, ...changes, channels };
+  const merged = { ...preferences, ...changes };
+  for (const name of /** @type {const} */ (["channels", "categories"])) {
+    merged[name] = { ...preferences[name] };
+    for (const [key, row] of Object.entries(changes[name] ?? {})) merged[name][key] = { ...merged[name][key], ...row };
+  }
+  return merged;
 }

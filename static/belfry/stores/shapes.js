@@ -6,6 +6,7 @@
  * @typedef {object} Notification
  * @property {string} id
  * @property {string} type
+ * @property {string | null} category
  * @property {string | null} title
  * @property {string} message Plain text, in the reader's language.
  * @property {string | null} url
@@ -21,13 +22,25 @@
  * @property {string} created_at
  */
 
-/** @typedef {{key: string, label: string, channels: string[], built_in: boolean, required?: boolean}} Type */
+/**
+ * @typedef {object} Type
+ * @property {string} key
+ * @property {string} label
+ * @property {string[]} channels
+ * @property {boolean} built_in
+ * @property {boolean} [required]
+ * @property {string | null} [category]
+ * @property {boolean} [listed] If false, a page of settings leaves it out.
+ */
+
+/** @typedef {{key: string, label: string}} Category */
 
 /**
  * @typedef {object} Preferences
  * @property {string[]} muted_types
  * @property {string[]} required_types
  * @property {Record<string, Record<string, boolean | null>>} channels By type, then by channel.
+ * @property {Record<string, Record<string, boolean | null>>} categories By category, then by channel.
  * @property {boolean} in_app_enabled
  * @property {string | null} quiet_hours_start
  * @property {string | null} quiet_hours_end

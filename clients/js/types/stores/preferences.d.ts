@@ -1,7 +1,8 @@
-/** @extends {Store<{preferences: Preferences | null, types: Type[]}>} */
+/** @extends {Store<{preferences: Preferences | null, types: Type[], categories: Category[]}>} */
 export class PreferencesStore extends Store<{
     preferences: Preferences | null;
     types: Type[];
+    categories: Category[];
 }> {
     /** @param {Belfry | null} client @param {string} [tenant] */
     constructor(client: Belfry | null, tenant?: string);
@@ -14,5 +15,6 @@ export class PreferencesStore extends Store<{
 }
 import type { Preferences } from "./shapes.js";
 import type { Type } from "./shapes.js";
+import type { Category } from "./shapes.js";
 import { Store } from "./store.js";
 import type { Belfry } from "../client.js";

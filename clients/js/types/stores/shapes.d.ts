@@ -7,6 +7,7 @@ export type Person = {
 export type Notification = {
     id: string;
     type: string;
+    category: string | null;
     title: string | null;
     /**
      * Plain text, in the reader's language.
@@ -41,7 +42,16 @@ export type Type = {
     label: string;
     channels: string[];
     built_in: boolean;
-    required?: boolean;
+    required?: boolean | undefined;
+    category?: string | null | undefined;
+    /**
+     * If false, a page of settings leaves it out.
+     */
+    listed?: boolean | undefined;
+};
+export type Category = {
+    key: string;
+    label: string;
 };
 export type Preferences = {
     muted_types: string[];
@@ -50,6 +60,10 @@ export type Preferences = {
      * By type, then by channel.
      */
     channels: Record<string, Record<string, boolean | null>>;
+    /**
+     * By category, then by channel.
+     */
+    categories: Record<string, Record<string, boolean | null>>;
     in_app_enabled: boolean;
     quiet_hours_start: string | null;
     quiet_hours_end: string | null;
