@@ -125,9 +125,6 @@ class Describer:
             self._translated[key] = self._types[key[:2]].in_language(locale)
         return self._translated[key]
 
-    def type_in(self, key: str, locale: str) -> catalog.Type:
-        return self.type_of(next(content for content in self._contents if content.type == key), locale)
-
     def person(self, user_id: str | None) -> User | None:
         return self._people.get(user_id or "")
 

@@ -20,6 +20,7 @@ _NOW_AND_THEN = """
         ON old.type = asked.type AND old.number = asked.number AND old.number <> coalesce(revision, 0)
     WHERE key IS NOT NULL OR old.number IS NOT NULL
 """
+_WORDING = ("template", "title", "grouped_template", "email", "translations")
 
 Revision = tuple[str, int | None]  # It is a type's key and a number. None stands for the type as it is.
 
@@ -27,7 +28,7 @@ Revision = tuple[str, int | None]  # It is a type's key and a number. None stand
 def types_at(
     wanted: Collection[Revision], *, current: Mapping[str, catalog.Type] | None = None
 ) -> dict[Revision, catalog.Type]:
-    """Returns each type as it was then, but in the category that it has today.
+    """Returns each type as it is today, but with the wording that it had then.
 
     It takes one query, or none if `current` has all the types at these revisions.
     """
@@ -36,13 +37,13 @@ def types_at(
     source, rows = sql.table(wanted, type="text", number="bigint")
     found = sql.annotated(NotificationType, _NOW_AND_THEN.format(asked=source), [rows])
     today = {row.key: catalog.from_row(row) for row, _ in found if row.key}
-    earlier = [type_from(loads(definition)) for _, definition in found if definition]
+    earlier = [_type_from(loads(definition)) for _, definition in found if definition]
     kept: dict[Revision, catalog.Type] = {(old.key, old.revision): old for old in earlier}
 
     def type_at(key: str, number: int | None) -> catalog.Type:
         now = today.get(key) or catalog.without_row(key)
         then = catalog.without_row(key) if number == 0 and now.built_in else kept.get((key, number))
-        return replace(then, category=now.category) if then else now
+        return replace(now, **{name: getattr(then, name) for name in _WORDING}) if then else now
 
     return {revision: type_at(*revision) for revision in wanted}
 
@@ -51,5 +52,5 @@ def definition_of(row: NotificationType) -> Json:
     return {field.name: getattr(row, field.name) for field in NotificationType._meta.fields}
 
 
-def type_from(definition: Json) -> catalog.Type:
+def _type_from(definition: Json) -> catalog.Type:
     return catalog.from_row(NotificationType(**definition))

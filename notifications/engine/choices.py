@@ -11,6 +11,8 @@ from core.db.sql import among
 from notifications import catalog
 from notifications.models import Preference, Tenant, TenantPreference
 
+TYPES, CATEGORIES = "channels", "categories"
+
 Matrix = Mapping[str, Mapping[str, bool]]  # It is keyed by type or category, and then by channel.
 
 
@@ -21,6 +23,18 @@ class Level(NamedTuple):
     @classmethod
     def of(cls, row: Tenant | Preference | TenantPreference) -> "Level":
         return cls(row.channels, row.categories)
+
+
+class Subscription(NamedTuple):
+    """What an unsubscribe link stops."""
+
+    matrix: str  # It is TYPES or CATEGORIES, each of which names a field of the preferences.
+    key: str
+
+    @classmethod
+    def of(cls, notification_type: catalog.Type) -> "Subscription":
+        category = notification_type.category
+        return cls(CATEGORIES, category) if category else cls(TYPES, notification_type.key)
 
 
 class Choices(NamedTuple):

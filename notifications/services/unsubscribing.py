@@ -6,27 +6,13 @@ from typing import NamedTuple
 from accounts.models import User
 from core.db.transactions import atomic
 from notifications import catalog, categories, events
-from notifications.engine.choices import Choices, Level
+from notifications.engine.choices import CATEGORIES, TYPES, Choices, Level, Subscription
 from notifications.models import Channel, Preference, TenantPreference
 from notifications.selectors import preference_of
 from notifications.transports import follow_ups
 
-TYPES, CATEGORIES = "channels", "categories"
-
 _EMAIL = Channel.EMAIL.value
 _Rows = dict[str, Preference | TenantPreference]  # They are keyed by tenant, and the user's own by "".
-
-
-class Subscription(NamedTuple):
-    """What an unsubscribe link stops."""
-
-    matrix: str  # It is TYPES or CATEGORIES, each of which names a field of the preferences.
-    key: str
-
-    @classmethod
-    def of(cls, notification_type: catalog.Type) -> "Subscription":
-        category = notification_type.category
-        return cls(CATEGORIES, category) if category else cls(TYPES, notification_type.key)
 
 
 class Cell(NamedTuple):

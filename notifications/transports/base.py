@@ -115,6 +115,7 @@ class Item:
     image: str = ""
     avatar: str = ""
     actions: Sequence[Button] = ()
+    heading: str = ""  # In a digest, the first item of each group has one.
 
 
 class Attachment(NamedTuple):
@@ -160,11 +161,14 @@ class Notice:
     letter: Letter | None = None  # A type's own email takes the place of `items`.
     required: bool = False
     envelope: Envelope = Envelope()
+    subscriptions: Sequence[tuple[str, str]] = ()  # An email's unsubscribe link stops these.
 
-    # Only a source sets these. The first three let a block or a mute stop the alert.
+    # Only a source sets these. The first four let a block or a mute stop the alert.
     actor_id: str | None = None
     entity: str = ""
     room: str = ""
+    within: str | None = None
+    entity_title: str = ""
     send_id: UUID | None = None  # Its stored envelope has this id.
     has_enclosures: bool = False  # It has attachments or copies, so no other email can stand for it.
     acknowledged: bool = False  # A device has it, so it needs no push.

@@ -1,5 +1,6 @@
 """Makes and checks absolute links, for readers who are not on a page."""
 
+from collections.abc import Sequence
 from urllib.parse import urlencode
 from uuid import UUID
 
@@ -17,6 +18,7 @@ from notifications.models.emails import is_address
 
 _SALT = "transports.unsubscribe"
 _ADDRESS_SALT = "transports.unsubscribe_address"
+_MAX_NAMED_LENGTH = 500  # The whole link must fit on one line of a header, which has 998 characters.
 
 
 def own(path: str) -> str:
@@ -24,23 +26,29 @@ def own(path: str) -> str:
     return settings.BELFRY_PUBLIC_URL + path
 
 
-def unsubscribe_url(user: User) -> str:
-    """It never expires, and stops working when the user's address changes."""
+def unsubscribe_url(user: User, subscriptions: Sequence[tuple[str, str]] = ()) -> str:
+    """It never expires, and stops working when the user's address changes.
+
+    Without subscriptions, or with more than a header can hold, it stops all email.
+    """
     if is_address(user.id):
         return address_unsubscribe_url(user)
-    token = f"{signing.b64_encode(user.id.encode()).decode()}.{_signature(user)}"
-    return own(path_to("transports:unsubscribe", token))
+    named = signing.b64_encode(" ".join(map(":".join, subscriptions)).encode()).decode()
+    named = named if len(named) <= _MAX_NAMED_LENGTH else ""
+    parts = signing.b64_encode(user.id.encode()).decode(), _signature(user, named), named
+    return own(path_to("transports:unsubscribe", ".".join(filter(None, parts))))
 
 
-def user_to_unsubscribe(token: str) -> User:
-    encoded, signature = token.partition(".")[::2]
+def to_unsubscribe(token: str) -> tuple[User, list[list[str]]]:
+    """Returns the user and the subscriptions of a link."""
+    encoded, signature, named = [*token.split(".", 2), "", ""][:3]
     try:
         user = User.objects.filter(id=clean_id(signing.b64_decode(encoded.encode()).decode())).first()
     except ValueError:
         user = None
-    if user is None or not constant_time_compare(signature, _signature(user)):
+    if user is None or not constant_time_compare(signature, _signature(user, named)):
         raise NotFound(_("This link no longer works. You can turn email off in your settings."))
-    return user
+    return user, [pair.split(":") for pair in signing.b64_decode(named.encode()).decode().split()]
 
 
 def address_unsubscribe_url(reader: User) -> str:

@@ -11,6 +11,7 @@ from django.utils.timezone import now
 
 from accounts.models import EndedLogin, User
 from core.ids import MAX_ID_LENGTH, new_id
+from notifications.catalog import Type
 from notifications.models import Preference
 from notifications.transports.base import Notice
 
@@ -145,6 +146,7 @@ class Alert(models.Model):
     # The queue gives these to a row that it has leased. See `queue.checking`.
     addressee: Addressee
     notice: Notice
+    declared: Type | None = None  # It is its type as it is today. A test has none.
     earlier: Sequence["Alert"] = ()  # The notice stands for these too, which are the rest of its batch.
 
     objects = AlertQuerySet.as_manager()

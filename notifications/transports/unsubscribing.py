@@ -15,10 +15,11 @@ from core.errors import NotFound
 from core.text.jsontext import Json
 from core.text.languages import language_for
 from notifications import catalog, categories
+from notifications.engine.choices import CATEGORIES, Subscription
 from notifications.models import Category, EmailFrequency
 from notifications.selectors import preference_of
 from notifications.services import unsubscribing, update_preferences
-from notifications.services.unsubscribing import Cell, Subscription
+from notifications.services.unsubscribing import Cell
 from notifications.transports import links
 
 
@@ -73,7 +74,7 @@ def _labels(subscriptions: Sequence[Subscription], locale: str) -> list[object]:
     types, described = catalog.types_for(keys), Category.objects.in_bulk(keys)
     return [
         categories.label_of(described.get(key) or Category(key=key), locale)
-        if matrix == unsubscribing.CATEGORIES
+        if matrix == CATEGORIES
         else types[key].in_language(locale).label
         for matrix, key in subscriptions
     ]

@@ -1,12 +1,12 @@
 from django.urls import path, re_path
 
-from notifications.transports import address_unsubscribing, views
+from notifications.transports import address_unsubscribing, unsubscribing, views
 from notifications.transports.callbacks import views as callbacks
 
 app_name = "transports"
 
 urlpatterns = [
-    path("unsubscribe/<str:token>", views.unsubscribe, name="unsubscribe"),
+    path("unsubscribe/<str:token>", unsubscribing.page, name="unsubscribe"),
     path("unsubscribe/address/<str:token>", address_unsubscribing.page, name="unsubscribe-address"),
     path("read/<uuid:notification_id>", views.read, name="read"),
     path("choose/<uuid:notification_id>/<str:action>/<str:signature>", views.choose, name="choose"),

@@ -16,34 +16,11 @@ from core.http.paths import path_to, under_prefix
 from notifications.describing import language_for
 from notifications.engine.drafts import says_the_same
 from notifications.engine.retract import retracted_among
-from notifications.models import Channel, Content, Delivery, EmailFrequency, Notification
-from notifications.selectors import notification_for, preference_of
-from notifications.services import mark_read, take_action, update_preferences
+from notifications.models import Channel, Content, Delivery, Notification
+from notifications.selectors import notification_for
+from notifications.services import mark_read, take_action
 from notifications.transports import links
 from notifications.transports.inbox.notices import NoticeWriter
-
-
-@csrf_exempt  # A mailbox posts here with no cookie (RFC 8058), so the link itself is the proof.
-@never_cache
-@require_http_methods(["GET", "HEAD", "POST"])
-def unsubscribe(request: HttpRequest, token: str) -> HttpResponse:
-    """A GET only asks, because mail scanners follow every link."""
-    try:
-        user = links.user_to_unsubscribe(token)
-    except NotFound:
-        return render(request, "transports/unsubscribe.html", {"is_broken": True}, status=404)
-    before = frequency = preference_of(user).email_frequency
-    if request.method == "POST":
-        undo = request.POST.get("undo")
-        frequency = undo if undo in EmailFrequency.values else EmailFrequency.NEVER
-        update_preferences(user=user, changes={"email_frequency": frequency})
-    context = {
-        "address": user.email,
-        "unsubscribed": frequency == EmailFrequency.NEVER,
-        "undo": EmailFrequency.IMMEDIATE if before == EmailFrequency.NEVER else before,
-    }
-    with translation.override(language_for(user.locale)):
-        return render(request, "transports/unsubscribe.html", context)
 
 
 @csrf_exempt  # The link is the proof, and a push's button posts here from the adopter's own origin.

@@ -199,16 +199,16 @@ def test_one_click_unsubscribes_and_a_get_does_not(member, mail, deliver):
     assert mailbox.post(path, {"List-Unsubscribe": "One-Click"}).status_code == 200
     deliver(after=121)
 
-    assert deliveries("email")[1] == ("skipped", "unsubscribed", 0)
+    assert deliveries("email")[1] == ("skipped", "channel_disabled", 0)
 
 
-def test_unsubscribing_can_be_undone(member, mail, deliver, client):
+def test_stopping_all_email_can_be_undone(member, mail, deliver, client):
     send(member)
     deliver(after=121)
     path = unsubscribe_path(mail.received[0])
     prefer(member, email_frequency="weekly")
 
-    undo = client.post(path).context["undo"]
+    undo = client.post(path, {"all": "yes"}).context["undo"]
     client.post(path, {"undo": undo})
 
     assert Preference.objects.get().email_frequency == "weekly"

@@ -10,6 +10,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
+from notifications.engine.choices import Subscription
 from notifications.engine.rules import Obstacle
 from notifications.models import Channel, EmailFrequency
 from notifications.models.emails import ADDRESS_PREFIX
@@ -104,24 +105,38 @@ class EmailChannel(AccountChannel):
     def write(self, bundle: Bundle, addressee: Addressee) -> Notice:
         first = bundle.alerts[0]
         notice = replace(
-            self._listing(bundle, addressee), tenant=first.notice.tenant, required=first.required
+            self._listing(bundle, addressee),
+            tenant=first.notice.tenant,
+            required=first.required,
+            subscriptions=sorted(
+                {Subscription.of(alert.declared) for alert in bundle.alerts if alert.declared}
+            ),
         )
         if _has_own_email(first):
             return replace(notice, template=first.notice.template, actions=first.notice.actions)
         return notice
 
     def _listing(self, bundle: Bundle, addressee: Addressee) -> Notice:
-        digest = _DIGEST_TITLES.get(addressee.preference.email_frequency)
-        if digest and any(alert.held for alert in bundle.alerts):
-            title = digest % {"count": notices.count(bundle, len(bundle.alerts))}
-            return notices.listing(bundle, addressee.user, limit=settings.BELFRY_DIGEST_ITEMS, title=title)
+        if any(map(_is_for_digest, bundle.alerts)):
+            count = notices.count(bundle, len(bundle.alerts))
+            title = _DIGEST_TITLES[addressee.preference.email_frequency] % {"count": count}
+            limit = settings.BELFRY_DIGEST_ITEMS
+            return notices.listing(bundle, addressee.user, limit=limit, title=title, by_entity=True)
         return notices.listing(bundle, addressee.user, limit=settings.BELFRY_EMAIL_ITEMS)
+
+
+def _can_wait_for_digest(alert: Alert) -> bool:
+    return (alert.declared is None or alert.declared.digest) and not alert.notice.has_enclosures
+
+
+def _is_for_digest(alert: Alert) -> bool:
+    takes_digest = alert.addressee.preference.email_frequency in _DIGEST_TITLES
+    return alert.held and takes_digest and _can_wait_for_digest(alert)
 
 
 def _has_own_email(alert: Alert) -> bool:
     """A digest has only a line for it."""
-    is_for_digest = alert.held and alert.addressee.preference.email_frequency in _DIGEST_TITLES
-    return alert.notice.template is not None and (alert.notice.has_enclosures or not is_for_digest)
+    return alert.notice.template is not None and not _is_for_digest(alert)
 
 
 def _obstacle(alert: Alert, addressee: Addressee, now: datetime) -> Obstacle:
@@ -130,6 +145,6 @@ def _obstacle(alert: Alert, addressee: Addressee, now: datetime) -> Obstacle:
     if addressee.preference.email_frequency == EmailFrequency.NEVER:
         return Obstacle("unsubscribed")
     digest_at = digests.due_at(addressee.preference, addressee.user.timezone, alert.created_at)
-    if digest_at and digest_at > now and not (alert.urgent or alert.notice.has_enclosures):
+    if digest_at and digest_at > now and not alert.urgent and _can_wait_for_digest(alert):
         return Obstacle("digest", digest_at)
     return Obstacle()

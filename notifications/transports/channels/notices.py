@@ -4,11 +4,12 @@ The reader's language is active.
 """
 
 import uuid
+from collections import defaultdict
 from dataclasses import replace
 
 from django.conf import settings
 from django.utils.text import Truncator
-from django.utils.translation import ngettext
+from django.utils.translation import gettext, ngettext
 
 from accounts.models import User
 from core.http.paths import under_prefix
@@ -66,13 +67,19 @@ def discreet(bundle: Bundle, reader: User) -> Notice:
     )
 
 
-def listing(bundle: Bundle, reader: User, *, limit: int, title: str = "") -> Notice:
+def listing(bundle: Bundle, reader: User, *, limit: int, title: str = "", by_entity: bool = False) -> Notice:
     """Lists up to `limit` of the alerts, as `items`."""
     alerts = bundle.alerts
     title = title or (count(bundle, len(alerts)) if len(alerts) > 1 else _line(alerts[0]))
     # What is urgent, and then what is new, is what a long list must not leave out.
     shown = sorted(alerts, key=lambda alert: (alert.urgent, alert.id), reverse=True)[:limit]
-    items = [_marking_read(_item(alert, len(alerts), reader), alert, reader) for alert in reversed(shown)]
+    items = [
+        replace(
+            _marking_read(_item(alert, len(alerts), reader), alert, reader), heading="" if place else heading
+        )
+        for heading, group in (_by_entity(shown[::-1]) if by_entity else [("", shown[::-1])])
+        for place, alert in enumerate(group)
+    ]
     home = _home(bundle, reader, alerts[0].notice.tenant)
     return Notice(_id(bundle), title, "", home, items=items, more=len(alerts) - len(items))
 
@@ -81,6 +88,25 @@ def count(bundle: Bundle, number: int) -> str:
     if _only_messages(bundle):
         return ngettext("%(count)d new message", "%(count)d new messages", number) % {"count": number}
     return ngettext("%(count)d new notification", "%(count)d new notifications", number) % {"count": number}
+
+
+def _by_entity(alerts: list[Alert]) -> list[tuple[str, list[Alert]]]:
+    """Returns a heading and a group for each entity that has several alerts, and then one for the rest."""
+    about = defaultdict(list)
+    for alert in alerts:
+        about[alert.notice.entity or alert.id].append(alert)
+    groups = [(_heading(group), group) for group in about.values() if len(group) > 1]
+    rest = [group[0] for group in about.values() if len(group) == 1]
+    return [*groups, (gettext("Also new") if groups else "", rest)]
+
+
+def _heading(alerts: list[Alert]) -> str:
+    """An id would tell the reader nothing, so a group without a title is only counted."""
+    titles = [alert.notice.entity_title for alert in alerts if alert.notice.entity_title]
+    count = len(alerts)
+    return (
+        titles[-1] if titles else ngettext("%(count)d update", "%(count)d updates", count) % {"count": count}
+    )
 
 
 def _plain(notice: Notice) -> Notice:

@@ -61,6 +61,8 @@ class NoticeWriter:
             actor_id=notification.actor_id,
             entity=content.entity_key,
             room=content.room,
+            within=content.within,
+            entity_title=content.entity_title,
             send_id=content.send_id,
             has_enclosures=content.enclosures is not None,
             image=destinations.on_product(content.image_url, tenant),
@@ -71,7 +73,7 @@ class NoticeWriter:
             else [_button(action, notification, user, tenant) for action in content.actions],
             tenant=tenant,
         )
-        if not (email := self._describer.type_in(content.type, user.locale).email):
+        if not (email := self._describer.type_of(content, user.locale).email):
             return notice
         values = self.template_values(notification, user, batch, shown)
         absolute = partial(destinations.for_alert, reader=user, tenant=tenant)
@@ -94,7 +96,7 @@ class NoticeWriter:
         tenant, newest = self._branding(content), self._item(notification, shown, user)
         items = [self._item(row, self._describer.one(row, user.locale), user) for row in batch[:_MAX_ITEMS]]
         own = {name: getattr(user, name) for name in ("email", "phone", "locale", "timezone", "data")}
-        is_required = self._describer.type_in(content.type, user.locale).required
+        is_required = self._describer.type_of(content, user.locale).required
         return {
             **{name: newest[name] for name in ("actor", "entity", "data", "message", "url")},
             "user": accounts.describe(user) | own | ({"id": None} if is_address(user.id) else {}),

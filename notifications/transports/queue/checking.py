@@ -71,9 +71,10 @@ def allowed(
 ) -> list[Alert]:
     """Applies preferences, mutes and quiet hours, and then the channel's own rules. Nothing stops a test."""
     judged, passed, held_or_dropped = [alert for alert in alerts if alert.source != TEST], [], []
-    decisions = rules.decide([_candidate(channel, alert) for alert in judged], now=now)
+    candidates = [_candidate(channel, alert) for alert in judged]
+    decisions = rules.decide(candidates, now=now, checks_access=False)  # Their sources have just done that.
     for alert, decision in zip(judged, decisions, strict=True):
-        obstacle = decision.on(alert.channel)
+        alert.declared, obstacle = decision.type, decision.on(alert.channel)
         if obstacle.reason and not obstacle.until:
             held_or_dropped.append(not_sent(alert, obstacle.reason))
         else:
@@ -112,5 +113,6 @@ def _candidate(channel: OutboundChannel, alert: Alert) -> rules.Candidate:
         entity=alert.notice.entity,
         room=alert.notice.room or alert.room,
         urgent=alert.urgent and channel.urgent_breaks_quiet,
+        within=alert.notice.within,
         tenant=alert.notice.tenant_id,
     )

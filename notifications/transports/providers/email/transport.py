@@ -38,7 +38,7 @@ class Email(Transport):
 
 
 def compose(to: Address, notice: Notice) -> EmailMultiAlternatives:
-    unsubscribe = links.unsubscribe_url(to.user)
+    unsubscribe = links.unsubscribe_url(to.user, notice.subscriptions)
     subject, html, text = lay_out(to.user, notice, unsubscribe_url=unsubscribe)
     domain = ascii_domain(parseaddr(settings.DEFAULT_FROM_EMAIL)[1].rpartition("@")[2])
     headers = {
