@@ -1,6 +1,7 @@
 """Finds the links that alerts must leave out, so that the dry run and `doctor` can say what to set."""
 
 from collections.abc import Collection
+from contextlib import suppress
 
 from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
 from django.db.models import QuerySet
@@ -8,10 +9,13 @@ from django.db.models import QuerySet
 from accounts.models import User
 from core.db.sql import among
 from core.text.jsontext import Json
-from notifications import destinations, wording
-from notifications.models.content import Content
+from notifications import catalog, destinations, email_templates, wording
+from notifications.models import Content, Notification
+from notifications.transports.inbox.missing import made_up_reader
+from notifications.transports.inbox.notices import NoticeWriter
 
 SET_LINK_BASE = "Set BELFRY_LINK_BASE_URL to your product's site, or send whole addresses."
+_MAX_NAMED = 5
 
 
 def among_contents(contents: Collection[Content]) -> list[str]:
@@ -35,12 +39,29 @@ def warnings_for(content: Content, alerted: Collection[str]) -> list[str]:
     """`alerted` are the recipients whom the send may reach outside the app."""
     if not alerted:
         return []
-    if dead := among_contents([content]):
-        return [f"Alerts leave out the relative link {url}. {SET_LINK_BASE}" for url in dead]
     site = destinations.sites_of([content.tenant]).get(content.tenant or "")
+    if dead := dict.fromkeys([*among_contents([content]), *_in_its_email(content, site)[:_MAX_NAMED]]):
+        return [f"Alerts leave out the relative link {url}. {SET_LINK_BASE}" for url in dead]
     has_link = (url := wording.link(content)) and not destinations.is_own(url, site)
     if not has_link and without_a_page(User.objects.filter(id__in=among(alerted)), site):
         return [
             "Alerts to users without a password have no link. Set BELFRY_INBOX_URL, or send an entity's url."
         ]
     return []
+
+
+def _in_its_email(content: Content, site: Json | None) -> list[str]:
+    if destinations.product_site(site) or not (
+        email := catalog.types_for([content.type])[content.type].email
+    ):
+        return []
+    relative: list[str] = []
+
+    def note(link: str) -> str:
+        relative.append(link)
+        return link
+
+    sample = Notification(content=content, actor_id=content.actor_id)
+    with suppress(email_templates.TemplateError):
+        email_templates.render(email, NoticeWriter([sample]).template_values(sample, made_up_reader()), note)
+    return [link for link in relative if not destinations.for_own_site(link, site)]

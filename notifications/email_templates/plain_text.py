@@ -14,6 +14,8 @@ from lxml import etree
 from notifications.email_templates.limits import limit
 
 _MAX_ELEMENTS = 20_000
+_MAX_OPEN = 2000  # For each stray end tag, the parser looks through all those that are open.
+_MAX_LENGTH = 1_000_000  # Nested lists indent each line.
 _MAX_DEPTH = 200  # Deeper tags only give their text, since inscriptis recurses.
 # Emails are laid out with tables, which inscriptis would draw as columns hundreds of characters wide.
 _READ_AS = {
@@ -34,6 +36,7 @@ def of(html: str, link: Callable[[str], str] = " ({})".format) -> str:
     parser = etree.HTMLParser(target=_Simplifier(link), huge_tree=True)
     parser.feed(html or " ")
     text = Inscriptis(parser.close(), _CONFIG).get_text()
+    limit(len(text), _MAX_LENGTH, "its text part is too long")
     lines = (line.rstrip() for line in _INVISIBLE.sub("", text).replace("\xa0", " ").split("\n"))
     return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip("\n")
 
@@ -50,6 +53,7 @@ class _Simplifier:
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
         self._count += 1
         limit(self._count, _MAX_ELEMENTS, "it has too many tags to make a text part from")
+        limit(len(self._open), _MAX_OPEN, "its tags are nested too deeply to make a text part from")
         style, name = attributes.get("style", ""), _READ_AS.get(tag, tag)
         if tag == "table":
             self._for_layout.append(attributes.get("role") == "presentation")

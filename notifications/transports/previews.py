@@ -111,7 +111,8 @@ def send_test(made: Preview, *, to: User) -> None:
         transport.prepare()
         thread_pools.move_to(thread_pools.MAIL)
         try:
-            return transport.send(Address(to, to.email), made.notice)
+            transport.send(Address(to, to.email), made.notice)
+            return
         except TransportError as error:
             reason = error.reason
     raise Conflict(f"{reasons.sentence(reason, channel.name)}.", code=reason)

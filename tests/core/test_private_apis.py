@@ -76,6 +76,7 @@ CALLED = {
     "python-liquid": {
         "liquid:RenderContext.raise_for_loop_limit": "self length",
         "liquid:RenderContext.filter": "self name token",
+        "liquid.builtin.expressions:Path.evaluate": "self context",
         "liquid.builtin.expressions.primitive:RangeLiteral.evaluate": "self context",
     },
     "urllib3": {"urllib3.connection:HTTPConnection._new_conn": "self"},

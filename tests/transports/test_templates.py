@@ -167,6 +167,18 @@ def test_the_preview_the_dry_run_and_the_send_name_what_is_missing(ada, key_clie
     assert missing_in(body | {"actor": "owner", "data": {"id": 7, "titel": "", "issue": {"name": "A"}}}) == ()
 
 
+def test_a_link_that_no_site_is_known_for_is_left_empty_and_the_dry_run_says_so(ada, mail, deliver, settings):
+    settings.BELFRY_LINK_BASE_URL = ""
+    define('<a href="{{ data.path }}">Order</a>')
+    [warning] = services.dry_run(type="order", recipients=["ada"], data=ORDER)["warnings"]
+    send(ada, type="order", data=ORDER)
+    deliver(after=121)
+
+    assert "/orders/7. Set BELFRY_LINK_BASE_URL" in warning
+    assert '<a href="">Order</a>' in mail.received[0].html
+    assert mail.received[0].text.splitlines()[0] == "Order"
+
+
 def test_data_that_was_taken_back_is_not_missing(ada, key_client):
     define("{{ data.code }}")
     send_id = send(ada, type="order", data={"code": 1})
