@@ -454,6 +454,151 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Error'
+  /api/v1/categories:
+    get:
+      operationId: categories_list
+      description: |-
+        A user gets each `label` in their own language.
+
+        An API key needs the scope `notifications`.
+      summary: List all categories
+      parameters:
+      - in: header
+        name: On-Behalf-Of
+        schema:
+          type: string
+        description: 'With a key that has the scope `tokens`: a user''s id, percent-encoded.'
+      tags:
+      - categories
+      security:
+      - apiKey: []
+      - userToken: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/CategoryPage'
+          description: ''
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/categories/{key}:
+    get:
+      operationId: categories_retrieve
+      summary: Read a category
+      parameters:
+      - in: path
+        name: key
+        schema:
+          type: string
+        required: true
+      tags:
+      - categories
+      security:
+      - apiKey: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Category'
+          description: ''
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+      description: An API key needs the scope `notifications`.
+    put:
+      operationId: categories_update
+      summary: Give a category its label and translations
+      parameters:
+      - in: path
+        name: key
+        schema:
+          type: string
+        required: true
+      tags:
+      - categories
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/CategoryRequest'
+      security:
+      - apiKey: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Category'
+          description: ''
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Category'
+          description: ''
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+      description: An API key needs the scope `notifications`.
+    delete:
+      operationId: categories_destroy
+      summary: Delete a category's label and translations
+      parameters:
+      - in: path
+        name: key
+        schema:
+          type: string
+        required: true
+      tags:
+      - categories
+      security:
+      - apiKey: []
+      responses:
+        '204':
+          description: No response body
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+      description: An API key needs the scope `notifications`.
   /api/v1/channels:
     get:
       operationId: channels_retrieve
@@ -529,9 +674,11 @@ paths:
   /api/v1/chats:
     get:
       operationId: chats_list
-      description: Serves a POST whose answer holds messages. `Idempotency-Key` stores
-        only the id, never the text.
-      summary: List your chats, the most recently active first
+      description: |-
+        A user gets their own, the most recently active first. An API key gets any, the newest first.
+
+        An API key needs the scope `chat`.
+      summary: List chats
       parameters:
       - in: header
         name: On-Behalf-Of
@@ -539,11 +686,25 @@ paths:
           type: string
         description: 'With a key that has the scope `tokens`: a user''s id, percent-encoded.'
       - in: query
+        name: archived
+        schema:
+          type: boolean
+          default: false
+        description: Lists the archived chats instead.
+      - in: query
         name: cursor
         schema:
           type: string
           minLength: 1
         description: From the `next` of the page before.
+      - in: query
+        name: key
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 128
+          pattern: ^[^/]+$
+        description: 'With an API key: the chat with this key.'
       - in: query
         name: limit
         schema:
@@ -552,14 +713,38 @@ paths:
           default: 50
         description: Up to 100.
       - in: query
+        name: q
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 200
+        description: Words of the title or, without one, of a member's name.
+      - in: query
         name: requests
         schema:
           type: boolean
           default: false
         description: Lists strangers' requests instead.
+      - in: query
+        name: tenant
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 128
+          pattern: ^[^/]+$
+        description: Only this tenant's.
+      - in: query
+        name: user
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 128
+          pattern: ^[^/]+$
+        description: 'With an API key: only this user''s.'
       tags:
       - chats
       security:
+      - apiKey: []
       - userToken: []
       responses:
         '200':
@@ -676,7 +861,7 @@ paths:
       description: An API key needs the scope `chat`.
     patch:
       operationId: chats_partial_update
-      summary: Rename, mute or freeze a chat
+      summary: Rename, mute, archive or freeze a chat
       parameters:
       - in: header
         name: On-Behalf-Of
@@ -705,6 +890,35 @@ paths:
               schema:
                 $ref: '#/components/schemas/Chat'
           description: ''
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+      description: An API key needs the scope `chat`.
+    delete:
+      operationId: chats_destroy
+      summary: Delete a chat, with its messages and files
+      parameters:
+      - in: path
+        name: chat_id
+        schema:
+          type: string
+        required: true
+      tags:
+      - chats
+      security:
+      - apiKey: []
+      responses:
+        '204':
+          description: No response body
         4XX:
           description: Refused. 429 has Retry-After.
           content:
@@ -1951,6 +2165,92 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
       description: An API key needs the scope `chat`.
+  /api/v1/messages/{message_id}/actions/{action}:
+    post:
+      operationId: messages_actions_create
+      summary: Choose one of a message's actions
+      parameters:
+      - in: header
+        name: On-Behalf-Of
+        schema:
+          type: string
+        description: 'With a key that has the scope `tokens`: a user''s id, percent-encoded.'
+      - in: path
+        name: action
+        schema:
+          type: string
+        required: true
+      - in: path
+        name: message_id
+        schema:
+          type: string
+        required: true
+      tags:
+      - messages
+      security:
+      - userToken: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Message'
+          description: ''
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/messages/{message_id}/append:
+    post:
+      operationId: messages_append_create
+      description: |-
+        A repeat is harmless. After a stop, the answer is 409 `stream_stopped`.
+
+        An API key needs the scope `chat`.
+      summary: Add text to a streamed message
+      parameters:
+      - in: path
+        name: message_id
+        schema:
+          type: string
+        required: true
+      tags:
+      - messages
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/AppendRequest'
+        required: true
+      security:
+      - apiKey: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Appended'
+          description: ''
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
   /api/v1/messages/{message_id}/hide:
     post:
       operationId: messages_hide_create
@@ -2100,6 +2400,49 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/RevisionPage'
+          description: ''
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/messages/{message_id}/stop:
+    post:
+      operationId: messages_stop_create
+      description: |-
+        It keeps the text so far.
+
+        An API key needs the scope `chat`.
+      summary: Stop a streamed message
+      parameters:
+      - in: header
+        name: On-Behalf-Of
+        schema:
+          type: string
+        description: 'With a key that has the scope `tokens`: a user''s id, percent-encoded.'
+      - in: path
+        name: message_id
+        schema:
+          type: string
+        required: true
+      tags:
+      - messages
+      security:
+      - apiKey: []
+      - userToken: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Message'
           description: ''
         4XX:
           description: Refused. 429 has Retry-After.
@@ -2309,6 +2652,13 @@ paths:
         name: archived
         schema:
           type: boolean
+      - in: query
+        name: category
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 2000
+        description: The same, of categories.
       - in: query
         name: cursor
         schema:
@@ -4088,6 +4438,155 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
       description: An API key needs the scope `notifications`.
+  /api/v1/suppressions:
+    get:
+      operationId: suppressions_list
+      summary: List the suppressed addresses
+      parameters:
+      - in: query
+        name: cursor
+        schema:
+          type: string
+          minLength: 1
+        description: From the `next` of the page before.
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          minimum: 1
+          default: 50
+        description: Up to 100.
+      tags:
+      - suppressions
+      security:
+      - apiKey: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/SuppressionPage'
+          description: ''
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+      description: An API key needs the scope `users`.
+  /api/v1/suppressions/{address}:
+    get:
+      operationId: suppressions_retrieve
+      summary: Read why an address is suppressed
+      parameters:
+      - in: path
+        name: address
+        schema:
+          type: string
+        required: true
+      tags:
+      - suppressions
+      security:
+      - apiKey: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Suppression'
+          description: ''
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+      description: An API key needs the scope `users`.
+    put:
+      operationId: suppressions_update
+      summary: Stop email to an address
+      parameters:
+      - in: path
+        name: address
+        schema:
+          type: string
+        required: true
+      tags:
+      - suppressions
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/SuppressionRequest'
+      security:
+      - apiKey: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Suppression'
+          description: ''
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Suppression'
+          description: ''
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+      description: An API key needs the scope `users`.
+    delete:
+      operationId: suppressions_destroy
+      summary: Let email go to an address again
+      parameters:
+      - in: path
+        name: address
+        schema:
+          type: string
+        required: true
+      tags:
+      - suppressions
+      security:
+      - apiKey: []
+      responses:
+        '204':
+          description: No response body
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+      description: An API key needs the scope `users`.
   /api/v1/sync:
     post:
       operationId: sync_create
@@ -5488,6 +5987,48 @@ components:
       - locale
       - tenant
       - words
+    AppendRequest:
+      type: object
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
+      properties:
+        offset:
+          type: integer
+          maximum: 9007199254740992
+          minimum: 0
+          format: int64
+          description: How many code points come before this text.
+        text:
+          type: string
+          default: ''
+          maxLength: 100000
+        done:
+          type: boolean
+          default: false
+          description: Ends the stream after this text.
+      required:
+      - offset
+    Appended:
+      type: object
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
+      properties:
+        id:
+          type: string
+          format: uuid
+        offset:
+          type: integer
+          description: Of the next append.
+        stream:
+          $ref: '#/components/schemas/StreamEnum'
+      required:
+      - id
+      - offset
+      - stream
     Attachment:
       type: object
       description: |-
@@ -5581,6 +6122,12 @@ components:
           type: boolean
           default: false
           description: 'Not stored and not numbered: only for those connected now.'
+        origin:
+          type: string
+          nullable: true
+          description: The `belfry.origin` of the page that caused it, whose listeners
+            then do not get it.
+          maxLength: 64
         room:
           type: string
           maxLength: 161
@@ -5760,6 +6307,83 @@ components:
           maxItems: 1000
       required:
       - users
+    Category:
+      type: object
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
+      properties:
+        key:
+          type: string
+          readOnly: true
+        label:
+          type: string
+          maxLength: 100
+          nullable: true
+        translations:
+          type: object
+          additionalProperties:
+            oneOf:
+            - type: string
+              minLength: 1
+              maxLength: 100
+            - type: object
+              properties:
+                label:
+                  type: string
+                  minLength: 1
+                  maxLength: 100
+              required:
+              - label
+              additionalProperties: false
+          description: 'By language: a label, or an object that holds one.'
+          nullable: true
+      required:
+      - key
+    CategoryPage:
+      type: object
+      properties:
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/Category'
+        next:
+          type: string
+          format: uri
+          nullable: true
+      required:
+      - next
+      - results
+    CategoryRequest:
+      type: object
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
+      properties:
+        label:
+          type: string
+          maxLength: 100
+          nullable: true
+        translations:
+          type: object
+          additionalProperties:
+            oneOf:
+            - type: string
+              minLength: 1
+              maxLength: 100
+            - type: object
+              properties:
+                label:
+                  type: string
+                  minLength: 1
+                  maxLength: 100
+              required:
+              - label
+              additionalProperties: false
+          description: 'By language: a label, or an object that holds one.'
+          nullable: true
     ChannelStatus:
       type: object
       description: |-
@@ -5841,6 +6465,12 @@ components:
           type: object
           additionalProperties: true
           nullable: true
+        tenant:
+          type: string
+          minLength: 1
+          maxLength: 128
+          pattern: ^[^/]+$
+          nullable: true
         key:
           type: string
           minLength: 1
@@ -5852,6 +6482,13 @@ components:
           allOf:
           - $ref: '#/components/schemas/Person'
           nullable: true
+        people:
+          type: array
+          items:
+            $ref: '#/components/schemas/Person'
+          description: Up to three others, in an untitled group.
+        archived:
+          type: boolean
         role:
           $ref: '#/components/schemas/RoleEnum'
         muted:
@@ -5878,6 +6515,7 @@ components:
       - member_count
       - room
       - seq
+      - tenant
       - title
     ChatMember:
       type: object
@@ -5898,6 +6536,9 @@ components:
         avatar_url:
           type: string
           nullable: true
+        blocked:
+          type: boolean
+          description: Only in chats, on someone whom the reader blocks.
         role:
           $ref: '#/components/schemas/RoleEnum'
         joined_at:
@@ -5988,10 +6629,12 @@ components:
       properties:
         seq:
           type: integer
-          description: Of the user's room.
+          nullable: true
+          description: Of the user's room. Null for an API key.
         unread_chats:
           type: integer
-          description: Chats with unread messages, muted ones aside.
+          nullable: true
+          description: Chats with unread messages, muted and archived ones aside.
         results:
           type: array
           items:
@@ -6401,6 +7044,9 @@ components:
           format: int64
         dry_run:
           type: boolean
+        category:
+          type: string
+          nullable: true
         title:
           type: string
           nullable: true
@@ -6424,6 +7070,11 @@ components:
           items:
             type: string
           description: Links that alerts would leave out, and what to set.
+        missing:
+          type: array
+          items:
+            type: string
+          description: The variables of the type's templates that have no value.
         results:
           type: array
           items:
@@ -6431,12 +7082,14 @@ components:
         truncated:
           type: boolean
       required:
+      - category
       - created
       - deduplicated
       - delays
       - dry_run
       - held
       - message
+      - missing
       - not_configured
       - offline
       - online
@@ -6653,6 +7306,7 @@ components:
       - notification.read
       - notification.action
       - message.sent
+      - message.action
       - report.created
       - delivery.failed
       - user.online
@@ -6663,6 +7317,7 @@ components:
         * `notification.read` - notification.read
         * `notification.action` - notification.action
         * `message.sent` - message.sent
+        * `message.action` - message.action
         * `report.created` - report.created
         * `delivery.failed` - delivery.failed
         * `user.online` - user.online
@@ -6770,6 +7425,13 @@ components:
         built_in:
           type: boolean
           readOnly: true
+        revision:
+          type: integer
+          maximum: 9007199254740992
+          minimum: 0
+          format: int64
+          readOnly: true
+          description: It rises with each change.
         label:
           type: string
           maxLength: 100
@@ -6925,6 +7587,20 @@ components:
               additionalProperties: false
           description: 'By language: a template, or an object with other words too.'
           nullable: true
+        category:
+          type: string
+          pattern: ^[a-z][a-z0-9_.-]{0,63}$
+          description: People can choose for all the types of a category at once.
+          nullable: true
+        listed:
+          type: boolean
+          description: False leaves it off the settings pages.
+          nullable: true
+        digest:
+          type: boolean
+          description: Whether its email waits for the user's digest. By default it
+            does, unless it has its own email.
+          nullable: true
         grouped:
           type: boolean
           nullable: true
@@ -6953,6 +7629,12 @@ components:
           maximum: 2678400
           description: Seconds in which those about one entity make one alert.
           nullable: true
+        batch_key:
+          type: string
+          minLength: 1
+          maxLength: 500
+          description: 'What a batch is about, in place of the entity: {data.project}'
+          nullable: true
         throttle:
           type: object
           properties:
@@ -6964,6 +7646,11 @@ components:
               type: integer
               minimum: 1
               maximum: 2678400
+            key:
+              type: string
+              minLength: 1
+              maxLength: 500
+              description: 'Each of its values has a limit of its own: {data.project}'
           required:
           - limit
           - window
@@ -6972,6 +7659,7 @@ components:
       required:
       - built_in
       - key
+      - revision
       - template
     KnownTypePage:
       type: object
@@ -7222,12 +7910,50 @@ components:
           type: string
         deleted:
           type: boolean
+        blocked:
+          type: boolean
+          description: The reader blocks its sender.
         chat_id:
           type: string
           format: uuid
         html:
           type: string
           description: The content as HTML that is safe to insert.
+        data:
+          type: object
+          additionalProperties: true
+          nullable: true
+        actions:
+          type: array
+          maxItems: 3
+          items:
+            type: object
+            properties:
+              id:
+                type: string
+                pattern: ^[A-Za-z0-9_:-][A-Za-z0-9_.:-]{0,63}$
+              label:
+                type: string
+                minLength: 1
+                maxLength: 100
+              url:
+                type: string
+                maxLength: 2000
+                description: http(s), relative, or with a scheme in BELFRY_LINK_SCHEMES.
+            required:
+            - id
+            - label
+            additionalProperties: false
+        action_taken:
+          allOf:
+          - $ref: '#/components/schemas/ActionTaken'
+          nullable: true
+          description: The reader's own choice.
+        stream:
+          nullable: true
+          oneOf:
+          - $ref: '#/components/schemas/StreamEnum'
+          - $ref: '#/components/schemas/NullEnum'
         request_id:
           type: string
           nullable: true
@@ -7261,10 +7987,14 @@ components:
           - $ref: '#/components/schemas/Notice'
           description: Only on a notice, which is a line from nobody.
       required:
+      - action_taken
+      - actions
       - attachments
+      - blocked
       - chat_id
       - content
       - created_at
+      - data
       - deleted
       - deleted_by
       - edited_at
@@ -7275,6 +8005,7 @@ components:
       - request_id
       - sender
       - seq
+      - stream
     MessagePage:
       type: object
       properties:
@@ -7308,6 +8039,14 @@ components:
           maxLength: 161
           pattern: ^[a-z][a-z0-9_]*:[^/]+$
           nullable: true
+        except_types:
+          type: array
+          items:
+            type: string
+            maxLength: 64
+          nullable: true
+          description: These types still arrive.
+          maxItems: 100
         until:
           type: string
           format: date-time
@@ -7349,6 +8088,15 @@ components:
           maxLength: 161
           pattern: ^[a-z][a-z0-9_]*:[^/]+$
           nullable: true
+        except_types:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 64
+          nullable: true
+          description: These types still arrive.
+          maxItems: 100
         until:
           type: string
           format: date-time
@@ -7390,6 +8138,13 @@ components:
           nullable: true
           description: 'With an API key: your own id. The same key returns the same
             chat.'
+        tenant:
+          type: string
+          minLength: 1
+          maxLength: 128
+          pattern: ^[^/]+$
+          nullable: true
+          description: 'With an API key: its alerts take this tenant''s branding.'
         data:
           type: object
           additionalProperties: true
@@ -7406,7 +8161,7 @@ components:
           type: string
           minLength: 1
           default: webpush
-          description: webpush, fcm, apns, slack, or your own.
+          description: webpush, fcm, apns, expo, slack, or your own.
           maxLength: 32
         token:
           type: string
@@ -7446,7 +8201,7 @@ components:
         request_id:
           type: string
           nullable: true
-          description: A repeat returns the first message.
+          description: A repeat returns the first message, and other text is 409.
           maxLength: 128
         reply_to:
           type: string
@@ -7469,6 +8224,38 @@ components:
           maxLength: 128
           pattern: ^[^/]+$
           description: 'With an API key: the member on whose behalf it posts.'
+        data:
+          type: object
+          additionalProperties: true
+          nullable: true
+          description: Your own, such as a card. Up to 4 KB.
+        actions:
+          type: array
+          maxItems: 3
+          items:
+            type: object
+            properties:
+              id:
+                type: string
+                pattern: ^[A-Za-z0-9_:-][A-Za-z0-9_.:-]{0,63}$
+              label:
+                type: string
+                minLength: 1
+                maxLength: 100
+              url:
+                type: string
+                maxLength: 2000
+                description: http(s), relative, or with a scheme in BELFRY_LINK_SCHEMES.
+            required:
+            - id
+            - label
+            additionalProperties: false
+          nullable: true
+          description: 'With an API key: its buttons.'
+        streaming:
+          type: boolean
+          default: false
+          description: 'With an API key: appends bring the rest of its text.'
     NewNoticeRequest:
       type: object
       description: |-
@@ -7555,6 +8342,10 @@ components:
             - id
             - label
             additionalProperties: false
+        push_data:
+          type: object
+          additionalProperties: true
+          description: Reaches the app in a push's data. At most 1024 bytes.
         within:
           type: string
           maxLength: 161
@@ -7687,6 +8478,9 @@ components:
       - removed
       - left
       - renamed
+      - created
+      - owner
+      - demoted
       type: string
       description: |-
         * `custom` - Custom
@@ -7694,6 +8488,9 @@ components:
         * `removed` - Removed
         * `left` - Left
         * `renamed` - Renamed
+        * `created` - Created
+        * `owner` - Owner
+        * `demoted` - Demoted
     Notification:
       type: object
       description: |-
@@ -7706,6 +8503,10 @@ components:
           format: uuid
         type:
           type: string
+        category:
+          type: string
+          nullable: true
+          description: The one that its type has today.
         actor:
           allOf:
           - $ref: '#/components/schemas/Person'
@@ -7810,6 +8611,11 @@ components:
             - id
             - label
             additionalProperties: false
+        push_data:
+          type: object
+          additionalProperties: true
+          description: Reaches the app in a push's data. At most 1024 bytes.
+          nullable: true
         within:
           type: string
           maxLength: 161
@@ -7828,6 +8634,7 @@ components:
       - action_taken
       - actions
       - actor
+      - category
       - created_at
       - data
       - entity
@@ -7835,6 +8642,7 @@ components:
       - id
       - image_url
       - message
+      - push_data
       - read
       - read_at
       - seen
@@ -7891,6 +8699,9 @@ components:
           type: string
         muted:
           type: boolean
+        archived:
+          type: boolean
+          description: Takes it off your list, until a message comes.
         frozen:
           type: boolean
           description: 'With an API key: members can read, and change nothing.'
@@ -7923,7 +8734,7 @@ components:
             maxLength: 64
           nullable: true
           description: With a tenant, null follows the user's own list again.
-          maxItems: 1000
+          maxItems: 2000
         in_app_enabled:
           type: boolean
         channels:
@@ -7935,6 +8746,15 @@ components:
               nullable: true
           description: 'As in {"like": {"push": true}}. Cells left out stay, and null
             restores the default.'
+        categories:
+          type: object
+          additionalProperties:
+            type: object
+            additionalProperties:
+              type: boolean
+              nullable: true
+          description: Shaped like `channels`. A choice for a type wins over one for
+            its category.
         quiet_hours_start:
           type: string
           pattern: ^([01][0-9]|2[0-3]):[0-5][0-9]$
@@ -8049,6 +8869,9 @@ components:
         avatar_url:
           type: string
           nullable: true
+        blocked:
+          type: boolean
+          description: Only in chats, on someone whom the reader blocks.
       required:
       - avatar_url
       - display_name
@@ -8082,7 +8905,7 @@ components:
             maxLength: 64
           nullable: true
           description: With a tenant, null follows the user's own list again.
-          maxItems: 1000
+          maxItems: 2000
         required_types:
           type: array
           items:
@@ -8100,6 +8923,15 @@ components:
               nullable: true
           description: 'As in {"like": {"push": true}}. Cells left out stay, and null
             restores the default.'
+        categories:
+          type: object
+          additionalProperties:
+            type: object
+            additionalProperties:
+              type: boolean
+              nullable: true
+          description: Shaped like `channels`. A choice for a type wins over one for
+            its category.
         quiet_hours_start:
           type: string
           pattern: ^([01][0-9]|2[0-3]):[0-5][0-9]$
@@ -8145,6 +8977,7 @@ components:
         show_presence:
           type: boolean
       required:
+      - categories
       - channels
       - digest_time
       - digest_weekday
@@ -8211,9 +9044,15 @@ components:
           type: string
         email:
           $ref: '#/components/schemas/Letter'
+        missing:
+          type: array
+          items:
+            type: string
+          description: The variables of the type's templates that have no value.
       required:
       - email
       - message
+      - missing
       - title
     PriorityEnum:
       enum:
@@ -8288,7 +9127,11 @@ components:
           type: string
         deleted:
           type: boolean
+        blocked:
+          type: boolean
+          description: The reader blocks its sender.
       required:
+      - blocked
       - content
       - deleted
       - id
@@ -8675,6 +9518,12 @@ components:
           type: boolean
           default: false
           description: 'Not stored and not numbered: only for those connected now.'
+        origin:
+          type: string
+          nullable: true
+          description: The `belfry.origin` of the page that caused it, whose listeners
+            then do not get it.
+          maxLength: 64
       required:
       - event
     RoomKind:
@@ -8696,7 +9545,7 @@ components:
           type: string
           readOnly: true
         visibility:
-          $ref: '#/components/schemas/RoomKindVisibilityEnum'
+          $ref: '#/components/schemas/VisibilityEnum'
       required:
       - kind
       - visibility
@@ -8730,17 +9579,9 @@ components:
           default: false
           description: Subscribed users may publish ephemeral events.
         visibility:
-          $ref: '#/components/schemas/RoomKindVisibilityEnum'
+          $ref: '#/components/schemas/VisibilityEnum'
       required:
       - visibility
-    RoomKindVisibilityEnum:
-      enum:
-      - public
-      - open
-      type: string
-      description: |-
-        * `public` - Public
-        * `open` - Open
     RoomPage:
       type: object
       properties:
@@ -9029,6 +9870,11 @@ components:
               minimum: 0
               format: int64
           description: For each channel, a count of deliveries by state.
+        missing:
+          type: array
+          items:
+            type: string
+          description: The variables of the type's templates that have no value.
       required:
       - actor
       - attempts
@@ -9043,6 +9889,7 @@ components:
       - finished_at
       - held
       - id
+      - missing
       - offline
       - online
       - reason
@@ -9145,6 +9992,8 @@ components:
           pattern: ^[a-z][a-z0-9_]*:[^/]+$
         seq:
           type: integer
+        origin:
+          type: string
         data:
           type: object
           additionalProperties: true
@@ -9193,6 +10042,91 @@ components:
         * `allow` - allow
         * `request` - request
         * `refuse` - refuse
+    StreamEnum:
+      enum:
+      - open
+      - done
+      - stopped
+      - failed
+      type: string
+      description: |-
+        * `open` - Open
+        * `done` - Done
+        * `stopped` - Stopped
+        * `failed` - Failed
+    Suppression:
+      type: object
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
+      properties:
+        address:
+          type: string
+          readOnly: true
+          description: In lower case, with its domain in ASCII.
+        reason:
+          allOf:
+          - $ref: '#/components/schemas/SuppressionReasonEnum'
+          default: manual
+          description: |-
+            After `complained` and `unsubscribed`, required email still goes.
+
+            * `unsubscribed` - Unsubscribed
+            * `complained` - Complained
+            * `bounced` - Bounced
+            * `manual` - Manual
+        created_at:
+          type: string
+          format: date-time
+          readOnly: true
+      required:
+      - address
+      - created_at
+    SuppressionPage:
+      type: object
+      properties:
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/Suppression'
+        next:
+          type: string
+          format: uri
+          nullable: true
+      required:
+      - next
+      - results
+    SuppressionReasonEnum:
+      enum:
+      - unsubscribed
+      - complained
+      - bounced
+      - manual
+      type: string
+      description: |-
+        * `unsubscribed` - Unsubscribed
+        * `complained` - Complained
+        * `bounced` - Bounced
+        * `manual` - Manual
+    SuppressionRequest:
+      type: object
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
+      properties:
+        reason:
+          allOf:
+          - $ref: '#/components/schemas/SuppressionReasonEnum'
+          default: manual
+          description: |-
+            After `complained` and `unsubscribed`, required email still goes.
+
+            * `unsubscribed` - Unsubscribed
+            * `complained` - Complained
+            * `bounced` - Bounced
+            * `manual` - Manual
     SyncRequest:
       type: object
       description: |-
@@ -9221,6 +10155,14 @@ components:
             minimum: 0
             nullable: true
           nullable: true
+        last:
+          type: object
+          additionalProperties:
+            type: integer
+            minimum: 0
+            maximum: 100
+          description: 'For rooms in `cursors`: how many of the latest events to start
+            with.'
     Synced:
       type: object
       description: |-
@@ -9245,6 +10187,11 @@ components:
           type: string
         has_more:
           type: boolean
+        starts:
+          type: object
+          additionalProperties:
+            type: integer
+          description: 'With `last`: the seq that those events follow.'
         user_id:
           type: string
           minLength: 1
@@ -9283,6 +10230,15 @@ components:
               nullable: true
           nullable: true
           description: 'Defaults for its users, as in {"like": {"push": true}}.'
+        categories:
+          type: object
+          additionalProperties:
+            type: object
+            additionalProperties:
+              type: boolean
+              nullable: true
+          nullable: true
+          description: The same, by category.
         name:
           type: string
           maxLength: 100
@@ -9331,6 +10287,15 @@ components:
               nullable: true
           nullable: true
           description: 'Defaults for its users, as in {"like": {"push": true}}.'
+        categories:
+          type: object
+          additionalProperties:
+            type: object
+            additionalProperties:
+              type: boolean
+              nullable: true
+          nullable: true
+          description: The same, by category.
         name:
           type: string
           maxLength: 100
@@ -9414,6 +10379,10 @@ components:
             - id
             - label
             additionalProperties: false
+        push_data:
+          type: object
+          additionalProperties: true
+          description: Reaches the app in a push's data. At most 1024 bytes.
         within:
           type: string
           maxLength: 161
@@ -9681,6 +10650,20 @@ components:
               additionalProperties: false
           description: 'By language: a template, or an object with other words too.'
           nullable: true
+        category:
+          type: string
+          pattern: ^[a-z][a-z0-9_.-]{0,63}$
+          description: People can choose for all the types of a category at once.
+          nullable: true
+        listed:
+          type: boolean
+          description: False leaves it off the settings pages.
+          nullable: true
+        digest:
+          type: boolean
+          description: Whether its email waits for the user's digest. By default it
+            does, unless it has its own email.
+          nullable: true
         grouped:
           type: boolean
           nullable: true
@@ -9709,6 +10692,12 @@ components:
           maximum: 2678400
           description: Seconds in which those about one entity make one alert.
           nullable: true
+        batch_key:
+          type: string
+          minLength: 1
+          maxLength: 500
+          description: 'What a batch is about, in place of the entity: {data.project}'
+          nullable: true
         throttle:
           type: object
           properties:
@@ -9720,6 +10709,11 @@ components:
               type: integer
               minimum: 1
               maximum: 2678400
+            key:
+              type: string
+              minLength: 1
+              maxLength: 500
+              description: 'Each of its values has a limit of its own: {data.project}'
           required:
           - limit
           - window

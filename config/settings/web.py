@@ -167,7 +167,12 @@ SPECTACULAR_SETTINGS = {
     "SERVERS": [{"url": BELFRY_URL_PREFIX}] if BELFRY_URL_PREFIX else [],
     "COMPONENT_SPLIT_REQUEST": True,
     # Generated clients name their types after these, so a second enum must not rename the first.
-    "ENUM_NAME_OVERRIDES": {"VisibilityEnum": "realtime.models.Visibility", "KindEnum": "chat.models.Kind"},
+    "ENUM_NAME_OVERRIDES": {
+        "SuppressionReasonEnum": "notifications.transports.models.Suppression.Reason",
+        "ReasonEnum": "reports.models.ReportReason.values",
+        "VisibilityEnum": "realtime.models.Visibility",
+        "KindEnum": "chat.models.Kind",
+    },
     "SERVE_AUTHENTICATION": [],
     "SERVE_INCLUDE_SCHEMA": False,
     "SWAGGER_UI_DIST": "SIDECAR",

@@ -7,6 +7,7 @@ from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
+from accounts.models import User
 from core.http import thread_pools
 from core.text.jsontext import Json
 from notifications import catalog, channels, dead_links
@@ -17,6 +18,7 @@ from notifications.engine.drafts import Draft, parse_send
 from notifications.engine.planning import Part, Plan
 from notifications.models import Channel, DeliveryState, Notification, Send
 from notifications.services.sending import submission
+from notifications.transports import suppressions
 from notifications.transports.inbox import missing
 from realtime.services import presence
 
@@ -52,6 +54,7 @@ def _forecast(draft: Draft, send: Send) -> Json:
         counts.update(plan.outcome for plan in plan_of.values())
         shown_ids = user_ids[: settings.BELFRY_DRY_RUN_RESULTS - len(results)]
         results += [_describe(user_id, plan_of[user_id]) for user_id in shown_ids]
+    _leave_out_suppressed(results, draft, required=notification_type.required)
     alerted = [result["user"] for result in results if set(result["channels"]) - {Channel.IN_APP}]
     lacking = missing.in_draft(draft, send.content, [result["user"] for result in results])
     for result in results:
@@ -75,6 +78,19 @@ def _forecast(draft: Draft, send: Send) -> Json:
         "results": results,
         "truncated": len(results) < counts.total(),
     }
+
+
+def _leave_out_suppressed(results: list[Json], draft: Draft, *, required: bool) -> None:
+    emailed = {result["user"]: result for result in results if Channel.EMAIL in result["channels"]}
+    addresses = dict(User.objects.filter(id__in=emailed).values_list("id", "email"))
+    addresses |= {key: given["address"] for key, given in draft.addresses.items() if key in emailed}
+    listed = suppressions.among_addresses(addresses.values())
+    for key, address in addresses.items():
+        if address in listed and listed[address].stops(required=required):
+            result = emailed[key]
+            result["channels"] = [name for name in result["channels"] if name != Channel.EMAIL]
+            if not result["channels"]:
+                result.update(state=DeliveryState.SKIPPED.value, reason=suppressions.SUPPRESSED)
 
 
 def _describe(user_id: str, plan: Plan) -> Json:

@@ -288,3 +288,25 @@ def test_only_a_room_with_a_parent_hands_its_sends_up(belfry):
     belfry.rooms.put(project, visibility="members")
     assert belfry.rooms.put(task, parent=project, audience="parent").audience == "parent"
     assert belfry.notify(type="like", room=task, outlives_access=True)
+
+
+def test_suppressions_come_and_go(belfry):
+    address = f"{unique('gone')}+tag@example.org"
+
+    assert belfry.suppressions.put(address.upper()).address == address
+    assert belfry.suppressions.put(address, reason="complained").reason == "complained"
+    assert belfry.suppressions.get(address).created_at.tzinfo
+    assert address in [row.address for row in belfry.suppressions.list()]
+    assert belfry.suppressions.delete(address) is None
+    assert refusal(belfry.suppressions.get, address) == (404, "not_found", [])
+    assert refusal(belfry.suppressions.put, "nobody") == (400, "invalid", ["address"])
+
+
+@pytest.mark.parametrize(
+    ("data", "field"), [({"url": "/"}, "push_data.url"), ({"a": "é" * 509}, "push_data")]
+)
+def test_push_data_is_checked(belfry, ada, data, field):
+    send = {"type": "like", "entity": POST, "recipients": [ada]}
+
+    assert belfry.notify(**send, push_data={"a": "é" * 508})
+    assert refusal(belfry.notify, **send, push_data=data) == (400, "invalid", [field])

@@ -129,10 +129,11 @@ def test_twilios_refusals(twilio, order, deliver, status, code, state, reason):
     twilio.refuse(status, code)
 
     order()
-    assert deliveries("sms") == [(state, reason, int(reason != "provider_login_failed"))]
-    deliver(after=10)
+    spent = int(reason != "provider_login_failed")
+    assert deliveries("sms") == [(state, reason, spent)]
+    deliver(after=10 if spent else 61)
 
-    assert deliveries("sms") == [("sent", "", 2) if state == "stored" else (state, reason, 1)]
+    assert deliveries("sms") == [("sent", "", spent + 1) if state == "stored" else (state, reason, 1)]
 
 
 @pytest.mark.parametrize("start", ["a day passes", "a test", "a new number"])

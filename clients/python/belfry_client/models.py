@@ -43,6 +43,18 @@ class BlockedPage(Model):
     next: str | None
 
 
+class Category(Model):
+    key: str
+    label: str | None = None
+    translations: dict[str, str | dict[str, Any]] | None = None
+    """By language: a label, or an object that holds one."""
+
+
+class CategoryPage(Model):
+    results: list[Category]
+    next: str | None
+
+
 class LastOutcome(Model):
     state: str
     """queued, sent, skipped or failed."""
@@ -68,6 +80,13 @@ class Person(Model):
     username: str
     display_name: str
     avatar_url: str | None
+    blocked: bool | None = None
+    """Only in chats, on someone whom the reader blocks."""
+
+
+class ActionTaken(Model):
+    id: str
+    at: datetime
 
 
 class Quote(Model):
@@ -78,6 +97,8 @@ class Quote(Model):
     """Null once erased."""
     content: str
     deleted: bool
+    blocked: bool
+    """The reader blocks its sender."""
 
 
 class Reaction(Model):
@@ -103,9 +124,16 @@ class Message(Model):
     """Null once erased."""
     content: str
     deleted: bool
+    blocked: bool
+    """The reader blocks its sender."""
     chat_id: str
     html: str
     """The content as HTML that is safe to insert."""
+    data: dict[str, Any] | None
+    actions: list[dict[str, Any]]
+    action_taken: ActionTaken | None
+    """The reader's own choice."""
+    stream: str | None
     request_id: str | None
     created_at: datetime
     edited_at: datetime | None
@@ -129,9 +157,13 @@ class Chat(Model):
     managed: bool
     frozen: bool
     data: dict[str, Any] | None
+    tenant: str | None
     key: str | None = None
     """Only an API key gets it."""
     peer: Person | None = None
+    people: list[Person] | None = None
+    """Up to three others, in an untitled group."""
+    archived: bool | None = None
     role: str | None = None
     muted: bool | None = None
     is_request: bool | None = None
@@ -142,10 +174,10 @@ class Chat(Model):
 
 
 class ChatPage(Model):
-    seq: int
-    """Of the user's room."""
-    unread_chats: int
-    """Chats with unread messages, muted ones aside."""
+    seq: int | None
+    """Of the user's room. Null for an API key."""
+    unread_chats: int | None
+    """Chats with unread messages, muted and archived ones aside."""
     results: list[Chat]
     next: str | None
 
@@ -155,6 +187,8 @@ class ChatMember(Model):
     username: str
     display_name: str
     avatar_url: str | None
+    blocked: bool | None = None
+    """Only in chats, on someone whom the reader blocks."""
     role: str
     joined_at: datetime
     delivered_seq: int
@@ -272,6 +306,8 @@ class Synced(Model):
     refused: list[str]
     epoch: str
     has_more: bool
+    starts: dict[str, int] | None = None
+    """With `last`: the seq that those events follow."""
     user_id: str | None
     """Null for a guest."""
     unread_count: int | None = None
@@ -311,6 +347,13 @@ class MessagePage(Model):
     next: str | None
 
 
+class Appended(Model):
+    id: str
+    offset: int
+    """Of the next append."""
+    stream: str
+
+
 class Revision(Model):
     content: str
     written_at: datetime
@@ -330,6 +373,8 @@ class Mute(Model):
     target: str
     entity: EntityKey | None = None
     room: str | None = None
+    except_types: list[str] | None = None
+    """These types still arrive."""
     until: datetime | None = None
     created_at: datetime
 
@@ -362,6 +407,7 @@ class DryRun(Model):
     online: int
     offline: int
     dry_run: bool
+    category: str | None
     title: str | None
     message: str
     delays: dict[str, int]
@@ -370,6 +416,8 @@ class DryRun(Model):
     """The type's channels for which this server has no provider."""
     warnings: list[str]
     """Links that alerts would leave out, and what to set."""
+    missing: list[str]
+    """The variables of the type's templates that have no value."""
     results: list[Forecast]
     truncated: bool
 
@@ -386,14 +434,11 @@ class Entity(Model):
     """http(s), relative, or with a scheme in BELFRY_LINK_SCHEMES."""
 
 
-class ActionTaken(Model):
-    id: str
-    at: datetime
-
-
 class Notification(Model):
     id: str
     type: str
+    category: str | None
+    """The one that its type has today."""
     actor: Person | None
     entity: Entity | None
     message: str
@@ -422,6 +467,8 @@ class Notification(Model):
     image_url: str | None
     """http(s), or relative."""
     actions: list[dict[str, Any]]
+    push_data: dict[str, Any] | None
+    """Reaches the app in a push's data. At most 1024 bytes."""
     within: str | None
     """Only those who may see this room get the notification, or keep it."""
     tenant: str | None
@@ -447,6 +494,8 @@ class Preferences(Model):
     in_app_enabled: bool
     channels: dict[str, dict[str, bool | None]]
     """As in {'like': {'push': true}}. Cells left out stay, and null restores the default."""
+    categories: dict[str, dict[str, bool | None]]
+    """Shaped like `channels`. A choice for a type wins over one for its category."""
     quiet_hours_start: str | None
     quiet_hours_end: str | None
     paused_until: datetime | None
@@ -573,6 +622,7 @@ class StoredEvent(Model):
     event: str
     room: str
     seq: int
+    origin: str | None = None
     data: dict[str, Any]
     created_at: datetime
 
@@ -655,12 +705,30 @@ class SendDetails(Model):
     finished_at: datetime | None
     channels: dict[str, dict[str, int]]
     """For each channel, a count of deliveries by state."""
+    missing: list[str]
+    """The variables of the type's templates that have no value."""
+
+
+class Suppression(Model):
+    address: str
+    """In lower case, with its domain in ASCII."""
+    reason: str | None = None
+    """After `complained` and `unsubscribed`, required email still goes. * `unsubscribed` - Unsubscribed *
+    `complained` - Complained * `bounced` - Bounced * `manual` - Manual"""
+    created_at: datetime
+
+
+class SuppressionPage(Model):
+    results: list[Suppression]
+    next: str | None
 
 
 class Tenant(Model):
     id: str
     channels: dict[str, dict[str, bool | None]] | None = None
     """Defaults for its users, as in {'like': {'push': true}}."""
+    categories: dict[str, dict[str, bool | None]] | None = None
+    """The same, by category."""
     name: str | None = None
     logo_url: str | None = None
     """A whole http(s) address."""
@@ -678,6 +746,8 @@ class KnownType(Model):
     priority: str | None = None
     channels: list[str] | None = None
     built_in: bool
+    revision: int
+    """It rises with each change."""
     label: str | None = None
     template: str | None
     """Such as: {actor} shipped {data.order.id}"""
@@ -687,6 +757,12 @@ class KnownType(Model):
     email: dict[str, Any] | None = None
     translations: dict[str, str | dict[str, Any]] | None = None
     """By language: a template, or an object with other words too."""
+    category: str | None = None
+    """People can choose for all the types of a category at once."""
+    listed: bool | None = None
+    """False leaves it off the settings pages."""
+    digest: bool | None = None
+    """Whether its email waits for the user's digest. By default it does, unless it has its own email."""
     grouped: bool | None = None
     required: bool | None = None
     """It goes at once on all its channels, whatever its user has chosen."""
@@ -696,6 +772,8 @@ class KnownType(Model):
     """Seconds, by channel."""
     batch_window: int | None = None
     """Seconds in which those about one entity make one alert."""
+    batch_key: str | None = None
+    """What a batch is about, in place of the entity: {data.project}"""
     throttle: dict[str, Any] | None = None
 
 
@@ -714,6 +792,8 @@ class Preview(Model):
     title: str | None
     message: str
     email: Letter
+    missing: list[str]
+    """The variables of the type's templates that have no value."""
 
 
 class User(Model):

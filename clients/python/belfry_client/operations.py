@@ -47,12 +47,26 @@ BLOCKS_LIST = Operation(
 )
 BLOCKS_PUT = Operation("blocks.put", "PUT", "/blocks/{}", ("user",), {204: None})
 BLOCKS_DELETE = Operation("blocks.delete", "DELETE", "/blocks/{}", ("user",), {204: None})
+CATEGORIES_LIST = Operation(
+    "categories.list", "GET", "/categories", ("key", "user"), {200: models.CategoryPage}
+)
+CATEGORIES_GET = Operation("categories.get", "GET", "/categories/{}", ("key",), {200: models.Category})
+CATEGORIES_PUT = Operation(
+    "categories.put",
+    "PUT",
+    "/categories/{}",
+    ("key",),
+    {200: models.Category, 201: models.Category},
+    body=params.CategoryRequest,
+    nullable=("label", "translations"),
+)
+CATEGORIES_DELETE = Operation("categories.delete", "DELETE", "/categories/{}", ("key",), {204: None})
 CHANNELS_LIST = Operation("channels.list", "GET", "/channels", ("user",), {200: models.ChannelStatusPage})
 CHANNELS_TEST = Operation(
     "channels.test", "POST", "/channels/{}/test", ("user",), {202: None}, is_idempotent=True
 )
 CHATS_LIST = Operation(
-    "chats.list", "GET", "/chats", ("user",), {200: models.ChatPage}, query=params.ChatsListQuery
+    "chats.list", "GET", "/chats", ("key", "user"), {200: models.ChatPage}, query=params.ChatsListQuery
 )
 CHATS_CREATE = Operation(
     "chats.create",
@@ -61,7 +75,7 @@ CHATS_CREATE = Operation(
     ("key", "user"),
     {200: models.Chat, 201: models.Chat},
     body=params.NewChatRequest,
-    nullable=("title", "key", "data"),
+    nullable=("title", "key", "tenant", "data"),
     is_idempotent=True,
 )
 CHATS_GET = Operation("chats.get", "GET", "/chats/{}", ("key", "user"), {200: models.Chat})
@@ -74,6 +88,7 @@ CHATS_UPDATE = Operation(
     body=params.PatchedChatChangeRequest,
     nullable=("data",),
 )
+CHATS_DELETE = Operation("chats.delete", "DELETE", "/chats/{}", ("key",), {204: None})
 CHATS_LEAVE = Operation("chats.leave", "POST", "/chats/{}/leave", ("user",), {204: None}, is_idempotent=True)
 CHATS_ACCEPT = Operation("chats.accept", "POST", "/chats/{}/accept", ("user",), {200: models.Chat})
 CHATS_DECLINE = Operation(
@@ -196,7 +211,7 @@ MESSAGES_SEND = Operation(
     ("key", "user"),
     {200: models.Message, 201: models.Message},
     body=params.NewMessageRequest,
-    nullable=("request_id", "reply_to"),
+    nullable=("request_id", "reply_to", "data", "actions"),
     is_idempotent=True,
 )
 MESSAGES_SEARCH = Operation(
@@ -218,6 +233,20 @@ MESSAGES_UPDATE = Operation(
 )
 MESSAGES_DELETE = Operation(
     "messages.delete", "DELETE", "/messages/{}", ("key", "user"), {200: models.Message}
+)
+MESSAGES_APPEND = Operation(
+    "messages.append",
+    "POST",
+    "/messages/{}/append",
+    ("key",),
+    {200: models.Appended},
+    body=params.AppendRequest,
+)
+MESSAGES_STOP = Operation(
+    "messages.stop", "POST", "/messages/{}/stop", ("key", "user"), {200: models.Message}
+)
+MESSAGES_TAKE_ACTION = Operation(
+    "messages.take_action", "POST", "/messages/{}/actions/{}", ("user",), {200: models.Message}
 )
 MESSAGES_HIDE = Operation(
     "messages.hide", "POST", "/messages/{}/hide", ("user",), {204: None}, is_idempotent=True
@@ -241,7 +270,7 @@ MUTES_CREATE = Operation(
     ("user",),
     {200: models.Mute},
     body=params.MuteRequest,
-    nullable=("entity", "room", "until"),
+    nullable=("entity", "room", "except_types", "until"),
     is_idempotent=True,
 )
 MUTES_DELETE = Operation("mutes.delete", "DELETE", "/mutes/{}", ("user",), {204: None})
@@ -464,6 +493,7 @@ ROOMS_PUBLISH = Operation(
     ("key",),
     {200: models.Published},
     body=params.RoomEventRequest,
+    nullable=("origin",),
     is_idempotent=True,
 )
 ROOMS_PUBLISH_MANY = Operation(
@@ -519,6 +549,26 @@ SENDS_CANCEL = Operation(
 SENDS_REPLAY = Operation(
     "sends.replay", "POST", "/sends/{}/replay", ("key",), {202: models.Send}, is_idempotent=True
 )
+SUPPRESSIONS_LIST = Operation(
+    "suppressions.list",
+    "GET",
+    "/suppressions",
+    ("key",),
+    {200: models.SuppressionPage},
+    query=params.SuppressionsListQuery,
+)
+SUPPRESSIONS_GET = Operation(
+    "suppressions.get", "GET", "/suppressions/{}", ("key",), {200: models.Suppression}
+)
+SUPPRESSIONS_PUT = Operation(
+    "suppressions.put",
+    "PUT",
+    "/suppressions/{}",
+    ("key",),
+    {200: models.Suppression, 201: models.Suppression},
+    body=params.SuppressionRequest,
+)
+SUPPRESSIONS_DELETE = Operation("suppressions.delete", "DELETE", "/suppressions/{}", ("key",), {204: None})
 TENANTS_GET = Operation("tenants.get", "GET", "/tenants/{}", ("key",), {200: models.Tenant})
 TENANTS_PUT = Operation(
     "tenants.put",
@@ -527,7 +577,16 @@ TENANTS_PUT = Operation(
     ("key",),
     {200: models.Tenant, 201: models.Tenant},
     body=params.TenantRequest,
-    nullable=("channels", "name", "logo_url", "accent", "link_base_url", "email_from", "email_reply_to"),
+    nullable=(
+        "channels",
+        "categories",
+        "name",
+        "logo_url",
+        "accent",
+        "link_base_url",
+        "email_from",
+        "email_reply_to",
+    ),
 )
 TENANTS_DELETE = Operation("tenants.delete", "DELETE", "/tenants/{}", ("key",), {204: None})
 TYPES_LIST = Operation("types.list", "GET", "/types", ("key", "user"), {200: models.KnownTypePage})
@@ -546,11 +605,15 @@ TYPES_PUT = Operation(
         "grouped_template",
         "email",
         "translations",
+        "category",
+        "listed",
+        "digest",
         "grouped",
         "required",
         "dedupe_window",
         "delays",
         "batch_window",
+        "batch_key",
         "throttle",
     ),
 )

@@ -47,18 +47,36 @@ class BlocksListQuery(TypedDict):
     """Up to 100."""
 
 
+class CategoryRequest(TypedDict):
+    label: NotRequired[Annotated[str, Field(max_length=100)] | None]
+    translations: NotRequired[
+        dict[str, Annotated[str, Field(min_length=1, max_length=100)] | dict[str, Any]] | None
+    ]
+    """By language: a label, or an object that holds one."""
+
+
 class ChannelsTest(TypedDict):
     idempotency_key: NotRequired[str | None]
     """Give the same again to repeat this call harmlessly, for 24 hours."""
 
 
 class ChatsListQuery(TypedDict):
+    archived: NotRequired[bool | None]
+    """Lists the archived chats instead."""
     cursor: NotRequired[Annotated[str, Field(min_length=1)] | None]
     """From the `next` of the page before."""
+    key: NotRequired[Id | None]
+    """With an API key: the chat with this key."""
     limit: NotRequired[Annotated[int, Field(ge=1)] | None]
     """Up to 100."""
+    q: NotRequired[Annotated[str, Field(min_length=1, max_length=200)] | None]
+    """Words of the title or, without one, of a member's name."""
     requests: NotRequired[bool | None]
     """Lists strangers' requests instead."""
+    tenant: NotRequired[Id | None]
+    """Only this tenant's."""
+    user: NotRequired[Id | None]
+    """With an API key: only this user's."""
 
 
 class NewChatRequest(TypedDict):
@@ -72,6 +90,8 @@ class NewChatRequest(TypedDict):
     and no `creator`."""
     key: NotRequired[Id | None]
     """With an API key: your own id. The same key returns the same chat."""
+    tenant: NotRequired[Id | None]
+    """With an API key: its alerts take this tenant's branding."""
     data: NotRequired[dict[str, Any] | None]
     """With an API key: for the members to see."""
 
@@ -84,6 +104,8 @@ class ChatsCreate(NewChatRequest):
 class PatchedChatChangeRequest(TypedDict):
     title: NotRequired[str | None]
     muted: NotRequired[bool | None]
+    archived: NotRequired[bool | None]
+    """Takes it off your list, until a message comes."""
     frozen: NotRequired[bool | None]
     """With an API key: members can read, and change nothing."""
     data: NotRequired[dict[str, Any] | None]
@@ -170,7 +192,7 @@ class DevicesListQuery(TypedDict):
 
 class NewDeviceRequest(TypedDict):
     transport: NotRequired[Annotated[str, Field(min_length=1, max_length=32)] | None]
-    """webpush, fcm, apns, slack, or your own."""
+    """webpush, fcm, apns, expo, slack, or your own."""
     token: NotRequired[Annotated[str, Field(min_length=1, max_length=4096)] | None]
     endpoint: NotRequired[Annotated[str, Field(min_length=1, max_length=4096)] | None]
     """Web Push's name for the token."""
@@ -204,6 +226,8 @@ class SyncRequest(TypedDict):
     cursors: NotRequired[dict[str, Annotated[int, Field(ge=0)] | None] | None]
     epoch: NotRequired[str | None]
     acks: NotRequired[dict[str, Annotated[int, Field(ge=0)] | None] | None]
+    last: NotRequired[dict[str, Annotated[int, Field(ge=0, le=100)]] | None]
+    """For rooms in `cursors`: how many of the latest events to start with."""
 
 
 class MeAppearanceQuery(TypedDict):
@@ -228,13 +252,19 @@ class NewMessageRequest(TypedDict):
     content: NotRequired[str | None]
     """Light Markdown."""
     request_id: NotRequired[Annotated[str, Field(max_length=128)] | None]
-    """A repeat returns the first message."""
+    """A repeat returns the first message, and other text is 409."""
     reply_to: NotRequired[Id | None]
     """The id of the message to quote."""
     attachments: NotRequired[Sequence[Id] | None]
     """The ids of uploaded files."""
     sender: NotRequired[Id | None]
     """With an API key: the member on whose behalf it posts."""
+    data: NotRequired[dict[str, Any] | None]
+    """Your own, such as a card. Up to 4 KB."""
+    actions: NotRequired[Annotated[Sequence[dict[str, Any]], Field(max_length=3)] | None]
+    """With an API key: its buttons."""
+    streaming: NotRequired[bool | None]
+    """With an API key: appends bring the rest of its text."""
 
 
 class MessagesSend(NewMessageRequest):
@@ -257,6 +287,14 @@ class PatchedMessageChangeRequest(TypedDict):
     content: NotRequired[str | None]
 
 
+class AppendRequest(TypedDict):
+    offset: Annotated[int, Field(ge=0, le=9007199254740992)]
+    """How many code points come before this text."""
+    text: NotRequired[Annotated[str, Field(max_length=100000)] | None]
+    done: NotRequired[bool | None]
+    """Ends the stream after this text."""
+
+
 class MessagesHide(TypedDict):
     idempotency_key: NotRequired[str | None]
     """Give the same again to repeat this call harmlessly, for 24 hours."""
@@ -277,6 +315,10 @@ class EntityKeyRequest(TypedDict):
 class MuteRequest(TypedDict):
     entity: NotRequired[EntityKeyRequest | None]
     room: NotRequired[Annotated[str, Field(max_length=161, pattern="^[a-z][a-z0-9_]*:[^/]+$")] | None]
+    except_types: NotRequired[
+        Annotated[Sequence[Annotated[str, Field(min_length=1, max_length=64)]], Field(max_length=100)] | None
+    ]
+    """These types still arrive."""
     until: NotRequired[Moment | None]
 
 
@@ -343,6 +385,8 @@ class NewSendRequest(TypedDict):
     image_url: NotRequired[Annotated[str, Field(max_length=2000)] | None]
     """http(s), or relative."""
     actions: NotRequired[Annotated[Sequence[dict[str, Any]], Field(max_length=3)] | None]
+    push_data: NotRequired[dict[str, Any] | None]
+    """Reaches the app in a push's data. At most 1024 bytes."""
     within: NotRequired[Annotated[str, Field(max_length=161, pattern="^[a-z][a-z0-9_]*:[^/]+$")] | None]
     """Only those who may see this room get the notification, or keep it."""
     tenant: NotRequired[Id | None]
@@ -402,6 +446,8 @@ class NotificationsRetract(RetractionRequest):
 
 class NotificationsListQuery(TypedDict):
     archived: NotRequired[bool | None]
+    category: NotRequired[Annotated[str, Field(min_length=1, max_length=2000)] | None]
+    """The same, of categories."""
     cursor: NotRequired[Annotated[str, Field(min_length=1)] | None]
     """From the `next` of the page before."""
     group: NotRequired[str | None]
@@ -508,12 +554,14 @@ class PreferencesGetQuery(TypedDict):
 
 class PatchedPreferencesRequest(TypedDict):
     muted_types: NotRequired[
-        Annotated[Sequence[Annotated[str, Field(min_length=1, max_length=64)]], Field(max_length=1000)] | None
+        Annotated[Sequence[Annotated[str, Field(min_length=1, max_length=64)]], Field(max_length=2000)] | None
     ]
     """With a tenant, null follows the user's own list again."""
     in_app_enabled: NotRequired[bool | None]
     channels: NotRequired[dict[str, dict[str, bool | None]] | None]
     """As in {'like': {'push': true}}. Cells left out stay, and null restores the default."""
+    categories: NotRequired[dict[str, dict[str, bool | None]] | None]
+    """Shaped like `channels`. A choice for a type wins over one for its category."""
     quiet_hours_start: NotRequired[Annotated[str, Field(pattern="^([01][0-9]|2[0-3]):[0-5][0-9]$")] | None]
     quiet_hours_end: NotRequired[Annotated[str, Field(pattern="^([01][0-9]|2[0-3]):[0-5][0-9]$")] | None]
     paused_until: NotRequired[Moment | None]
@@ -590,7 +638,7 @@ class RoomKindRequest(TypedDict):
     """Subscribers see who else is subscribed."""
     client_events: NotRequired[bool | None]
     """Subscribed users may publish ephemeral events."""
-    visibility: Literal["public", "open"]
+    visibility: Literal["public", "members", "open"]
 
 
 class RoomRequest(TypedDict):
@@ -610,6 +658,8 @@ class RoomEventRequest(TypedDict):
     data: NotRequired[dict[str, Any] | None]
     ephemeral: NotRequired[bool | None]
     """Not stored and not numbered: only for those connected now."""
+    origin: NotRequired[Annotated[str, Field(max_length=64)] | None]
+    """The `belfry.origin` of the page that caused it, whose listeners then do not get it."""
 
 
 class RoomsPublish(RoomEventRequest):
@@ -622,6 +672,8 @@ class BatchEventRequest(TypedDict):
     data: NotRequired[dict[str, Any] | None]
     ephemeral: NotRequired[bool | None]
     """Not stored and not numbered: only for those connected now."""
+    origin: NotRequired[Annotated[str, Field(max_length=64)] | None]
+    """The `belfry.origin` of the page that caused it, whose listeners then do not get it."""
     room: Annotated[str, Field(max_length=161, pattern="^[a-z][a-z0-9_]*:[^/]+$")]
 
 
@@ -684,9 +736,24 @@ class SendsReplay(TypedDict):
     """Give the same again to repeat this call harmlessly, for 24 hours."""
 
 
+class SuppressionsListQuery(TypedDict):
+    cursor: NotRequired[Annotated[str, Field(min_length=1)] | None]
+    """From the `next` of the page before."""
+    limit: NotRequired[Annotated[int, Field(ge=1)] | None]
+    """Up to 100."""
+
+
+class SuppressionRequest(TypedDict):
+    reason: NotRequired[Literal["unsubscribed", "complained", "bounced", "manual"] | None]
+    """After `complained` and `unsubscribed`, required email still goes. * `unsubscribed` - Unsubscribed *
+    `complained` - Complained * `bounced` - Bounced * `manual` - Manual"""
+
+
 class TenantRequest(TypedDict):
     channels: NotRequired[dict[str, dict[str, bool | None]] | None]
     """Defaults for its users, as in {'like': {'push': true}}."""
+    categories: NotRequired[dict[str, dict[str, bool | None]] | None]
+    """The same, by category."""
     name: NotRequired[Annotated[str, Field(max_length=100)] | None]
     logo_url: NotRequired[Annotated[str, Field(max_length=2000)] | None]
     """A whole http(s) address."""
@@ -713,6 +780,12 @@ class TypeRequest(TypedDict):
         dict[str, Annotated[str, Field(min_length=1, max_length=500)] | dict[str, Any]] | None
     ]
     """By language: a template, or an object with other words too."""
+    category: NotRequired[Annotated[str, Field(pattern="^[a-z][a-z0-9_.-]{0,63}$")] | None]
+    """People can choose for all the types of a category at once."""
+    listed: NotRequired[bool | None]
+    """False leaves it off the settings pages."""
+    digest: NotRequired[bool | None]
+    """Whether its email waits for the user's digest. By default it does, unless it has its own email."""
     grouped: NotRequired[bool | None]
     required: NotRequired[bool | None]
     """It goes at once on all its channels, whatever its user has chosen."""
@@ -722,6 +795,8 @@ class TypeRequest(TypedDict):
     """Seconds, by channel."""
     batch_window: NotRequired[Annotated[int, Field(ge=0, le=2678400)] | None]
     """Seconds in which those about one entity make one alert."""
+    batch_key: NotRequired[Annotated[str, Field(min_length=1, max_length=500)] | None]
+    """What a batch is about, in place of the entity: {data.project}"""
     throttle: NotRequired[dict[str, Any] | None]
 
 
@@ -737,6 +812,8 @@ class ToPreviewRequest(TypedDict):
     image_url: NotRequired[Annotated[str, Field(max_length=2000)] | None]
     """http(s), or relative."""
     actions: NotRequired[Annotated[Sequence[dict[str, Any]], Field(max_length=3)] | None]
+    push_data: NotRequired[dict[str, Any] | None]
+    """Reaches the app in a push's data. At most 1024 bytes."""
     within: NotRequired[Annotated[str, Field(max_length=161, pattern="^[a-z][a-z0-9_]*:[^/]+$")] | None]
     """Only those who may see this room get the notification, or keep it."""
     tenant: NotRequired[Id | None]
@@ -839,6 +916,7 @@ class WebhookRequest(TypedDict):
                     "notification.read",
                     "notification.action",
                     "message.sent",
+                    "message.action",
                     "report.created",
                     "delivery.failed",
                     "user.online",
@@ -869,6 +947,7 @@ class PatchedWebhookRequest(TypedDict):
                     "notification.read",
                     "notification.action",
                     "message.sent",
+                    "message.action",
                     "report.created",
                     "delivery.failed",
                     "user.online",

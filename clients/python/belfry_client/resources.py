@@ -72,6 +72,24 @@ class Blocks(_Resource):
         return self._call(operations.BLOCKS_DELETE, [user_id], {})
 
 
+class Categories(_Resource):
+    def list(self) -> Pages[models.CategoryPage, models.Category]:
+        """List all categories."""
+        return Pages(partial(self._call, operations.CATEGORIES_LIST, []), {})
+
+    def get(self, key: Id) -> models.Category:
+        """Read a category."""
+        return self._call(operations.CATEGORIES_GET, [key], {})
+
+    def put(self, key: Id, **fields: Unpack[params.CategoryRequest]) -> models.Category:
+        """Give a category its label and translations."""
+        return self._call(operations.CATEGORIES_PUT, [key], fields)
+
+    def delete(self, key: Id) -> None:
+        """Delete a category's label and translations."""
+        return self._call(operations.CATEGORIES_DELETE, [key], {})
+
+
 class Channels(_Resource):
     def list(self) -> Pages[models.ChannelStatusPage, models.ChannelStatus]:
         """See whether push and email reach you."""
@@ -84,7 +102,7 @@ class Channels(_Resource):
 
 class Chats(_Resource):
     def list(self, **fields: Unpack[params.ChatsListQuery]) -> Pages[models.ChatPage, models.Chat]:
-        """List your chats, the most recently active first."""
+        """List chats."""
         return Pages(partial(self._call, operations.CHATS_LIST, []), fields)
 
     def create(self, **fields: Unpack[params.ChatsCreate]) -> models.Chat:
@@ -96,8 +114,12 @@ class Chats(_Resource):
         return self._call(operations.CHATS_GET, [chat_id], {})
 
     def update(self, chat_id: Id, **fields: Unpack[params.PatchedChatChangeRequest]) -> models.Chat:
-        """Rename, mute or freeze a chat."""
+        """Rename, mute, archive or freeze a chat."""
         return self._call(operations.CHATS_UPDATE, [chat_id], fields)
+
+    def delete(self, chat_id: Id) -> None:
+        """Delete a chat, with its messages and files."""
+        return self._call(operations.CHATS_DELETE, [chat_id], {})
 
     def leave(self, chat_id: Id, **fields: Unpack[params.ChatsLeave]) -> None:
         """Leave a group."""
@@ -234,6 +256,18 @@ class Messages(_Resource):
     def delete(self, message_id: Id) -> models.Message:
         """Delete a message for everyone."""
         return self._call(operations.MESSAGES_DELETE, [message_id], {})
+
+    def append(self, message_id: Id, **fields: Unpack[params.AppendRequest]) -> models.Appended:
+        """Add text to a streamed message."""
+        return self._call(operations.MESSAGES_APPEND, [message_id], fields)
+
+    def stop(self, message_id: Id) -> models.Message:
+        """Stop a streamed message."""
+        return self._call(operations.MESSAGES_STOP, [message_id], {})
+
+    def take_action(self, message_id: Id, action: Id) -> models.Message:
+        """Choose one of a message's actions."""
+        return self._call(operations.MESSAGES_TAKE_ACTION, [message_id, action], {})
 
     def hide(self, message_id: Id, **fields: Unpack[params.MessagesHide]) -> None:
         """Delete a message for yourself."""
@@ -462,6 +496,26 @@ class Sends(_Resource):
         return self._call(operations.SENDS_REPLAY, [send_id], fields)
 
 
+class Suppressions(_Resource):
+    def list(
+        self, **fields: Unpack[params.SuppressionsListQuery]
+    ) -> Pages[models.SuppressionPage, models.Suppression]:
+        """List the suppressed addresses."""
+        return Pages(partial(self._call, operations.SUPPRESSIONS_LIST, []), fields)
+
+    def get(self, address: Id) -> models.Suppression:
+        """Read why an address is suppressed."""
+        return self._call(operations.SUPPRESSIONS_GET, [address], {})
+
+    def put(self, address: Id, **fields: Unpack[params.SuppressionRequest]) -> models.Suppression:
+        """Stop email to an address."""
+        return self._call(operations.SUPPRESSIONS_PUT, [address], fields)
+
+    def delete(self, address: Id) -> None:
+        """Let email go to an address again."""
+        return self._call(operations.SUPPRESSIONS_DELETE, [address], {})
+
+
 class Tenants(_Resource):
     def get(self, tenant_id: Id) -> models.Tenant:
         """Read a tenant."""
@@ -631,6 +685,10 @@ class Resources:
         return Blocks(self._call)
 
     @property
+    def categories(self) -> Categories:
+        return Categories(self._call)
+
+    @property
     def channels(self) -> Channels:
         return Channels(self._call)
 
@@ -697,6 +755,10 @@ class Resources:
     @property
     def sends(self) -> Sends:
         return Sends(self._call)
+
+    @property
+    def suppressions(self) -> Suppressions:
+        return Suppressions(self._call)
 
     @property
     def tenants(self) -> Tenants:
@@ -773,6 +835,24 @@ class AsyncBlocks(_Resource):
         return await self._call(operations.BLOCKS_DELETE, [user_id], {})
 
 
+class AsyncCategories(_Resource):
+    def list(self) -> AsyncPages[models.CategoryPage, models.Category]:
+        """List all categories."""
+        return AsyncPages(partial(self._call, operations.CATEGORIES_LIST, []), {})
+
+    async def get(self, key: Id) -> models.Category:
+        """Read a category."""
+        return await self._call(operations.CATEGORIES_GET, [key], {})
+
+    async def put(self, key: Id, **fields: Unpack[params.CategoryRequest]) -> models.Category:
+        """Give a category its label and translations."""
+        return await self._call(operations.CATEGORIES_PUT, [key], fields)
+
+    async def delete(self, key: Id) -> None:
+        """Delete a category's label and translations."""
+        return await self._call(operations.CATEGORIES_DELETE, [key], {})
+
+
 class AsyncChannels(_Resource):
     def list(self) -> AsyncPages[models.ChannelStatusPage, models.ChannelStatus]:
         """See whether push and email reach you."""
@@ -785,7 +865,7 @@ class AsyncChannels(_Resource):
 
 class AsyncChats(_Resource):
     def list(self, **fields: Unpack[params.ChatsListQuery]) -> AsyncPages[models.ChatPage, models.Chat]:
-        """List your chats, the most recently active first."""
+        """List chats."""
         return AsyncPages(partial(self._call, operations.CHATS_LIST, []), fields)
 
     async def create(self, **fields: Unpack[params.ChatsCreate]) -> models.Chat:
@@ -797,8 +877,12 @@ class AsyncChats(_Resource):
         return await self._call(operations.CHATS_GET, [chat_id], {})
 
     async def update(self, chat_id: Id, **fields: Unpack[params.PatchedChatChangeRequest]) -> models.Chat:
-        """Rename, mute or freeze a chat."""
+        """Rename, mute, archive or freeze a chat."""
         return await self._call(operations.CHATS_UPDATE, [chat_id], fields)
+
+    async def delete(self, chat_id: Id) -> None:
+        """Delete a chat, with its messages and files."""
+        return await self._call(operations.CHATS_DELETE, [chat_id], {})
 
     async def leave(self, chat_id: Id, **fields: Unpack[params.ChatsLeave]) -> None:
         """Leave a group."""
@@ -941,6 +1025,18 @@ class AsyncMessages(_Resource):
     async def delete(self, message_id: Id) -> models.Message:
         """Delete a message for everyone."""
         return await self._call(operations.MESSAGES_DELETE, [message_id], {})
+
+    async def append(self, message_id: Id, **fields: Unpack[params.AppendRequest]) -> models.Appended:
+        """Add text to a streamed message."""
+        return await self._call(operations.MESSAGES_APPEND, [message_id], fields)
+
+    async def stop(self, message_id: Id) -> models.Message:
+        """Stop a streamed message."""
+        return await self._call(operations.MESSAGES_STOP, [message_id], {})
+
+    async def take_action(self, message_id: Id, action: Id) -> models.Message:
+        """Choose one of a message's actions."""
+        return await self._call(operations.MESSAGES_TAKE_ACTION, [message_id, action], {})
 
     async def hide(self, message_id: Id, **fields: Unpack[params.MessagesHide]) -> None:
         """Delete a message for yourself."""
@@ -1175,6 +1271,26 @@ class AsyncSends(_Resource):
         return await self._call(operations.SENDS_REPLAY, [send_id], fields)
 
 
+class AsyncSuppressions(_Resource):
+    def list(
+        self, **fields: Unpack[params.SuppressionsListQuery]
+    ) -> AsyncPages[models.SuppressionPage, models.Suppression]:
+        """List the suppressed addresses."""
+        return AsyncPages(partial(self._call, operations.SUPPRESSIONS_LIST, []), fields)
+
+    async def get(self, address: Id) -> models.Suppression:
+        """Read why an address is suppressed."""
+        return await self._call(operations.SUPPRESSIONS_GET, [address], {})
+
+    async def put(self, address: Id, **fields: Unpack[params.SuppressionRequest]) -> models.Suppression:
+        """Stop email to an address."""
+        return await self._call(operations.SUPPRESSIONS_PUT, [address], fields)
+
+    async def delete(self, address: Id) -> None:
+        """Let email go to an address again."""
+        return await self._call(operations.SUPPRESSIONS_DELETE, [address], {})
+
+
 class AsyncTenants(_Resource):
     async def get(self, tenant_id: Id) -> models.Tenant:
         """Read a tenant."""
@@ -1348,6 +1464,10 @@ class AsyncResources:
         return AsyncBlocks(self._call)
 
     @property
+    def categories(self) -> AsyncCategories:
+        return AsyncCategories(self._call)
+
+    @property
     def channels(self) -> AsyncChannels:
         return AsyncChannels(self._call)
 
@@ -1414,6 +1534,10 @@ class AsyncResources:
     @property
     def sends(self) -> AsyncSends:
         return AsyncSends(self._call)
+
+    @property
+    def suppressions(self) -> AsyncSuppressions:
+        return AsyncSuppressions(self._call)
 
     @property
     def tenants(self) -> AsyncTenants:

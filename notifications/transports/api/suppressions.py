@@ -16,7 +16,7 @@ from notifications.transports.models import Suppression
 class SuppressionSerializer(Shape):
     address = Text(read_only=True, help_text="In lower case, with its domain in ASCII.")
     reason = serializers.ChoiceField(
-        Suppression.Reason.values,
+        Suppression.Reason.choices,
         default=Suppression.Reason.MANUAL.value,
         help_text="After `complained` and `unsubscribed`, required email still goes.",
     )
@@ -25,6 +25,7 @@ class SuppressionSerializer(Shape):
 
 class SuppressionsView(ApiView):
     @extend_schema(
+        operation_id="suppressions_list",
         summary="List the suppressed addresses",
         parameters=[paging.PageQuery],
         responses=paging.page_of(SuppressionSerializer),

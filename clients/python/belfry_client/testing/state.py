@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 
 from belfry_client.base import Json
 from belfry_client.errors import BelfryError
-from belfry_client.testing import emails
+from belfry_client.testing import emails, push_data
 
 BUILT_IN_TYPES = frozenset(
     {"system", "mention", "reply", "comment", "follow", "group_invite", "like", "group_join", "group_post"}
@@ -42,6 +42,7 @@ class State:
         self._schemes = {"", "http", "https", *link_schemes}
         self._users: dict[str, Json] = {}
         self._types: dict[str, Json] = {key: {"key": key, "built_in": True} for key in BUILT_IN_TYPES}
+        self._suppressions: dict[str, Json] = {}
         self._rooms: dict[str, Json] = {}
         self._ended: set[tuple[str, str]] = set()  # Each is a user's id and a session.
         self._started_with: dict[str, Json] = {}  # by chat
@@ -89,6 +90,21 @@ class State:
         if session:
             self._ended.add((user_id, session))
         return {}
+
+    def suppressions_put(self, user: User, address: str, /, reason: str = "manual") -> Json:
+        if not _ADDRESS.fullmatch(address := address.lower()):
+            raise invalid("address", "Give an email address, such as ada@example.com.")
+        self._suppressions[address] = {"address": address, "reason": reason}
+        return dict(self._suppressions[address])
+
+    def suppressions_get(self, user: User, address: str, /) -> Json:
+        return _found(self._suppressions, address.lower())
+
+    def suppressions_list(self, user: User, /, **query: Any) -> Json:
+        return {"results": [dict(row) for _address, row in sorted(self._suppressions.items())]}
+
+    def suppressions_delete(self, user: User, address: str, /) -> Json:
+        return self.suppressions_get(user, address) and self._suppressions.pop(address.lower())
 
     def me_get(self, user: str, /) -> Json:
         return self.users_get(None, user)
@@ -279,7 +295,7 @@ class State:
                 raise invalid(path + field, "A link is http(s), or relative such as /posts/42.")
         if send["type"] not in self._types:
             raise invalid(f"{path}type", "There is no such type. Add it with types.put.")
-        for field, problem in emails.faults(send, self._types[send["type"]]):
+        for field, problem in (*emails.faults(send, self._types[send["type"]]), *push_data.faults(send)):
             raise invalid(path + field, problem)
         for room in filter(None, (send.get("room"), send.get("within"))):
             if room.partition(":")[0] not in self._rooms:
