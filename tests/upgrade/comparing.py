@@ -61,6 +61,8 @@ def differences(old, new, where=""):
                 yield from differences(True, str(new[name]).startswith("chat:"), f"{where}.{name} is a chat")
             elif name == "channels" and name in new and "finished_at" in new:
                 continue  # A send counts its deliveries, which are compared one by one.
+            elif name == "missing" and name in new and "finished_at" in new:
+                continue  # It is worked out from the type and the content, and is not stored.
             elif name in old or name not in added or new[name] != added[name]:
                 yield _line(f"{where}.{name}", _shown(old, name), _shown(new, name))
     elif isinstance(old, list) and isinstance(new, list):
