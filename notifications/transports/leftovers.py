@@ -1,12 +1,15 @@
 """Removes the envelopes and the addresses that no email needs any more."""
 
 from collections.abc import Collection
+from datetime import timedelta
 
 from django.conf import settings
 from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils import timezone
 
 from core.db.batches import delete_in_batches
 from core.db.sql import among
+from core.ids import first_id_at
 from notifications import removal
 from notifications.models import (
     AddressRecipient,
@@ -43,7 +46,9 @@ def drop_envelopes() -> None:
 
 def drop_addresses() -> None:
     """An address goes when its send and its delivery have gone. Nothing about it is archived."""
+    oldest = timezone.now() - timedelta(seconds=settings.BELFRY_SEND_RETENTION)
     gone = AddressRecipient.objects.filter(
+        Q(send__lt=first_id_at(oldest)),  # An index then passes over the recent ones.
         ~Exists(Send.objects.filter(id=OuterRef("send_id"))),
         ~Exists(Delivery.objects.filter(user=OuterRef("recipient_id"), send=OuterRef("send_id"))),
     )

@@ -256,6 +256,17 @@ def test_the_sender_is_the_sends_the_types_the_tenants_or_the_settings(
     assert senders(tenant="acme", email=given) == tuple(given.values())
 
 
+def test_a_line_with_only_a_dot_does_not_end_the_email(post, work, mail):
+    services.define_type(
+        key="code", template="A code", required=True, email=EMAIL | {"text": "{{ data.code }}"}
+    )
+    post(GUEST, data={"code": "a\n.\n..b\r.\rQUIT"})
+
+    work()
+
+    assert mail.received[0].text.splitlines()[:5] == ["a", ".", "..b", ".", "QUIT"]
+
+
 def test_emails_about_one_entity_form_a_thread(post, work, mail):
     for number, tenant in [("1", "a"), ("1", "a"), ("2", "a"), ("1", "b")]:
         post(GUEST, entity={"type": "issue", "id": number}, tenant=tenant)

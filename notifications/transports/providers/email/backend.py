@@ -2,13 +2,17 @@
 
 import copy
 import functools
+import smtplib
 import ssl
 from collections.abc import Sequence
+from typing import Any
 
 from django.core.mail import EmailMessage
 from django.core.mail.backends import smtp
 
 from accounts.people.email_addresses import with_ascii_domain
+
+START_MAIL_INPUT = 354
 
 
 @functools.cache
@@ -17,7 +21,25 @@ def tls_context() -> ssl.SSLContext:
     return ssl.create_default_context()
 
 
+class _Smtp(smtplib.SMTP):
+    def data(self, msg: Any) -> tuple[int, bytes]:
+        """smtplib doubles leading dots with a regular expression, which is slow for a large email."""
+        code, reply = self.docmd("data")
+        if code != START_MAIL_INPUT:
+            raise smtplib.SMTPDataError(code, reply)
+        self.send(msg.replace(b"\n.", b"\n..").removesuffix(b"\r\n") + b"\r\n.\r\n")
+        return self.getreply()
+
+
+class _SmtpOverTls(_Smtp, smtplib.SMTP_SSL):
+    pass
+
+
 class SmtpBackend(smtp.EmailBackend):
+    @property
+    def connection_class(self) -> type[smtplib.SMTP]:
+        return _SmtpOverTls if self.use_ssl else _Smtp
+
     @functools.cached_property
     def ssl_context(self) -> ssl.SSLContext:
         return tls_context()

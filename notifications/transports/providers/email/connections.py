@@ -8,8 +8,9 @@ from contextlib import suppress
 from django.conf import settings
 from django.core.mail import EmailMessage, get_connection
 
+from notifications.transports.providers.email.backend import START_MAIL_INPUT
+
 _IDLE_SECONDS = 5
-_START_MAIL_INPUT = 354
 _ABOUT_THE_MESSAGE = (smtplib.SMTPRecipientsRefused, smtplib.SMTPDataError)
 _ACCEPTED = {250, 251}
 
@@ -87,7 +88,7 @@ class _Connection:
 
         def getreply() -> tuple[int, bytes]:
             code, text = read_reply()
-            self.may_have_sent |= (accepting := code == _START_MAIL_INPUT)
+            self.may_have_sent |= (accepting := code == START_MAIL_INPUT)
             if smtp.sock:
                 smtp.sock.settimeout(settings.BELFRY_EMAIL_ACCEPT_TIMEOUT if accepting else usual)
             return code, text
