@@ -14,7 +14,7 @@ from notifications.transports.base import Notice
 from notifications.transports.providers import http, registry
 from notifications.transports.providers.email.backend import tls_context
 from notifications.transports.webhooks import services
-from tests.transports import standins
+from tests.transports import expo_standin, standins
 
 
 @pytest.fixture(autouse=True)
@@ -115,6 +115,13 @@ def mail(running, settings):
     settings.EMAIL_BACKEND = mail_url.SMTP_BACKEND
     settings.EMAIL_HOST, settings.EMAIL_PORT = standins.HOST, server.port
     return server
+
+
+@pytest.fixture
+def expo(running, settings):
+    service = running(expo_standin.Expo())
+    settings.BELFRY_EXPO_API = service.url
+    return service
 
 
 @pytest.fixture

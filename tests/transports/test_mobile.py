@@ -278,3 +278,42 @@ def test_an_unread_chat_counts_in_the_badge_until_it_is_read(owner, member, appl
     deliver(after=2)
 
     assert [each["aps"]["badge"] for each in apple.received] == [1, 0]
+
+
+@pytest.fixture
+def data_on_every_transport(firebase, apple, expo, push, subscribe, member, client_for):
+    subscribe(member)
+    client_for(member).post("/api/v1/devices", {"transport": "expo", "token": "ExponentPushToken[a]"})
+    return lambda: [
+        push.received[-1]["data"],
+        apple.received[-1],
+        expo.received[-1]["data"],
+        firebase.received[-1]["data"],
+    ]
+
+
+def test_push_data_arrives_whole_however_long_the_text(data_on_every_transport, member, deliver):
+    given = {"screen": "order", "order": {"id": 7, "paid": True}, "note": '"' * 470}
+    send(member, push_data=given, message="🔔" * 3000)
+
+    deliver()
+
+    *as_given, as_texts = ({name: data[name] for name in given} for data in data_on_every_transport())
+    assert as_given == [given] * 3
+    assert as_texts == given | {"order": '{"id":7,"paid":true}'}
+
+
+def test_push_data_is_left_out_with_the_text(data_on_every_transport, member, deliver, settings):
+    settings.BELFRY_PUSH_CONTENT = False
+    send(member, push_data={"screen": "order"})
+
+    deliver()
+
+    assert ["screen" in data for data in data_on_every_transport()] == [False] * 4
+
+
+def test_other_push_data_is_no_duplicate(member, firebase):
+    for order in (1, 1, 2):
+        send(member, push_data={"order": order})
+
+    assert member.notifications.count() == 2

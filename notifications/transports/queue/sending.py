@@ -13,7 +13,7 @@ from django.utils import timezone
 from core.background import runner
 from core.background.isolation import isolating
 from notifications.email_templates import TemplateError
-from notifications.transports.base import Address, Notice, Transport
+from notifications.transports.base import Accepted, Address, Notice, Transport
 from notifications.transports.channels.base import OutboundChannel
 from notifications.transports.channels.bundles import Bundle
 from notifications.transports.channels.registry import channel_of
@@ -136,7 +136,7 @@ def _unseen(
     return unseen
 
 
-def _send(transport: Transport, to: Address, notice: Notice, type_key: str) -> None:
+def _send(transport: Transport, to: Address, notice: Notice, type_key: str) -> Accepted | None:
     """Runs on one of the provider's threads."""
     if notice.template:
         turn = _rendering.setdefault(type_key, threading.Lock())
@@ -148,4 +148,4 @@ def _send(transport: Transport, to: Address, notice: Notice, type_key: str) -> N
             raise NotAttempted("template_error") from None
         finally:
             turn.release()
-    transport.send(to, notice)
+    return transport.send(to, notice)
