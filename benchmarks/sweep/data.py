@@ -99,7 +99,7 @@ class Data:
         rooms.define_room(room=ROOM, visibility="members", client_events=True)
         rooms.change_members(room=ROOM, add=["me", "friend"])
         notifications.define_tenant(tenant_id=TENANT, name="Acme")
-        notifications.define_type(key=TYPE, template="Your order has shipped")
+        notifications.define_type(key=TYPE, template="Your order has shipped", category=TYPE)
         chats.create_chat(creator=me, member_ids=["friend"], title="Everyone", by_backend=True)
         groups.join(user=friend, group_id=groups.create_group(founder=me, name="Everyone").id)
         posts.create_post(author=me, text="The first post")

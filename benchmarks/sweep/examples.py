@@ -108,6 +108,7 @@ ROUTES: dict[str, Example] = {
     "PATCH /api/v1/preferences": Ask({"muted_types": ["like"]}),
     "POST /api/v1/mutes": Ask({"room": ROOM}),
     "PUT /api/v1/tenants/<tenant_id>": Ask({"name": "New"}),
+    "PUT /api/v1/categories/<key>": Ask({"label": "New"}),
     "PUT /api/v1/types/<key>": Ask({"template": "New"}),
     "POST /api/v1/push/renew": lambda it: Ask(it.renewal()),
     "POST /api/v1/devices": lambda it: Ask(it.subscription()),

@@ -42,6 +42,7 @@ def row_of(notification: Notification) -> Json:
         "recipient": notification.user_id,
         "actor": notification.actor_id,
         **{name: getattr(notification.content, name) for name in _SAME},
+        "revision": notification.content.revision,
         "cancel_key": notification.content.cancel_key,
         "action": notification.action,
         "acted_at": notification.acted_at,

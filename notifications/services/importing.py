@@ -40,6 +40,7 @@ class Imported(NamedTuple):
     action: str | None = None  # This one was chosen.
     acted_at: datetime | None = None
     cancel_key: str | None = None
+    revision: int | None = None  # Without one, it has its type's wording of today.
 
     @property
     def tenant(self) -> str | None:
@@ -57,7 +58,8 @@ def insert_imported(new: Sequence[Imported]) -> None:
     ids = rising_ids()
 
     def content_id(row: Imported) -> UUID:
-        content = _content_of(row) | {"revision": types[row.type].revision}
+        revision = types[row.type].revision if row.revision is None else row.revision
+        content = _content_of(row) | {"revision": revision}
         if (content := contents.setdefault(dumps(content), content)).get("id") is None:
             content["id"] = next(ids)
         return content["id"]

@@ -99,6 +99,7 @@ def test_a_rich_notification_comes_back_whole_from_the_archive(backend, reader, 
         backend.send(**rich, actions=[{"id": "yes", "label": "Approve", "url": "/7"}], cancel_key=key)
     reader.call("post", f"/notifications/{reader.ids()[-1]}/actions/yes")
     before = [each | {"seq": 0} for each in reader.items()]
+    backend.call("put", "/types/like", {"template": "Worded anew"})
     clock.shift(400 * 86400)
 
     retention()

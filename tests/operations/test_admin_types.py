@@ -2,7 +2,7 @@ from django.core import mail
 
 from accounts.services import upsert_user
 from notifications import catalog
-from notifications.models import NotificationType, Tenant
+from notifications.models import Category, NotificationType, Tenant, TypeRevision
 from tests.operations.admin_pages import url
 
 FORM = {
@@ -31,6 +31,22 @@ def test_staff_write_preview_and_test_a_types_email(staff, settings):
     assert "&lt;b&gt;staff@example.com&lt;/b&gt;" in page.text
     assert [(each.to, each.subject) for each in mail.outbox] == [(["staff@example.com"], "Order 7")]
     assert staff("view_notificationtype").post(preview, {"email": "yes"}).status_code == 403
+
+
+def test_staff_name_a_category_and_read_a_types_history(staff):
+    browser, form = staff(), FORM | {"email_subject": ""}
+    browser.post(url(NotificationType, "add"), form)
+    changes = {"template": "<b>Settled</b>", "category": "billing", "digest": "false"}
+    browser.post(url(NotificationType, "change", "receipt"), form | changes)
+    assert "Use up to 64" in browser.post(url(Category, "add"), {"key": "Billing"}).text
+    browser.post(url(Category, "add"), {"key": "billing", "label": "Money"})
+
+    assert "receipt" in browser.get(url(Category, "change", "billing")).text
+    history = f"{url(TypeRevision)}?q=receipt"
+    assert history in browser.get(url(NotificationType, "change", "receipt")).text
+    assert "category, digest, template" in browser.get(history).text
+    latest = browser.get(url(TypeRevision, "change", TypeRevision.objects.get(number=2).pk)).text
+    assert "<td>&quot;Paid&quot;</td><td>&quot;&lt;b&gt;Settled&lt;/b&gt;&quot;</td>" in latest
 
 
 def test_staff_describe_a_tenant(staff):

@@ -8,6 +8,7 @@ import pytest
 
 from notifications import services
 from notifications.tasks import drain
+from notifications.transports.models import Alert
 from scripts.environment import ROOT
 from tests.harness.fixtures.cast import make_user
 from tests.transports.records import prefer
@@ -21,8 +22,8 @@ def ada(owner, subscribe, mail, clock):
 
 
 @pytest.fixture
-def follow(key_client, ada):
-    called = set()
+def follow(key_client, client_for, ada):
+    called = {"/types/mention"}
 
     def follow(heading):
         [recipe] = [
@@ -31,8 +32,11 @@ def follow(key_client, ada):
             if each.startswith(heading)
         ]
         for method, path, body in re.findall(r"```http\n(\w+) (\S+)\n(.*?)```", recipe, re.S):
-            answer = getattr(key_client, method.lower())(f"/api/v1{path}", json.loads(body))
-            assert answer.status_code == (202 if method == "POST" else 200 if path in called else 201)
+            is_adas = path in {"/preferences", "/mutes"}
+            client = client_for(ada) if is_adas else key_client
+            answer = getattr(client, method.lower())(f"/api/v1{path}", json.loads(body))
+            usual = 202 if method == "POST" else 200 if path in called else 201
+            assert answer.status_code == (200 if is_adas else usual)
             called.add(path)
             drain()
 
@@ -52,6 +56,40 @@ def test_a_receipt(follow, ada, mail, deliver):
     )
 
 
+def test_a_batch_and_a_limit_for_each_project(follow, ada, deliver):
+    follow("A batch and a limit")
+    assert Alert.objects.values("batch").distinct().count() == 1 < Alert.objects.count()
+    assert ada.notifications.count() == 2
+
+
+def test_one_switch_for_billing(follow, ada, mail, deliver):
+    follow("One switch for billing")
+    services.notify(type="system", message="A marker", recipients=[ada.id])
+    drain()
+    deliver(after=121)
+    assert [message["Subject"] for message in mail.received] == ["Announcement: A marker"]
+    assert ada.notifications.filter(type="refund").count() == 1
+
+
+def test_only_mentions_from_a_project(follow, ada):
+    follow("Only mentions")
+    assert [notification.type for notification in ada.notifications.all()] == ["mention"]
+
+
+def test_mentions_that_skip_the_digest(follow, mail, deliver, clock):
+    clock.move_to(datetime(2031, 6, 16, 12, tzinfo=UTC))
+    follow("Mentions that skip")
+    deliver(after=121)
+    assert [message["Subject"] for message in mail.received] == ["Bob mentioned you"]
+    deliver(after=24 * 3600)
+    assert "Bob replied to you" in mail.received[1].text
+
+
+def test_new_words_for_a_type(follow, ada, client_for):
+    follow("New words")
+    assert client_for(ada).get("/api/v1/notifications").json()["results"][0]["message"] == "New task: Ship it"
+
+
 def test_an_approval(follow, ada, client_for, new_receiver, deliver):
     receiver = new_receiver(events=["notification.action"])
     follow("An approval")
@@ -64,7 +102,7 @@ def test_an_approval(follow, ada, client_for, new_receiver, deliver):
 
 def test_a_batch(follow, push, deliver):
     for _ in range(30):
-        follow("A batch")
+        follow("A batch\n")
     deliver(after=500)
     assert not push.received
     deliver(after=100)

@@ -40,7 +40,7 @@ class NotificationImporter(Importer[NotificationRow]):
             *("id", "actor", "message", "data", "read", "unread", "read_at", "archived"),
             *("entity", "entity_type", "entity_id", "entity_title", "entity_url"),
             *_PASSED_ON,
-            *("action", "acted_at", "cancel_key"),
+            *("action", "acted_at", "cancel_key", "revision"),
         ],
         aliases={
             "recipient_id": "recipient",
@@ -72,7 +72,9 @@ class NotificationImporter(Importer[NotificationRow]):
         written = values.text(given, "type", longest=MAX_TYPE_LENGTH) or ""
         if archived_id := _archived_id(record):  # Its type may have been deleted since.
             content = self.row(given, self.mapped(written) or written).content
-            return NotificationRow(archived_id.hex, content._replace(id=archived_id), restored=True)
+            revision = None if self.mapped(written) else _revision(given)
+            content = content._replace(id=archived_id, revision=revision)
+            return NotificationRow(archived_id.hex, content, restored=True)
         if not (kind := self.mapped(written) or self._types.get(_folded(written))):
             raise BadRow(
                 f"type: there is no type {quoted(written)}. Define it, or map it with --map OLD=NEW."
@@ -205,6 +207,14 @@ def _archived_id(record: Record) -> UUID | None:
             own_id = UUID(str(record.raw["id"]))
             return own_id if own_id.version == 7 else None
     return None
+
+
+def _revision(given: Json) -> int:
+    """An archive without revisions is from before the upgrade that made each type's wording its first."""
+    try:
+        return inputs.whole(0, 2**31 - 1).clean(given.get("revision", 1))
+    except ValueError as error:
+        raise BadRow(f"revision: {error}") from None
 
 
 def _passed_on(name: str, value: object) -> object:
