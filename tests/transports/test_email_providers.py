@@ -136,7 +136,7 @@ def test_callbacks_settle_the_delivery_and_the_address(provider, invoice, new_re
     ]
     assert [event["reason"] for event in receiver.events("delivery.failed")] == ["bounced"] * 2
     [delivered] = key_client.get(f"{API}/deliveries?state=delivered").json()["results"]
-    counts = key_client.get(f"{API}/sends/{delivered['send_id']}").json()["channels"]
+    counts = key_client.get(f"{API}/sends/{delivered['send']}").json()["channels"]
     assert counts["email"] == {"delivered": 1}
 
 
