@@ -10,7 +10,7 @@ from core.errors import Problem, Unavailable
 from core.http.middleware import Respond
 from core.http.responses import problem_response
 
-_NOT_FORMS = ("/api/v1/", "/hooks/email/sendgrid/")
+_NOT_FORMS = ("/api/v1/", "/apps/", "/hooks/email/sendgrid/")
 
 
 def list_sessions(respond: Respond) -> Respond:
@@ -36,7 +36,7 @@ def limit_large_forms(respond: Respond) -> Respond:
     """Applies the limit on large bodies before Django parses a form for its CSRF token.
 
     The API's views do the same for themselves. SendGrid's callback has thousands of events, and is
-    verified before it is parsed.
+    verified before it is parsed, as Pusher's triggers are.
     """
 
     def middleware(request: HttpRequest) -> HttpResponseBase:

@@ -12,6 +12,7 @@ api = [
     path("", include("notifications.transports.api.urls")),
     path("", include("chat.api.urls")),
     path("", include("reports.api.urls")),
+    path("", include("pusher_protocol.api.urls")),
 ]
 
 urlpatterns = [
@@ -24,6 +25,7 @@ urlpatterns = [
     path("api/docs", SpectacularSwaggerSplitView.as_view(url_name="schema"), name="api-docs"),
     path("readyz", views.ready),
     path("", include("operations.api.urls")),
+    path("", include("pusher_protocol.http.urls")),
     path("admin/", admin.site.urls),
     path("", include("config.site_urls")),
     path("", include("notifications.transports.urls")),

@@ -9,7 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from core.admin import LargeTableAdmin, ReadOnlyAdmin
 from core.errors import Invalid
 from realtime.models import Audience, Epoch, Event, Membership, Presence, Room, RoomKind, Visibility
-from realtime.names import RESERVED_KINDS, ROOM_RULE, is_room, kind_key, kind_of
+from realtime.names import FOREIGN, RESERVED_KINDS, ROOM_RULE, is_room, kind_key, kind_of
 from realtime.services import kinds, rooms
 from realtime.services.access import NoSuchRoom
 
@@ -72,7 +72,7 @@ class RoomAdmin(LargeTableAdmin):
     actions = ["remove"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Room]:
-        return super().get_queryset(request).filter(is_kind=False)
+        return super().get_queryset(request).filter(is_kind=False).exclude(key__startswith=FOREIGN)
 
     def get_fields(self, request: HttpRequest, obj: Room | None = None) -> list[Any]:
         features = ["viewers", "client_events", "audience"]

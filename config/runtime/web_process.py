@@ -17,10 +17,12 @@ from uvicorn.middleware.proxy_headers import ProxyHeadersMiddleware
 from config.celery import start_embedded_worker
 from config.runtime import gc_tuning, prefix
 from config.runtime.frequent_calls.handler import FrequentCalls
-from config.runtime.http_threads import ThreadedHandler
+from config.runtime.frequent_calls.pusher import WithPusherTriggers
 from core.background import schedule
 from core.commands import ensure_migrated
 from core.db import timeouts
+from pusher_protocol.gateway import consumer as pusher
+from pusher_protocol.gateway import server as pusher_server
 from realtime.gateway import process
 from realtime.gateway.consumer import GatewayConsumer
 
@@ -58,9 +60,14 @@ def start() -> Any:
         start_embedded_worker()
     else:  # A web process gives out seqs even while no worker runs.
         schedule.start_job(schedule.sweeps["notice_restores"], threading.Event())
-    router = ProtocolTypeRouter(
-        {"http": FrequentCalls(ThreadedHandler()), "websocket": GatewayConsumer.as_asgi()}
-    )
+    pusher_server.plug_in()
+    own_protocol = GatewayConsumer.as_asgi()
+
+    def serve_socket(scope: Any, receive: Any, send: Any) -> Any:
+        # It is no coroutine, since each socket would keep that in memory.
+        return (pusher.PusherConsumer() if pusher.is_for(scope) else own_protocol)(scope, receive, send)
+
+    router = ProtocolTypeRouter({"http": FrequentCalls(WithPusherTriggers()), "websocket": serve_socket})
     if settings.BELFRY_URL_PREFIX:
         router = prefix.mounted(router)
 

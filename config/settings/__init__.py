@@ -9,6 +9,7 @@ from config.settings.gateway import *
 from config.settings.logs import *
 from config.settings.notifications import *
 from config.settings.operations import *
+from config.settings.pusher import *
 from config.settings.redis import *
 from config.settings.site import *
 from config.settings.sms_and_slack import *

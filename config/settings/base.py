@@ -95,6 +95,7 @@ INSTALLED_APPS = [
     "reports",
     "community",
     "chat",
+    "pusher_protocol",
     "notifications.transports",
     "notifications",
     "realtime",

@@ -29,6 +29,7 @@ _OWN = [
     "core",
     "notifications",
     "operations",
+    "pusher_protocol",
     "realtime",
     "reports",
 ]

@@ -18,7 +18,7 @@ logger = logging.getLogger(__name__)
 Respond = Callable[[HttpRequest], HttpResponseBase]
 
 _LOOPBACK_NAME = re.compile(r"(.+\.)?localhost|127(\.\d+){3}|\[::1\]")
-_NOT_PAGES = ("/api/v1/", "/api/schema", "/hooks/", "/readyz", "/metrics")
+_NOT_PAGES = ("/api/v1/", "/api/schema", "/apps/", "/users/", "/hooks/", "/readyz", "/metrics")
 _WITHOUT_SLASH = re.compile(r"(/api/.+|/readyz|/metrics)/", re.DOTALL)
 
 

@@ -7,7 +7,7 @@ from django.template.loader import render_to_string
 from core.errors import Problem
 from core.text.jsontext import dumps
 
-_PROGRAM_PATHS = ("/api/", "/hooks/", "/healthz", "/readyz", "/metrics")
+_PROGRAM_PATHS = ("/api/", "/apps/", "/hooks/", "/healthz", "/readyz", "/metrics")
 
 
 def problem_response(request: HttpRequest, problem: Problem) -> HttpResponse:

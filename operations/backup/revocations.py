@@ -32,6 +32,7 @@ from notifications.transports.models import Device, Webhook
 from notifications.transports.webhooks import services as webhooks
 from operations.backup.folder import FILES
 from operations.models import Revocation
+from pusher_protocol.services import apps as pusher_apps
 
 FOLDER = "revocations"
 # An empty file there says which site keeps the record. No backup holds it, so that a backup's own copy of
@@ -134,6 +135,8 @@ def _repeat(revocation: Revocation) -> None:
             EndedLogin.objects.bulk_create(ended, ignore_conflicts=True)
         case Revoked.DEVICE:
             Device.objects.filter(id__in=ids).delete()
+        case Revoked.PUSHER_APP:
+            pusher_apps.revoke_again(ids, deleted=revocation.detail["deleted"])
         case Revoked.WEBHOOK:
             for webhook in Webhook.objects.filter(id__in=ids):
                 webhooks.delete_webhook(webhook=webhook)

@@ -21,7 +21,7 @@ _MAX_AHEAD = 1000
 _MAX_HELD_EPHEMERAL = 1000
 # This is the share of a socket's queue from which client events are dropped: long before the server's
 # ephemeral ones.
-_CLIENT_EVENTS_QUEUED = 0.05
+CLIENT_EVENTS_QUEUED = 0.05
 
 
 class ClientEvent(NamedTuple):
@@ -60,6 +60,13 @@ class Subscription:
     def confirm(self) -> None:
         self.confirmed = True
         self.live = self.cursor >= self.feed.seq
+
+    def fall_behind(self, before: int, frames: Sequence[bytes], paced: bool) -> None:
+        """Notes the events after this seq, which the live subscriptions are getting."""
+        if self.meanwhile is not None and before + len(frames) <= self.cursor + _MAX_AHEAD:
+            self.meanwhile.append((before, frames))
+        if not paced:
+            self.connection.outbox.owe(frames)
 
     def send_missed(self, frames: Sequence[bytes]) -> None:
         """Writes the events that follow the cursor, in a replay."""
@@ -169,17 +176,13 @@ class Feed:
         started = time.perf_counter()
         before, encoded = self.seq, encode(frames)
         last = self.seq = before + len(frames)
-        run = before, frames
         # This is a copy, since a socket that overflows leaves at once.
         subscriptions = list(self.subscriptions.values())
         if TailoredFrame in map(type, frames):
             _write_tailored(subscriptions, before, frames, paced)
         for subscription in subscriptions:
             if not subscription.live:
-                if subscription.meanwhile is not None and last <= subscription.cursor + _MAX_AHEAD:
-                    subscription.meanwhile.append(run)
-                if not paced:
-                    subscription.connection.outbox.owe(frames)
+                subscription.fall_behind(before, frames, paced)
                 continue
             cursor, transport = subscription.cursor, subscription.wire.ready_transport
             if cursor == before and transport is not None and not transport.is_closing():
@@ -230,7 +233,7 @@ class Feed:
                 ) is not None and not transport.is_closing():
                     transport.write(encoded)
                 else:
-                    connection.outbox.push_ephemeral(frames, encoded, below=_CLIENT_EVENTS_QUEUED)
+                    connection.outbox.push_ephemeral(frames, encoded, below=CLIENT_EVENTS_QUEUED)
 
 
 def _write_tailored(

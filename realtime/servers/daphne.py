@@ -50,6 +50,9 @@ class DirectWire(Wire):
             self._protocol.transport.unregisterProducer()
             self._protocol.sendClose(code=code, reason=reason)
 
+    def activity(self) -> int:
+        return int(self._protocol.trafficStats.incomingOctetsWireLevel)
+
     def pauseProducing(self) -> None:
         self.pause()
 

@@ -26,6 +26,7 @@ PACKAGES = {
     "core",
     "notifications",
     "operations",
+    "pusher_protocol",
     "realtime",
     "reports",
 }
