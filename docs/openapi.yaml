@@ -3533,6 +3533,194 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Error'
+  /api/v1/pusher-apps:
+    get:
+      operationId: pusher_apps_list
+      summary: List Pusher apps
+      parameters:
+      - in: query
+        name: cursor
+        schema:
+          type: string
+          minLength: 1
+        description: From the `next` of the page before.
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          minimum: 1
+          default: 50
+        description: Up to 100.
+      tags:
+      - pusher-apps
+      security:
+      - apiKey: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PusherAppPage'
+          description: ''
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+      description: An API key needs the scope `rooms`.
+    post:
+      operationId: pusher_apps_create
+      description: |-
+        Makes an app that Pusher's own libraries can use. Give `id`, `key` and `secret` to keep yours.
+
+        An API key needs the scope `rooms`.
+      summary: Make a Pusher app
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key and body returns the first success.
+      tags:
+      - pusher-apps
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/PusherAppRequest'
+        required: true
+      security:
+      - apiKey: []
+      responses:
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PusherAppWithSecret'
+          description: ''
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/pusher-apps/{app_id}:
+    get:
+      operationId: pusher_apps_retrieve
+      summary: Read a Pusher app
+      parameters:
+      - in: path
+        name: app_id
+        schema:
+          type: string
+        required: true
+      tags:
+      - pusher-apps
+      security:
+      - apiKey: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PusherApp'
+          description: ''
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+      description: An API key needs the scope `rooms`.
+    patch:
+      operationId: pusher_apps_partial_update
+      description: |-
+        A new key or secret closes the app's sockets, and empties its history and its cache channels.
+
+        An API key needs the scope `rooms`.
+      summary: Change a Pusher app
+      parameters:
+      - in: path
+        name: app_id
+        schema:
+          type: string
+        required: true
+      tags:
+      - pusher-apps
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/PatchedPusherAppRequest'
+      security:
+      - apiKey: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PusherApp'
+          description: ''
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+    delete:
+      operationId: pusher_apps_destroy
+      summary: Delete a Pusher app and its events
+      parameters:
+      - in: path
+        name: app_id
+        schema:
+          type: string
+        required: true
+      tags:
+      - pusher-apps
+      security:
+      - apiKey: []
+      responses:
+        '204':
+          description: No response body
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+      description: An API key needs the scope `rooms`.
   /api/v1/reports:
     get:
       operationId: reports_list
@@ -8818,6 +9006,60 @@ components:
           type: string
           minLength: 1
           maxLength: 35
+    PatchedPusherAppRequest:
+      type: object
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
+      properties:
+        id:
+          type: string
+          minLength: 1
+          description: Give it to keep an existing app's id.
+          pattern: ^[0-9]{1,20}$
+        name:
+          type: string
+          minLength: 1
+          maxLength: 100
+        key:
+          type: string
+          minLength: 1
+          description: Clients connect with it.
+          pattern: ^[-A-Za-z0-9_.]{1,128}$
+        secret:
+          type: string
+          writeOnly: true
+          minLength: 1
+          description: Your backend signs with it. A new key or secret closes the
+            app's sockets.
+          pattern: ^[!-~]{1,128}$
+        client_events:
+          type: boolean
+          description: Whether subscribers may send `client-` events.
+        history:
+          type: integer
+          maximum: 9007199254740992
+          minimum: 0
+          format: int64
+          description: Seconds for which missed events can be recovered. 0 for none.
+        origins:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 255
+          description: The origins whose pages may connect, such as `https://example.com`.
+            Empty for any.
+          maxItems: 100
+        webhook_url:
+          type: string
+          nullable: true
+          maxLength: 2000
+        max_event_bytes:
+          type: integer
+          maximum: 102400
+          minimum: 1
     PatchedRoleRequest:
       type: object
       description: |-
@@ -9105,6 +9347,181 @@ components:
           description: The `applicationServerKey` to subscribe with.
       required:
       - public_key
+    PusherApp:
+      type: object
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
+      properties:
+        id:
+          type: string
+          description: Give it to keep an existing app's id.
+          pattern: ^[0-9]{1,20}$
+        name:
+          type: string
+          maxLength: 100
+        key:
+          type: string
+          description: Clients connect with it.
+          pattern: ^[-A-Za-z0-9_.]{1,128}$
+        client_events:
+          type: boolean
+          description: Whether subscribers may send `client-` events.
+        history:
+          type: integer
+          maximum: 9007199254740992
+          minimum: 0
+          format: int64
+          description: Seconds for which missed events can be recovered. 0 for none.
+        origins:
+          type: array
+          items:
+            type: string
+            maxLength: 255
+          description: The origins whose pages may connect, such as `https://example.com`.
+            Empty for any.
+          maxItems: 100
+        webhook_url:
+          type: string
+          nullable: true
+          maxLength: 2000
+        max_event_bytes:
+          type: integer
+          maximum: 102400
+          minimum: 1
+        created_at:
+          type: string
+          format: date-time
+          readOnly: true
+      required:
+      - created_at
+      - name
+    PusherAppPage:
+      type: object
+      properties:
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/PusherApp'
+        next:
+          type: string
+          format: uri
+          nullable: true
+      required:
+      - next
+      - results
+    PusherAppRequest:
+      type: object
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
+      properties:
+        id:
+          type: string
+          minLength: 1
+          description: Give it to keep an existing app's id.
+          pattern: ^[0-9]{1,20}$
+        name:
+          type: string
+          minLength: 1
+          maxLength: 100
+        key:
+          type: string
+          minLength: 1
+          description: Clients connect with it.
+          pattern: ^[-A-Za-z0-9_.]{1,128}$
+        secret:
+          type: string
+          writeOnly: true
+          minLength: 1
+          description: Your backend signs with it. A new key or secret closes the
+            app's sockets.
+          pattern: ^[!-~]{1,128}$
+        client_events:
+          type: boolean
+          description: Whether subscribers may send `client-` events.
+        history:
+          type: integer
+          maximum: 9007199254740992
+          minimum: 0
+          format: int64
+          description: Seconds for which missed events can be recovered. 0 for none.
+        origins:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 255
+          description: The origins whose pages may connect, such as `https://example.com`.
+            Empty for any.
+          maxItems: 100
+        webhook_url:
+          type: string
+          nullable: true
+          maxLength: 2000
+        max_event_bytes:
+          type: integer
+          maximum: 102400
+          minimum: 1
+      required:
+      - name
+    PusherAppWithSecret:
+      type: object
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
+      properties:
+        id:
+          type: string
+          readOnly: true
+        name:
+          type: string
+          maxLength: 100
+        key:
+          type: string
+          readOnly: true
+        secret:
+          type: string
+          readOnly: true
+          description: It is not shown again.
+        client_events:
+          type: boolean
+          description: Whether subscribers may send `client-` events.
+        history:
+          type: integer
+          maximum: 9007199254740992
+          minimum: 0
+          format: int64
+          description: Seconds for which missed events can be recovered. 0 for none.
+        origins:
+          type: array
+          items:
+            type: string
+            maxLength: 255
+          description: The origins whose pages may connect, such as `https://example.com`.
+            Empty for any.
+          maxItems: 100
+        webhook_url:
+          type: string
+          nullable: true
+          maxLength: 2000
+        max_event_bytes:
+          type: integer
+          maximum: 102400
+          minimum: 1
+        created_at:
+          type: string
+          format: date-time
+          readOnly: true
+      required:
+      - created_at
+      - id
+      - key
+      - name
+      - secret
     Quote:
       type: object
       description: |-

@@ -529,6 +529,45 @@ class PushKey(Model):
     """The `applicationServerKey` to subscribe with."""
 
 
+class PusherApp(Model):
+    id: str | None = None
+    """Give it to keep an existing app's id."""
+    name: str
+    key: str | None = None
+    """Clients connect with it."""
+    client_events: bool | None = None
+    """Whether subscribers may send `client-` events."""
+    history: int | None = None
+    """Seconds for which missed events can be recovered. 0 for none."""
+    origins: list[str] | None = None
+    """The origins whose pages may connect, such as `https://example.com`. Empty for any."""
+    webhook_url: str | None = None
+    max_event_bytes: int | None = None
+    created_at: datetime
+
+
+class PusherAppPage(Model):
+    results: list[PusherApp]
+    next: str | None
+
+
+class PusherAppWithSecret(Model):
+    id: str
+    name: str
+    key: str
+    secret: str
+    """It is not shown again."""
+    client_events: bool | None = None
+    """Whether subscribers may send `client-` events."""
+    history: int | None = None
+    """Seconds for which missed events can be recovered. 0 for none."""
+    origins: list[str] | None = None
+    """The origins whose pages may connect, such as `https://example.com`. Empty for any."""
+    webhook_url: str | None = None
+    max_event_bytes: int | None = None
+    created_at: datetime
+
+
 class ReportedEntity(Model):
     type: str
     id: str | None

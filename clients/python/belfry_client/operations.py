@@ -433,6 +433,35 @@ PRESENCE_LIST = Operation(
 )
 PUSH_KEY = Operation("push.key", "GET", "/push/key", ("key", "user"), {200: models.PushKey})
 PUSH_RENEW = Operation("push.renew", "POST", "/push/renew", (), {204: None}, body=params.RenewalRequest)
+PUSHER_APPS_LIST = Operation(
+    "pusher_apps.list",
+    "GET",
+    "/pusher-apps",
+    ("key",),
+    {200: models.PusherAppPage},
+    query=params.PusherAppsListQuery,
+)
+PUSHER_APPS_CREATE = Operation(
+    "pusher_apps.create",
+    "POST",
+    "/pusher-apps",
+    ("key",),
+    {201: models.PusherAppWithSecret},
+    body=params.PusherAppRequest,
+    nullable=("webhook_url",),
+    is_idempotent=True,
+)
+PUSHER_APPS_GET = Operation("pusher_apps.get", "GET", "/pusher-apps/{}", ("key",), {200: models.PusherApp})
+PUSHER_APPS_UPDATE = Operation(
+    "pusher_apps.update",
+    "PATCH",
+    "/pusher-apps/{}",
+    ("key",),
+    {200: models.PusherApp},
+    body=params.PatchedPusherAppRequest,
+    nullable=("webhook_url",),
+)
+PUSHER_APPS_DELETE = Operation("pusher_apps.delete", "DELETE", "/pusher-apps/{}", ("key",), {204: None})
 REPORTS_LIST = Operation(
     "reports.list", "GET", "/reports", ("key",), {200: models.ReportPage}, query=params.ReportsListQuery
 )

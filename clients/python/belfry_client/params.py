@@ -601,6 +601,58 @@ class RenewalRequest(TypedDict):
     keys: dict[str, Annotated[str, Field(min_length=1, max_length=1024)]]
 
 
+class PusherAppsListQuery(TypedDict):
+    cursor: NotRequired[Annotated[str, Field(min_length=1)] | None]
+    """From the `next` of the page before."""
+    limit: NotRequired[Annotated[int, Field(ge=1)] | None]
+    """Up to 100."""
+
+
+class PusherAppRequest(TypedDict):
+    id: NotRequired[Annotated[str, Field(min_length=1, pattern="^[0-9]{1,20}$")] | None]
+    """Give it to keep an existing app's id."""
+    name: Annotated[str, Field(min_length=1, max_length=100)]
+    key: NotRequired[Annotated[str, Field(min_length=1, pattern="^[-A-Za-z0-9_.]{1,128}$")] | None]
+    """Clients connect with it."""
+    secret: NotRequired[Annotated[str, Field(min_length=1, pattern="^[!-~]{1,128}$")] | None]
+    """Your backend signs with it. A new key or secret closes the app's sockets."""
+    client_events: NotRequired[bool | None]
+    """Whether subscribers may send `client-` events."""
+    history: NotRequired[Annotated[int, Field(ge=0, le=9007199254740992)] | None]
+    """Seconds for which missed events can be recovered. 0 for none."""
+    origins: NotRequired[
+        Annotated[Sequence[Annotated[str, Field(min_length=1, max_length=255)]], Field(max_length=100)] | None
+    ]
+    """The origins whose pages may connect, such as `https://example.com`. Empty for any."""
+    webhook_url: NotRequired[Annotated[str, Field(max_length=2000)] | None]
+    max_event_bytes: NotRequired[Annotated[int, Field(ge=1, le=102400)] | None]
+
+
+class PusherAppsCreate(PusherAppRequest):
+    idempotency_key: NotRequired[str | None]
+    """Give the same again to repeat this call harmlessly, for 24 hours."""
+
+
+class PatchedPusherAppRequest(TypedDict):
+    id: NotRequired[Annotated[str, Field(min_length=1, pattern="^[0-9]{1,20}$")] | None]
+    """Give it to keep an existing app's id."""
+    name: NotRequired[Annotated[str, Field(min_length=1, max_length=100)] | None]
+    key: NotRequired[Annotated[str, Field(min_length=1, pattern="^[-A-Za-z0-9_.]{1,128}$")] | None]
+    """Clients connect with it."""
+    secret: NotRequired[Annotated[str, Field(min_length=1, pattern="^[!-~]{1,128}$")] | None]
+    """Your backend signs with it. A new key or secret closes the app's sockets."""
+    client_events: NotRequired[bool | None]
+    """Whether subscribers may send `client-` events."""
+    history: NotRequired[Annotated[int, Field(ge=0, le=9007199254740992)] | None]
+    """Seconds for which missed events can be recovered. 0 for none."""
+    origins: NotRequired[
+        Annotated[Sequence[Annotated[str, Field(min_length=1, max_length=255)]], Field(max_length=100)] | None
+    ]
+    """The origins whose pages may connect, such as `https://example.com`. Empty for any."""
+    webhook_url: NotRequired[Annotated[str, Field(max_length=2000)] | None]
+    max_event_bytes: NotRequired[Annotated[int, Field(ge=1, le=102400)] | None]
+
+
 class ReportsListQuery(TypedDict):
     cursor: NotRequired[Annotated[str, Field(min_length=1)] | None]
     """From the `next` of the page before."""

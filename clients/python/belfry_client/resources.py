@@ -392,6 +392,30 @@ class Push(_Resource):
         return self._call(operations.PUSH_RENEW, [], fields)
 
 
+class PusherApps(_Resource):
+    def list(
+        self, **fields: Unpack[params.PusherAppsListQuery]
+    ) -> Pages[models.PusherAppPage, models.PusherApp]:
+        """List Pusher apps."""
+        return Pages(partial(self._call, operations.PUSHER_APPS_LIST, []), fields)
+
+    def create(self, **fields: Unpack[params.PusherAppsCreate]) -> models.PusherAppWithSecret:
+        """Make a Pusher app."""
+        return self._call(operations.PUSHER_APPS_CREATE, [], fields)
+
+    def get(self, app_id: Id) -> models.PusherApp:
+        """Read a Pusher app."""
+        return self._call(operations.PUSHER_APPS_GET, [app_id], {})
+
+    def update(self, app_id: Id, **fields: Unpack[params.PatchedPusherAppRequest]) -> models.PusherApp:
+        """Change a Pusher app."""
+        return self._call(operations.PUSHER_APPS_UPDATE, [app_id], fields)
+
+    def delete(self, app_id: Id) -> None:
+        """Delete a Pusher app and its events."""
+        return self._call(operations.PUSHER_APPS_DELETE, [app_id], {})
+
+
 class Reports(_Resource):
     def list(self, **fields: Unpack[params.ReportsListQuery]) -> Pages[models.ReportPage, models.Report]:
         """List reports, newest first."""
@@ -739,6 +763,10 @@ class Resources:
     @property
     def push(self) -> Push:
         return Push(self._call)
+
+    @property
+    def pusher_apps(self) -> PusherApps:
+        return PusherApps(self._call)
 
     @property
     def reports(self) -> Reports:
@@ -1165,6 +1193,30 @@ class AsyncPush(_Resource):
         return await self._call(operations.PUSH_RENEW, [], fields)
 
 
+class AsyncPusherApps(_Resource):
+    def list(
+        self, **fields: Unpack[params.PusherAppsListQuery]
+    ) -> AsyncPages[models.PusherAppPage, models.PusherApp]:
+        """List Pusher apps."""
+        return AsyncPages(partial(self._call, operations.PUSHER_APPS_LIST, []), fields)
+
+    async def create(self, **fields: Unpack[params.PusherAppsCreate]) -> models.PusherAppWithSecret:
+        """Make a Pusher app."""
+        return await self._call(operations.PUSHER_APPS_CREATE, [], fields)
+
+    async def get(self, app_id: Id) -> models.PusherApp:
+        """Read a Pusher app."""
+        return await self._call(operations.PUSHER_APPS_GET, [app_id], {})
+
+    async def update(self, app_id: Id, **fields: Unpack[params.PatchedPusherAppRequest]) -> models.PusherApp:
+        """Change a Pusher app."""
+        return await self._call(operations.PUSHER_APPS_UPDATE, [app_id], fields)
+
+    async def delete(self, app_id: Id) -> None:
+        """Delete a Pusher app and its events."""
+        return await self._call(operations.PUSHER_APPS_DELETE, [app_id], {})
+
+
 class AsyncReports(_Resource):
     def list(self, **fields: Unpack[params.ReportsListQuery]) -> AsyncPages[models.ReportPage, models.Report]:
         """List reports, newest first."""
@@ -1518,6 +1570,10 @@ class AsyncResources:
     @property
     def push(self) -> AsyncPush:
         return AsyncPush(self._call)
+
+    @property
+    def pusher_apps(self) -> AsyncPusherApps:
+        return AsyncPusherApps(self._call)
 
     @property
     def reports(self) -> AsyncReports:
