@@ -162,6 +162,23 @@ def test_the_fake_takes_a_channel_that_the_server_may_have_been_given():
     assert kind.channels == ["in_app", "pager"]
 
 
+def test_a_type_has_a_category_and_counts_its_revisions(belfry):
+    key, category = unique("invoice"), unique("billing")
+    assert refusal(belfry.categories.get, category) == (404, "unknown_category", [])
+    assert refusal(belfry.types.put, key, template="x", batch_key="{title}")[2] == ["batch_key"]
+
+    made = [belfry.types.put(key, template=words, category=category) for words in ("old", "old", "new")]
+    assert [found.revision for found in made] == [1, 1, 2]
+    assert (made[0].category, made[0].listed, made[0].digest) == (category, True, True)
+    assert belfry.categories.put(category, label="Money").label == "Money"
+    assert category in [found.key for found in belfry.categories.list()]
+
+    belfry.categories.delete(category)
+    assert belfry.categories.get(category).label.startswith("Billing ")
+    belfry.types.delete(key)
+    assert refusal(belfry.categories.delete, category)[0] == 404
+
+
 def test_types_and_rooms_must_exist_first(belfry, ada):
     kind, room = unique("kind"), f"post:{unique('room')}"
     assert refusal(belfry.notify, type="like", room=room)[:2] == (404, "room_not_found")

@@ -5,6 +5,7 @@ import json
 import re
 import uuid
 import zoneinfo
+from collections import Counter
 from collections.abc import Collection
 from typing import Any
 from urllib.parse import urlsplit
@@ -20,6 +21,8 @@ _AUDIENCES = ("recipients", "room", "everyone")
 _MAX_DATA_BYTES = 16 * 1024
 _MAX_MESSAGE_LENGTH = 4000
 _ACTION_FIELDS = {"id", "label", "url"}
+_KEY = re.compile("[a-z][a-z0-9_.-]{0,63}")
+_ABOUT_KEYS = "Use up to 64 of a-z, 0-9, _, . and -, starting with a letter."
 _ADDRESS = re.compile(r".+@(localhost|[^@\s]+\.[^@\s]+)")
 _time_zones = functools.cache(zoneinfo.available_timezones)
 
@@ -43,6 +46,8 @@ class State:
         self._users: dict[str, Json] = {}
         self._types: dict[str, Json] = {key: {"key": key, "built_in": True} for key in BUILT_IN_TYPES}
         self._suppressions: dict[str, Json] = {}
+        self._revisions = Counter(BUILT_IN_TYPES)
+        self._categories: dict[str, Json] = {}
         self._rooms: dict[str, Json] = {}
         self._ended: set[tuple[str, str]] = set()  # Each is a user's id and a session.
         self._started_with: dict[str, Json] = {}  # by chat
@@ -112,14 +117,45 @@ class State:
     def types_put(self, user: User, name: str, /, **fields: Any) -> Json:
         if name not in BUILT_IN_TYPES and "template" not in fields:
             raise invalid("template", "This field is required.")
-        self._types[name] = {"key": name, "built_in": name in BUILT_IN_TYPES, **fields}
-        return dict(self._types[name])
+        if fields.get("category") is not None and not _KEY.fullmatch(fields["category"]):
+            raise invalid("category", _ABOUT_KEYS)
+        before = self._types.get(name, {})
+        after = (before if name in BUILT_IN_TYPES else {"key": name, "built_in": False}) | fields
+        if after.get("batch_key") and not after.get("batch_window"):
+            raise invalid("batch_key", "Give a batch_window too.")
+        self._types[name] = after
+        self._revisions[name] += after != before
+        return self.types_get(user, name)
 
     def types_get(self, user: User, name: str, /) -> Json:
-        return _found(self._types, name)
+        found = _found(self._types, name)
+        return {"listed": True, "digest": not found.get("email"), **found, "revision": self._revisions[name]}
 
     def types_delete(self, user: User, name: str, /) -> Json:
-        return {} if self.types_get(user, name)["built_in"] else self._types.pop(name)
+        if not self.types_get(user, name)["built_in"]:
+            return self._types.pop(name)
+        original = {"key": name, "built_in": True}
+        self._revisions[name] += self._types[name] != original
+        self._types[name] = original
+        return {}
+
+    def categories_put(self, user: User, key: str, /, **fields: Any) -> Json:
+        if not _KEY.fullmatch(key):
+            raise invalid("key", _ABOUT_KEYS)
+        self._categories[key] = {name: value for name, value in fields.items() if value}
+        return self.categories_get(user, key)
+
+    def categories_get(self, user: User, key: str, /) -> Json:
+        named = {found["category"]: {} for found in self._types.values() if found.get("category")}
+        plain = {"key": key, "label": key.replace("_", " ").capitalize(), "translations": {}}
+        return plain | _found(named | self._categories, key, "unknown_category")
+
+    def categories_list(self, user: User, /) -> Json:
+        keys = {*self._categories, *filter(None, (found.get("category") for found in self._types.values()))}
+        return {"results": [self.categories_get(user, key) for key in sorted(keys)]}
+
+    def categories_delete(self, user: User, key: str, /) -> Json:
+        return self.categories_get(user, key) and self._categories.pop(key, {})
 
     def rooms_put(self, user: User, name: str, /, **fields: Any) -> Json:
         if bool(fields.get("visibility")) == bool(fields.get("parent")):
