@@ -42,5 +42,5 @@ def check_scope(key: object, sends: Any) -> None:
 def _objects(sends: Any) -> Iterable[Json]:
     """Yields the recipients that are objects, from input that has not been checked yet."""
     for send in sends if isinstance(sends, list) else ():
-        if isinstance(send, dict) and has_objects(recipients := send.get("recipients")):
-            yield from (recipient for recipient in recipients if isinstance(recipient, dict))
+        if isinstance(send, dict) and has_objects(send.get("recipients")):
+            yield from (recipient for recipient in send["recipients"] if isinstance(recipient, dict))

@@ -1,9 +1,10 @@
 """Counts a send's deliveries, by channel and state."""
 
 from collections import defaultdict
+from typing import Any
 
 from django.conf import settings
-from django.db.models import Count
+from django.db.models import Count, QuerySet
 
 from notifications.models import AddressRecipient, Channel, DeliveryState, Send
 from notifications.selectors.sends import deliveries
@@ -13,7 +14,8 @@ def channel_counts(send: Send) -> dict[str, dict[str, int]]:
     """A large send is polled while it runs, so its notifications are not counted one by one."""
     counts: defaultdict[str, dict[str, int]] = defaultdict(dict)
     if send.total <= settings.BELFRY_CHUNK_SIZE:
-        grouped = deliveries(send=send.id).values_list("channel", "outcome")
+        rows: QuerySet[Any] = deliveries(send=send.id)
+        grouped = rows.values_list("channel", "outcome")
     else:
         counts[Channel.IN_APP.value] = _from_totals(send)
         grouped = send.deliveries.exclude(channel=Channel.IN_APP).values_list("channel", "state")
@@ -25,7 +27,7 @@ def channel_counts(send: Send) -> dict[str, dict[str, int]]:
 def _from_totals(send: Send) -> dict[str, int]:
     """An address counts among the skipped, and has no delivery in the app."""
     skipped = send.skipped + send.deduplicated
-    addresses = AddressRecipient.objects.filter(send=send.id).count() if skipped else 0
+    addresses = AddressRecipient.objects.filter(send=send).count() if skipped else 0
     totals = {
         DeliveryState.SENT: send.online,
         DeliveryState.STORED: send.offline,

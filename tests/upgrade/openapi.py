@@ -50,7 +50,9 @@ def promises_of(document):
         promises.offered.update(f"{where}: {each}" for each in facts)
         for name in schema.get("required", ()):
             if is_input:
-                promises.required[f"{where}.{name}"] = where
+                # An object that is offered beside what was a string is new, and so are its fields.
+                is_typed = schema.get("type") == "object"
+                promises.required[f"{where}.{name}"] = f"{where}: type 'object'" if is_typed else where
             else:
                 promises.offered.add(f"{where}.{name}: always there")
 

@@ -26,6 +26,10 @@ BREAKS = {
         f"gone: {BLOCKED_USER}.{field}: always there": "`GET /blocks`"
         for field in ("avatar_url", "display_name", "username")
     },
+    **{
+        f"gone: {call} 200 application/json answer.results[].user: always there": "in place of `user`"
+        for call in ("GET /api/v1/deliveries", "POST /api/v1/notifications")
+    },
     "gone: POST /api/v1/chats application/json body.managed: default False": '`"managed": false`',
 }
 

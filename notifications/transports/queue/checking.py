@@ -40,8 +40,8 @@ def _readers_at_addresses(alerts: Sequence[Alert]) -> dict[int, User]:
     """Returns them by the id of their delivery, which says what send named them."""
     if not (ids := [alert.delivery_id for alert in alerts if is_address(alert.user_id)]):
         return {}
-    rows = Delivery.objects.filter(id__in=among(ids, "bigint")).values_list("id", "user", "send")
-    keys = {delivery_id: (recipient_id, send_id) for delivery_id, recipient_id, send_id in rows}
+    rows = Delivery.objects.filter(id__in=among(ids, "bigint")).only("user", "send")
+    keys = {delivery.id: (delivery.user_id, delivery.send_id) for delivery in rows}
     found = addresses_among(keys.values())
     return {delivery_id: found[key].as_reader() for delivery_id, key in keys.items() if key in found}
 
