@@ -31,7 +31,8 @@ function masked(text, opcode = TEXT) {
 
 // As the real client does: at once, and then at most once a second.
 function acknowledge(peer, frame) {
-  const [, room, seq] = OWN_ROOM.exec(frame.latin1Slice(0, 120));
+  const [, room, seq] = OWN_ROOM.exec(frame.latin1Slice(0, 120)) ?? [];
+  if (!seq) return; // A delta is not stored.
   const waiting = peer.ack;
   peer.ack = `{"event":"ack","data":{"room":"${room}","seq":${seq}}}`;
   if (waiting) return;
@@ -128,6 +129,7 @@ function post(step) {
     if (answer.statusCode >= 300) failure ??= `${step.path} answered ${answer.statusCode}`;
     answer.resume().on("end", () => {
       step.answered = performance.now() - step.due;
+      if (step.next) post(step.next);
     });
   });
   request.on("error", (error) => {
@@ -180,7 +182,9 @@ const commands = {
     for (const [index, step] of steps.entries()) {
       step.due = began + index * interval; // so that time lost in the generator counts too
       await until(step.due);
+      const before = run.steps.get(step.after); // An append waits for the answer to the one before it.
       if (step.listen) step.answered = 0; // another generator makes this call
+      else if (before && before.answered === undefined) before.next = step;
       else if (step.socket === undefined) post(step);
       else sockets[step.socket].send(step.body);
       if (step.unanswered) step.answered = 0;

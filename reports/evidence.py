@@ -1,13 +1,16 @@
 """What a report keeps of each type of entity that Belfry stores itself, and how that entity is removed."""
 
 from collections.abc import Callable, Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import NamedTuple
+
+from django.utils import timezone
 
 from accounts.models import User
 from accounts.people.acquaintances import visible_to
-from chat.models import Attachment, Message
-from chat.selectors import NoSuchMessage, as_uuid, message_for
+from chat.models import Attachment, Message, StreamState
+from chat.selectors import NoSuchMessage, as_uuid, member_of, message_for
+from chat.selectors.streams import texts_so_far
 from chat.services import messages
 from community.models import Comment, Post
 from community.services import posts
@@ -15,6 +18,8 @@ from realtime.services.access import visible_filter
 
 _LINES_BEFORE = 5
 _EARLIER_VERSIONS = 10
+# Deleting a message must not be a way to escape a report that someone is just writing.
+_REPORTABLE_AFTER_DELETION = timedelta(days=1)
 
 
 class Line(NamedTuple):
@@ -29,6 +34,7 @@ class Evidence(NamedTuple):
     content: str = ""
     context: Sequence[Line] = ()  # oldest first
     files: Sequence[Attachment] = ()
+    is_gone: bool = False  # The reporter can see it no more, so only moderators may see this copy.
 
 
 class _Type(NamedTuple):
@@ -51,19 +57,35 @@ def remove(entity_type: str, entity_id: str, *, staff: User | None) -> None:
 
 def _message(reporter: User, message_id: str) -> Evidence:
     message = message_for(reporter, message_id)
-    if message.deleted_at or message.sender_id is None:
+    if message.sender_id is None or not _was_there_for(reporter, message):
         raise NoSuchMessage
     before = message.chat.messages.filter(seq__lt=message.seq, deleted_at=None, sender__isnull=False)
     lines = before.order_by("-seq").values_list("sender", "content", "created_at")[:_LINES_BEFORE]
-    versions = message.revisions.order_by("-id").values_list("content", "written_at")[:_EARLIER_VERSIONS]
+    versions = list(
+        message.revisions.order_by("-id").values_list("content", "written_at")[: _EARLIER_VERSIONS + 1]
+    )
+    if message.deleted_at:  # Its last text is its newest revision, until that is purged.
+        content = versions.pop(0)[0] if versions else ""
+    else:
+        content = (
+            texts_so_far([message.id])[message.id] if message.stream == StreamState.OPEN else message.content
+        )
     context = [
-        *(Line(sender, content, time) for sender, content, time in reversed(lines)),
+        *(Line(sender, text, time) for sender, text, time in reversed(lines)),
         *(
-            Line(message.sender_id, content, time, is_earlier_version=True)
-            for content, time in reversed(versions)
+            Line(message.sender_id, text, time, is_earlier_version=True)
+            for text, time in reversed(versions[:_EARLIER_VERSIONS])
         ),
     ]
-    return Evidence(message.sender_id, message.content, context, list(message.attachments.order_by("id")))
+    files = list(message.attachments.order_by("id"))
+    return Evidence(message.sender_id, content, context, files, is_gone=message.deleted_at is not None)
+
+
+def _was_there_for(reporter: User, message: Message) -> bool:
+    if message.deleted_at is None:
+        return True
+    is_recent = timezone.now() - message.deleted_at < _REPORTABLE_AFTER_DELETION
+    return is_recent and member_of(message.chat, reporter).joined_at <= message.deleted_at
 
 
 def _post(reporter: User, post_id: str) -> Evidence:

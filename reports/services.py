@@ -21,10 +21,20 @@ from reports.models import ContextLine, Outcome, Report, ReportedFile, ReportSta
 WEBHOOK = "report.created"
 
 
-def create_report(*, reporter: User, entity: Mapping[str, str], reason: str, comment: str = "") -> Report:
-    """Makes a report. While a report is open, making the very same one again returns it."""
+def create_report(
+    *,
+    reporter: User,
+    entity: Mapping[str, str],
+    reason: str,
+    comment: str = "",
+    found: evidence.Evidence | None = None,
+) -> Report:
+    """Makes a report. While a report is open, making the very same one again returns it.
+
+    `found` is the evidence, if the caller has gathered it.
+    """
     limits.spend(rates.reports(), reporter.id)
-    found = evidence.gather(reporter, entity["type"], entity["id"])
+    found = found or evidence.gather(reporter, entity["type"], entity["id"])
     report = Report(
         reporter=reporter,
         entity_type=entity["type"],

@@ -5,6 +5,7 @@ import pytest
 import time_machine
 
 from realtime.events import replay
+from realtime.events.frames import for_reader
 
 
 def usual_status(method, path):
@@ -98,8 +99,8 @@ def direct(as_owner, member):
 def replayed():
     """The frames that a device with this cursor would get now."""
 
-    def frames(room, after=0):
+    def frames(room, after=0, reader=""):
         items = replay.read({room: (after, replay.head_of(room).seq)}, limit=10_000).get(room, [])
-        return [orjson.loads(item.frame) for item in items]
+        return [orjson.loads(for_reader(item.frame, reader)) for item in items]
 
     return frames

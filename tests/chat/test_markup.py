@@ -17,10 +17,10 @@ pytestmark = pytest.mark.once
 class Page(HTMLParser):
     """What a browser makes of a message."""
 
-    def __init__(self, content):
+    def __init__(self, content, rich=False):
         super().__init__()
         self.text, self.targets, self.titles, self._counters = "", [], [], []
-        self.feed(to_html(content))
+        self.feed(to_html(content, rich=rich))
 
     def handle_starttag(self, tag, attrs):
         attrs = dict(attrs)
@@ -69,6 +69,11 @@ class Page(HTMLParser):
         ">_<",
         ">5 people",
         "007. Bond",
+        "10 - 3\n- 2",
+        "+ 44 7700 900123",
+        "- 5 degrees",
+        "- 2\n- 3",
+        "+ fast\n- dear",
         "1. one\n1. one again\n7. seven",
         "handlers[0](event) and [0]() and [](https://example.com)",
         "<std:vector> [a](ftp://example.com)",
@@ -113,6 +118,9 @@ def test_a_fence_keeps_its_first_and_last_line(content, code):
         ("```python\nprint(1)\n```", "<small>python</small></p>\n<pre><code>print(1)\n</code></pre>"),
         ("Look:\n> quoted", "<blockquote>\n<p>quoted</p>\n</blockquote>"),
         ("Steps:\n1. a\n2. b", "<ol>\n<li>a</li>\n<li>b</li>\n</ol>"),
+        ("- 2 eggs\n- 3 pears", "<ul>\n<li>2 eggs</li>\n<li>3 pears</li>\n</ul>"),
+        ("Steps:\n  - a\n  - b", "<ul>\n<li>a</li>"),
+        ("Roses\n  are *red*", "<br>\n&nbsp;&nbsp;are <em>red</em>"),
         ("- ```\n  a\n- b", "<pre><code>a\n</code></pre>\n</li>\n<li>b</li>"),
         ('[the *docs*](https://example.com "Read")', 'href="https://example.com" title="Read"'),
     ],
@@ -121,24 +129,49 @@ def test_deliberate_formatting_works(content, html):
     assert html in to_html(content)
 
 
+@pytest.mark.parametrize(
+    "code",
+    [
+        "def ring(*bells):\n    for bell in bells:\n        bell.ring()\n\n    return 2 * 3 * 4",
+        "if (a) {\n  b();\n}",
+        "all:\n\tmake *.o",
+        "jobs:\n  steps:\n    - run: x\n    - run: y",
+        "    x = 1",
+    ],
+)
+def test_code_without_a_fence_keeps_its_indentation(code):
+    assert (
+        to_html(f"Look:\n\n{code}\n\n*Why?*")
+        == f"<p>Look:</p>\n<pre><code>{code}\n</code></pre>\n<p><em>Why?</em></p>"
+    )
+
+
+def test_a_long_rich_text_is_still_formatted_and_a_wide_row_loses_no_cell():
+    assert (
+        to_html("## Part\n\nSome **words** in a line of prose.\n\n" * 2000, rich=True).count("<h2>") == 2000
+    )
+    assert "lost" in to_html("| a |\n|---|\n| b | lost |", rich=True)
+
+
 PIECES = st.sampled_from(
     [
         *"aZé0179ж字ก٣ \t\n*_~`\\[]()<>\"'.:-+#&;!@/，",
         *("**", "__", "~~", "```", "~~~", "\n\n", "\n> ", "\n- ", "\n1. ", "\n03) ", "\n  ", "```c\n", "]("),
         *("[a](", "https://e.org/", "https://e.org/%41", "mailto:", "a@e.org", ' "t")', "&amp;", "&#65;"),
+        *("|", "\n# ", "a|b\n-|-\n", "\n    "),
     ]
 )
 
 
 @settings(max_examples=1500, deadline=None, derandomize=True, database=None)
-@given(st.lists(PIECES, max_size=14).map("".join))
-@example("```python\nx\n```")
-@example('[a](https://e.org/b "c")')
-@example("1. a\n02. b")
-@example("- " * 10 + "deep\n\nshallow")
-def test_every_letter_and_digit_typed_is_shown(content):
+@given(st.lists(PIECES, max_size=14).map("".join), st.booleans())
+@example("```python\nx\n```", False)
+@example('[a](https://e.org/b "c")', False)
+@example("1. a\n02. b", False)
+@example("- " * 10 + "deep\n\nshallow", False)
+def test_every_letter_and_digit_typed_is_shown(content, rich):
     """The address of a link with a label counts, as does its title: a browser shows both on hovering."""
-    page = Page(content)
+    page = Page(content, rich)
     shown = page.text + ("".join(page.targets + page.titles) if "](" in content else "")
 
     assert not Counter(filter(str.isalnum, content)) - Counter(shown)

@@ -128,3 +128,34 @@ def test_having_written_in_a_group_that_has_since_shrunk_makes_nobody_known(
 
     assert as_owner.refusal("post", path, {"add": ["member"]}) == (403, "not_accepting")
     assert as_owner.refusal("post", "/chats", {"members": ["member"]}) == (403, "not_accepting")
+
+
+def test_a_declined_stranger_cannot_ask_again_in_any_way(request_, as_owner, as_member, outsider):
+    other = as_owner("post", "/chats", {"members": ["outsider"], "title": "Another"})
+    as_member("post", f"/chats/{request_['id']}/decline", status=204)
+
+    for choice in ("request", "allow"):
+        choose(as_member, choice)
+        assert as_owner.refusal("post", "/chats", {"members": ["member"], "title": "Again"}) == (
+            403,
+            "not_accepting",
+        )
+        assert as_owner.refusal("post", f"/chats/{other['id']}/members", {"add": ["member"]}) == (
+            403,
+            "not_accepting",
+        )
+    started = as_member("post", "/chats", {"members": ["owner"]}, status=201 if request_["title"] else 200)
+    as_member.say(started, "On second thoughts")
+    as_owner("post", "/chats", {"members": ["member"], "title": "Again"})
+
+
+def test_other_devices_follow_a_block_of_whoever_asked(request_, as_member, replayed):
+    as_member("put", "/blocks/owner", status=204)
+    as_member("delete", "/blocks/owner", status=204)
+
+    assert [(frame["event"], frame["data"].get("blocked")) for frame in replayed("user:member", 1)] == [
+        ("block:changed", True),
+        ("chat:removed", None),
+        ("block:changed", False),
+        ("chat:requested", None),
+    ]

@@ -1,3 +1,4 @@
+import re
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -11,7 +12,8 @@ from accounts.personal_data.privacy import erase_user
 from chat.services import retention as chat_retention
 from community.models import Comment, Post
 from community.services import groups, posts
-from reports import retention
+from core.errors import NotFound
+from reports import evidence, retention
 from reports.models import Report
 from tests.chat.conftest import Caller
 from tests.harness.exports import export_of
@@ -229,3 +231,42 @@ def test_moderators_work_the_queue_on_the_record_and_never_see_reports_about_the
     assert Report.objects.get(id=report_id).note == "Third time"
     assert victim("get", f"/messages/{message['id']}")["deleted"]
     assert not User.objects.get(id="member").is_active
+
+
+@pytest.mark.parametrize("kind", ["message", "post"])
+def test_a_report_and_its_block_outlive_a_deletion_while_the_form_is_open(
+    kind, message, harasser, owner, member
+):
+    post = posts.create_post(author=member, text=INSULT)
+    path, browser = f"/report/{kind}/{message['id'] if kind == 'message' else post.id}/", Client()
+    browser.force_login(owner)
+    seen = re.search(r'name="seen" value="([^"]*)"', browser.get(path).text)[1]
+    harasser("delete", f"/messages/{message['id']}")
+    posts.remove_post(post=post)
+
+    assert browser.get(path).status_code == 404
+    again = browser.post(path, {"seen": seen, "comment": "No reason yet"})
+    assert ("No reason yet" in again.text, INSULT in again.text, "proof.txt" in again.text) == (
+        True,
+        False,
+        False,
+    )
+    sent = browser.post(path, {"seen": seen, "reason": "abuse", "comment": "Look", "block": "on"})
+
+    stored = Report.objects.get()
+    assert (sent.status_code, stored.author, stored.comment, owner.blocks.get().blocked) == (
+        302,
+        member,
+        "Look",
+        member,
+    )
+    assert (stored.content, stored.files.count()) == ((INSULT, 1) if kind == "message" else ("", 0))
+    assert browser.post("/report/post/another/", {"seen": seen, "reason": "abuse"}).status_code == 404
+
+
+def test_a_deleted_message_can_be_reported_for_a_day(message, harasser, victim, owner):
+    harasser("delete", f"/messages/{message['id']}")
+
+    assert Report.objects.get(id=report(victim, "message", message["id"])).content == INSULT
+    with time_machine.travel(datetime.now(UTC) + timedelta(days=1, minutes=1)), pytest.raises(NotFound):
+        evidence.gather(owner, "message", message["id"])
