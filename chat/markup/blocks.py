@@ -67,7 +67,8 @@ def _list(state: StateBlock, start: int, end: int, silent: bool) -> bool:
 def _starts_with_sign(state: StateBlock, start: int, end: int) -> bool:
     """Tells the minus of `- 2`, or of a line beside a `+` line, from the bullets of `- 2 eggs`, `- milk`."""
     line = line_at(state, start)
-    if not line.startswith(("-", "*")):
+    is_next_item = state.sCount[start] < state.blkIndent
+    if is_next_item or not line.startswith(("-", "*")):
         return False
     before, after = (line_at(state, number) if 0 <= number < end else "" for number in (start - 1, start + 1))
     if line[0] == "-" and "+ " in {before[:2], after[:2]}:

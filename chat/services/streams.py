@@ -15,7 +15,7 @@ from django.utils import timezone
 from accounts.models import User
 from chat import events, markup
 from chat.alerts import mentions
-from chat.models import Message, Stream, StreamPart, StreamState
+from chat.models import Message, Stream, StreamState
 from chat.selectors import NoSuchChat, as_uuid, message_for
 from chat.selectors.sight import blocks_within
 from chat.selectors.streams import DELTA, delta, texts_so_far
@@ -37,6 +37,7 @@ _LOCK = "SELECT {{columns}} FROM chat_stream WHERE message_id IN {ids} ORDER BY 
 _GROW = """
     UPDATE chat_stream SET length = new.length, due_at = %s FROM {streams} AS new WHERE message_id = new.id
 """
+_ADD_PARTS = 'INSERT INTO chat_streampart (stream_id, "offset", text) SELECT * FROM {parts} AS new'
 _ENDINGS = {
     StreamState.DONE: "This stream is done. Send a new message.",
     StreamState.STOPPED: "This stream has been stopped. Write no more to it.",
@@ -237,10 +238,9 @@ def _wrong_offset(length: int) -> Conflict:
 
 
 def _store_parts(growths: Sequence[_Growth]) -> None:
-    parts = [
-        {"stream_id": stream.pk, "offset": offset, "text": text} for stream, offset, text in growths if text
-    ]
-    sql.insert_all(StreamPart, parts)
+    if parts := [(stream.pk, offset, text) for stream, offset, text in growths if text]:
+        source, rows = sql.table(parts, stream_id="uuid", offset="bigint", text="text")
+        sql.defer(_ADD_PARTS.format(parts=source), [rows])
 
 
 def _tell(growths: Sequence[_Growth], *, blocked: Collection[tuple[UUID, str]]) -> None:

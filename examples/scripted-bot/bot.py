@@ -4,8 +4,10 @@ import os
 import re
 import secrets
 import time
+from collections.abc import Iterator
 
 from belfry_client import Belfry, BelfryError
+from belfry_client.models import Message
 
 SCRIPT = """## Your order
 
@@ -21,13 +23,13 @@ It should reach you on **Friday**."""
 belfry = Belfry(os.environ["BELFRY_URL"], os.environ["BELFRY_API_KEY"])
 
 
-def answer_to(question):
+def answer_to(question: str) -> Iterator[str]:
     for piece in re.findall(r"\S+\s*", SCRIPT):
         time.sleep(0.1)
         yield piece
 
 
-def reply(question):
+def reply(question: Message) -> None:
     message = belfry.messages.send(
         question.chat_id, sender="bot", streaming=True, reply_to=question.id, data={"order": 7}
     )
@@ -42,7 +44,7 @@ def reply(question):
         print("The reader stopped the answer.")
 
 
-def main():
+def main() -> None:
     password = secrets.token_urlsafe(12)
     belfry.users.put("ada", username="ada", display_name="Ada", password=password)
     belfry.users.put("bot", display_name="Shop bot")

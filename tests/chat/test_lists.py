@@ -22,9 +22,11 @@ def test_a_pair_has_a_direct_chat_in_each_tenant(direct, as_backend, as_owner, a
 
 
 @pytest.mark.parametrize(("quieting", "comes_back"), [(None, True), ("mute", False), ("block", False)])
-def test_a_message_brings_an_archived_chat_back(quieting, comes_back, group, as_owner, as_member, replayed):
+def test_a_message_brings_an_archived_chat_back(
+    quieting, comes_back, group, as_owner, as_member, outsider, replayed
+):
     path = f"/chats/{group['id']}"
-    as_owner("post", f"{path}/members", {"add": ["outsider"]}) if quieting == "block" else None
+    as_owner("post", f"{path}/members", {"add": ["outsider"]})
     as_owner.say(group)
 
     assert as_member("patch", path, {"archived": True, "muted": quieting == "mute"})["archived"]

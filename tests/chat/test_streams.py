@@ -10,8 +10,8 @@ from django.test.utils import CaptureQueriesContext
 from accounts.personal_data.privacy import erase_user
 from chat.models import AlertJob, Message, Revision, Stream, StreamPart
 from chat.services import streams
-from notifications.transports import services as transports
 from notifications.transports.models import WebhookCall
+from notifications.transports.webhooks import services as webhooks
 from tests.chat.test_live import ok, post
 from tests.harness.exports import export_of
 
@@ -35,7 +35,7 @@ def writer(as_backend, group):
 
 
 def test_every_reader_gets_the_text_so_far_and_its_consequences_come_once(writer, group, as_member, replayed):
-    transports.create_webhook(url="https://example.com/hook", events=["message.sent"])
+    webhooks.create_webhook(url="https://example.com/hook", events=["message.sent"])
 
     def consequences():
         found = as_member("get", "/messages/search?q=tolling")["results"]
@@ -75,7 +75,7 @@ def test_every_reader_gets_the_text_so_far_and_its_consequences_come_once(writer
     assert "<strong>tolling" in end["data"]["html"]
     assert consequences() == (1, 1, 1, 1)
     assert AlertJob.objects.get(is_mention=True).mentioned == ["member"]
-    assert not (Stream.objects.exists() or StreamPart.objects.exists() or Revision.objects.exists())
+    assert not any(model.objects.exists() for model in (Stream, StreamPart, Revision))
     assert writer.refusal(141, "More") == (409, "stream_done")
 
 
