@@ -11,6 +11,7 @@ from accounts.auth.tokens import issue_tokens
 from benchmarks.sweep.data import PASSWORD, ROOM, TENANT, TYPE, WORD
 from benchmarks.sweep.subjects import Subjects
 from chat import links as file_links
+from chat.services import chats
 from core.text.jsontext import Json
 from notifications.models import AddressRecipient, Notification
 from notifications.transports import links
@@ -70,6 +71,11 @@ def _chat_request(subjects: Subjects) -> Ask:
     return Ask(path=subjects.chat_request())
 
 
+def _spare_chat(subjects: Subjects) -> Ask:
+    chat, _ = chats.create_chat(creator=subjects.me, member_ids=["friend"], title="Spare")
+    return Ask(path={"chat_id": chat.id})
+
+
 def _invitation(subjects: Subjects) -> Ask:
     return Ask(path=subjects.invitation())
 
@@ -117,6 +123,7 @@ ROUTES: dict[str, Example] = {
     "PATCH /api/v1/webhooks/<webhook_id>": Ask({"description": "New"}),
     "POST /api/v1/chats": Ask({"members": ["friend", "p0"], "title": "New"}),
     "PATCH /api/v1/chats/<chat_id>": Ask({"title": "New"}),
+    "DELETE /api/v1/chats/<chat_id>": _spare_chat,
     "POST /api/v1/chats/<chat_id>/members": Ask({"add": ["stranger"]}),
     "PATCH /api/v1/chats/<chat_id>/members/<user_id>": Ask({"role": "owner"}, _FRIEND),
     "DELETE /api/v1/chats/<chat_id>/members/<user_id>": Ask(path=_FRIEND),
@@ -128,6 +135,11 @@ ROUTES: dict[str, Example] = {
     "POST /api/v1/chats/<chat_id>/attachments": lambda it: Ask({"file": it.picture()}),
     "GET /api/v1/messages/search": Ask(query={"q": WORD}),
     "PATCH /api/v1/messages/<message_id>": Ask({"content": "New"}),
+    "POST /api/v1/messages/<message_id>/append": lambda it: Ask({"offset": 0, "text": "Hi"}, it.open_card()),
+    "POST /api/v1/messages/<message_id>/stop": lambda it: Ask(path=it.open_card()),
+    "POST /api/v1/messages/<message_id>/actions/<action>": lambda it: Ask(
+        path=it.open_card() | {"action": "yes"}
+    ),
     "GET /api/v1/attachments/<attachment_id>/file": _linked_file,
     "POST /api/v1/reports": lambda it: Ask(
         {"entity": {"type": "message", "id": str(it.chat.messages.order_by("seq")[0].id)}, "reason": "spam"}
@@ -234,6 +246,8 @@ SOCKET_COMMANDS: dict[str, Callable[[Subjects], Json]] = {
     "chat:decline": Subjects.chat_request,
     "chat:read": lambda it: {"chat_id": it.chat_id, "message_id": it.message_id},
     "typing": lambda it: {"chat_id": it.chat_id},
+    "message:stop": Subjects.open_card,
+    "message:act": lambda it: it.open_card() | {"action": "yes"},
     "message:send": lambda it: {"chat_id": it.chat_id, "content": "Hello"},
     "message:edit": lambda it: {"message_id": it.message_id, "content": "New"},
     "message:delete": lambda it: {"message_id": it.message_id},

@@ -106,6 +106,14 @@ class Subjects(Data):
         ids = [str(attachment.id) for attachment in files]
         return messages.send_message(sender=self.me, chat=self.chat, content="Hi", attachment_ids=ids).message
 
+    def open_card(self) -> Json:
+        """Names a new message that is being streamed, and has an action."""
+        actions = [{"id": "yes", "label": "Yes"}]
+        sent = messages.send_message(
+            sender=self.me, chat=self.chat, content="", by_backend=True, streaming=True, actions=actions
+        )
+        return {"message_id": sent.message.id}
+
     def picture(self) -> SimpleUploadedFile:
         Image.new("RGB", (64, 64)).save(content := io.BytesIO(), "PNG")
         return SimpleUploadedFile("picture.png", content.getvalue())

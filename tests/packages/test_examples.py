@@ -132,6 +132,20 @@ def test_an_order_in_the_react_page_does_too_in_strict_mode_and_through_a_change
     eventually(lambda: ada.evaluate("1") and [each.is_closed() for each in sockets] == [True, False])
 
 
+def test_the_scripted_bot_streams_a_table_and_heeds_a_stop(belfry, wheel):
+    with Example("scripted-bot", 0, belfry, wheel):
+        [chat] = belfry.api.get("/chats", params={"key": "help-ada"}).json()["results"]
+        ada = belfry.new_user(id="ada")
+        socket = belfry.connect(ada)
+        for ending in ("stopped", "done"):
+            socket.call("message:send", {"chat_id": chat["id"], "content": "Where is it?"})
+            answer = socket.expect("message", stream="open")["data"]
+            if ending == "stopped":
+                socket.call("message:stop", {"message_id": answer["id"]})
+            ended = socket.expect("message:edited")["data"]
+            assert (ended["stream"], "<table>" in ended["html"]) == (ending, ending == "done")
+
+
 @pytest.fixture
 def consumer(react_page):
     """A typed use of every export, beside the installed package."""
