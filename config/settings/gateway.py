@@ -97,7 +97,7 @@ BELFRY_COMMAND_RATE = env.number(
     "BELFRY_COMMAND_RATE", 10, "Rate-limit tokens that one user regains a second for each command."
 )
 BELFRY_SUBSCRIBE_COST = env.integer(
-    "BELFRY_SUBSCRIBE_COST", 1, "Rate-limit tokens that a subscribe or an unsubscribe costs."
+    "BELFRY_SUBSCRIBE_COST", 2, "Rate-limit tokens that a subscribe or an unsubscribe costs."
 )
 BELFRY_GUEST_BURST = env.integer(
     "BELFRY_GUEST_BURST",

@@ -29,6 +29,12 @@ def command(name: str) -> Limit:
     return Limit(name, settings.BELFRY_COMMAND_BURST, settings.BELFRY_COMMAND_RATE)
 
 
+def subscribing(name: str) -> Limit:
+    """Returns the limit of joining or of leaving rooms: a command's tokens, for each of a user's sockets."""
+    sockets = settings.BELFRY_MAX_CONNECTIONS_PER_USER
+    return Limit(name, sockets * settings.BELFRY_COMMAND_BURST, sockets * settings.BELFRY_COMMAND_RATE)
+
+
 def guests() -> Limit:
     return Limit("guests", settings.BELFRY_GUEST_BURST, settings.BELFRY_GUEST_RATE)
 

@@ -244,7 +244,8 @@ class GatewayConsumer(AsyncConsumer):
 
 
 def _pay(bucket: str, user_id: str) -> None:
-    limits.spend(rates.command(bucket), user_id, _cost_of(bucket))
+    limit = rates.subscribing(bucket) if bucket in _COSTLY else rates.command(bucket)
+    limits.spend(limit, user_id, _cost_of(bucket))
 
 
 def _cost_of(event: str) -> int:

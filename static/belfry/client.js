@@ -8,6 +8,9 @@ const ACK_DOUBT = 60_000; // a link may have been dead for this long before it i
 
 /** Tells the server how far this device has got in the user's room and chats. */
 class Acks {
+  /** Set while another tab acknowledges. What waits here is sent if this tab takes over from that one. */
+  paused = false;
+
   #client;
   #timing;
   #timers;
@@ -33,7 +36,7 @@ class Acks {
   }
 
   send() {
-    if (this.#client.state !== "connected" || this.#rooms.unacked.size === 0) return;
+    if (this.paused || this.#client.state !== "connected" || this.#rooms.unacked.size === 0) return;
     for (const room of this.nextBatch()) {
       this.#client.send("ack", { room: room.name, seq: room.seq });
       room.ackedAt = Date.now();
@@ -98,24 +101,34 @@ function byteLength(text) {
   return new TextEncoder().encode(text).length;
 }
 
-/** The user's token, and REST calls made with it. */
+/** @typedef {{headers?: Record<string, string>, signal?: AbortSignal, fetch?: typeof fetch}} CallOptions */
+
+/** The user's token, and REST calls made with it. Once it knows the user, it makes no call as anyone else. */
 class Api {
+  /** @type {string | null} */
+  userId;
+
   #url;
   #options;
   #timeout;
-  #onError;
+  #hooks;
+  /** @type {unknown} The `sub` of the tokens so far. */
+  #subject;
   /** @type {Promise<string | undefined> | null} */
   #token = null;
 
   /**
    * @param {string} url @param {Options} options @param {number} timeout
-   * @param {(error: BelfryError) => void} onError Hears of a token function that failed.
+   * @param {object} hooks
+   * @param {(error: BelfryError) => void} hooks.onError Hears of a token function that failed.
+   * @param {(error: BelfryError) => void} hooks.onUserChanged Hears that a call has found someone else signed in.
    */
-  constructor(url, options, timeout, onError) {
+  constructor(url, options, timeout, hooks) {
+    this.userId = options.userId == null || options.guest ? null : String(options.userId);
     this.#url = url;
     this.#options = options;
     this.#timeout = timeout;
-    this.#onError = onError;
+    this.#hooks = hooks;
   }
 
   get guest() {
@@ -124,6 +137,27 @@ class Api {
 
   get renewable() {
     return typeof this.#options.token === "function";
+  }
+
+  /** Whether trying again would not help. @param {BelfryError} error */
+  endsLogin({ status, code }) {
+    return status === 401 && !(code === "token_expired" && this.renewable);
+  }
+
+  /**
+   * Learns who the user is, or gives the error to stop with if that is someone else. Going on would mix two inboxes.
+   * @param {string | null} userId As the server has named them.
+   */
+  changeOfUser(userId) {
+    this.userId ??= userId;
+    if (this.userId === userId) return null;
+    return new BelfryError({ status: 401, code: "user_changed", message: "Another user is signed in. Make a new client." });
+  }
+
+  /** Asks the server who the user is. Rejects if the login has ended, or is someone else's. */
+  async identify() {
+    const changed = this.changeOfUser((await this.call("GET", "/me", undefined, {})).id);
+    if (changed) throw changed;
   }
 
   /** The token, fetched once however many ask for it; undefined for a cookie login or a guest. */
@@ -141,51 +175,81 @@ class Api {
         throw failure("token_unavailable", `The token function failed: ${cause}`, cause);
       })
       .then((value) => {
-        if (typeof value === "string" && value) return value;
+        if (typeof value === "string" && value) return this.#ofSameUser(value);
         throw new BelfryError({ status: 401, code: "signed_out", message: "The token function gave no token." });
       })
       .finally(() => clearTimeout(timer));
     token.catch((error) => {
       if (this.#token !== token) return;
       this.#token = null;
-      if (error.retryable) this.#onError(error);
+      if (error.retryable) this.#hooks.onError(error);
     });
     return (this.#token = token);
+  }
+
+  /** Fetches a new token. The old one stays in use if that merely fails, but not if the user has gone. */
+  async refreshToken() {
+    const earlier = this.#token;
+    this.#token = null;
+    try {
+      await this.token();
+    } catch (error) {
+      if (!asError(error).retryable) throw error;
+      this.#token ??= earlier;
+    }
   }
 
   forgetToken() {
     this.#token = null;
   }
 
-  /**
-   * @param {string} method @param {string} path @param {object | undefined} body
-   * @param {{headers?: Record<string, string>, signal?: AbortSignal}} options
-   */
+  /** @param {string} method @param {string} path @param {object | undefined} body @param {CallOptions} options */
   async call(method, path, body, options) {
     const token = this.token();
+    const attempt = async (/** @type {typeof token} */ given) => {
+      try {
+        return await this.#fetch(await given, method, path, body, options);
+      } catch (cause) {
+        const error = asError(cause);
+        if (error.code === "user_changed") this.#hooks.onUserChanged(error);
+        throw cause;
+      }
+    };
     try {
-      return await this.#fetch(await token, method, path, body, options);
+      return await attempt(token);
     } catch (error) {
       if (asError(error).code !== "token_expired" || !this.renewable) throw error;
       if (this.#token === token) this.#token = null;
-      return this.#fetch(await this.token(), method, path, body, options);
+      return attempt(this.token());
     }
+  }
+
+  /** A token function answers for whoever is signed in by now. The server is asked only in doubt. @param {string} token */
+  async #ofSameUser(token) {
+    const subject = subjectOf(token);
+    if (this.userId !== null && subject !== this.userId && subject !== this.#subject) {
+      const changed = this.changeOfUser((await this.#fetch(token, "GET", "/me", undefined, {})).id);
+      if (changed) throw changed;
+    }
+    this.#subject = subject;
+    return token;
   }
 
   /**
    * @param {string | undefined} token @param {string} method @param {string} path @param {object | undefined} body
-   * @param {{headers?: Record<string, string>, signal?: AbortSignal}} options
+   * @param {CallOptions} options
    */
-  async #fetch(token, method, path, body, { headers: extra, signal }) {
+  async #fetch(token, method, path, body, { headers: extra, signal, fetch = this.#options.fetch ?? globalThis.fetch }) {
     // Only the path of a full address is used, so that the token never goes to another host.
     const url = `${this.#url}/api/v1/${path.replace(/^https?:\/\/.*?\/api\/v1\/|^\//, "")}`;
     const upload = body instanceof FormData;
-    const { csrfToken = csrfCookie, fetch = globalThis.fetch, guest } = this.#options;
+    const { csrfToken = csrfCookie, guest } = this.#options;
     /** @type {Record<string, string>} */
     const headers = { Accept: "application/json", ...extra };
     if (body && !upload) headers["Content-Type"] = "application/json";
     if (token) headers.Authorization = `Bearer ${token}`;
     else if (!guest) headers["X-CSRFToken"] = typeof csrfToken === "function" ? csrfToken() : csrfToken;
+    if (!token && this.userId !== null) headers["Belfry-User"] = encodeURIComponent(this.userId);
 
     signal?.throwIfAborted();
     const payload = upload ? body : JSON.stringify(body);
@@ -216,12 +280,21 @@ class Api {
   }
 }
 
+/** A JWT's `sub`. One that has none stands for itself, and so differs from any other. @param {string} token */
+function subjectOf(token) {
+  try {
+    return JSON.parse(atob(token.split(".")[1].replace(/-/g, "+").replace(/_/g, "/"))).sub ?? token;
+  } catch {
+    return undefined;
+  }
+}
+
 function csrfCookie() {
   const named = (/** @type {string} */ name) => globalThis.document?.cookie.match(`(?:^|; )${name}=([^;]*)`)?.[1];
   return named("belfry_csrftoken") ?? named("csrftoken") ?? "";
 }
 
-/** @typedef {{event: string, data: any, room?: string, seq?: number, id?: string}} Frame */
+/** @typedef {{event: string, data: any, room?: string, seq?: number, origin?: string, id?: string}} Frame */
 /** @typedef {(data: any, frame: Frame) => void} Listener */
 
 class Emitter {
@@ -256,7 +329,14 @@ class Emitter {
   }
 }
 
-const SUBSCRIBE_BURST = 4;
+let made = 0;
+
+/** An id that is unique but no secret. React Native has no `crypto`. */
+function newId() {
+  return [Math.random(), Math.random(), ++made].map((part) => part.toString(36).replace("0.", "")).join("-");
+}
+
+const SUBSCRIBE_BURST = 50;
 
 /** Joins, rewinds and leaves rooms on the server. */
 class Joiner {
@@ -274,7 +354,7 @@ class Joiner {
    * @param {{client: Belfry, timing: typeof TIMING, timers: Timers, rooms: Rooms, socket: Socket,
    *   poller: Poller}} parts
    * @param {object} hooks
-   * @param {() => void} hooks.reconnect Replaces the socket at once.
+   * @param {(room: Room) => boolean} hooks.onFull Hears that the socket has no place for a room. True if it finds another.
    * @param {() => void} hooks.onChange Called when `reconcile` should run again.
    * @param {(error: BelfryError) => void} hooks.onLost Hears that the socket has stopped answering.
    */
@@ -293,6 +373,7 @@ class Joiner {
     const { state } = this.#client;
     const work = [];
     for (const room of this.#rooms.all.values()) {
+      if (state === "connected" || state === "polling") room.settle();
       if (room.asked) continue;
       if (!room.wanted && (state !== "connected" || room.stream === null)) this.#rooms.all.delete(room.name);
       else if (!room.wanted) work.unshift(room); // leaving first frees places
@@ -300,21 +381,16 @@ class Joiner {
     }
     if (work.length === 0 || (state !== "connected" && state !== "polling")) return;
 
-    const { subscribe, rejoin } = this.#timing;
+    const { subscribe } = this.#timing;
     const now = Date.now();
     const debt = Math.max(this.#restedAt - now, 0);
     const allowed = Math.max(Math.floor(SUBSCRIBE_BURST - debt / subscribe), 0);
     const spend = (/** @type {number} */ count) => (this.#restedAt = now + debt + count * subscribe);
     if (state === "polling") {
-      if (this.#poller.busy || !allowed) return;
+      if (this.#poller.busy) return;
+      if (!allowed) return this.#timers.set("pace", subscribe, () => this.reconcile());
       spend(1);
       return void this.#poller.poll();
-    }
-    // Cursors in `auth` are free, so a new socket is much quicker than a long queue of subscribes.
-    const joins = work.filter((room) => room.wanted).length;
-    if (joins > 0 && work.length > allowed + 1 && !this.#socket.busy && !this.#timers.has("rejoin")) {
-      this.#timers.set("rejoin", rejoin, () => this.#hooks.onChange());
-      return this.#hooks.reconnect();
     }
     const batch = work.slice(0, allowed);
     spend(batch.length);
@@ -325,12 +401,12 @@ class Joiner {
 
   /** Joins, rewinds or leaves a room. @param {Room} room */
   async #change(room) {
-    const { name, wanted, cursor: after } = room;
+    const { name, wanted, cursor: after, last } = room;
     const { link } = this.#socket;
     try {
       if (wanted) {
-        room.asked = { after };
-        await this.#client.request("subscribe:room", { room: name, after: after ?? undefined });
+        room.asked = { after, last };
+        await this.#client.request("subscribe:room", { room: name, after: after ?? undefined, last: last ?? undefined });
       } else {
         this.#rooms.all.delete(name);
         await this.#client.request("unsubscribe:room", { room: name });
@@ -341,6 +417,7 @@ class Joiner {
       room.asked = null;
       // Only a refusal is final. With no answer, the server's side is unknown, and a new socket settles it.
       if (error.code === "timeout") return this.#hooks.onLost(error);
+      if (error.code === "too_many_subscriptions" && this.#hooks.onFull(room)) return;
       if (!error.retryable || (error.status === 429 && !error.retryAfter)) {
         return wanted ? this.#rooms.refuse(name, error.code) : undefined;
       }
@@ -357,6 +434,8 @@ class Joiner {
  * @property {string | URL} [url] Where Belfry is served, with its path if it has one. By default, the page's origin.
  * @property {string | (() => string | null | Promise<string | null>)} [token] An access token, or a function
  *   that fetches a new one (null: signed out). Without it, the site's cookie is used.
+ * @property {string | number} [userId] Whom the page was made for. The client stops if it finds anyone else signed in.
+ * @property {boolean} [share] Whether a browser's tabs share one socket. True by default.
  * @property {boolean} [guest] Follows open rooms without a login.
  * @property {string | (() => string)} [csrfToken] For cookie logins. By default, the cookie `belfry_csrftoken`,
  *   or else `csrftoken`.
@@ -381,10 +460,12 @@ const TIMING = {
   pollMax: 30_000,
   socketWhilePolling: 15_000,
   ack: 1000,
-  // A user's five devices share 20 subscribes at once and 2 a second. This is a little under a fifth.
-  subscribe: 2600,
-  // The least time between two reconnections made to join many rooms at once.
-  rejoin: 10_000,
+  // The time between subscribes, once a burst is spent. The server allows each device 5 a second.
+  subscribe: 210,
+  // How long the tab that holds the socket may take to answer, before another takes over.
+  tab: 2000,
+  // How often a tab that uses another's socket has its own login checked.
+  recheck: 60_000,
   // The time between client events, once a burst is spent. The server allows a user 30 a second.
   publish: 50,
 };
@@ -447,19 +528,21 @@ class Poller {
     this.#timers.cancel("poll");
     const { signal } = (this.#poll = new AbortController());
     const cursors = this.#rooms.cursorsToSend();
+    const lasts = this.#rooms.lastsToSend();
+    const last = Object.keys(lasts).length ? lasts : undefined;
     const acked = this.#acks.nextBatch();
     const acks = Object.fromEntries(acked.map((room) => [room.name, room.seq]));
     let wait;
     try {
-      const body = { guest: this.#api.guest, cursors, acks, epoch: this.#client.epoch ?? undefined };
+      const body = { guest: this.#api.guest, cursors, last, acks, epoch: this.#client.epoch ?? undefined };
       const answer = await this.#client.api("POST", "/sync", body, { signal });
       if (signal.aborted) return;
       if (!Array.isArray(answer?.events)) throw failure("bad_answer", "The answer did not come from Belfry.");
-      const changed = this.#rooms.changeOfUser(answer);
+      const changed = this.#api.changeOfUser(answer.user_id);
       if (changed) throw changed;
       this.#hooks.onAnswer();
       for (const room of acked) this.#rooms.unacked.delete(room);
-      this.#rooms.joined(answer, cursors);
+      this.#rooms.joined(answer, cursors, lasts);
       if (!signal.aborted) this.#hooks.onState("polling");
       for (const frame of answer.events) if (!signal.aborted) this.#rooms.deliver(frame);
       this.#delay = this.#timing.poll;
@@ -467,9 +550,7 @@ class Poller {
     } catch (cause) {
       if (signal.aborted) return;
       const error = asError(cause);
-      if (error.status === 401 && !(error.code === "token_expired" && this.#api.renewable)) {
-        return this.#hooks.onUnauthorized(error);
-      }
+      if (this.#api.endsLogin(error)) return this.#hooks.onUnauthorized(error);
       this.#delay = Math.min(this.#delay * 1.5, this.#timing.pollMax);
       wait = Math.max(this.#delay, (error.retryAfter ?? 0) * 1000);
       this.#hooks.onState("reconnecting");
@@ -487,7 +568,7 @@ const PUBLISH_BYTES = 60 * 1024; // what surely fits in a frame; the server's ow
 
 /** Keeps client events within the server's limit, so that a page may publish on every mouse move. */
 class Publisher {
-  #client;
+  #write;
   #timing;
   #timers;
   /** @type {Map<string, object>} Of each room and name, only the latest waits. */
@@ -495,9 +576,9 @@ class Publisher {
   /** When the allowance is whole again. */
   #restedAt = 0;
 
-  /** @param {{client: Belfry, timing: typeof TIMING, timers: Timers}} parts */
-  constructor({ client, timing, timers }) {
-    this.#client = client;
+  /** @param {{timing: typeof TIMING, timers: Timers}} parts @param {(command: any) => void} write Sends one. */
+  constructor({ timing, timers }, write) {
+    this.#write = write;
     this.#timing = timing;
     this.#timers = timers;
   }
@@ -525,12 +606,12 @@ class Publisher {
       if (wait > 0) return this.#timers.set("publish", wait, () => this.#send());
       this.#restedAt = Math.max(this.#restedAt, now) + gap;
       this.#waiting.delete(key);
-      this.#client.send("room:publish", data);
+      this.#write(data);
     }
   }
 }
 
-/** Gives an open socket a new token before the old one expires. */
+/** Gives an open socket a new token before the old one expires, and notices the end of a login that no socket would. */
 class Renewal {
   #client;
   #timing;
@@ -560,6 +641,26 @@ class Renewal {
     this.#timers.set("renew", Math.max(life - renewBefore, life / 2, retry), () => this.#renew());
   }
 
+  /** For a tab on another tab's socket, which the server would not close at the end of this tab's login. */
+  watch() {
+    this.#timers.set("recheck", this.#timing.recheck, () => this.recheck());
+  }
+
+  async recheck() {
+    const { link } = this.#socket;
+    this.watch();
+    const error = await this.#api.identify().then(() => null, asError);
+    if (error && this.#socket.link === link && this.#api.endsLogin(error)) this.#onSignedOut(error);
+  }
+
+  /** While the tab was in the background, its user may have signed out in another, and someone else in. */
+  async askWhoIsSignedIn() {
+    if (!this.#api.renewable || this.#api.userId === null || this.#timers.has("asked")) return;
+    this.#timers.set("asked", this.#timing.attempt, () => {});
+    const error = await this.#api.refreshToken().then(() => null, asError);
+    if (error && this.#api.endsLogin(error)) this.#onSignedOut(error);
+  }
+
   async #renew() {
     this.#api.forgetToken();
     if (this.#client.state !== "connected") return;
@@ -570,7 +671,7 @@ class Renewal {
     } catch (cause) {
       if (this.#socket.link !== link) return;
       const error = asError(cause);
-      if (error.code === "signed_out") this.#onSignedOut(error);
+      if (error.code === "signed_out" || error.code === "user_changed") this.#onSignedOut(error);
       else this.#timers.set("renew", this.#timing.attempt, () => this.#renew());
     }
   }
@@ -578,6 +679,8 @@ class Renewal {
 
 /** @typedef {Record<string, number | null>} Cursors */
 /** @typedef {{room: string, count: number, users: {id: string, username: string, display_name: string, avatar_url: string | null}[]}} Viewers */
+
+const MAX_LAST = 100;
 
 /** One caller's view of a room, with a cursor of its own. Made by `Belfry.subscribe`. */
 class Subscription extends Emitter {
@@ -590,8 +693,9 @@ class Subscription extends Emitter {
    * @param {number | null} seq
    * @param {() => void} close
    * @param {(event: string, data: object) => boolean} [publish]
+   * @param {Promise<boolean>} [ready]
    */
-  constructor(room, seq, close, publish = () => false) {
+  constructor(room, seq, close, publish = () => false, ready = Promise.resolve(false)) {
     super();
     this.#publish = publish;
     this.room = room;
@@ -599,6 +703,8 @@ class Subscription extends Emitter {
     this.seq = seq;
     /** Ends the subscription. The room is left when its last one ends. */
     this.close = close;
+    /** True once it has taken effect, so that no later event is missed. False if it was refused or closed first. */
+    this.ready = ready;
   }
 
   /**
@@ -620,10 +726,18 @@ class Room {
   stream = null;
   /** @type {number | null} The head when the room was last joined; in the user's room, as of the count. */
   head = null;
-  /** @type {{after: number | null} | null} A `subscribe:room` that is not confirmed yet. */
+  /** @type {{after: number | null, last: number | null} | null} A `subscribe:room` that is not confirmed yet. */
   asked = null;
   /** @type {Set<Subscription>} */
   subscriptions = new Set();
+  /** @type {Set<Subscription>} Those of them that serve another tab. */
+  lent = new Set();
+  /** @type {Map<Subscription, number>} Those that start with so many of the latest events, and have no position yet. */
+  lasts = new Map();
+  /** @type {WeakMap<Subscription, number>} The `seq` with which those latest events ended. */
+  history = new WeakMap();
+  /** @type {Map<Subscription, ((ready: boolean) => void)[]>} Those that have not taken effect, and who waits for that. */
+  #unready = new Map();
   /** @type {Frame | null} The last `room:viewers`. */
   viewers = null;
   pinned = false;
@@ -648,23 +762,80 @@ class Room {
     return this.own || this.pinned || this.subscriptions.size > 0;
   }
 
-  /** Whether the stream as it stands would leave someone without an event. */
-  get behind() {
-    return this.stream === null || this.stream > (this.cursor ?? Infinity);
+  /** Whether this tab itself wants it, and not only another. */
+  get wantedHere() {
+    return this.own || this.pinned || this.subscriptions.size > this.lent.size;
   }
 
-  /** The server does not repeat the viewers for a room that it has joined already. @param {Subscription} added */
-  add(added) {
+  /** The most of the latest events that anyone waits for. */
+  get last() {
+    return this.lasts.size ? Math.max(...this.lasts.values()) : null;
+  }
+
+  /** Whether the stream as it stands would leave someone without an event. */
+  get behind() {
+    return this.stream === null || this.stream > (this.cursor ?? Infinity) || this.lasts.size > 0;
+  }
+
+  /**
+   * The server does not repeat the viewers for a room that it has joined already.
+   * @param {Subscription} added @param {(ready: boolean) => void} onReady
+   */
+  add(added, onReady) {
     this.subscriptions.add(added);
+    this.#unready.set(added, [onReady]);
     const { viewers } = this;
     if (!viewers) return;
     added.viewers = viewers.data;
     queueMicrotask(() => this.subscriptions.has(added) && added.emit(viewers));
   }
 
+  /** @param {Subscription} subscription */
+  remove(subscription) {
+    for (const collection of [this.subscriptions, this.lent, this.lasts]) collection.delete(subscription);
+    this.#tell(subscription, false);
+  }
+
+  /** Those who have a position, or take the next that is given. @returns {{seq: number | null}[]} */
+  get readers() {
+    return [this, ...[...this.subscriptions].filter((subscription) => !this.lasts.has(subscription))];
+  }
+
   /** Gives a position to everyone who has none. @param {number} seq */
   start(seq) {
-    for (const reader of [this, ...this.subscriptions]) reader.seq ??= seq;
+    for (const reader of this.readers) reader.seq ??= seq;
+  }
+
+  /**
+   * Gives a position to those who asked for the latest events.
+   * @param {number} head @param {number} last How many were asked for. @param {number} start The `seq` that they follow.
+   */
+  startLast(head, last, start) {
+    for (const [subscription, count] of this.lasts) {
+      if (count > last) continue;
+      subscription.seq = Math.max(start, head - count);
+      this.history.set(subscription, head);
+      this.lasts.delete(subscription);
+    }
+  }
+
+  /** Unlike `ready`, this calls back before the first event. @param {Subscription} subscription @param {() => void} onReady */
+  whenReady(subscription, onReady) {
+    this.#unready.get(subscription)?.push((ready) => ready && onReady());
+    this.settle();
+  }
+
+  /** Tells the subscriptions that have taken effect. */
+  settle() {
+    if (this.stream === null) return;
+    for (const subscription of this.#unready.keys()) if (subscription.seq !== null) this.#tell(subscription, true);
+  }
+
+  /** @param {Subscription} subscription @param {boolean} ready */
+  #tell(subscription, ready) {
+    const waiting = this.#unready.get(subscription) ?? [];
+    this.#unready.delete(subscription);
+    for (const onReady of waiting) onReady(ready);
   }
 }
 
@@ -681,7 +852,17 @@ function checkPosition(room, seq) {
   }
 }
 
+/** @param {number | null} last @param {number | null} after */
+function checkLast(last, after) {
+  if (last === null) return;
+  if (after !== null) throw new TypeError("Give `after` or `last`, not both.");
+  if (!(Number.isInteger(last) && last >= 0 && last <= MAX_LAST)) {
+    throw new TypeError(`last is a whole number from 0 to ${MAX_LAST}, not ${JSON.stringify(last)}.`);
+  }
+}
+
 const CURSOR_BYTES = 240 * 1024; // leaves room for the token in the 256 KB of the first frame
+const LASTS_AT_ONCE = 50;
 const CLIENT_EVENTS = new Set(["state", "unread", "auth:required", "replaced", "error"]);
 
 /** Where each room stands, and who gets which frame. It knows no socket and no clock. */
@@ -706,7 +887,7 @@ class Rooms {
   #hadPending = false;
 
   /**
-   * @param {Emitter} client
+   * @param {Belfry} client
    * @param {string | null} epoch
    * @param {{onChange: () => void, onReceipt: (room: Room) => void}} hooks Called when a room may need joining,
    *   rewinding or leaving, and when one has something to acknowledge.
@@ -729,6 +910,40 @@ class Rooms {
     return room;
   }
 
+  /**
+   * @param {string} name
+   * @param {{after?: number | null, last?: number | null, lent?: boolean}} options A lent one serves another tab.
+   * @param {(event: string, data: object) => boolean} [publish] Called only while the room is joined.
+   */
+  follow(name, { after = null, last = null, lent = false }, publish = () => false) {
+    checkPosition(name, after);
+    checkLast(last, after);
+    const room = this.named(name);
+    if (!lent && room.stream === null && room.subscriptions.size === 0) room.seq ??= after;
+    const close = () => {
+      room.remove(subscription);
+      this.#onChange();
+    };
+    const publishIfJoined = (/** @type {string} */ event, /** @type {object} */ data) =>
+      room.stream !== null && this.all.get(name) === room && room.subscriptions.has(subscription) && publish(event, data);
+    /** @type {(ready: boolean) => void} */
+    let onReady = () => {};
+    const ready = new Promise((resolve) => (onReady = resolve));
+    /** @type {Subscription} */
+    const subscription = new Subscription(name, last === null ? (after ?? room.seq) : null, close, publishIfJoined, ready);
+    room.add(subscription, onReady);
+    if (lent) room.lent.add(subscription);
+    if (last !== null) room.lasts.set(subscription, last);
+    this.#onChange();
+    return subscription;
+  }
+
+  /** How many of the latest events to ask for in a poll. @returns {Record<string, number>} */
+  lastsToSend() {
+    const asking = this.wanted.flatMap(({ name, last }) => (last === null ? [] : [[name, last]]));
+    return Object.fromEntries(asking.slice(0, LASTS_AT_ONCE));
+  }
+
   /** As many cursors as fit. Idle chats are left out first: the server joins them anyway and names their heads. */
   cursorsToSend() {
     const rank = (/** @type {Room} */ room) =>
@@ -746,21 +961,13 @@ class Rooms {
   }
 
   /**
-   * The error to stop with if someone else has signed in, perhaps in another tab. Going on would mix two inboxes.
-   * @param {{user_id: string | null}} answer
-   */
-  changeOfUser({ user_id }) {
-    if (this.userId === null || this.userId === user_id) return null;
-    return new BelfryError({ status: 401, code: "user_changed", message: "Another user is signed in. Make a new client." });
-  }
-
-  /**
    * Takes in the answer to `auth` or to a poll.
    * @param {{user_id: string | null, epoch: string, unread_count?: number, rooms: Record<string, number>,
-   *   refused: string[]}} answer
+   *   refused: string[], starts?: Record<string, number>}} answer
    * @param {Cursors} sent
+   * @param {Record<string, number>} [lasts] Likewise sent.
    */
-  joined(answer, sent) {
+  joined(answer, sent, lasts = {}) {
     const restored = this.epoch !== null && this.epoch !== answer.epoch;
     this.userId = answer.user_id;
     this.epoch = answer.epoch;
@@ -779,11 +986,26 @@ class Rooms {
       this.deliver({ event: "room:reset", room: room.name, data: { room: room.name, seq: room.head } });
       room.resetExpected = true;
     }
+    for (const [name, start] of Object.entries(answer.starts ?? {})) {
+      const room = this.named(name);
+      room.stream = Math.min(room.stream ?? start, start);
+      room.startLast(answer.rooms[name], lasts[name], start);
+    }
     for (const room of answer.refused) this.refuse(room, "refused");
     // The highest, because a socket's answer may be older than that of the poll before it.
     this.#chatsWaitFor = Math.max(this.#chatsWaitFor ?? 0, answer.rooms[`user:${this.userId}`] ?? 0);
     this.#releaseChats();
     this.#setUnread(answer.unread_count);
+    this.#onChange();
+  }
+
+  /**
+   * After the poll that opens a link through another tab, only the rooms that this one relays go on by themselves.
+   * @param {{rooms: Record<string, number>, relayed: string[]}} greeting
+   */
+  relayed({ rooms: heads, relayed }) {
+    const live = new Set(relayed);
+    for (const room of this.all.values()) room.stream = live.has(room.name) ? (heads[room.name] ?? room.stream) : null;
     this.#onChange();
   }
 
@@ -804,21 +1026,24 @@ class Rooms {
       this.#hadPending = true;
       this.#onReceipt(this.named(`user:${this.userId}`));
     }
-    if (name === undefined) return this.#publish(frame, []);
+    if (name === undefined) return this.#announce(frame);
     const room = seq !== undefined && isOwn(name) ? this.named(name) : this.all.get(name);
     if (!room) return;
     if (seq !== undefined) return this.#advance(room, frame, seq);
 
     if (event === "room:subscribed") {
-      room.stream = room.asked?.after ?? data.seq;
+      const { after = null, last = null } = room.asked ?? {};
+      room.stream = Math.min(after ?? data.seq, data.start ?? Infinity);
       room.asked = null;
       room.start(data.seq);
+      if (last !== null) room.startLast(data.seq, last, data.start ?? data.seq);
+      room.settle();
       this.#onChange();
     } else if (event === "room:reset") {
       const known = room.resetExpected && room.seq === data.seq;
       Object.assign(room, { stream: data.seq, head: data.seq, asked: null, resetExpected: false });
       if (known) return;
-      for (const reader of [room, ...room.subscriptions]) reader.seq = data.seq;
+      for (const reader of room.readers) reader.seq = data.seq;
       this.unacked.delete(room);
       if (name.startsWith("user:")) this.#chatsWaitFor &&= data.seq;
       this.#releaseChats();
@@ -832,7 +1057,7 @@ class Rooms {
       if (room.stream !== null) this.refuse(name, data.reason);
       return;
     }
-    this.#publish(frame, room.subscriptions);
+    this.#publish(frame, room);
   }
 
   /**
@@ -856,8 +1081,8 @@ class Rooms {
       room.head = seq;
       this.#setUnread(frame.data.unread_count);
     }
-    if (next) this.#publish(frame, []);
-    for (const reader of readers) if (room.subscriptions.has(reader)) reader.emit(frame);
+    if (next && room.wantedHere) this.#announce(frame);
+    for (const reader of readers) if (room.subscriptions.has(reader)) this.#give(frame, room, reader);
     if (room.behind) this.#onChange();
   }
 
@@ -878,15 +1103,31 @@ class Rooms {
     if (!room) return;
     this.all.delete(name);
     this.unacked.delete(room);
-    this.#publish({ event: "room:unsubscribed", room: name, data: { room: name, reason } }, room.subscriptions);
+    this.#publish({ event: "room:unsubscribed", room: name, data: { room: name, reason } }, room);
+    for (const subscription of room.subscriptions) room.remove(subscription);
   }
 
-  /** @param {Frame} frame @param {Iterable<Subscription>} subscriptions */
-  #publish(frame, subscriptions) {
-    const readers = [...subscriptions];
+  /** @param {Frame} frame @param {Room} room */
+  #publish(frame, room) {
+    const readers = [...room.subscriptions];
+    if (room.wantedHere || readers.length === 0) this.#announce(frame);
+    for (const reader of readers) this.#give(frame, room, reader);
+  }
+
+  /** Tells the client's own listeners. @param {Frame} frame */
+  #announce(frame) {
+    if (frame.origin === this.#client.origin) return;
     // A backend may name a room's event "state". It must not pass for the client's own.
     this.#client.emit(frame, CLIENT_EVENTS.has(frame.event) ? ["*"] : undefined);
-    for (const reader of readers) reader.emit(frame);
+  }
+
+  /**
+   * A page has already shown a change of its own, unless the event is among the latest that it has asked for.
+   * @param {Frame} frame @param {Room} room @param {Subscription} reader
+   */
+  #give(frame, room, reader) {
+    const isHistory = (frame.seq ?? Infinity) <= (room.history.get(reader) ?? 0);
+    if (frame.origin !== this.#client.origin || isHistory || room.lent.has(reader)) reader.emit(frame);
   }
 
   /** @param {unknown} count */
@@ -924,6 +1165,7 @@ class Socket {
    * @param {object} hooks
    * @param {() => {cursors: Cursors}} hooks.authData What `auth` carries besides the token.
    * @param {(frame: Frame, link: Link) => void} hooks.onConnected
+   * @param {(frame: Frame) => void} hooks.onOpened Called with `connected` again, after its opening frames.
    * @param {(frame: Frame) => void} hooks.onFrame
    * @param {(error: BelfryError) => void} hooks.onError Hears of an error that answers no command.
    * @param {(error: BelfryError) => void} hooks.onLost Must call `hangUp`.
@@ -937,21 +1179,18 @@ class Socket {
     this.#hooks = hooks;
   }
 
-  /** Whether a command waits for its answer. */
-  get busy() {
-    return this.#requests.size > 0;
-  }
-
-  /** @param {NonNullable<Options["WebSocket"]>} WebSocket */
-  async open(WebSocket) {
+  /** @param {() => Promise<((url: string) => any) | null>} choose Gives what makes a WebSocket or its like, or null for no link. */
+  async open(choose) {
     /** @type {Link} */
     const link = (this.link = { cursors: {}, heard: false, opening: [] });
     const lost = (/** @type {BelfryError} */ error) => this.link === link && this.#hooks.onLost(error);
     this.#expectOpening();
     try {
       const token = await this.#api.token();
+      const dial = this.link === link && (await choose());
       if (this.link !== link) return;
-      const socket = (link.socket = /** @type {WebSocket} */ (new WebSocket(this.#url)));
+      if (!dial) return this.hangUp();
+      const socket = (link.socket = /** @type {WebSocket} */ (dial(this.#url)));
       socket.onopen = () => {
         if (this.link !== link) return;
         const data = { token, ...this.#hooks.authData() };
@@ -1039,7 +1278,8 @@ class Socket {
     link.opening = null;
     this.#heartbeat = { interval: connected.data.ping_interval * 1000, timeout: connected.data.ping_timeout * 1000 };
     this.#hooks.onConnected(connected, link);
-    for (const each of opening.slice(1)) if (this.link === link) this.#hooks.onFrame(each);
+    for (const next of opening.slice(1)) if (this.link === link) this.#hooks.onFrame(next);
+    if (this.link === link) this.#hooks.onOpened(connected);
   }
 
   #expectOpening() {
@@ -1059,6 +1299,433 @@ class Socket {
     this.#pingedAt = Date.now();
     const silent = () => this.#hooks.onLost(failure("timeout", "The server went silent."));
     this.#timers.set("probe", this.#heartbeat.timeout, silent);
+  }
+}
+
+/** @typedef {{client: Belfry, timing: typeof TIMING, timers: Timers, rooms: Rooms}} RelayParts */
+/** @typedef {{channel: BroadcastChannel, origin: string, subscriptions: Map<string, Subscription>, heard: boolean}} Tab */
+
+const ROLL_CALL = 30_000;
+
+/**
+ * Plays the server for the other tabs, in the tab that holds the socket. Each room that one of them joins is one more
+ * subscription here, with a cursor of its own. All other commands go on to the server.
+ */
+class Relay {
+  #client;
+  #timers;
+  #rooms;
+  /** @type {Set<Tab>} */
+  #tabs = new Set();
+  /** @type {object | null} Null until the socket has connected. */
+  #greeting = null;
+
+  /** @param {RelayParts} parts */
+  constructor({ client, timers, rooms }) {
+    this.#client = client;
+    this.#timers = timers;
+    this.#rooms = rooms;
+  }
+
+  get inUse() {
+    return this.#tabs.size > 0;
+  }
+
+  /** @param {object} greeting */
+  open(greeting) {
+    this.#greeting = greeting;
+    for (const tab of this.#tabs) this.#welcome(tab);
+  }
+
+  /** @param {BroadcastChannel} channel The tab's own. @param {string} origin */
+  admit(channel, origin) {
+    const tab = { channel, origin, subscriptions: new Map(), heard: true };
+    this.#tabs.add(tab);
+    channel.onmessage = ({ data: { frame } }) => {
+      tab.heard = true;
+      if (frame) this.#serve(tab, frame);
+      else this.#drop(tab);
+    };
+    if (this.#greeting) this.#welcome(tab);
+    else channel.postMessage({ wait: true });
+    if (!this.#timers.has("roll call")) this.#timers.set("roll call", ROLL_CALL, () => this.#callRoll());
+  }
+
+  /** Passes on what the server sends to every socket of the user. @param {Frame} frame */
+  pass(frame) {
+    const { room, event } = frame;
+    if (!this.#greeting || event === "room:subscribed" || (room !== undefined && !isOwn(room))) return;
+    for (const tab of this.#tabs) if (!tab.subscriptions.has(room ?? "")) this.#say(tab, frame);
+  }
+
+  /**
+   * Sends a client event. The server leaves out the socket that it came from, so the tabs on it are told here.
+   * @param {{room: string, event: string, data?: object}} given @param {string} origin The sender's.
+   */
+  async publish(given, origin) {
+    const answer = await this.#client.request("room:publish", given);
+    const { room, event, data = {} } = given;
+    this.#rooms.deliver({ event: "room:client", room, origin, data: { room, event, from: this.#client.userId, data } });
+    return answer;
+  }
+
+  close() {
+    this.#timers.cancel("roll call");
+    for (const tab of this.#tabs) this.#drop(tab);
+  }
+
+  /** @param {Tab} tab */
+  #welcome({ channel }) {
+    const relayed = [...this.#rooms.all.values()].filter((room) => room.own && room.stream !== null);
+    channel.postMessage({ welcome: { ...this.#greeting, relayed: relayed.map((room) => room.name) } });
+  }
+
+  /** @param {Tab} tab @param {Frame} frame */
+  #say(tab, frame) {
+    if (this.#tabs.has(tab)) tab.channel.postMessage({ frame });
+  }
+
+  /** @param {Tab} tab @param {Frame} frame */
+  async #serve(tab, { event, data, id }) {
+    try {
+      let answer = {};
+      if (event === "ping") this.#say(tab, { event: "pong", data: {} });
+      else if (event === "wake") this.#client.wake();
+      else if (event === "subscribe:room") return this.#subscribe(tab, data, id);
+      else if (event === "unsubscribe:room") this.#unsubscribe(tab, data.room);
+      else if (event === "room:publish") answer = await this.publish(data, tab.origin);
+      else if (event !== "pong") answer = await this.#client.request(event, data);
+      if (id) this.#say(tab, { event: "ok", id, data: answer });
+    } catch (cause) {
+      const { status, code, message, fields, retryAfter: retry_after } = asError(cause);
+      if (id || status) this.#say(tab, { event: "error", id, data: { status, code, message, fields, retry_after } });
+    }
+  }
+
+  /** @param {Tab} tab @param {{room: string, after?: number, last?: number}} asked @param {string} [id] */
+  #subscribe(tab, { room: name, after, last }, id) {
+    const room = this.#rooms.named(name);
+    const subscription = this.#rooms.follow(name, last === undefined ? { after, lent: true } : { last, lent: true });
+    tab.subscriptions.get(name)?.close();
+    tab.subscriptions.set(name, subscription);
+    let confirmed = false;
+    subscription.on("*", (data, frame) => {
+      const ended = frame.event === "room:unsubscribed";
+      if (ended) tab.subscriptions.delete(name);
+      if (ended && !confirmed) {
+        this.#say(tab, { event: "error", id, data: { status: 404, code: data.reason, message: "The room was refused." } });
+      } else if (frame.event !== "room:subscribed") this.#say(tab, frame);
+    });
+    room.whenReady(subscription, () => {
+      confirmed = true;
+      const start = subscription.seq ?? 0;
+      const seq = room.history.get(subscription) ?? room.seq ?? start;
+      const data = { room: name, seq, start: last === undefined ? undefined : start };
+      subscription.seq = Math.min(start, after ?? start);
+      this.#say(tab, { event: "room:subscribed", room: name, data });
+      this.#say(tab, { event: "ok", id, data });
+    });
+  }
+
+  /** @param {Tab} tab @param {string} room */
+  #unsubscribe(tab, room) {
+    tab.subscriptions.get(room)?.close();
+    tab.subscriptions.delete(room);
+  }
+
+  /** Lets go of the rooms of a tab that has crashed or is frozen. */
+  #callRoll() {
+    for (const tab of this.#tabs) {
+      if (!tab.heard) this.#drop(tab);
+      tab.heard = false;
+      this.#say(tab, { event: "ping", data: {} });
+    }
+    if (this.inUse) this.#timers.set("roll call", ROLL_CALL, () => this.#callRoll());
+  }
+
+  /** @param {Tab} tab */
+  #drop(tab) {
+    this.#tabs.delete(tab);
+    for (const subscription of tab.subscriptions.values()) subscription.close();
+    tab.channel.postMessage({ dropped: true });
+    tab.channel.close();
+  }
+}
+
+/**
+ * Stands in for a WebSocket in a tab that uses another tab's. The other end is a `Relay`.
+ *
+ * It logs in with one poll, so the server checks this tab's own login and sends what it has missed. The relay's
+ * frames start before that poll and are kept back until its answer, so none can fall between the two.
+ */
+class RelayedSocket {
+  onopen = () => {};
+  /** @type {(message: {data: string}) => void} */
+  onmessage = () => {};
+
+  #channel;
+  #api;
+  #timing;
+  #onLost;
+  #closed = new AbortController();
+  /** @type {any} What the relay has said about its socket. */
+  #welcome = null;
+  /** @type {Frame[] | null} */
+  #keptBack = [];
+
+  /**
+   * @param {BroadcastChannel} channel
+   * @param {{api: Api, timing: typeof TIMING}} parts
+   * @param {(error: BelfryError) => void} onLost
+   */
+  constructor(channel, { api, timing }, onLost) {
+    this.#channel = channel;
+    this.#api = api;
+    this.#timing = timing;
+    this.#onLost = onLost;
+    channel.onmessage = ({ data: { frame, welcome, dropped } }) => {
+      if (dropped) onLost(failure("connection_lost", "The shared socket has closed."));
+      if (frame) this.#keptBack ? this.#keptBack.push(frame) : this.#receive(frame);
+      if (!welcome) return;
+      this.#welcome = welcome;
+      this.onopen();
+    };
+  }
+
+  /** The token in `auth` never leaves this tab. @param {string} text */
+  send(text) {
+    const frame = JSON.parse(text);
+    if (frame.event !== "auth") this.#channel.postMessage({ frame });
+    else if (this.#keptBack) this.#logIn(frame.data).catch((cause) => this.#onLost(asError(cause)));
+    else this.#receive({ event: "ok", id: frame.id, data: {} });
+  }
+
+  close() {
+    if (this.#closed.signal.aborted) return;
+    this.#closed.abort();
+    this.#channel.postMessage({ dropped: true });
+    this.#channel.close();
+  }
+
+  /** @param {{cursors: Cursors, epoch?: string}} auth */
+  async #logIn({ cursors, epoch }) {
+    const { events, ...answer } = await this.#api.call("POST", "/sync", { cursors, epoch }, { signal: this.#closed.signal });
+    if (answer.epoch !== this.#welcome.epoch) throw failure("connection_lost", "The database has been restored.");
+    const seconds = this.#timing.tab / 1000;
+    const link = { ping_interval: seconds, ping_timeout: seconds, expires_in: null, opening_frames: events.length };
+    const frames = [{ event: "connected", data: { ...answer, ...this.#welcome, ...link } }, ...events, ...(this.#keptBack ?? [])];
+    this.#keptBack = null;
+    for (const frame of frames) this.#receive(frame);
+  }
+
+  /** @param {Frame} frame */
+  #receive(frame) {
+    this.onmessage({ data: JSON.stringify(frame) });
+  }
+}
+
+/**
+ * Lets the tabs of one user on one server share a socket, by choosing the one that holds it.
+ *
+ * The holder has a Web Lock for as long as it has the socket, so the others learn of its end even after a crash. A
+ * frozen tab keeps its lock. So the lock's name ends in a number, its term, and the highest term counts: of all the
+ * tabs that try to take over from a silent one, exactly one gets the next term.
+ */
+class Tabs {
+  /** @type {Relay | null} Set while this tab holds the socket. */
+  relay = null;
+  /** Whether this tab's link goes through another tab. */
+  following = false;
+  /** Whether this tab shares nothing. */
+  alone = false;
+
+  #parts;
+  #hooks;
+  #prefix;
+  /** @type {BroadcastChannel | null} All of the user's tabs listen to it. */
+  #channel = null;
+  #link = new AbortController();
+  /** The term that this tab holds, or 0. */
+  #term = 0;
+  /** The lock of the holder that this tab has followed last, and the lock of one that is not worth following. */
+  #followed = "";
+  #givenUp = "";
+
+  /** Guests have no limit of sockets, and a server that renders pages has no tabs. @param {Options} options */
+  static canShare({ share = true, guest, WebSocket }) {
+    const isBrowser = globalThis.document && globalThis.BroadcastChannel && globalThis.navigator?.locks;
+    return Boolean(share && !guest && WebSocket && isBrowser);
+  }
+
+  /**
+   * @param {RelayParts & {url: string, api: Api}} parts
+   * @param {Options} options
+   * @param {object} hooks
+   * @param {(error: BelfryError) => void} hooks.onLost Hears why the link, or the socket behind it, has ended.
+   * @param {() => void} hooks.onLeft Hears that the holder has given up a socket that was sound.
+   * @param {() => void} hooks.onOffer Hears that another tab has a socket.
+   */
+  constructor(parts, { token, ack }, hooks) {
+    this.#parts = parts;
+    this.#hooks = hooks;
+    // The number is that of the messages between tabs, so that tabs of different releases keep apart if they change.
+    this.#prefix = `belfry/1/${JSON.stringify([parts.url, Boolean(token), ack !== false])}`;
+  }
+
+  /** Whether another tab uses the same socket. */
+  get shared() {
+    return this.following || Boolean(this.relay?.inUse);
+  }
+
+  /**
+   * Gives a link through the tab that holds the socket, or null if there is no such tab.
+   * @param {boolean} mayHold Whether this tab then becomes the holder, and will open a socket.
+   */
+  async find(mayHold) {
+    const { signal } = (this.#link = new AbortController());
+    const { api } = this.#parts;
+    if (this.alone) return null;
+    if (api.userId === null) {
+      // A page that may use no storage may use no locks either.
+      const locks = await this.#held(this.#prefix).catch(() => null);
+      // With no other tab there is nothing to choose, and the socket itself says who the user is.
+      if (!locks || (locks.length === 0 && (await this.#lock(this.#prefix, signal)))) return null;
+      await api.identify();
+    }
+    for (;;) {
+      const latest = await this.#latest().catch(() => null);
+      signal.throwIfAborted();
+      if (!latest) return null;
+      this.#listen();
+      if (latest.id && latest.id !== this.#givenUp) return this.#follow(latest, signal);
+      if (!mayHold || (await this.#hold(latest.term + 1, signal))) return null;
+    }
+  }
+
+  /** Offers this tab's own socket to the others. @param {object} greeting What each of them is told about it. */
+  async offer(greeting) {
+    const { signal } = this.#link;
+    while (!this.alone && !this.relay && !signal.aborted) {
+      const latest = await this.#latest().catch(() => null);
+      if (!latest || signal.aborted) return;
+      this.#listen();
+      await this.#hold(latest.term + 1, signal);
+    }
+    if (signal.aborted || !this.relay) return;
+    this.relay.open(greeting);
+    this.#channel?.postMessage({ offered: true });
+  }
+
+  /** Stops waiting for the holder that this tab follows. The next `find` takes over from it. */
+  giveUp() {
+    if (this.following) this.#givenUp = this.#followed;
+  }
+
+  /** Tells the others that this tab gives up its socket. @param {BelfryError} [error] A reason that holds for them too. */
+  leave(error) {
+    if (!this.relay) return;
+    const reason = error && { code: error.code, message: error.message, status: error.status, close_code: error.closeCode };
+    this.#channel?.postMessage({ left: this.#parts.client.connectionId, reason });
+  }
+
+  hangUp() {
+    this.#link.abort();
+    this.relay?.close();
+    this.relay = null;
+    this.following = false;
+    this.#term = 0;
+  }
+
+  stop() {
+    this.#channel?.close();
+    this.#channel = null;
+    this.alone = false;
+  }
+
+  /** Names the user too, so that no tab ever listens where another user's frames go. */
+  get #name() {
+    return `${this.#prefix}/${JSON.stringify(this.#parts.api.userId)}/`;
+  }
+
+  #listen() {
+    if (this.#channel) return;
+    this.#channel = new BroadcastChannel(this.#name);
+    this.#channel.onmessage = ({ data }) => {
+      if (data.joining && data.term === this.#term) {
+        this.relay?.admit(new BroadcastChannel(this.#name + data.joining), data.origin);
+      } else if (this.relay) {
+        if (data.taken > this.#term) this.#hooks.onLost(failure("connection_lost", "Another tab has taken over."));
+      } else if (data.left && data.left === this.#parts.client.connectionId) {
+        this.#givenUp = this.#followed;
+        if (data.reason) this.#hooks.onLost(new BelfryError(data.reason));
+        else this.#hooks.onLeft();
+      } else if (data.offered) this.#hooks.onOffer();
+    };
+  }
+
+  /** @param {string} prefix */
+  async #held(prefix) {
+    const { held = [] } = await navigator.locks.query();
+    return held.filter(({ name }) => name?.startsWith(prefix));
+  }
+
+  async #latest() {
+    const prefix = this.#name;
+    const locks = (await this.#held(prefix)).map(({ name = "", mode, clientId }) => ({
+      term: Number(name.slice(prefix.length)),
+      // A tab that waits for the holder's end has the lock for a moment, as a shared one.
+      id: mode === "exclusive" ? `${name} ${clientId}` : "",
+    }));
+    return locks.reduce((latest, lock) => (lock.term > latest.term ? lock : latest), { term: 0, id: "" });
+  }
+
+  /** Takes a lock if it is free, until the signal. @param {string} name @param {AbortSignal} signal @returns {Promise<boolean>} */
+  #lock(name, signal) {
+    return new Promise((resolve, reject) => {
+      const keep = (/** @type {Lock | null} */ lock) => {
+        resolve(lock !== null && !signal.aborted);
+        return lock && !signal.aborted && new Promise((release) => signal.addEventListener("abort", release));
+      };
+      navigator.locks.request(name, { ifAvailable: true }, keep).catch(reject);
+    });
+  }
+
+  /** @param {number} term @param {AbortSignal} signal */
+  async #hold(term, signal) {
+    if (!(await this.#lock(this.#name + term, signal)) || signal.aborted) return false;
+    this.#term = term;
+    this.#givenUp = "";
+    this.relay = new Relay(this.#parts);
+    this.#channel?.postMessage({ taken: term });
+    return true;
+  }
+
+  /** @param {{term: number, id: string}} holder @param {AbortSignal} signal */
+  #follow({ term, id }, signal) {
+    const { client, timers, timing, api } = this.#parts;
+    const lost = (/** @type {BelfryError} */ error) => void (signal.aborted || this.#hooks.onLost(error));
+    const joining = newId();
+    const channel = new BroadcastChannel(this.#name + joining);
+    const socket = new RelayedSocket(channel, { api, timing }, lost);
+    this.following = true;
+    this.#followed = id;
+    this.#givenUp = "";
+
+    timers.set("holder", timing.tab, () => {
+      this.giveUp();
+      lost(failure("connection_lost", "The tab that holds the socket does not answer."));
+    });
+    channel.addEventListener("message", () => timers.cancel("holder"), { once: true });
+    signal.addEventListener("abort", () => {
+      timers.cancel("holder");
+      socket.close();
+    });
+    navigator.locks.request(this.#name + term, { mode: "shared", signal }, () => {}).then(
+      () => lost(failure("connection_lost", "The tab that held the socket has let go of it.")),
+      () => {},
+    );
+    this.#channel?.postMessage({ joining, term, origin: client.origin });
+    return socket;
   }
 }
 
@@ -1099,7 +1766,7 @@ class Timers {
   }
 }
 
-/** @typedef {"closed" | "connecting" | "connected" | "reconnecting" | "polling" | "replaced" | "unauthorized"} State */
+/** @typedef {"closed" | "connecting" | "connected" | "reconnecting" | "polling" | "unauthorized"} State */
 
 const SILENT_TRIES_BEFORE_PROBE = 2;
 const TRIES_BEFORE_POLLING = 10;
@@ -1109,7 +1776,10 @@ const [TOKEN_EXPIRED, FIRST_TERMINAL, REPLACED] = [4001, 4500, 4501];
 class Belfry extends Emitter {
   /** @type {string | null} */
   connectionId = null;
+  /** Give it to your backend, to publish a change that this page has shown already. Its listeners are then not told. */
+  origin = newId();
 
+  #url;
   #options;
   #timing;
   #timers = new Timers();
@@ -1121,6 +1791,10 @@ class Belfry extends Emitter {
   #joiner;
   #renewal;
   #publisher;
+  /** @type {Tabs | null} */
+  #tabs = null;
+  /** Whether a newer device has taken its place. It then opens no socket, which would displace another in turn. */
+  #displaced = false;
   /** @type {State} */
   #state = "closed";
   /** @type {AbortController | null} Set from `connect` until the client stops. */
@@ -1134,27 +1808,34 @@ class Belfry extends Emitter {
     const address = new URL(options.url ?? "/", globalThis.location?.href);
     if (!/^https?:$/.test(address.protocol)) throw new TypeError("url must start with http:// or https://.");
     if (options.guest && options.token) throw new TypeError("A guest has no token.");
-    const url = address.origin + address.pathname.replace(/\/$/, "");
+    const url = (this.#url = address.origin + address.pathname.replace(/\/$/, ""));
     this.#options = { WebSocket: globalThis.WebSocket, ...options };
     this.#timing = { ...TIMING, ...options.timing };
 
     const onChange = () => this.#reconcileSoon();
     const onError = (/** @type {BelfryError} */ error) => this.#announce("error", error);
     const onLost = (/** @type {BelfryError} */ error) => this.#lost(error);
-    const onUnauthorized = (/** @type {BelfryError} */ error) => this.#stop("unauthorized", error);
+    const onUnauthorized = (/** @type {BelfryError} */ error) => void (this.#running && this.#stop("unauthorized", error));
 
-    this.#api = new Api(url, options, this.#timing.request, onError);
+    this.#api = new Api(url, options, this.#timing.request, { onError, onUserChanged: onUnauthorized });
     this.#rooms = new Rooms(this, options.epoch ?? null, {
       onChange,
       onReceipt: (room) => this.#options.ack === false || this.#acks.add(room),
     });
     const parts = { client: this, url, timing: this.#timing, timers: this.#timers, api: this.#api, rooms: this.#rooms };
     this.#acks = new Acks(parts);
-    this.#publisher = new Publisher(parts);
+    this.#publisher = new Publisher(parts, (command) => this.#publish(command));
+    if (Tabs.canShare(this.#options)) {
+      this.#tabs = new Tabs(parts, options, { onLost, onLeft: () => this.#reconnect(), onOffer: () => this.#openIfIdle() });
+    }
     this.#socket = new Socket(parts, {
       authData: () => this.#authData(),
       onConnected: (frame, link) => this.#connected(frame, link),
-      onFrame: (frame) => this.#rooms.deliver(frame),
+      onOpened: (frame) => this.#opened(frame),
+      onFrame: (frame) => {
+        this.#tabs?.relay?.pass(frame);
+        this.#rooms.deliver(frame);
+      },
       onError,
       onLost,
     });
@@ -1164,7 +1845,7 @@ class Belfry extends Emitter {
     );
     this.#joiner = new Joiner(
       { ...parts, socket: this.#socket, poller: this.#poller },
-      { reconnect: () => this.#reconnect(), onChange, onLost },
+      { onFull: (room) => room.wantedHere && this.#goAlone(), onChange, onLost },
     );
     this.#renewal = new Renewal({ ...parts, socket: this.#socket }, { onSignedOut: onUnauthorized });
 
@@ -1184,6 +1865,11 @@ class Belfry extends Emitter {
     return this.#rooms.userId;
   }
 
+  /** Where Belfry is served, without a last slash. @returns {string} */
+  get url() {
+    return this.#url;
+  }
+
   /** @returns {number | null} */
   get unreadCount() {
     return this.#rooms.unreadCount;
@@ -1196,33 +1882,37 @@ class Belfry extends Emitter {
 
   /** The last `seq` seen in each room. Save it with `epoch` to go on later. @returns {Cursors} */
   get cursors() {
-    return Object.fromEntries(this.#rooms.wanted.map((room) => [room.name, room.seq]));
+    return Object.fromEntries(this.#rooms.wanted.filter((room) => room.wantedHere).map((room) => [room.name, room.seq]));
   }
 
   /** Connects, and stays connected until `close` or a terminal code. After either, it goes on from its cursors. */
   connect() {
     if (this.#running) return this;
     const { signal } = (this.#running = new AbortController());
-    for (const event of ["online", "offline", "pageshow"]) {
-      globalThis.addEventListener?.(event, () => this.wake(), { signal });
-    }
-    globalThis.document?.addEventListener("visibilitychange", () => document.hidden || this.wake(), { signal });
+    this.#watchPage(signal);
     this.#failures = this.#silentFailures = 0;
     this.#open();
     this.#setState("connecting");
     return this;
   }
 
-  /** Connects again if a newer device took this one's place. Safe to call on every focus. */
+  /** Opens a socket again if a newer device took this one's place. Browsers call it by themselves, on every focus. */
   resume() {
-    if (this.#state === "replaced") this.connect();
+    if (!this.#displaced) return;
+    this.#displaced = false;
+    this.#hangUp();
+    this.#open();
   }
 
   /** Tries at once instead of waiting, or checks that the socket is alive. Browsers call it by themselves. */
   wake() {
     if (!this.#running) return;
+    if (this.#state === "connected" && this.#tabs?.following) {
+      this.send("wake");
+      this.#renewal.recheck();
+    }
     if (this.#state === "connected") return this.#socket.probeSoon();
-    if (!this.#socket.link) this.#open();
+    this.#openIfIdle();
     if (this.#poller.active) this.#poller.poll();
   }
 
@@ -1232,28 +1922,16 @@ class Belfry extends Emitter {
   }
 
   /**
-   * Follows a room: from now, or from `after`, even if the client is already past it.
+   * Follows a room: from now, from `after` even if the client is already past it, or with its `last` few events.
    * @param {string} name
-   * @param {{after?: number | null}} [options]
+   * @param {{after?: number | null, last?: number | null}} [options]
+   * @returns {Subscription}
    */
-  subscribe(name, { after = null } = {}) {
-    checkPosition(name, after);
-    const room = this.#rooms.named(name);
-    if (room.stream === null && room.subscriptions.size === 0) room.seq ??= after;
-    const close = () => {
-      room.subscriptions.delete(subscription);
-      this.#reconcileSoon();
-    };
-    const publish = (/** @type {string} */ event, /** @type {object} */ data) => {
-      const joined = this.#state === "connected" && room.stream !== null && this.#rooms.all.get(name) === room;
-      if (!joined || !room.subscriptions.has(subscription)) return false;
-      this.#publisher.publish(name, event, data);
-      return true;
-    };
-    const subscription = new Subscription(name, after ?? room.seq, close, publish);
-    room.add(subscription);
-    this.#reconcileSoon();
-    return subscription;
+  subscribe(name, { after, last } = {}) {
+    return this.#rooms.follow(name, { after, last }, (event, data) => {
+      if (this.#state === "connected") this.#publisher.publish(name, event, data);
+      return this.#state === "connected";
+    });
   }
 
   /**
@@ -1287,7 +1965,7 @@ class Belfry extends Emitter {
    * @param {string} method
    * @param {string} path A path under /api/v1, such as "/chats", or a list's `next` address.
    * @param {object} [body] Sent as JSON, unless it is `FormData`.
-   * @param {{headers?: Record<string, string>, signal?: AbortSignal}} [options]
+   * @param {CallOptions} [options]
    * @returns {Promise<any>}
    */
   api(method, path, body, options = {}) {
@@ -1298,7 +1976,61 @@ class Belfry extends Emitter {
     const { WebSocket } = this.#options;
     if (!WebSocket) return this.#startPolling();
     this.#timers.cancel("retry");
-    this.#socket.open(WebSocket);
+    const mayOpen = !this.#displaced;
+    if (!mayOpen && !this.#tabs) return;
+    this.#socket.open(async () => {
+      const relayed = await this.#tabs?.find(mayOpen);
+      if (relayed) return () => relayed;
+      return mayOpen ? (url) => new WebSocket(url) : null;
+    });
+  }
+
+  #openIfIdle() {
+    if (!this.#socket.link) this.#open();
+  }
+
+  /** @param {AbortSignal} signal */
+  #watchPage(signal) {
+    /** @param {EventTarget | undefined} target @param {string[]} events @param {() => void} listener */
+    const on = (target, events, listener) => events.forEach((event) => target?.addEventListener?.(event, listener, { signal }));
+    const { document } = globalThis;
+    on(globalThis, ["online", "offline", "pageshow"], () => this.wake());
+    const comeBack = () => {
+      this.#renewal.askWhoIsSignedIn();
+      this.resume();
+    };
+    on(globalThis, ["focus"], comeBack);
+    on(document, ["resume"], () => this.wake());
+    on(document, ["visibilitychange"], () => {
+      if (document.hidden) return;
+      comeBack();
+      this.wake();
+    });
+    const stepAside = () => {
+      if (!this.#tabs?.shared && !this.#tabs?.relay) return;
+      this.#acks.send();
+      this.#tabs.leave();
+      this.#lost(failure("connection_lost", "The page has stopped running."));
+    };
+    on(globalThis, ["pagehide"], stepAside);
+    on(document, ["freeze"], stepAside);
+  }
+
+  /** @param {{room: string, event: string, data: object}} command */
+  #publish(command) {
+    const relay = this.#tabs?.relay;
+    if (!relay?.inUse) return void this.send("room:publish", command);
+    relay.publish(command, this.origin).catch((error) => error.status && this.#announce("error", error));
+  }
+
+  /** Takes a socket of its own, if the shared one has no place for this tab's rooms. */
+  #goAlone() {
+    if (!this.#tabs?.shared) return false;
+    this.#tabs.alone = true;
+    this.#tabs.leave();
+    this.connectionId = null;
+    this.#reconnect();
+    return true;
   }
 
   #authData() {
@@ -1310,20 +2042,31 @@ class Belfry extends Emitter {
   /** @param {Frame} frame @param {Link} link */
   #connected(frame, link) {
     const { data } = frame;
-    const changed = this.#rooms.changeOfUser(data);
+    const changed = this.#api.changeOfUser(data.user_id);
     if (changed) return this.#stop("unauthorized", changed);
     this.connectionId = data.connection_id;
     this.#failures = this.#silentFailures = 0;
+    this.#displaced = false;
+    this.#acks.paused = Boolean(data.relayed);
     this.#poller.stop();
-    this.#renewal.schedule(data.expires_in);
+    if (data.relayed) this.#renewal.watch();
+    else this.#renewal.schedule(data.expires_in);
     this.#rooms.joined(data, link.cursors);
     if (this.#socket.link === link) this.#setState("connected");
     if (this.#socket.link === link) this.emit(frame);
     this.#acks.send();
   }
 
+  /** @param {Frame} connected */
+  #opened({ data }) {
+    if (data.relayed) this.#rooms.relayed(data);
+    else this.#tabs?.offer({ connection_id: data.connection_id, epoch: data.epoch });
+  }
+
   #hangUp() {
     this.#socket.hangUp();
+    this.#tabs?.hangUp();
+    this.#timers.cancel("recheck");
     this.#publisher.clear();
     if (this.#state !== "connected") return;
     for (const room of this.#rooms.all.values()) room.stream = room.asked = null;
@@ -1333,18 +2076,21 @@ class Belfry extends Emitter {
   #reconnect() {
     this.#hangUp();
     this.#open();
-    this.#setState("reconnecting");
+    if (!this.#poller.active) this.#setState("reconnecting");
   }
 
   /** @param {BelfryError} error */
   #lost(error) {
     const code = error.closeCode ?? 0;
-    if (code === REPLACED) return this.#stop("replaced", error);
+    // These two are meant for the whole browser. After any other end, each tab finds out for itself.
+    if (code === REPLACED || error.code === "disconnected") this.#tabs?.leave(error);
+    if (code === REPLACED) return this.#displace(error);
     const spent = code === TOKEN_EXPIRED && typeof this.#options.token === "string";
-    if (spent || code >= FIRST_TERMINAL || error.code === "signed_out") return this.#stop("unauthorized", error);
+    if (spent || code >= FIRST_TERMINAL || (!code && this.#api.endsLogin(error))) return this.#stop("unauthorized", error);
     if (code === TOKEN_EXPIRED) this.#api.forgetToken();
 
     const wasConnected = this.#state === "connected";
+    if (wasConnected && error.code === "timeout") this.#tabs?.giveUp();
     this.#silentFailures = this.#socket.link?.heard ? 0 : this.#silentFailures + 1;
     this.#hangUp();
     const { retry, retryMax, socketWhilePolling } = this.#timing;
@@ -1360,16 +2106,29 @@ class Belfry extends Emitter {
     this.#setState("reconnecting");
   }
 
+  /** @param {BelfryError} error */
+  #displace(error) {
+    this.#hangUp();
+    this.#displaced = true;
+    this.#startPolling();
+    this.#open();
+    this.#setState("polling");
+    this.#announce("replaced", error);
+  }
+
   /** @param {State} state @param {BelfryError} [error] */
   #stop(state, error) {
+    if (error?.code !== "disconnected") this.#tabs?.leave();
     this.#hangUp();
+    this.#tabs?.stop();
+    this.#displaced = false;
     this.#poller.stop();
     this.#timers.cancelAll();
     this.#running?.abort();
     this.#running = null;
     this.#api.forgetToken();
     this.#setState(state);
-    if (error) this.#announce(state === "replaced" ? "replaced" : "auth:required", error);
+    if (error) this.#announce("auth:required", error);
   }
 
   #startPolling() {

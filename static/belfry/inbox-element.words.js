@@ -14,7 +14,6 @@ export const ENGLISH = {
   failed: "That did not work.",
   retry: "Try again",
   reconnecting: "Reconnecting…",
-  replaced: "Paused, because a newer tab or device took over.",
   unauthorized: "Sign in to see your notifications.",
 };
 
@@ -33,7 +32,6 @@ const GERMAN = {
   failed: "Das hat nicht geklappt.",
   retry: "Erneut versuchen",
   reconnecting: "Verbindung wird wiederhergestellt…",
-  replaced: "Pausiert, weil ein neuerer Tab oder ein neueres Gerät übernommen hat.",
   unauthorized: "Melde dich an, um deine Benachrichtigungen zu sehen.",
 };
 

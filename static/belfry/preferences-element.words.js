@@ -26,7 +26,6 @@ const en = {
   sameHours: "Quiet hours must start and end at different times.",
   failed: "The settings could not be loaded.",
   reconnecting: "Reconnecting…",
-  replaced: "Paused, because a newer tab or device took over.",
   unauthorized: "Sign in to change your settings.",
 };
 
@@ -57,7 +56,6 @@ const de = {
   sameHours: "Beginn und Ende der Ruhezeit müssen sich unterscheiden.",
   failed: "Die Einstellungen konnten nicht geladen werden.",
   reconnecting: "Verbindung wird wiederhergestellt…",
-  replaced: "Pausiert, weil ein neuerer Tab oder ein neueres Gerät übernommen hat.",
   unauthorized: "Melde dich an, um deine Einstellungen zu ändern.",
 };
 

@@ -7,6 +7,7 @@
 /** @import { Filter } from "./stores/notifications.js" */
 /** @import { Store } from "./stores/store.js" */
 import { createContext, createElement, useCallback, useContext, useEffect, useMemo, useRef, useState, useSyncExternalStore } from "react";
+import { sendUnsent } from "./chat/unsent.js";
 import { Belfry } from "./client.js";
 import { ChatStore } from "./stores/chat.js";
 import { NotificationsStore, UnreadStore } from "./stores/notifications.js";
@@ -29,6 +30,7 @@ import { tokenFrom } from "./token-url.js";
  */
 
 const Context = createContext(/** @type {Belfry | null | undefined} */ (undefined));
+const UNHEARD = { viewers: /** @type {Viewers | null} */ (null), refused: false, ready: false };
 const never = () => () => {};
 
 /** @param {ProviderProps} props @returns {ReactElement} */
@@ -48,10 +50,9 @@ export function BelfryProvider({ url, tokenUrl, token, userId, guest, children }
   useEffect(() => {
     if (!session) return undefined;
     const client = session.client.connect();
-    const resume = () => client.resume();
-    globalThis.addEventListener?.("focus", resume);
+    const stopWaiting = sendUnsent(client);
     return () => {
-      globalThis.removeEventListener?.("focus", resume);
+      stopWaiting();
       client.close();
     };
   }, [session]);
@@ -109,21 +110,25 @@ export function useChat(chatId) {
  * Follows a room while the component is mounted.
  * @param {string | null | undefined} name
  * @param {(frame: Frame) => void} [onEvent] Hears each of its events once. It may be a new function at each render.
- * @param {{after?: number | null}} [options] The `seq` that your data reflects.
+ * @param {{after?: number | null, last?: number | null}} [options] The `seq` that your data reflects, or while there is
+ *   none, how many of the latest events to start with.
  */
-export function useRoom(name, onEvent, { after = null } = {}) {
+export function useRoom(name, onEvent, { after = null, last = null } = {}) {
   const client = useBelfry();
   // The position outlives a subscription, since React may stop an effect and start it again.
-  const room = useMemo(() => ({ after, subscription: /** @type {Subscription | null} */ (null) }), [client, name, after]);
-  const [heard, setHeard] = useState({ room, viewers: /** @type {Viewers | null} */ (null), refused: false });
+  const room = useMemo(() => ({ after, subscription: /** @type {Subscription | null} */ (null) }), [client, name, after, last]);
+  const [heard, setHeard] = useState({ room, ...UNHEARD });
   const listener = useRef(onEvent);
   useEffect(() => void (listener.current = onEvent));
   useEffect(() => {
     if (!client || !name) return undefined;
-    const subscription = (room.subscription = client.subscribe(name, { after: room.after }));
+    const subscription = (room.subscription = client.subscribe(name, room.after === null ? { last } : { after: room.after }));
+    const hear = (/** @type {Partial<typeof UNHEARD>} */ news) =>
+      setHeard((before) => ({ ...(before.room === room ? before : UNHEARD), ...news, room }));
+    subscription.ready.then((ready) => ready && hear({ ready }));
     subscription.on("*", (_, frame) => {
-      const refused = frame.event === "room:unsubscribed";
-      if (refused || frame.event === "room:viewers") setHeard({ room, viewers: refused ? null : subscription.viewers, refused });
+      if (frame.event === "room:unsubscribed") hear({ ...UNHEARD, refused: true });
+      if (frame.event === "room:viewers") hear({ viewers: subscription.viewers });
       listener.current?.(frame);
     });
     return () => {
@@ -135,6 +140,6 @@ export function useRoom(name, onEvent, { after = null } = {}) {
     (/** @type {string} */ event, /** @type {object} */ data = {}) => room.subscription?.publish(event, data) ?? false,
     [room],
   );
-  const { viewers, refused } = heard.room === room ? heard : { viewers: null, refused: false };
-  return { viewers, refused, publish };
+  const { viewers, refused, ready } = heard.room === room ? heard : UNHEARD;
+  return { viewers, refused, ready, publish };
 }

@@ -26,8 +26,4 @@ export function showConnection(belfry) {
       show(state);
     }
   });
-
-  banner.querySelector("button")?.addEventListener("click", () => belfry.resume());
-  addEventListener("focus", () => belfry.resume());
-  document.addEventListener("visibilitychange", () => document.hidden || belfry.resume());
 }

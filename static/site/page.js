@@ -14,7 +14,7 @@ export { announce, toast, toastFailure } from "./toasts.js";
 /** Empty for a visitor, whose client never connects. */
 export const userId = document.body.dataset.user ?? "";
 
-export const belfry = new Belfry({ url: root.href, device: device(), platform: platform() });
+export const belfry = new Belfry({ url: root.href, userId: userId || undefined, device: device(), platform: platform() });
 
 if (userId) {
   showConnection(belfry);

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import test from "node:test";
-import { ME, collect, connected, gaps, polled, seqs, stage, stored } from "./stage.js";
+import { ME, collect, connected, gaps, polled, refusal, seqs, stage, stored } from "./stage.js";
 
 const { deepEqual, equal, ok, rejects } = assert;
 const closing = (close_code, more) => ({
@@ -123,25 +123,59 @@ for (const code of [1000, 1006, 4002, 4003, 4004, 4005, 4006]) {
   });
 }
 
-for (const [code, state, event] of [
-  [4001, "unauthorized", "auth:required"],
-  [4500, "unauthorized", "auth:required"],
-  [4501, "replaced", "replaced"],
-  [4502, "unauthorized", "auth:required"],
-  [4503, "unauthorized", "auth:required"],
-]) {
+for (const code of [4001, 4500, 4502, 4503]) {
   test(`close code ${code} stops a client with a fixed token`, async (t) => {
     const w = await connected(t, { token: "fixed" });
-    const errors = collect(w.client, event);
+    const errors = collect(w.client, "auth:required");
     await w.say(closing(code));
     await w.drop(1006);
     w.client.wake();
     await w.pass(60_000);
-    deepEqual([w.client.state, errors.map((error) => error.closeCode), w.sockets.length], [state, [code], 1]);
+    deepEqual([w.client.state, errors.map((error) => error.closeCode), w.sockets.length], ["unauthorized", [code], 1]);
     w.client.resume();
-    equal(w.client.state, state === "replaced" ? "connecting" : state);
+    equal(w.client.state, "unauthorized");
   });
 }
+
+test("a displaced client polls, and opens a socket only when it is resumed", async (t) => {
+  const w = await connected(t);
+  const [errors, heard] = [collect(w.client, "replaced"), seqs(w.client)];
+  w.http = async () => polled([stored(ME, 1)], { [ME]: 1 });
+  await w.say(closing(4501));
+  w.client.wake();
+  await w.pass(60_000);
+  deepEqual([w.client.state, errors.map((error) => error.closeCode), heard, w.sockets.length], ["polling", [4501], [1], 1]);
+  w.client.resume();
+  await w.accept({ [ME]: 1 });
+  deepEqual(w.states, ["connecting", "connected", "polling", "connected"]);
+});
+
+const jwt = (claims) => `h.${Buffer.from(JSON.stringify(claims)).toString("base64url")}.s`;
+
+for (const [first, second, asked, outcome] of [
+  [{ sub: "7" }, { sub: "7", n: 2 }, [], "connected"],
+  [{ sub: "auth0|a" }, { sub: "auth0|a", n: 2 }, [], "connected"],
+  [{ sub: "7" }, { sub: "8" }, ["8"], "unauthorized"],
+  [{ uid: "7" }, { uid: "7", n: 2 }, ["7"], "connected"],
+  [{ uid: "7" }, { uid: "8" }, ["8"], "unauthorized"],
+]) {
+  test(`a call with the new token ${JSON.stringify(second)} leaves the client ${outcome}`, async (t) => {
+    const tokens = [jwt(first), jwt(second)];
+    const w = await connected(t, { token: () => tokens.shift() });
+    w.http = async ({ url, headers }) => {
+      if (headers.Authorization.endsWith(jwt(first))) return refusal(401, "token_expired");
+      return { body: url.endsWith("/me") ? { id: asked[0] } : "private" };
+    };
+    const answer = await w.client.api("GET", "/notifications").catch((error) => error.code);
+    deepEqual([w.client.state, answer], [outcome, outcome === "connected" ? "private" : "user_changed"]);
+    equal(w.calls.filter(({ url }) => url.endsWith("/me")).length, asked.length);
+  });
+}
+
+test("a page that was made for one user does not connect as another", async (t) => {
+  const w = await connected(t, { userId: 8, token: undefined, greeting: { unread_count: 5 } });
+  deepEqual([w.client.state, w.client.unreadCount], ["unauthorized", null]);
+});
 
 for (const way of ["socket", "poll"]) {
   test(`a ${way} that answers for another user stops the client`, async (t) => {

@@ -83,20 +83,54 @@ test("a rate-limited subscribe is repeated after retry_after, unnoticed", async 
   deepEqual([gaps(w.frames("subscribe:room")), ends], [[3000], []]);
 });
 
-test("subscribes keep to a fifth of the user's limit", async (t) => {
+test("a socket's worth of rooms is joined at once, and more keep to this device's share of the limit", async (t) => {
   const w = await connected(t);
-  for (let post = 0; post < 5; post++) w.client.subscribe(`post:${post}`);
+  for (let post = 0; post < 52; post++) w.client.subscribe(`post:${post}`);
   await w.pass(3000);
-  deepEqual(gaps(w.frames("subscribe:room")), [0, 0, 0, 2600]);
+  deepEqual([gaps(w.frames("subscribe:room")), w.sockets.length], [[...Array(49).fill(0), 210, 210], 1]);
 });
 
-test("many rooms at once are joined by a new socket", async (t) => {
+test("each page's rooms are asked for at once, and are ready with the answer", async (t) => {
   const w = await connected(t);
-  const rooms = Object.fromEntries(Array.from({ length: 30 }, (_, post) => [`post:${post}`, 3]));
-  for (const room in rooms) w.client.subscribe(room, { after: 3 });
-  await w.accept(rooms);
-  deepEqual(w.sent("auth")[0].cursors, { [ME]: 0, ...rooms });
-  deepEqual(w.sockets.flatMap((socket) => socket.sent).map((frame) => frame.event), ["auth", "auth"]);
+  for (let page = 0; page < 30; page++) {
+    const rooms = Array.from({ length: 5 }, (_, index) => w.client.subscribe(`task:${page}.${index}`));
+    let ready = 0;
+    for (const room of rooms) room.ready.then((isReady) => (ready += isReady));
+    await w.pass();
+    deepEqual([w.sent("subscribe:room").length, ready], [5 * (page + 1), 0]);
+    await w.say(...rooms.map(({ room }) => notice("room:subscribed", room, { seq: 0 })));
+    await w.say(...w.socket.sent.map(({ id }) => ({ event: "ok", id })));
+    equal(ready, 5);
+    await w.pass(3000);
+    for (const room of rooms) room.close();
+  }
+  deepEqual(w.states, ["connecting", "connected"]);
+});
+
+test("a subscription that is refused or closed first is never ready, and one to a joined room is at once", async (t) => {
+  const w = stage(t);
+  const [refused, closed, early] = ["post:1", "post:2", POST].map((room) => w.client.subscribe(room));
+  closed.close();
+  w.client.connect();
+  await w.accept({ [POST]: 3 }, { refused: ["post:1"] });
+  const late = w.client.subscribe(POST);
+  await w.pass();
+  deepEqual(await Promise.all([refused, closed, early, late].map(({ ready }) => ready)), [false, false, true, true]);
+});
+
+test("a page's own change moves the cursor and tells nobody, unless it is among the last that were asked for", async (t) => {
+  const w = await connected(t, { cursors: { [POST]: 0 }, rooms: { [POST]: 0 } });
+  const own = { ...stored(POST, 1), origin: w.client.origin };
+  const board = w.client.subscribe(POST);
+  const heard = [collect(w.client, "note"), collect(board, "note")];
+  await w.say(own, { ...own, seq: undefined }, { ...stored(POST, 2, "note", "theirs"), origin: "other" });
+  deepEqual([heard, board.seq, w.sent("subscribe:room")], [[["theirs"], ["theirs"]], 2, []]);
+
+  const [one, five] = [1, 5].map((last) => seqs(w.client.subscribe(POST, { last })));
+  await w.pass();
+  deepEqual(w.sent("subscribe:room"), [{ room: POST, after: 2, last: 5 }]);
+  await w.say(notice("room:subscribed", POST, { seq: 2, start: 0 }), own, stored(POST, 2), { ...own, seq: 3 }, stored(POST, 4));
+  deepEqual([one, five, heard[1].length], [[2, 4], [1, 2, 4], 2]);
 });
 
 test("cursors that do not fit in auth are caught up afterwards", async (t) => {
@@ -213,6 +247,8 @@ test("a malformed room or position is refused at the call", (t) => {
   throws(() => client.subscribe("42"), /kind:id/);
   throws(() => client.subscribe(POST, { after: "3" }), /whole number/);
   throws(() => client.subscribe(POST, { after: NaN }), /whole number/);
+  for (const last of [101, -1, "1"]) throws(() => client.subscribe(POST, { last }), /0 to 100/);
+  throws(() => client.subscribe(POST, { after: 1, last: 1 }), /not both/);
   equal(Object.keys(client.cursors).length, 0);
 });
 

@@ -31,7 +31,7 @@ export function collect(source, event) {
   return heard;
 }
 
-function useFakeClock(t) {
+export function useFakeClock(t) {
   const timers = new Set();
   let now = 0;
   t.mock.method(Date, "now", () => now);

@@ -48,15 +48,17 @@ def test_a_deactivated_user_is_stopped(any_site, device):
     polling.expect_state("unauthorized")
 
 
-def test_a_replaced_device_waits_and_resumes_with_nothing_missed(any_site, device):
+def test_a_replaced_device_polls_and_resumes_with_nothing_missed(any_site, device):
     person, room = any_site.new_user(), new_room(any_site)
     oldest = device(any_site, person, cursors={room: 0})
     for _ in range(5):
         any_site.connect(person)
-    oldest.expect_state("replaced")
+    oldest.expect_state("polling")
     last = publish(any_site, room, 3)
+    oldest.expect_seqs(room, 1, last)
 
     oldest.call("resume")
 
-    oldest.expect_seqs(room, 1, last)
-    assert oldest.heard("state") == ["connecting", "connected", "replaced", "connecting", "connected"]
+    oldest.expect_state("connected")
+    oldest.expect_seqs(room, 1, publish(any_site, room))
+    assert oldest.heard("state") == ["connecting", "connected", "polling", "connected"]

@@ -65,9 +65,9 @@ def test_bucket_is_for_each_user_and_command_and_outlives_the_socket(strict_site
     ada, room = strict_site.new_user(), new_room(strict_site)
     socket = strict_site.connect(ada)
 
-    answers = [socket.call("subscribe:room", {"room": room}) for _ in range(101)]
+    answers = [socket.call("subscribe:room", {"room": room}) for _ in range(251)]
 
-    assert [answer["event"] for answer in answers] == ["ok"] * 100 + ["error"]
+    assert [answer["event"] for answer in answers] == ["ok"] * 250 + ["error"]
     assert answers[-1]["data"]["status"] == 429
     assert answers[-1]["data"]["retry_after"] > 0
     assert socket.call("ping")["event"] == "ok"

@@ -66,7 +66,7 @@ def test_guests_have_places_of_their_own(start_site):
             "BELFRY_MAX_GUESTS": 3,
             "BELFRY_MAX_GUESTS_PER_ADDRESS": 2,
             "BELFRY_TRUSTED_PROXIES": "127.0.0.1",
-            "BELFRY_GUEST_BURST": 2,
+            "BELFRY_GUEST_BURST": 4,
             "BELFRY_GUEST_RATE": 0.01,
         },
     )

@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.realtime.stage import connections_of
 from tests.site.browsing import badge, banner, messages, open_live, tell
 
 pytestmark = pytest.mark.browser
@@ -60,23 +61,44 @@ def test_polling_takes_over_when_sockets_are_blocked(site, new_page):
     expect(badge(page)).to_have_text("1")
 
 
-def test_newer_tab_pauses_the_older_and_a_restart_loses_nothing(start_site, new_page):
+def test_the_sites_tabs_share_a_socket_and_never_show_the_next_user(site, new_page):
+    ada, bob = site.new_user("ada"), site.new_user("bob")
+    first = open_live(new_page(site, ada, allow="401"), "/inbox/")
+    tabs = [first, *(open_live(first.context.new_page(), "/settings/") for _ in range(6))]
+    for message in "123":
+        tell(site, ada, message)
+    for tab in tabs:
+        expect(badge(tab)).to_have_text("3")
+    assert len(connections_of(site, ada)) == 1
+
+    for tab in tabs[1:]:
+        tab.close()
+    first.context.add_cookies(new_page(site, bob).context.cookies())
+    call = """import("/static/site/page.js")
+        .then(({ belfry }) => belfry.api("GET", "/me")).catch(({ code }) => code)"""
+    with first.expect_navigation():
+        assert first.evaluate(call) == "user_changed"
+    expect(first.locator("body")).to_have_attribute("data-user", bob.id)
+
+
+def test_a_displaced_browser_polls_and_a_restart_loses_nothing(start_site, new_page):
     site = start_site(env={"BELFRY_MAX_CONNECTIONS_PER_USER": "1"})
     ada = site.new_user("ada")
     older = open_live(new_page(site, ada, allow=NETWORK_ERRORS), "/inbox/")
-    newer = open_live(older.context.new_page(), "/inbox/")
-    expect(banner(older)).to_contain_text("newer tab")
-    tell(site, ada, "While paused")
+    newer = open_live(new_page(site, ada), "/inbox/")
+    expect(banner(older)).to_contain_text("every few seconds")
+    tell(site, ada, "While polling")
+    expect(messages(older)).to_have_text(["While polling"])
     newer.close()
 
     older.evaluate("dispatchEvent(new Event('focus'))")
-    expect(messages(older)).to_have_text(["While paused"])
+    expect(older.locator("body")).to_have_attribute("data-connection", "connected")
 
     site.webs[0].kill()
     expect(banner(older)).to_contain_text("Reconnecting")
     site.webs[0].start()
     tell(site, ada, "After the restart")
-    expect(messages(older)).to_have_text(["After the restart", "While paused"])
+    expect(messages(older)).to_have_text(["After the restart", "While polling"])
     expect(older.locator("body")).to_have_attribute("data-connection", "connected")
     expect(banner(older)).to_have_count(0)
 

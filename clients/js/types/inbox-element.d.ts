@@ -13,7 +13,6 @@ export class BelfryInbox extends BelfryElement<{
     failed: string;
     retry: string;
     reconnecting: string;
-    replaced: string;
     unauthorized: string;
 }> {
     constructor();

@@ -14,7 +14,6 @@ export namespace ENGLISH {
     let failed: string;
     let retry: string;
     let reconnecting: string;
-    let replaced: string;
     let unauthorized: string;
 }
 export namespace LANGUAGES {

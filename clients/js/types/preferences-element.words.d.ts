@@ -28,7 +28,6 @@ declare namespace en {
     let sameHours: string;
     let failed: string;
     let reconnecting: string;
-    let replaced: string;
     let unauthorized: string;
 }
 /** @type {typeof en} */

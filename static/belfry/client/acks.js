@@ -9,6 +9,9 @@ const ACK_DOUBT = 60_000; // a link may have been dead for this long before it i
 
 /** Tells the server how far this device has got in the user's room and chats. */
 export class Acks {
+  /** Set while another tab acknowledges. What waits here is sent if this tab takes over from that one. */
+  paused = false;
+
   #client;
   #timing;
   #timers;
@@ -34,7 +37,7 @@ export class Acks {
   }
 
   send() {
-    if (this.#client.state !== "connected" || this.#rooms.unacked.size === 0) return;
+    if (this.paused || this.#client.state !== "connected" || this.#rooms.unacked.size === 0) return;
     for (const room of this.nextBatch()) {
       this.#client.send("ack", { room: room.name, seq: room.seq });
       room.ackedAt = Date.now();

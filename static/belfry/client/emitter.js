@@ -1,4 +1,4 @@
-/** @typedef {{event: string, data: any, room?: string, seq?: number, id?: string}} Frame */
+/** @typedef {{event: string, data: any, room?: string, seq?: number, origin?: string, id?: string}} Frame */
 /** @typedef {(data: any, frame: Frame) => void} Listener */
 
 export class Emitter {

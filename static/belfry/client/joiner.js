@@ -8,7 +8,7 @@
 /** @import { Timers } from "./timers.js" */
 import { asError } from "./errors.js";
 
-const SUBSCRIBE_BURST = 4;
+const SUBSCRIBE_BURST = 50;
 
 /** Joins, rewinds and leaves rooms on the server. */
 export class Joiner {
@@ -26,7 +26,7 @@ export class Joiner {
    * @param {{client: Belfry, timing: typeof TIMING, timers: Timers, rooms: Rooms, socket: Socket,
    *   poller: Poller}} parts
    * @param {object} hooks
-   * @param {() => void} hooks.reconnect Replaces the socket at once.
+   * @param {(room: Room) => boolean} hooks.onFull Hears that the socket has no place for a room. True if it finds another.
    * @param {() => void} hooks.onChange Called when `reconcile` should run again.
    * @param {(error: BelfryError) => void} hooks.onLost Hears that the socket has stopped answering.
    */
@@ -45,6 +45,7 @@ export class Joiner {
     const { state } = this.#client;
     const work = [];
     for (const room of this.#rooms.all.values()) {
+      if (state === "connected" || state === "polling") room.settle();
       if (room.asked) continue;
       if (!room.wanted && (state !== "connected" || room.stream === null)) this.#rooms.all.delete(room.name);
       else if (!room.wanted) work.unshift(room); // leaving first frees places
@@ -52,21 +53,16 @@ export class Joiner {
     }
     if (work.length === 0 || (state !== "connected" && state !== "polling")) return;
 
-    const { subscribe, rejoin } = this.#timing;
+    const { subscribe } = this.#timing;
     const now = Date.now();
     const debt = Math.max(this.#restedAt - now, 0);
     const allowed = Math.max(Math.floor(SUBSCRIBE_BURST - debt / subscribe), 0);
     const spend = (/** @type {number} */ count) => (this.#restedAt = now + debt + count * subscribe);
     if (state === "polling") {
-      if (this.#poller.busy || !allowed) return;
+      if (this.#poller.busy) return;
+      if (!allowed) return this.#timers.set("pace", subscribe, () => this.reconcile());
       spend(1);
       return void this.#poller.poll();
-    }
-    // Cursors in `auth` are free, so a new socket is much quicker than a long queue of subscribes.
-    const joins = work.filter((room) => room.wanted).length;
-    if (joins > 0 && work.length > allowed + 1 && !this.#socket.busy && !this.#timers.has("rejoin")) {
-      this.#timers.set("rejoin", rejoin, () => this.#hooks.onChange());
-      return this.#hooks.reconnect();
     }
     const batch = work.slice(0, allowed);
     spend(batch.length);
@@ -77,12 +73,12 @@ export class Joiner {
 
   /** Joins, rewinds or leaves a room. @param {Room} room */
   async #change(room) {
-    const { name, wanted, cursor: after } = room;
+    const { name, wanted, cursor: after, last } = room;
     const { link } = this.#socket;
     try {
       if (wanted) {
-        room.asked = { after };
-        await this.#client.request("subscribe:room", { room: name, after: after ?? undefined });
+        room.asked = { after, last };
+        await this.#client.request("subscribe:room", { room: name, after: after ?? undefined, last: last ?? undefined });
       } else {
         this.#rooms.all.delete(name);
         await this.#client.request("unsubscribe:room", { room: name });
@@ -93,6 +89,7 @@ export class Joiner {
       room.asked = null;
       // Only a refusal is final. With no answer, the server's side is unknown, and a new socket settles it.
       if (error.code === "timeout") return this.#hooks.onLost(error);
+      if (error.code === "too_many_subscriptions" && this.#hooks.onFull(room)) return;
       if (!error.retryable || (error.status === 429 && !error.retryAfter)) {
         return wanted ? this.#rooms.refuse(name, error.code) : undefined;
       }

@@ -5,6 +5,8 @@
  * @property {string | URL} [url] Where Belfry is served, with its path if it has one. By default, the page's origin.
  * @property {string | (() => string | null | Promise<string | null>)} [token] An access token, or a function
  *   that fetches a new one (null: signed out). Without it, the site's cookie is used.
+ * @property {string | number} [userId] Whom the page was made for. The client stops if it finds anyone else signed in.
+ * @property {boolean} [share] Whether a browser's tabs share one socket. True by default.
  * @property {boolean} [guest] Follows open rooms without a login.
  * @property {string | (() => string)} [csrfToken] For cookie logins. By default, the cookie `belfry_csrftoken`,
  *   or else `csrftoken`.
@@ -29,10 +31,12 @@ export const TIMING = {
   pollMax: 30_000,
   socketWhilePolling: 15_000,
   ack: 1000,
-  // A user's five devices share 20 subscribes at once and 2 a second. This is a little under a fifth.
-  subscribe: 2600,
-  // The least time between two reconnections made to join many rooms at once.
-  rejoin: 10_000,
+  // The time between subscribes, once a burst is spent. The server allows each device 5 a second.
+  subscribe: 210,
+  // How long the tab that holds the socket may take to answer, before another takes over.
+  tab: 2000,
+  // How often a tab that uses another's socket has its own login checked.
+  recheck: 60_000,
   // The time between client events, once a burst is spent. The server allows a user 30 a second.
   publish: 50,
 };

@@ -65,19 +65,21 @@ export class Poller {
     this.#timers.cancel("poll");
     const { signal } = (this.#poll = new AbortController());
     const cursors = this.#rooms.cursorsToSend();
+    const lasts = this.#rooms.lastsToSend();
+    const last = Object.keys(lasts).length ? lasts : undefined;
     const acked = this.#acks.nextBatch();
     const acks = Object.fromEntries(acked.map((room) => [room.name, room.seq]));
     let wait;
     try {
-      const body = { guest: this.#api.guest, cursors, acks, epoch: this.#client.epoch ?? undefined };
+      const body = { guest: this.#api.guest, cursors, last, acks, epoch: this.#client.epoch ?? undefined };
       const answer = await this.#client.api("POST", "/sync", body, { signal });
       if (signal.aborted) return;
       if (!Array.isArray(answer?.events)) throw failure("bad_answer", "The answer did not come from Belfry.");
-      const changed = this.#rooms.changeOfUser(answer);
+      const changed = this.#api.changeOfUser(answer.user_id);
       if (changed) throw changed;
       this.#hooks.onAnswer();
       for (const room of acked) this.#rooms.unacked.delete(room);
-      this.#rooms.joined(answer, cursors);
+      this.#rooms.joined(answer, cursors, lasts);
       if (!signal.aborted) this.#hooks.onState("polling");
       for (const frame of answer.events) if (!signal.aborted) this.#rooms.deliver(frame);
       this.#delay = this.#timing.poll;
@@ -85,9 +87,7 @@ export class Poller {
     } catch (cause) {
       if (signal.aborted) return;
       const error = asError(cause);
-      if (error.status === 401 && !(error.code === "token_expired" && this.#api.renewable)) {
-        return this.#hooks.onUnauthorized(error);
-      }
+      if (this.#api.endsLogin(error)) return this.#hooks.onUnauthorized(error);
       this.#delay = Math.min(this.#delay * 1.5, this.#timing.pollMax);
       wait = Math.max(this.#delay, (error.retryAfter ?? 0) * 1000);
       this.#hooks.onState("reconnecting");

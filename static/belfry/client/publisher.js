@@ -1,4 +1,3 @@
-/** @import { Belfry } from "./belfry.js" */
 /** @import { TIMING } from "./options.js" */
 /** @import { Timers } from "./timers.js" */
 import { BelfryError } from "./errors.js";
@@ -9,7 +8,7 @@ const PUBLISH_BYTES = 60 * 1024; // what surely fits in a frame; the server's ow
 
 /** Keeps client events within the server's limit, so that a page may publish on every mouse move. */
 export class Publisher {
-  #client;
+  #write;
   #timing;
   #timers;
   /** @type {Map<string, object>} Of each room and name, only the latest waits. */
@@ -17,9 +16,9 @@ export class Publisher {
   /** When the allowance is whole again. */
   #restedAt = 0;
 
-  /** @param {{client: Belfry, timing: typeof TIMING, timers: Timers}} parts */
-  constructor({ client, timing, timers }) {
-    this.#client = client;
+  /** @param {{timing: typeof TIMING, timers: Timers}} parts @param {(command: any) => void} write Sends one. */
+  constructor({ timing, timers }, write) {
+    this.#write = write;
     this.#timing = timing;
     this.#timers = timers;
   }
@@ -47,7 +46,7 @@ export class Publisher {
       if (wait > 0) return this.#timers.set("publish", wait, () => this.#send());
       this.#restedAt = Math.max(this.#restedAt, now) + gap;
       this.#waiting.delete(key);
-      this.#client.send("room:publish", data);
+      this.#write(data);
     }
   }
 }

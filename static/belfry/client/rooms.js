@@ -1,10 +1,11 @@
-/** @import { Emitter, Frame } from "./emitter.js" */
-/** @import { Cursors, Subscription } from "./room.js" */
-import { BelfryError } from "./errors.js";
+/** @import { Belfry } from "./belfry.js" */
+/** @import { Frame } from "./emitter.js" */
+/** @import { Cursors } from "./room.js" */
 import { byteLength } from "./json.js";
-import { isOwn, Room } from "./room.js";
+import { checkLast, checkPosition, isOwn, Room, Subscription } from "./room.js";
 
 const CURSOR_BYTES = 240 * 1024; // leaves room for the token in the 256 KB of the first frame
+const LASTS_AT_ONCE = 50;
 const CLIENT_EVENTS = new Set(["state", "unread", "auth:required", "replaced", "error"]);
 
 /** Where each room stands, and who gets which frame. It knows no socket and no clock. */
@@ -29,7 +30,7 @@ export class Rooms {
   #hadPending = false;
 
   /**
-   * @param {Emitter} client
+   * @param {Belfry} client
    * @param {string | null} epoch
    * @param {{onChange: () => void, onReceipt: (room: Room) => void}} hooks Called when a room may need joining,
    *   rewinding or leaving, and when one has something to acknowledge.
@@ -52,6 +53,40 @@ export class Rooms {
     return room;
   }
 
+  /**
+   * @param {string} name
+   * @param {{after?: number | null, last?: number | null, lent?: boolean}} options A lent one serves another tab.
+   * @param {(event: string, data: object) => boolean} [publish] Called only while the room is joined.
+   */
+  follow(name, { after = null, last = null, lent = false }, publish = () => false) {
+    checkPosition(name, after);
+    checkLast(last, after);
+    const room = this.named(name);
+    if (!lent && room.stream === null && room.subscriptions.size === 0) room.seq ??= after;
+    const close = () => {
+      room.remove(subscription);
+      this.#onChange();
+    };
+    const publishIfJoined = (/** @type {string} */ event, /** @type {object} */ data) =>
+      room.stream !== null && this.all.get(name) === room && room.subscriptions.has(subscription) && publish(event, data);
+    /** @type {(ready: boolean) => void} */
+    let onReady = () => {};
+    const ready = new Promise((resolve) => (onReady = resolve));
+    /** @type {Subscription} */
+    const subscription = new Subscription(name, last === null ? (after ?? room.seq) : null, close, publishIfJoined, ready);
+    room.add(subscription, onReady);
+    if (lent) room.lent.add(subscription);
+    if (last !== null) room.lasts.set(subscription, last);
+    this.#onChange();
+    return subscription;
+  }
+
+  /** How many of the latest events to ask for in a poll. @returns {Record<string, number>} */
+  lastsToSend() {
+    const asking = this.wanted.flatMap(({ name, last }) => (last === null ? [] : [[name, last]]));
+    return Object.fromEntries(asking.slice(0, LASTS_AT_ONCE));
+  }
+
   /** As many cursors as fit. Idle chats are left out first: the server joins them anyway and names their heads. */
   cursorsToSend() {
     const rank = (/** @type {Room} */ room) =>
@@ -69,21 +104,13 @@ export class Rooms {
   }
 
   /**
-   * The error to stop with if someone else has signed in, perhaps in another tab. Going on would mix two inboxes.
-   * @param {{user_id: string | null}} answer
-   */
-  changeOfUser({ user_id }) {
-    if (this.userId === null || this.userId === user_id) return null;
-    return new BelfryError({ status: 401, code: "user_changed", message: "Another user is signed in. Make a new client." });
-  }
-
-  /**
    * Takes in the answer to `auth` or to a poll.
    * @param {{user_id: string | null, epoch: string, unread_count?: number, rooms: Record<string, number>,
-   *   refused: string[]}} answer
+   *   refused: string[], starts?: Record<string, number>}} answer
    * @param {Cursors} sent
+   * @param {Record<string, number>} [lasts] Likewise sent.
    */
-  joined(answer, sent) {
+  joined(answer, sent, lasts = {}) {
     const restored = this.epoch !== null && this.epoch !== answer.epoch;
     this.userId = answer.user_id;
     this.epoch = answer.epoch;
@@ -102,11 +129,26 @@ export class Rooms {
       this.deliver({ event: "room:reset", room: room.name, data: { room: room.name, seq: room.head } });
       room.resetExpected = true;
     }
+    for (const [name, start] of Object.entries(answer.starts ?? {})) {
+      const room = this.named(name);
+      room.stream = Math.min(room.stream ?? start, start);
+      room.startLast(answer.rooms[name], lasts[name], start);
+    }
     for (const room of answer.refused) this.refuse(room, "refused");
     // The highest, because a socket's answer may be older than that of the poll before it.
     this.#chatsWaitFor = Math.max(this.#chatsWaitFor ?? 0, answer.rooms[`user:${this.userId}`] ?? 0);
     this.#releaseChats();
     this.#setUnread(answer.unread_count);
+    this.#onChange();
+  }
+
+  /**
+   * After the poll that opens a link through another tab, only the rooms that this one relays go on by themselves.
+   * @param {{rooms: Record<string, number>, relayed: string[]}} greeting
+   */
+  relayed({ rooms: heads, relayed }) {
+    const live = new Set(relayed);
+    for (const room of this.all.values()) room.stream = live.has(room.name) ? (heads[room.name] ?? room.stream) : null;
     this.#onChange();
   }
 
@@ -127,21 +169,24 @@ export class Rooms {
       this.#hadPending = true;
       this.#onReceipt(this.named(`user:${this.userId}`));
     }
-    if (name === undefined) return this.#publish(frame, []);
+    if (name === undefined) return this.#announce(frame);
     const room = seq !== undefined && isOwn(name) ? this.named(name) : this.all.get(name);
     if (!room) return;
     if (seq !== undefined) return this.#advance(room, frame, seq);
 
     if (event === "room:subscribed") {
-      room.stream = room.asked?.after ?? data.seq;
+      const { after = null, last = null } = room.asked ?? {};
+      room.stream = Math.min(after ?? data.seq, data.start ?? Infinity);
       room.asked = null;
       room.start(data.seq);
+      if (last !== null) room.startLast(data.seq, last, data.start ?? data.seq);
+      room.settle();
       this.#onChange();
     } else if (event === "room:reset") {
       const known = room.resetExpected && room.seq === data.seq;
       Object.assign(room, { stream: data.seq, head: data.seq, asked: null, resetExpected: false });
       if (known) return;
-      for (const reader of [room, ...room.subscriptions]) reader.seq = data.seq;
+      for (const reader of room.readers) reader.seq = data.seq;
       this.unacked.delete(room);
       if (name.startsWith("user:")) this.#chatsWaitFor &&= data.seq;
       this.#releaseChats();
@@ -155,7 +200,7 @@ export class Rooms {
       if (room.stream !== null) this.refuse(name, data.reason);
       return;
     }
-    this.#publish(frame, room.subscriptions);
+    this.#publish(frame, room);
   }
 
   /**
@@ -179,8 +224,8 @@ export class Rooms {
       room.head = seq;
       this.#setUnread(frame.data.unread_count);
     }
-    if (next) this.#publish(frame, []);
-    for (const reader of readers) if (room.subscriptions.has(reader)) reader.emit(frame);
+    if (next && room.wantedHere) this.#announce(frame);
+    for (const reader of readers) if (room.subscriptions.has(reader)) this.#give(frame, room, reader);
     if (room.behind) this.#onChange();
   }
 
@@ -201,15 +246,31 @@ export class Rooms {
     if (!room) return;
     this.all.delete(name);
     this.unacked.delete(room);
-    this.#publish({ event: "room:unsubscribed", room: name, data: { room: name, reason } }, room.subscriptions);
+    this.#publish({ event: "room:unsubscribed", room: name, data: { room: name, reason } }, room);
+    for (const subscription of room.subscriptions) room.remove(subscription);
   }
 
-  /** @param {Frame} frame @param {Iterable<Subscription>} subscriptions */
-  #publish(frame, subscriptions) {
-    const readers = [...subscriptions];
+  /** @param {Frame} frame @param {Room} room */
+  #publish(frame, room) {
+    const readers = [...room.subscriptions];
+    if (room.wantedHere || readers.length === 0) this.#announce(frame);
+    for (const reader of readers) this.#give(frame, room, reader);
+  }
+
+  /** Tells the client's own listeners. @param {Frame} frame */
+  #announce(frame) {
+    if (frame.origin === this.#client.origin) return;
     // A backend may name a room's event "state". It must not pass for the client's own.
     this.#client.emit(frame, CLIENT_EVENTS.has(frame.event) ? ["*"] : undefined);
-    for (const reader of readers) reader.emit(frame);
+  }
+
+  /**
+   * A page has already shown a change of its own, unless the event is among the latest that it has asked for.
+   * @param {Frame} frame @param {Room} room @param {Subscription} reader
+   */
+  #give(frame, room, reader) {
+    const isHistory = (frame.seq ?? Infinity) <= (room.history.get(reader) ?? 0);
+    if (frame.origin !== this.#client.origin || isHistory || room.lent.has(reader)) reader.emit(frame);
   }
 
   /** @param {unknown} count */

@@ -1,7 +1,7 @@
 /** @import { Api } from "./api.js" */
 /** @import { Belfry } from "./belfry.js" */
 /** @import { Frame } from "./emitter.js" */
-/** @import { Options, TIMING } from "./options.js" */
+/** @import { TIMING } from "./options.js" */
 /** @import { Cursors } from "./room.js" */
 /** @import { Timers } from "./timers.js" */
 import { asError, BelfryError, failure } from "./errors.js";
@@ -34,6 +34,7 @@ export class Socket {
    * @param {object} hooks
    * @param {() => {cursors: Cursors}} hooks.authData What `auth` carries besides the token.
    * @param {(frame: Frame, link: Link) => void} hooks.onConnected
+   * @param {(frame: Frame) => void} hooks.onOpened Called with `connected` again, after its opening frames.
    * @param {(frame: Frame) => void} hooks.onFrame
    * @param {(error: BelfryError) => void} hooks.onError Hears of an error that answers no command.
    * @param {(error: BelfryError) => void} hooks.onLost Must call `hangUp`.
@@ -47,21 +48,18 @@ export class Socket {
     this.#hooks = hooks;
   }
 
-  /** Whether a command waits for its answer. */
-  get busy() {
-    return this.#requests.size > 0;
-  }
-
-  /** @param {NonNullable<Options["WebSocket"]>} WebSocket */
-  async open(WebSocket) {
+  /** @param {() => Promise<((url: string) => any) | null>} choose Gives what makes a WebSocket or its like, or null for no link. */
+  async open(choose) {
     /** @type {Link} */
     const link = (this.link = { cursors: {}, heard: false, opening: [] });
     const lost = (/** @type {BelfryError} */ error) => this.link === link && this.#hooks.onLost(error);
     this.#expectOpening();
     try {
       const token = await this.#api.token();
+      const dial = this.link === link && (await choose());
       if (this.link !== link) return;
-      const socket = (link.socket = /** @type {WebSocket} */ (new WebSocket(this.#url)));
+      if (!dial) return this.hangUp();
+      const socket = (link.socket = /** @type {WebSocket} */ (dial(this.#url)));
       socket.onopen = () => {
         if (this.link !== link) return;
         const data = { token, ...this.#hooks.authData() };
@@ -149,7 +147,8 @@ export class Socket {
     link.opening = null;
     this.#heartbeat = { interval: connected.data.ping_interval * 1000, timeout: connected.data.ping_timeout * 1000 };
     this.#hooks.onConnected(connected, link);
-    for (const each of opening.slice(1)) if (this.link === link) this.#hooks.onFrame(each);
+    for (const next of opening.slice(1)) if (this.link === link) this.#hooks.onFrame(next);
+    if (this.link === link) this.#hooks.onOpened(connected);
   }
 
   #expectOpening() {

@@ -1,6 +1,7 @@
 /** What the elements have in common: their connection, styles, language and events. */
 
 /** @import { Belfry, Options } from "../client.js" */
+import { sendUnsent } from "../chat/unsent.js";
 import { address, addStyles } from "../home.js";
 import { isLive, onLive } from "../jobs.js";
 import { query } from "../stores/store.js";
@@ -145,7 +146,7 @@ export class BelfryElement extends Base {
   /** What is wrong with the connection, if a user should know. @protected */
   get trouble() {
     const state = this.client?.state ?? "unauthorized";
-    if (state === "unauthorized" || state === "replaced") return state;
+    if (state === "unauthorized") return state;
     return this.#blipOver && state.endsWith("connecting") ? "reconnecting" : null;
   }
 
@@ -223,6 +224,7 @@ export class BelfryElement extends Base {
     this.#dress();
     if (client && isLive(client)) this.#fetchAppearance(client, signal);
     const stops = [
+      client && sendUnsent(client),
       client && onLive(client, () => this.#fetchAppearance(client, signal)),
       client?.on("notification", ({ tenant }) => {
         if (heardFromTenant || !tenant || tenant !== this.getAttribute("tenant")) return;
@@ -235,7 +237,6 @@ export class BelfryElement extends Base {
       () => clearTimeout(blip),
     ];
     signal.addEventListener("abort", () => stops.forEach((stop) => stop?.()));
-    addEventListener("focus", () => client?.resume(), { signal });
     stateChanged();
     if (client?.state === "closed" && !this.#given) client.connect();
   };

@@ -64,7 +64,7 @@ export class Store {
       for (const stop of stops) stop();
     };
     if (client.state === "unauthorized") signedOut();
-    else if (isLive(client) || client.state === "replaced") this.catchUp();
+    else if (isLive(client)) this.catchUp();
   }
 
   /** Starts to listen to events. @protected @type {(client: Belfry) => (() => void)[]} Gives what stops it again. */

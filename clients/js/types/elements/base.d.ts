@@ -28,7 +28,7 @@ export class BelfryElement<Words extends Record<string, string>> extends HTMLEle
     /** @protected @returns {Words} */
     protected get words(): Words;
     /** What is wrong with the connection, if a user should know. @protected */
-    protected get trouble(): "reconnecting" | "replaced" | "unauthorized" | null;
+    protected get trouble(): "reconnecting" | "unauthorized" | null;
     /**
      * @protected @param {string} name @param {unknown} detail
      * @returns {boolean} False if the page prevented the default.
