@@ -1,9 +1,10 @@
 // A model of a browser on a fake clock. Each tab has its own copy of the client, and can be frozen or crash.
 import { readFileSync } from "node:fs";
+import { compileFunction } from "node:vm";
 
 const SOURCE = readFileSync(new URL("../../static/belfry/client.js", import.meta.url), "utf8");
 const GLOBALS = ["globalThis", "navigator", "BroadcastChannel", "setTimeout", "clearTimeout"];
-const load = new Function(...GLOBALS, SOURCE.replace(/^export \{.*\};$/m, "return Belfry;"));
+const load = compileFunction(SOURCE.replace(/^export \{.*\};$/m, "return Belfry;"), GLOBALS);
 
 export class Browser {
   tabs = [];
