@@ -79,6 +79,12 @@ groups:
         annotations:
           summary: More than one request in a hundred gets a 5xx.
 
+      - alert: BelfryProviderRefusesAccount
+        expr: max by (job, channel, reason) (belfry_account_faults) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: "The provider of {{ $labels.channel }} refuses the account: {{ $labels.reason }}. Run belfry doctor."
+
       - alert: BelfryProviderFails
         expr: >
           max by (job, transport) (sum by (job, instance, transport) (rate(belfry_outbound_calls_total{outcome!="sent"}[15m]))

@@ -26,6 +26,18 @@ tests:
           - exp_labels: {job: belfry, severity: critical}
             exp_annotations: {summary: More than one request in a hundred gets a 5xx.}
 
+  - name: A provider that refuses the account is named with its reason
+    interval: 1m
+    input_series:
+      - {series: 'belfry_account_faults{job="belfry", channel="email", reason="quota_exceeded"}', values: _ _ 3}
+    alert_rule_test:
+      - {eval_time: 1m, alertname: BelfryProviderRefusesAccount, exp_alerts: []}
+      - eval_time: 2m
+        alertname: BelfryProviderRefusesAccount
+        exp_alerts:
+          - exp_labels: {job: belfry, channel: email, reason: quota_exceeded, severity: warning}
+            exp_annotations: {summary: "The provider of email refuses the account: quota_exceeded. Run belfry doctor."}
+
   - name: Failed work is named by its kind, and a receiver's failures are left to the provider's alert
     interval: 1m
     input_series:

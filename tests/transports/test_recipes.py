@@ -35,7 +35,7 @@ def follow(key_client, client_for, ada):
             is_adas = path in {"/preferences", "/mutes"}
             client = client_for(ada) if is_adas else key_client
             answer = getattr(client, method.lower())(f"/api/v1{path}", json.loads(body))
-            usual = 202 if method == "POST" else 200 if path in called else 201
+            usual = 202 if path.startswith("/notifications") else 200 if path in called else 201
             assert answer.status_code == (200 if is_adas else usual)
             called.add(path)
             drain()
@@ -129,3 +129,14 @@ def test_a_cancelled_reminder(follow, ada, clock):
     clock.move_to(datetime(2040, 2, 1, tzinfo=UTC))
     drain()
     assert (ada.notifications.count(), make_user("bob").notifications.count()) == (0, 1)
+
+
+def test_a_push_that_opens_a_screen(follow, expo, deliver):
+    follow("A push that opens a screen")
+    deliver()
+    [push] = expo.received
+    assert (push["body"], push["data"]["screen"], push["data"]["order"]) == (
+        "Your order has shipped",
+        "Order",
+        7,
+    )
