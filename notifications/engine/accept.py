@@ -162,6 +162,8 @@ def _store(accepted: Sequence[_Accepted]) -> None:
                 "id": send_id,
                 "dedupe_key": draft.dedupe_key,
                 "everyone": draft.everyone,
+                "schedule": draft.schedule,
+                "by_zone": draft.by_zone,
                 "recipients": draft.recipients[:size],
                 "left_out": draft.left_out,
                 "total": len(draft.recipients),

@@ -84,7 +84,7 @@ def next_on_the_list(send: Send) -> list[str]:
 
 def still_among(send: Send, user_ids: list[str]) -> list[str]:
     """Leaves out those who have left the send's room since they were put on a page."""
-    if not (send.content.room and user_ids):
+    if send.is_listed or not (send.content.room and user_ids):
         return user_ids
     return list(_members(send.content.room, user__in=among(user_ids)))
 

@@ -86,6 +86,8 @@ class Draft(NamedTuple):
     users: Mapping[str, Json]  # These fields of its recipients are stored with it, by id.
     addresses: Mapping[str, Json]  # It has the recipients that are no users, by the ids that stand for them.
     email: Json
+    schedule: str | None = None
+    by_zone: bool = False  # Its `recipients` stand for its room, or for everyone.
 
     @property
     def type(self) -> str:

@@ -3,6 +3,7 @@ from notifications.models.deliveries import Channel, Delivery, DeliveryState, Re
 from notifications.models.emails import AddressRecipient, Envelope
 from notifications.models.inbox import AccessLoss, Acknowledgement, Inbox, Notification, State, TenantInbox
 from notifications.models.preferences import EmailFrequency, Mute, MuteKind, Preference, Strangers
+from notifications.models.schedules import Schedule, ScheduleRecipient, ZoneChange
 from notifications.models.sends import RecipientPage, Retraction, Send, SendStatus
 from notifications.models.tenants import Tenant, TenantPreference
 from notifications.models.types import Category, NotificationType, Priority, Throttle, TypeRevision
@@ -29,6 +30,8 @@ __all__ = [
     "Reason",
     "RecipientPage",
     "Retraction",
+    "Schedule",
+    "ScheduleRecipient",
     "Send",
     "SendStatus",
     "State",
@@ -38,4 +41,5 @@ __all__ = [
     "TenantPreference",
     "Throttle",
     "TypeRevision",
+    "ZoneChange",
 ]

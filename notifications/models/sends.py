@@ -31,6 +31,10 @@ class Send(models.Model):
         null=True, editable=False, help_text="A large send keeps it here, and not in each notification."
     )
     everyone = models.BooleanField(default=False)
+    schedule = models.CharField(max_length=MAX_KEY_LENGTH, null=True, blank=True)  # noqa: DJ001
+    by_zone = models.BooleanField(
+        default=False, db_default=False, help_text="Its schedule has listed those whose local time had come."
+    )
     recipients = models.JSONField(default=list, blank=True, help_text="The next of those listed.")
     left_out = models.JSONField(null=True, blank=True, help_text="Its `except`, until it is finished.")
     withdrawn = models.JSONField(
@@ -76,6 +80,9 @@ class Send(models.Model):
                 condition=Q(fingerprint__isnull=False),
             ),
             models.Index(fields=["status", "number"], name="send_by_status", condition=~Q(status="done")),
+            models.Index(
+                fields=["schedule", "number"], name="send_by_schedule", condition=Q(schedule__isnull=False)
+            ),
             models.Index(fields=["number"], name="send_failed", condition=Q(status="failed")),
             models.Index(
                 fields=["finished_at"], name="send_finished", condition=Q(finished_at__isnull=False)
@@ -95,7 +102,7 @@ class Send(models.Model):
 
         Those of a room, or everyone, are found as it goes.
         """
-        return not (self.everyone or self.content.room)
+        return self.by_zone or not (self.everyone or self.content.room)
 
     @property
     def has_begun(self) -> bool:
