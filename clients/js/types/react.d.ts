@@ -76,13 +76,16 @@ export function useChat(chatId: string | null | undefined): {
  * Follows a room while the component is mounted.
  * @param {string | null | undefined} name
  * @param {(frame: Frame) => void} [onEvent] Hears each of its events once. It may be a new function at each render.
- * @param {{after?: number | null}} [options] The `seq` that your data reflects.
+ * @param {{after?: number | null, last?: number | null}} [options] The `seq` that your data reflects, or while there is
+ *   none, how many of the latest events to start with.
  */
-export function useRoom(name: string | null | undefined, onEvent?: (frame: Frame) => void, { after }?: {
+export function useRoom(name: string | null | undefined, onEvent?: (frame: Frame) => void, { after, last }?: {
     after?: number | null;
+    last?: number | null;
 }): {
     viewers: Viewers | null;
     refused: boolean;
+    ready: boolean;
     publish: (event: string, data?: object) => boolean;
 };
 export type Notification = import("./stores/shapes.js").Notification;
