@@ -55,12 +55,11 @@ class PageRequest(NamedTuple):
             "visible_at__gt": self.since,
             "group": self.group,
         }
-        filters = {lookup: value for lookup, value in given.items() if value}
+        filters: Json = {lookup: value for lookup, value in given.items() if value}
         if self.categories:
             members = NotificationType.objects.filter(category__in=self.categories)
-            filters["type__in"] = (members.filter(key__in=self.types) if self.types else members).values(
-                "key"
-            )
+            members = members.filter(key__in=self.types) if self.types else members
+            filters["type__in"] = members.values("key")
         return filters
 
     @property

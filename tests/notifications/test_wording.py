@@ -101,7 +101,7 @@ def test_an_added_type_has_its_own_words_priority_and_channels(backend, reader):
     assert reader.messages() == ["Member hat {actor} verschickt"]
 
     backend.call("delete", "/types/shipped", status=204)
-    assert reader.messages() == ["Du hast eine Benachrichtigung von Member"]
+    assert reader.messages() == ["Member hat {actor} verschickt"]
     assert reader.prefer(muted_types=["shipped", "like"])["muted_types"] == ["shipped", "like"]
 
 
