@@ -204,6 +204,30 @@ def test_a_key_and_a_user_each_have_their_own_calls(belfry, ada):
     assert list(belfry.on_behalf_of(ada).notifications.list(unread=True)) == []
 
 
+def test_a_bot_streams_and_asks_in_a_chat_that_its_key_lists_and_deletes(belfry, ada):
+    bot, tenant = belfry.users.put(unique("bot")).id, unique("shop")
+    chat, own = belfry.chats.create(members=[ada, bot], tenant=tenant), belfry.on_behalf_of(ada)
+    asking = {"sender": bot, "streaming": True, "actions": [{"id": "yes", "label": "Yes"}], "request_id": "1"}
+    message_id, append = belfry.messages.send(chat.id, **asking).id, belfry.messages.append
+
+    assert [append(message_id, offset=0, text="🔔 Ring").offset for _ in range(2)] == [6, 6]
+    assert refusal(append, message_id, offset=7, text="?") == (409, "wrong_offset", ["offset"])
+    assert refusal(belfry.messages.send, chat.id, **asking, data={"a": 1})[:2] == (409, "request_id_reused")
+    assert own.messages.take_action(message_id, "yes").action_taken.id == "yes"
+    assert refusal(own.messages.take_action, message_id, "no")[:2] == (404, "unknown_action")
+    assert (own.messages.stop(message_id).stream, own.messages.get(message_id).content) == (
+        "stopped",
+        "🔔 Ring",
+    )
+    assert refusal(append, message_id, offset=6, text="?")[:2] == (409, "stream_stopped")
+    assert own.chats.update(chat.id, archived=True).archived
+    assert ([*own.chats.list()], [listed.id for listed in own.chats.list(archived=True)]) == ([], [chat.id])
+    assert [listed.id for listed in belfry.chats.list(tenant=tenant, user=ada)] == [chat.id]
+    belfry.chats.delete(chat.id)
+    assert [*belfry.chats.list(tenant=tenant)] == []
+    assert refusal(belfry.messages.get, message_id)[:2] == (404, "message_not_found")
+
+
 def test_a_chat_needs_known_members(belfry, ada):
     assert refusal(belfry.chats.create, members=[ada, "nobody"], title="Two")[::2] == (400, ["members"])
     chat = belfry.chats.create(members=[ada, belfry.users.put(unique("bo")).id], title="Two")

@@ -13,6 +13,7 @@ from urllib.parse import urlsplit
 from belfry_client.base import Json
 from belfry_client.errors import BelfryError
 from belfry_client.testing import emails, push_data
+from belfry_client.testing.messages import Messages
 
 BUILT_IN_TYPES = frozenset(
     {"system", "mention", "reply", "comment", "follow", "group_invite", "like", "group_join", "group_post"}
@@ -53,6 +54,8 @@ class State:
         self._started_with: dict[str, Json] = {}  # by chat
         self._chats: dict[str, Json] = {}
         self._members: dict[str, set[str]] = {}  # by chat
+        self._archivers: dict[str, set[User]] = {}  # by chat
+        self._messages = Messages()
 
     def users_put(self, user: User, user_id: str, /, **fields: Any) -> Json:
         username = fields.get("username")
@@ -232,10 +235,29 @@ class State:
     def chats_get(self, user: User, chat_id: str, /) -> Json:
         is_hidden = user is not None and user not in self._members.get(chat_id, ())
         chat = _found({} if is_hidden else self._chats, chat_id, "chat_not_found")
-        return chat | {"member_count": len(self._members[chat_id])}
+        return chat | {
+            "member_count": len(self._members[chat_id]),
+            "archived": user in self._archivers.get(chat_id, ()),
+        }
+
+    def chats_list(self, user: User, /, **query: Any) -> Json:
+        member, archived = user or query.get("user"), query.get("archived") == "true"
+        own = [chat_id for chat_id in self._chats if member is None or member in self._members[chat_id]]
+        chats = [self.chats_get(user, chat_id) for chat_id in reversed(own)]
+        wanted = {name: query[name] for name in ("key", "tenant") if name in query} | {"archived": archived}
+        return {"results": [chat for chat in chats if all(chat.get(name) == wanted[name] for name in wanted)]}
+
+    def chats_delete(self, user: User, chat_id: str, /) -> Json:
+        self.chats_get(user, chat_id)
+        self._messages.forget_chat(chat_id)
+        del self._chats[chat_id], self._members[chat_id]
+        return {}
 
     def chats_update(self, user: User, chat_id: str, /, **fields: Any) -> Json:
         self.chats_get(user, chat_id)
+        if "archived" in fields:
+            archivers = self._archivers.setdefault(chat_id, set())
+            (archivers.add if fields.pop("archived") else archivers.discard)(user)
         self._chats[chat_id] |= fields
         return self.chats_get(user, chat_id)
 
@@ -255,10 +277,30 @@ class State:
         if (sender := user or fields.get("sender")) is None:
             raise invalid("sender", "Name the member who writes.")
         room = self.chats_get(str(sender), chat_id)["room"]
-        if not ((fields.get("content") or "").strip() or fields.get("attachments")):
-            raise invalid("content", "Write something, or attach a file.", "empty_message")
-        published = self.rooms_publish(user, room)
-        return {"id": str(uuid.uuid4()), "chat_id": chat_id, "content": fields.get("content"), **published}
+        message = self._messages.add(chat_id, str(sender), fields, by_key=user is None)
+        if "seq" not in message:
+            message |= self.rooms_publish(user, room)
+            self._archivers.pop(chat_id, None)
+        return self.messages_get(user, message["id"])
+
+    def messages_get(self, user: User, message_id: str, /) -> Json:
+        message = self._messages.get(message_id, user)
+        if user is not None and user not in self._members[message["chat_id"]]:
+            raise BelfryError("There is no such message in your chats.", status=404, code="message_not_found")
+        return message
+
+    def messages_append(self, user: User, message_id: str, /, **fields: Any) -> Json:
+        return self._messages.append(message_id, **fields)
+
+    def messages_stop(self, user: User, message_id: str, /) -> Json:
+        self.messages_get(user, message_id)
+        self._messages.stop(message_id)
+        return self.messages_get(user, message_id)
+
+    def messages_take_action(self, user: str, message_id: str, action: str, /) -> Json:
+        self.messages_get(user, message_id)
+        self._messages.choose(message_id, user, action)
+        return self.messages_get(user, message_id)
 
     def notifications_send(self, user: User, /, **send: Any) -> Json:
         self._check(send, "")
@@ -286,7 +328,7 @@ class State:
     def _require_same(self, chat: Json, fields: Json) -> None:
         differing = [
             name
-            for name in ("title", "data", "managed")
+            for name in ("title", "data", "tenant", "managed")
             if fields.get(name) not in (None, "", chat.get(name))
         ]
         if {*map(str, fields["members"])} != self._members[chat["id"]]:
