@@ -42,6 +42,8 @@ def types_at(
 
     def type_at(key: str, number: int | None) -> catalog.Type:
         now = today.get(key) or catalog.without_row(key)
+        if number == now.revision:
+            return now
         then = catalog.without_row(key) if number == 0 and now.built_in else kept.get((key, number))
         return replace(now, **{name: getattr(then, name) for name in _WORDING}) if then else now
 
