@@ -1,5 +1,6 @@
 // One real client, steered by JSON lines on standard input. It writes all that it hears to standard output.
 import { createInterface } from "node:readline";
+import { compileFunction } from "node:vm";
 import { Belfry } from "../../static/belfry/client.js";
 
 const { issuer, blocked: blockedAtFirst, ...options } = JSON.parse(process.argv[2]);
@@ -49,6 +50,16 @@ const helpers = {
   },
   publish: (label, ...event) => subscriptions.get(label).publish(...event),
   unsubscribe: (label) => subscriptions.get(label).close(),
+  /** Runs a page's code from the manual. */
+  run(code) {
+    const page = {
+      belfry: client,
+      show: (value) => record("shown", value),
+      save: (value) => record("saved", value),
+      onDrop: (listener) => (helpers.drop = listener),
+    };
+    compileFunction(code, Object.keys(page))(...Object.values(page));
+  },
   position: () => ({ cursors: client.cursors, epoch: client.epoch }),
 };
 
