@@ -35,7 +35,7 @@ def anymail_settings(
             )
     if signing_key and not signing_name:
         raise BadSettingError(
-            "BELFRY_EMAIL_SIGNING_KEY", f"is not used by {provider}. Set BELFRY_EMAIL_WEBHOOK_SECRET instead."
+            "BELFRY_EMAIL_SIGNING_KEY", f"is not used by {provider}. Set BELFRY_EMAIL_CALLBACK_LOGIN instead."
         )
     own: dict[Any, Any] = {key_name: key, signing_name: signing_key, "API_URL": api}
     if is_ses:

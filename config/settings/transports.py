@@ -219,8 +219,8 @@ BELFRY_EMAIL_PROVIDER = env.choice(
     "A provider whose API sends email in place of `EMAIL_URL`'s server. It needs the extra `anymail`.",
     among=email_providers.NAMES,
 )
-BELFRY_EMAIL_WEBHOOK_SECRET = env.parsed(
-    "BELFRY_EMAIL_WEBHOOK_SECRET",
+BELFRY_EMAIL_CALLBACK_LOGIN = env.parsed(
+    "BELFRY_EMAIL_CALLBACK_LOGIN",
     "",
     "The `user:password` that the provider's callbacks must have in their address.",
     _login,
@@ -246,11 +246,11 @@ _provider: dict[str, Any] = {
         _object,
         'a JSON object, such as {"message_stream": "notifications"}',
     ),
-    "secret": BELFRY_EMAIL_WEBHOOK_SECRET,
+    "secret": BELFRY_EMAIL_CALLBACK_LOGIN,
 }
 # Mailgun always signs its callbacks, and Anymail takes none of them without the key.
 BELFRY_EMAIL_CALLBACKS = bool(
-    _provider["signing_key"] or (BELFRY_EMAIL_WEBHOOK_SECRET and BELFRY_EMAIL_PROVIDER != "mailgun")
+    _provider["signing_key"] or (BELFRY_EMAIL_CALLBACK_LOGIN and BELFRY_EMAIL_PROVIDER != "mailgun")
 )
 ANYMAIL = {}
 if BELFRY_EMAIL_PROVIDER:

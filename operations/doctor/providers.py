@@ -27,7 +27,7 @@ def accounts() -> Iterator[Finding]:
     if (provider := settings.BELFRY_EMAIL_PROVIDER) and not settings.BELFRY_EMAIL_CALLBACKS:
         yield Caution(
             f"Callbacks from {provider} cannot be verified, so bounces and complaints are missed.",
-            "Set BELFRY_EMAIL_WEBHOOK_SECRET, or for Mailgun BELFRY_EMAIL_SIGNING_KEY.",
+            "Set BELFRY_EMAIL_CALLBACK_LOGIN, or for Mailgun BELFRY_EMAIL_SIGNING_KEY.",
         )
     if settings.BELFRY_TWILIO_ACCOUNT and not settings.BELFRY_TWILIO_AUTH_TOKEN:
         yield Caution(

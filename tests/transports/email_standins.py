@@ -45,7 +45,7 @@ class Provider(HttpStandIn):
         body = json.dumps(self.event(event, message["id"], address or message["to"][0], time.time()))
         return self.signed(body)
 
-    verified_by = {"WEBHOOK_SECRET": LOGIN}
+    verified_by = {"CALLBACK_LOGIN": LOGIN}
 
     def signed(self, body):
         return body, {"Authorization": f"Basic {base64.b64encode(LOGIN.encode()).decode()}"}

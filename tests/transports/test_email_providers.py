@@ -149,7 +149,7 @@ def test_only_a_verified_callback_counts(provider, invoice, configure):
 
     for refused in ((unsigned, {}), (unsigned, wrong), ("[[", {}), ("[]", {})):
         assert post(provider, *refused).status_code in {401, 403}
-    configure(BELFRY_EMAIL_WEBHOOK_SECRET="", BELFRY_EMAIL_SIGNING_KEY="")
+    configure(BELFRY_EMAIL_CALLBACK_LOGIN="", BELFRY_EMAIL_SIGNING_KEY="")
     assert post(provider, body, headers).json()["error"]["code"] == "unverified"
 
     assert (listed(), deliveries("email")) == ({}, [("sent", "", 1)])
@@ -298,7 +298,7 @@ def test_a_long_batch_takes_few_queries(provider, invoice, django_assert_max_num
         ({"PROVIDER": "postmark"}, "API_KEY"),
         ({"PROVIDER": "amazon_ses"}, "REGION"),
         ({"PROVIDER": "postmark", "API_KEY": "key", "SIGNING_KEY": "key"}, "SIGNING_KEY"),
-        ({"PROVIDER": "postmark", "API_KEY": "key", "WEBHOOK_SECRET": "a:short"}, "WEBHOOK_SECRET"),
+        ({"PROVIDER": "postmark", "API_KEY": "key", "CALLBACK_LOGIN": "a:short"}, "CALLBACK_LOGIN"),
         ({"PROVIDER": "postmark", "API_KEY": "key", "API": "http://mail.example.com"}, "API"),
         ({"PROVIDER": "postmark", "API_KEY": "key", "OPTIONS": "[]"}, "OPTIONS"),
     ],

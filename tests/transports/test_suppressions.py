@@ -8,6 +8,8 @@ from accounts.personal_data.privacy import erase_user
 from accounts.services import upsert_user
 from notifications.transports.models import Suppression
 from tests.harness.exports import export_of
+from tests.operations.admin_pages import url
+from tests.operations.conftest import staff  # noqa: F401
 from tests.transports.records import deliveries, send
 
 API = "/api/v1"
@@ -92,3 +94,16 @@ def test_it_is_exported_and_goes_with_the_last_account_that_has_the_address(key_
     assert Suppression.objects.exists()
     erase_user(user=twin)
     assert not Suppression.objects.exists()
+
+
+def test_an_admin_adds_and_lifts_one(staff, key_client):  # noqa: F811
+    browser, form = staff(), {"address": "Member@Example.com", "reason": "manual"}
+
+    assert browser.post(url(Suppression, "add"), form).status_code == 302
+    assert "already exists" in browser.post(url(Suppression, "add"), form).text
+    assert "Give an email address" in browser.post(url(Suppression, "add"), form | {"address": "x"}).text
+    browser.post(url(Suppression, "change", "member@example.com"), {"reason": "complained"})
+    assert key_client.get(MEMBER).json()["reason"] == "complained"
+    browser.post(url(Suppression, "delete", "member@example.com"), {"post": "yes"})
+
+    assert key_client.get(MEMBER).status_code == 404

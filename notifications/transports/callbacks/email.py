@@ -43,7 +43,7 @@ def take(request: HttpRequest) -> None:
     provider = settings.BELFRY_EMAIL_PROVIDER
     if not settings.BELFRY_EMAIL_CALLBACKS:
         raise Forbidden(
-            "This server cannot verify callbacks. Its BELFRY_EMAIL_WEBHOOK_SECRET or "
+            "This server cannot verify callbacks. Its BELFRY_EMAIL_CALLBACK_LOGIN or "
             "BELFRY_EMAIL_SIGNING_KEY must be set.",
             code="unverified",
         )

@@ -25,7 +25,7 @@ def email(request: HttpRequest, provider: str) -> HttpResponse:
         import_module("notifications.transports.callbacks.email").take(request)
     except Forbidden as refusal:
         response = _refused(request, "email", refusal)
-        if settings.BELFRY_EMAIL_WEBHOOK_SECRET and "Authorization" not in request.headers:
+        if settings.BELFRY_EMAIL_CALLBACK_LOGIN and "Authorization" not in request.headers:
             # Amazon's notification service sends the password only after it has been asked for it.
             response.status_code, response["WWW-Authenticate"] = 401, 'Basic realm="Belfry"'
         return response
@@ -49,6 +49,6 @@ def sms(request: HttpRequest) -> HttpResponse:
 def _refused(request: HttpRequest, transport: str, refusal: Problem) -> HttpResponse:
     metrics.callbacks.labels(transport, "refused").inc()
     # Amazon's first try of each callback has no password, and must not count against its address.
-    if "Authorization" in request.headers or not settings.BELFRY_EMAIL_WEBHOOK_SECRET:
+    if "Authorization" in request.headers or not settings.BELFRY_EMAIL_CALLBACK_LOGIN:
         limit_address(request)
     return problem_response(request, refusal)

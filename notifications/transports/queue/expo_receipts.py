@@ -72,7 +72,7 @@ class ExpoReceipts:
             [receipts.Report(row.key, Receipt.Verdict.FAILED, error.reason) for row, error in failed]
         )
         for row, error in failed:
-            if isinstance(error, DropDevice):
+            if isinstance(error, DropDevice) and row.device_id:
                 # A device that has been registered again since is known to work.
                 Device.objects.filter(pk=row.device_id, registered_at__lte=row.sent_at).delete()
 
