@@ -1,6 +1,6 @@
 """What higher apps may want to know about users. Each runs inside the change's transaction."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from enum import StrEnum
 from typing import Any
 
@@ -34,6 +34,9 @@ revoked: Hook[[Revoked, Collection[str], Any], None] = Hook()
 
 # These users' logins or roles are about to change. It runs before any row is written, so it may lock rooms.
 access_changing: Hook[[Collection[str]], None] = Hook()
+
+# These users are about to leave these time zones.
+timezone_changing: Hook[[Mapping[str, str]], None] = Hook()
 
 # These users now have another time zone. It runs after the commit, so it may open its own transactions.
 timezone_changed: Hook[[Collection[str]], object] = Hook()

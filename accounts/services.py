@@ -126,6 +126,7 @@ def _upsert(users: Mapping[str, Fields]) -> set[str]:
     }.items():
         hooks.revoked(kind, user_ids, None)
     if moved := changing("timezone"):
+        hooks.timezone_changing({user_id: existing[user_id].timezone for user_id in moved})
         after_commit(hooks.timezone_changed, moved)
     if len(renamed := changing("username")) > 1:
         # Uniqueness is checked row by row, so names that change hands within one call are freed first.

@@ -16,6 +16,8 @@ class NotificationsConfig(AppConfig):
         from notifications.engine import losses
         from notifications.live import acks, greeting, rendering
         from notifications.retention import expiry, partitions
+        from notifications.schedules import privacy as schedule_privacy
+        from notifications.schedules import work as schedule_work
         from notifications.services import blocks, expiring  # noqa: F401  # It registers its kind of work.
         from notifications.services.preferences import reschedule
         from realtime import registry
@@ -27,13 +29,16 @@ class NotificationsConfig(AppConfig):
         registry.acknowledged.add(acks.acknowledge)
         access.lost.add(losses.on_access_lost)
         account_hooks.block_changed.add(blocks.on_block_changed)
+        account_hooks.timezone_changing.add(schedule_work.on_timezone_changing)
         account_hooks.timezone_changed.add(reschedule)
 
         add_export("notifications", privacy.export_notifications)
         add_export("preferences", privacy.export_preferences)
         add_export("deliveries", privacy.export_all_deliveries, for_self=privacy.export_deliveries)
         add_export("sends", privacy.export_sends, for_self=privacy.export_own_sends)
+        add_export("schedules", schedule_privacy.export, for_self=schedule_privacy.export_own)
         add_eraser(privacy.erase)
+        add_eraser(schedule_privacy.erase)  # It runs first, so that no schedule makes another send.
 
         every = settings.BELFRY_SEND_SWEEP_INTERVAL
         if not settings.BELFRY_EMBEDDED:
@@ -41,6 +46,7 @@ class NotificationsConfig(AppConfig):
         schedule.add_sweep("overload", tasks.watch_overload, every=every)
         schedule.add_periodic_task("partitions", partitions.make_ahead, every=3600)
         schedule.add_periodic_task("retention", expiry.apply, every=24 * 3600)
+        schedule.add_periodic_task("ended_schedules", schedule_work.forget_old, every=24 * 3600)
         post_migrate.connect(_make_partitions, sender=self)
         post_migrate.connect(implied_rows.reserve_delivery_ids, sender=self)
 

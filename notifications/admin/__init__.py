@@ -1,3 +1,23 @@
-from notifications.admin import categories, contents, emails, inboxes, revisions, sends, tenants, types
+from notifications.admin import (
+    categories,
+    contents,
+    emails,
+    inboxes,
+    revisions,
+    schedules,
+    sends,
+    tenants,
+    types,
+)
 
-__all__ = ["categories", "contents", "emails", "inboxes", "revisions", "sends", "tenants", "types"]
+__all__ = [
+    "categories",
+    "contents",
+    "emails",
+    "inboxes",
+    "revisions",
+    "schedules",
+    "sends",
+    "tenants",
+    "types",
+]

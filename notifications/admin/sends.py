@@ -58,6 +58,7 @@ class SendAdmin(WithContentAdmin):
         "content__room",
         "=content__tenant",
         "=content__cancel_key",
+        "=schedule",
         "request_id",
     ]
     actions = ["cancel", "replay"]
@@ -67,6 +68,8 @@ class SendAdmin(WithContentAdmin):
         return send.content.type
 
     def audience(self, send: Send) -> str:
+        if send.by_zone:
+            return f"those of {send.content.room or 'a schedule'} whose time had come"
         return "everyone" if send.everyone else send.content.room or "listed recipients"
 
     def has_add_permission(self, request: HttpRequest) -> bool:

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from notifications.api import categories, inbox, preferences, sends, tenants
+from notifications.api import categories, inbox, preferences, schedules, sends, tenants
 
 urlpatterns = [
     path("notifications", inbox.NotificationsView.as_view()),
@@ -14,6 +14,8 @@ urlpatterns = [
     path("sends/<str:send_id>", sends.SendView.as_view()),
     path("sends/<str:send_id>/cancel", sends.CancelView.as_view()),
     path("sends/<str:send_id>/replay", sends.ReplayView.as_view()),
+    path("schedules", schedules.SchedulesView.as_view()),
+    path("schedules/<str:key>", schedules.ScheduleView.as_view()),
     path("deliveries", sends.DeliveriesView.as_view()),
     path("preferences", preferences.PreferencesView.as_view()),
     path("mutes", preferences.MutesView.as_view()),

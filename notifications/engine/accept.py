@@ -42,9 +42,9 @@ class Submission(NamedTuple):
     request_id: str
 
 
-def resolve_references(draft: Draft) -> None:
+def resolve_references(draft: Draft, *, path: str = "") -> None:
     """Checks that its type and rooms exist, and puts a send to a private room `within` that room."""
-    _resolve({"": draft}, *_look_up([draft]))
+    _resolve({path: draft}, *_look_up([draft]))
 
 
 def accept(submissions: Sequence[Submission]) -> list[dict[UUID, int] | Problem]:

@@ -34,6 +34,7 @@ def describe_send(send: Send) -> Json:
         "actor": send.content.actor_id,
         "entity": describe_entity(send.content),
         **{name: getattr(send.content, name) for name in ("within", "tenant", "cancel_key")},
+        "schedule": send.schedule,
         "status": send.status,
         "reason": send.reason or None,
         **{name: getattr(send, name) for name in _COUNTS},
@@ -58,8 +59,12 @@ def deliveries(**filters: Any) -> QuerySet[Delivery]:
     return with_outcomes(rows).filter(**filters)
 
 
-def sends_with(*, status: str | None = None, cancel_key: str | None = None) -> QuerySet[Send]:
+def sends_with(
+    *, status: str | None = None, cancel_key: str | None = None, schedule: str | None = None
+) -> QuerySet[Send]:
     rows = Send.objects.select_related("content")
+    if schedule:
+        rows = rows.filter(schedule=schedule)
     if cancel_key:
         rows = rows.filter(content__cancel_key=cancel_key)
     if status and status != SendStatus.DONE:

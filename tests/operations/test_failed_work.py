@@ -17,6 +17,7 @@ from notifications import services
 from notifications.engine import store
 from notifications.engine.retract import retracted_among
 from notifications.models import AccessLoss, Notification, Retraction
+from notifications.schedules.services import define_schedule
 from notifications.tasks import drain
 from notifications.transports import alerts
 from notifications.transports.models import WebhookCall
@@ -88,6 +89,13 @@ class Stage:
         for number in range(3):
             services.notify(type="like", entity=POST | {"id": number}, recipients=["owner"], expires_at=soon)
         drain()
+        self.fixture("clock").shift(timedelta(minutes=2))
+
+    def schedules(self):
+        start = (timezone.now() + timedelta(minutes=1)).replace(tzinfo=None).isoformat()
+        for key in "abc":
+            send = {"type": "system", "message": SECRET, "recipients": ["owner"]}
+            define_schedule(key, {"send": send, "start": start, "timezone": "UTC"})
         self.fixture("clock").shift(timedelta(minutes=2))
 
     def access_losses(self):

@@ -41,6 +41,7 @@ class SendSerializer(TotalsSerializer):
     within = Text(allow_null=True)
     tenant = Text(allow_null=True)
     cancel_key = Text(allow_null=True)
+    schedule = Text(allow_null=True, help_text="The key of the schedule that made it.")
     status = serializers.ChoiceField(SendStatus.values)
     reason = Text(allow_null=True, help_text="Why it was cancelled, or last failed.")
     failed = Whole()
@@ -89,6 +90,7 @@ class DryRunSerializer(TotalsSerializer):
 class SendQuery(PageQuery):
     status = serializers.ChoiceField(SendStatus.values, required=False)
     cancel_key = serializers.CharField(required=False, max_length=MAX_KEY_LENGTH, trim_whitespace=False)
+    schedule = serializers.CharField(required=False, max_length=MAX_KEY_LENGTH, trim_whitespace=False)
 
 
 class DeliveryQuery(PageQuery):
