@@ -4449,6 +4449,156 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Error'
+  /api/v1/schedules:
+    get:
+      operationId: schedules_list
+      summary: List schedules
+      parameters:
+      - in: query
+        name: cursor
+        schema:
+          type: string
+          minLength: 1
+        description: From the `next` of the page before.
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          minimum: 1
+          default: 50
+        description: Up to 100.
+      tags:
+      - schedules
+      security:
+      - apiKey: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/SchedulePage'
+          description: ''
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+      description: An API key needs the scope `notifications`.
+  /api/v1/schedules/{key}:
+    get:
+      operationId: schedules_retrieve
+      summary: Read a schedule
+      parameters:
+      - in: path
+        name: key
+        schema:
+          type: string
+        required: true
+      tags:
+      - schedules
+      security:
+      - apiKey: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Schedule'
+          description: ''
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+      description: An API key needs the scope `notifications`.
+    put:
+      operationId: schedules_update
+      summary: Add or replace a schedule
+      parameters:
+      - in: path
+        name: key
+        schema:
+          type: string
+        required: true
+      tags:
+      - schedules
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewScheduleRequest'
+        required: true
+      security:
+      - apiKey: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Schedule'
+          description: ''
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Schedule'
+          description: ''
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+      description: An API key needs the scope `notifications`.
+    delete:
+      operationId: schedules_destroy
+      summary: Delete a schedule
+      parameters:
+      - in: path
+        name: key
+        schema:
+          type: string
+        required: true
+      tags:
+      - schedules
+      security:
+      - apiKey: []
+      responses:
+        '204':
+          description: No response body
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+      description: An API key needs the scope `notifications`.
   /api/v1/sends:
     get:
       operationId: sends_list
@@ -4473,6 +4623,12 @@ paths:
           minimum: 1
           default: 50
         description: Up to 100.
+      - in: query
+        name: schedule
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
       - in: query
         name: status
         schema:
@@ -8477,6 +8633,36 @@ components:
       required:
       - entity
       - reason
+    NewScheduleRequest:
+      type: object
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
+      properties:
+        send:
+          $ref: '#/components/schemas/ScheduledSendRequest'
+        start:
+          type: string
+          example: '2030-01-07T09:00:00'
+          description: A local date and time, without an offset.
+        timezone:
+          type: string
+          example: Europe/Berlin
+          description: A time zone, or "recipient" for each person's own.
+        rule:
+          type: string
+          minLength: 1
+          maxLength: 500
+          description: An RFC 5545 RRULE, hourly at most, such as FREQ=WEEKLY;BYDAY=MO.
+            Without one, it is sent once.
+        dry_run:
+          type: boolean
+          description: Answers what would happen, and stores nothing.
+      required:
+      - send
+      - start
+      - timezone
     NewSendRequest:
       type: object
       description: |-
@@ -10060,6 +10246,194 @@ components:
           maximum: 2592000
           minimum: 0
           description: Seconds for which the old one signs too.
+    Schedule:
+      type: object
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
+      properties:
+        key:
+          type: string
+        send:
+          type: object
+          additionalProperties: true
+        start:
+          type: string
+        timezone:
+          type: string
+        rule:
+          type: string
+          nullable: true
+        next:
+          type: array
+          items:
+            type: string
+          description: The coming five local times. It is empty once the schedule
+            has ended.
+        error:
+          type: string
+          nullable: true
+          description: Why its latest send was refused.
+        created_at:
+          type: string
+          format: date-time
+        dry_run:
+          allOf:
+          - $ref: '#/components/schemas/DryRun'
+          description: 'If one was asked for: what its send would do.'
+      required:
+      - created_at
+      - error
+      - key
+      - next
+      - rule
+      - send
+      - start
+      - timezone
+    SchedulePage:
+      type: object
+      properties:
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/Schedule'
+        next:
+          type: string
+          format: uri
+          nullable: true
+      required:
+      - next
+      - results
+    ScheduledSendRequest:
+      type: object
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
+      properties:
+        type:
+          type: string
+          minLength: 1
+          maxLength: 64
+          description: One of GET /types.
+        actor:
+          type: string
+          minLength: 1
+          maxLength: 128
+          pattern: ^[^/]+$
+        entity:
+          $ref: '#/components/schemas/EntityRequest'
+        message:
+          type: string
+          description: Required for system. For other types it replaces the wording.
+        data:
+          type: object
+          additionalProperties: true
+        title:
+          type: string
+          maxLength: 200
+        image_url:
+          type: string
+          maxLength: 2000
+          description: http(s), or relative.
+        actions:
+          type: array
+          maxItems: 3
+          items:
+            type: object
+            properties:
+              id:
+                type: string
+                pattern: ^[A-Za-z0-9_:-][A-Za-z0-9_.:-]{0,63}$
+              label:
+                type: string
+                minLength: 1
+                maxLength: 100
+              url:
+                type: string
+                maxLength: 2000
+                description: http(s), relative, or with a scheme in BELFRY_LINK_SCHEMES.
+            required:
+            - id
+            - label
+            additionalProperties: false
+        push_data:
+          type: object
+          additionalProperties: true
+          description: Reaches the app in a push's data. At most 1024 bytes.
+        within:
+          type: string
+          maxLength: 161
+          pattern: ^[a-z][a-z0-9_]*:[^/]+$
+          description: Only those who may see this room get the notification, or keep
+            it.
+        tenant:
+          type: string
+          minLength: 1
+          maxLength: 128
+          pattern: ^[^/]+$
+          description: Your id for a workspace.
+        urgent:
+          type: boolean
+          description: It then passes quiet hours and a pause.
+        email:
+          $ref: '#/components/schemas/EnvelopeRequest'
+        dedupe_key:
+          type: string
+          maxLength: 255
+        cancel_key:
+          type: string
+          maxLength: 255
+          description: What a later retraction can name.
+        recipients:
+          type: array
+          items:
+            oneOf:
+            - type: string
+              minLength: 1
+              maxLength: 128
+              pattern: ^[^/]+$
+            - $ref: '#/components/schemas/BulkUserRequest'
+            - type: object
+              properties:
+                email:
+                  type: string
+                  format: email
+                  maxLength: 254
+                locale:
+                  type: string
+                  maxLength: 35
+                timezone:
+                  type: string
+                  maxLength: 64
+              required:
+              - email
+              additionalProperties: false
+          description: Ids, users to store, or addresses. Give exactly one of recipients,
+            room and everyone.
+        room:
+          type: string
+          maxLength: 161
+          pattern: ^[a-z][a-z0-9_]*:[^/]+$
+          description: Its members. Unless it is public, the send is also `within`
+            it.
+        outlives_access:
+          type: boolean
+          description: Those who lose access to `room` keep the notification.
+        everyone:
+          type: boolean
+        except:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 128
+            pattern: ^[^/]+$
+          maxItems: 10000
+          description: Users to leave out of the audience.
+      required:
+      - type
     Send:
       type: object
       description: |-
@@ -10126,6 +10500,10 @@ components:
         cancel_key:
           type: string
           nullable: true
+        schedule:
+          type: string
+          nullable: true
+          description: The key of the schedule that made it.
         status:
           $ref: '#/components/schemas/StatusEnum'
         reason:
@@ -10173,6 +10551,7 @@ components:
       - offline
       - online
       - reason
+      - schedule
       - send_at
       - skipped
       - status
@@ -10246,6 +10625,10 @@ components:
         cancel_key:
           type: string
           nullable: true
+        schedule:
+          type: string
+          nullable: true
+          description: The key of the schedule that made it.
         status:
           $ref: '#/components/schemas/StatusEnum'
         reason:
@@ -10310,6 +10693,7 @@ components:
       - offline
       - online
       - reason
+      - schedule
       - send_at
       - skipped
       - status

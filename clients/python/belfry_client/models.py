@@ -687,6 +687,26 @@ class MembersChanged(Model):
     """Not added, because there is no such user."""
 
 
+class Schedule(Model):
+    key: str
+    send: dict[str, Any]
+    start: str
+    timezone: str
+    rule: str | None
+    next: list[str]
+    """The coming five local times. It is empty once the schedule has ended."""
+    error: str | None
+    """Why its latest send was refused."""
+    created_at: datetime
+    dry_run: DryRun | None = None
+    """If one was asked for: what its send would do."""
+
+
+class SchedulePage(Model):
+    results: list[Schedule]
+    next: str | None
+
+
 class Send(Model):
     total: int
     created: int
@@ -702,6 +722,8 @@ class Send(Model):
     within: str | None
     tenant: str | None
     cancel_key: str | None
+    schedule: str | None
+    """The key of the schedule that made it."""
     status: str
     reason: str | None
     """Why it was cancelled, or last failed."""
@@ -733,6 +755,8 @@ class SendDetails(Model):
     within: str | None
     tenant: str | None
     cancel_key: str | None
+    schedule: str | None
+    """The key of the schedule that made it."""
     status: str
     reason: str | None
     """Why it was cancelled, or last failed."""

@@ -568,6 +568,24 @@ ROOMS_PRESENCE = Operation(
     {200: models.PresencePage},
     query=params.RoomsPresenceQuery,
 )
+SCHEDULES_LIST = Operation(
+    "schedules.list",
+    "GET",
+    "/schedules",
+    ("key",),
+    {200: models.SchedulePage},
+    query=params.SchedulesListQuery,
+)
+SCHEDULES_GET = Operation("schedules.get", "GET", "/schedules/{}", ("key",), {200: models.Schedule})
+SCHEDULES_PUT = Operation(
+    "schedules.put",
+    "PUT",
+    "/schedules/{}",
+    ("key",),
+    {200: models.Schedule, 201: models.Schedule},
+    body=params.NewScheduleRequest,
+)
+SCHEDULES_DELETE = Operation("schedules.delete", "DELETE", "/schedules/{}", ("key",), {204: None})
 SENDS_LIST = Operation(
     "sends.list", "GET", "/sends", ("key",), {200: models.SendPage}, query=params.SendsListQuery
 )

@@ -769,12 +769,69 @@ class RoomsPresenceQuery(TypedDict):
     """Up to 100."""
 
 
+class SchedulesListQuery(TypedDict):
+    cursor: NotRequired[Annotated[str, Field(min_length=1)] | None]
+    """From the `next` of the page before."""
+    limit: NotRequired[Annotated[int, Field(ge=1)] | None]
+    """Up to 100."""
+
+
+class ScheduledSendRequest(TypedDict):
+    type: Annotated[str, Field(min_length=1, max_length=64)]
+    """One of GET /types."""
+    actor: NotRequired[Id | None]
+    entity: NotRequired[EntityRequest | None]
+    message: NotRequired[str | None]
+    """Required for system. For other types it replaces the wording."""
+    data: NotRequired[dict[str, Any] | None]
+    title: NotRequired[Annotated[str, Field(max_length=200)] | None]
+    image_url: NotRequired[Annotated[str, Field(max_length=2000)] | None]
+    """http(s), or relative."""
+    actions: NotRequired[Annotated[Sequence[dict[str, Any]], Field(max_length=3)] | None]
+    push_data: NotRequired[dict[str, Any] | None]
+    """Reaches the app in a push's data. At most 1024 bytes."""
+    within: NotRequired[Annotated[str, Field(max_length=161, pattern="^[a-z][a-z0-9_]*:[^/]+$")] | None]
+    """Only those who may see this room get the notification, or keep it."""
+    tenant: NotRequired[Id | None]
+    """Your id for a workspace."""
+    urgent: NotRequired[bool | None]
+    """It then passes quiet hours and a pause."""
+    email: NotRequired[EnvelopeRequest | None]
+    dedupe_key: NotRequired[Annotated[str, Field(max_length=255)] | None]
+    cancel_key: NotRequired[Annotated[str, Field(max_length=255)] | None]
+    """What a later retraction can name."""
+    recipients: NotRequired[Sequence[Id | BulkUserRequest | dict[str, Any]] | None]
+    """Ids, users to store, or addresses. Give exactly one of recipients, room and everyone."""
+    room: NotRequired[Annotated[str, Field(max_length=161, pattern="^[a-z][a-z0-9_]*:[^/]+$")] | None]
+    """Its members. Unless it is public, the send is also `within` it."""
+    outlives_access: NotRequired[bool | None]
+    """Those who lose access to `room` keep the notification."""
+    everyone: NotRequired[bool | None]
+    except_: NotRequired[
+        Annotated[Annotated[Sequence[Id], Field(max_length=10000)] | None, Field(alias="except")]
+    ]
+    """Users to leave out of the audience."""
+
+
+class NewScheduleRequest(TypedDict):
+    send: ScheduledSendRequest
+    start: str
+    """A local date and time, without an offset."""
+    timezone: str
+    """A time zone, or 'recipient' for each person's own."""
+    rule: NotRequired[Annotated[str, Field(min_length=1, max_length=500)] | None]
+    """An RFC 5545 RRULE, hourly at most, such as FREQ=WEEKLY;BYDAY=MO. Without one, it is sent once."""
+    dry_run: NotRequired[bool | None]
+    """Answers what would happen, and stores nothing."""
+
+
 class SendsListQuery(TypedDict):
     cancel_key: NotRequired[Annotated[str, Field(min_length=1, max_length=255)] | None]
     cursor: NotRequired[Annotated[str, Field(min_length=1)] | None]
     """From the `next` of the page before."""
     limit: NotRequired[Annotated[int, Field(ge=1)] | None]
     """Up to 100."""
+    schedule: NotRequired[Annotated[str, Field(min_length=1, max_length=255)] | None]
     status: NotRequired[Literal["queued", "running", "done", "cancelled", "failed"] | None]
 
 

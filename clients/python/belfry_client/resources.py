@@ -502,6 +502,26 @@ class Rooms(_Resource):
         return Pages(partial(self._call, operations.ROOMS_PRESENCE, [name]), fields)
 
 
+class Schedules(_Resource):
+    def list(
+        self, **fields: Unpack[params.SchedulesListQuery]
+    ) -> Pages[models.SchedulePage, models.Schedule]:
+        """List schedules."""
+        return Pages(partial(self._call, operations.SCHEDULES_LIST, []), fields)
+
+    def get(self, key: Id) -> models.Schedule:
+        """Read a schedule."""
+        return self._call(operations.SCHEDULES_GET, [key], {})
+
+    def put(self, key: Id, **fields: Unpack[params.NewScheduleRequest]) -> models.Schedule:
+        """Add or replace a schedule."""
+        return self._call(operations.SCHEDULES_PUT, [key], fields)
+
+    def delete(self, key: Id) -> None:
+        """Delete a schedule."""
+        return self._call(operations.SCHEDULES_DELETE, [key], {})
+
+
 class Sends(_Resource):
     def list(self, **fields: Unpack[params.SendsListQuery]) -> Pages[models.SendPage, models.Send]:
         """List sends."""
@@ -779,6 +799,10 @@ class Resources:
     @property
     def rooms(self) -> Rooms:
         return Rooms(self._call)
+
+    @property
+    def schedules(self) -> Schedules:
+        return Schedules(self._call)
 
     @property
     def sends(self) -> Sends:
@@ -1305,6 +1329,26 @@ class AsyncRooms(_Resource):
         return AsyncPages(partial(self._call, operations.ROOMS_PRESENCE, [name]), fields)
 
 
+class AsyncSchedules(_Resource):
+    def list(
+        self, **fields: Unpack[params.SchedulesListQuery]
+    ) -> AsyncPages[models.SchedulePage, models.Schedule]:
+        """List schedules."""
+        return AsyncPages(partial(self._call, operations.SCHEDULES_LIST, []), fields)
+
+    async def get(self, key: Id) -> models.Schedule:
+        """Read a schedule."""
+        return await self._call(operations.SCHEDULES_GET, [key], {})
+
+    async def put(self, key: Id, **fields: Unpack[params.NewScheduleRequest]) -> models.Schedule:
+        """Add or replace a schedule."""
+        return await self._call(operations.SCHEDULES_PUT, [key], fields)
+
+    async def delete(self, key: Id) -> None:
+        """Delete a schedule."""
+        return await self._call(operations.SCHEDULES_DELETE, [key], {})
+
+
 class AsyncSends(_Resource):
     def list(self, **fields: Unpack[params.SendsListQuery]) -> AsyncPages[models.SendPage, models.Send]:
         """List sends."""
@@ -1586,6 +1630,10 @@ class AsyncResources:
     @property
     def rooms(self) -> AsyncRooms:
         return AsyncRooms(self._call)
+
+    @property
+    def schedules(self) -> AsyncSchedules:
+        return AsyncSchedules(self._call)
 
     @property
     def sends(self) -> AsyncSends:
