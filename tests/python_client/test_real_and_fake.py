@@ -198,6 +198,15 @@ def test_types_and_rooms_must_exist_first(belfry, ada):
     assert belfry.rooms.publish_many(events=[stored, passing, stored]).seqs == [3, None, 4]
 
 
+def test_a_room_of_a_private_kind_needs_only_members(belfry, ada):
+    kind = unique("board").replace("-", "_")
+    belfry.room_kinds.put(kind, visibility="members")
+
+    assert belfry.rooms.change_members(f"{kind}:1", add=[ada]).added == [ada]
+    assert belfry.rooms.publish(f"{kind}:1", event="moved", origin="a-tab").seq == 1
+    assert refusal(belfry.rooms.change_members, f"user:{ada}", add=[ada])[:2] == (400, "reserved_kind")
+
+
 def test_a_key_and_a_user_each_have_their_own_calls(belfry, ada):
     assert refusal(belfry.notifications.unread_count)[:2] == (403, "user_required")
     assert belfry.on_behalf_of(ada).notifications.unread_count().unread_count == 0

@@ -183,6 +183,8 @@ class State:
         return dict(self._rooms[kind])
 
     def rooms_change_members(self, user: User, name: str, /, **fields: Any) -> Json:
+        if (kind := name.partition(":")[0]) in {"user", "chat", "admin"}:
+            raise invalid("name", f"Belfry manages {kind} rooms itself.", "reserved_kind")
         self._require_room(user, name)
         members = self._rooms[name].setdefault("members", set())
         add, remove = ([*map(str, fields.get(change, ()))] for change in ("add", "remove"))
