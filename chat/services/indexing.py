@@ -6,7 +6,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 from uuid import UUID
 
-from chat.models import Attachment, Message, SearchText
+from chat.models import Attachment, Message, SearchText, StreamState
 from core.db import sql
 from core.db.transactions import atomic
 from core.text.folding import search_words
@@ -35,7 +35,8 @@ def add_all(entries: list[Entry]) -> None:
 
 def replace(messages: list[Message]) -> None:
     remove(messages)
-    add_all([entry_for(message, message.attachments.all()) for message in messages if not message.deleted_at])
+    whole = [message for message in messages if not message.deleted_at and message.stream != StreamState.OPEN]
+    add_all([entry_for(message, message.attachments.all()) for message in whole])
 
 
 def remove(messages: list[Message]) -> None:

@@ -38,20 +38,8 @@ _REQUESTED = """
     )
 """
 _MOVE_UP = "UPDATE chat_chat SET active_at = new.at FROM {chats} AS new WHERE chat_chat.id = new.id"
-_STORED = (
-    "id",
-    "chat_id",
-    "seq",
-    "sender_id",
-    "content",
-    "html",
-    "request_id",
-    "reply_to_id",
-    "created_at",
-    "data",
-    "actions",
-    "stream",
-)
+_STORED = ("id", "chat_id", "seq", "sender_id", "content", "html", "request_id", "reply_to_id", "created_at")
+_RARELY_STORED = ("data", "actions", "stream")
 
 
 class Sent(NamedTuple):
@@ -189,7 +177,7 @@ def _write(accepted: Sequence[_Accepted]) -> None:
         entry.message.seq = seq
         entry.message._state.adding, entry.message._state.db = False, connection.alias
         entry.shown = message_shape(entry.message, entry.files, {})
-    sql.insert_all(Message, [_row(message) for message in messages])
+    sql.insert_all(Message, _rows(messages))
     streams.begin([message for message in messages if message.stream])
     attachments.save_taken([attachment for entry in accepted for attachment in entry.files])
     latest = {message.chat_id: message.created_at for message in messages}
@@ -201,10 +189,12 @@ def _write(accepted: Sequence[_Accepted]) -> None:
     after_commit(metrics.messages.labels("sent").inc, len(messages))
 
 
-def _row(message: Message) -> Json:
+def _rows(messages: Sequence[Message]) -> list[Json]:
     """An open stream's text is in its parts, so that nothing that reads messages meets half of it."""
-    row = {name: getattr(message, name) for name in _STORED}
-    return row | {"content": "", "html": ""} if message.stream else row
+    has_more = any(message.data is not None or message.actions or message.stream for message in messages)
+    names = _STORED + _RARELY_STORED if has_more else _STORED
+    rows = [{name: getattr(message, name) for name in names} for message in messages]
+    return [row | {"content": "", "html": ""} if row.get("stream") else row for row in rows]
 
 
 def _sent_earlier(drafts: Sequence[MessageDraft]) -> dict[RequestKey, Message]:

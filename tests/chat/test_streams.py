@@ -9,7 +9,7 @@ from django.test.utils import CaptureQueriesContext
 
 from accounts.personal_data.privacy import erase_user
 from chat.models import AlertJob, Message, Revision, Stream, StreamPart
-from chat.services import streams
+from chat.services import indexing, streams
 from notifications.transports.models import WebhookCall
 from notifications.transports.webhooks import services as webhooks
 from tests.chat.test_live import ok, post
@@ -64,6 +64,7 @@ def test_every_reader_gets_the_text_so_far_and_its_consequences_come_once(writer
         replayed(group["room"])[0]["data"],
     ):
         assert (seen["stream"], seen["content"]) == ("open", so_far)
+    indexing.index_again()
     assert consequences() == (0, 0, 0, 0)
 
     for _ in range(2):
@@ -195,3 +196,20 @@ def test_sockets_get_deltas_and_a_stop_keeps_exactly_what_was_acknowledged(site)
 
     assert writing.result() == (len(stopped["content"]), "stream_stopped")
     assert late.expect("message:edited")["data"] == stopped
+
+
+def test_acknowledged_text_survives_a_kill_and_the_longest_stream_reaches_a_socket(start_site):
+    site = start_site(web=1)
+    ada, bot = site.new_user("ada"), site.new_user("bot")
+    chat = post(site, "/chats", members=[ada.id, bot.id])
+    message = post(site, f"/chats/{chat['id']}/messages", sender=bot.id, streaming=True)
+    path = f"/messages/{message['id']}/append"
+    post(site, path, offset=0, text="🔔" * 10_000)
+
+    site.webs[0].kill()
+    site.webs[0].start()
+
+    socket = site.connect(ada, {chat["room"]: 1})
+    assert socket.expect("message:delta")["data"]["text"] == "🔔" * 10_000
+    post(site, path, offset=10_000, text="🔔" * 90_000, done=True)
+    assert socket.expect("message:edited")["data"]["content"] == "🔔" * 100_000

@@ -6,7 +6,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
 from accounts.models import User
-from chat.models import Chat
+from chat.models import Chat, Message
 from notifications import services, tasks
 from notifications.models import Notification
 from notifications.transports.models import Device
@@ -55,6 +55,7 @@ def world(owner, member, client_for, settings, tmp_path):
     upload = {"file": SimpleUploadedFile("note.txt", b"A note")}
     attachment_id = post(f"chats/{chat_id}/attachments", upload, format="multipart")
     message_id = post(f"chats/{chat_id}/messages", {"content": PRIVATE_TEXT, "attachments": [attachment_id]})
+    Message.objects.filter(id=message_id).update(actions=[{"id": "ok", "label": "OK"}], stream="done")
     return SimpleNamespace(
         room="group:1",
         chat=Chat.objects.get(id=chat_id),
