@@ -14,7 +14,7 @@ from chat import links as file_links
 from chat.services import chats
 from core.text.jsontext import Json
 from notifications.models import AddressRecipient, Notification
-from notifications.transports import links
+from notifications.transports import links, suppressions
 
 
 class Ask(NamedTuple):
@@ -67,6 +67,10 @@ def _unsubscribe(subjects: Subjects) -> Ask:
     return Ask(path={"token": links.unsubscribe_url(subjects.me).rpartition("/")[2]})
 
 
+def _suppressed(subjects: Subjects) -> Ask:
+    return Ask(path={"address": suppressions.suppress(address="gone@example.org")[0].address})
+
+
 def _chat_request(subjects: Subjects) -> Ask:
     return Ask(path=subjects.chat_request())
 
@@ -116,6 +120,9 @@ ROUTES: dict[str, Example] = {
     "PUT /api/v1/tenants/<tenant_id>": Ask({"name": "New"}),
     "PUT /api/v1/categories/<key>": Ask({"label": "New"}),
     "PUT /api/v1/types/<key>": Ask({"template": "New"}),
+    "GET /api/v1/suppressions/<address>": _suppressed,
+    "PUT /api/v1/suppressions/<address>": Ask({"reason": "manual"}, {"address": "gone@example.org"}),
+    "DELETE /api/v1/suppressions/<address>": _suppressed,
     "POST /api/v1/push/renew": lambda it: Ask(it.renewal()),
     "POST /api/v1/devices": lambda it: Ask(it.subscription()),
     "POST /api/v1/users/<user_id>/devices": lambda it: Ask(it.subscription()),
@@ -296,6 +303,8 @@ LEFT_OUT = {
     "belfry move_to_postgresql": "It needs an embedded site's data, and an empty database.",
     "POST /api/v1/channels/<channel>/test": "It waits for an outside provider.",
     "POST /settings/channels/": "It waits for an outside provider.",
+    "GET /hooks/email/<provider>/tracking": "Only an outside provider can sign its calls.",
+    "GET /hooks/sms/twilio": "Only an outside provider can sign its calls.",
     "GET /admin/logout/": "It is Django's own.",
     "GET /admin/<url>": "It is Django's page for an unknown address.",
 }

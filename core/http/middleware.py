@@ -19,7 +19,7 @@ Respond = Callable[[HttpRequest], HttpResponseBase]
 
 _LOOPBACK_NAME = re.compile(r"(.+\.)?localhost|127(\.\d+){3}|\[::1\]")
 _NOT_PAGES = ("/api/v1/", "/api/schema", "/apps/", "/users/", "/hooks/", "/readyz", "/metrics")
-_WITHOUT_SLASH = re.compile(r"(/api/.+|/readyz|/metrics)/", re.DOTALL)
+_WITHOUT_SLASH = re.compile(r"(/api/.+|/hooks/.+|/readyz|/metrics)/", re.DOTALL)
 
 
 def probes_from_any_host(respond: Respond) -> Respond:

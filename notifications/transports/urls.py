@@ -1,4 +1,4 @@
-from django.urls import path, re_path
+from django.urls import path
 
 from notifications.transports import address_unsubscribing, unsubscribing, views
 from notifications.transports.callbacks import views as callbacks
@@ -10,7 +10,7 @@ urlpatterns = [
     path("unsubscribe/address/<str:token>", address_unsubscribing.page, name="unsubscribe-address"),
     path("read/<uuid:notification_id>", views.read, name="read"),
     path("choose/<uuid:notification_id>/<str:action>/<str:signature>", views.choose, name="choose"),
-    re_path(r"^hooks/email/(?P<provider>[a-z_]+)/tracking/?$", callbacks.email),
+    path("hooks/email/<str:provider>/tracking", callbacks.email),
     path("hooks/sms/twilio", callbacks.sms),
     path("service-worker.js", views.service_worker, name="service-worker"),
 ]

@@ -34,6 +34,8 @@ OPEN_PAGES = {
     "api/docs",
     "api/schema",
     "choose/<uuid:notification_id>/<str:action>/<str:signature>",
+    "hooks/email/<str:provider>/tracking",
+    "hooks/sms/twilio",
     "login/",
     "password-reset/",
     "password-reset/sent/",
