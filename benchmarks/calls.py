@@ -70,14 +70,14 @@ class Bench:
     @cached_property
     def socket_io(self) -> Load:
         peer = SocketIo(self._stack)
-        self._connect(peer, map(peer.socket, self.people))
+        self.connect(peer, map(peer.socket, self.people))
         bodies = [{"rooms": [f"user:{number}"], "data": _EVENT["data"]} for number in self.people]
-        return Load(peer, [_http("POST /publish", "", body, to=[to]) for to, body in enumerate(bodies)])
+        return Load(peer, [http_call("POST /publish", "", body, to=[to]) for to, body in enumerate(bodies)])
 
     @cached_property
     def jetstream(self) -> Load:
         peer = JetStream(self._stack)
-        self._connect(peer, map(peer.socket, self.people))
+        self.connect(peer, map(peer.socket, self.people))
         body = json.dumps(_EVENT)
         calls = [{"text": f"PUB in.{to} ANSWERS {len(body)}\r\n{body}\r\n", "to": [to]} for to in self.people]
         return Load(peer, calls, protocol="nats")
@@ -107,7 +107,7 @@ class Bench:
         belfry = Belfry(self._stack, self.size, people=self.readers.stop, **options)
         belfry.site.api.put("/room-kinds/item", json={"visibility": "public"}).raise_for_status()
         numbers = self.people if with_sockets else ()
-        self._connect(belfry, (belfry.socket(number, cursors={f"item:{number}": None}) for number in numbers))
+        self.connect(belfry, (belfry.socket(number, cursors={f"item:{number}": None}) for number in numbers))
         return belfry
 
     def by_turns(self, *loads: Load) -> list[Rates]:
@@ -134,7 +134,7 @@ class Bench:
             seconds=seconds,
         )
 
-    def _connect(self, contender: Contender, plans: Iterable[Json]) -> None:
+    def connect(self, contender: Contender, plans: Iterable[Json]) -> None:
         self._generators[contender] = self._stack.enter_context(Generator())
         self._generators[contender].connect(list(plans), rate=400)
 
@@ -154,18 +154,16 @@ def idle_server(bench: Bench) -> Iterator[Figure]:
 
 def room_events(bench: Bench) -> Iterator[Figure]:
     load = _events(bench.ours, bench.people)
-    yield from _beside("Room events, one a call", bench, load, bench.socket_io, at_least=0.25, keyed=True)
+    yield from beside("Room events, one a call", bench, load, bench.socket_io, at_least=0.25, keyed=True)
 
 
 def beside_jetstream(bench: Bench) -> Iterator[Figure]:
-    yield from _beside("Room events, one a call", bench, _events(bench.ours, bench.people), bench.jetstream)
+    yield from beside("Room events, one a call", bench, _events(bench.ours, bench.people), bench.jetstream)
 
 
 def one_room(bench: Bench) -> Iterator[Figure]:
     load = _events(bench.ours, [0])
-    yield from _beside(
-        "Room events, all to one room", bench, load, bench.socket_io, at_least=0.25, keyed=True
-    )
+    yield from beside("Room events, all to one room", bench, load, bench.socket_io, at_least=0.25, keyed=True)
 
 
 def event_batches(bench: Bench) -> Iterator[Figure]:
@@ -173,26 +171,28 @@ def event_batches(bench: Bench) -> Iterator[Figure]:
     for start in bench.people[::EVENTS_A_BATCH]:
         rooms = range(start, start + EVENTS_A_BATCH)
         body = {"events": [{"room": f"item:{number}", **_EVENT} for number in rooms]}
-        calls.append(_http("POST /api/v1/events", bench.ours.site.key, body, to=rooms))
+        calls.append(http_call("POST /api/v1/events", bench.ours.site.key, body, to=rooms))
     load = Load(bench.ours, calls, worth=EVENTS_A_BATCH)
-    yield from _beside("Room events, 100 a call", bench, load, bench.socket_io, at_least=1, keyed=True)
+    yield from beside("Room events, 100 a call", bench, load, bench.socket_io, at_least=1, keyed=True)
 
 
 def sends(bench: Bench) -> Iterator[Figure]:
     send = {"type": "system", "message": f"Number {_SERIAL}", "data": _EVENT["data"]}
     calls = [
-        _http("POST /api/v1/notifications", bench.ours.site.key, send | {"recipients": [f"u{to}"]}, to=[to])
+        http_call(
+            "POST /api/v1/notifications", bench.ours.site.key, send | {"recipients": [f"u{to}"]}, to=[to]
+        )
         for to in bench.people
     ]
     load = Load(bench.ours, calls, frame='{"event":"notification",')
-    yield from _beside(
+    yield from beside(
         "Sends to one user, one a call", bench, load, bench.socket_io, at_least=0.15, keyed=True
     )
 
 
 def chat_by_rest(bench: Bench) -> Iterator[Figure]:
     calls = [
-        _http(
+        http_call(
             f"POST /api/v1/chats/{chat}/messages",
             bench.ours.tokens[sender],
             {"content": _TEXT},
@@ -201,7 +201,7 @@ def chat_by_rest(bench: Bench) -> Iterator[Figure]:
         for sender, chat in enumerate(bench.chats)
     ]
     load = Load(bench.ours, calls, frame='{"event":"message",')
-    yield from _beside("Chat messages by REST", bench, load, bench.socket_io, at_least=0.1, keyed=True)
+    yield from beside("Chat messages by REST", bench, load, bench.socket_io, at_least=0.1, keyed=True)
 
 
 def chat_by_socket(bench: Bench) -> Iterator[Figure]:
@@ -211,48 +211,49 @@ def chat_by_socket(bench: Bench) -> Iterator[Figure]:
         text = json.dumps({"event": "message:send", "id": _SERIAL, "data": data})
         calls.append({"text": text, "socket": sender, "to": [sender, sender ^ 1]})
     load = Load(bench.ours, calls, frame='{"event":"message",', protocol="socket")
-    yield from _beside("Chat messages by socket", bench, load, bench.socket_io, at_least=0.1)
+    yield from beside("Chat messages by socket", bench, load, bench.socket_io, at_least=0.1)
 
 
 def unread_counts(bench: Bench) -> Iterator[Figure]:
     load = _reads(bench.ours, "/notifications/unread_count", bench.people)
-    yield from _beside("`GET /notifications/unread_count`", bench, load, bench.socket_io, at_least=0.15)
+    yield from beside("`GET /notifications/unread_count`", bench, load, bench.socket_io, at_least=0.15)
 
 
 def tokens(bench: Bench) -> Iterator[Figure]:
     calls = [
-        _http(f"POST /api/v1/users/u{number}/tokens", bench.ours.site.key, {}) for number in bench.people
+        http_call(f"POST /api/v1/users/u{number}/tokens", bench.ours.site.key, {}) for number in bench.people
     ]
     load = Load(bench.ours, calls)
-    yield from _beside("`POST /users/{id}/tokens`", bench, load, bench.socket_io, at_least=0.15)
+    yield from beside("`POST /users/{id}/tokens`", bench, load, bench.socket_io, at_least=0.15)
 
 
 def inboxes(bench: Bench) -> Iterator[Figure]:
     loads = (_reads(belfry, "/notifications", bench.readers) for belfry in bench.with_lists)
-    yield from _beside("`GET /notifications`", bench, *loads, at_least=4)
+    yield from beside("`GET /notifications`", bench, *loads, at_least=4)
 
 
 def chat_lists(bench: Bench) -> Iterator[Figure]:
     loads = (_reads(belfry, "/chats", bench.readers) for belfry in bench.with_lists)
-    yield from _beside("`GET /chats`, for a user with two", bench, *loads, at_least=6)
+    yield from beside("`GET /chats`, for a user with two", bench, *loads, at_least=6)
 
 
 def users(bench: Bench) -> Iterator[Figure]:
     body = {"display_name": f"Number {_SERIAL}", "email": "someone@example.com"}
     loads = (
         Load(
-            belfry, [_http(f"PUT /api/v1/users/u{number}", belfry.site.key, body) for number in bench.people]
+            belfry,
+            [http_call(f"PUT /api/v1/users/u{number}", belfry.site.key, body) for number in bench.people],
         )
         for belfry in (bench.ours, bench.released)
     )
-    yield from _beside("`PUT /users/{id}`", bench, *loads, at_least=4)
+    yield from beside("`PUT /users/{id}`", bench, *loads, at_least=4)
 
 
 def embedded(bench: Bench) -> Iterator[Figure]:
     loads = (
         _events(bench.belfry(embedded=True, released=released), bench.people) for released in (False, True)
     )
-    yield from _beside("Room events in the embedded mode", bench, *loads, at_least=5, keyed=True)
+    yield from beside("Room events in the embedded mode", bench, *loads, at_least=5, keyed=True)
 
 
 Row = Callable[[Bench], Iterator[Figure]]
@@ -283,7 +284,7 @@ def calls_a_second(size: Size, rows: Iterable[Row] = ROWS.values()) -> Iterator[
             yield from row(bench)
 
 
-def _beside(
+def beside(
     work: str, bench: Bench, load: Load, other: Load, *, at_least: float = 0, keyed: bool = False
 ) -> Iterator[Figure]:
     theirs, ours, *with_keys = bench.by_turns(other, load, *[load.with_keys()] * keyed)
@@ -302,11 +303,13 @@ def _beside(
 
 def _events(belfry: Belfry, rooms: Iterable[int]) -> Load:
     key = belfry.site.key
-    return Load(belfry, [_http(f"POST /api/v1/rooms/item:{to}/events", key, _EVENT, to=[to]) for to in rooms])
+    return Load(
+        belfry, [http_call(f"POST /api/v1/rooms/item:{to}/events", key, _EVENT, to=[to]) for to in rooms]
+    )
 
 
 def _reads(belfry: Belfry, path: str, people: Iterable[int]) -> Load:
-    return Load(belfry, [_http(f"GET /api/v1{path}", belfry.tokens[number]) for number in people])
+    return Load(belfry, [http_call(f"GET /api/v1{path}", belfry.tokens[number]) for number in people])
 
 
 def _chat(belfry: Belfry, *members: int) -> str:
@@ -314,7 +317,7 @@ def _chat(belfry: Belfry, *members: int) -> str:
     return belfry.site.api.post("/chats", json=body).raise_for_status().json()["id"]
 
 
-def _http(call: str, secret: str, body: Json | None = None, *, to: Iterable[int] = ()) -> Json:
+def http_call(call: str, secret: str, body: Json | None = None, *, to: Iterable[int] = ()) -> Json:
     content = "" if body is None else json.dumps(body)
     lines = [f"{call} HTTP/1.1", "Host: 127.0.0.1", f"Authorization: Bearer {secret}"]
     if content:

@@ -1,6 +1,7 @@
 // The load generator. Each line on standard input is a command, and is answered with one line.
 // It speaks just enough WebSocket to cost every contender the same, and little.
 import { Buffer } from "node:buffer";
+import { createHmac } from "node:crypto";
 import http from "node:http";
 import net from "node:net";
 import process from "node:process";
@@ -16,6 +17,7 @@ const [N, M] = Buffer.from("nm"); // how the names of the events that Belfry's c
 const OWN_ROOM = /^\{"event":"\w+","room":"((?:user|chat):[^"]+)","seq":(\d+)/;
 const VIEWERS = /^\{"event":"room:viewers".*?"count":(\d+)/;
 const [R, C] = Buffer.from("rc"); // room:viewers, and not room:client
+const P = "p".charCodeAt(0); // how the names of Pusher's own events begin
 const agent = new http.Agent({ keepAlive: true, maxSockets: 64 });
 let sockets = [];
 let viewerFrames = 0;
@@ -44,7 +46,24 @@ function acknowledge(peer, frame) {
   setTimeout(send, Math.max(0, peer.ackedAt + 1000 - performance.now()));
 }
 
+// The members of a presence channel count as viewers.
+function heardFromPusher(peer, frame) {
+  if (frame.latin1Slice(26, 38) === "member_added") return void peer.viewers++;
+  const { event, data } = JSON.parse(frame);
+  const { key, secret, channel, member } = peer.plan.pusher;
+  if (event === "pusher:connection_established") {
+    const signed = [JSON.parse(data).socket_id, channel, member].filter(Boolean).join(":");
+    const auth = `${key}:${createHmac("sha256", secret).update(signed).digest("hex")}`;
+    peer.send(JSON.stringify({ event: "pusher:subscribe", data: { channel, auth, channel_data: member } }));
+  } else if (event === "pusher_internal:subscription_succeeded") {
+    peer.viewers = JSON.parse(data).presence?.count;
+    peer.ready();
+  } else if (event === "pusher:ping") peer.send('{"event":"pusher:pong"}');
+  else failure ??= frame.toString();
+}
+
 function heard(peer, frame) {
+  if (frame[10] === P && peer.plan.pusher) return heardFromPusher(peer, frame);
   const viewers = frame[10] === R && frame[15] !== C && VIEWERS.exec(frame.toString("latin1", 0, 120));
   if (viewers) {
     peer.viewers = Number(viewers[1]);
@@ -109,9 +128,9 @@ function open(plan, index, began) {
       }
       while (upgraded && data.length - at >= 2) {
         const short = data[at + 1] & 127;
-        const start = at + (short === 126 ? 4 : 2);
+        const start = at + (short < 126 ? 2 : short === 126 ? 4 : 10);
         if (start > data.length) break;
-        const end = start + (short === 126 ? data.readUInt16BE(at + 2) : short);
+        const end = start + (short < 126 ? short : short === 126 ? data.readUInt16BE(at + 2) : data.readUInt32BE(at + 6));
         if (end > data.length) break;
         if ((data[at] & 15) === PING) link.write(masked(data.subarray(start, end), PONG));
         else heard(peer, data.subarray(start, end));

@@ -71,6 +71,8 @@ class AppForm(forms.ModelForm):
             "webhook_url": self.instance.webhook_url,
         }
         self.given: Json = {}
+        if self.instance.pk and "key" in self.fields:
+            self.fields["key"].required, self.fields["key"].help_text = True, "Clients connect with it."
 
     def clean(self) -> None:
         given = {self._FIELDS.get(name, name): self.cleaned_data.get(name) for name in self.changed_data}

@@ -25,6 +25,7 @@ from notifications import services as notifications
 from notifications import tasks
 from notifications.transports.models import CallState, Webhook, WebhookCall
 from notifications.transports.webhooks.services import create_webhook
+from pusher_protocol.services.apps import create_app
 from realtime.services import kinds, rooms
 from realtime.services.events import Publication, publish_lists
 from reports.services import create_report
@@ -37,6 +38,8 @@ _USERS_A_UNIT = 100
 
 class Data:
     """Finds what `grow` has made."""
+
+    app_id = "1"
 
     def __init__(self, site_url: str) -> None:
         self.site_url = site_url
@@ -104,6 +107,7 @@ class Data:
         groups.join(user=friend, group_id=groups.create_group(founder=me, name="Everyone").id)
         posts.create_post(author=me, text="The first post")
         posts.add_comment(author=me, post=self.post, text="The first comment")
+        create_app(name="Shop", id=self.app_id)
         create_webhook(url=f"{self.site_url}/hook", events=["notification.action"])
 
     def _grow_own_lists(self, people: Sequence[str]) -> None:

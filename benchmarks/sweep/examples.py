@@ -6,6 +6,8 @@ from typing import Any, NamedTuple
 from urllib.parse import parse_qsl, urlsplit
 
 from django.utils import timezone
+from pusher.http import Request
+from pusher.pusher_client import PusherClient
 
 from accounts.auth.tokens import issue_tokens
 from benchmarks.sweep.data import PASSWORD, ROOM, TENANT, TYPE, WORD
@@ -15,6 +17,7 @@ from chat.services import chats
 from core.text.jsontext import Json
 from notifications.models import AddressRecipient, Notification
 from notifications.transports import links, suppressions
+from pusher_protocol.models import App
 
 
 class Ask(NamedTuple):
@@ -30,6 +33,7 @@ _NOW, _MANY = timezone.now(), range(100)
 _LATER = (_NOW + timedelta(hours=1)).isoformat()
 _SEND = {"type": TYPE, "recipients": ["me"]}
 _EVENT = {"event": "happened", "data": {}}
+_TRIGGER = {"channel": "news", "name": "happened", "data": "{}"}
 _FRIEND = {"user_id": "friend"}
 _STRANGER = {"user_id": "stranger"}
 _NEW_PASSWORD = "another long password"
@@ -69,6 +73,18 @@ def _unsubscribe(subjects: Subjects) -> Ask:
 
 def _suppressed(subjects: Subjects) -> Ask:
     return Ask(path={"address": suppressions.suppress(address="gone@example.org")[0].address})
+
+
+def _pusher_call(path: str, body: Json | None = None) -> Example:
+    """Signs the call as Pusher's own library does."""
+
+    def ask(subjects: Subjects) -> Ask:
+        app = App.objects.get()
+        backend = PusherClient(app.id, app.key, app.secret, host="127.0.0.1")
+        request = Request(backend, "GET" if body is None else "POST", path.format(f"/apps/{app.id}"), body)
+        return Ask(request.body or None, {"name": "presence-a"}, request.query_params, login=None)
+
+    return ask
 
 
 def _chat_request(subjects: Subjects) -> Ask:
@@ -128,6 +144,17 @@ ROUTES: dict[str, Example] = {
     "POST /api/v1/users/<user_id>/devices": lambda it: Ask(it.subscription()),
     "POST /api/v1/webhooks": lambda it: Ask({"url": f"{it.site_url}/another"}),
     "PATCH /api/v1/webhooks/<webhook_id>": Ask({"description": "New"}),
+    "POST /api/v1/pusher-apps": Ask({"name": "New"}),
+    "PATCH /api/v1/pusher-apps/<app_id>": Ask({"name": "New"}),
+    "POST /apps/<app_id>/events": _pusher_call("{}/events", _TRIGGER),
+    "POST /apps/<app_id>/batch_events": _pusher_call("{}/batch_events", {"batch": [_TRIGGER] * len(_MANY)}),
+    "GET /apps/<app_id>/channels": _pusher_call("{}/channels"),
+    "GET /apps/<app_id>/channels/<name>": _pusher_call("{}/channels/presence-a"),
+    "GET /apps/<app_id>/channels/<name>/users": _pusher_call("{}/channels/presence-a/users"),
+    "POST /apps/<app_id>/users/<user_id>/terminate_connections": _pusher_call(
+        "{}/users/me/terminate_connections", {}
+    ),
+    "POST /users/<user_id>/terminate_connections": _pusher_call("/users/me/terminate_connections", {}),
     "POST /api/v1/chats": Ask({"members": ["friend", "p0"], "title": "New"}),
     "PATCH /api/v1/chats/<chat_id>": Ask({"title": "New"}),
     "DELETE /api/v1/chats/<chat_id>": _spare_chat,
@@ -290,6 +317,7 @@ COMMANDS: dict[str, Callable[[Subjects], list[str]]] = {
         )
     ],
     "import_users": lambda it: [it.csv_file("id", ((f"new{number}",) for number in _MANY))],
+    "pusher_app": lambda it: ["list"],
     "repeat_erasures": lambda it: ["--dry-run"],
     "send_notification": lambda it: ["--to=me", "--message=Hello"],
 }

@@ -227,6 +227,8 @@ class Sweep:
             options["headers"] = {"Authorization": f"Bearer {self.token if route.access.users else self.key}"}
             if route.method != "GET" and "file" not in (ask.body or ()):
                 options |= {"data": dumps(ask.body) if ask.body else "", "content_type": "application/json"}
+        elif isinstance(ask.body, bytes):
+            options["content_type"] = "application/json"
         elif ask.login:
             self.client.cookies = SimpleCookie(self.cookies["admin" if is_admin else ask.login])
 

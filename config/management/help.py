@@ -5,7 +5,7 @@ import textwrap
 from django.core.management import ManagementUtility, get_commands
 
 _GROUPS = {
-    "Run Belfry": ["serve", "worker", "migrate", "createsuperuser", "apikey", "doctor"],
+    "Run Belfry": ["serve", "worker", "migrate", "createsuperuser", "apikey", "pusher_app", "doctor"],
     "Try it": ["demo", "send_notification", "runserver"],
     "Import data": ["import_users", "import_members", "import_notifications", "import_messages"],
     "Back up and restore": ["backup", "restore", "repeat_erasures", "new_epoch", "move_to_postgresql"],

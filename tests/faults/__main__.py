@@ -6,7 +6,7 @@ import traceback
 from collections import Counter
 from functools import partial
 
-from tests.faults import checker, cluster, failover, faults, scenarios
+from tests.faults import checker, cluster, failover, faults, pusher_clients, scenarios
 from tests.faults.run import Run
 
 TIME_LIMIT = 7200
@@ -36,7 +36,7 @@ def main():
         "parts",
         nargs="*",
         help="mixed, neighbours, sentinel, failover, embedded, fan-out, shared-commit, large-changes, "
-        "backlog, churn. Default: all.",
+        "backlog, churn, pusher. Default: all.",
     )
     parser.add_argument(
         "--seed", type=int, action="append", help="Repeat it for several. Default: 1, 2 and 3."
@@ -67,6 +67,7 @@ def main():
         "shared-commit": partial(alone, scenarios.web_killed_in_a_shared_transaction, calls=64),
         "large-changes": partial(alone, scenarios.everything_killed_in_large_changes),
         "backlog": partial(alone, scenarios.backlog_while_workers_are_down, rate=500),
+        "pusher": partial(alone, pusher_clients.through_faults, clients=150, seed=seeds[0]),
         # All come from one address, and a fast machine opens them faster than its default limit allows.
         "churn": partial(alone, scenarios.churn, connects=50_000, env={"BELFRY_HANDSHAKE_BURST": "100000"}),
     }

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.faults import checker, cluster, faults, links, scenarios
+from tests.faults import checker, cluster, faults, links, pusher_clients, scenarios
 from tests.faults.checker import Ledger, Message, Turn
 from tests.faults.run import Run
 
@@ -25,6 +25,16 @@ def test_nothing_is_lost_when_each_part_is_killed_or_cut_off():
 
     assert found(result) == CLEAN
     assert result["deliveries"] > 500
+
+
+@pytest.mark.production
+def test_resumable_pusher_clients_lose_nothing_and_plain_ones_come_back():
+    rounds = [[faults.redis_killed], [faults.rolling_deploy]]
+    with cluster.production(workers=0, env={"BELFRY_LEASE_TIME": 3, "BELFRY_DRAIN_TIME": 0.2}) as running:
+        result = pusher_clients.through_faults(running, clients=12, rounds=rounds, hold=1)
+
+    assert result["deliveries"] > 0
+    assert result["missed_by_plain_clients"] > 0
 
 
 @pytest.mark.embedded

@@ -98,6 +98,10 @@ def other_than(expected, found):
     return {name: status for name, status in found.items() if status not in expected}
 
 
+def is_pushers(route):
+    return route.view.__module__ == "pusher_protocol.http.views"
+
+
 def guarded():
     return [route for route in api_calls() if str(route) not in OPEN_CALLS]
 
@@ -120,6 +124,16 @@ def test_those_without_a_valid_login_get_401(caller, owned, owner, client_for):
     upsert_user(user_id=owner.id, fields={"is_active": False})
 
     assert other_than({401}, statuses(lambda _: client[caller], guarded(), owned)) == {}
+
+
+def test_pushers_calls_take_no_key_of_belfrys(key_client):
+    routes = [
+        route._replace(method=method)
+        for route in filter(is_pushers, all_routes())
+        for method in ("GET", "POST")
+    ]
+
+    assert set(statuses(lambda _: key_client, routes).values()) == {401, 405}
 
 
 def test_a_key_needs_the_calls_own_scope(owned):
@@ -251,7 +265,7 @@ def test_pages_send_those_who_may_not_see_them_to_a_login(caller, owned, owner, 
         browser.force_login(owner, backend="accounts.logins.NameOrEmailBackend")
     upsert_user(user_id=owner.id, fields={"is_active": caller != "deactivated user"})
     pages = [route for route in all_routes() if not is_api(route) and route.pattern not in OPEN_PAGES]
-    pages = [page for page in pages if page.pattern != "admin/logout/"]
+    pages = [page for page in pages if page.pattern != "admin/logout/" and not is_pushers(page)]
     if caller == "not staff":
         pages = [page for page in pages if page.pattern.startswith("admin/")]
 

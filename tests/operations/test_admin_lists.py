@@ -32,6 +32,7 @@ ADDED_BY_STAFF = {
     "notifications.NotificationType",
     "notifications.Send",
     "notifications.Tenant",
+    "pusher_protocol.App",
     "realtime.Membership",
     "realtime.Room",
     "transports.Webhook",
