@@ -331,8 +331,11 @@ LEFT_OUT = {
     "belfry move_to_postgresql": "It needs an embedded site's data, and an empty database.",
     "POST /api/v1/channels/<channel>/test": "It waits for an outside provider.",
     "POST /settings/channels/": "It waits for an outside provider.",
-    "GET /hooks/email/<provider>/tracking": "Only an outside provider can sign its calls.",
-    "GET /hooks/sms/twilio": "Only an outside provider can sign its calls.",
+    **{
+        f"{method} /hooks/{path}": "It needs an outside provider's account."
+        for method in ("GET", "POST")
+        for path in ("email/<provider>/tracking", "sms/twilio")
+    },
     "GET /admin/logout/": "It is Django's own.",
     "GET /admin/<url>": "It is Django's page for an unknown address.",
 }
