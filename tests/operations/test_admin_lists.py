@@ -26,6 +26,7 @@ OURS = [
     if not model._meta.app_config.name.startswith(("django.", "axes")) and not model._meta.proxy
 ]
 ADDED_BY_STAFF = {
+    "transports.Suppression",
     "accounts.ApiKey",
     "accounts.User",
     "notifications.Category",
