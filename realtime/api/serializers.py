@@ -1,6 +1,10 @@
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cached_property
 from typing import Any
 
 from rest_framework import serializers
+from rest_framework.fields import empty
 
 from core.api.fields import MAX_SEQ, Data, Flag, Id, Ids, List, Query, Shape, Text
 from core.api.paging import DEFAULT_LIMIT, MAX_LIMIT
@@ -57,12 +61,23 @@ class RoomEventSerializer(Shape):
     data = Data(default=dict)  # type: ignore[assignment]
     ephemeral = Flag(default=False, help_text="Not stored and not numbered: only for those connected now.")
     origin = Text(
-        required=False,
+        default=None,
         allow_null=True,
         allow_blank=True,
         max_length=MAX_ORIGIN_LENGTH,
         help_text="The `belfry.origin` of the page that caused it, whose listeners then do not get it.",
     )
+
+    def to_internal_value(self, data: Any) -> Any:
+        """Checks a valid event without DRF's loop, which costs more than the checks. DRF words a refusal."""
+        if isinstance(data, dict) and data.keys() <= self._checks.keys():
+            with suppress(serializers.ValidationError):
+                return {name: check(data.get(name, empty)) for name, check in self._checks.items()}
+        return super().to_internal_value(data)
+
+    @cached_property
+    def _checks(self) -> dict[str, Callable[[Any], Any]]:
+        return {name: field.run_validation for name, field in self.fields.items()}
 
 
 class PublishedSerializer(Shape):
