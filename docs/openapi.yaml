@@ -1629,6 +1629,66 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Error'
+  /api/v1/definitions:
+    get:
+      operationId: definitions_retrieve
+      summary: Read all types and categories, without their defaults
+      tags:
+      - definitions
+      security:
+      - apiKey: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Definitions'
+          description: ''
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+      description: An API key needs the scope `notifications`.
+    patch:
+      operationId: definitions_partial_update
+      summary: Replace or delete many types and categories, all or nothing
+      tags:
+      - definitions
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/PatchedNewDefinitionsRequest'
+      security:
+      - apiKey: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/DefinitionChanges'
+          description: ''
+        4XX:
+          description: Refused. 429 has Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: Try again after Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+      description: An API key needs the scope `notifications`.
   /api/v1/deliveries:
     get:
       operationId: deliveries_retrieve
@@ -7201,6 +7261,66 @@ components:
       - content
       - is_earlier_version
       - written_at
+    DefinitionChange:
+      type: object
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
+      properties:
+        kind:
+          type: string
+          description: types or categories.
+        key:
+          type: string
+        before:
+          type: object
+          additionalProperties: true
+          nullable: true
+        after:
+          type: object
+          additionalProperties: true
+          nullable: true
+      required:
+      - after
+      - before
+      - key
+      - kind
+    DefinitionChanges:
+      type: object
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
+      properties:
+        changes:
+          type: array
+          items:
+            $ref: '#/components/schemas/DefinitionChange'
+      required:
+      - changes
+    Definitions:
+      type: object
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
+      properties:
+        types:
+          type: object
+          additionalProperties:
+            type: object
+            additionalProperties: true
+          description: By key, the body of PUT /types/{key}.
+        categories:
+          type: object
+          additionalProperties:
+            type: object
+            additionalProperties: true
+          description: By key, the body of PUT /categories/{key}.
+      required:
+      - categories
+      - types
     Delivery:
       type: object
       description: |-
@@ -9093,6 +9213,30 @@ components:
       properties:
         content:
           type: string
+    PatchedNewDefinitionsRequest:
+      type: object
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
+      properties:
+        types:
+          type: object
+          additionalProperties:
+            type: object
+            additionalProperties: true
+            nullable: true
+          description: By key, the body of PUT /types/{key}. Null deletes one.
+        categories:
+          type: object
+          additionalProperties:
+            type: object
+            additionalProperties: true
+            nullable: true
+          description: By key, the body of PUT /categories/{key}. Null deletes one.
+        dry_run:
+          type: boolean
+          description: Answers what would change, and stores nothing.
     PatchedPreferencesRequest:
       type: object
       description: |-

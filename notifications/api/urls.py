@@ -1,6 +1,6 @@
 from django.urls import path
 
-from notifications.api import categories, inbox, preferences, schedules, sends, tenants
+from notifications.api import categories, definition_sets, inbox, preferences, schedules, sends, tenants
 
 urlpatterns = [
     path("notifications", inbox.NotificationsView.as_view()),
@@ -24,6 +24,7 @@ urlpatterns = [
     path("tenants/<str:tenant_id>", tenants.TenantView.as_view()),
     path("categories", categories.CategoriesView.as_view()),
     path("categories/<str:key>", categories.CategoryView.as_view()),
+    path("definitions", definition_sets.DefinitionsView.as_view()),
     path("types", preferences.TypesView.as_view()),
     path("types/<str:key>", preferences.TypeView.as_view()),
     path("types/<str:key>/preview", preferences.PreviewView.as_view()),

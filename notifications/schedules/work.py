@@ -50,7 +50,7 @@ class Schedules(runner.LockedWork):
     def step(self, rows: list[Schedule], limit: int) -> int:
         count = 0
         for schedule in rows:
-            if (count := count + max(1, _advance(schedule, limit * _CHUNKS_IN_A_SEND))) >= limit:
+            if (count := count + max(1, advance(schedule, timezone.now(), limit))) >= limit:
                 break
         return min(count, limit)
 
@@ -81,16 +81,16 @@ def forget_old() -> None:
         ended.filter(id=schedule.id).delete()
 
 
-def _advance(schedule: Schedule, size: int) -> int:
-    """Returns how many recipients it has dealt with."""
-    now, until = timezone.now(), schedule.checking_until
+def advance(schedule: Schedule, now: datetime, limit: int) -> int:
+    """Makes one step of a locked schedule's pass. Returns how many recipients it has dealt with."""
+    until = schedule.checking_until
     if until is None or now - until > _LONGEST_PASS:
         until, schedule.reached = max(now, schedule.checked_at), ""
     timetable, count = Timetable(schedule, until), 0
     try:
         with transaction.atomic():
             if schedule.is_by_recipient:
-                count = _send_by_zone(schedule, timetable, size)
+                count = _send_by_zone(schedule, timetable, limit * _CHUNKS_IN_A_SEND)
             elif (local := timetable.latest(schedule.timezone)) and timetable.was_waiting(
                 local, schedule.timezone
             ):

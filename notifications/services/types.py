@@ -17,29 +17,19 @@ _FOR_CHAT = {"label", "translations", "channels", "category", "listed", "digest"
 
 
 @atomic
-def define_type(
-    *, key: str, priority: int | None = None, channels: Sequence[str] | None = None, **fields: Any
-) -> tuple[NotificationType, bool]:
+def define_type(*, key: str, **fields: Any) -> tuple[NotificationType, bool]:
     """Takes the fields of `PUT /types/{key}`. Also returns whether the type was new.
 
     It replaces an adopter's type. Of a built-in one it changes the fields given, and None restores a field.
     """
-    inputs.checked(definitions.KEY.clean, key, path="key")
-    given = dict.fromkeys(fields) | inputs.checked(definitions.TYPE.clean, fields)
-    if channels is not None:
-        if any(channel not in names() for channel in channels):
-            raise Invalid.field("channels", f"A channel is one of {', '.join(names())}.")
-        given["channels"] = in_order(channels)
-    if priority is not None:
-        given["priority"] = priority
-    original = _original(key)
-    changes = {name: original[name] if value is None else value for name, value in given.items()}
-    if key in catalog.BUILT_IN:
-        _check_built_in(key, {name: value for name, value in changes.items() if value != original[name]})
-        return _revise(key, changes)
-    if not changes.get("template"):
-        raise Invalid.field("template", "This field is required.")
-    return _revise(key, original | changes)
+    return revise(key, _changes(key, **fields))
+
+
+def whole_definition(key: str, fields: Json) -> Json:
+    """Checks the same fields, and returns the row that they alone would give. It stores nothing."""
+    row = original_of(key) | _changes(key, **fields)
+    _check_batching(row["batch_key"], row["batch_window"])
+    return row
 
 
 @atomic
@@ -51,14 +41,14 @@ def delete_type(*, key: str) -> None:
         return
     _keep(row)
     if key in catalog.BUILT_IN:
-        _revise(key, _original(key))
+        revise(key, original_of(key))
     row.delete()
 
 
-def _revise(key: str, changes: Json) -> tuple[NotificationType, bool]:
+def revise(key: str, changes: Json) -> tuple[NotificationType, bool]:
     """Makes a new revision, unless nothing changes. The row's lock keeps the numbers in order."""
     row, created = NotificationType.objects.select_for_update().get_or_create(
-        key=key, defaults=_original(key)
+        key=key, defaults=original_of(key)
     )
     latest = TypeRevision.objects.filter(type=key).aggregate(number=Max("number"))["number"] or 0
     is_new = created and key not in catalog.BUILT_IN
@@ -71,11 +61,36 @@ def _revise(key: str, changes: Json) -> tuple[NotificationType, bool]:
         setattr(row, name, value)
     if _in_effect(row) != before:
         row.revision = max(latest, row.revision) + 1
-    if row.batch_key and not row.batch_window:
-        raise Invalid.field("batch_key", "Give a batch_window too.")
+    _check_batching(row.batch_key, row.batch_window)
     row.save()
     _keep(row)
     return row, is_new
+
+
+def _changes(
+    key: str, *, priority: int | None = None, channels: Sequence[str] | None = None, **fields: Any
+) -> Json:
+    inputs.checked(definitions.KEY.clean, key, path="key")
+    given = dict.fromkeys(fields) | inputs.checked(definitions.TYPE.clean, fields)
+    if channels is not None:
+        if any(channel not in names() for channel in channels):
+            raise Invalid.field("channels", f"A channel is one of {', '.join(names())}.")
+        given["channels"] = in_order(channels)
+    if priority is not None:
+        given["priority"] = priority
+    original = original_of(key)
+    changes = {name: original[name] if value is None else value for name, value in given.items()}
+    if key in catalog.BUILT_IN:
+        _check_built_in(key, {name: value for name, value in changes.items() if value != original[name]})
+        return changes
+    if not changes.get("template"):
+        raise Invalid.field("template", "This field is required.")
+    return original | changes
+
+
+def _check_batching(batch_key: str, batch_window: int | None) -> None:
+    if batch_key and not batch_window:
+        raise Invalid.field("batch_key", "Give a batch_window too.")
 
 
 def _in_effect(row: NotificationType) -> catalog.Type:
@@ -88,7 +103,7 @@ def _keep(row: NotificationType) -> None:
     TypeRevision.objects.update_or_create(type=row.key, number=row.revision, defaults=definition)
 
 
-def _original(key: str) -> Json:
+def original_of(key: str) -> Json:
     """Returns its row, before any field is given."""
     row = revisions.definition_of(NotificationType(title="", channels=None))  # The catalog has the channels.
     del row["key"], row["revision"]

@@ -1,5 +1,7 @@
 """Schedules, on a clock that starts at noon UTC on Monday, 16 June 2031."""
 
+import json
+import re
 from collections import defaultdict
 from datetime import UTC, datetime, timedelta
 
@@ -15,6 +17,7 @@ from core.background import runner
 from notifications.models import AddressRecipient, Notification, Schedule, ScheduleRecipient, Send, ZoneChange
 from notifications.schedules.work import forget_old, schedules
 from notifications.tasks import drain
+from scripts.environment import ROOT
 from tests.notifications.acting import Reader, make_users
 from tests.operations.admin_pages import url
 from tests.operations.conftest import staff  # noqa: F401
@@ -372,3 +375,16 @@ def test_the_admin_shows_a_schedule_with_its_sends_and_deletes_it(staff, put, ru
     assert browser.get(url(Schedule, "delete", pk)).status_code == 200
     browser.post(url(Schedule, "delete", pk), {"post": "yes"})
     assert not Schedule.objects.exists()
+
+
+def test_the_guides_example_and_its_rules_work(backend, clock, put, run_until):
+    guide = (ROOT / "docs/guides/schedules.md").read_text()
+    path, body = re.search(r"```http\nPUT (\S+)\n(.*?)```", guide, re.S).groups()
+    backend.call("put", path, json.loads(body.replace("team:design", "team:1")), 201)
+    run_until("06-23 08:00")
+    assert arrivals() == {"la": ["06-16 16:00"], "tokyo": ["06-23 00:00"], "berlin": ["06-23 07:00"]}
+
+    clock.move_to(datetime(2030, 1, 1, tzinfo=UTC))
+    rules = re.findall(r"^\| `(FREQ=\S+)`", guide, re.M)
+    seconds = [put(key=n, start="2030-01-11T09:00", rule=rule)["next"][1] for n, rule in enumerate(rules)]
+    assert [time[5:13] for time in seconds] == ["01-14T09", "01-25T09", "02-28T09", "03-04T09", "01-11T13"]

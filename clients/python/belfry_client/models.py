@@ -233,6 +233,25 @@ class Disconnected(Model):
     disconnected: int
 
 
+class Definitions(Model):
+    types: dict[str, dict[str, Any]]
+    """By key, the body of PUT /types/{key}."""
+    categories: dict[str, dict[str, Any]]
+    """By key, the body of PUT /categories/{key}."""
+
+
+class DefinitionChange(Model):
+    kind: str
+    """types or categories."""
+    key: str
+    before: dict[str, Any] | None
+    after: dict[str, Any] | None
+
+
+class DefinitionChanges(Model):
+    changes: list[DefinitionChange]
+
+
 class Delivery(Model):
     user: str | None = None
     address: str | None = None

@@ -148,6 +148,15 @@ CONNECTIONS_CLOSE = Operation(
     {200: models.Disconnected},
     query=params.ConnectionsCloseQuery,
 )
+DEFINITIONS_GET = Operation("definitions.get", "GET", "/definitions", ("key",), {200: models.Definitions})
+DEFINITIONS_UPDATE = Operation(
+    "definitions.update",
+    "PATCH",
+    "/definitions",
+    ("key",),
+    {200: models.DefinitionChanges},
+    body=params.PatchedNewDefinitionsRequest,
+)
 DELIVERIES_LIST = Operation(
     "deliveries.list",
     "GET",

@@ -166,6 +166,15 @@ class ConnectionsCloseQuery(TypedDict):
     """Close with 4005, not 4502, so that it comes back."""
 
 
+class PatchedNewDefinitionsRequest(TypedDict):
+    types: NotRequired[dict[str, dict[str, Any] | None] | None]
+    """By key, the body of PUT /types/{key}. Null deletes one."""
+    categories: NotRequired[dict[str, dict[str, Any] | None] | None]
+    """By key, the body of PUT /categories/{key}. Null deletes one."""
+    dry_run: NotRequired[bool | None]
+    """Answers what would change, and stores nothing."""
+
+
 class DeliveriesListQuery(TypedDict):
     address: NotRequired[Annotated[str, Field(min_length=1)] | None]
     """Of a recipient who was named by it."""

@@ -176,6 +176,16 @@ class Connections(_Resource):
         return self._call(operations.CONNECTIONS_CLOSE, [connection_id], fields)
 
 
+class Definitions(_Resource):
+    def get(self) -> models.Definitions:
+        """Read all types and categories, without their defaults."""
+        return self._call(operations.DEFINITIONS_GET, [], {})
+
+    def update(self, **fields: Unpack[params.PatchedNewDefinitionsRequest]) -> models.DefinitionChanges:
+        """Replace or delete many types and categories, all or nothing."""
+        return self._call(operations.DEFINITIONS_UPDATE, [], fields)
+
+
 class Deliveries(_Resource):
     def list(
         self, **fields: Unpack[params.DeliveriesListQuery]
@@ -745,6 +755,10 @@ class Resources:
         return Connections(self._call)
 
     @property
+    def definitions(self) -> Definitions:
+        return Definitions(self._call)
+
+    @property
     def deliveries(self) -> Deliveries:
         return Deliveries(self._call)
 
@@ -993,6 +1007,16 @@ class AsyncConnections(_Resource):
     ) -> models.Disconnected:
         """Close one connection."""
         return await self._call(operations.CONNECTIONS_CLOSE, [connection_id], fields)
+
+
+class AsyncDefinitions(_Resource):
+    async def get(self) -> models.Definitions:
+        """Read all types and categories, without their defaults."""
+        return await self._call(operations.DEFINITIONS_GET, [], {})
+
+    async def update(self, **fields: Unpack[params.PatchedNewDefinitionsRequest]) -> models.DefinitionChanges:
+        """Replace or delete many types and categories, all or nothing."""
+        return await self._call(operations.DEFINITIONS_UPDATE, [], fields)
 
 
 class AsyncDeliveries(_Resource):
@@ -1574,6 +1598,10 @@ class AsyncResources:
     @property
     def connections(self) -> AsyncConnections:
         return AsyncConnections(self._call)
+
+    @property
+    def definitions(self) -> AsyncDefinitions:
+        return AsyncDefinitions(self._call)
 
     @property
     def deliveries(self) -> AsyncDeliveries:

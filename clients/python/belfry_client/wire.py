@@ -60,13 +60,14 @@ def result_of(operation: Operation, response: httpx.Response) -> Any:
 
 
 def _with_wire_names(fields: Json) -> Json:
-    """Renames `except_` to `except`, in a send and in each send of a batch, and `from_` in an `email`."""
+    """Renames `except_` to `except`, in a send, a batch or a schedule, and `from_` in an `email`."""
     named = {
         name[:-1] if name.endswith("_") and keyword.iskeyword(name[:-1]) else name: value
         for name, value in fields.items()
     }
     if isinstance(sends := named.get("sends"), list):
         named["sends"] = [_with_wire_names(send) if isinstance(send, dict) else send for send in sends]
-    if isinstance(named.get("email"), dict):
-        named["email"] = _with_wire_names(named["email"])
+    for name in ("send", "email"):
+        if isinstance(named.get(name), dict):
+            named[name] = _with_wire_names(named[name])
     return named

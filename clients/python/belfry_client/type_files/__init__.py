@@ -1,0 +1,1 @@
+"""Types and categories as files: `python -m belfry_client types pull|diff|push FOLDER`."""
