@@ -13,6 +13,7 @@ from chat import actions, links
 from chat.api.base import ChatApiView, performs
 from chat.api.inputs import FileQuery, UploadSerializer
 from chat.api.outputs import AttachmentSerializer, FileLinkSerializer
+from chat.models import Attachment
 from chat.selectors import attachment_for
 from chat.services import attachments, guards, images
 from chat.uploads import UploadParser
@@ -44,7 +45,7 @@ class AttachmentView(ChatApiView):
     @allow(users=True)
     def get(self, request: Request, attachment_id: str) -> FileResponse:
         self.note_read(attachment := attachment_for(self.user, attachment_id))
-        return downloads.inert(attachment.file, name=attachment.name, content_type=attachment.content_type)
+        return _whole(attachment)
 
     @extend_schema(summary="Remove a file that you have not sent", responses={204: None})
     @performs(actions.DISCARD)
@@ -59,13 +60,7 @@ class ThumbnailView(ChatApiView):
     def get(self, request: Request, attachment_id: str) -> FileResponse:
         """One that is small already, or that moves, comes as it is."""
         self.note_read(attachment := attachment_for(self.user, attachment_id))
-        if attachment.thumbnail:
-            return downloads.inert(
-                attachment.thumbnail, name="thumbnail.webp", content_type=images.THUMBNAIL_TYPE
-            )
-        if not attachment.is_image:
-            raise Invalid("This file is no picture, so it has no thumbnail.", code="no_thumbnail")
-        return downloads.inert(attachment.file, name=attachment.name, content_type=attachment.content_type)
+        return _thumbnail(attachment)
 
 
 class LinkView(ChatApiView):
@@ -76,7 +71,9 @@ class LinkView(ChatApiView):
         self.note_read(attachment := attachment_for(self.user, attachment_id))
         token, expires_at = links.sign(attachment, self.user)
         url = request.build_absolute_uri(reverse("linked_file", args=[attachment.id], query={"token": token}))
-        return Response({"url": url, "expires_at": expires_at}, headers={"Cache-Control": "no-store"})
+        thumbnail_url = f"{url}&thumbnail=true" if attachment.is_image else None
+        link = {"url": url, "thumbnail_url": thumbnail_url, "expires_at": expires_at}
+        return Response(link, headers={"Cache-Control": "no-store"})
 
 
 class LinkedFileView(ChatApiView):
@@ -85,5 +82,20 @@ class LinkedFileView(ChatApiView):
     )
     @allow(anyone=True)
     def get(self, request: Request, attachment_id: str) -> FileResponse:
-        attachment = links.attachment_behind(attachment_id, FileQuery.parse(request.query_params)["token"])
-        return downloads.inert(attachment.file, name=attachment.name, content_type=attachment.content_type)
+        query = FileQuery.parse(request.query_params)
+        attachment = links.attachment_behind(attachment_id, query["token"])
+        return _thumbnail(attachment) if query["thumbnail"] else _whole(attachment)
+
+
+def _whole(attachment: Attachment) -> FileResponse:
+    return downloads.inert(attachment.file, name=attachment.name, content_type=attachment.content_type)
+
+
+def _thumbnail(attachment: Attachment) -> FileResponse:
+    if attachment.thumbnail:
+        return downloads.inert(
+            attachment.thumbnail, name="thumbnail.webp", content_type=images.THUMBNAIL_TYPE
+        )
+    if not attachment.is_image:
+        raise Invalid("This file is no picture, so it has no thumbnail.", code="no_thumbnail")
+    return _whole(attachment)

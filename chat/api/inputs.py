@@ -145,6 +145,7 @@ class UploadSerializer(Shape):
 
 class FileQuery(Query):
     token = serializers.CharField(max_length=2000, help_text="As in the link.")
+    thumbnail = serializers.BooleanField(default=False, help_text="Gives a picture at a size for lists.")
 
 
 class ChatsQuery(PageQuery):

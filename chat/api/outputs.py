@@ -66,6 +66,7 @@ class AppendedSerializer(Shape):
 
 class FileLinkSerializer(Shape):
     url = serializers.URLField()
+    thumbnail_url = serializers.URLField(allow_null=True, help_text="Null unless the file is a picture.")
     expires_at = serializers.DateTimeField()
 
 
@@ -105,6 +106,7 @@ class ChatSerializer(Shape):
     role = serializers.ChoiceField(Role.choices, required=False)
     muted = serializers.BooleanField(required=False)
     is_request = serializers.BooleanField(required=False, help_text="From a stranger, and not accepted.")
+    asked_by = Id(required=False, allow_null=True, help_text="In a request: the id of whoever made it.")
     read_seq = serializers.IntegerField(required=False)
     unread_count = serializers.IntegerField(required=False)
     last_message = MessageSerializer(required=False, allow_null=True)

@@ -16,6 +16,7 @@ from chat import selectors
 from chat.actions import Action
 from chat.pages.chat_rows import chat_page
 from chat.pages.refusals import reason
+from chat.pages.words import words
 from chat.services import guards
 from core.api.paging import MAX_LIMIT
 from core.errors import Invalid, Problem
@@ -25,12 +26,12 @@ View = Callable[..., HttpResponse]
 
 
 def render_pane(request: HttpRequest, name: str, context: Json, *, status: int = 200) -> HttpResponse:
-    """Renders a page with the list of chats on one side and this template on the other."""
-    listed = chat_page(reader(request), cursor=request.GET.get("chats"))
+    """Renders this template beside the list of chats. The page's script has that list already."""
+    listed = {} if wants_fragment(request) else chat_page(reader(request), cursor=request.GET.get("chats"))
     return render(
         request,
         f"messenger/{name}.html",
-        {**listed, **context, "may_gather": settings.BELFRY_CHAT_USERS_CREATE},
+        {**listed, **context, "words": words(), "may_gather": settings.BELFRY_CHAT_USERS_CREATE},
         status=status,
     )
 

@@ -9,13 +9,13 @@ from django.shortcuts import render
 
 from accounts.models import User
 from accounts.pages.base import reader
+from accounts.selectors import describe_for
 from chat import selectors
 from chat.api.inputs import HistoryQuery
 from chat.models import Chat
 from chat.pages.base import asked_ids, render_pane
-from chat.pages.chat_rows import chat_row, plain_text
+from chat.pages.chat_rows import chat_row, name_of, plain_text
 from chat.pages.message_rows import BLANK, RUN, furthest_receipts, message_rows
-from chat.pages.refusals import refusals
 from chat.selectors.describing import describe_messages
 from chat.selectors.history import UNREAD, history
 from chat.selectors.notices import notices_by_id
@@ -25,7 +25,7 @@ from core.ids import new_id
 from core.text.jsontext import Json
 
 _PLACES = {"before": "before", "after": "after", "message": "around"}  # from the address's to history's
-_NAMES_FOR_TYPING = 250  # beyond these, the script knows only those whose messages it shows
+_MOST_NAMES = 250  # The script names those who type, and highlights mentions, from this many members.
 
 
 @login_required
@@ -49,7 +49,7 @@ def messages(request: HttpRequest, chat_id: UUID) -> HttpResponse:
         found = selectors.messages_seen_by(user).filter(chat=chat, id__in=asked_ids(request))
         lines = describe_messages(list(found.values_list("id", flat=True)), user)
         notice_ids = list(chat.notices.filter(id__in=asked_ids(request)).values_list("id", flat=True))
-        lines += notices_by_id(notice_ids).values()
+        lines += notices_by_id(notice_ids, user).values()
         context = message_rows(user, chat, lines)
     else:
         context = _window(user, chat, _place(request))
@@ -75,18 +75,19 @@ def render_chat(
     subject = _subject(user, chat, edit or reply)
     if draft is None:
         draft = subject["content"] if subject and edit else ""
+    top = _header(user, chat)
+    asker_id = top["chat"]["asked_by"]
     context = {
-        **_header(user, chat),
+        **top,
         **window,
         "first_unread": first_unread if opens_at_unread else None,
         "has_unread": first_unread is not None,
         "target": place.get("around"),
-        "closed": _why_closed(user, chat),
+        "asker": describe_for(user, [User.objects.get(id=asker_id)])[0] if asker_id else None,
         "subject": subject,
         "mode": ("edit" if edit else "reply") if subject else "",
         "draft": draft,
         "error": error,
-        "refusals": refusals(),
         "request_id": new_id(),
         "blank": BLANK,
         "run_seconds": RUN.seconds,
@@ -108,11 +109,18 @@ def _window(user: User, chat: Chat, place: Json) -> Json:
 
 
 def _header(user: User, chat: Chat) -> Json:
-    others = chat.members.exclude(user=user).select_related("user").order_by("id")[:_NAMES_FOR_TYPING]
+    others = chat.members.exclude(user=user).select_related("user").order_by("id")[:_MOST_NAMES]
+    row, closed = chat_row(user, chat), _why_closed(user, chat)
     return {
-        "chat": chat_row(user, chat),
+        "chat": row,
+        "closed": closed,
+        # These are the reasons of which an event tells. When one comes or goes, the script fetches the pane.
+        "standing": closed if closed in {"frozen", "blocking"} else "request" if row["is_request"] else "",
         "receipts": furthest_receipts(user, chat),
-        "names": [(member.user_id, str(member.user)) for member in others],
+        "members": [
+            {"id": person["id"], "name": name_of(person), "username": person["username"]}
+            for person in describe_for(user, [user, *(member.user for member in others)])
+        ],
     }
 
 
@@ -121,7 +129,7 @@ def _subject(user: User, chat: Chat, message_id: str | None) -> Json | None:
     found = selectors.messages_seen_by(user).filter(chat=chat, deleted_at=None)
     if not (wanted := selectors.as_uuid(message_id)) or not found.filter(id=wanted).exists():
         return None
-    (message,) = describe_messages([wanted])
+    (message,) = describe_messages([wanted], user)
     return {**message, "preview": plain_text(message)}
 
 

@@ -35,7 +35,6 @@ def show(request: HttpRequest, chat_id: UUID) -> HttpResponse:
         "members": describe_members(members, user),
         "cursor": cursor,
         "may_change": row["role"] == Role.OWNER and not chat.frozen,
-        "blocking": row["peer"] and user.blocks.filter(blocked=row["peer"]["id"]).exists(),
         "max_title": MAX_TITLE_LENGTH,
     }
     return render_pane(request, "details", context)
@@ -49,6 +48,11 @@ def rename(request: HttpRequest, chat: Chat) -> None:
 @button(actions.UPDATE, back=details_url)
 def mute(request: HttpRequest, chat: Chat) -> None:
     actions.UPDATE.run(reader(request), chat, {"muted": request.POST.get("muted") == "on"})
+
+
+@button(actions.UPDATE, back=details_url)
+def archive(request: HttpRequest, chat: Chat) -> None:
+    actions.UPDATE.run(reader(request), chat, {"archived": request.POST.get("archived") == "on"})
 
 
 @button(actions.MEMBERS, back=details_url)

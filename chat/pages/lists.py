@@ -6,9 +6,10 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from accounts.pages.base import reader
 from accounts.people.acquaintances import known_to
+from accounts.selectors import describe_for
 from chat import selectors
 from chat.pages.base import asked_ids, render_pane, require_may_gather
-from chat.pages.chat_rows import chat_page, chat_rows
+from chat.pages.chat_rows import CHATS_A_PAGE, chat_page, chat_rows
 from chat.services.chats import pair_of
 
 
@@ -18,11 +19,21 @@ def home(request: HttpRequest) -> HttpResponse:
     user = reader(request)
     other_id = request.GET.get("with")
     if not other_id or other_id == user.id:
-        return render_pane(request, "home", {})
+        return render_pane(request, "home", {"shows": "shows-list"})
     if member := user.chat_memberships.filter(chat__pair=pair_of([user.id, other_id])).first():
         return redirect("chat:chat", member.chat_id)
     require_may_gather(request)
-    return render_pane(request, "greet", {"person": get_object_or_404(known_to(user), id=other_id)})
+    (person,) = describe_for(user, [get_object_or_404(known_to(user), id=other_id)])
+    return render_pane(request, "greet", {"person": person})
+
+
+@login_required
+def archived(request: HttpRequest) -> HttpResponse:
+    user = reader(request)
+    views, cursor = selectors.page_of_chats(
+        user, archived=True, limit=CHATS_A_PAGE, cursor=request.GET.get("cursor")
+    )
+    return render_pane(request, "archived", {"archived": chat_rows(user, views), "cursor": cursor})
 
 
 @login_required
@@ -30,6 +41,6 @@ def rows(request: HttpRequest) -> HttpResponse:
     """Gives the page's script a page of the list, or the chats named by `id`."""
     user = reader(request)
     if "id" in request.GET:
-        views = list(selectors.chats_of(user).filter(chat__in=asked_ids(request)))
+        views = list(selectors.chats_of(user).filter(chat__in=asked_ids(request), archived=False))
         return render(request, "messenger/chats.html", {"chats": chat_rows(user, views)})
     return render(request, "messenger/chats.html", chat_page(user, cursor=request.GET.get("chats")))

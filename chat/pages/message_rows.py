@@ -8,12 +8,12 @@ from django.db.models import Max
 from django.utils import timezone
 
 from accounts.models import User
-from accounts.selectors import blocked_among
 from chat import markup
 from chat.models import Chat, NoticeKind, Role
 from chat.selectors import member_of
 from chat.selectors.notices import wording
 from core.text.jsontext import Json
+from notifications import destinations
 
 QUICK_REACTIONS = ("👍", "❤️", "😂", "😮", "😢", "🙏")
 RUN = timedelta(minutes=5)  # one author's messages this close together share a header
@@ -39,12 +39,14 @@ def message_rows(user: User, chat: Chat, messages: Sequence[Json]) -> Json:
     """Builds the context of messenger/messages.html from the API's descriptions in any order."""
     member, receipts = member_of(chat, user), furthest_receipts(user, chat)
     rows: list[Json] = []
-    blocked = blocked_among(user, {person for message in messages for person in _people_in(message)})
+    has_buttons = any(message["actions"] for message in messages)
+    site = destinations.sites_of([chat.tenant] if has_buttons else []).get(chat.tenant)
     for message in sorted(messages, key=lambda message: message["seq"]):
-        row = _row(_without_reactions_of(blocked, message), user.id, is_owner=member.role == Role.OWNER)
+        row = _row(message, user.id, is_owner=member.role == Role.OWNER)
         row["state"] = next((name for name in ("read", "delivered") if receipts[name] >= row["seq"]), "sent")
         row["can_delete"] &= not chat.frozen
-        row["folded"] = row["sender_id"] in blocked and not row["deleted"]
+        row["folded"] = row["blocked"] and not row["deleted"]
+        row["buttons"] = _buttons(message, site)
         row["unread"] = row["seq"] > member.read_seq and not (row["mine"] or row["deleted"] or row["folded"])
         if about := row.get("notice"):
             row.update(unread=False, sender_id=_NOBODY)
@@ -56,25 +58,18 @@ def message_rows(user: User, chat: Chat, messages: Sequence[Json]) -> Json:
     return {
         "rows": rows,
         "last_message": next((row for row in reversed(rows) if "notice" not in row), None),
-        "blocked": blocked,
+        "frozen": chat.frozen,
         "today": today,
         "yesterday": today - timedelta(days=1),
         "quick_reactions": QUICK_REACTIONS,
     }
 
 
-def _people_in(message: Json) -> list[str]:
-    authors = [said["sender"]["id"] for said in (message, message["reply_to"]) if said and said["sender"]]
-    return authors + [user_id for reaction in message["reactions"] for user_id in reaction["user_ids"]]
-
-
-def _without_reactions_of(blocked: set[str], message: Json) -> Json:
-    left = [
-        {**reaction, "user_ids": user_ids}
-        for reaction in message["reactions"]
-        if (user_ids := [user_id for user_id in reaction["user_ids"] if user_id not in blocked])
+def _buttons(message: Json, site: Json | None) -> list[Json]:
+    return [
+        {**action, "url": destinations.for_own_site(action.get("url") or "", site)}
+        for action in message["actions"]
     ]
-    return {**message, "reactions": left}
 
 
 def _row(message: Json, user_id: str, *, is_owner: bool) -> Json:
@@ -88,7 +83,7 @@ def _row(message: Json, user_id: str, *, is_owner: bool) -> Json:
         "mine": mine,
         "quoted": markup.preview(message["reply_to"]["content"]) if message["reply_to"] else "",
         "day": timezone.localdate(sent_at),
-        "edit_until": edit_until if mine and now <= edit_until else None,
+        "edit_until": edit_until if mine and now <= edit_until and message["stream"] != "open" else None,
         "can_delete": is_owner or (mine and now <= delete_until),
         "delete_until": None if is_owner else delete_until,
         "my_reactions": [

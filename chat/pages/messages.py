@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from accounts.pages.base import reader
+from accounts.selectors import describe_for
 from chat import actions, selectors
 from chat.models import Attachment, Chat, Message
 from chat.pages.base import button, performs, render_pane
@@ -107,6 +108,16 @@ def hide(request: HttpRequest, message: Message) -> None:
     actions.HIDE.run(reader(request), message, {})
 
 
+@button(actions.ACT, back=_at)
+def act(request: HttpRequest, message: Message) -> None:
+    actions.ACT.run(reader(request), message, {"action": request.POST.get("choice")})
+
+
+@button(actions.STOP, back=_at)
+def stop(request: HttpRequest, message: Message) -> None:
+    actions.STOP.run(reader(request), message, {})
+
+
 @button(actions.READ, back=lambda message: chat_url(message.chat_id))
 def read(request: HttpRequest, message: Message) -> None:
     actions.READ.run(reader(request), message.chat, {"message_id": str(message.id)})
@@ -126,15 +137,20 @@ def info(request: HttpRequest, message_id: UUID) -> HttpResponse:
         "waiting": Q(seen_seq__lt=message.seq, delivered_seq__lt=message.seq),
     }
     counts = others.aggregate(**{name: Count("id", filter=state) for name, state in states.items()})
+    reacted = message.reactions.filter(active=True).select_related("user").order_by("id")
+    reactions = list(reacted.exclude(user__in=user.blocks.values("blocked"))[:_MOST_NAMES])
+    reacting = describe_for(user, [reaction.user for reaction in reactions])
     context = {
         "chat": chat_row(user, message.chat),
-        "message": describe_message(message),
+        "message": describe_message(message, user),
         "revisions": describe_revisions(message),
-        "reactions": message.reactions.filter(active=True)
-        .select_related("user")
-        .order_by("id")[:_MOST_NAMES],
+        "reactions": list(zip(reacting, (reaction.emoji for reaction in reactions), strict=True)),
         "receipts": [
-            {"state": name, "count": counts[name], "members": others.filter(state)[:_MOST_NAMES]}
+            {
+                "state": name,
+                "count": counts[name],
+                "people": describe_for(user, [member.user for member in others.filter(state)[:_MOST_NAMES]]),
+            }
             for name, state in states.items()
             if counts[name]
         ],

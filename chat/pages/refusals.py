@@ -37,6 +37,9 @@ def refusals() -> dict[str, str]:
             "It is too late to delete this for everyone. You can delete it for yourself."
         ),
         "too_many_reactions": _("This message has no room for another emoji. Pick one it has."),
+        "action_taken": _("You have chosen already."),
+        "stream_open": _("This message is still being written."),
+        "chat_not_found": _("You are no longer in this chat"),
         "file_lost": _("The browser did not keep a file. Retry sends the message without it."),
         "too_many_unsent_files": _("Send or remove the files that you have uploaded first."),
     }

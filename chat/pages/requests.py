@@ -1,9 +1,12 @@
 """Strangers' chat requests."""
 
+from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
+from django.utils.translation import gettext as _
 
+from accounts import services
 from accounts.pages.base import reader
 from chat import actions, selectors
 from chat.models import Chat
@@ -32,4 +35,15 @@ def accept(request: HttpRequest, chat: Chat) -> None:
 @button(actions.DECLINE, back=_chat_url)
 def decline(request: HttpRequest, chat: Chat) -> str:
     actions.DECLINE.run(reader(request), chat, {})
+    return reverse("chat:requests")
+
+
+@button(actions.DECLINE, back=_chat_url)
+def block(request: HttpRequest, chat: Chat) -> str:
+    """Declines the request, and blocks whoever made it."""
+    user = reader(request)
+    if asker := selectors.member_of(chat, user).asked_by:
+        services.block(blocker=user, blocked=asker)
+        messages.success(request, _("You have blocked this person."))
+    actions.DECLINE.run(user, chat, {})
     return reverse("chat:requests")

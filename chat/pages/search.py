@@ -3,19 +3,16 @@
 from itertools import chain, pairwise
 
 from django.contrib.auth.decorators import login_required
-from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 
 from accounts.models import User
 from accounts.pages.base import reader
-from accounts.people.search import named_like
 from chat import markup, selectors
-from chat.models import Chat, Kind, Member
 from chat.pages.base import render_pane
 from chat.pages.chat_rows import chat_row, chat_rows, file_names
+from chat.selectors.listing import chats_named
 from chat.selectors.search import search
-from core.db import sql
-from core.text.folding import folded, matches_in, search_words
+from core.text.folding import matches_in
 from core.text.jsontext import Json
 
 MAX_QUERY_LENGTH = 200
@@ -47,23 +44,14 @@ def results(request: HttpRequest) -> HttpResponse:
 
 
 def _chats_named(user: User, query: str) -> list[Json]:
-    if not (words := search_words(query)):
-        return []
-    own = Chat.objects.filter(members__user=user)
-    peers = Member.objects.filter(
-        chat__in=own.filter(kind=Kind.DIRECT), user__in=User.objects.filter(named_like(query))
-    ).exclude(user=user)
-    titles = ((chat_id, folded(title)) for chat_id, title in own.exclude(title="").values_list("id", "title"))
-    titled = [chat_id for chat_id, title in titles if all(word in title for word in words)]
-    views = selectors.chats_of(user).filter(
-        Q(chat__in=sql.among(titled, "uuid")) | Q(chat__in=peers.values("chat"))
-    )
-    return chat_rows(user, list(views.order_by(*selectors.CHAT_ORDER)[:_MOST_CHATS]))
+    views = chats_named(user, query).order_by(*selectors.CHAT_ORDER)
+    return chat_rows(user, list(views[:_MOST_CHATS]))
 
 
 def _pieces(message: Json, query: str) -> list[str]:
     """Returns an excerpt, cut so that every second piece is a match."""
-    text = " ".join(f"{markup.to_text(message['content'])} {file_names(message)}".split())
+    written = markup.to_text(message["content"], rich=markup.is_rich(message["html"]))
+    text = " ".join(f"{written} {file_names(message)}".split())
     first, _ = next(matches_in(text, query), (0, 0))
     start, end = max(first - _BEFORE, 0), first + _AFTER
     text = ("…" if start else "") + text[start:end] + ("…" if end < len(text) else "")

@@ -14,6 +14,7 @@ from accounts.pages.base import reader
 from accounts.people.acquaintances import known_to
 from accounts.people.mentions import user_named
 from accounts.people.search import named_like
+from accounts.selectors import describe_for
 from chat import actions, selectors
 from chat.models import MAX_TITLE_LENGTH, Chat, Member
 from chat.pages.base import performs, render_pane, require_may_gather
@@ -62,9 +63,8 @@ def people(request: HttpRequest) -> HttpResponse:
     require_may_gather(request)
     user, query = reader(request), request.GET.get("q", "")
     chat = selectors.chat_for(user, request.GET["chat"]) if request.GET.get("chat") else None
-    return render(
-        request, "messenger/people.html", {"people": find_people(user, query, chat), "query": query}
-    )
+    found = describe_for(user, find_people(user, query, chat))
+    return render(request, "messenger/people.html", {"people": found, "query": query})
 
 
 def find_people(user: User, query: str, outside: Chat | None) -> list[User]:
@@ -97,6 +97,7 @@ def _choose(
         except Problem as problem:
             error, status = reason(problem), problem.status
     chosen = list(known_to(reader(request)).filter(id__in=user_ids).order_by("username"))
-    offered = list(dict.fromkeys([*chosen, *find_people(reader(request), query, chat)]))
-    context = {**context, "people": offered, "chosen": chosen, "query": query, "error": error}
+    found = list(dict.fromkeys([*chosen, *find_people(reader(request), query, chat)]))
+    offered = describe_for(reader(request), found)
+    context = {**context, "people": offered, "chosen": user_ids, "query": query, "error": error}
     return render_pane(request, page, context, status=status)

@@ -10,6 +10,8 @@ _of_message = [
     path("react/", messages.react, name="react"),
     path("delete/", messages.delete, name="delete"),
     path("hide/", messages.hide, name="hide"),
+    path("act/", messages.act, name="act"),
+    path("stop/", messages.stop, name="stop"),
     path("read/", messages.read, name="read"),
 ]
 
@@ -22,10 +24,12 @@ _of_chat = [
     path("add/", starting.add_members, name="add"),
     path("rename/", details.rename, name="rename"),
     path("mute/", details.mute, name="mute"),
+    path("archive/", details.archive, name="archive"),
     path("remove/", details.remove, name="remove"),
     path("role/", details.set_role, name="role"),
     path("accept/", requests.accept, name="accept"),
     path("decline/", requests.decline, name="decline"),
+    path("block/", requests.block, name="block"),
     path("leave/", details.leave, name="leave"),
 ]
 
@@ -33,6 +37,7 @@ urlpatterns = [
     path("chat/", lists.home, name="home"),
     path("chat/list/", lists.rows, name="list"),
     path("chat/requests/", requests.show, name="requests"),
+    path("chat/archived/", lists.archived, name="archived"),
     path("chat/new/", starting.new_chat, name="new"),
     path("chat/people/", starting.people, name="people"),
     path("chat/search/", search.results, name="search"),

@@ -144,6 +144,7 @@ def describe_chats(views: Sequence[Any]) -> list[Json]:
             "muted": view.muted,
             "archived": view.archived,
             "is_request": view.standing != Standing.JOINED,
+            "asked_by": view.asked_by_id,
             "read_seq": view.read_seq,
             "unread_count": view.unread_count,
             "last_message": last and sight.preview(reader_id, last),

@@ -1,150 +1,126 @@
-/** The messages of `<belfry-chat>`. A row is made again only when what it shows has changed. */
+/** The messages of `<belfry-chat>`. A part of a row is made again only when what it shows has changed. */
 
-/** @import { Words } from "./chat-element.words.js" */
-/** @import { Letter } from "./chat/outbox.js" */
-/** @import { ChatStore } from "./stores/chat.js" */
-/** @import { Attachment, Message } from "./stores/shapes.js" */
+/** @import { Scene } from "./chat-element.js" */
+/** @import { Message } from "./stores/shapes.js" */
+import { bubbleOf, letterRow } from "./chat-element.bubble.js";
+import { avatar, nameOf } from "./chat/names.js";
 import { arrange, fill, make, say } from "./elements/dom.js";
+import { Parts } from "./elements/parts.js";
 
 const ONE_RUN = 5 * 60_000;
+
+/** @typedef {{element: HTMLElement, parts: Parts, message: Message | null, line: HTMLElement[]}} Row */
 
 export class Rows {
   element = make("ol", {});
 
-  /** @type {WeakMap<Element, Message>} */
-  #messages = new WeakMap();
-  /** @type {Map<string, {shows: unknown, row: HTMLElement}>} */
+  /** @type {Map<string, Row>} */
   #rows = new Map();
-  #store;
-  #words;
-  #language;
-  #onError;
+  #letters = new Parts();
+  #divider = make("p", { className: "divider" });
   #receipt = make("p", { className: "receipt" });
+  #usernames = "";
 
-  /** @param {ChatStore} store @param {Words} words @param {string | undefined} language @param {(error: unknown) => void} onError */
-  constructor(store, words, language, onError) {
-    this.#store = store;
-    this.#words = words;
-    this.#language = language;
-    this.#onError = onError;
-  }
-
-  /** @param {Element} row */
-  messageOf(row) {
-    return this.#messages.get(row);
-  }
-
-  /** @param {Message | undefined} message */
+  /** @param {{id: string} | undefined} message */
   rowOf(message) {
-    return this.#rows.get(message?.id ?? "")?.row;
+    return this.#rows.get(message?.id ?? "")?.element;
   }
 
-  draw() {
-    const { messages, pending, members } = this.#store.state;
-    const me = this.#store.client?.userId;
-    const old = this.#rows;
-    /** @param {string} id @param {unknown} shows @param {() => HTMLElement} build */
-    const keep = (id, shows, build) => {
-      const known = old.get(id);
-      const entry = known && known.shows === shows ? known : { shows, row: build() };
-      this.#rows.set(id, entry);
-      return entry.row;
-    };
+  /** @param {Scene} scene @param {string | undefined} firstUnread The id of the message that the divider stands above. */
+  draw(scene, firstUnread) {
+    const { messages, pending } = scene.store.state;
+    const last = messages.findLast(({ sender, deleted }) => sender?.id === scene.store.client?.userId && !deleted);
+    const hasNewNames = this.#usernames !== (this.#usernames = scene.usernames.join());
+    const earlierRows = this.#rows;
     this.#rows = new Map();
     const rows = messages.map((message, index) => {
-      const row = keep(message.id, message, () => this.#message(message, message.sender?.id === me));
+      const row = earlierRows.get(message.id) ?? { element: make("li", {}), parts: new Parts(), message: null, line: [] };
+      this.#rows.set(message.id, row);
+      if (row.message !== message || hasNewNames) this.#fill(scene, row, message);
+      const [day, ...rest] = row.line;
+      arrange(row.element, [day, ...(message.id === firstUnread ? [this.#divider] : []), ...rest, ...(message === last ? [this.#receipt] : [])]);
       const earlier = messages[index - 1];
       const [at, before] = [new Date(message.created_at), new Date(earlier?.created_at)];
       const startsDay = at.toDateString() !== before.toDateString();
-      row.classList.toggle("starts-day", startsDay);
-      row.classList.toggle("starts-run", startsDay || earlier.sender?.id !== message.sender?.id || +at - +before > ONE_RUN);
+      row.element.classList.toggle("starts-day", startsDay);
+      row.element.classList.toggle("starts-run", startsDay || earlier.sender?.id !== message.sender?.id || +at - +before > ONE_RUN);
+      return row.element;
+    });
+    const letters = pending.map(({ progress = 0, ...letter }) => {
+      const row = this.#letters.get(letter.id, [letter.state, letter.quote, letter.files.every(({ id }) => id)], () => letterRow(scene, letter));
+      row.querySelector("progress")?.setAttribute("value", String(progress));
       return row;
     });
-    const letters = pending.map((letter) => keep(letter.id, `${letter.state} ${letter.files.length}`, () => this.#letter(letter)));
+    this.#letters.sweep();
     arrange(this.element, [...rows, ...letters]);
-
-    const last = messages.findLast((message) => message.sender?.id === me && !message.deleted);
-    if (!last) return this.#receipt.remove();
-    const others = members.filter(({ id }) => id !== me);
-    const all = (/** @type {"read_seq" | "delivered_seq"} */ name) => others.length && others.every((each) => each[name] >= last.seq);
-    say(this.#receipt, this.#words[all("read_seq") ? "read" : all("delivered_seq") ? "delivered" : "sent"]);
-    if (this.#receipt.parentElement !== this.rowOf(last)) this.rowOf(last)?.append(this.#receipt);
+    say(this.#divider, scene.words.unread);
+    if (last) say(this.#receipt, receiptOf(scene, last));
   }
 
-  /** @param {Message} message @param {boolean} mine */
-  #message(message, mine) {
-    const at = new Date(message.created_at);
-    const day = make("p", { className: "day" }, at.toLocaleDateString(this.#language, { dateStyle: "full" }));
-    const row = make("li", { className: mine ? "message mine" : "message" }, day);
-    this.#messages.set(row, message);
-    if (message.notice) {
-      row.append(make("p", { className: "notice", dir: "auto" }, this.#noticeText(message.notice) ?? message.content));
-      return row;
+  /** @param {Scene} scene @param {Row} row @param {Message} message */
+  #fill(scene, row, message) {
+    const { element, parts } = row;
+    const { notice, sender, created_at } = message;
+    const at = new Date(created_at);
+    if (!row.message) element.part.value = element.className = sender?.id === scene.store.client?.userId ? "message mine" : "message";
+    row.message = message;
+    const day = parts.get("day", null, () => make("p", { className: "day" }, at.toLocaleDateString(scene.language, { dateStyle: "full" })));
+    if (notice) {
+      const text = noticeText(scene, notice) ?? message.content;
+      row.line = [day, parts.get("notice", text, () => make("p", { className: "notice", dir: "auto" }, text))];
+    } else row.line = [day, parts.get("author", sender, () => author(scene, message)), this.#line(scene, row, message), reactions(scene, parts, message)];
+    parts.sweep();
+  }
+
+  /** @param {Scene} scene @param {Row} row @param {Message} message */
+  #line(scene, row, message) {
+    const { parts } = row;
+    const { words, menu } = scene;
+    let body = bubbleOf(scene, parts, message);
+    if (message.blocked && !message.deleted) {
+      const folded = parts.get("folded", null, () => make("details", { className: "folded" }, make("summary", {}, words.folded)));
+      if (body.parentElement !== folded) folded.append(body);
+      body = folded;
     }
-    const time = make("time", { dateTime: message.created_at }, at.toLocaleTimeString(this.#language, { timeStyle: "short" }));
-    row.append(make("p", { className: "author" }, make("bdi", {}, this.#nameOf(message)), time));
-    const bubble = this.#bubble(message, mine);
-    const isBlocked = this.#store.state.blocked.includes(message.sender?.id ?? "") && !message.deleted;
-    row.append(isBlocked ? make("details", { className: "folded" }, make("summary", {}, this.#words.folded), bubble) : bubble);
-    const reactions = message.reactions.map(({ emoji, user_ids }) => `${emoji} ${user_ids.length}`);
-    if (reactions.length) row.append(make("p", { className: "reactions" }, reactions.join("  ")));
-    return row;
+    const button = parts.get("menu", null, () => make("button", { className: "round", ariaLabel: words.messageActions }, "⋯"));
+    button.onclick = () => menu.openFor(button, message);
+    const line = parts.get("line", null, () => make("div", { className: "line" }));
+    arrange(line, [body, button]);
+    return line;
   }
+}
 
-  /** @param {Message} message @param {boolean} mine */
-  #bubble({ deleted, html, reply_to: quoted, attachments, edited_at }, mine) {
-    const bubble = make("div", { className: mine ? "bubble own" : "bubble" });
-    if (deleted) bubble.append(make("i", {}, this.#words.deleted));
-    if (quoted) {
-      const text = quoted.deleted ? this.#words.deleted : quoted.content;
-      bubble.append(make("blockquote", { className: "quote", dir: "auto" }, make("b", {}, this.#nameOf(quoted)), " ", text));
-    }
-    // The server has cleaned `html`. Nothing else is ever taken as markup.
-    if (html) bubble.append(make("div", { className: "text", dir: "auto", innerHTML: html }));
-    for (const link of bubble.querySelectorAll("a")) link.target = "_blank";
-    bubble.append(...attachments.map((file) => this.#file(file)));
-    if (edited_at && !deleted) bubble.append(make("small", {}, this.#words.edited));
-    return bubble;
-  }
+/** @param {Scene} scene @param {Message} message */
+function author({ words, language }, { sender, created_at }) {
+  const name = sender ? nameOf(sender) : words.someone;
+  const time = make("time", { dateTime: created_at }, new Date(created_at).toLocaleTimeString(language, { timeStyle: "short" }));
+  return make("p", { className: "author" }, avatar(name, sender?.avatar_url), make("bdi", {}, name), time);
+}
 
-  /** Links expire, so each click asks for a new one. @param {Attachment} file */
-  #file(file) {
-    const open = (/** @type {string} */ href) => make("a", { href, target: file.is_image ? "_blank" : "", rel: "noreferrer" }).click();
-    const button = make("button", { className: "file", onclick: () => this.#store.linkTo(file).then(open, this.#onError) }, file.name);
-    if (!file.is_image) return button;
-    const image = make("img", { className: "image", alt: file.name });
-    button.replaceChildren(image);
-    this.#store.linkTo(file).then((link) => (image.src = link), this.#onError);
-    return button;
-  }
+/** @param {Scene} scene @param {Parts} parts @param {Message} message */
+function reactions({ store, attempt }, parts, message) {
+  const buttons = message.reactions.map(({ emoji, user_ids }) => {
+    const given = user_ids.includes(store.client?.userId ?? "");
+    const button = parts.get(emoji, null, () => make("button", { className: "reaction" }));
+    const onclick = () => attempt(() => store.react(message, emoji, !given));
+    return Object.assign(button, { textContent: `${emoji} ${user_ids.length}`, ariaPressed: String(given), onclick });
+  });
+  const line = parts.get("reactions", null, () => make("p", { className: "reactions" }));
+  arrange(line, buttons);
+  return line;
+}
 
-  /** @param {Letter} letter */
-  #letter(letter) {
-    const { state, refusal, content, files } = letter;
-    const names = files.map(({ name }) => make("span", { className: "file" }, name));
-    const bubble = make("div", { className: "bubble own" }, make("div", { className: "plain", dir: "auto" }, content), ...names);
-    const row = make("li", { className: `message mine ${state}` }, bubble);
-    if (state !== "failed") row.append(make("p", { className: "receipt" }, this.#words[state]));
-    else {
-      const reason = this.#words[refusal?.code ?? ""] ?? Object.values(refusal?.fields ?? {}).flat()[0] ?? refusal?.message;
-      const button = (/** @type {"retry" | "discard"} */ name) =>
-        make("button", { className: "link", onclick: () => this.#store[name](letter) }, this.#words[name]);
-      row.append(make("p", { className: "problem", role: "alert" }, `${this.#words.notSent} ${reason}`));
-      row.append(make("p", {}, button("retry"), button("discard")));
-    }
-    return row;
-  }
+/** @param {Scene} scene @param {Message} message */
+function receiptOf({ store, words }, { seq }) {
+  const others = store.state.members.filter(({ id }) => id !== store.client?.userId);
+  const all = (/** @type {"read_seq" | "delivered_seq"} */ name) => others.length && others.every((member) => member[name] >= seq);
+  return words[all("read_seq") ? "read" : all("delivered_seq") ? "delivered" : "sent"];
+}
 
-  /** @param {Pick<Message, "sender">} message */
-  #nameOf({ sender }) {
-    return sender ? sender.display_name || sender.username : this.#words.someone;
-  }
-
-  /** Nothing for a backend's own notice, which is shown as written. @param {NonNullable<Message["notice"]>} notice */
-  #noticeText({ kind, actor, users, count, title }) {
-    if (kind === "renamed") return fill(this.#words.renamed, title);
-    if (!["added", "removed", "left"].includes(kind)) return undefined;
-    const names = (users.length ? users : [actor]).map((sender) => this.#nameOf({ sender }));
-    return fill(this.#words[kind], names.join(", ") + (count > names.length ? ` +${count - names.length}` : ""));
-  }
+/** Nothing for a backend's own notice, which is shown as written. @param {Scene} scene @param {NonNullable<Message["notice"]>} notice */
+function noticeText({ words }, { kind, actor, users, count, title }) {
+  if (kind === "renamed") return title ? fill(words.renamed, title) : words.retitled;
+  if (!["created", "added", "removed", "left", "owner"].includes(kind)) return undefined;
+  const names = (users.length ? users : [actor]).map((person) => (person ? nameOf(person) : words.someone));
+  return fill(words[kind], names.join(", ") + (count > names.length ? ` +${count - names.length}` : ""));
 }

@@ -4,12 +4,14 @@
 
 /** @import { ReactElement, ReactNode } from "react" */
 /** @import { Frame, Options, Subscription, Viewers } from "./client.js" */
+/** @import { ChatFilter } from "./stores/chats.js" */
 /** @import { Filter } from "./stores/notifications.js" */
 /** @import { Store } from "./stores/store.js" */
 import { createContext, createElement, useCallback, useContext, useEffect, useMemo, useRef, useState, useSyncExternalStore } from "react";
 import { sendUnsent } from "./chat/unsent.js";
 import { Belfry } from "./client.js";
 import { ChatStore } from "./stores/chat.js";
+import { ChatsStore } from "./stores/chats.js";
 import { NotificationsStore, UnreadStore } from "./stores/notifications.js";
 import { PreferencesStore } from "./stores/preferences.js";
 import { tokenFrom } from "./token-url.js";
@@ -17,6 +19,7 @@ import { tokenFrom } from "./token-url.js";
 /** @typedef {import("./stores/shapes.js").Notification} Notification */
 /** @typedef {import("./stores/shapes.js").Preferences} Preferences */
 /** @typedef {import("./stores/shapes.js").Message} Message */
+/** @typedef {import("./stores/shapes.js").Chat} Chat */
 
 /**
  * @typedef {object} ProviderProps
@@ -97,13 +100,30 @@ export function usePreferences({ tenant } = {}) {
   return { ...state, update };
 }
 
-/** @param {string | null | undefined} chatId */
-export function useChat(chatId) {
-  const [state, { send, retry, discard, loadMore, markRead, setTyping, linkTo }] = useStore(
-    (client) => new ChatStore(chatId ? client : null, chatId ?? ""),
-    [chatId],
+/** @param {ChatFilter} [filter] */
+export function useChats({ tenant, archived, requests, q, pageSize } = {}) {
+  const [state, { loadMore }] = useStore(
+    (client) => new ChatsStore(client, { tenant, archived, requests, q, pageSize }),
+    [tenant, archived, requests, q, pageSize],
   );
-  return { ...state, send, retry, discard, loadMore, markRead, setTyping, linkTo };
+  return { ...state, loadMore };
+}
+
+/** How many chats have something unread, apart from the muted and the archived. @param {{tenant?: string}} [options] */
+export function useUnreadChats({ tenant } = {}) {
+  return useChats({ tenant, pageSize: 1 }).unreadChats;
+}
+
+/**
+ * @param {string | null | undefined} chatId
+ * @param {{around?: string}} [options] Opens at a message's id or at "unread", and otherwise at the latest.
+ */
+export function useChat(chatId, { around } = {}) {
+  const [state, store] = useStore((client) => new ChatStore(chatId ? client : null, chatId ?? "", { around }), [chatId, around]);
+  const { send, retry, discard, loadMore, loadNewer, showLatest, markRead, setTyping, linkTo } = store;
+  const { edit, remove, hide, react, takeAction, stop, update, accept, decline, block } = store;
+  const changes = { edit, remove, hide, react, takeAction, stop, update, accept, decline, block };
+  return { ...state, ...changes, send, retry, discard, loadMore, loadNewer, showLatest, markRead, setTyping, linkTo };
 }
 
 /**

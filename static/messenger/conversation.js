@@ -1,33 +1,52 @@
-/** The page of one chat: joins its parts to its room. */
+/** One chat: joins its parts to its room. */
 
+/** @import { Pane } from "./pane.js" */
 import { belfry } from "../site/page.js";
-import { chatId, chatUrl, root } from "./chat.js";
 import { Composer } from "./composer.js";
-import { copyOf, one } from "./dom.js";
-import "./header.js";
+import { all, copyOf, one } from "./dom.js";
+import { followHeader } from "./header.js";
 import { handleMenus } from "./menu.js";
-import "./outgoing.js";
-import "./reading.js";
-import { catchUp, pointOut, refresh, reload } from "./thread.js";
-import { marks, scrollTo } from "./view.js";
+import { showOutgoing } from "./outgoing.js";
+import { closeOverlays } from "./overlays.js";
+import { handlePictures } from "./pictures.js";
+import { watchReading } from "./reading.js";
+import { followStreams } from "./streaming.js";
+import { Thread } from "./thread.js";
 
-const room = belfry.subscribe(`chat:${chatId}`, { after: Number(root.dataset.seq) });
+/** @param {HTMLElement} root @param {Pane} pane */
+export function openConversation(root, pane) {
+  const chat = { root, pane, id: root.dataset.chat ?? "", url: root.dataset.url ?? "" };
+  const thread = new Thread(chat);
+  const room = belfry.subscribe(`chat:${chat.id}`, { after: Number(root.dataset.seq) });
+  pane.onClose(room.close);
+  pane.onClose(closeOverlays);
 
-room.on("message", catchUp);
-room.on("chat:notice", catchUp);
-room.on("message:edited", ({ id }) => refresh(id));
-room.on("message:deleted", ({ id }) => refresh(id));
-room.on("message:reaction", (data) => refresh(data.message_id));
-room.on("room:reset", reload);
-room.on("room:unsubscribed", () => root.replaceWith(copyOf(one("#gone", root))));
-belfry.on("chat:added", (chat) => chat.chat_id === chatId && !root.isConnected && location.reload());
-belfry.on("message:hidden", (data) => data.chat_id === chatId && refresh(data.message_id));
+  room.on("message", () => thread.catchUp());
+  room.on("chat:notice", () => thread.catchUp());
+  room.on("message:edited", ({ id }) => thread.refresh(id));
+  room.on("message:deleted", ({ id }) => thread.refresh(id));
+  room.on("message:reaction", (data) => thread.refresh(data.message_id));
+  room.on("room:reset", () => thread.reload());
+  room.on("room:unsubscribed", () => {
+    closeOverlays();
+    root.replaceWith(copyOf(one("#gone", root)));
+  });
+  pane.on("chat:added chat:requested", (data) => data.chat_id === chat.id && !root.isConnected && pane.reopen(chat.url));
+  pane.on("message:hidden message:acted", (data) => data.chat_id === chat.id && thread.refresh(data.message_id));
+  pane.on("block:changed", () => thread.refreshAll());
 
-// `autofocus` finds the place on a page without scripts. Here it would take the focus from the message box.
-for (const message of root.querySelectorAll("[autofocus]")) message.removeAttribute("autofocus");
-if (marks.target) pointOut(marks.target);
-else if (marks["first-unread"]) scrollTo(marks["first-unread"], 0.1);
-if (location.pathname === chatUrl) history.replaceState(null, "", chatUrl);
+  followHeader(chat, thread);
+  showOutgoing(chat, thread);
+  followStreams(chat, thread);
+  handlePictures(chat, thread);
+  const readWhatIsInView = watchReading(chat, thread);
+  const [form] = all("#composer", root);
+  handleMenus(chat, thread, form ? new Composer(form, chat, thread, readWhatIsInView) : null);
 
-const form = document.getElementById("composer");
-handleMenus(form && new Composer(form));
+  // `autofocus` finds the place on a page without scripts. Here it would take the focus from the message box.
+  for (const message of all("[autofocus]", root)) message.removeAttribute("autofocus");
+  const { marks } = thread.view;
+  if (marks.target) thread.pointOut(marks.target);
+  else if (marks["first-unread"]) thread.view.scrollTo(marks["first-unread"], 0.1);
+  if (location.pathname === chat.url) history.replaceState(null, "", chat.url);
+}

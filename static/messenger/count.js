@@ -19,4 +19,4 @@ const recount = () => jobs.add(count);
 
 onLive(recount);
 belfry.on("message", (message) => message.sender?.id !== userId && recount());
-for (const event of ["message:deleted", "chat:updated", "chat:removed", "room:reset"]) belfry.on(event, recount);
+for (const event of ["message:deleted", "chat:updated", "chat:removed", "block:changed", "room:reset"]) belfry.on(event, recount);

@@ -1,6 +1,6 @@
 /** Days and times in the zone of the reader's profile, which the server uses too. */
 
-import { root, serverTime } from "./chat.js";
+import { serverTime } from "./chat.js";
 import { all } from "./dom.js";
 
 /** @param {string} language @param {Intl.DateTimeFormatOptions} options */
@@ -24,8 +24,8 @@ export function dayOf(moment) {
   return `${parts.year}-${parts.month}-${parts.day}`;
 }
 
-/** After midnight, "Today" is another day. */
-export function nameDays() {
+/** After midnight, "Today" is another day. @param {HTMLElement} root */
+export function nameDays(root) {
   const today = dayOf(serverTime());
   const yesterday = new Date(Date.parse(today) - 1).toISOString().slice(0, 10);
   const names = { [today]: root.dataset.today, [yesterday]: root.dataset.yesterday };
@@ -34,5 +34,3 @@ export function nameDays() {
     if (time.textContent !== name) time.textContent = name;
   }
 }
-
-setInterval(nameDays, 60_000);

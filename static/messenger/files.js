@@ -1,80 +1,64 @@
-/** The files chosen for the next message: by the button, by pasting or by dropping. */
+/** The files of a draft. */
 
-import { root } from "./chat.js";
+/** @import { Drafts } from "../belfry/chat/drafts.js" */
+/** @import { Chat } from "./chat.js" */
+import { onFiles } from "../belfry/chat/choosing.js";
 import { copyOf, naming, one } from "./dom.js";
 
 export class ChosenFiles {
-  /** @type {Map<File, HTMLElement>} */
-  #chips = new Map();
   #form;
+  #chatId;
+  #drafts;
   #complain;
 
-  /** @param {HTMLElement} form @param {(problem: string) => void} complain */
-  constructor(form, complain) {
+  /** @param {HTMLElement} form @param {Chat} chat @param {Drafts} drafts @param {(problem: string) => void} complain */
+  constructor(form, chat, drafts, complain) {
     this.#form = form;
+    this.#chatId = chat.id;
+    this.#drafts = drafts;
     this.#complain = complain;
     const input = /** @type {HTMLInputElement | null} */ (form.querySelector("[type=file]"));
-    if (!input) return;
-    input.addEventListener("change", () => {
-      this.#add(input.files);
-      input.value = "";
-    });
-    form.addEventListener("paste", (event) => {
-      // Office programs put a picture of the text beside the text.
-      if (!event.clipboardData?.files.length || event.clipboardData.getData("text/plain")) return;
-      event.preventDefault();
-      this.#add(event.clipboardData.files);
-    });
-    root.addEventListener("dragover", (event) => event.dataTransfer?.types.includes("Files") && event.preventDefault());
-    root.addEventListener("drop", (event) => {
-      if (!event.dataTransfer?.files.length) return;
-      event.preventDefault();
-      this.#add(event.dataTransfer.files);
-    });
+    if (input) onFiles({ input, field: form, area: chat.root }, (files) => this.#add(files));
+    this.draw();
   }
 
-  get count() {
-    return this.#chips.size;
+  draw() {
+    one(".chosen-files", this.#form).replaceChildren(...this.#files.map((file) => this.#chip(file)));
   }
 
-  /** Gives the files, and empties the list. */
-  take() {
-    const files = [...this.#chips.keys()];
-    for (const file of files) this.#remove(file);
-    return files;
+  get #files() {
+    return this.#drafts.of(this.#chatId).files;
   }
 
-  /** @param {FileList | null} files */
-  #add(files) {
-    const { maxFiles, maxBytes, tooMany, tooLarge, emptyFile } = this.#form.dataset;
-    const problems = new Set();
-    for (const file of files ?? []) {
-      if (this.count >= Number(maxFiles)) problems.add(tooMany);
-      else if (file.size > Number(maxBytes)) problems.add(naming(tooLarge, file.name));
-      else if (!file.size) problems.add(naming(emptyFile, file.name));
-      else this.#show(file);
-    }
-    this.#complain([...problems].join(" "));
+  /** @param {File[]} files */
+  #keep(files) {
+    this.#drafts.keep(this.#chatId, { files });
+    this.draw();
     one("textarea", this.#form).focus();
   }
 
-  /** @param {File} file */
-  #show(file) {
-    const chip = copyOf(one("#chosen-file"));
-    const button = one("button", chip);
-    one("bdi", chip).textContent = file.name;
-    button.setAttribute("aria-label", naming(button.getAttribute("aria-label") ?? "", file.name));
-    button.addEventListener("click", () => {
-      this.#remove(file);
-      one("textarea", this.#form).focus();
-    });
-    this.#chips.set(file, chip);
-    one(".chosen-files", this.#form).append(chip);
+  /** @param {File[]} chosen */
+  #add(chosen) {
+    const { maxFiles, maxBytes, tooMany, tooLarge, emptyFile } = this.#form.dataset;
+    const files = [...this.#files];
+    const problems = new Set();
+    for (const file of chosen) {
+      if (files.length >= Number(maxFiles)) problems.add(tooMany);
+      else if (file.size > Number(maxBytes)) problems.add(naming(tooLarge, file.name));
+      else if (!file.size) problems.add(naming(emptyFile, file.name));
+      else files.push(file);
+    }
+    this.#complain([...problems].join(" "));
+    this.#keep(files);
   }
 
   /** @param {File} file */
-  #remove(file) {
-    this.#chips.get(file)?.remove();
-    this.#chips.delete(file);
+  #chip(file) {
+    const chip = copyOf(one("#chosen-file", this.#form));
+    const button = one("button", chip);
+    one("bdi", chip).textContent = file.name;
+    button.setAttribute("aria-label", naming(button.getAttribute("aria-label") ?? "", file.name));
+    button.addEventListener("click", () => this.#keep(this.#files.filter((other) => other !== file)));
+    return chip;
   }
 }

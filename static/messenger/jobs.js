@@ -7,9 +7,9 @@ import { belfry } from "../site/page.js";
 export const onLive = (listener) => shared.onLive(belfry, listener);
 
 export class Jobs extends shared.Jobs {
-  /** @param {number} [pause] The least time between two, in milliseconds. */
-  constructor(pause = 0) {
-    super(belfry, pause);
+  /** @param {number} [pause] The least time between two, in milliseconds. @param {AbortSignal} [signal] */
+  constructor(pause = 0, signal) {
+    super(belfry, pause, signal);
   }
 }
 

@@ -1,4 +1,5 @@
 /** For every page of the messenger. */
 
 import "./count.js";
-import "./sidebar.js";
+import "./navigation.js";
+import "./stranded.js";

@@ -1,21 +1,41 @@
 /** A message's menu and buttons. Without this, they are links and a form that work too. */
 
-import { submit, toast, toastFailure } from "../site/page.js";
-import { root, serverTime } from "./chat.js";
+/** @import { Chat } from "./chat.js" */
+/** @import { Composer } from "./composer.js" */
+/** @import { Thread } from "./thread.js" */
+import { placeBy } from "../belfry/chat/popovers.js";
+import { submit, toastFailure } from "../site/page.js";
+import { serverTime } from "./chat.js";
+import { copyText } from "./clipboard.js";
 import { all, arrowKeys, closest, isTouch, one } from "./dom.js";
-import { refresh, showMessage } from "./thread.js";
-import { scroller } from "./view.js";
+import { pickEmoji } from "./overlays.js";
 
-const GAP = 8;
-
-/** @param {import("./composer.js").Composer | null} composer */
-export function handleMenus(composer) {
+/** @param {Chat} chat @param {Thread} thread @param {Composer | null} composer */
+export function handleMenus({ root }, thread, composer) {
+  const { scroller } = thread.view;
   /** @type {Record<string, (message: HTMLElement) => void>} */
-  const actions = { reply: (message) => composer?.reply(message), edit: (message) => composer?.edit(message), copy };
+  const actions = {
+    reply: (message) => composer?.reply(message),
+    edit: (message) => composer?.edit(message),
+    copy: (message) => copyText(one(".text", message)),
+    react: (message) => pickEmoji(one(".menu-button", message), (emoji) => react(message, emoji)),
+  };
+  const form = /** @type {HTMLFormElement} */ (one("#act", root));
   let menuWasOpen = false;
 
+  /** @param {HTMLElement} message @param {string} emoji */
+  function react(message, emoji) {
+    const button = /** @type {HTMLButtonElement | null} */ (message.querySelector("[data-action=react]"));
+    if (button) form.requestSubmit(Object.assign(button, { value: emoji }));
+  }
+
+  function lastInView() {
+    const { bottom } = scroller.getBoundingClientRect();
+    return all(".message", scroller).findLast((message) => message.getBoundingClientRect().top < bottom);
+  }
+
   // The browser closes an open menu before the click, and that tap should do nothing else.
-  scroller.addEventListener("pointerdown", () => (menuWasOpen = root.querySelector(":popover-open") !== null));
+  scroller.addEventListener("pointerdown", () => (menuWasOpen = document.querySelector(":popover-open") !== null));
 
   scroller.addEventListener("click", (event) => {
     const message = closest(event, ".message");
@@ -27,7 +47,7 @@ export function handleMenus(composer) {
     if (control) closest(event, ".message-menu")?.hidePopover();
     const { quoted, action = "" } = control?.dataset ?? {};
     const tapsBubble = !control && isTouch() && closest(event, ".bubble") && getSelection()?.isCollapsed;
-    if (quoted) showMessage(quoted);
+    if (quoted) thread.showMessage(quoted);
     else if (action in actions) actions[action](message);
     else if (tapsBubble || control?.matches(".menu-button")) toggleMenu(message);
     else return;
@@ -46,18 +66,14 @@ export function handleMenus(composer) {
   arrowKeys(scroller, ":popover-open :is(a, button)");
   arrowKeys(scroller, ".message");
 
-  one("#act").addEventListener("submit", async (event) => {
+  form.addEventListener("submit", async (event) => {
     event.preventDefault();
-    const button = /** @type {HTMLElement} */ (/** @type {SubmitEvent} */ (event).submitter);
+    const button = /** @type {HTMLElement} */ (event.submitter);
     const id = /** @type {HTMLElement} */ (button.closest(".message")).dataset.id ?? "";
-    await submit(/** @type {HTMLFormElement} */ (event.target), button).catch(toastFailure);
-    refresh(id);
+    const { leadsTo } = button.dataset;
+    await submit(form, button).then(() => leadsTo && location.assign(leadsTo), toastFailure);
+    thread.refresh(id);
   });
-}
-
-function lastInView() {
-  const { bottom } = scroller.getBoundingClientRect();
-  return all(".message", scroller).findLast((message) => message.getBoundingClientRect().top < bottom);
 }
 
 /**
@@ -70,22 +86,6 @@ function toggleMenu(message) {
   menu?.togglePopover();
   if (!menu?.matches(":popover-open")) return;
   for (const item of all("[data-until]", menu)) item.hidden = Number(item.dataset.until) * 1000 < serverTime();
-  const button = one(".menu-button", message).getBoundingClientRect();
-  const { offsetWidth: width, offsetHeight: height } = menu;
-  const top = button.bottom + height + GAP > innerHeight ? button.top - height : button.bottom;
-  const left = Math.min(message.matches(".mine") ? button.right - width : button.left, innerWidth - width - GAP);
-  menu.style.setProperty("--top", `${Math.max(top, GAP)}px`);
-  menu.style.setProperty("--left", `${Math.max(left, GAP)}px`);
+  placeBy(menu, one(".menu-button", message), message.matches(".mine"));
   menu.querySelector("button")?.focus({ preventScroll: true });
-}
-
-/** @param {HTMLElement} message */
-async function copy(message) {
-  const text = one(".text", message);
-  try {
-    await navigator.clipboard.writeText(text.innerText);
-    toast(root.dataset.copied ?? "");
-  } catch {
-    getSelection()?.selectAllChildren(text); // on plain HTTP there is no clipboard, so the reader copies it
-  }
 }

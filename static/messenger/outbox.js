@@ -1,6 +1,7 @@
 /** The logged-in user's messages on their way. Every page sends them. */
 
 import { Outbox } from "../belfry/chat/outbox.js";
+import { pathTo } from "../site/addresses.js";
 import { belfry, toast, userId } from "../site/page.js";
 
 /** @typedef {import("../belfry/chat/outbox.js").Letter} Letter */
@@ -8,4 +9,4 @@ import { belfry, toast, userId } from "../site/page.js";
 export const outbox = new Outbox(belfry, userId);
 export const { letters, post, retry, discard } = outbox;
 
-outbox.addEventListener("gone", () => toast(document.body.dataset.chatGone ?? "", { error: true }));
+outbox.addEventListener("stranded", () => toast(document.body.dataset.chatGone ?? "", { href: pathTo("chat/"), error: true }));

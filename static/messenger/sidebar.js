@@ -5,7 +5,7 @@ import { belfry, fetchHtml } from "../site/page.js";
 import { all, arrowKeys, one } from "./dom.js";
 import { Jobs, idQuery, onLive, Stale } from "./jobs.js";
 import { Shelf } from "./storage.js";
-import { typists, typistsIn } from "./typists.js";
+import { typists } from "./typists.js";
 
 const CHANGES = "message message:edited message:deleted chat:added chat:updated chat:removed chat:members".split(" ");
 
@@ -35,7 +35,7 @@ async function loadMore() {
 /** @param {DocumentFragment} page @param {string[]} asked */
 function showPage(page, asked) {
   morph(more, one(".more-chats", page));
-  morph(one(".chat-requests", sidebar), one(".chat-requests", page));
+  for (const link of [".chat-requests", ".chat-archive"]) morph(one(link, sidebar), one(link, page));
   show(page, asked);
   acknowledge();
   watcher.unobserve(more);
@@ -47,7 +47,6 @@ function show(fetched, asked) {
   const focused = /** @type {HTMLElement} */ (document.activeElement);
   const present = new Map(rows().map((row) => [idOf(row), row]));
   for (const fresh of all("li", fetched)) {
-    if (idOf(fresh) === sidebar.dataset.open) one("a", fresh).setAttribute("aria-current", "true");
     const old = present.get(idOf(fresh));
     present.delete(idOf(fresh));
     if (old) morph(old, fresh);
@@ -58,7 +57,14 @@ function show(fetched, asked) {
     .sort((a, b) => Number(b.dataset.active) - Number(a.dataset.active))
     .forEach((row, index) => list.children[index] === row || list.children[index].before(row));
   if (list.contains(focused)) focused.focus({ preventScroll: true });
+  markOpen(sidebar.dataset.open ?? "");
   showTyping();
+}
+
+/** @param {string} id The chat that the pane shows. */
+export function markOpen(id) {
+  sidebar.dataset.open = id;
+  for (const row of rows()) one("a", row).ariaCurrent = idOf(row) === id ? "true" : null;
 }
 
 /** The client acknowledges events. What came while no device was connected gets here as markup instead. */
@@ -69,7 +75,7 @@ function acknowledge() {
 }
 
 function showTyping() {
-  for (const row of rows()) row.toggleAttribute("data-typing", typistsIn(idOf(row)).length > 0);
+  for (const row of rows()) row.toggleAttribute("data-typing", typists.in(idOf(row)).length > 0);
 }
 
 const watcher = new IntersectionObserver((seen) => seen.at(-1)?.isIntersecting && jobs.add(loadMore));
@@ -80,8 +86,12 @@ more.addEventListener("click", (event) => {
 });
 
 for (const event of CHANGES) belfry.on(event, (data) => stale.add(data.chat_id));
-belfry.on("room:reset", () => jobs.add(reload));
-belfry.on("chat:requested", () => jobs.add(reload));
+for (const event of ["room:reset", "chat:requested", "block:changed"]) belfry.on(event, () => jobs.add(reload));
+// The link to the archive shows only while that has a chat in it.
+belfry.on("chat:updated", ({ chat_id: id, archived }) => {
+  const isListed = rows().some((row) => idOf(row) === id);
+  if (one(".chat-archive", sidebar).hidden ? archived : !archived && !isListed) jobs.add(reload);
+});
 // It may have been a request, answered on another device.
 for (const event of ["chat:added", "chat:removed"]) {
   belfry.on(event, () => one(".chat-requests", sidebar).hidden || jobs.add(reload));

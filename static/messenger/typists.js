@@ -2,6 +2,3 @@ import { Typists } from "../belfry/chat/typing.js";
 import { belfry } from "../site/page.js";
 
 export const typists = new Typists(belfry);
-
-/** @param {string} chatId */
-export const typistsIn = (chatId) => typists.in(chatId);

@@ -1,8 +1,10 @@
 # ruff: noqa: F401 (a fixture is imported)
+import io
 from datetime import timedelta
 
 import pytest
 from django.test import Client
+from PIL import Image
 
 from accounts.auth.revocation import revoke_all
 from accounts.services import upsert_user
@@ -54,3 +56,15 @@ def test_a_link_stops_with_its_holders_access(sent, group, as_owner, as_user, as
     assert stops(lambda: as_backend("post", members, {"remove": [member.id]}))
     as_backend("post", members, {"add": [member.id]})
     assert stops(lambda: as_owner("delete", f"/messages/{sent['id']}"))
+
+
+def test_a_link_also_leads_to_a_pictures_thumbnail(group, as_owner):
+    large = io.BytesIO()
+    Image.new("RGB", (2000, 1000)).save(large, "PNG")
+    picture, text = (upload(as_owner, group, content=content) for content in (large.getvalue(), b"words"))
+
+    link = as_owner("get", f"/attachments/{picture['id']}/link")
+
+    assert Image.open(io.BytesIO(fetch(link["thumbnail_url"]))).size == (768, 384)
+    assert Image.open(io.BytesIO(fetch(link["url"]))).size == (2000, 1000)
+    assert as_owner("get", f"/attachments/{text['id']}/link")["thumbnail_url"] is None

@@ -112,6 +112,7 @@ def test_a_chat_has_history_typing_receipts_and_files_on_the_pages_one_socket(vi
     belfry.api.post(f"/chats/{chat}/notices", json={"content": "Your order has shipped"})
     expect(page.locator("[part=notice]").last).to_have_text("Your order has shipped")
     assert len(page.sockets) == 1
+    eventually(lambda: ada.api.get(f"/chats/{chat}").json()["unread_count"] == 0)
     live = page.locator("[part~=message]").all_text_contents()[-10:]
     page.reload()
     expect(page.locator("[part=notice]").last).to_be_visible()
@@ -126,19 +127,20 @@ def test_a_chat_shows_breaks_refusals_blocks_and_its_end(visit, belfry, ada, ben
     page.locator("[type=file]").set_input_files({"name": "a.txt", "mimeType": "text/plain", "buffer": b"a"})
     say(page, "First")
     say(page, "Second")
-    expect(page.get_by_text("Waiting for a connection")).to_have_count(2)
+    eventually(lambda: history(ben, chat) == ["Second"])  # Text does not wait for an upload.
+    expect(page.get_by_text("Waiting for a connection")).to_be_visible()
     page.reload()
-    expect(page.get_by_text("Waiting for a connection")).to_have_count(2)
+    expect(page.get_by_text("Waiting for a connection")).to_be_visible()
     page.unroute_all()
     expect(page.locator("[part=receipt]")).to_have_text(["Sent"])
-    assert history(ben, chat) == ["First", "Second"]
+    assert history(ben, chat) == ["Second", "First"]
 
     ben.api.put(f"/blocks/{ada.id}").raise_for_status()
     say(page, "Third")
     expect(page.get_by_text("Not sent. You cannot write to this person.")).to_be_visible()
     ben.api.delete(f"/blocks/{ada.id}")
     page.get_by_role("button", name="Retry").press("Enter")
-    eventually(lambda: history(ben, chat) == ["First", "Second", "Third"])
+    eventually(lambda: history(ben, chat) == ["Second", "First", "Third"])
 
     eve = belfry.new_user("eve")
     ada.api.put(f"/blocks/{eve.id}").raise_for_status()

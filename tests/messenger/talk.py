@@ -1,7 +1,9 @@
 """Steps that the messenger's browser tests share."""
 
+import io
 from base64 import b64decode
 
+from PIL import Image
 from playwright.sync_api import expect
 
 PHONE = {"viewport": {"width": 360, "height": 720}, "has_touch": True, "is_mobile": True}
@@ -19,6 +21,29 @@ def start_chat(creator, *others, **fields):
 def say(person, chat, content, **fields):
     answer = person.api.post(f"/chats/{chat}/messages", json={"content": content, **fields})
     return answer.raise_for_status().json()
+
+
+def send_picture(person, chat, name, size):
+    content = io.BytesIO()
+    Image.linear_gradient("L").resize(size).save(content, "PNG")
+    upload = person.api.post(f"/chats/{chat}/attachments", files={"file": (name, content.getvalue())})
+    return say(person, chat, "", attachments=[upload.raise_for_status().json()["id"]])
+
+
+def as_bot(site, bot, chat, content="", **fields):
+    """A key writes for a member."""
+    return say(site, chat, content, sender=bot.id, **fields)
+
+
+class Stream:
+    def __init__(self, site, bot, chat):
+        self.site, self.text = site, ""
+        self.id = as_bot(site, bot, chat, streaming=True)["id"]
+
+    def append(self, text, **fields):
+        body = {"offset": len(self.text), "text": text, **fields}
+        self.text += text
+        return self.site.api.post(f"/messages/{self.id}/append", json=body)
 
 
 def stored(person, chat):

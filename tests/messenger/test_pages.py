@@ -32,7 +32,8 @@ def say(sender, chat, content="Hello", **fields):
 
 
 def rows(client, chat, query=""):
-    return client.get(f"/chat/{chat.id}/{query}").context["rows"]
+    """The page's messages, without the notice of the group's creation."""
+    return [row for row in client.get(f"/chat/{chat.id}/{query}").context["rows"] if "notice" not in row]
 
 
 def test_query_counts_do_not_grow_with_the_rows(browser_of, owner, group):
@@ -155,7 +156,8 @@ def test_a_link_to_a_person_starts_no_chat_by_itself(browser_of, owner, member):
 
 def test_new_chat_offers_only_people_in_the_directory(browser_of, settings, owner, member, outsider):
     def found(query):
-        return [each.id for each in browser_of(owner).get("/chat/people/", {"q": query}).context["people"]]
+        page = browser_of(owner).get("/chat/people/", {"q": query})
+        return [person["id"] for person in page.context["people"]]
 
     settings.BELFRY_DIRECTORY = "known"
     rooms.define_room(room="team:1", visibility="members")

@@ -105,7 +105,7 @@ def test_a_refused_message_stays_with_its_reason_until_retried_or_discarded(open
 
 
 def test_a_waiting_message_is_never_sent_as_the_next_person_to_log_in(site, open_chat, ada, ben, chat):
-    page = open_chat(ada, chat, allow=[NO_NETWORK, "403"])
+    page = open_chat(ada, chat, allow=[NO_NETWORK, "40[13]"])
     go_offline(page)
     write(page, "Ada's words")
     page.context.add_cookies(

@@ -176,7 +176,7 @@ def test_the_keyboard_alone_answers_and_edits(open_chat, ada, ben, chat):
     for key in ("ArrowUp", "ArrowUp", "Enter"):
         page.keyboard.press(key)
     expect(message(page, "First").get_by_role("button", name="👍")).to_be_focused()
-    for key in [*["ArrowDown"] * 6, "Enter"]:
+    for key in [*["ArrowDown"] * 7, "Enter"]:
         page.keyboard.press(key)
     expect(page.locator("#subject")).to_contain_text("First")
     expect(box(page)).to_be_focused()

@@ -24,6 +24,7 @@ _ADDED = {
     "recent_sms": [],
     "strangers": "allow",
     "is_request": False,
+    "asked_by": None,
     "thumbnail_url": None,
     "standing": "joined",
     "logins": [],

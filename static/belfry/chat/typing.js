@@ -13,6 +13,11 @@ export const isComposing = (event) => event.isComposing || event.keyCode === COM
 export const isSendKey = (event) =>
   event.key === "Enter" && !event.shiftKey && !isComposing(event) && !matchMedia("(pointer: coarse)").matches;
 
+/** Blank lines around a message go. The indentation of its first line stays if more follow, as in code. @param {HTMLTextAreaElement} field */
+export function contentOf({ value }) {
+  return value.trim().includes("\n") ? value.trimEnd().replace(/^\s*\n/, "") : value.trim();
+}
+
 /**
  * Makes a function to call at each keystroke, with whether there is any text.
  * @param {Belfry} client @param {string} chatId @returns {(active: boolean) => void}

@@ -1,10 +1,16 @@
 /** @import { Belfry, Subscription } from "../client.js" */
+/** @import { Quote } from "../chat/drafts.js" */
 /** @import { Letter } from "../chat/outbox.js" */
-/** @import { Attachment, Chat, Member, Message, Person } from "./shapes.js" */
-import { Outbox } from "../chat/outbox.js";
-import { typingTeller, Typists } from "../chat/typing.js";
+/** @import { Attachment, Chat, Member, Message } from "./shapes.js" */
+import { quoteOf } from "../chat/names.js";
+import { sharedBy } from "../chat/shared.js";
+import { Streams } from "../chat/streams.js";
+import { typingTeller } from "../chat/typing.js";
 import { isFinal } from "../jobs.js";
-import { Store } from "./store.js";
+import { amended, grown, inserted, reacted, replaced, without } from "./message-changes.js";
+import { query, Store } from "./store.js";
+
+const WHILE_POLLING = 5000;
 
 /**
  * @typedef {object} ChatState
@@ -13,73 +19,120 @@ import { Store } from "./store.js";
  * @property {Letter[]} pending The user's own that the server does not have yet.
  * @property {Member[]} members The first 100, each with how far they have got.
  * @property {string[]} typing The ids of the others who are typing.
- * @property {string[]} blocked The ids of those whom the user blocks, except the other person in a chat of two.
+ * @property {string[]} blocked The ids of those here whom the user blocks, except the other person in a chat of two.
  * @property {boolean} hasMore Whether there are older messages.
+ * @property {boolean} hasNewer Whether there are newer ones, which is so only after opening at a message.
  */
 
-/** @type {WeakMap<Belfry, {outbox: Outbox, typists: Typists}>} */
-const shared = new WeakMap();
-
-/** One outbox for all of a client's chats, which goes on sending when they are closed. @param {Belfry} client */
-function sharedBy(client) {
-  const parts = shared.get(client) ?? { outbox: new Outbox(client, client.userId ?? ""), typists: new Typists(client) };
-  shared.set(client, parts);
-  return parts;
-}
+/** @typedef {(messages: Message[]) => Message[]} Change */
 
 /** @extends {Store<ChatState>} */
 export class ChatStore extends Store {
   #id;
   #path;
+  #opensAt;
+  /** @type {string | undefined} Where the next load opens. */
+  #place;
   /** @type {Subscription | null} */
   #room = null;
+  /** @type {Streams | null} */
+  #streams = null;
   #following = new AbortController();
-  /** @type {string | null} */
-  #older = null;
-  /** @type {((messages: Message[]) => Message[])[] | null} Changes that a page on its way may lack. */
+  /** @type {{older: string | null, newer: string | null}} The addresses of the pages on either side. */
+  #beyond = { older: null, newer: null };
+  /** @type {Change[] | null} Changes that a page on its way may lack. */
   #meanwhile = null;
   /** @type {Message | null} */
   #read = null;
-  /** @type {Set<string>} Messages that the user has deleted for themselves. The chat's events may still quote them. */
-  #hidden = new Set();
 
-  /** @param {Belfry | null} client @param {string} id */
-  constructor(client, id) {
-    super(client, { chat: null, messages: [], pending: [], members: [], typing: [], blocked: [], hasMore: false });
+  /**
+   * @param {Belfry | null} client @param {string} id
+   * @param {{around?: string}} [options] Opens at a message's id or at "unread", and otherwise at the latest.
+   */
+  constructor(client, id, { around } = {}) {
+    super(client, { chat: null, messages: [], pending: [], members: [], typing: [], blocked: [], hasMore: false, hasNewer: false });
     this.#id = id;
     this.#path = `/chats/${encodeURIComponent(id)}`;
+    this.#place = this.#opensAt = around;
     /** Call it at each keystroke, with whether there is any text. @type {(active: boolean) => void} */
     this.setTyping = client ? typingTeller(client, id) : () => {};
   }
 
   /**
    * The message is `pending` at once, and is tried until the server has it or refuses it.
-   * @param {string} content @param {{files?: Iterable<File>, replyTo?: Message}} [options]
+   * @param {string} content @param {{files?: Iterable<File>, replyTo?: Message | Quote | null}} [options]
    */
   send = (content, { files = [], replyTo } = {}) => {
-    const quote = replyTo ? { id: replyTo.id, author: replyTo.sender?.display_name ?? "", text: replyTo.content } : null;
+    const quote = replyTo && "seq" in replyTo ? quoteOf(replyTo) : (replyTo ?? null);
     this.#outbox.post({ chat: this.#loaded.id, content, quote, files: [...files] });
     this.setTyping(false);
+    this.showLatest();
   };
 
   /** @param {Letter} letter One of `pending` that has failed. */
   retry = (letter) => this.#outbox.retry(letter);
 
-  /** @param {Letter} letter */
+  /** It also cancels an upload. @param {Letter} letter */
   discard = (letter) => this.#outbox.discard(letter);
 
   loadMore = () => this.queue(this.#loadOlder);
 
+  loadNewer = () => this.queue(this.#loadNewer);
+
+  showLatest = () => void (this.state.hasNewer && this.#reload(undefined));
+
+  /** Loads the messages around one that is not among `messages`. @param {string} id */
+  showAround = (id) => this.#reload(id);
+
   /** Marks the chat read up to a message, by default the latest. @param {Message} [upTo] */
   markRead = (upTo) => {
-    const last = this.state.messages.findLast((each) => !each.notice && each.seq <= (upTo?.seq ?? Infinity));
-    if (!last || last.seq <= Math.max(this.#read?.seq ?? 0, this.state.chat?.read_seq ?? 0)) return;
+    const last = this.state.messages.findLast((message) => !message.notice && message.seq <= (upTo?.seq ?? Infinity));
+    if (!last || last.seq <= this.readSeq) return;
     this.#read = last;
     this.queue(this.#tellRead);
   };
 
-  /** An address for a file that needs no header, and works for a few minutes. @param {Attachment} file @returns {Promise<string>} */
-  linkTo = async (file) => (await this.api("GET", `/attachments/${file.id}/link`)).url;
+  /** @param {{id: string}} message @param {string} content */
+  edit = ({ id }, content) => this.#ask("PATCH", `/messages/${id}`, { content });
+
+  /** Deletes it for everyone. @param {{id: string}} message */
+  remove = ({ id }) => this.#ask("DELETE", `/messages/${id}`);
+
+  /** Deletes it for this user alone. @param {{id: string}} message */
+  hide = ({ id }) => this.#ask("POST", `/messages/${id}/hide`);
+
+  /** @param {{id: string}} message @param {string} emoji */
+  react = ({ id }, emoji, active = true) => this.#ask(active ? "PUT" : "DELETE", `/messages/${id}/reactions/${encodeURIComponent(emoji)}`);
+
+  /** @param {{id: string}} message @param {string} action The `id` of one of its `actions`. */
+  takeAction = ({ id }, action) => this.#ask("POST", `/messages/${id}/actions/${encodeURIComponent(action)}`);
+
+  /** Ends a message that is streaming. @param {{id: string}} message */
+  stop = ({ id }) => this.#ask("POST", `/messages/${id}/stop`);
+
+  /** @param {{title?: string, muted?: boolean, archived?: boolean}} changes */
+  update = (changes) => this.#ask("PATCH", this.#path, changes);
+
+  accept = () => this.#ask("POST", `${this.#path}/accept`);
+
+  decline = () => this.#ask("POST", `${this.#path}/decline`);
+
+  /** @param {{id: string}} person */
+  block = ({ id }, active = true) => this.#ask(active ? "PUT" : "DELETE", `/blocks/${encodeURIComponent(id)}`);
+
+  /**
+   * An address for a file that needs no header, and works for a few minutes.
+   * @param {Attachment} file @param {{thumbnail?: boolean}} [options] @returns {Promise<string>}
+   */
+  linkTo = async (file, { thumbnail = false } = {}) => {
+    const link = await this.api("GET", `/attachments/${file.id}/link`);
+    return (thumbnail && link.thumbnail_url) || link.url;
+  };
+
+  /** How far the user has read, counting what the server has yet to hear of. */
+  get readSeq() {
+    return Math.max(this.#read?.seq ?? 0, this.state.chat?.read_seq ?? 0);
+  }
 
   get #loaded() {
     if (!this.state.chat) throw new Error("The chat has not loaded.");
@@ -91,112 +144,177 @@ export class ChatStore extends Store {
     return sharedBy(this.client).outbox;
   }
 
+  /** The change itself arrives as an event. @param {string} method @param {string} path @param {object} [body] */
+  async #ask(method, path, body) {
+    await this.api(method, path, body);
+    if (this.client?.state === "polling") this.client.wake();
+  }
+
   /** @protected @param {Belfry} client */
   listen(client) {
     /** @param {string} event @param {(data: any) => void} listener */
     const on = (event, listener) => client.on(event, (data) => data.chat_id === (this.state.chat?.id ?? this.#id) && listener(data));
+    // Polling brings neither presence nor receipts.
+    const timer = setInterval(() => client.state === "polling" && this.#room && this.queue(this.#loadMembers), WHILE_POLLING);
+    const { signal } = (this.#following = new AbortController());
+    this.#streams = new Streams(client, () => this.#show(this.state.messages), signal);
     return [
-      on("chat:added", () => this.queue(this.#load)),
+      on("chat:added", () => this.queue(this.#room ? this.#loadMembers : this.#load)),
+      on("chat:requested", () => this.queue(this.#load)),
       on("chat:updated", (chat) => this.state.chat && this.set({ chat })),
-      on("message:hidden", ({ message_id }) => this.#hide(message_id)),
+      on("message:hidden", ({ message_id }) => this.#change((messages) => without(messages, message_id))),
+      on("message:acted", ({ message_id, action_taken }) => this.#change((messages) => amended(messages, message_id, { action_taken }))),
       on("chat:delivered", ({ positions }) => this.#advance("delivered_seq", positions)),
       on("chat:read", ({ positions }) => this.#advance("read_seq", positions)),
-      () => this.#leave(),
+      client.on("block:changed", () => this.#room && [this.#loadAgain, this.#loadMembers].forEach((job) => this.queue(job))),
+      client.on("presence", (presence) => this.#notePresence(presence)),
+      () => {
+        clearInterval(timer);
+        this.#following.abort();
+        this.#leave();
+      },
     ];
   }
 
   /** The room's events are replayed after a break, but receipts are not. @protected */
   catchUp() {
+    if (this.client?.userId) this.#followShared(this.client);
     this.queue(this.#room ? this.#loadMembers : this.#load);
   }
 
+  /** This goes on without the chat, so that a user who is removed still sees what they had not sent. @param {Belfry} client */
+  #followShared(client) {
+    const { outbox, typists } = sharedBy(client);
+    const { signal } = this.#following;
+    outbox.addEventListener("change", this.#showPending, { signal });
+    outbox.addEventListener("sent", this.#sent, { signal });
+    typists.addEventListener("change", this.#showTyping, { signal });
+    this.#showPending();
+    this.#showTyping();
+  }
+
+  /** @param {string | undefined} place */
+  #reload(place) {
+    this.#place = place;
+    this.queue(this.#load);
+  }
+
   #load = async (/** @type {AbortSignal} */ signal) => {
-    const history = this.api("GET", `${this.#path}/messages?notices=true`, undefined, signal);
+    const history = this.api("GET", `${this.#path}/messages${query({ notices: true, around: this.#place })}`, undefined, signal);
     const [people, page] = await Promise.all([this.#fetchPeople(signal), history]);
+    if (signal.aborted) return;
     this.#leave();
-    this.#older = page.next;
-    this.set({ ...people, messages: page.results.reverse(), hasMore: Boolean(page.next) });
-    if (!signal.aborted) this.#follow(/** @type {Belfry} */ (this.client), people.chat.id, page.seq);
+    this.#place = this.#opensAt;
+    this.#beyond = { older: page.next, newer: page.previous };
+    this.#follow(/** @type {Belfry} */ (this.client), people.chat.id, page.seq);
+    this.#show(page.results.reverse(), people);
   };
 
-  /** @param {AbortSignal} signal @returns {Promise<{chat: Chat, members: Member[], blocked: string[]}>} */
+  /** @param {AbortSignal} signal @returns {Promise<{chat: Chat, members: Member[]}>} */
   async #fetchPeople(signal) {
     const get = (/** @type {string} */ path) => this.api("GET", path, undefined, signal);
     const [chat, members] = await Promise.all([get(this.#path), get(`${this.#path}/members?limit=100`)]);
-    const blocked = [];
-    for (let next = "/blocks?limit=100"; next; ) {
-      const page = await get(next);
-      blocked.push(...page.results.map((/** @type {Person} */ { id }) => id));
-      next = page.next;
-    }
-    // In a chat of two, a block stops the writing instead.
-    const pair = chat.member_count > 2 ? [] : members.results.map((/** @type {Person} */ { id }) => id);
-    return { chat, members: members.results, blocked: blocked.filter((id) => !pair.includes(id)) };
+    return { chat, members: members.results };
   }
 
   /** @param {Belfry} client @param {string} id @param {number} after */
   #follow(client, id, after) {
     const room = (this.#room = client.subscribe(`chat:${id}`, { after }));
-    room.on("message", (message) => this.#change((messages) => inserted(messages, message)));
-    room.on("chat:notice", (notice) => this.#change((messages) => inserted(messages, notice)));
+    room.on("message", (message) => this.#change((messages) => this.#extended(messages, message)));
+    room.on("chat:notice", (notice) => this.#change((messages) => this.#extended(messages, notice)));
     room.on("message:edited", (message) => this.#change((messages) => replaced(messages, message)));
     // A replay leaves out a message that has since been deleted, and brings only its marker.
-    room.on("message:deleted", (marker) => this.#change((all) => replaced(marker.seq > after ? inserted(all, marker) : all, marker)));
+    room.on("message:deleted", (marker) => this.#change((all) => replaced(marker.seq > after ? this.#extended(all, marker) : all, marker)));
     room.on("message:reaction", (reaction) => this.#change((messages) => reacted(messages, reaction)));
     room.on("chat:members", () => this.queue(this.#loadMembers));
     room.on("room:reset", () => this.queue(this.#load));
     room.on("room:unsubscribed", () => {
       this.#leave();
-      this.set({ ...this.empty, loading: false });
+      this.#beyond = { older: null, newer: null };
+      this.#show([], { chat: null, members: [] });
     });
+  }
 
-    const { outbox, typists } = sharedBy(client);
-    const { signal } = (this.#following = new AbortController());
-    outbox.addEventListener("change", () => this.set({ pending: this.#pending(this.state.messages) }), { signal });
-    outbox.addEventListener("sent", (event) => this.#sent(/** @type {CustomEvent} */ (event).detail), { signal });
-    typists.addEventListener("change", () => this.set({ typing: typists.in(id) }), { signal });
-    this.set({ pending: this.#pending(this.state.messages), typing: typists.in(id) });
+  /** A new message waits for its page while those before it are not loaded. @param {Message[]} messages @param {Message} message */
+  #extended(messages, message) {
+    return this.#beyond.newer ? messages : inserted(messages, message);
   }
 
   #leave() {
-    this.#following.abort();
     this.#room?.close();
     this.#room = null;
   }
 
-  /** @param {string} id */
-  #hide(id) {
-    this.#hidden.add(id);
-    this.#change((messages) => without(messages, id));
-  }
+  /** @param {Event} event */
+  #sent = (event) => {
+    const { chat, message } = /** @type {CustomEvent} */ (event).detail;
+    if (message && chat === this.state.chat?.id) this.#change((messages) => this.#extended(messages, message));
+  };
 
-  /** @param {Letter & {message?: Message}} letter */
-  #sent({ chat, message }) {
-    if (message && chat === this.state.chat?.id) this.#change((messages) => inserted(messages, message));
-  }
+  #showPending = () => this.set({ pending: this.#pending(this.state.messages) });
+
+  #showTyping = () => this.set({ typing: this.client ? sharedBy(this.client).typists.in(this.state.chat?.id ?? this.#id) : [] });
 
   /** @param {Message[]} messages */
   #pending(messages) {
     const arrived = new Set(messages.map((message) => message.request_id));
-    return this.#outbox.letters().filter((letter) => letter.chat === this.state.chat?.id && !arrived.has(letter.id));
+    return this.#outbox.letters().filter((letter) => letter.chat === (this.state.chat?.id ?? this.#id) && !arrived.has(letter.id));
   }
 
-  /** @param {(messages: Message[]) => Message[]} change Harmless to apply twice. */
+  /** @param {Change} change */
   #change(change) {
     this.#meanwhile?.push(change);
-    const messages = [...this.#hidden].reduce(without, change(this.state.messages));
-    this.set({ messages, pending: this.#pending(messages) });
+    this.#show(change(this.state.messages));
   }
 
-  #loadOlder = async (/** @type {AbortSignal} */ signal) => {
-    if (!this.#older || !this.#room) return;
-    const changes = (this.#meanwhile = /** @type {((messages: Message[]) => Message[])[]} */ ([]));
-    const page = await this.api("GET", this.#older, undefined, signal).finally(() => (this.#meanwhile = null));
-    if (!this.#room) return;
-    this.#older = page.next;
-    const messages = changes.reduce((all, change) => change(all), [...page.results.reverse(), ...this.state.messages]);
-    this.set({ messages, hasMore: Boolean(page.next) });
-  };
+  /** @param {Message[]} given @param {Pick<ChatState, "chat" | "members">} people */
+  #show(given, { chat, members } = this.state) {
+    this.#streams?.follow(given.filter(({ stream, deleted }) => stream === "open" && !deleted));
+    const messages = given.map((message) => grown(message, this.#streams?.textOf(message.id)));
+    const people = [...members, ...messages.flatMap(({ sender }) => sender ?? [])];
+    // In a chat of two, a block stops the writing instead.
+    const pair = (chat?.member_count ?? 0) > 2 ? [] : members.map(({ id }) => id);
+    const blocked = [...new Set(people.flatMap(({ id, blocked }) => (blocked && !pair.includes(id) ? id : [])))];
+    const [hasMore, hasNewer] = [Boolean(this.#beyond.older), Boolean(this.#beyond.newer)];
+    this.set({ chat, members, messages, blocked, hasMore, hasNewer, pending: this.#pending(messages) });
+  }
+
+  /** Shows what `fetch` gives, with the changes that came while it ran. @param {() => Promise<Message[]>} fetch */
+  async #merge(fetch) {
+    const changes = (this.#meanwhile = /** @type {Change[]} */ ([]));
+    const messages = await fetch().finally(() => (this.#meanwhile = null));
+    if (this.#room) this.#show(changes.reduce((all, change) => change(all), messages));
+  }
+
+  /** @param {"older" | "newer"} side @param {AbortSignal} signal */
+  async #loadBeyond(side, signal) {
+    const address = this.#beyond[side];
+    if (!address || !this.#room) return;
+    await this.#merge(async () => {
+      const page = await this.api("GET", address, undefined, signal);
+      this.#beyond[side] = side === "older" ? page.next : page.previous;
+      return page.results.reduce(inserted, this.state.messages);
+    });
+  }
+
+  #loadOlder = (/** @type {AbortSignal} */ signal) => this.#loadBeyond("older", signal);
+
+  #loadNewer = (/** @type {AbortSignal} */ signal) => this.#loadBeyond("newer", signal);
+
+  /** A block changes what the user sees of every message that is loaded. */
+  #loadAgain = (/** @type {AbortSignal} */ signal) =>
+    this.#merge(async () => {
+      const [first, last] = [this.state.messages[0], this.state.messages.at(-1)];
+      /** @type {Message[]} */
+      const messages = [];
+      let next = last && `${this.#path}/messages${query({ notices: true, limit: 100, before: last.seq + 1 })}`;
+      while (next && (messages.at(-1)?.seq ?? Infinity) > first.seq) {
+        const page = await this.api("GET", next, undefined, signal);
+        messages.push(...page.results);
+        next = page.next;
+      }
+      return messages.filter(({ seq }) => seq >= first.seq).reverse();
+    });
 
   #loadMembers = async (/** @type {AbortSignal} */ signal) => {
     const people = await this.#fetchPeople(signal);
@@ -208,12 +326,12 @@ export class ChatStore extends Store {
       delivered_seq: Math.max(member.delivered_seq, known.get(member.id)?.delivered_seq ?? 0),
       read_seq: Math.max(member.read_seq, known.get(member.id)?.read_seq ?? 0),
     }));
-    this.set({ ...people, members });
+    this.#show(this.state.messages, { ...people, members });
   };
 
   /** A refusal is no failure to show: the message or the membership has gone meanwhile. */
-  #tellRead = (/** @type {AbortSignal} */ signal) =>
-    this.api("POST", `${this.#path}/read`, { message_id: this.#read?.id }, signal).catch((error) => {
+  #tellRead = () =>
+    this.api("POST", `${this.#path}/read`, { message_id: this.#read?.id }).catch((error) => {
       if (!isFinal(error)) throw error;
     });
 
@@ -224,38 +342,10 @@ export class ChatStore extends Store {
     );
     this.set({ members });
   }
-}
 
-/** @param {Message[]} messages @param {Message} message */
-function inserted(messages, message) {
-  if (messages.some(({ id }) => id === message.id)) return messages;
-  return [...messages, message].sort((a, b) => a.seq - b.seq);
-}
-
-/** Also empties the quotes of it. @param {Message[]} messages @param {string} id */
-function without(messages, id) {
-  const emptied = (/** @type {Message} */ each) =>
-    each.reply_to?.id === id && !each.reply_to.deleted ? { ...each, reply_to: { ...each.reply_to, deleted: true, content: "" } } : each;
-  return messages.filter((each) => each.id !== id).map(emptied);
-}
-
-/** Also where it is quoted. @param {Message[]} messages @param {Message} message */
-function replaced(messages, message) {
-  const { id, deleted, content } = message;
-  return messages.map((each) => {
-    if (each.id === id) return message;
-    if (each.reply_to?.id !== id) return each;
-    return { ...each, reply_to: { ...each.reply_to, deleted, content: [...content].slice(0, 200).join("") } };
-  });
-}
-
-/** @param {Message[]} messages @param {{message_id: string, emoji: string, user_id: string, active: boolean}} reaction */
-function reacted(messages, { message_id, emoji, user_id, active }) {
-  return messages.map((message) => {
-    if (message.id !== message_id || message.deleted) return message;
-    const users = new Map(message.reactions.map((each) => [each.emoji, each.user_ids]));
-    users.set(emoji, [...(users.get(emoji) ?? []).filter((id) => id !== user_id), ...(active ? [user_id] : [])]);
-    const reactions = [...users].flatMap(([emoji, user_ids]) => (user_ids.length ? [{ emoji, user_ids }] : []));
-    return { ...message, reactions };
-  });
+  /** @param {{user_id: string, online: boolean, last_seen: string | null}} presence */
+  #notePresence({ user_id, online, last_seen }) {
+    if (!this.state.members.some(({ id }) => id === user_id)) return;
+    this.set({ members: this.state.members.map((member) => (member.id === user_id ? { ...member, online, last_seen } : member)) });
+  }
 }

@@ -1,6 +1,6 @@
 /** What the server sends, as docs/openapi.yaml describes it in full. */
 
-/** @typedef {{id: string, username: string, display_name: string, avatar_url: string | null}} Person */
+/** @typedef {{id: string, username: string, display_name: string, avatar_url: string | null, blocked?: boolean}} Person */
 
 /**
  * @typedef {object} Notification
@@ -60,7 +60,19 @@
  * @typedef {object} Chat
  * @property {string} id
  * @property {string} title
+ * @property {string} room
+ * @property {number} seq
+ * @property {"direct" | "group"} kind
+ * @property {string | null} tenant
  * @property {Person | null} peer
+ * @property {Person[]} people Up to three other members of a group that has no title.
+ * @property {string} role
+ * @property {string} active_at
+ * @property {Message | null} last_message
+ * @property {number} unread_count
+ * @property {boolean} archived
+ * @property {boolean} is_request
+ * @property {string | null} asked_by The id of whoever made the request.
  * @property {number} member_count
  * @property {number} read_seq
  * @property {boolean} muted
@@ -68,7 +80,7 @@
  * @property {Record<string, any>} data
  */
 
-/** @typedef {Person & {role: string, delivered_seq: number, read_seq: number}} Member */
+/** @typedef {Person & {role: string, delivered_seq: number, read_seq: number, online: boolean, last_seen: string | null}} Member */
 /** @typedef {{id: string, name: string, size: number, content_type: string, is_image: boolean}} Attachment */
 
 /**
@@ -82,10 +94,15 @@
  * @property {string | null} request_id
  * @property {string | null} edited_at
  * @property {boolean} deleted
- * @property {{id: string, sender: Person | null, content: string, deleted: boolean} | null} reply_to
+ * @property {boolean} blocked Whether the user blocks its sender.
+ * @property {Record<string, any> | null} data
+ * @property {{id: string, label: string, url?: string | null}[]} actions
+ * @property {{id: string, at: string} | null} action_taken
+ * @property {"open" | "done" | "stopped" | "failed" | null} stream
+ * @property {{id: string, sender: Person | null, content: string, deleted: boolean, blocked: boolean} | null} reply_to
  * @property {Attachment[]} attachments
  * @property {{emoji: string, user_ids: string[]}[]} reactions
- * @property {{kind: string, actor: Person | null, users: Person[], count: number, title: string}} [notice] Only in
+ * @property {{kind: string, actor: Person | null, users: Person[], count: number, title: string | null}} [notice] Only in
  *   a line from nobody.
  */
 
