@@ -35,6 +35,8 @@ _ADDED = {
     **dict.fromkeys(["expires_at", "email_from", "email_reply_to"]),
 }
 _ADDED_TO_CHATS = _ADDED | {"data": None}
+# The one has an email of its own. The other belongs to the community, which is off, and was never sent.
+_ADDED_TO_TYPES = {"receipt": {"digest": False}, "group_invite": {"listed": False}}
 _CHILD_ROOMS_WITHOUT_MEMBERS = ["post:1"]
 
 
@@ -55,6 +57,8 @@ def differences(old, new, where=""):
         if old.get("name") in _CHILD_ROOMS_WITHOUT_MEMBERS:
             old = old | {"audience": "parent"}  # The upgrade writes down what such a room always did.
         added = _ADDED_TO_CHATS if "frozen" in new else _ADDED
+        if "built_in" in new:
+            added = added | _ADDED_TO_TYPES.get(new["key"], {})
         for name in old | new:
             if name in old and name in new:
                 yield from differences(old[name], new[name], f"{where}.{name}")
