@@ -199,7 +199,14 @@ def test_socket_commands_refuse_strangers_and_deactivated_users(owned, strangers
         return 200
 
     on_a_subject = set(registry.commands) - {"chat:create"}
-    need_more_data = {"chat:read", "chat:role", "message:act", "message:edit", "message:react", "message:send"}
+    need_more_data = {
+        "chat:read",
+        "chat:role",
+        "message:act",
+        "message:edit",
+        "message:react",
+        "message:send",
+    }
     expected = dict.fromkeys(on_a_subject, 200) | dict.fromkeys(need_more_data, 400)
     expected["chat:decline"] = 409  # it is no request
     assert {name: status(owner, name) for name in on_a_subject} == expected

@@ -29,12 +29,15 @@ _ADDED = {
     "standing": "joined",
     "logins": [],
     "reports": [],
-    "accepted": [],
+    **{name: [] for name in ("accepted", "declined", "choices", "people")},
+    **dict.fromkeys(["archived", "blocked"], False),
+    "stream": None,
     **dict.fromkeys(["viewers", "client_events", "managed", "frozen"], False),
     "audience": None,
     **dict.fromkeys(["expires_at", "email_from", "email_reply_to"]),
 }
 _ADDED_TO_CHATS = _ADDED | {"data": None}
+_ADDED_TO_EXPORTED_MESSAGES = _ADDED_TO_CHATS | {"actions": None}
 # The one has an email of its own. The other belongs to the community, which is off, and was never sent.
 _ADDED_TO_TYPES = {"receipt": {"digest": False}, "group_invite": {"listed": False}}
 _CHILD_ROOMS_WITHOUT_MEMBERS = ["post:1"]
@@ -56,7 +59,9 @@ def differences(old, new, where=""):
     if isinstance(old, dict) and isinstance(new, dict):
         if old.get("name") in _CHILD_ROOMS_WITHOUT_MEMBERS:
             old = old | {"audience": "parent"}  # The upgrade writes down what such a room always did.
-        added = _ADDED_TO_CHATS if "frozen" in new else _ADDED
+        added = _ADDED_TO_CHATS if "frozen" in new or "stream" in new else _ADDED
+        if "reply_to_id" in new:
+            added = _ADDED_TO_EXPORTED_MESSAGES
         if "built_in" in new:
             added = added | _ADDED_TO_TYPES.get(new["key"], {})
         for name in old | new:
