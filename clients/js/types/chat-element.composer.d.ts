@@ -1,16 +1,15 @@
 export class Composer {
-    /** @param {Words} words @param {{send: (content: string, files: File[]) => void, typed: (active: boolean) => void}} hooks */
-    constructor(words: Words, { send, typed }: {
-        send: (content: string, files: File[]) => void;
-        typed: (active: boolean) => void;
-    });
+    /** @param {() => Scene} scene @param {HTMLElement} area Where files may be dropped. @param {() => void} onSend */
+    constructor(scene: () => Scene, area: HTMLElement, onSend: () => void);
     element: NoInfer<HTMLFormElement>;
-    /** @param {Words} words */
-    draw(words: Words): void;
-    focus(): void;
-    clear(): void;
-    /** @param {FileList | null} files */
-    add(files: FileList | null): void;
+    /** For another chat or another user. The draft stays with its own. */
+    reset(): void;
+    draw(): void;
+    /** @param {Message} message */
+    reply(message: Message): void;
+    /** @param {Message} message */
+    edit(message: Message): void;
     #private;
 }
-import type { Words } from "./chat-element.words.js";
+import type { Message } from "./stores/shapes.js";
+import type { Scene } from "./chat-element.js";

@@ -1,14 +1,20 @@
+/** @typedef {{element: HTMLElement, parts: Parts, message: Message | null, line: HTMLElement[]}} Row */
 export class Rows {
-    /** @param {ChatStore} store @param {Words} words @param {string | undefined} language @param {(error: unknown) => void} onError */
-    constructor(store: ChatStore, words: Words, language: string | undefined, onError: (error: unknown) => void);
     element: NoInfer<HTMLOListElement>;
-    /** @param {Element} row */
-    messageOf(row: Element): Message | undefined;
-    /** @param {Message | undefined} message */
-    rowOf(message: Message | undefined): HTMLElement | undefined;
-    draw(): void;
+    /** @param {{id: string} | undefined} message */
+    rowOf(message: {
+        id: string;
+    } | undefined): HTMLElement | undefined;
+    /** @param {Scene} scene @param {string | undefined} firstUnread The id of the message that the divider stands above. */
+    draw(scene: Scene, firstUnread: string | undefined): void;
     #private;
 }
+export type Row = {
+    element: HTMLElement;
+    parts: Parts;
+    message: Message | null;
+    line: HTMLElement[];
+};
+import type { Scene } from "./chat-element.js";
+import { Parts } from "./elements/parts.js";
 import type { Message } from "./stores/shapes.js";
-import type { ChatStore } from "./stores/chat.js";
-import type { Words } from "./chat-element.words.js";

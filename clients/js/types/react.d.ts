@@ -29,18 +29,68 @@ export function usePreferences({ tenant }?: {
     loading: boolean;
     error: import("./client.js").BelfryError | null;
 };
-/** @param {string | null | undefined} chatId */
-export function useChat(chatId: string | null | undefined): {
+/** @param {ChatFilter} [filter] */
+export function useChats({ tenant, archived, requests, q, pageSize }?: ChatFilter): {
+    loadMore: () => void;
+    chats: import("./stores/shapes.js").Chat[];
+    hasMore: boolean;
+    unreadChats: number;
+    loading: boolean;
+    error: import("./client.js").BelfryError | null;
+};
+/** How many chats have something unread, apart from the muted and the archived. @param {{tenant?: string}} [options] */
+export function useUnreadChats({ tenant }?: {
+    tenant?: string;
+}): number;
+/**
+ * @param {string | null | undefined} chatId
+ * @param {{around?: string}} [options] Opens at a message's id or at "unread", and otherwise at the latest.
+ */
+export function useChat(chatId: string | null | undefined, { around }?: {
+    around?: string;
+}): {
     send: (content: string, { files, replyTo }?: {
         files?: Iterable<File>;
-        replyTo?: import("./stores/shapes.js").Message;
+        replyTo?: import("./stores/shapes.js").Message | import("./chat/drafts.js").Quote | null;
     }) => void;
     retry: (letter: import("./chat/outbox.js").Letter) => void;
     discard: (letter: import("./chat/outbox.js").Letter) => void;
     loadMore: () => void;
+    loadNewer: () => void;
+    showLatest: () => undefined;
     markRead: (upTo?: import("./stores/shapes.js").Message) => void;
     setTyping: (active: boolean) => void;
-    linkTo: (file: import("./stores/shapes.js").Attachment) => Promise<string>;
+    linkTo: (file: import("./stores/shapes.js").Attachment, { thumbnail }?: {
+        thumbnail?: boolean;
+    }) => Promise<string>;
+    edit: ({ id }: {
+        id: string;
+    }, content: string) => Promise<void>;
+    remove: ({ id }: {
+        id: string;
+    }) => Promise<void>;
+    hide: ({ id }: {
+        id: string;
+    }) => Promise<void>;
+    react: ({ id }: {
+        id: string;
+    }, emoji: string, active?: boolean) => Promise<void>;
+    takeAction: ({ id }: {
+        id: string;
+    }, action: string) => Promise<void>;
+    stop: ({ id }: {
+        id: string;
+    }) => Promise<void>;
+    update: (changes: {
+        title?: string;
+        muted?: boolean;
+        archived?: boolean;
+    }) => Promise<void>;
+    accept: () => Promise<void>;
+    decline: () => Promise<void>;
+    block: ({ id }: {
+        id: string;
+    }, active?: boolean) => Promise<void>;
     /**
      * Null until it has loaded, and for someone who is no member.
      */
@@ -62,13 +112,17 @@ export function useChat(chatId: string | null | undefined): {
      */
     typing: string[];
     /**
-     * The ids of those whom the user blocks, except the other person in a chat of two.
+     * The ids of those here whom the user blocks, except the other person in a chat of two.
      */
     blocked: string[];
     /**
      * Whether there are older messages.
      */
     hasMore: boolean;
+    /**
+     * Whether there are newer ones, which is so only after opening at a message.
+     */
+    hasNewer: boolean;
     loading: boolean;
     error: import("./client.js").BelfryError | null;
 };
@@ -91,6 +145,7 @@ export function useRoom(name: string | null | undefined, onEvent?: (frame: Frame
 export type Notification = import("./stores/shapes.js").Notification;
 export type Preferences = import("./stores/shapes.js").Preferences;
 export type Message = import("./stores/shapes.js").Message;
+export type Chat = import("./stores/shapes.js").Chat;
 export type ProviderProps = {
     /**
      * Where Belfry is served. By default, the page's origin.
@@ -118,6 +173,7 @@ export type ProviderProps = {
 import type { ReactElement } from "react";
 import { Belfry } from "./client.js";
 import type { Filter } from "./stores/notifications.js";
+import type { ChatFilter } from "./stores/chats.js";
 import type { Frame } from "./client.js";
 import type { Viewers } from "./client.js";
 import type { Options } from "./client.js";

@@ -11,6 +11,7 @@
  * @property {string} message Plain text, in the reader's language.
  * @property {string | null} url
  * @property {string | null} image_url
+ * @property {Record<string, unknown> | null} push_data
  * @property {Person | null} actor
  * @property {{type: string, id: string, title?: string | null, url?: string | null} | null} entity
  * @property {Record<string, any>} data

@@ -1,7 +1,5 @@
-/**
- * Fires `change`; `sent`, whose `detail` is the letter with the server's `message`; and `gone` for a letter that
- * was dropped because its chat is.
- */
+export function isStranded({ state, refusal }: Letter): boolean;
+/** Fires `change`; `sent`, whose `detail` is the letter with the server's `message`; and `stranded`. */
 export class Outbox extends EventTarget {
     /** @param {Belfry} client @param {string} userId */
     constructor(client: Belfry, userId: string);
@@ -13,7 +11,7 @@ export class Outbox extends EventTarget {
     }) => void;
     /** @param {Letter} letter */
     retry: (letter: Letter) => void;
-    /** @param {Letter} letter */
+    /** It also stops the letter's upload. @param {Letter} letter */
     discard: (letter: Letter) => void;
     #private;
 }
@@ -25,6 +23,9 @@ export type Letter = {
     chat: string;
     at: number;
     content: string;
+    /**
+     * Its text is empty once that message is deleted.
+     */
     quote: {
         id: string;
         author: string;
@@ -39,6 +40,10 @@ export type Letter = {
         id?: string;
     }[];
     state: "sending" | "waiting" | "failed";
+    /**
+     * How much of its files this page has uploaded, from 0 to 100.
+     */
+    progress?: number | undefined;
     refusal?: {
         status: number;
         code: string;

@@ -1,3 +1,5 @@
+/** Blank lines around a message go. The indentation of its first line stays if more follow, as in code. @param {HTMLTextAreaElement} field */
+export function contentOf({ value }: HTMLTextAreaElement): string;
 /**
  * Makes a function to call at each keystroke, with whether there is any text.
  * @param {Belfry} client @param {string} chatId @returns {(active: boolean) => void}

@@ -3,6 +3,7 @@ export type Person = {
     username: string;
     display_name: string;
     avatar_url: string | null;
+    blocked?: boolean;
 };
 export type Notification = {
     id: string;
@@ -15,6 +16,7 @@ export type Notification = {
     message: string;
     url: string | null;
     image_url: string | null;
+    push_data: Record<string, unknown> | null;
     actor: Person | null;
     entity: {
         type: string;
@@ -81,7 +83,25 @@ export type Preferences = {
 export type Chat = {
     id: string;
     title: string;
+    room: string;
+    seq: number;
+    kind: "direct" | "group";
+    tenant: string | null;
     peer: Person | null;
+    /**
+     * Up to three other members of a group that has no title.
+     */
+    people: Person[];
+    role: string;
+    active_at: string;
+    last_message: Message | null;
+    unread_count: number;
+    archived: boolean;
+    is_request: boolean;
+    /**
+     * The id of whoever made the request.
+     */
+    asked_by: string | null;
     member_count: number;
     read_seq: number;
     muted: boolean;
@@ -92,6 +112,8 @@ export type Member = Person & {
     role: string;
     delivered_seq: number;
     read_seq: number;
+    online: boolean;
+    last_seen: string | null;
 };
 export type Attachment = {
     id: string;
@@ -113,11 +135,27 @@ export type Message = {
     request_id: string | null;
     edited_at: string | null;
     deleted: boolean;
+    /**
+     * Whether the user blocks its sender.
+     */
+    blocked: boolean;
+    data: Record<string, any> | null;
+    actions: {
+        id: string;
+        label: string;
+        url?: string | null;
+    }[];
+    action_taken: {
+        id: string;
+        at: string;
+    } | null;
+    stream: "open" | "done" | "stopped" | "failed" | null;
     reply_to: {
         id: string;
         sender: Person | null;
         content: string;
         deleted: boolean;
+        blocked: boolean;
     } | null;
     attachments: Attachment[];
     reactions: {
@@ -133,6 +171,6 @@ export type Message = {
         actor: Person | null;
         users: Person[];
         count: number;
-        title: string;
+        title: string | null;
     } | undefined;
 };
