@@ -1,7 +1,7 @@
 """A user's share of chat, exported and erased."""
 
-from django.db.models import F
-from django.db.models.functions import Coalesce, Now
+from django.db.models import F, Value
+from django.db.models.functions import Coalesce, Now, NullIf
 
 from accounts.models import User
 from chat import events
@@ -58,7 +58,7 @@ def export(user: User) -> Json:
                 "read_seq",
                 kind=F("chat__kind"),
                 title=Coalesce("kept_title", "chat__title"),
-                tenant=F("chat__tenant"),
+                tenant=NullIf("chat__tenant", Value("")),
             )
         ),
         "messages": map(
