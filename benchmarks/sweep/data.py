@@ -23,6 +23,7 @@ from core.db import sql
 from core.db.batches import batched
 from notifications import services as notifications
 from notifications import tasks
+from notifications.schedules.services import define_schedule
 from notifications.transports.models import CallState, Webhook, WebhookCall
 from notifications.transports.webhooks.services import create_webhook
 from pusher_protocol.services.apps import create_app
@@ -34,6 +35,12 @@ PASSWORD = "a long password for the sweep"
 ROOM, TENANT, TYPE, WORD = "team:1", "acme", "order_shipped", "meeting"
 
 _USERS_A_UNIT = 100
+SCHEDULE = {
+    "send": {"type": "system", "message": "Plan your week", "everyone": True},
+    "start": "2099-01-05T09:00",
+    "timezone": "recipient",
+    "rule": "FREQ=WEEKLY",
+}
 
 
 class Data:
@@ -103,6 +110,7 @@ class Data:
         rooms.change_members(room=ROOM, add=["me", "friend"])
         notifications.define_tenant(tenant_id=TENANT, name="Acme")
         notifications.define_type(key=TYPE, template="Your order has shipped", category=TYPE)
+        define_schedule(TYPE, SCHEDULE)
         chats.create_chat(creator=me, member_ids=["friend"], title="Everyone", by_backend=True)
         groups.join(user=friend, group_id=groups.create_group(founder=me, name="Everyone").id)
         posts.create_post(author=me, text="The first post")

@@ -10,7 +10,7 @@ from pusher.http import Request
 from pusher.pusher_client import PusherClient
 
 from accounts.auth.tokens import issue_tokens
-from benchmarks.sweep.data import PASSWORD, ROOM, TENANT, TYPE, WORD
+from benchmarks.sweep.data import PASSWORD, ROOM, SCHEDULE, TENANT, TYPE, WORD
 from benchmarks.sweep.subjects import Subjects
 from chat import links as file_links
 from chat.services import chats
@@ -135,6 +135,8 @@ ROUTES: dict[str, Example] = {
     "POST /api/v1/mutes": Ask({"room": ROOM}),
     "PUT /api/v1/tenants/<tenant_id>": Ask({"name": "New"}),
     "PUT /api/v1/categories/<key>": Ask({"label": "New"}),
+    "PUT /api/v1/schedules/<key>": Ask(SCHEDULE),
+    "PATCH /api/v1/definitions": Ask({"types": {"new": {"template": "New"}}}),
     "PUT /api/v1/types/<key>": Ask({"template": "New"}),
     "GET /api/v1/suppressions/<address>": _suppressed,
     "PUT /api/v1/suppressions/<address>": Ask({"reason": "manual"}, {"address": "gone@example.org"}),

@@ -6,7 +6,10 @@ from datetime import UTC, datetime
 
 import pytest
 
+from accounts.services import upsert_user
 from notifications import services
+from notifications.models import Notification
+from notifications.schedules.work import schedules
 from notifications.tasks import drain
 from notifications.transports.models import Alert
 from scripts.environment import ROOT
@@ -140,3 +143,13 @@ def test_a_push_that_opens_a_screen(follow, expo, deliver):
         "Order",
         7,
     )
+
+
+def test_every_monday_at_nine(follow, ada, clock):
+    upsert_user(user_id="ada", fields={"timezone": "Asia/Tokyo"})
+    clock.move_to(datetime(2040, 1, 1, tzinfo=UTC))
+    follow("Every Monday")
+    clock.move_to(datetime(2040, 1, 2, tzinfo=UTC))
+    schedules.sweep()
+    drain()
+    assert [*Notification.objects.values_list("user_id", "content__message")] == [("ada", "Plan your week")]

@@ -1,5 +1,6 @@
 """What the fake remembers. A method is named after its call, and is given the calling user first."""
 
+import copy
 import functools
 import json
 import re
@@ -7,12 +8,13 @@ import uuid
 import zoneinfo
 from collections import Counter
 from collections.abc import Collection
+from datetime import datetime
 from typing import Any
 from urllib.parse import urlsplit
 
 from belfry_client.base import Json
 from belfry_client.errors import BelfryError
-from belfry_client.testing import emails, push_data
+from belfry_client.testing import emails, push_data, schedules
 from belfry_client.testing.messages import Messages
 
 BUILT_IN_TYPES = frozenset(
@@ -49,6 +51,7 @@ class State:
         self._suppressions: dict[str, Json] = {}
         self._revisions = Counter(BUILT_IN_TYPES)
         self._categories: dict[str, Json] = {}
+        self._schedules: dict[str, Json] = {}
         self._rooms: dict[str, Json] = {}
         self._ended: set[tuple[str, str]] = set()  # Each is a user's id and a session.
         self._started_with: dict[str, Json] = {}  # by chat
@@ -159,6 +162,67 @@ class State:
 
     def categories_delete(self, user: User, key: str, /) -> Json:
         return self.categories_get(user, key) and self._categories.pop(key, {})
+
+    def definitions_get(self, user: User, /) -> Json:
+        types = {
+            key: {name: value for name, value in found.items() if name not in {"key", "built_in"}}
+            for key, found in self._types.items()
+        }
+        return {
+            "types": {key: found for key, found in types.items() if found},
+            "categories": {**self._categories},
+        }
+
+    def definitions_update(self, user: User, /, dry_run: bool = False, **given: Json) -> Json:
+        trial, before = copy.copy(self), self.definitions_get(user)
+        trial._types, trial._categories = {**self._types}, {**self._categories}
+        trial._revisions = self._revisions.copy()
+        for kind, definitions in given.items():
+            for key, fields in definitions.items():
+                if fields != before[kind].get(key):
+                    trial._replace(kind, key, fields)
+        after = trial.definitions_get(user)
+        if not dry_run:
+            self._types, self._categories, self._revisions = trial._types, trial._categories, trial._revisions
+        changes = [
+            {"kind": kind, "key": key, "before": before[kind].get(key), "after": after[kind].get(key)}
+            for kind in sorted(given)
+            for key in sorted(given[kind])
+        ]
+        return {"changes": [change for change in changes if change["before"] != change["after"]]}
+
+    def _replace(self, kind: str, key: str, fields: Json | None) -> None:
+        try:
+            if fields is None:
+                (self.types_delete if kind == "types" else self.categories_delete)(None, key)
+            elif kind == "categories":
+                self.categories_put(None, key, **fields)
+            else:
+                if key in BUILT_IN_TYPES:
+                    self._types[key] = {"key": key, "built_in": True}
+                self.types_put(None, key, **fields)
+        except BelfryError as error:
+            [(name, [problem])] = error.fields.items()
+            raise invalid(f"{kind}/{key}/{name}", problem) from None
+
+    def schedules_put(self, user: User, key: str, /, dry_run: bool = False, **fields: Any) -> Json:
+        for field, problem in schedules.faults(fields):
+            raise invalid(field, problem)
+        self._check(fields["send"], "send.")
+        start = datetime.fromisoformat(fields["start"]).isoformat(timespec="seconds")
+        schedule = fields | {"key": key, "start": start, "next": [start]}
+        if not dry_run:
+            self._schedules[key] = schedule
+        return dict(schedule)
+
+    def schedules_get(self, user: User, key: str, /) -> Json:
+        return _found(self._schedules, key, "unknown_schedule")
+
+    def schedules_list(self, user: User, /, **query: Any) -> Json:
+        return {"results": [self.schedules_get(user, key) for key in sorted(self._schedules)]}
+
+    def schedules_delete(self, user: User, key: str, /) -> Json:
+        return self.schedules_get(user, key) and self._schedules.pop(key)
 
     def rooms_put(self, user: User, name: str, /, **fields: Any) -> Json:
         if bool(fields.get("visibility")) == bool(fields.get("parent")):
