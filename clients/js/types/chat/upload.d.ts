@@ -1,0 +1,1 @@
+export function fetchWithProgress(onProgress: (share: number) => void): typeof fetch;
