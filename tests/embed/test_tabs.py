@@ -11,6 +11,12 @@ pytestmark = pytest.mark.browser
 
 NETWORK_ERRORS = ["net::ERR_", "WebSocket connection"]
 CLIENT = "document.querySelector('belfry-inbox').client"
+FOR_ANOTHER_SERVER = """() => {
+    const key = Object.keys(localStorage).find((name) => name.includes("/outbox/"));
+    const changes = { id: "other", at: 0, content: "Not for this server", server: location.origin };
+    const letter = { ...JSON.parse(localStorage[key]), ...changes };
+    localStorage[key.replace(/[^/]+$/, "other")] = JSON.stringify(letter);
+}"""
 
 
 def bell(page):
@@ -88,6 +94,7 @@ def test_a_message_written_offline_is_sent_by_a_page_with_only_the_bell(belfry, 
     box.fill("From the train")
     box.press("Enter")
     expect(page.locator("belfry-chat")).to_contain_text("From the train")
+    page.evaluate(FOR_ANOTHER_SERVER)
     later = page.context.new_page()
     page.close()
 

@@ -13,6 +13,7 @@ import { dropFile, fileAt, hasUnstoredFiles, keepFile } from "./waiting-files.js
 /**
  * @typedef {object} Letter
  * @property {string} id Its `request_id`.
+ * @property {string} [server] Two servers may have users with the same id. Letters stored by 0.2.0 name none.
  * @property {string} chat
  * @property {number} at
  * @property {string} content
@@ -59,6 +60,7 @@ export class Outbox extends EventTarget {
   /** @returns {Letter[]} Oldest first. */
   letters = () =>
     [...this.#shelf.values(), ...this.#unstored.values()]
+      .filter(({ server = this.#client.url }) => server === this.#client.url)
       .map((letter) => ({ ...letter, progress: letter.id === this.#upload?.id ? this.#upload?.progress : undefined }))
       .sort((a, b) => a.at - b.at);
 
@@ -72,7 +74,7 @@ export class Outbox extends EventTarget {
       keepFile(`${id}/${index}`, file);
       return { name: file.name, key: `${id}/${index}` };
     });
-    this.#keep({ ...written, files, id, at, state: waits ? "waiting" : "sending" });
+    this.#keep({ ...written, server: this.#client.url, files, id, at, state: waits ? "waiting" : "sending" });
     this.#run();
   };
 
