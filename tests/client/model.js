@@ -12,6 +12,7 @@ export class Server {
   userId = "7";
   unread = 0;
   logins = 0;
+  places = 50;
   blocked = false;
 
   publish(room, event, data) {
@@ -83,6 +84,9 @@ export function socketClass(server, delay) {
         this.streams = streams;
         this.say({ event: "connected", data: { ...answer, ...link } }, ...opening);
       } else if (event === "subscribe:room") {
+        if (!this.streams.has(data.room) && POSTS.filter((room) => this.streams.has(room)).length >= server.places) {
+          return this.say({ event: "error", id, data: { status: 409, code: "too_many_subscriptions", message: "Full." } });
+        }
         const start = data.last === undefined ? undefined : server.start(data.room, data.last);
         const after = start === undefined ? data.after : Math.min(data.after ?? start, start);
         const position = (after === undefined && this.streams.get(data.room)) || server.logs[data.room].length;

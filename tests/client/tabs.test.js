@@ -134,6 +134,21 @@ test("a tab's room is joined in one round trip, heard only there, and left with 
   equal(socket.streams.has(POST), false);
 });
 
+test("a tab whose room finds no place on the shared socket takes one of its own", async (t) => {
+  const { pass, server, openMany, holder, states } = scene(t);
+  server.places = 1;
+  const tabs = await openMany(3);
+  const first = holder();
+  const heard = [];
+  for (const [index, tab] of [...tabs.filter((other) => other !== first), first].entries()) {
+    heard.push(seqs(tab.client.subscribe(POSTS[index])));
+    await pass(2000);
+  }
+  for (const room of POSTS) server.publish(room);
+  await pass(100);
+  deepEqual([states(), server.sockets.size, heard], [["connected"], 3, [[1], [1], [1]]]);
+});
+
 test("ephemeral events reach every tab, and a tab's own events reach all but that one", async (t) => {
   const { pass, server, openMany } = scene(t);
   server.logs["chat:1"] = [];

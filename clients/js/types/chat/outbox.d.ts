@@ -20,6 +20,10 @@ export type Letter = {
      * Its `request_id`.
      */
     id: string;
+    /**
+     * Two servers may have users with the same id. Letters stored by 0.2.0 name none.
+     */
+    server?: string | undefined;
     chat: string;
     at: number;
     content: string;
