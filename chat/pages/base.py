@@ -27,7 +27,10 @@ View = Callable[..., HttpResponse]
 
 def render_pane(request: HttpRequest, name: str, context: Json, *, status: int = 200) -> HttpResponse:
     """Renders this template beside the list of chats. The page's script has that list already."""
-    listed = {} if wants_fragment(request) else chat_page(reader(request), cursor=request.GET.get("chats"))
+    # A script's fetch must not use up a flash message that is meant for a page load.
+    listed: Json = {"messages": []}
+    if not wants_fragment(request):
+        listed = chat_page(reader(request), cursor=request.GET.get("chats"))
     return render(
         request,
         f"messenger/{name}.html",

@@ -160,7 +160,7 @@ export class BelfryChat extends BelfryElement {
       takeAction: (message, action) =>
         this.#attempt(async () => {
           await this.#store.takeAction(message, action.id);
-          if (this.tell("action", { message, action }, true) && action.url) location.assign(action.url);
+          if (this.tell("message-action", { message, action }, true) && action.url) location.assign(action.url);
         }),
     };
   }

@@ -120,7 +120,7 @@ function receiptOf({ store, words }, { seq }) {
 /** Nothing for a backend's own notice, which is shown as written. @param {Scene} scene @param {NonNullable<Message["notice"]>} notice */
 function noticeText({ words }, { kind, actor, users, count, title }) {
   if (kind === "renamed") return title ? fill(words.renamed, title) : words.retitled;
-  if (!["created", "added", "removed", "left", "owner"].includes(kind)) return undefined;
+  if (!["created", "added", "removed", "left", "owner", "demoted"].includes(kind)) return undefined;
   const names = (users.length ? users : [actor]).map((person) => (person ? nameOf(person) : words.someone));
   return fill(words[kind], names.join(", ") + (count > names.length ? ` +${count - names.length}` : ""));
 }

@@ -56,8 +56,8 @@ export class BelfryChats extends BelfryElement {
 
   /** @param {string} name */
   attributeChangedCallback(name) {
-    if (name === "chat-id") this.draw();
-    else super.attributeChangedCallback(name);
+    if (name !== "chat-id") super.attributeChangedCallback(name);
+    else if (this.#store.client) this.draw();
   }
 
   /** @protected @param {Belfry | null} client @param {AbortSignal} signal */

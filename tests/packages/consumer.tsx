@@ -1,7 +1,7 @@
 import { Belfry } from "belfry-client";
-import { BelfryChat, BelfryInbox, BelfryPreferences } from "belfry-client/elements";
+import { BelfryChat, BelfryChats, BelfryInbox, BelfryPreferences } from "belfry-client/elements";
 import { BelfryPush } from "belfry-client/push";
-import { BelfryProvider, useBelfry, useChat, useNotifications, usePreferences, useRoom, useUnreadCount } from "belfry-client/react";
+import { BelfryProvider, useBelfry, useChat, useChats, useNotifications, usePreferences, useRoom, useUnreadChats, useUnreadCount } from "belfry-client/react";
 import { StrictMode } from "react";
 
 function Page({ chatId }: { chatId?: string }) {
@@ -9,11 +9,13 @@ function Page({ chatId }: { chatId?: string }) {
   const { notifications } = useNotifications({ unread: true });
   const { preferences, update } = usePreferences();
   const { chat, messages, pending, send, discard } = useChat(chatId);
+  const [{ chats }, unreadChats] = [useChats(), useUnreadChats()];
   const { viewers } = useRoom(null, (frame) => frame.seq);
   return (
     <div title={`${notifications[0]?.message} ${viewers?.count}`}>
       <p data-testid="state">{`${preferences?.email_frequency ?? "loading"}, ${count} unread`}</p>
       <p data-testid="messages">{messages.map((each) => `${each.sender?.display_name}: ${each.content}`).join("; ")}</p>
+      <p data-testid="chats">{`${chats[0]?.last_message?.content}, ${unreadChats} unread`}</p>
       <button onClick={() => update({ email_frequency: "daily" })}>Daily</button>
       <button disabled={!chat} onClick={() => send("Hello")}>Greet</button>
       <button disabled={!chat} onClick={() => send("Oops", { files: [new File(["x"], "x.txt")] })}>Attach</button>
@@ -32,11 +34,13 @@ export function App(props: { url?: string; user: string | null; access?: string;
   );
 }
 
-export const Chat = ({ id }: { id: string }) => <belfry-chat client={useBelfry()} chat-id={id} />;
+export const Chat = ({ id }: { id: string }) => <belfry-chat client={useBelfry()} chat-id={id} renderCard={({ data }) => data?.title} />;
+
+export const Badge = () => <belfry-chats client={useBelfry()} badge />;
 
 export const findBell = (): BelfryInbox | null => document.querySelector("belfry-inbox");
 
-export const classes = [Belfry, BelfryChat, BelfryInbox, BelfryPreferences, BelfryPush];
+export const classes = [Belfry, BelfryChat, BelfryChats, BelfryInbox, BelfryPreferences, BelfryPush];
 
 export function useMistakes(chat: BelfryChat) {
   // @ts-expect-error There is no such frequency.

@@ -211,12 +211,14 @@ def test_the_chat_and_preference_hooks_follow_the_server_and_the_user(
     uploads[0].continue_()
     page.get_by_role("button", name="Greet").click()
     expect(page.get_by_test_id("messages")).to_have_text("Ada: Hello")
+    expect(page.get_by_test_id("chats")).to_have_text("Hello, 0 unread")
     show(ada)  # with a new token function, as at every render
     expect(page.get_by_test_id("state")).to_have_text("daily, 1 unread")
     assert len(sockets) == 1
 
     show(ben)
     expect(page.get_by_test_id("state")).to_have_text("immediate, 0 unread")
+    expect(page.get_by_test_id("chats")).to_have_text("Hello, 1 unread")
     page.get_by_role("button", name="Greet").click()
     expect(page.get_by_test_id("messages")).to_have_text("Ada: Hello; Ben: Hello")
     show(None)

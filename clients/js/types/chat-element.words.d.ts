@@ -84,6 +84,7 @@ declare namespace en {
     export let retitled: string;
     export let created: string;
     export let owner: string;
+    export let demoted: string;
     export let loading: string;
     export let empty: string;
     export let failed: string;
