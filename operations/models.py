@@ -3,6 +3,7 @@ from typing import Any
 from django.db import models
 from django.utils.timezone import now
 
+from core.http import request_id
 from core.ids import new_id
 
 
@@ -55,3 +56,21 @@ class Heartbeat(models.Model):
 
     def __str__(self) -> str:
         return str(self.count)
+
+
+class RefusedCall(models.Model):
+    """This counts calls to the API that were refused in the same way. It holds no value that they sent."""
+
+    digest = models.CharField(primary_key=True, max_length=32, editable=False)
+    method = models.CharField(max_length=10)
+    route = models.CharField(max_length=200)
+    status = models.SmallIntegerField()
+    code = models.CharField(max_length=64, blank=True)
+    field_names = models.CharField("fields", max_length=400, blank=True)
+    caller = models.CharField(max_length=32, help_text="The first characters of a key, or how it logged in.")
+    count = models.BigIntegerField("times", default=0)
+    request_id = models.CharField("latest request id", max_length=request_id.MAX_LENGTH, blank=True)
+    last_at = models.DateTimeField("latest", default=now)
+
+    def __str__(self) -> str:
+        return f"{self.method} {self.route}: {self.status}"

@@ -37,6 +37,9 @@ class Send(models.Model):
     )
     recipients = models.JSONField(default=list, blank=True, help_text="The next of those listed.")
     left_out = models.JSONField(null=True, blank=True, help_text="Its `except`, until it is finished.")
+    excepted = models.TextField(  # noqa: DJ001
+        null=True, editable=False, help_text="Digests of its `except`. Null if the send is older than this."
+    )
     withdrawn = models.JSONField(
         null=True, blank=True, help_text="Those for whom it was retracted meanwhile."
     )

@@ -1,10 +1,12 @@
 from django.contrib import admin
 from django.contrib.admin.models import LogEntry
-from django.db.models import QuerySet
+from django.db.models import OuterRef, QuerySet, Subquery
 from django.http import HttpRequest
 
+from accounts.models import ApiKey
 from core.admin import PRIVATE_READ, ReadOnlyAdmin
-from operations.models import Heartbeat, ImportedChat, ImportedRow, Revocation
+from operations import refused_calls
+from operations.models import Heartbeat, ImportedChat, ImportedRow, RefusedCall, Revocation
 
 
 class KindFilter(admin.SimpleListFilter):
@@ -25,6 +27,27 @@ class StaffLogAdmin(ReadOnlyAdmin):
 
     def what(self, entry: LogEntry) -> str:
         return entry.get_change_message()
+
+
+@admin.register(RefusedCall)
+class RefusedCallAdmin(ReadOnlyAdmin):
+    list_display = ["last_at", "call", "status", "code", "field_names", "made_with", "count", "request_id"]
+    fields = list_display
+    list_filter = ["status"]
+    search_fields = ["=request_id", "route", "code", "field_names", "caller"]
+    search_help_text = f"The latest {refused_calls.KEPT} kinds of refusal. Search by a route, a code, a field or a request id."
+    ordering = ["-last_at"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[RefusedCall]:
+        names = ApiKey.objects.filter(prefix=OuterRef("caller")).values("name")[:1]
+        return super().get_queryset(request).annotate(key_name=Subquery(names))
+
+    def call(self, refused: RefusedCall) -> str:
+        return f"{refused.method} {refused.route}"
+
+    def made_with(self, refused: RefusedCall) -> str:
+        name = getattr(refused, "key_name", None)
+        return f"the key {name}" if name else refused.caller
 
 
 @admin.register(Revocation)
