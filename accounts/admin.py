@@ -4,6 +4,7 @@ from django import forms
 from django.contrib import admin
 from django.contrib.auth import admin as auth_admin
 from django.contrib.auth import forms as auth_forms
+from django.contrib.auth.models import Group
 from django.contrib.auth.password_validation import validate_password
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
@@ -14,8 +15,10 @@ from django.urls import reverse
 from accounts import services
 from accounts.auth import keys, login_list, revocation
 from accounts.models import ApiKey, Block, EndedLogin, Erasure, Login, Scope, User
+from accounts.people.mentions import users_named
 from accounts.personal_data import exporting, privacy
 from core.admin import LargeTableAdmin, ReadOnlyAdmin
+from core.admin_forms import OnlyChangesAdmin
 from core.errors import Invalid
 from core.http import repeated_forms
 
@@ -23,7 +26,17 @@ _PROFILE = ["username", "display_name", "email", "phone", "avatar_url", "timezon
 _ROLES = ("is_staff", "is_superuser", "groups", "user_permissions")
 
 
-class NewUserForm(forms.ModelForm):
+class _NamedForm(forms.ModelForm):
+    def clean_username(self) -> str:
+        """A mention or a login could not tell two names apart that differ only in their case."""
+        username: str = self.cleaned_data["username"]
+        others = User.objects.exclude(id=self.instance.id)
+        if "username" in self.changed_data and (alike := users_named(username, others)):
+            raise forms.ValidationError(f"Another user is named {alike[0].username}.")
+        return username
+
+
+class NewUserForm(_NamedForm):
     new_password = forms.CharField(
         label="Password",
         required=False,
@@ -34,7 +47,7 @@ class NewUserForm(forms.ModelForm):
     )
 
 
-class UserForm(forms.ModelForm):
+class UserForm(_NamedForm):
     password = auth_forms.ReadOnlyPasswordHashField(label="Password")
 
 
@@ -66,6 +79,8 @@ class UserAdmin(LargeTableAdmin, auth_admin.UserAdmin):
 
     def get_readonly_fields(self, request: HttpRequest, obj: User | None = None) -> list[str]:
         fixed = ["id", "created_at", "last_login", "revoked_at"] if obj else []
+        if obj == request.user:  # Nobody can lock themselves out, so one superuser always remains.
+            fixed += ["is_active", "is_staff", "is_superuser"]
         return fixed if _is_superuser(request) else [*fixed, *_ROLES]
 
     def has_change_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
@@ -83,8 +98,6 @@ class UserAdmin(LargeTableAdmin, auth_admin.UserAdmin):
     def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
         columns = [*_PROFILE, "is_active", "is_staff", "is_superuser"]
         fields = {name: form.cleaned_data[name] for name in form.changed_data if name in columns}
-        if obj == request.user and not (obj.is_active and obj.is_staff):
-            raise Invalid("You would lock yourself out. Ask another admin to do this.")
         if password := form.cleaned_data.get("new_password"):
             fields["password"] = password
         services.upsert_user(user_id=obj.id, fields=fields)
@@ -143,6 +156,14 @@ def _is_superuser(request: HttpRequest) -> bool:
 
 def _may_touch(request: HttpRequest, user: User) -> bool:
     return _is_superuser(request) or not (user.is_staff or user.is_superuser)
+
+
+admin.site.unregister(Group)
+
+
+@admin.register(Group)
+class GroupAdmin(OnlyChangesAdmin, auth_admin.GroupAdmin):
+    pass
 
 
 class ApiKeyForm(forms.ModelForm):

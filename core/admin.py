@@ -20,6 +20,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.template.response import TemplateResponse
 
 from core import security_log
+from core.admin_forms import OnlyChangesAdmin
 from core.background import runner
 from core.errors import Forbidden, Invalid, Problem
 from core.models import BulkJob, Failure, IdempotencyRecord, PeriodicTask
@@ -49,7 +50,7 @@ def users_named(term: str) -> QuerySet[Any]:
     return users.filter(Q(pk=term) | Q(username=term) | Q(folded=Upper(Value(term))))
 
 
-class LargeTableAdmin(admin.ModelAdmin):
+class LargeTableAdmin(OnlyChangesAdmin):
     """This admin makes no full count, shows no dropdown of a whole table, and sorts only by an index.
 
     In `search_fields`, "=name" is an exact match on the whole table, so give it an index; a foreign key to a
@@ -136,10 +137,18 @@ class LargeTableAdmin(admin.ModelAdmin):
         codename = get_permission_codename("change", self.opts)
         return request.user.has_perm(f"{self.opts.app_label}.{codename}")
 
+    def offers(self, action: str, row: Any) -> bool:
+        """Says whether the row's page has a button for this action."""
+        return True
+
     def render_change_form(
         self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any
     ) -> Any:
-        context["row_actions"] = self.get_action_choices(request, default_choices=[])
+        context["row_actions"] = [
+            (name, label)
+            for name, label in self.get_action_choices(request, default_choices=[])
+            if context["original"] and self.offers(name, context["original"])
+        ]
         if self.private and context["original"]:
             self.log_private_read(request, [context["original"]])
         return super().render_change_form(request, context, *args, **kwargs)

@@ -31,7 +31,7 @@ KEPT = 500
 MAX_WAITING = 50  # A process notes this many kinds of refusal in one interval, and drops any others.
 
 _INTERVAL = 2
-_API_PATHS = ("/api/", "/apps/")
+API_PATHS = ("/api/", "/apps/")
 _METHODS = {"GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"}
 _FIELDS_NAMED = 5
 _NAME = re.compile(r"[a-z][A-Za-z_]{0,31}")
@@ -60,7 +60,7 @@ _waiting: dict[_Refusal, _Tally] = {}
 def middleware(respond: Respond) -> Respond:
     def note_refusals(request: HttpRequest) -> HttpResponseBase:
         response = respond(request)
-        if response.status_code >= 400 and request.path_info.startswith(_API_PATHS):
+        if response.status_code >= 400 and request.path_info.startswith(API_PATHS):
             body = None
             with suppress(ValueError):
                 body = loads(response.content) if isinstance(response, HttpResponse) else None
@@ -81,7 +81,7 @@ def note(method: str, route: str, status: int, body: Any, authorization: str, re
         status,
         str(error.get("code", ""))[:64],
         _field_names(error.get("fields") or {}),
-        _caller(authorization),
+        "a Pusher client" if route.startswith("/apps/") else _caller(authorization),
     )
     with _lock:
         if (before := _waiting.get(refusal)) or len(_waiting) < MAX_WAITING:

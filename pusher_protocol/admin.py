@@ -14,6 +14,7 @@ from django.urls import URLPattern, path, reverse
 from django.utils import timezone
 
 from core.admin import PRIVATE_READ, LargeTableAdmin, ReadOnlyAdmin
+from core.admin_forms import show_problem
 from core.backends.redis import RedisDownError
 from core.db.transactions import atomic
 from core.errors import Problem
@@ -26,12 +27,6 @@ from pusher_protocol.services import apps, console, occupancy, sockets, triggers
 _CHANNELS_SHOWN = 200
 _LOG_AGAIN_AFTER = timedelta(minutes=1)  # An open console fetches itself every second.
 _GENERATED = "Leave it empty for a new one, or give your existing app's."
-
-
-def _show_in(form: forms.BaseForm, problem: Problem) -> None:
-    for name, messages in (problem.fields or {"": [problem.message]}).items():
-        field = name.partition(".")[0]
-        form.add_error(field if field in form.fields else None, " ".join(messages))
 
 
 class AppForm(forms.ModelForm):
@@ -82,11 +77,7 @@ class AppForm(forms.ModelForm):
             self.given = {} if self.errors else PusherAppSerializer.parse(given, partial=True)
             apps.check_webhook_url(self.given.get("webhook_url"))
         except Problem as problem:
-            own = {theirs: name for name, theirs in self._FIELDS.items()}
-            problem.fields = {
-                own.get(name.partition(".")[0], name): said for name, said in (problem.fields or {}).items()
-            }
-            _show_in(self, problem)
+            show_problem(self, problem, {theirs: name for name, theirs in self._FIELDS.items()})
 
 
 class TriggerForm(forms.Form):
@@ -203,7 +194,7 @@ class AppAdmin(LargeTableAdmin):
             try:
                 atomic(triggers.publish_lists)([[triggers.read(app, form.cleaned_data)]])
             except Problem as problem:
-                _show_in(form, problem)
+                show_problem(form, problem)
             else:
                 self.report(request, [app], "Event triggered")
                 return HttpResponseRedirect(request.path)

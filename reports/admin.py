@@ -12,7 +12,7 @@ from django.urls import URLPattern, path
 from accounts.models import User
 from core.admin import ReadOnlyAdmin
 from core.errors import Conflict, Invalid
-from reports import selectors, services
+from reports import evidence, selectors, services
 from reports.models import MAX_COMMENT_LENGTH, ContextLine, Outcome, Report, ReportedFile, ReportState
 
 
@@ -30,6 +30,9 @@ class ReportAdmin(ReadOnlyAdmin):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Report]:
         return selectors.reports_for(request.user.pk)
+
+    def offers(self, action: str, row: Report) -> bool:
+        return row.state == ReportState.OPEN and not _why_not(action, row)
 
     def get_urls(self) -> list[URLPattern]:
         view = self.admin_site.admin_view(self.file_view)
@@ -76,6 +79,9 @@ class ReportAdmin(ReadOnlyAdmin):
         assert isinstance(request.user, User)
         if not (chosen := self.selected(queryset.filter(state=ReportState.OPEN))):
             raise Conflict("That is resolved already.")
+        for report in chosen:
+            if reason := _why_not(request.POST["action"], report):
+                raise Conflict(f"{reason} No report was resolved.")
         if page := self.confirmation(request, chosen, warning, note_length=MAX_COMMENT_LENGTH):
             return page
         if len(note := request.POST.get("note", "").strip()) > MAX_COMMENT_LENGTH:
@@ -92,6 +98,21 @@ class ReportAdmin(ReadOnlyAdmin):
             if resolved:  # This includes those before one that was refused.
                 self.report(request, resolved, done)
         return redirect("admin:reports_report_changelist")
+
+
+def _why_not(action: str, report: Report) -> str:
+    """Says why the action would not do what its name promises, or returns an empty text."""
+    if action in {"remove", "remove_and_suspend"}:
+        if report.entity_type == "user":
+            return "A person cannot be removed. Suspend them, or erase them under Users."
+        if not (evidence.is_removable(report.entity_type) and (report.author_id or report.author_erased)):
+            return (
+                "Belfry does not hold what was reported. Remove it in your product, and dismiss the report."
+            )
+    if action in {"suspend", "remove_and_suspend"} and not report.author_id:
+        known = "The author has been erased" if report.author_erased else "Belfry does not know the author"
+        return f"{known}, so nobody can be suspended."
+    return ""
 
 
 class PartOfReportAdmin(ReadOnlyAdmin):

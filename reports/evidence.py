@@ -50,6 +50,10 @@ def gather(reporter: User, entity_type: str, entity_id: str) -> Evidence:
     return _TYPES[entity_type].gather(reporter, entity_id) if entity_type in _TYPES else Evidence()
 
 
+def is_removable(entity_type: str) -> bool:
+    return entity_type in _TYPES and _TYPES[entity_type].remove is not None
+
+
 def remove(entity_type: str, entity_id: str, *, staff: User | None) -> None:
     if entity_type in _TYPES and (remover := _TYPES[entity_type].remove):
         remover(entity_id, staff)

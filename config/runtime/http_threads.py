@@ -29,6 +29,7 @@ from core.errors import Busy, Problem, Unavailable
 from core.http import bodies, thread_pools
 from core.http.responses import early_refusal
 from core.throttling import limits
+from operations import refused_calls
 
 Send = Callable[[Message], Awaitable[None]]
 
@@ -172,4 +173,11 @@ def _next_chunk(chunks: Iterator[bytes]) -> bytes | None:
 
 
 def _refusal(scope: Message, problem: Problem) -> HttpResponse:
-    return early_refusal(problem, origin=dict(scope["headers"]).get(b"origin", b"").decode("latin-1"))
+    headers = dict(scope["headers"])
+    if _route(scope).startswith(refused_calls.API_PATHS):
+        authorization, body = (
+            headers.get(b"authorization", b"").decode("latin-1"),
+            {"error": problem.describe()},
+        )
+        refused_calls.note(scope["method"], "(before routing)", problem.status, body, authorization)
+    return early_refusal(problem, origin=headers.get(b"origin", b"").decode("latin-1"))

@@ -21,6 +21,7 @@ from config.runtime.frequent_calls.pusher import WithPusherTriggers
 from core.background import schedule
 from core.commands import ensure_migrated
 from core.db import timeouts
+from operations import refused_calls
 from pusher_protocol.gateway import consumer as pusher
 from pusher_protocol.gateway import server as pusher_server
 from realtime.gateway import process
@@ -60,6 +61,7 @@ def start() -> Any:
         start_embedded_worker()
     else:  # A web process gives out seqs even while no worker runs.
         schedule.start_job(schedule.sweeps["notice_restores"], threading.Event())
+    refused_calls.start()
     pusher_server.plug_in()
     own_protocol = GatewayConsumer.as_asgi()
 

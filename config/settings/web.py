@@ -123,6 +123,7 @@ MIDDLEWARE = [
     "core.http.middleware.request_id",
     "operations.middleware.log_requests",
     "operations.middleware.RequestMetrics",
+    "operations.refused_calls.middleware",
     "core.http.middleware.probes_from_any_host",
     "core.http.middleware.https_for_pages",
     "django.middleware.security.SecurityMiddleware",

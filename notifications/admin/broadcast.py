@@ -2,13 +2,15 @@
 
 import hashlib
 import re
+from collections import defaultdict
 from datetime import datetime
 from typing import Any
 from urllib.parse import urlsplit
 
 from django import forms
 from django.conf import settings
-from django.db.models import Q
+from django.db.models import Q, Value
+from django.db.models.functions import Upper
 from django.utils import timezone
 
 from accounts.models import User
@@ -34,7 +36,7 @@ class BroadcastForm(forms.Form):
         label="Users",
         required=False,
         widget=forms.Textarea({"rows": 3, "cols": 70}),
-        help_text="Ids or usernames, one on each line.",
+        help_text="Ids, usernames or the users' email addresses, one on each line.",
     )
     room = forms.CharField(required=False, help_text="Such as group:7.")
     outlives_access = forms.BooleanField(
@@ -73,6 +75,7 @@ class BroadcastForm(forms.Form):
             User.objects.filter(Q(id__in=names) | Q(username__in=names)).values_list("id", "username")
         )
         ids = {name: user_id for user_id, name in users} | {user_id: user_id for user_id, _ in users}
+        ids |= _owners({name for name in names - ids.keys() if "@" in name})
         if unknown := sorted(names - ids.keys()):
             raise forms.ValidationError(f"There is no user {', '.join(unknown[:10])}.")
         return sorted({ids[name] for name in names})
@@ -109,6 +112,19 @@ class BroadcastForm(forms.Form):
         if (size := audience.count_remaining(audience.unsaved_send(draft))) > settings.BELFRY_DRY_RUN_RESULTS:
             return {"message": draft.content["message"], "total": size}
         return services.dry_run(**self.send)
+
+
+def _owners(addresses: set[str]) -> dict[str, str]:
+    """Returns the id of the one user who has each address, in any case."""
+    users = User.objects.alias(folded=Upper("email"))
+    having = defaultdict(list)
+    for user_id, email in users.filter(
+        folded__in=[Upper(Value(address)) for address in addresses]
+    ).values_list("id", "email"):
+        having[email.upper()].append(user_id)
+    if shared := sorted(address for address in addresses if len(having[address.upper()]) > 1):
+        raise forms.ValidationError(f"Several users have {shared[0]}. Give the id of the one that you mean.")
+    return {address: user_id for address in addresses for user_id in having[address.upper()]}
 
 
 def _now() -> str:

@@ -4,9 +4,9 @@ from django.contrib import admin
 from django.http import HttpRequest
 
 from core.admin import LargeTableAdmin
+from core.admin_forms import RehearsedForm
 from core.text.jsontext import Json
 from notifications import services
-from notifications.admin.types import RehearsedForm
 from notifications.models import Category, NotificationType
 
 

@@ -6,6 +6,7 @@ from django.db.models import OuterRef, Q, QuerySet, Subquery
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
+from django.utils.timezone import localtime
 
 from accounts.pages.base import wants_fragment
 from core.admin import ReadOnlyAdmin
@@ -35,7 +36,7 @@ _COUNTS = ["online", "offline", "deduplicated", "skipped", "held", "failed"]
 class SendAdmin(WithContentAdmin):
     private = True
     change_form_template = "admin/belfry/send.html"
-    list_display = ["id", "type", "audience", "status", "total", "created", "failed", "created_at"]
+    list_display = ["id", "type", "audience", "state", "progress", "failed", "created_at", "send_at"]
     list_filter = ["status", "priority"]
     exclude = [
         *_COUNTS,
@@ -72,6 +73,19 @@ class SendAdmin(WithContentAdmin):
             return f"those of {send.content.room or 'a schedule'} whose time had come"
         return "everyone" if send.everyone else send.content.room or "listed recipients"
 
+    @admin.display(description="Status")
+    def state(self, send: Send) -> str:
+        return "Scheduled" if send.is_scheduled else send.get_status_display()
+
+    @admin.display(description="Reached")
+    def progress(self, send: Send) -> str | None:
+        return f"{send.created} of {send.total}" if send.has_total and not send.is_scheduled else None
+
+    def offers(self, action: str, row: Send) -> bool:
+        if action == "replay":
+            return row.status == SendStatus.FAILED
+        return row.status not in {SendStatus.DONE, SendStatus.CANCELLED}
+
     def has_add_permission(self, request: HttpRequest) -> bool:
         return request.user.has_perm("notifications.add_send")
 
@@ -96,7 +110,15 @@ class SendAdmin(WithContentAdmin):
             if form.is_valid() and request.POST.get("send") == form.digest:
                 send = selectors.send_by_id(services.notify(**form.send))
                 self.log_addition(request, send, "Broadcast")
-                return redirect("admin:notifications_send_change", send.pk)
+                if self.has_view_permission(request):
+                    return redirect("admin:notifications_send_change", send.pk)
+                when = (
+                    f"is scheduled for {localtime(send.first_due_at):%Y-%m-%d %H:%M %Z}"
+                    if send.is_scheduled
+                    else "is on its way"
+                )
+                self.message_user(request, f"The broadcast {when}.")
+                return redirect("admin:index")
             preview = form.preview() if form.is_valid() else None
         except Problem as problem:
             form.add_error(None, problem.message)

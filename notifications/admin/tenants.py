@@ -5,9 +5,9 @@ from django.contrib import admin
 from django.http import HttpRequest
 
 from core.admin import LargeTableAdmin, ReadOnlyAdmin
+from core.admin_forms import RehearsedForm
 from core.text.jsontext import Json
 from notifications import services
-from notifications.admin.types import RehearsedForm
 from notifications.models import Tenant, TenantPreference
 
 
@@ -28,7 +28,7 @@ class TenantForm(RehearsedForm):
         return matrix
 
     def store(self) -> object:
-        given = dict(self.cleaned_data)
+        given = self.changes
         return services.define_tenant(tenant_id=given.pop("id", self.instance.id), **given)
 
 

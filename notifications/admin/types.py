@@ -1,25 +1,25 @@
 from typing import Any
 
 from django import forms
-from django.contrib import admin, messages
-from django.contrib.admin.utils import unquote
-from django.core.exceptions import PermissionDenied
+from django.contrib import admin
+from django.core.exceptions import NON_FIELD_ERRORS, PermissionDenied
 from django.db import transaction
-from django.http import HttpRequest, HttpResponse
-from django.template.response import TemplateResponse
+from django.db.models import QuerySet
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.template.loader import render_to_string
 from django.urls import path
+from django.views.decorators.http import require_POST
 
 from accounts.pages.base import reader
 from core.admin import LargeTableAdmin, ReadOnlyAdmin
-from core.errors import Problem
+from core.admin_forms import show_problem
+from core.errors import Conflict, Problem
 from core.ids import new_text_id
-from core.text.jsontext import Json
 from notifications import catalog, channels, services
-from notifications.engine.drafts import AUDIENCES
-from notifications.models import Channel, NotificationType, Throttle
+from notifications.admin.type_forms import EMAIL_PARTS, ExampleForm, TypeForm
+from notifications.models import NotificationType, Priority, Throttle
 from notifications.transports import previews
 
-_EMAIL_PARTS = ("subject", "html", "text", "from", "reply_to")
 # The email is shown in a sandboxed frame, which inherits this page's policy.
 _PREVIEW_POLICY = (
     "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data: https: http:; "
@@ -27,88 +27,11 @@ _PREVIEW_POLICY = (
 )
 
 
-def _liquid(label: str, rows: int, help_text: str = "") -> forms.CharField:
-    widget = forms.Textarea({"rows": rows, "cols": 80})
-    return forms.CharField(label=label, required=False, widget=widget, help_text=help_text)
-
-
-class RehearsedForm(forms.ModelForm):
-    def store(self) -> object:
-        raise NotImplementedError
-
-    def clean(self) -> None:
-        """Rehearses the change, so that the service's refusal appears on the form with the input kept."""
-        super().clean()
-        if self.errors:
-            return
-        try:
-            with transaction.atomic():
-                self.store()
-                transaction.set_rollback(True)
-        except Problem as problem:
-            raise forms.ValidationError(problem.message) from None
-
-
-class TypeForm(RehearsedForm):
-    channels = forms.MultipleChoiceField(
-        choices=channels.choices,
-        required=False,
-        initial=[Channel.IN_APP],
-        widget=forms.CheckboxSelectMultiple,
-        help_text="On unless the user says otherwise. Until you change these, writing an email adds Email.",
-    )
-    email_subject = _liquid("Subject", 1)
-    email_html = _liquid("HTML", 12, "Such as: Thank you, {{ user.display_name }}.")
-    email_text = _liquid("Text", 6, "If empty, it is made from the HTML.")
-    email_from = forms.CharField(
-        label="Sender", required=False, help_text="Plain text, such as: Billing <billing@example.com>"
-    )
-    email_reply_to = forms.CharField(label="Reply-To", required=False)
-
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self.initial.update(
-            {f"email_{name}": template for name, template in (self.instance.email or {}).items()}
-        )
-        self._lists_channels = bool(self.instance.key) and self.instance.channels is not None
-        if self.instance.key and self.instance.channels is None:
-            self.initial["channels"] = [*catalog.types_for([self.instance.key])[self.instance.key].channels]
-
-    def clean_translations(self) -> Json:
-        return self.cleaned_data["translations"] or {}
-
-    def clean_delays(self) -> Json:
-        return self.cleaned_data["delays"] or {}
-
-    def store(self) -> object:
-        given = {"key": self.instance.key} | {
-            name: None if value == "" else value for name, value in self.cleaned_data.items()
-        }
-        if not self._lists_channels and "channels" not in self.changed_data:
-            given["channels"] = None
-        email = {name: given.pop(f"email_{name}") for name in _EMAIL_PARTS}
-        return services.define_type(**given, email=email if any(email.values()) else None)
-
-
-class PreviewForm(forms.Form):
-    send = forms.JSONField(
-        required=False,
-        initial={"entity": {"type": "post", "id": "42", "title": "An example"}, "data": {}},
-        widget=forms.Textarea({"rows": 6, "cols": 80}),
-        help_text="The fields of a send, without its type and audience. It is shown as you would get it.",
-    )
-    locale = forms.CharField(required=False, help_text="Such as pt-BR. If empty, your own.")
-
-    def clean_send(self) -> Json:
-        if not isinstance(send := self.cleaned_data["send"] or {}, dict):
-            raise forms.ValidationError("Write it as a JSON object.")
-        return {name: value for name, value in send.items() if name not in {"type", "locale", *AUDIENCES}}
-
-
 @admin.register(NotificationType)
 class NotificationTypeAdmin(LargeTableAdmin):
     form = TypeForm
     change_form_template = "admin/belfry/type.html"
+    change_list_template = "admin/belfry/types.html"
     fieldsets = [
         (
             None,
@@ -123,11 +46,10 @@ class NotificationTypeAdmin(LargeTableAdmin):
                     "channels",
                     "required",
                 ],
-                "description": "To change a built-in type, add one with its key. Deleting that restores it.",
             },
         ),
         ("Words", {"fields": ["template", "title", "grouped_template", "translations"]}),
-        ("Its own email, in Liquid", {"fields": [f"email_{name}" for name in _EMAIL_PARTS]}),
+        ("Its own email, in Liquid", {"fields": [f"email_{name}" for name in EMAIL_PARTS]}),
         (
             "Timing",
             {"fields": ["dedupe_window", "delays", "batch_window", "batch_key", "throttle", "digest"]},
@@ -142,6 +64,8 @@ class NotificationTypeAdmin(LargeTableAdmin):
             kwargs["widget"] = forms.Textarea(
                 {"rows": 6 if db_field.name == "translations" else 2, "cols": 80}
             )
+        if db_field.name in {"template", "title"}:  # A one-line input would drop their line breaks.
+            kwargs["widget"] = forms.Textarea({"rows": 2, "cols": 80})
         if db_field.name in {"listed", "digest"}:
             kwargs["widget"] = widget = forms.NullBooleanSelect()
             widget.choices = [("unknown", "Default"), ("true", "Yes"), ("false", "No")]
@@ -156,46 +80,117 @@ class NotificationTypeAdmin(LargeTableAdmin):
     def delete_model(self, request: HttpRequest, obj: NotificationType) -> None:
         services.delete_type(key=obj.key)
 
-    def get_urls(self) -> list[Any]:
-        view = self.admin_site.admin_view(self.preview_view)
-        return [
-            path("<str:key>/preview/", view, name="notifications_notificationtype_preview"),
-            *super().get_urls(),
-        ]
+    def get_queryset(self, request: HttpRequest) -> QuerySet[NotificationType]:
+        """The built-in types have a list of their own, since most of them have no row."""
+        return super().get_queryset(request).exclude(key__in=catalog.BUILT_IN)
 
-    def preview_view(self, request: HttpRequest, key: str) -> HttpResponse:
-        if not self.has_view_permission(request):
-            raise PermissionDenied
-        key, form, shown = unquote(key), PreviewForm(request.POST if request.method == "POST" else None), None
-        try:
-            if form.is_valid():
-                shown = self._try_out(request, key, **form.cleaned_data)
-        except Problem as problem:
-            form.add_error(None, problem.message)
-        context = {
-            "title": f"Preview of {key}",
-            "form": form,
-            "preview": shown,
-            "may_send": self.has_change_permission(request),
-        }
-        response = TemplateResponse(
-            request, "admin/belfry/type_preview.html", self.admin_site.each_context(request) | context
-        )
+    def get_object(self, request: HttpRequest, object_id: str, from_field: Any = None) -> Any:
+        if object_id in catalog.BUILT_IN:
+            return NotificationType.objects.filter(key=object_id).first() or _unchanged_row(object_id)
+        return super().get_object(request, object_id, from_field)
+
+    def has_delete_permission(self, request: HttpRequest, obj: NotificationType | None = None) -> bool:
+        return super().has_delete_permission(request, obj) and not (obj and obj.revision == 0)
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        labels = channels.labels()
+        built_in = [
+            {
+                **{name: getattr(declared, name) for name in ("key", "label", "revision")},
+                "priority": Priority(declared.priority).label,
+                "channels": [labels[name] for name in channels.in_order(declared.channels)],
+            }
+            for declared in catalog.defined_among(catalog.BUILT_IN).values()
+        ]
+        built_in.sort(key=lambda declared: declared["key"])
+        return super().changelist_view(request, {"built_in": built_in, **(extra_context or {})})
+
+    def render_change_form(self, request: HttpRequest, context: Any, *args: Any, **kwargs: Any) -> Any:
+        key = context["original"] and context["original"].key
+        if key != catalog.MESSAGE:  # Chat words its own alerts.
+            example = {"send": {"message": "Back at noon"}} if key == catalog.SYSTEM else {}
+            context["example"] = ExampleForm(request.POST or None, initial=example)
+        if key in catalog.BUILT_IN:
+            context["subtitle"] = (
+                f"{key} is built in. Empty words keep its own, and Delete undoes all changes."
+            )
+        response = super().render_change_form(request, context, *args, **kwargs)
         response["Content-Security-Policy"] = _PREVIEW_POLICY
         return response
 
-    def _try_out(self, request: HttpRequest, key: str, *, send: Json, locale: str) -> Json:
-        me = reader(request)
-        made = previews.preview(key, locale=locale or None, recipients=[me.id], **send)
-        if request.POST.keys() & {"email", "inbox"} and not self.has_change_permission(request):
+    def get_urls(self) -> list[Any]:
+        view = self.admin_site.admin_view(require_POST(self.preview_view))
+        return [path("-/preview/", view, name="notifications_notificationtype_preview"), *super().get_urls()]
+
+    def preview_view(self, request: HttpRequest) -> HttpResponse:
+        """Answers the page's script with the type as its form now has it, or with the errors by field."""
+        key, test = request.GET.get("key", ""), request.POST.get("test", "")
+        may_edit = self.has_change_permission(request) if key else self.has_add_permission(request)
+        if not (may_edit or (key and self.has_view_permission(request))) or (
+            test and not self.has_change_permission(request)
+        ):
             raise PermissionDenied
-        if "email" in request.POST:
-            previews.send_test(made, to=made.reader)
-            messages.success(request, f"The email has gone to {me.email}.")
-        elif "inbox" in request.POST:
-            services.notify(**send | {"type": key, "recipients": [me.id], "dedupe_key": new_text_id()})
-            messages.success(request, "It is on its way. Your preferences and the type's timing apply.")
-        return made.describe()
+        if (stored := self.get_object(request, key) if key else None) is None and key:
+            raise Http404
+        form = (
+            self.get_form(request, stored, change=bool(key))(request.POST, instance=stored)
+            if may_edit
+            else None
+        )
+        example, html, message = ExampleForm(request.POST), "", ""
+        try:
+            if example.is_valid() and (form is None or form.is_valid()):
+                made = _rehearse(request, form.key if form else key, form, example)
+                html = render_to_string("admin/belfry/type_preview.html", {"preview": made.describe()})
+                message = _send_test(request, test, made, form, example) if form and test else ""
+        except Problem as problem:
+            if html or not problem.fields:
+                message = problem.message
+            elif form and problem.code == "template_error":
+                show_problem(form, problem)
+            else:
+                example.add_error("locale" if "locale" in problem.fields else "send", problem.message)
+        errors = {example.add_prefix(name): list(said) for name, said in example.errors.items()}
+        errors |= {name: list(said) for name, said in form.errors.items()} if form else {}
+        if errors:
+            message = " ".join(
+                errors.pop(NON_FIELD_ERRORS, ["Correct the marked fields to see the preview."])
+            )
+        return JsonResponse({"html": html, "message": message, "errors": errors})
+
+
+def _unchanged_row(key: str) -> NotificationType:
+    """Returns an unsaved row for a built-in type that nobody has changed."""
+    plain = catalog.BUILT_IN[key]
+    return NotificationType(
+        key=key, revision=0, title="", channels=None, priority=plain.priority, grouped=plain.grouped
+    )
+
+
+def _rehearse(
+    request: HttpRequest, key: str, form: TypeForm | None, example: ExampleForm
+) -> previews.Preview:
+    send, locale = example.cleaned_data["send"], example.cleaned_data["locale"] or None
+    with transaction.atomic():
+        if form and form.has_changed():
+            form.store()
+        made = previews.preview(key, locale=locale, recipients=[request.user.pk], **send)
+        transaction.set_rollback(True)
+    return made
+
+
+def _send_test(
+    request: HttpRequest, test: str, made: previews.Preview, form: TypeForm, example: ExampleForm
+) -> str:
+    me = reader(request)
+    if test == "email":
+        previews.send_test(made, to=made.reader)
+        return f"The email has gone to {me.email}."
+    if form.has_changed():
+        raise Conflict("Save the type first. A notification is worded by the saved type.")
+    own = {"type": form.key, "recipients": [me.id], "dedupe_key": new_text_id()}
+    services.notify(**example.cleaned_data["send"] | own)
+    return "It is on its way. Your preferences and the type's timing apply."
 
 
 @admin.register(Throttle)

@@ -18,7 +18,7 @@ from core.errors import Invalid, Problem
 from core.ids import new_id
 from core.text.jsontext import Json
 from notifications import catalog, metrics, revisions
-from notifications.engine import envelopes, lanes, overload
+from notifications.engine import audience, envelopes, lanes, overload
 from notifications.engine.drafts import Draft
 from notifications.models import (
     AddressRecipient,
@@ -166,6 +166,7 @@ def _store(accepted: Sequence[_Accepted]) -> None:
                 "by_zone": draft.by_zone,
                 "recipients": draft.recipients[:size],
                 "left_out": draft.left_out,
+                "excepted": audience.record_of_except(send_id, draft.excepted) if draft.excepted else "",
                 "total": len(draft.recipients),
                 "priority": priority,
                 "lane": lanes.lane(priority),

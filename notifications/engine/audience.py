@@ -1,8 +1,10 @@
 """A send's recipients, a part at a time."""
 
-from collections.abc import Iterator
+import hashlib
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import chain
+from uuid import UUID
 
 from django.conf import settings
 from django.db.models import QuerySet
@@ -13,7 +15,7 @@ from core.db.batches import batched
 from core.db.sql import among
 from notifications.engine import recipient_pages
 from notifications.engine.drafts import Draft
-from notifications.models import Content, RecipientPage, Send
+from notifications.models import Content, RecipientPage, Send, SendStatus
 from realtime.services.access import NoSuchRoom, audience_of
 
 _PAGES_AHEAD = 2  # A helper then finds another page of a room or of everyone when it has finished one.
@@ -96,6 +98,28 @@ def count_remaining(send: Send) -> int:
     return _remaining(send).count() + sum(map(len, set_aside))
 
 
+def awaits(send: Send, user_id: str) -> bool:
+    """Returns whether the send is still to come to this recipient, if it goes on."""
+    if send.status in {SendStatus.DONE, SendStatus.CANCELLED}:
+        return False
+    set_aside = chain([send.recipients], send.pages.values_list("user_ids", flat=True).iterator(10))
+    if any(user_id in page for page in set_aside):
+        return bool(still_among(send, [user_id]))
+    return not send.is_listed and user_id in _remaining(send, user_id)
+
+
+def record_of_except(send_id: UUID, user_ids: Iterable[str]) -> str:
+    """Returns a digest for each id. It outlasts the send's work, and names nobody who is erased later."""
+    return " ".join(
+        hashlib.blake2b(user_id.encode(), digest_size=8, salt=send_id.bytes).hexdigest()
+        for user_id in user_ids
+    )
+
+
+def was_left_out(send: Send, user_id: str) -> bool:
+    return user_id in (send.left_out or ()) or record_of_except(send.id, [user_id]) in (send.excepted or "")
+
+
 def _next_listed(send: Send, limit: int) -> list[str]:
     if not send.recipients and (not send.is_listed or send.processed < send.total):
         send.recipients = recipient_pages.take(send)
@@ -116,12 +140,14 @@ def _next_found(send: Send, limit: int) -> tuple[list[str], bool]:
     return found[:limit], len(found) > limit
 
 
-def _remaining(send: Send) -> QuerySet[User, str]:
+def _remaining(send: Send, only: str | None = None) -> QuerySet[User, str]:
     if send.everyone:
         people = User.objects.exclude(id__contains="/")  # Those only stand for someone in the admin's log.
         key, found = "id", people.filter(id__gt=send.reached).order_by("id").values_list("id", flat=True)
     else:
         key, found = "user", _members(send.content.room, user__id__gt=send.reached)
+    if only is not None and not found.query.is_empty():
+        found = found.filter(**{key: only})
     return (
         found.exclude(**{f"{key}__in": among(send.left_out)})
         if send.left_out and not found.query.is_empty()

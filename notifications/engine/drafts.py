@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import Any, NamedTuple
 from uuid import UUID
@@ -86,6 +86,7 @@ class Draft(NamedTuple):
     users: Mapping[str, Json]  # These fields of its recipients are stored with it, by id.
     addresses: Mapping[str, Json]  # It has the recipients that are no users, by the ids that stand for them.
     email: Json
+    excepted: Sequence[str] = ()  # This is its `except`, whatever its audience.
     schedule: str | None = None
     by_zone: bool = False  # Its `recipients` stand for its room, or for everyone.
 
@@ -223,6 +224,7 @@ def _send(value: Any) -> Draft:
         },
         recipients=recipients,
         left_out=left_out or None,
+        excepted=fields.get("except") or (),
         everyone=fields.get("everyone", False),
         dedupe_key=fields.get("dedupe_key", ""),
         send_at=fields.get("send_at"),

@@ -113,6 +113,15 @@ class Send(models.Model):
         return self.status == SendStatus.RUNNING or bool(self.processed or self.reached)
 
     @property
+    def is_scheduled(self) -> bool:
+        return self.status == SendStatus.QUEUED and self.first_due_at > timezone.now()
+
+    @property
+    def has_total(self) -> bool:
+        """The members of a room, and everyone, are counted only when the send starts."""
+        return self.is_listed or bool(self.total) or self.status == SendStatus.DONE
+
+    @property
     def created(self) -> int:
         return self.online + self.offline
 

@@ -1,3 +1,4 @@
+import json
 from typing import Any
 
 from django import forms
@@ -11,6 +12,7 @@ from accounts.models import Scope
 from core.admin import LargeTableAdmin, ReadOnlyAdmin
 from core.errors import Forbidden, Problem
 from core.http import repeated_forms
+from core.text.jsontext import dumps, loads
 from notifications.transports import devices, suppressions
 from notifications.transports.models import (
     Alert,
@@ -29,8 +31,8 @@ from notifications.transports.models import (
 )
 from notifications.transports.providers.webpush import vapid
 from notifications.transports.queue import account_faults, outcomes
-from notifications.transports.webhooks import private_text, services
-from notifications.transports.webhooks.events import EVENTS
+from notifications.transports.webhooks import private_text, sending, services
+from notifications.transports.webhooks.events import EVENTS, scope_of
 
 _PERMISSIONS = {Scope.CHAT: "chat.view_message", Scope.REPORTS: "reports.view_report"}
 
@@ -59,6 +61,13 @@ def _require(request: HttpRequest, scopes: set[Scope]) -> None:
     for scope in scopes:
         if not request.user.has_perm(_PERMISSIONS[scope]):
             raise Forbidden(f"This reveals private text, so it needs the permission {_PERMISSIONS[scope]}.")
+
+
+def _permission_to_read(event: str) -> str | None:
+    """Returns the permission that the text in an event's payload needs, if it has any."""
+    if scope := scope_of(event):
+        return _PERMISSIONS[scope]
+    return "notifications.view_notification" if event.startswith("notification.") else None
 
 
 @admin.register(Webhook)
@@ -126,6 +135,7 @@ class WebhookAdmin(LargeTableAdmin):
 
 @admin.register(WebhookCall)
 class WebhookCallAdmin(ReadOnlyAdmin):
+    change_form_template = "admin/belfry/webhook_call.html"
     list_display = ["id", "webhook", "event", "state", "reason", "attempts", "created_at", "due_at"]
     list_filter = ["state", "webhook"]
     list_select_related = ["webhook"]
@@ -135,6 +145,19 @@ class WebhookCallAdmin(ReadOnlyAdmin):
     def get_exclude(self, request: HttpRequest, obj: WebhookCall | None = None) -> list[str]:
         """A call of another protocol stores its whole event, which may hold what a user wrote."""
         return ["ref"] if obj and not services.own_webhooks().filter(id=obj.webhook_id).exists() else []
+
+    def render_change_form(self, request: HttpRequest, context: Any, *args: Any, **kwargs: Any) -> Any:
+        call = context["original"]
+        is_foreign = "ref" in self.get_exclude(request, call)
+        needed = "pusher_protocol.change_app" if is_foreign else _permission_to_read(call.event)
+        if needed and not request.user.has_perm(needed):
+            context["needed"] = needed
+        elif payload := sending.payloads_of([call])[call.id]:
+            shown = call.ref if is_foreign else loads(dumps(payload))
+            context["payload"] = json.dumps(shown, indent=2, ensure_ascii=False)
+            if needed:
+                self.log_private_read(request, [call])
+        return super().render_change_form(request, context, *args, **kwargs)
 
     @admin.action(description="Replay", permissions=["operate"])
     def replay(self, request: HttpRequest, queryset: QuerySet[WebhookCall]) -> None:

@@ -3,19 +3,14 @@
 from typing import Any
 
 from django.contrib import admin, messages
-from django.contrib.admin.utils import quote, unquote
-from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
-from django.http import HttpRequest, HttpResponse
-from django.template.response import TemplateResponse
-from django.urls import URLPattern, path, reverse
+from django.http import HttpRequest
+from django.urls import reverse
 from django.utils.html import format_html
 
 from accounts.admin import UserAdmin
 from accounts.models import User
-from accounts.selectors import user_by_id
 from core.errors import Invalid
-from operations import explanation
 from realtime.services import directory
 
 # Each is a question to every server.
@@ -39,29 +34,10 @@ class PersonAdmin(UserAdmin):
         """Leaves out the users who only stand for someone in the log."""
         return super().get_queryset(request).exclude(id__contains="/")
 
-    def get_urls(self) -> list[URLPattern]:
-        view = self.admin_site.admin_view(self.why_view)
-        return [path("<str:object_id>/why/", view, name="accounts_user_why"), *super().get_urls()]
-
     @admin.display(description="Deliveries")
     def why(self, user: User) -> str:
-        url = reverse("admin:accounts_user_why", args=[quote(user.id)])
+        url = reverse("admin:timeline", query={"person": user.id})
         return format_html('<a href="{}">Why didn&rsquo;t they get it?</a>', url)
-
-    def why_view(self, request: HttpRequest, object_id: str) -> HttpResponse:
-        if not (self.has_view_permission(request) and request.user.has_perm("notifications.view_delivery")):
-            raise PermissionDenied
-        person = user_by_id(unquote(object_id))
-        send_id = request.GET.get("send", "").strip()
-        context: dict[str, Any] = {
-            **self.admin_site.each_context(request),
-            "title": f"Why didn't {person} get it?",
-            "opts": self.opts,
-            "person": person,
-            "send_id": send_id,
-            **explanation.explain(person, send_id),
-        }
-        return TemplateResponse(request, "admin/belfry/why.html", context)
 
     @admin.action(description="Disconnect", permissions=["operate"])
     def disconnect(self, request: HttpRequest, queryset: QuerySet[User]) -> None:

@@ -35,7 +35,7 @@ class RefusedCallAdmin(ReadOnlyAdmin):
     fields = list_display
     list_filter = ["status"]
     search_fields = ["=request_id", "route", "code", "field_names", "caller"]
-    search_help_text = f"The latest {refused_calls.KEPT} kinds of refusal. Search by a route, a code, a field or a request id."
+    search_help_text = f"Search the latest {refused_calls.KEPT} by a route, a code, a field or a request id."
     ordering = ["-last_at"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[RefusedCall]:

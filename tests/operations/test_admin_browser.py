@@ -74,7 +74,64 @@ def test_a_broadcast_names_its_zone_its_moment_and_its_link(site, page):
     expect(page.locator(".panels")).to_contain_text("Thursday, 1 January 2099, 09:00 Asia/Tokyo")
     page.get_by_role("button", name="Schedule for 1").dblclick()
 
-    expect(page.locator("#live")).to_contain_text("Scheduled for")
+    expect(page.locator("#live")).to_contain_text("Scheduled for Thursday, 1 January 2099, 09:00 Asia/Tokyo")
     with site.orm():
         send = Send.objects.get(content__message="Doors open")
         assert (send.send_at.hour, send.content.entity_url) == (0, "https://www.example.com/news")
+
+
+def test_a_type_is_written_beside_its_preview_and_followed_to_its_reader(site, page):
+    ada = site.new_user("ada", email="ada@example.com")
+    key = f"order.{ada.id[-8:]}".lower()
+    page.locator("#content-main").get_by_role("link", name="Notification types").click()
+    expect(page.locator(".built-in")).to_contain_text("Mentions")
+    page.get_by_role("link", name="Add notification type").click()
+    page.locator("#id_key").fill(key)
+
+    page.locator("#id_template").fill("Shipped {nonsense}")
+    expect(page.locator(".field-template .errorlist")).to_contain_text("Braces may hold only")
+    page.locator("#id_template").fill("Shipped {title}")
+    page.locator("#id_email_subject").fill("On its way")
+    page.locator("#id_email_html").fill("<h1>Thanks</h1>\n<p>&lt;u&gt;plain&lt;/u&gt;</p>")
+
+    expect(page.locator("#shown")).to_contain_text("Shipped An example")
+    expect(page.frame_locator("#shown iframe").locator("h1", has_text="Thanks")).to_be_visible()
+    expect(page.locator("#shown pre")).to_contain_text("<u>plain</u>")
+    expect(page.locator(".errorlist")).to_have_count(0)
+    assert site.api.get(f"/types/{key}").status_code == 404
+
+    page.get_by_role("button", name="Save and continue editing").click()
+    expect(page.locator("#shown")).to_contain_text("Shipped An example")
+    stored = site.api.get(f"/types/{key}").json()
+    meanwhile = {"template": "Sent {title}", "email": stored["email"] | {"html": "<p>New</p>\n"}}
+    site.api.put(f"/types/{key}", json=meanwhile).raise_for_status()
+    page.locator("#id_label").fill("Orders")
+    page.get_by_role("button", name="Save", exact=True).click()
+    expect(page.locator(".messagelist")).to_contain_text("changed successfully")
+    saved = site.api.get(f"/types/{key}").json()
+    assert (saved["label"], saved["template"], saved["email"]["html"]) == (
+        "Orders",
+        "Sent {title}",
+        "<p>New</p>\n",
+    )
+
+    site.api.post("/notifications", json={"type": key, "recipients": [ada.id], "except": [ada.id]})
+    page.goto("/admin/")
+    page.locator("#live").get_by_role("link", name=key).click()
+    page.get_by_label("A user or an address").fill(ada.username)
+    page.get_by_role("button", name="they get it?").click()
+    expect(page.locator("[data-step=decided]")).to_contain_text("leaves them out")
+
+
+def test_a_users_page_that_was_left_open_undoes_no_suspension(site, page):
+    ada = site.new_user("ada", email="old@example.com")
+    page.goto(f"/admin/accounts/user/?q={ada.username}")
+    page.get_by_role("link", name=ada.username).click()
+    site.api.put(f"/users/{ada.id}", json={"is_active": False, "email": "new@example.com"}).raise_for_status()
+
+    page.get_by_label("Display name").fill("Ada L.")
+    page.get_by_role("button", name="Save", exact=True).click()
+
+    expect(page.locator(".messagelist")).to_contain_text("changed successfully")
+    saved = site.api.get(f"/users/{ada.id}").json()
+    assert (saved["display_name"], saved["is_active"], saved["email"]) == ("Ada L.", False, "new@example.com")

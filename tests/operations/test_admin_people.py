@@ -1,19 +1,17 @@
 import re
-from datetime import timedelta
 
 import pytest
 from django.contrib.admin.models import LogEntry
-from django.utils import timezone
 
 from accounts.models import ApiKey, User
-from accounts.services import block, upsert_user
+from accounts.services import upsert_user
 from chat.models import Chat, Member, Message, Revision
 from core.admin import PRIVATE_READ
 from notifications import services, tasks
 from realtime.events.replay import head_of
 from realtime.models import Membership, Room, RoomKind
 from realtime.services.access import who_may_see
-from tests.operations.admin_pages import act, found, url
+from tests.operations.admin_pages import act, found, save, url
 
 PROFILE = {"username": "owner", "timezone": "UTC", "locale": "en"}
 
@@ -25,7 +23,7 @@ def test_deactivating_ends_a_users_tokens_for_good(staff, owner, client_for, way
     if way == "action":
         act(browser, User, "deactivate", owner.id)
     else:
-        browser.post(url(User, "change", owner.id), PROFILE)
+        save(browser, User, owner.id, is_active=[])
     assert not User.objects.get(id=owner.id).is_active
     act(browser, User, "activate", owner.id)
 
@@ -92,7 +90,7 @@ def test_rooms_and_members_keep_their_counts_and_access(staff, owner):
         {owner.id},
     )
 
-    cycle = browser.post(url(Room, "change", "group:9"), {"parent": "post:9"}, follow=True)
+    cycle = save(browser, Room, "group:9", visibility="", parent="post:9")
     assert "its own ancestor" in cycle.text
     version = head_of("post:9").version
     act(browser, Membership, "remove", Membership.objects.get().pk)
@@ -170,28 +168,28 @@ def test_deleted_text_needs_its_own_permission(staff, world):
     assert world.private_text in staff("view_revision", "read_deleted_message").get(page).text
 
 
-def test_the_users_page_says_why_each_send_did_not_arrive(staff, owner, member, outsider):
-    upsert_user(user_id=outsider.id, fields={"display_name": "<script>"})
-    block(blocker=owner, blocked=outsider)
-    services.update_preferences(user=owner, changes={"muted_types": ["like"]})
-    sends = {
-        "muted_type": {"type": "like", "actor": member.id},
-        "blocked:": {"type": "follow", "actor": outsider.id},
-        "They were offline": {"type": "follow", "actor": member.id},
-        "not among": {"type": "follow", "recipients": [member.id]},
-        "is scheduled for": {"type": "follow", "send_at": timezone.now() + timedelta(days=1)},
-    }
-    ids = {why: services.notify(**{"recipients": [owner.id], **send}) for why, send in sends.items()}
-    tasks.drain()
-    browser, page = staff(), url(User, "why", owner.id)
+def test_a_superuser_cannot_take_away_their_own_status(staff):
+    browser = staff()
 
-    for why, send_id in ids.items():
-        text = browser.get(page, {"send": send_id}).text
-        assert [each for each in sends if each in text] == [why]
-    assert "Muted types: like." in text
-    assert "no such send" in browser.get(page, {"send": "nonsense"}).text
-    assert "<script>" not in browser.get(url(User, "why", outsider.id)).text
-    assert staff("view_user").get(page).status_code == 403
+    save(browser, User, browser.user.id, is_superuser=[], is_staff=[], is_active=[], display_name="Root")
+
+    me = User.objects.get(id=browser.user.id)
+    assert (me.is_superuser, me.is_staff, me.is_active, me.display_name) == (True, True, True, "Root")
+
+
+def test_a_username_is_taken_in_every_case(staff, owner, member):
+    browser = staff()
+
+    assert (
+        "Another user is named owner" in browser.post(url(User, "add"), PROFILE | {"username": "OWNER"}).text
+    )
+    assert "Another user is named owner" in save(browser, User, member.id, username="Owner").text
+    save(browser, User, owner.id, username="Owner")
+    upsert_user(user_id=member.id, fields={"username": "OWNER"})
+    save(browser, User, member.id, display_name="Still editable")
+
+    assert User.objects.get(id=owner.id).username == "Owner"
+    assert User.objects.get(id=member.id).display_name == "Still editable"
 
 
 def test_support_staff_are_led_only_to_what_they_may_open(staff, owner, member):
@@ -200,9 +198,10 @@ def test_support_staff_are_led_only_to_what_they_may_open(staff, owner, member):
     tasks.drain()
     support, reader = staff("view_user", "view_delivery"), staff("view_user")
 
-    text = support.get(url(User, "why", owner.id)).text
+    text = support.get("/admin/timeline/", {"person": owner.id}).text
 
     assert "They can change that in their notification settings." in text
     links = set(re.findall(r'href="(/admin/[^"]*)"', text))
     assert {support.get(each).status_code for each in links} == {200}
-    assert "/why/" not in reader.get(url(User)).text + reader.get(url(User, "change", owner.id)).text
+    assert reader.get("/admin/timeline/", {"person": owner.id}).status_code == 403
+    assert "/timeline/" not in reader.get(url(User)).text + reader.get(url(User, "change", owner.id)).text

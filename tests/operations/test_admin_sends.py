@@ -2,11 +2,12 @@ import re
 
 import pytest
 
+from accounts.models import User
 from notifications import catalog, selectors, services, tasks
 from notifications.engine import planning, queue
 from notifications.models import Notification, NotificationType, Send
 from realtime.services import rooms
-from tests.operations.admin_pages import act, url
+from tests.operations.admin_pages import act, save, url
 
 BROADCAST = {"message": "Back at <noon>", "audience": "everyone"}
 
@@ -73,6 +74,39 @@ def test_a_bad_broadcast_says_why_and_keeps_the_text(staff, fields, error):
     assert 'name="send"' not in page.text
 
 
+def broadcast(browser, **fields):
+    form = BROADCAST | fields
+    button = send_button(browser.post(url(Send, "add"), form))
+    return browser.post(url(Send, "add"), form | {"send": button}, follow=True)
+
+
+def test_staff_who_may_only_broadcast_are_told_that_it_has_gone(staff, owner):
+    page = broadcast(staff("add_send"))
+
+    assert (page.status_code, Send.objects.count()) == (200, 1)
+    assert "The broadcast is on its way." in page.text
+
+
+def test_a_scheduled_broadcast_shows_its_time_and_no_false_count(staff, owner):
+    browser = staff()
+
+    own = broadcast(browser, send_at="2099-01-01T09:00").text
+
+    assert "Thursday, 1 January 2099, 09:00 UTC" in own
+    for page in (own, browser.get(url(Send)).text, browser.get("/admin/").text):
+        assert "2099" in page
+        assert "0 of 0" not in page
+
+
+def test_a_broadcast_takes_its_users_addresses(staff, owner, member):
+    browser, form = staff(), {"audience": "recipients", "recipients": "OWNER@example.com\nmember"}
+    broadcast(browser, **form)
+    assert Send.objects.get().recipients == ["member", "owner"]
+
+    User.objects.update(email="owner@example.com")
+    assert "Several users have" in browser.post(url(Send, "add"), BROADCAST | form).text
+
+
 def test_viewers_can_neither_broadcast_nor_cancel(staff, owner):
     send = selectors.send_by_id(services.notify(type="follow", recipients=[owner.id]))
     browser = staff("view_send")
@@ -109,7 +143,7 @@ def test_types_are_checked_as_the_api_checks_them(staff):
     browser = staff()
     form = {"key": "shipped", "template": "{actor} shipped {title}", "priority": 2, "channels": ["email"]}
 
-    assert "always critical" in browser.post(url(NotificationType, "add"), form | {"key": "system"}).text
+    assert "always critical" in save(browser, NotificationType, "system", priority=1).text
     assert "Braces may hold" in browser.post(url(NotificationType, "add"), form | {"template": "{x.y}"}).text
     assert not NotificationType.objects.exists()
     browser.post(url(NotificationType, "add"), form)

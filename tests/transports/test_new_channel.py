@@ -8,12 +8,12 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
 from accounts.services import upsert_user
-from notifications.admin.types import TypeForm
+from notifications.admin.type_forms import TypeForm
 from notifications.models import Acknowledgement, Notification
 from notifications.services import define_type, mark_read
 from notifications.transports.channels.registry import check_channels
 from notifications.transports.models import Device
-from operations.explanation import explain
+from operations.timeline import present
 from tests.transports import standins
 from tests.transports.records import deliveries, prefer, send
 
@@ -186,12 +186,12 @@ def test_admin_and_the_page_of_misses_know_it(member, service, browser, deliver)
     deliver(after=31)
 
     [miss] = browser.get("/settings/undelivered/").context["misses"]
-    why = explain(member)
+    why = present.of_user(member)
 
     assert (miss["channel"], miss["reason"]) == ("On-call pager", "The device no longer accepts it")
     assert ("pager", "On-call pager") in list(TypeForm.base_fields["channels"].choices)
     assert why["channel_names"][-1] == "On-call pager"
-    assert dict(why["matrix"])["outage"] == [True, False, False, True]
+    assert dict(why["matrix"])["outage"] == ["on", "off", "off", "no_device"]
 
 
 def test_bare_name_is_a_channel_too(member, service, key_client, settings, deliver):

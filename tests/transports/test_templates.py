@@ -8,10 +8,11 @@ import pytest
 
 from accounts.services import upsert_user
 from notifications import services
-from notifications.models import Send
+from notifications.models import NotificationType, Send
 from notifications.tasks import drain
 from scripts.environment import ROOT
 from tests.harness.fixtures.cast import make_user
+from tests.operations.admin_pages import opened
 from tests.transports.records import send
 
 API = "/api/v1"
@@ -197,6 +198,9 @@ def test_the_admin_names_what_is_missing(ada, client):
 
     for page in (
         client.get(f"/admin/notifications/send/{Send.objects.get().pk}/change/"),
-        client.post("/admin/notifications/notificationtype/order/preview/", {"send": "{}"}),
+        client.post(
+            "/admin/notifications/notificationtype/-/preview/?key=order",
+            opened(client, NotificationType, "order"),
+        ),
     ):
         assert "<code>data.kode</code>" in page.text

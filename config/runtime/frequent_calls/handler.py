@@ -23,6 +23,7 @@ from core.errors import Problem, Unauthenticated
 from core.http import bodies, request_id
 from core.http.middleware import outage_problem
 from core.text.jsontext import dumps
+from operations import refused_calls
 from operations.middleware import Answered, record
 from realtime.gateway.call_queue import CallQueue
 from realtime.gateway.threads import Threads
@@ -87,6 +88,11 @@ class FrequentCalls:
         if answer.headers:
             headers += [(name.encode(), value.encode()) for name, value in answer.headers.items()]
         self._note(job, answer.status, len(body), time.perf_counter() - started)
+        if answer.status >= 400:
+            route = job.route
+            refused_calls.note(
+                route.method, route.pattern, answer.status, answer.data, job.secret, job.request_id
+            )
         await send({"type": "http.response.start", "status": answer.status, "headers": headers})
         await send({"type": "http.response.body", "body": body})
 

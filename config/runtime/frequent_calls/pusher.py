@@ -14,7 +14,8 @@ from core.db.transactions import OUTAGES
 from core.errors import Problem
 from core.http import bodies, request_id
 from core.http.middleware import outage_problem
-from core.text.jsontext import Json, dumps
+from core.text.jsontext import Json, dumps, loads
+from operations import refused_calls
 from operations.middleware import Answered, record
 from pusher_protocol.http import triggering
 from pusher_protocol.http.signed import Call
@@ -78,6 +79,8 @@ class WithPusherTriggers(ThreadedHandler):
         self._note(
             Answered("POST", route, _VIEW, scheme, status, address, call_id, len(body), len(answer), seconds)
         )
+        if status >= 400:
+            refused_calls.note("POST", route, status, loads(answer), "", call_id)
         sent = [*common, (b"Content-Length", b"%d" % len(answer)), (b"X-Request-ID", call_id.encode())]
         sent += [(name.encode(), value.encode()) for name, value in own_headers.items()]
         await send({"type": "http.response.start", "status": status, "headers": sent})
