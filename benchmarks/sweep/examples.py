@@ -261,6 +261,7 @@ FILTERS: dict[str, Any] = {
     "tenant": (TENANT,),
     "type": ("mention",),
     "user": ("me",),
+    **dict.fromkeys(("key", "cancel_key", "category", "schedule"), ("order-7",)),
     "channel": ("email", "in_app"),
     "reason": ("muted_type",),
     "event": ("user.offline",),
@@ -269,6 +270,8 @@ FILTERS: dict[str, Any] = {
     "send": lambda it: it.send_id,
     "notification": lambda it: it.notification_id,
 }
+# A call that users may make is asked with a key for these filters.
+KEYS_FILTERS = {"GET /api/v1/chats": {"key", "user"}}
 # Pages do not declare their filters, so these are listed by hand.
 PAGE_FILTERS: dict[str, Json] = {"GET /": {"show": "following"}, "GET /people/": {"q": "p1"}}
 

@@ -224,7 +224,10 @@ class Sweep:
         options: dict[str, Any] = {"data": ask.body}
         self.client.cookies = SimpleCookie()
         if route.access:
-            options["headers"] = {"Authorization": f"Bearer {self.token if route.access.users else self.key}"}
+            as_user = route.access.users and query.keys().isdisjoint(
+                examples.KEYS_FILTERS.get(_name_of(route), ())
+            )
+            options["headers"] = {"Authorization": f"Bearer {self.token if as_user else self.key}"}
             if route.method != "GET" and "file" not in (ask.body or ()):
                 options |= {"data": dumps(ask.body) if ask.body else "", "content_type": "application/json"}
         elif isinstance(ask.body, bytes):
