@@ -32,7 +32,7 @@ def zones_of(schedule: Schedule) -> Collection[str]:
     if schedule.audience:
         return timezone_names()
     zone = Subquery(User.objects.filter(id=OuterRef("recipient_id")).values("timezone"))
-    users = _listed(schedule).filter(address=None).annotate(zone=zone).values_list("zone", flat=True)
+    users = _listed(schedule).filter(address__isnull=True).annotate(zone=zone).values_list("zone", flat=True)
     zones = {*users.distinct(), *_addresses(schedule).values()}
     return timezone_names() if None in zones or not zones else zones
 
@@ -85,5 +85,5 @@ def _listed(schedule: Schedule) -> QuerySet[ScheduleRecipient]:
 
 def _addresses(schedule: Schedule) -> Mapping[str, str]:
     """Returns the zone of each recipient that is an address."""
-    rows = _listed(schedule).exclude(address=None).values_list("recipient_id", "address")
+    rows = _listed(schedule).filter(address__isnull=False).values_list("recipient_id", "address")
     return {recipient_id: address.get("timezone", "UTC") for recipient_id, address in rows}

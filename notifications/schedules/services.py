@@ -116,7 +116,7 @@ def _set_send(schedule: Schedule, send: Json, draft: Draft) -> None:
     # Those who stay keep their rows, which tell what they have had.
     rows = schedule.recipients.all()
     if schedule.audience:
-        rows.exclude(address=None).delete()
+        rows.filter(address__isnull=False).delete()
         rows.filter(left_out=True).exclude(recipient_id__in=among(left_out)).update(left_out=False)
         if not schedule.is_by_recipient:
             rows.filter(left_out=False).delete()

@@ -124,7 +124,7 @@ def _draft_for(schedule: Schedule, recipients: list[str]) -> Draft:
     """A send to a room keeps the room, so that its mutes and its rule of access hold."""
     fields = schedule.send
     if not schedule.audience:
-        rows = schedule.recipients.filter(recipient_id__in=among(recipients)).exclude(address=None)
+        rows = schedule.recipients.filter(recipient_id__in=among(recipients)).filter(address__isnull=False)
         fields = fields | {"recipients": list(rows.values_list("address", flat=True))}
     return parse_send(fields)._replace(recipients=recipients, everyone=False, by_zone=True)
 

@@ -125,6 +125,11 @@ def test_a_change_of_zone_neither_repeats_nor_loses_an_occurrence(put, run_until
     }
 
 
+def test_a_schedule_that_names_its_recipients_is_due_only_in_their_zones(put):
+    put({"recipients": ["berlin"]})
+    assert Schedule.objects.get().due_at == utc("06-23 07:00")
+
+
 def test_the_last_person_of_a_single_time_still_gets_it_after_moving_east(put, run_until):
     put(rule=None)
     run_until("06-23 15:00")
