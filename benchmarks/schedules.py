@@ -16,7 +16,6 @@ from benchmarks.sizes import Size
 from benchmarks.turns import alternately
 from core.db.batches import batched
 from core.db.transactions import atomic
-from notifications.schedules import services, work
 from tests.harness import eventually
 
 # No two of these have the same offset, so each needs a pass of its own.
@@ -55,6 +54,8 @@ def occurrence_in_thirty_zones(size: Size) -> Iterator[Figure]:
         def scheduled(send: dict[str, object], turn: int) -> None:
             # Its time is days ahead, so the worker's own sweep leaves it alone.
             with belfry.site.orm():
+                from notifications.schedules import services, work  # noqa: PLC0415  # Django is set up now.
+
                 start = (datetime.now(UTC) + timedelta(days=2 + turn)).replace(tzinfo=None).isoformat()
                 body = {"send": send, "start": start, "timezone": "recipient"}
                 schedule, _ = services.define_schedule("world", body)
