@@ -9,6 +9,8 @@ _ADDED = {
     ),
     "actions": [],
     "push_data": None,
+    "schedule": None,
+    "schedules": {"recipient_of": [], "actor_of": [], "former_timezones": []},
     "suppressions": [],
     "data": {},
     **dict.fromkeys(["grouped_template", "email", "dedupe_window", "batch_window", "throttle"]),
