@@ -129,6 +129,12 @@ paths:
           type: string
         required: true
       - in: query
+        name: thumbnail
+        schema:
+          type: boolean
+          default: false
+        description: Gives a picture at a size for lists.
+      - in: query
         name: token
         schema:
           type: string
@@ -6900,6 +6906,13 @@ components:
         is_request:
           type: boolean
           description: From a stranger, and not accepted.
+        asked_by:
+          type: string
+          minLength: 1
+          maxLength: 128
+          pattern: ^[^/]+$
+          nullable: true
+          description: 'In a request: the id of whoever made it.'
         read_seq:
           type: integer
         unread_count:
@@ -7796,11 +7809,17 @@ components:
         url:
           type: string
           format: uri
+        thumbnail_url:
+          type: string
+          format: uri
+          nullable: true
+          description: Null unless the file is a picture.
         expires_at:
           type: string
           format: date-time
       required:
       - expires_at
+      - thumbnail_url
       - url
     Forecast:
       type: object

@@ -21,6 +21,7 @@ from django.utils import timezone
 from accounts.auth import keys
 from core.background import schedule
 from core.db.transactions import atomic
+from core.errors import Invalid
 from core.http import request_id as request_ids
 from core.http.middleware import Respond
 from core.text.jsontext import loads
@@ -62,7 +63,7 @@ def middleware(respond: Respond) -> Respond:
         response = respond(request)
         if response.status_code >= 400 and request.path_info.startswith(API_PATHS):
             body = None
-            with suppress(ValueError):
+            with suppress(Invalid):
                 body = loads(response.content) if isinstance(response, HttpResponse) else None
             authorization = request.headers.get("Authorization", "")
             note(request.method or "", route_of(request), response.status_code, body, authorization)

@@ -10,6 +10,8 @@ from belfry_client.base import Model
 
 class FileLink(Model):
     url: str
+    thumbnail_url: str | None
+    """Null unless the file is a picture."""
     expires_at: datetime
 
 
@@ -168,6 +170,8 @@ class Chat(Model):
     muted: bool | None = None
     is_request: bool | None = None
     """From a stranger, and not accepted."""
+    asked_by: str | None = None
+    """In a request: the id of whoever made it."""
     read_seq: int | None = None
     unread_count: int | None = None
     last_message: Message | None = None

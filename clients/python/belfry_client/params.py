@@ -12,6 +12,8 @@ from belfry_client.base import File, Id, Moment
 
 
 class AttachmentsDownloadLinkedQuery(TypedDict):
+    thumbnail: NotRequired[bool | None]
+    """Gives a picture at a size for lists."""
     token: Annotated[str, Field(min_length=1, max_length=2000)]
     """As in the link."""
 
