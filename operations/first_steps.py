@@ -16,7 +16,7 @@ _MOST_SENDS = 10  # An installation with more is in use, whoever read them.
 
 def first_steps(request: HttpRequest) -> Json | None:
     """Returns which steps are done, or None once they are needed no more."""
-    if not request.user.has_perm("accounts.add_apikey"):
+    if not request.user.is_superuser:
         return None
     sends = Send.objects.order_by("-number").values_list("number", flat=True).first() or 0
     mine = Notification.objects.filter(user=str(request.user.pk))

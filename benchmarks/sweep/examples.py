@@ -184,6 +184,8 @@ ROUTES: dict[str, Example] = {
     "GET /api/v1/reports/<report_id>/files/<file_id>": lambda it: Ask(path=it.reported_file()),
     "GET /admin/reports/report/files/<file_id>/": lambda it: Ask(path=it.reported_file()),
     "GET /admin/accounts/user/<id>/password/": Ask(path={"id": "me"}),
+    "GET /admin/section/<slug>/": Ask(path={"slug": "internals"}),
+    "GET /admin/timeline/": Ask(query={"person": "me"}),
     "GET /admin/autocomplete/": Ask(
         query={"app_label": "community", "model_name": "post", "field_name": "author", "term": "p1"}
     ),

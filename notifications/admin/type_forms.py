@@ -38,7 +38,7 @@ class TypeForm(RehearsedForm):
         super().__init__(*args, **kwargs)
         # Cleaning writes the form's values into the instance, so this is taken first.
         self._stored = revisions.definition_of(self.instance) if self.instance.key else {}
-        self.initial |= {f"email_{name}": part for name, part in (self.instance.email or {}).items()}
+        self.initial.update({f"email_{name}": part for name, part in (self.instance.email or {}).items()})
         if self.instance.key and self.instance.channels is None:
             self.initial["channels"] = channels.in_order(catalog.from_row(self.instance).channels)
 
@@ -57,7 +57,9 @@ class TypeForm(RehearsedForm):
         fields = (
             self._stored | changes | {"email": {name: part for name, part in email.items() if part} or None}
         )
-        given = {name: None if value == "" else value for name, value in fields.items() if name != "revision"}
+        given: Json = {
+            name: None if value == "" else value for name, value in fields.items() if name != "revision"
+        }
         return services.define_type(**given)
 
 

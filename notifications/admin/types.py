@@ -75,7 +75,8 @@ class NotificationTypeAdmin(LargeTableAdmin):
         return ["key"] if obj else []
 
     def save_model(self, request: HttpRequest, obj: NotificationType, form: Any, change: bool) -> None:
-        form.store()
+        if form.has_changed():
+            form.store()
 
     def delete_model(self, request: HttpRequest, obj: NotificationType) -> None:
         services.delete_type(key=obj.key)
@@ -111,9 +112,8 @@ class NotificationTypeAdmin(LargeTableAdmin):
             example = {"send": {"message": "Back at noon"}} if key == catalog.SYSTEM else {}
             context["example"] = ExampleForm(request.POST or None, initial=example)
         if key in catalog.BUILT_IN:
-            context["subtitle"] = (
-                f"{key} is built in. Empty words keep its own, and Delete undoes all changes."
-            )
+            context["is_built_in"] = True
+
         response = super().render_change_form(request, context, *args, **kwargs)
         response["Content-Security-Policy"] = _PREVIEW_POLICY
         return response
@@ -150,8 +150,8 @@ class NotificationTypeAdmin(LargeTableAdmin):
                 show_problem(form, problem)
             else:
                 example.add_error("locale" if "locale" in problem.fields else "send", problem.message)
-        errors = {example.add_prefix(name): list(said) for name, said in example.errors.items()}
-        errors |= {name: list(said) for name, said in form.errors.items()} if form else {}
+        errors = {example.add_prefix(name): [*map(str, said)] for name, said in example.errors.items()}
+        errors |= {name: [*map(str, said)] for name, said in form.errors.items()} if form else {}
         if errors:
             message = " ".join(
                 errors.pop(NON_FIELD_ERRORS, ["Correct the marked fields to see the preview."])

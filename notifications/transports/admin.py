@@ -3,6 +3,7 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin
+from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
@@ -153,6 +154,11 @@ class WebhookCallAdmin(ReadOnlyAdmin):
         if needed and not request.user.has_perm(needed):
             context["needed"] = needed
         elif payload := sending.payloads_of([call])[call.id]:
+            if (
+                scope_of(call.event) == Scope.REPORTS
+                and (payload["data"]["author"] or {}).get("id") == request.user.pk
+            ):
+                raise PermissionDenied  # Staff never see the reports that are about themselves.
             shown = call.ref if is_foreign else loads(dumps(payload))
             context["payload"] = json.dumps(shown, indent=2, ensure_ascii=False)
             if needed:

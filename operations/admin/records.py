@@ -32,7 +32,6 @@ class StaffLogAdmin(ReadOnlyAdmin):
 @admin.register(RefusedCall)
 class RefusedCallAdmin(ReadOnlyAdmin):
     list_display = ["last_at", "call", "status", "code", "field_names", "made_with", "count", "request_id"]
-    fields = list_display
     list_filter = ["status"]
     search_fields = ["=request_id", "route", "code", "field_names", "caller"]
     search_help_text = f"Search the latest {refused_calls.KEPT} by a route, a code, a field or a request id."

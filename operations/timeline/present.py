@@ -29,6 +29,7 @@ _TURNED_OFF_BY = (
 class ChannelToday(NamedTuple):
     label: str
     reason: str  # It is empty if nothing is known to be in the way.
+    reason_if_required: str
     remedy: str
     note: str
     last: status.Last | None
@@ -48,8 +49,11 @@ def of_user(user: User) -> Json:
 
     def cell(declared: catalog.Type, decision: rules.Decision, name: str) -> str:
         reason, until = decision.on(name)
-        if not reason and not declared.required and name in by_channel:
-            reason = by_channel[name].reason if by_channel[name].reason != "digest" else ""
+        if (not reason or until) and (channel := by_channel.get(name)):
+            own = channel.reason_if_required if declared.required else channel.reason
+            if own == "digest":
+                return own if declared.digest else "on"
+            reason, until = (own, None) if own else (reason, until)
         return "off" if reason == Reason.CHANNEL_DISABLED else f"held: {reason}" if until else reason or "on"
 
     return {
@@ -68,7 +72,7 @@ def of_user(user: User) -> Json:
 
 def who_turned_off(delivery: Delivery, channel: str) -> str:
     declared = catalog.types_for([delivery.type])[delivery.type]
-    tenant = Content.objects.filter(id=delivery.send_id).values_list("tenant", flat=True).first()
+    tenant = Content.objects.filter(id__in=[delivery.send_id]).values_list("tenant", flat=True).first()
     preference = Preference.objects.filter(user=delivery.user_id).first()
     levels = choices.Tenants([tenant], [delivery.user_id]).choices(preference, tenant).levels
     is_on = [
@@ -96,13 +100,15 @@ def _suppression(address: str) -> str:
 
 
 def _today(user: User, state: status.ChannelStatus) -> ChannelToday:
-    alert, now = (
-        Alert(user_id=user.id, required=False, urgent=False, created_at=timezone.now()),
-        timezone.now(),
-    )
-    alert.addressee, alert.notice = Addressee(user, selectors.preference_of(user)), Notice()
-    alert.declared = None
-    [obstacle] = all_channels()[state.channel].obstacles([alert], {user.id: alert.addressee}, now)
-    reason = state.reason or obstacle.reason
+    addressee, now = Addressee(user, selectors.preference_of(user)), timezone.now()
+    alerts = [
+        Alert(user_id=user.id, required=required, urgent=False, created_at=now) for required in (False, True)
+    ]
+    for alert in alerts:
+        alert.addressee, alert.notice, alert.declared = addressee, Notice(), None
+    # Whether a suppression stops required email is for the channel to say.
+    unreachable = "" if state.reason == suppressions.SUPPRESSED else state.reason
+    obstacles = all_channels()[state.channel].obstacles(alerts, {user.id: addressee}, now)
+    usual, required = (unreachable or obstacle.reason for obstacle in obstacles)
     note = _suppression(user.email) if state.channel == Channel.EMAIL else ""
-    return ChannelToday(state.label, reason, explain(reason).remedy, note, state.last)
+    return ChannelToday(state.label, usual, required, explain(usual).remedy, note, state.last)

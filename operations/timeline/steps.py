@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from django.utils import timezone
 
 from accounts.models import User
+from accounts.personal_data.privacy import erased_among
 from notifications import channels, implied_rows, selectors
 from notifications.engine import audience, planning
 from notifications.models import (
@@ -110,6 +111,8 @@ def _on_channel(row: Any, notification: Notification | None) -> Step:
     headline = (is_in_app and _IN_APP.get(row.outcome)) or _STATES[row.outcome]
     if is_in_app and row.outcome in _IN_APP and notification is None:
         headline = "It was put in their inbox"
+    if is_in_app and row.state == DeliveryState.HELD:
+        headline = "Held, and every other channel waits with it"
     notes = [row.attempts > 1 and f"It has been tried {row.attempts} times.", row.detail]
     return _because(row.channel, row.outcome, headline, row.reason, row.updated_at)._replace(
         note=" ".join(filter(None, notes)),
@@ -154,6 +157,8 @@ def _afterwards(notification: Notification | None) -> Iterator[Step]:
 def _without_delivery(recipient_id: str, send: Send) -> Iterator[Step]:
     if audience.was_left_out(send, recipient_id):
         yield Step("decided", "skipped", "The send's `except` leaves them out", "left_out")
+    elif erased_among([recipient_id]) and not User.objects.filter(id=recipient_id).exists():
+        yield Step("decided", "gone", "This user was erased, and their records with them", "user_erased")
     elif audience.awaits(send, recipient_id):
         yield from _to_come(recipient_id, send)
     elif send.first_due_at < implied_rows.oldest_delivery():

@@ -88,6 +88,15 @@ def test_a_webhook_calls_payload_is_shown_to_those_who_may_read_its_text(staff, 
     assert "has been removed" in reader.get(pages["message.sent"]).text
 
 
+def test_a_payload_does_not_show_staff_a_report_about_themselves(staff, member):
+    Webhook.objects.create(url="https://hooks.example/", events=["report.created"])
+    reported, colleague = staff(), staff()
+    reports.create_report(reporter=member, entity={"type": "user", "id": reported.user.id}, reason="spam")
+    page = url(WebhookCall, "change", WebhookCall.objects.get().pk)
+
+    assert [browser.get(page).status_code for browser in (reported, colleague)] == [403, 200]
+
+
 @pytest.mark.parametrize(
     ("entity", "is_erased", "offered"),
     [

@@ -34,6 +34,7 @@ def test_a_refusal_is_listed_without_anything_that_was_sent(staff, key_client, c
     assert "spare" not in str(rows)
     assert "owner" not in str(rows)
     assert "the key tests" in staff().get(url(RefusedCall)).text
+    assert staff().get(url(RefusedCall, "change", rows[0]["digest"])).status_code == 200
 
 
 def test_no_call_makes_a_query_for_the_log(db, client, django_assert_num_queries):

@@ -8,6 +8,7 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
 from accounts.services import upsert_user
+from notifications import catalog
 from notifications.admin.type_forms import TypeForm
 from notifications.models import Acknowledgement, Notification
 from notifications.services import define_type, mark_read
@@ -162,7 +163,7 @@ def test_settings_page_has_its_column_and_its_test(member, browser, client_for):
 
     ticked = {field.name: field.value() for field in form if field.value() is not False}
     del ticked["pager:outage"]
-    browser.post("/settings/", ticked | {"types": [kind.key for kind, _ in form.rows()]})
+    browser.post("/settings/", ticked | {"types": list(catalog.all_types())})
 
     assert client_for(member).get(f"{API}/preferences").json()["channels"]["outage"]["pager"] is False
 

@@ -391,6 +391,8 @@ def test_nothing_is_made_up_about_a_newcomer_or_an_old_send(stage):
     stage.settings.BELFRY_DELIVERY_RETENTION = 1
     Delivery.objects.all().delete()
     assert stage.steps()["decided"][:2] == ("gone", "too_old")
+    erase_user(user=stage.member)
+    assert stage.steps()["decided"][1] == "user_erased"
     assert "no such send" in stage.page(send="nonsense")
 
 
@@ -438,3 +440,15 @@ def test_today_an_email_that_would_not_go_is_not_said_to_work(stage, reason):
     assert [channel.reason for channel in today["channels"] if channel.label == "Email"] == [reason]
     assert dict(today["matrix"])["order"][:3] == ["on", "on", reason]
     assert "doctor" not in stage.page()
+
+
+@pytest.mark.parametrize(("listed_as", "cell"), [("complained", "on"), ("bounced", "suppressed")])
+def test_today_agrees_with_what_a_required_email_then_does(stage, listed_as, cell):
+    stage.define(required=True)
+    suppressions.suppress(address=ADDRESS, reason=listed_as)
+
+    matrix = dict(stage.browser.get("/admin/timeline/", {"person": "member"}).context["matrix"])
+    stage.send()
+    stage.deliver()
+
+    assert (matrix["order"][2], bool(stage.mail.received)) == (cell, cell == "on")

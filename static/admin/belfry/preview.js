@@ -54,3 +54,5 @@ if (panel && form) {
   // An empty form is not told of its missing fields before anyone has typed.
   if (new URL(panel.dataset.url ?? "", location.href).searchParams.get("key")) refresh(panel, form);
 }
+
+export {};
