@@ -263,6 +263,7 @@ FILTERS: dict[str, Any] = {
     "tenant": (TENANT,),
     "type": ("mention",),
     "user": ("me",),
+    "address": ("guest@example.org",),
     **dict.fromkeys(("key", "cancel_key", "category", "schedule"), ("order-7",)),
     "channel": ("email", "in_app"),
     "reason": ("muted_type",),
