@@ -17,7 +17,7 @@ from notifications import destinations
 
 QUICK_REACTIONS = ("👍", "❤️", "😂", "😮", "😢", "🙏")
 RUN = timedelta(minutes=5)  # one author's messages this close together share a header
-_NOBODY = "/"  # no user has this id, so a notice continues nobody's run
+_NOBODY = "no/body"  # No id holds a slash, so a notice continues nobody's run.
 
 # The script makes a message that is on its way from this one, so that both have the same markup.
 BLANK = {

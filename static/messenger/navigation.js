@@ -72,10 +72,17 @@ function load(address) {
     } catch (error) {
       if (signal.aborted) return;
       if (isFinal(error)) return location.replace(address);
-      if (pane.element.inert) show(remembered.get(address) ?? copyOf(one("#unreachable")));
+      if (pane.element.inert) show(standInFor(address));
       throw error;
     }
   });
+}
+
+/** What shows until an address can be fetched. The list needs no fetch, and a phone must be able to go back to it. @param {string} address */
+function standInFor(address) {
+  const element = remembered.get(address) ?? copyOf(one("#unreachable"));
+  if (address === pathTo("chat/")) element.dataset.shows = "shows-list";
+  return element;
 }
 
 /** @param {HTMLElement} element @param {string} [title] */

@@ -256,3 +256,18 @@ def test_junk_in_a_form_shows_it_again_or_leads_back(browser_of, owner, group, j
     }
 
     assert {path: client.post(f"/chat/{path}", form).status_code for path in expected} == expected
+
+
+def test_an_operators_template_draws_a_card(browser_of, client_for, owner, group, settings, tmp_path):
+    card = {"data": {"offer": "<b>7</b>"}}
+    assert (
+        client_for(owner).post(f"/api/v1/chats/{group.id}/messages", card, format="json").status_code == 201
+    )
+    assert "can only be shown in the app" in browser_of(owner).get(f"/chat/{group.id}/").text
+
+    (tmp_path / "messenger").mkdir()
+    (tmp_path / "messenger" / "card.html").write_text("Offer number {{ row.data.offer }}")
+    (engine,) = settings.TEMPLATES
+    settings.TEMPLATES = [{**engine, "DIRS": [tmp_path, *engine["DIRS"]]}]
+
+    assert "Offer number &lt;b&gt;7&lt;/b&gt;" in browser_of(owner).get(f"/chat/{group.id}/").text
