@@ -8,14 +8,12 @@ from datetime import UTC, datetime, timedelta
 from statistics import median
 
 import psutil
-from django.conf import settings
 
 from benchmarks.contenders import Belfry
 from benchmarks.figures import Figure, ratio, rounded
 from benchmarks.sizes import Size
 from benchmarks.turns import alternately
 from core.db.batches import batched
-from core.db.transactions import atomic
 from tests.harness import eventually
 
 # No two of these have the same offset, so each needs a pass of its own.
@@ -25,6 +23,18 @@ _ZONES = [
 ]
 _MOST_IDLE_GROWTH = 1.25  # An idle worker's few milliseconds vary by about this much.
 
+# It prints when it began, on a clock that all processes share.
+_PASSES = """
+import time
+from django.conf import settings
+from core.db.transactions import atomic
+from notifications.models import Schedule
+from notifications.schedules import work
+schedule, began = Schedule.objects.get(), time.monotonic()
+while schedule.due_at:
+    atomic(work.advance)(schedule, schedule.due_at, settings.BELFRY_CHUNK_SIZE)
+print(began)
+"""
 _COPY = """
     INSERT INTO notifications_schedule (key, {columns})
     SELECT 'waiting:' || number, {columns} FROM notifications_schedule, generate_series(2, %s) AS number
@@ -38,7 +48,7 @@ _COPIED = (
 def occurrence_in_thirty_zones(size: Size) -> Iterator[Figure]:
     """An occurrence takes a day to go round the world. Here its passes follow each other without a pause.
 
-    This process makes them, by the worker's own code, and the site's worker delivers the sends.
+    A command makes them, by the worker's own code, and the site's worker delivers the sends.
     """
     recipients, zones = size.of(100_000, tiny=300), itertools.cycle(_ZONES)
     with ExitStack() as stack:
@@ -48,25 +58,24 @@ def occurrence_in_thirty_zones(size: Size) -> Iterator[Figure]:
             users = [{"id": f"r{number}", "timezone": next(zones)} for number in batch]
             api.post("/users/bulk", json={"users": users}).raise_for_status()
 
-        def plain(send: dict[str, object], turn: int) -> None:
+        def plain(send: dict[str, object]) -> float:
+            began = time.monotonic()
             api.post("/notifications", json=send).raise_for_status()
+            return began
 
-        def scheduled(send: dict[str, object], turn: int) -> None:
+        def scheduled(send: dict[str, object]) -> float:
             # Its time is days ahead, so the worker's own sweep leaves it alone.
-            with belfry.site.orm():
-                from notifications.schedules import services, work  # noqa: PLC0415  # Django is set up now.
-
-                start = (datetime.now(UTC) + timedelta(days=2 + turn)).replace(tzinfo=None).isoformat()
-                body = {"send": send, "start": start, "timezone": "recipient"}
-                schedule, _ = services.define_schedule("world", body)
-                while schedule.due_at:
-                    atomic(work.advance)(schedule, schedule.due_at, settings.BELFRY_CHUNK_SIZE)
+            start = (datetime.now(UTC) + timedelta(days=7)).replace(tzinfo=None).isoformat()
+            body = {"send": send, "start": start, "timezone": "recipient"}
+            api.delete("/schedules/world")
+            api.put("/schedules/world", json=body).raise_for_status()
+            return float(belfry.site.manage("shell", "-v", "0", "-c", _PASSES).stdout.split()[-1])
 
         def timed(kind: str, turn: int) -> float:
             belfry.database.execute("VACUUM ANALYZE")
-            message, began = f"{kind} {turn}", time.monotonic()
+            message = f"{kind} {turn}"
             send = {"type": "system", "message": message, "everyone": True}
-            (plain if kind == "plain" else scheduled)(send, turn)
+            began = (plain if kind == "plain" else scheduled)(send)
             unfinished = "SELECT 1 FROM notifications_send WHERE due_at IS NOT NULL LIMIT 1"
             eventually(lambda: not belfry.database.execute(unfinished).fetchall(), 300, interval=0.05)
             seconds = time.monotonic() - began

@@ -122,6 +122,7 @@ def test_a_byte_order_mark_and_windows_line_ends_are_no_difference(run, tmp_path
             'new.json:2: This is not valid JSON: "label" is given',
         ),
         ("types/new.json", b'{\n"template": "Gr\xfc\xdfe"}', "types/new.json:2: Save this file as UTF-8"),
+        ("types/new.json", '{\n"batch_window": NaN}', "new.json:2: This is not valid JSON: NaN"),
         ("types/new.json", "[]", "types/new.json:1: Write one JSON object"),
         ("types/new.json", "{}", "types/new.json:1: template: This field is required"),
         (
@@ -180,15 +181,19 @@ def test_the_guides_files_and_commands_work(site, tmp_path):
     guide, key = (ROOT / "docs/guides/types-as-files.md").read_text(), unique("invoice")
     for name, text in re.findall(r"`(notifications/\S+)`:\n\n```\w+\n(.*?)```", guide, re.S):
         (path := tmp_path / name.replace("invoice", key)).parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(text)
+        path.write_text(text.replace("The total", "The Σ"))
     env = os.environ | {
         "BELFRY_URL": site.url,
+        "PYTHONIOENCODING": "ascii",
         "BELFRY_API_KEY": site.key,
         "PYTHONPATH": f"{ROOT}/clients/python",
     }
     codes = {}
     for arguments in re.findall(r"^python (-m belfry_client types \w+ notifications)", guide, re.M):
-        done = subprocess.run([sys.executable, *arguments.split()], cwd=tmp_path, env=env, check=False)
+        done = subprocess.run(
+            [sys.executable, *arguments.split()], cwd=tmp_path, env=env, check=False, capture_output=True
+        )
+        assert not done.stderr
         codes[arguments.split()[3]] = done.returncode
 
     assert codes == {"pull": 0, "diff": 1, "push": 0}

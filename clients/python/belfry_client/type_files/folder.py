@@ -109,7 +109,7 @@ class Folder:
         if file.suffix != ".json":
             self._add_body(key, file, text)
             return
-        definition = json.loads(text, parse_constant=_refuse_constant)
+        definition = json.loads(text)
         if not isinstance(definition, dict):
             raise ValueError('Write one JSON object, such as {"label": "Invoices"}.')
         self._lines[kind, key] = lines_of(text)
@@ -131,7 +131,3 @@ class Folder:
             raise ValueError(f"{key}.json has {'.'.join(path)}.{field} too. Keep one of the two.")
         email[field] = text
         self._bodies[key, ".".join([*path, field])] = file
-
-
-def _refuse_constant(name: str) -> None:
-    raise ValueError(f"JSON has no {name}.")

@@ -3,7 +3,7 @@
 import json
 import re
 
-_TOKEN = re.compile(r'("(?:[^"\\]|\\.)*")(\s*:)?|[{}\n]')
+_TOKEN = re.compile(r'("(?:[^"\\]|\\.)*")(\s*:)?|[{}\n]|NaN|Infinity')
 _NO_TEXT = re.compile("[\0\ud800-\udfff]")
 
 
@@ -11,7 +11,7 @@ def lines_of(text: str) -> dict[str, int]:
     """Returns the lines of valid JSON by path, such as `email.subject`.
 
     Raises JSONDecodeError for a name that is given twice, where json would keep the last in silence,
-    and for a text that no server could store.
+    and for a value that no server could store.
     """
     lines: dict[str, int] = {}
     path: list[str] = []
@@ -20,6 +20,8 @@ def lines_of(text: str) -> dict[str, int]:
     for token in _TOKEN.finditer(text):
         if token[1] and _NO_TEXT.search(json.loads(token[1])):
             raise json.JSONDecodeError("A text holds NUL, or half of a character", text, token.start())
+        if token[0] in {"NaN", "Infinity"}:
+            raise json.JSONDecodeError(f"{token[0]} is no number", text, token.start())
         if token[0] == "{":
             path.append("")
             names.append(set())
