@@ -256,6 +256,7 @@ FILTERS: dict[str, Any] = {
     **dict.fromkeys(("limit", "cursor", "token", "q"), ()),
     **dict.fromkeys(("archived", "grouped", "held", "snoozed", "requests", "notices"), ("true",)),
     "unread": ("true", "false"),
+    "thumbnail": ("true",),
     "after": (1,),
     "before": (50,),
     "around": ("unread",),
