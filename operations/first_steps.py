@@ -18,7 +18,7 @@ def first_steps(request: HttpRequest) -> Json | None:
     """Returns which steps are done, or None once they are needed no more."""
     if not request.user.is_superuser:
         return None
-    sends = Send.objects.order_by("-number").values_list("number", flat=True).first() or 0
+    sends = Send.objects.values("pk")[: _MOST_SENDS + 1].count()
     mine = Notification.objects.filter(user=str(request.user.pk))
     if sends > _MOST_SENDS or mine.exclude(Q(seen_at=None, read_at=None)).exists():
         return None
