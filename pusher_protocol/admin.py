@@ -61,10 +61,8 @@ class AppForm(forms.ModelForm):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.initial |= {
-            "origin_lines": "\n".join(self.instance.origins),
-            "webhook_url": self.instance.webhook_url,
-        }
+        self.initial["origin_lines"] = "\n".join(self.instance.origins)
+        self.initial["webhook_url"] = self.instance.webhook_url
         self.given: Json = {}
         if self.instance.pk and "key" in self.fields:
             self.fields["key"].required, self.fields["key"].help_text = True, "Clients connect with it."
@@ -83,7 +81,7 @@ class AppForm(forms.ModelForm):
 class TriggerForm(forms.Form):
     channel = forms.CharField()
     name = forms.CharField(label="Event")
-    data = forms.CharField(widget=forms.Textarea(attrs={"rows": 3}), initial="{}", strip=False)
+    data = forms.CharField(widget=forms.Textarea(attrs={"rows": 3}), initial="{}", strip=False)  # type: ignore[assignment]
 
 
 @admin.register(App)

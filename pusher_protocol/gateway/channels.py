@@ -57,12 +57,12 @@ class Channels:
     async def subscribe(self, connection: PusherConnection, channel: str, member: Member | None) -> None:
         """Subscribes a socket whose signature has been checked."""
         self._check_capacity(connection, channel, member)
-        if subscription := self.find(connection, channel):
-            if subscription.member != member:
-                self._count(subscription, came=False)
-                subscription.member = member
-                self._count(subscription, came=True)
-            await self._after_sync(lambda: self._greet(subscription, None))
+        if existing := self.find(connection, channel):
+            if existing.member != member:
+                self._count(existing, came=False)
+                existing.member = member
+                self._count(existing, came=True)
+            await self._after_sync(lambda: self._greet(existing, None))
             return
         app, room = connection.app, names.room_of(connection.app.namespace, channel)
         given = connection.cursors.pop(channel, None) if connection.cursors else None

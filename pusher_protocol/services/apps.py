@@ -6,6 +6,7 @@ from typing import Any
 
 from django.conf import settings
 from django.db import IntegrityError
+from django.db.models import Max
 
 from accounts import hooks
 from core.db import sql
@@ -18,7 +19,7 @@ from pusher_protocol.names import root_of
 from pusher_protocol.services import retention
 from pusher_protocol.services.webhooks import PROTOCOL
 from realtime.events import layer
-from realtime.models import Room
+from realtime.models import Event, Room
 
 CHANGED = "pusher:apps"  # This is the type of a message on the channel layer.
 MAX_APPS = 1000
@@ -52,6 +53,7 @@ def create_app(*, webhook_url: str | None = None, **fields: Any) -> App:
         "key": secrets.token_hex(10),
         "secret": new_secret(),
         "history": min(DEFAULT_HISTORY, int(settings.BELFRY_EVENT_RETENTION)),
+        "pruned_to": Event.objects.aggregate(last=Max("id", default=0))["last"],
     }
     app = App(**defaults | fields)
     _open_namespace(app)

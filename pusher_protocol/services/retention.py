@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 from django.conf import settings
-from django.db.models import Max
+from django.db.models import Max, Min, Q
 from django.utils import timezone
 
 from core.background import bulk
@@ -25,17 +25,23 @@ def prune() -> int:
 
 
 def _prune_app(app: App) -> int:
-    """Ids rise with time, so it goes on from where it last stopped, and needs no index of its own."""
+    """Goes on from where it last stopped, up to the first event that is too young, and so needs no index.
+
+    It must not pass that one: an old event that was copied into the log late has a high id.
+    """
     oldest, pruned = timezone.now() - timedelta(seconds=app.history + _MARGIN), 0
     while True:
         later = Event.objects.filter(id__gt=app.pruned_to).order_by("id")
-        old = Event.objects.filter(id__in=later.values("id")[:_IDS_AT_ONCE], created_at__lt=oldest)
-        if (last := old.aggregate(last=Max("id"))["last"]) is None:
+        found = Event.objects.filter(id__in=later.values("id")[:_IDS_AT_ONCE]).aggregate(
+            last=Max("id"), first_young=Min("id", filter=Q(created_at__gte=oldest))
+        )
+        if (last := found["first_young"] - 1 if found["first_young"] else found["last"]) is None:
             return pruned
-        own = later.filter(id__lte=last, room__key__startswith=root_of(app.namespace))
-        pruned += delete_in_batches(own)
+        pruned += delete_in_batches(later.filter(id__lte=last, room__key__startswith=root_of(app.namespace)))
         app.pruned_to = last
         App.objects.filter(id=app.id).update(pruned_to=last)
+        if found["first_young"]:
+            return pruned
 
 
 @bulk.kind("clear_pusher_namespace")

@@ -97,9 +97,10 @@ def test_the_command_does_what_the_api_does():
 def test_events_go_after_the_apps_history_and_a_cached_one_after_half_an_hour():
     short, long = apps.create_app(name="Short"), apps.create_app(name="Long", history=3600)
     rooms.define_room(room="post:1", visibility="public")
-    rooms.publish_event(room="post:1", event="own", data={})
     publish(short, "cache-a")
     publish(long, "a")
+    rooms.publish_event(room="post:1", event="copied_late", data={})
+    Event.objects.filter(room="post:1").update(created_at=timezone.now() - timedelta(days=1))
 
     def left_after(seconds):
         with time_machine.travel(timezone.now() + timedelta(seconds=seconds)):

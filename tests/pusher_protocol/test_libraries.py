@@ -16,7 +16,7 @@ from tests.transports.standins import Answer, HttpStandIn
 
 PACKAGES = ROOT / "node_modules"
 START_ECHO = """async ({ key, port }) => {
-  const { resumable } = await import(`http://127.0.0.1:${port}/static/belfry/pusher.js`);
+  const { resumable } = await import("/static/belfry/pusher.js");
   window.echo = new (Echo.default ?? Echo)({
     broadcaster: "reverb", key, wsHost: "127.0.0.1", wsPort: port, wssPort: port, forceTLS: false,
     enabledTransports: ["ws", "wss"],
@@ -44,9 +44,12 @@ def test_pusher_js_with_the_node_library(app, flow):
 
 
 class Shop(HttpStandIn):
-    """This is a product on another origin, with an empty page and Laravel's route for signatures."""
+    """This is a product on another origin, with an empty page, a copy of the helper, and Laravel's signing."""
 
     def respond(self, path, headers, body):
+        if path.startswith("/static/"):
+            script = self.app.site.client().get(self.app.site.url + path)
+            return Answer(headers={"Content-Type": script.headers["Content-Type"]}, body=script.content)
         if path != "/broadcasting/auth":
             return Answer(headers={"Content-Type": "text/html"}, body=b"<title>Shop</title>")
         asked = dict(parse_qsl(body.decode()))
