@@ -23,7 +23,7 @@ class Revoked(StrEnum):
     REACTIVATED = "reactivated"  # It cancels an earlier deactivation.
     STAFF = "staff"
     SUPERUSER = "superuser"
-    PUSHER_APP = "pusher_app"  # The subject is its namespace. The detail says whether it was `deleted`.
+    PUSHER_APP = "pusher_app"  # This covers its key and secret. The detail says whether it was `deleted`.
     WEBHOOK = "webhook"
     WEBHOOK_SETTINGS = "webhook_settings"  # This covers its URL, events or secret, or that it was enabled.
 

@@ -136,7 +136,7 @@ def _repeat(revocation: Revocation) -> None:
         case Revoked.DEVICE:
             Device.objects.filter(id__in=ids).delete()
         case Revoked.PUSHER_APP:
-            pusher_apps.revoke_again(ids, deleted=revocation.detail["deleted"])
+            pusher_apps.revoke_again(ids, at=revocation.created_at, deleted=revocation.detail["deleted"])
         case Revoked.WEBHOOK:
             for webhook in Webhook.objects.filter(id__in=ids):
                 webhooks.delete_webhook(webhook=webhook)

@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Collection, Mapping
+from datetime import datetime
 from typing import Any
 
 from django.conf import settings
@@ -90,9 +91,9 @@ def delete_app(*, app_id: str) -> None:
     announce_change()
 
 
-def revoke_again(namespaces: Collection[str], *, deleted: bool) -> None:
+def revoke_again(app_ids: Collection[str], *, at: datetime, deleted: bool) -> None:
     """Takes back what a restore has brought back: a deleted app, or a secret that had been replaced."""
-    for app in App.objects.filter(namespace__in=namespaces):
+    for app in App.objects.filter(id__in=app_ids, created_at__lte=at):  # A later app only has the same id.
         if deleted:
             delete_app(app_id=app.id)
         else:
@@ -125,7 +126,7 @@ def _open_namespace(app: App) -> None:
 
 
 def _close_namespace(app: App, *, deleted: bool) -> None:
-    hooks.revoked(hooks.Revoked.PUSHER_APP, [app.namespace], {"deleted": deleted})
+    hooks.revoked(hooks.Revoked.PUSHER_APP, [app.id], {"deleted": deleted})
     retention.clear.begin(root_of(app.namespace), {"root": root_of(app.namespace)}, wait=0)
 
 

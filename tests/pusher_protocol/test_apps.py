@@ -126,6 +126,7 @@ def test_a_restore_brings_back_neither_a_deleted_app_nor_an_old_secret(settings,
     settings.MEDIA_ROOT = tmp_path
     deleted, rotated = apps.create_app(name="Deleted"), apps.create_app(name="Rotated")
     with transaction.atomic():
+        apps.change_app(app_id=deleted.id, fields={"key": "new"})
         apps.delete_app(app_id=deleted.id)
         apps.change_app(app_id=rotated.id, fields={"secret": "new"})
         since_the_backup = list(Revocation.objects.all())
