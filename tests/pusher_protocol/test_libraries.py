@@ -44,7 +44,7 @@ def test_pusher_js_with_the_node_library(app, flow):
 
 
 class Shop(HttpStandIn):
-    """This is a product on another origin, with an empty page, a copy of the helper, and Laravel's signing."""
+    """This is a product on another origin, with an empty page, the helper, and a route that signs."""
 
     def respond(self, path, headers, body):
         if path.startswith("/static/"):
