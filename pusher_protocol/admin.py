@@ -117,6 +117,9 @@ class AppAdmin(LargeTableAdmin):
     def has_remove_permission(self, request: HttpRequest) -> bool:
         return super().has_delete_permission(request)
 
+    def offers(self, action: str, row: App) -> bool:
+        return action != "enable_webhook" or bool(row.webhook and not row.webhook.enabled)
+
     def webhook_state(self, app: App) -> str:
         if app.webhook is None:
             return "No webhook"

@@ -6,7 +6,8 @@ from pusher_protocol.models import App
 
 
 def sign(app: App, text: bytes) -> str:
-    return hmac.digest(app.secret.encode(), text, "sha256").hex()
+    # `hmac.digest` would give up the GIL for each call of a batch, and then wait for the busy event loop.
+    return hmac.new(app.secret.encode(), text, "sha256").hexdigest()
 
 
 def matches(given: object, expected: str) -> bool:

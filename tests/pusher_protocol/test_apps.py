@@ -20,7 +20,7 @@ from pusher_protocol.models import App, CachedEvent, Occupant
 from pusher_protocol.services import apps, retention, triggers, webhooks
 from realtime.models import Event, Room
 from realtime.services import rooms
-from tests.operations.admin_pages import act, url
+from tests.operations.admin_pages import act, save, url
 from tests.operations.conftest import staff  # noqa: F401
 
 pytestmark = pytest.mark.django_db
@@ -170,7 +170,7 @@ def test_the_admin_makes_changes_and_deletes_an_app(staff):  # noqa: F811
     assert app.secret not in browser.get(url(App, "change", app.id)).text
     assert app.secret not in staff("view_app").get(url(App, "change", app.id)).text
 
-    browser.post(url(App, "change", app.id), form | {"key": app.key, "client_events": "on"})
+    save(browser, App, app.id, client_events="on", origin_lines="")
     changed = App.objects.get()
     assert (changed.client_events, changed.origins) == (True, [])
     assert (changed.secret, changed.namespace) == (app.secret, app.namespace)
