@@ -74,6 +74,7 @@ class User(AbstractBaseUser, PermissionsMixin):
         indexes = [
             models.Index(Upper("email"), name="user_by_email"),
             models.Index(fields=["folded_username"], name="user_by_folded_username"),
+            models.Index(fields=["timezone"], name="user_by_timezone"),
         ]
 
     def __str__(self) -> str:

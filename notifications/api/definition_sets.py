@@ -1,7 +1,6 @@
 """All types and categories in one call, for `python -m belfry_client types`."""
 
 from drf_spectacular.utils import extend_schema
-from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -43,7 +42,7 @@ class DefinitionChangeSerializer(Shape):
 
 
 class DefinitionChangesSerializer(Shape):
-    changes = serializers.ListSerializer(child=DefinitionChangeSerializer())
+    changes = DefinitionChangeSerializer(many=True)
 
 
 class DefinitionsView(ApiView):

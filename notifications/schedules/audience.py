@@ -1,6 +1,6 @@
 """Whom a schedule in each recipient's zone reaches, and which occurrence each of them got last."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from datetime import datetime, timedelta
 
 from django.db.models import OuterRef, Q, QuerySet, Subquery
@@ -46,7 +46,7 @@ def owed(schedule: Schedule, timetable: Timetable, size: int) -> tuple[dict[str,
     due = {zone: local for zone, local in latest.items() if timetable.was_waiting(local, zone)}
     since = max(schedule.created_at, schedule.checked_at - _COMMIT_DELAY)
     changes = ZoneChange.objects.filter(created_at__gt=since)
-    wanted = Q(timezone__in=among(due))
+    wanted = Q(timezone__in=due)  # Given the values themselves, the database chooses the index of zones.
     if has_changes := bool(latest) and changes.exists():
         wanted |= Q(id__in=changes.values("user"))
     elif not due:
@@ -83,7 +83,7 @@ def _listed(schedule: Schedule) -> QuerySet[ScheduleRecipient]:
     return schedule.recipients.filter(left_out=False)
 
 
-def _addresses(schedule: Schedule) -> Mapping[str, str]:
+def _addresses(schedule: Schedule) -> dict[str, str]:
     """Returns the zone of each recipient that is an address."""
-    rows = _listed(schedule).filter(address__isnull=False).values_list("recipient_id", "address")
-    return {recipient_id: address.get("timezone", "UTC") for recipient_id, address in rows}
+    rows = _listed(schedule).filter(address__isnull=False)
+    return dict(rows.values_list("recipient_id", "address__timezone"))
