@@ -12,6 +12,7 @@ export function isInSight(part, scroller) {
   if (document.hidden || top >= bottom || left >= right || !part.checkVisibility({ checkOpacity: true })) return false;
   const root = /** @type {ShadowRoot} */ (part.getRootNode());
   const hit = root.elementFromPoint((left + right) / 2, (top + bottom) / 2);
+  if (hit?.closest(".viewer")) return false;
   // A card is the host's child, and the menu and the jump button lie over the rows.
   return hit !== root.host && (root.contains(hit) || root.host.contains(hit));
 }
