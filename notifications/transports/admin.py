@@ -11,6 +11,7 @@ from django.urls import reverse
 
 from accounts.models import Scope
 from core.admin import LargeTableAdmin, ReadOnlyAdmin
+from core.background.isolation import isolating
 from core.errors import Forbidden, Problem
 from core.http import repeated_forms
 from core.text.jsontext import dumps, loads
@@ -153,16 +154,20 @@ class WebhookCallAdmin(ReadOnlyAdmin):
         needed = "pusher_protocol.change_app" if is_foreign else _permission_to_read(call.event)
         if needed and not request.user.has_perm(needed):
             context["needed"] = needed
-        elif payload := sending.payloads_of([call])[call.id]:
-            if (
-                scope_of(call.event) == Scope.REPORTS
-                and (payload["data"]["author"] or {}).get("id") == request.user.pk
-            ):
-                raise PermissionDenied  # Staff never see the reports that are about themselves.
-            shown = call.ref if is_foreign else loads(dumps(payload))
-            context["payload"] = json.dumps(shown, indent=2, ensure_ascii=False)
-            if needed:
-                self.log_private_read(request, [call])
+        else:
+            [payload] = isolating(lambda calls: [*sending.payloads_of(calls).values()], [call])
+            if isinstance(payload, Exception):
+                context["fault"] = type(payload).__name__
+            elif payload:
+                if (
+                    scope_of(call.event) == Scope.REPORTS
+                    and (payload["data"]["author"] or {}).get("id") == request.user.pk
+                ):
+                    raise PermissionDenied  # Staff never see the reports that are about themselves.
+                shown = call.ref if is_foreign else loads(dumps(payload))
+                context.update(payload=json.dumps(shown, indent=2, ensure_ascii=False), is_foreign=is_foreign)
+                if needed:
+                    self.log_private_read(request, [call])
         return super().render_change_form(request, context, *args, **kwargs)
 
     @admin.action(description="Replay", permissions=["operate"])

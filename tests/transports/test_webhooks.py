@@ -12,6 +12,7 @@ from notifications.transports import retention
 from notifications.transports.models import Webhook, WebhookCall
 from realtime.services import presence
 from tests.harness.fixtures.cast import client_with
+from tests.operations.admin_pages import save
 from tests.transports.records import send
 
 
@@ -256,7 +257,7 @@ def test_admin_adds_rotates_and_deletes(receiver, admin_client, deliver):
     webhook = Webhook.objects.get()
     assert webhook.secret in page.content.decode()
     assert webhook.secret not in admin_client.get(f"{base}{webhook.id}/change/").content.decode()
-    admin_client.post(f"{base}{webhook.id}/change/", {"url": receiver.url, "events": ["user.online"]})
+    save(admin_client, Webhook, webhook.id, events=["user.online"], enabled=[])
     assert Webhook.objects.values_list("events", "enabled").get() == (["user.online"], False)
     chosen = {"_selected_action": webhook.id, "confirmed": "1"}
     page = admin_client.post(base, {"action": "rotate_secret", **chosen})
