@@ -151,6 +151,8 @@ def _fill_chunk(sends: Sequence[Send], claimed: list[int]) -> tuple[list[Part], 
 
 def _next_part(send: Send) -> int:
     """The first chunk's worth is committed in small parts, so that sockets are written to meanwhile."""
+    if send.by_zone:  # An occurrence is dozens of these, and nobody counts its milliseconds.
+        return settings.BELFRY_CHUNK_SIZE
     if not send.processed:
         return settings.BELFRY_FIRST_PART_SIZE
     if (left := settings.BELFRY_CHUNK_SIZE - send.processed) > 0:
