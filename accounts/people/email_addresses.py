@@ -1,5 +1,6 @@
 """Email addresses as mail servers take them: in ASCII."""
 
+from contextlib import suppress
 from email.utils import formataddr, parseaddr
 
 import idna
@@ -22,6 +23,14 @@ def ascii_domain(domain: str) -> str:
         if older.decode("idna") != idna.uts46_remap(domain):
             raise
         return older.decode()
+
+
+def canonical(mailbox: str) -> str:
+    """Gives one spelling to `Ada <ADA@Bücher.example>` and `ada@xn--bcher-kva.example`."""
+    local, at, domain = (parseaddr(mailbox)[1] if "<" in mailbox else mailbox.strip()).rpartition("@")
+    with suppress(ValueError):
+        domain = ascii_domain(domain)
+    return f"{local}{at}{domain}".lower()
 
 
 def with_ascii_domain(mailbox: str) -> str:

@@ -6,6 +6,7 @@ from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
 from django.db import models
 
 from accounts.models import User
+from accounts.people.email_addresses import canonical
 from core.ids import MAX_ID_LENGTH
 from notifications.models.sends import Send
 
@@ -15,7 +16,7 @@ ADDRESS_PREFIX = "email/"  # No user's id has a slash.
 
 def id_for_address(address: str) -> str:
     """Returns what stands for an address wherever a user's id would: in lists, queues and deliveries."""
-    return ADDRESS_PREFIX + hashlib.sha256(address.lower().encode()).hexdigest()[:32]
+    return ADDRESS_PREFIX + hashlib.sha256(canonical(address).encode()).hexdigest()[:32]
 
 
 def is_address(recipient_id: str) -> bool:

@@ -15,6 +15,7 @@ from core.background.isolation import isolating
 from core.errors import Forbidden, Problem
 from core.http import repeated_forms
 from core.text.jsontext import dumps, loads
+from notifications.models.emails import id_for_address
 from notifications.transports import devices, suppressions
 from notifications.transports.models import (
     Alert,
@@ -242,6 +243,12 @@ class SuppressionAdmin(LargeTableAdmin):
 
     def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
         return ["address", "created_at"] if obj else ["created_at"]
+
+    def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> tuple[Any, bool]:
+        """A whole address also finds the hash that an erasure has left of it."""
+        if (erased := queryset.filter(address=id_for_address(search_term))).exists():
+            return erased, False
+        return super().get_search_results(request, queryset, search_term)
 
     def delete_model(self, request: HttpRequest, obj: Suppression) -> None:
         suppressions.lift(address=obj.address)

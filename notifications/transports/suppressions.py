@@ -1,25 +1,27 @@
-"""Keeps the list of addresses that get no email. It is apart from the users, so no change to one lifts it."""
+"""Keeps the list of addresses that get no email. It is apart from the users, so no change to one lifts it.
+
+The row of an erased user's address has `id_for_address` in place of the address, and works as before.
+"""
 
 from collections.abc import Iterable, Sequence
-from contextlib import suppress as ignoring
 from datetime import datetime, timedelta
-from email.utils import parseaddr
 from typing import NamedTuple
 
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
-from django.db.models import Value
+from django.db.models import QuerySet, Value
 from django.db.models.functions import Upper
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
 from accounts.models import User
-from accounts.people.email_addresses import ascii_domain
+from accounts.people.email_addresses import canonical
 from core.db.batches import delete_in_batches
 from core.db.sql import among
 from core.db.transactions import atomic
 from core.errors import Invalid, NotFound
 from core.text.jsontext import Json
+from notifications.models.emails import id_for_address
 from notifications.transports.models import Reinstatement, Suppression
 
 Reason = Suppression.Reason
@@ -36,14 +38,6 @@ class Finding(NamedTuple):
     at: datetime
 
 
-def canonical(mailbox: str) -> str:
-    """Gives one spelling to `Ada <ADA@Bücher.example>` and `ada@xn--bcher-kva.example`."""
-    local, at, domain = (parseaddr(mailbox)[1] if "<" in mailbox else mailbox.strip()).rpartition("@")
-    with ignoring(ValueError):
-        domain = ascii_domain(domain)
-    return f"{local}{at}{domain}".lower()
-
-
 def clean(address: str) -> str:
     try:
         validate_email(cleaned := canonical(address))
@@ -54,11 +48,21 @@ def clean(address: str) -> str:
 
 def among_addresses(mailboxes: Iterable[str]) -> dict[str, Suppression]:
     """Returns the suppressions of those that have one, under the spelling that was given."""
-    spelt = {mailbox: canonical(mailbox) for mailbox in mailboxes if mailbox}
-    if not spelt:
+    keys = {mailbox: _keys_of(mailbox) for mailbox in mailboxes if mailbox}
+    if not keys:
         return {}
-    found = {row.address: row for row in Suppression.objects.filter(address__in=among({*spelt.values()}))}
-    return {mailbox: found[address] for mailbox, address in spelt.items() if address in found}
+    stored = Suppression.objects.filter(address__in=among({key for pair in keys.values() for key in pair}))
+    rows = {row.address: row for row in stored}
+    return {
+        mailbox: Suppression(address, row.reason, row.created_at)
+        for mailbox, (address, hashed) in keys.items()
+        if (row := rows.get(address) or rows.get(hashed))
+    }
+
+
+def listed() -> QuerySet[Suppression]:
+    """Leaves out the addresses of erased users, which are known only to someone who names them."""
+    return Suppression.objects.filter(address__contains="@")
 
 
 def stops_all_mail(address: str) -> bool:
@@ -74,14 +78,15 @@ def suppression_of(address: str) -> Suppression:
 @atomic
 def suppress(*, address: str, reason: str = Reason.MANUAL) -> tuple[Suppression, bool]:
     """Also returns whether it is new."""
-    return Suppression.objects.update_or_create(address=clean(address), defaults={"reason": reason})
+    address = clean(address)
+    row, is_new = Suppression.objects.update_or_create(address=_key_of(address), defaults={"reason": reason})
+    return Suppression(address, row.reason, row.created_at), is_new
 
 
 @atomic
 def lift(*, address: str) -> None:
-    suppression = suppression_of(address)
-    reinstate(suppression.address, timezone.now())
-    suppression.delete()
+    reinstate(suppression_of(address).address, timezone.now())
+    Suppression.objects.filter(address__in=_keys_of(address)).delete()
 
 
 @atomic
@@ -92,13 +97,13 @@ def learn(findings: Sequence[Finding]) -> None:
             address = clean(finding.address)
         except Invalid:
             continue
-        rows = Suppression.objects.filter(address=address)
+        rows = Suppression.objects.filter(address=(key := _key_of(address)))
         if finding.reason is None:
             reinstate(address, finding.at)
             rows.filter(created_at__lte=finding.at).exclude(reason=Reason.MANUAL).delete()
         elif not is_reinstated(address, since=finding.at):
             found = {"reason": finding.reason, "created_at": finding.at}
-            Suppression.objects.bulk_create([Suppression(address, **found)], ignore_conflicts=True)
+            Suppression.objects.bulk_create([Suppression(key, **found)], ignore_conflicts=True)
             rows.filter(reason__in=Reason.values[: Reason.values.index(finding.reason)]).update(**found)
             rows.filter(reason=finding.reason, created_at__lt=finding.at).update(**found)
 
@@ -123,15 +128,28 @@ def export(user: User) -> list[Json]:
 
 @atomic
 def erase(user: User) -> None:
-    """The suppression stays if another account has the address. Otherwise no late report brings it back."""
+    """Keeps only a hash of the address, unless another account has it. No late report brings it back."""
     sharing = User.objects.alias(folded=Upper("email")).filter(folded=Upper(Value(user.email)))
     if user.email and not sharing.exclude(id=user.id).exists():
-        reinstate(address := canonical(user.email), timezone.now())
-        Suppression.objects.filter(address=address).delete()
+        address, hashed = _keys_of(user.email)
+        reinstate(address, timezone.now())
+        for row in Suppression.objects.filter(address=address):
+            Suppression(hashed, row.reason, row.created_at).save()
+            row.delete()
 
 
 def prune() -> None:
     delete_in_batches(Reinstatement.objects.filter(at__lt=timezone.now() - _LATEST_REPORT))
+
+
+def _keys_of(mailbox: str) -> tuple[str, str]:
+    return (address := canonical(mailbox)), id_for_address(address)
+
+
+def _key_of(address: str) -> str:
+    """Returns the key of the address's row, or of the row that it would get."""
+    stored = Suppression.objects.filter(address__in=_keys_of(address)).values_list("address", flat=True)
+    return address if address in stored or not stored else stored[0]
 
 
 def _digest(address: str) -> str:

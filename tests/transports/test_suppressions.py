@@ -3,9 +3,13 @@
 import pytest
 from django.core import mail as outbox
 from django.urls import reverse
+from django.utils import timezone
 
 from accounts.personal_data.privacy import erase_user
 from accounts.services import upsert_user
+from notifications.models.emails import id_for_address
+from notifications.tasks import drain
+from notifications.transports import suppressions
 from notifications.transports.models import Suppression
 from tests.harness.exports import export_of
 from tests.operations.admin_pages import url
@@ -25,6 +29,10 @@ def test_an_address_has_one_spelling(key_client):
     assert key_client.put(MEMBER, {"reason": "whim"}).status_code == 400
     assert key_client.put(f"{API}/suppressions/{'a' * 400}@example.com", {}).status_code == 400
     assert key_client.delete(MEMBER).status_code == 404
+
+
+def test_a_recipient_has_one_spelling_too():
+    assert id_for_address("Ada@Bücher.example") == id_for_address("ada@xn--bcher-kva.example")
 
 
 def test_the_list_has_pages(key_client):
@@ -84,16 +92,40 @@ def test_a_password_reset_counts_as_required(key_client, client, member, setting
     assert (answer.url, len(outbox.outbox)) == (reverse("password-reset-sent"), count)
 
 
-def test_it_is_exported_and_goes_with_the_last_account_that_has_the_address(key_client, member, outsider):
-    key_client.put(MEMBER, {})
+def test_it_is_exported_and_outlives_the_last_account_as_a_hash(key_client, member, outsider, mail, deliver):
+    key_client.put(MEMBER, {"reason": "complained"})
     twin, _ = upsert_user(user_id="outsider", fields={"email": "MEMBER@example.com"})
     [exported] = export_of(member)["push_email_and_webhooks"]["suppressions"]
     assert exported["address"] == "member@example.com"
 
     erase_user(user=member)
-    assert Suppression.objects.exists()
+    assert Suppression.objects.get().address == "member@example.com"
     erase_user(user=twin)
+    guest = {"type": "system", "message": "Come back", "recipients": [{"email": "Member@example.com"}]}
+    key_client.post(f"{API}/notifications", guest)
+    drain()
+    deliver(after=200)
+
+    assert (deliveries("email"), mail.received) == ([("skipped", "suppressed", 0)], [])
+    assert key_client.get(f"{API}/suppressions").json()["results"] == []
+    assert key_client.get(MEMBER).json()["reason"] == "complained"
+    suppressions.learn([suppressions.Finding("member@example.com", "bounced", timezone.now())])
+    assert key_client.get(MEMBER).json()["reason"] == "bounced"
+    assert key_client.put(MEMBER, {}).json()["address"] == "member@example.com"
+    assert "member" not in Suppression.objects.get().address
+    assert key_client.delete(MEMBER).status_code == 204
     assert not Suppression.objects.exists()
+
+
+def test_an_admin_finds_and_lifts_that_of_an_erased_user(staff, key_client, member):  # noqa: F811
+    key_client.put(MEMBER, {})
+    erase_user(user=member)
+    browser = staff()
+
+    [found] = browser.get(url(Suppression), {"q": "Member@example.com"}).context["cl"].result_list
+    browser.post(url(Suppression, "delete", found.pk), {"post": "yes"})
+
+    assert key_client.get(MEMBER).status_code == 404
 
 
 def test_an_admin_adds_and_lifts_one(staff, key_client):  # noqa: F811

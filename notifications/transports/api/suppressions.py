@@ -34,7 +34,7 @@ class SuppressionsView(ApiView):
     def get(self, request: Request) -> Response:
         query = paging.PageQuery.parse(request.query_params)
         rows, cursor = paging.page(
-            Suppression.objects.all(), order=["address"], limit=query["limit"], cursor=query.get("cursor")
+            suppressions.listed(), order=["address"], limit=query["limit"], cursor=query.get("cursor")
         )
         results = [suppressions.describe(row) for row in rows]
         return Response({"results": results, "next": paging.next_url(request, cursor)})

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from accounts.people.email_addresses import canonical
 from notifications.transports import suppressions
 from notifications.transports.base import Notice
 from notifications.transports.channels.bundles import Bundle
@@ -15,13 +16,13 @@ def without_suppressed(bundles: Sequence[Bundle], notices: Sequence[Notice]) -> 
     )
 
     def cleared(notice: Notice, recipient: str) -> Notice:
-        named = {suppressions.canonical(recipient)}
+        named = {canonical(recipient)}
         cc: list[str] = []
         bcc: list[str] = []
         for kept, copies in ((cc, notice.envelope.cc), (bcc, notice.envelope.bcc)):
             for copy in copies:
                 is_stopped = copy in listed and listed[copy].stops(required=notice.required)
-                if not is_stopped and (address := suppressions.canonical(copy)) not in named:
+                if not is_stopped and (address := canonical(copy)) not in named:
                     named.add(address)
                     kept.append(copy)
         return replace(notice, envelope=replace(notice.envelope, cc=cc, bcc=bcc))

@@ -9,11 +9,11 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
+from accounts.people.email_addresses import canonical
 from core.db.batches import delete_in_batches
 from core.db.sql import among
 from core.db.transactions import atomic
 from notifications.models import Delivery, DeliveryState
-from notifications.transports import suppressions
 from notifications.transports.base import Accepted
 from notifications.transports.channels.base import DeviceChannel
 from notifications.transports.channels.bundles import Bundle
@@ -40,7 +40,7 @@ class Report(NamedTuple):
 
 def key_of(transport: str, message_id: str, address: str = "") -> str:
     """An email's copies share its id, so its key includes the address."""
-    parts = (transport, message_id, suppressions.canonical(address))
+    parts = (transport, message_id, canonical(address))
     return salted_hmac("transports.receipt", "\n".join(parts), algorithm="sha256").hexdigest()
 
 
