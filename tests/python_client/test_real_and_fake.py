@@ -340,6 +340,21 @@ def test_only_a_room_with_a_parent_hands_its_sends_up(belfry):
     assert belfry.notify(type="like", room=task, outlives_access=True)
 
 
+def test_missing_data_is_named(belfry, ada):
+    html = "{{ data.kode | upcase }} {{ data.plan | default: 1 }} {% if data.vip %}{{ data.vip }}{% endif %}"
+    email = {"subject": "{{ data.ids.size }} {{ data.code }}", "html": html}
+    belfry.types.put(key := unique("order"), template="{data.ids.0} {data.order.name}", email=email)
+    send = {"type": key, "recipients": [ada], "data": {"code": 0, "ids": [7]}}
+
+    answers = [
+        belfry.types.preview(key, **send),
+        belfry.notifications.send(**send, dry_run=True),
+        belfry.sends.get(belfry.notifications.send(**send).id),
+    ]
+
+    assert [answer.missing for answer in answers] == [["data.kode", "data.order.name"]] * 3
+
+
 def test_suppressions_come_and_go(belfry):
     address = f"{unique('gone')}+tag@example.org"
 

@@ -3,11 +3,12 @@
 import json
 import re
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
 from accounts.services import upsert_user
-from notifications import services
+from notifications import email_templates, services
 from notifications.models import NotificationType, Send
 from notifications.tasks import drain
 from scripts.environment import ROOT
@@ -178,6 +179,26 @@ def test_a_link_that_no_site_is_known_for_is_left_empty_and_the_dry_run_says_so(
     assert "/orders/7. Set BELFRY_LINK_BASE_URL" in warning
     assert '<a href="">Order</a>' in mail.received[0].html
     assert mail.received[0].text.splitlines()[0] == "Order"
+
+
+def test_what_a_send_lacked_is_not_changed_by_editing_its_type(ada, key_client):
+    define("{{ data.kode }}")
+    send_id = send(ada, type="order", data={"code": 1})
+    define("{{ data.code }} {{ data.total }}")
+
+    assert key_client.get(f"{API}/sends/{send_id}").json()["missing"] == ["data.kode"]
+
+
+def test_missing_tries_one_reader_of_each_kind(ada, key_client, monkeypatch):
+    define("{{ user.data.plan }}")
+    for number in range(9):
+        upsert_user(user_id=f"u{number}", fields={"data": {"plan": number} if number != 4 else {}})
+    body = {"type": "order", "recipients": [f"u{number}" for number in range(9)]}
+    send_id = key_client.post(f"{API}/notifications", body).json()["id"]
+    monkeypatch.setattr(email_templates, "missing", spy := Mock(wraps=email_templates.missing))
+
+    assert key_client.get(f"{API}/sends/{send_id}").json()["missing"] == ["user.data.plan"]
+    assert len(spy.call_args.args[0]) == 2
 
 
 def test_data_that_was_taken_back_is_not_missing(ada, key_client):

@@ -3,13 +3,14 @@
 It tries the templates when it is asked. So sending pays nothing, and it can answer before an email is due.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from django.utils import timezone, translation
 
 from accounts.models import User
+from core.text.jsontext import Json
 from core.text.languages import language_for
-from notifications import catalog, email_templates, wording
+from notifications import catalog, email_templates, revisions, wording
 from notifications.engine.drafts import Draft
 from notifications.models import AddressRecipient, Content, Notification, Send
 from notifications.selectors.addresses import addresses_among
@@ -49,23 +50,39 @@ def in_draft(draft: Draft, content: Content, recipient_ids: Sequence[str]) -> li
 
 def for_readers(content: Content, readers: Sequence[User], *, locale: str = "") -> list[str]:
     """Without readers it takes a made-up one, who has this locale."""
-    declared = catalog.types_for([content.type])[content.type]
+    declared = _type_of(content)
     sample = Notification(content=content, actor_id=content.actor_id)
     writer = NoticeWriter([sample])
-    names, emails = set[str](), []
+    names, emails = set[str](), {}
     for reader in readers or [made_up_reader(locale)]:
         translated = declared.in_language(reader.locale)
         names |= wording.missing(content, translated)
         if translated.email:
             with translation.override(language_for(reader.locale)):
-                emails.append((translated.email, writer.template_values(sample, reader)))
-    names |= email_templates.missing(emails)
+                values = writer.template_values(sample, reader)
+            # A send is polled, so one reader stands for all who have the same language and fields.
+            emails[reader.locale, frozenset(_filled(values["user"]))] = translated.email, values
+    names |= email_templates.missing(emails.values())
     return sorted(name for name in names if readers or not name.startswith(_UNKNOWN_OF_NOBODY))
+
+
+def _filled(fields: Json, path: str = "") -> Iterator[str]:
+    for name, value in fields.items():
+        if isinstance(value, dict):
+            yield from _filled(value, f"{path}{name}.")
+        elif value is not None:
+            yield path + name
+
+
+def _type_of(content: Content) -> catalog.Type:
+    """Mending a template does not mend what was sent under it."""
+    [declared] = revisions.types_at([(content.type, content.revision)]).values()
+    return declared
 
 
 def _may_lack(content: Content) -> bool:
     """Spares most sends the look at their readers."""
-    declared = catalog.types_for([content.type])[content.type]
+    declared = _type_of(content)
     return bool(declared.email or declared.translations or wording.missing(content, declared))
 
 

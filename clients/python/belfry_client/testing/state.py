@@ -14,7 +14,7 @@ from urllib.parse import urlsplit
 
 from belfry_client.base import Json
 from belfry_client.errors import BelfryError
-from belfry_client.testing import emails, push_data, schedules
+from belfry_client.testing import emails, missing, push_data, schedules
 from belfry_client.testing.messages import Messages
 
 BUILT_IN_TYPES = frozenset(
@@ -45,6 +45,7 @@ def _found(kept: dict[str, Json], name: str, code: str = "not_found") -> Json:
 class State:
     def __init__(self, link_schemes: Collection[str]) -> None:
         self.sends: dict[str, Json] = {}
+        self._missing: dict[str, list[str]] = {}  # by send
         self._schemes = {"", "http", "https", *link_schemes}
         self._users: dict[str, Json] = {}
         self._types: dict[str, Json] = {key: {"key": key, "built_in": True} for key in BUILT_IN_TYPES}
@@ -136,6 +137,9 @@ class State:
     def types_get(self, user: User, name: str, /) -> Json:
         found = _found(self._types, name)
         return {"listed": True, "digest": not found.get("email"), **found, "revision": self._revisions[name]}
+
+    def types_preview(self, user: User, name: str, /, **send: Any) -> Json:
+        return {"missing": missing.names(send, _found(self._types, name, "unknown_type"))}
 
     def types_delete(self, user: User, name: str, /) -> Json:
         if not self.types_get(user, name)["built_in"]:
@@ -370,7 +374,9 @@ class State:
 
     def notifications_send(self, user: User, /, **send: Any) -> Json:
         self._check(send, "")
-        return {"_status": 200} if send.get("dry_run") else {"id": self._keep(send)}
+        if send.get("dry_run"):
+            return {"_status": 200, "missing": missing.names(send, self._types[send["type"]])}
+        return {"id": self._keep(send)}
 
     def notifications_send_many(self, user: User, /, sends: list[Json]) -> Json:
         for number, send in enumerate(sends):
@@ -389,7 +395,8 @@ class State:
         return {}
 
     def sends_get(self, user: User, send_id: str, /) -> Json:
-        return {"id": send_id, "type": _found(self.sends, send_id)["type"], "status": "done"}
+        send = _found(self.sends, send_id)
+        return {"id": send_id, "type": send["type"], "status": "done", "missing": self._missing[send_id]}
 
     def _require_same(self, chat: Json, fields: Json) -> None:
         differing = [
@@ -410,6 +417,7 @@ class State:
             if isinstance(recipient, dict) and "id" in recipient:
                 self.users_put(None, str(recipient["id"]), **recipient | {"id": str(recipient["id"])})
         self.sends[send_id := str(uuid.uuid4())] = send
+        self._missing[send_id] = missing.names(send, self._types[send["type"]])
         return send_id
 
     def _check(self, send: Json, path: str) -> None:
