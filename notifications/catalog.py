@@ -25,6 +25,8 @@ SAID_ONCE = frozenset({"like", FOLLOW, "group_join"})
 
 _IN_APP = frozenset({Channel.IN_APP.value})
 
+_SENDERS = ("from", "reply_to")
+
 
 @dataclass(frozen=True)
 class Type:
@@ -85,9 +87,29 @@ class Type:
             if isinstance(given, dict) and "grouped_template" in given:
                 words["grouped_in"] = tag
         if "email" in words and self.email:  # A translation keeps the sender, unless it names its own.
-            senders = {name: self.email[name] for name in ("from", "reply_to") if name in self.email}
-            words["email"] = senders | words["email"]
+            words["email"] = _senders(self.email) | words["email"]
         return replace(self, **words) if words else self
+
+    def with_senders_of(self, today: "Type") -> "Type":
+        """A sender is no wording. Correcting one that the provider refuses must free the mail that waits."""
+        if not (self.email and today.email):
+            return self
+        translations = {
+            tag: given | {"email": _from(given["email"], today.in_language(tag).email or {})}
+            if isinstance(given, dict) and given.get("email")
+            else given
+            for tag, given in self.translations.items()
+        }
+        return replace(self, email=_from(self.email, today.email), translations=translations)
+
+
+def _senders(email: Mapping[str, str]) -> dict[str, str]:
+    return {name: email[name] for name in _SENDERS if name in email}
+
+
+def _from(email: Mapping[str, str], other: Mapping[str, str]) -> dict[str, str]:
+    """Returns the email with the other one's sender and Reply-To."""
+    return {name: part for name, part in email.items() if name not in _SENDERS} | _senders(other)
 
 
 BUILT_IN = {

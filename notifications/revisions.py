@@ -45,7 +45,9 @@ def types_at(
         if number == now.revision:
             return now
         then = catalog.without_row(key) if number == 0 and now.built_in else kept.get((key, number))
-        return replace(now, **{name: getattr(then, name) for name in _WORDING}) if then else now
+        if then is None:
+            return now
+        return replace(now, **{name: getattr(then, name) for name in _WORDING}).with_senders_of(now)
 
     return {revision: type_at(*revision) for revision in wanted}
 

@@ -124,7 +124,8 @@ def fingerprint(content: Content, dedupe_key: str) -> UUID:
     words = "" if content.type in catalog.SAID_ONCE else _words(content)
     about = content.type, content.actor_id, content.entity_type, content.entity_id, words
     enclosures = str(content.enclosures or "")
-    return _digest(*about, **apart, cancel_key=content.cancel_key, enclosures=enclosures)
+    expires = "yes" if content.expires_at else ""  # It must not take away one that was sent to stay.
+    return _digest(*about, **apart, cancel_key=content.cancel_key, enclosures=enclosures, expires=expires)
 
 
 def says_the_same(first: Content, second: Content) -> bool:

@@ -256,6 +256,37 @@ def test_the_sender_is_the_sends_the_types_the_tenants_or_the_settings(
     assert senders(tenant="acme", email=given) == tuple(given.values())
 
 
+@pytest.mark.parametrize("locale", ["en", "de"])
+def test_a_corrected_sender_applies_to_mail_that_waits(post, work, mail, locale):
+    def define(**email):
+        translations = {"de": {"email": EMAIL | email}}
+        services.define_type(key="news", template="News", email=EMAIL | email, translations=translations)
+
+    define(**{"from": "wrong@example.org", "reply_to": "gone@example.org"})
+    post(GUEST | {"locale": locale}, type="news")
+    define(**{"from": "right@example.org", "subject": "Newer"})
+
+    work()
+
+    [message] = mail.received
+    assert (message["From"], message["Reply-To"], message["Subject"]) == (
+        "right@example.org",
+        None,
+        "Code 1234",
+    )
+
+
+def test_a_send_that_expires_does_not_take_away_a_lasting_one_with_its_words(post, work, member, clock):
+    lasting = post(member.id, type="plain")
+    post(member.id, type="plain", expires_at=(timezone.now() + timedelta(seconds=60)).isoformat())
+    work()
+
+    clock.shift(timedelta(seconds=61))
+    expiries.sweep()
+
+    assert [str(row.content_id) for row in Notification.objects.all()] == [lasting]
+
+
 def test_a_line_with_only_a_dot_does_not_end_the_email(post, work, mail):
     services.define_type(
         key="code", template="A code", required=True, email=EMAIL | {"text": "{{ data.code }}"}
