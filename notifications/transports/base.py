@@ -85,6 +85,7 @@ class Accepted:
     address: str = ""  # It is an email's recipient, whose copies have the same id.
     ask_after: float = 0  # The provider makes no callback, and is asked after so many seconds.
     dead_copies: Sequence[str] = ()  # The mail server does not know these addresses in cc and bcc.
+    reason: str = ""  # It says what did not go with the message, and becomes the delivery's.
 
 
 @dataclass(frozen=True)
@@ -132,6 +133,7 @@ class Envelope:
     reply_to: str = ""
     cc: Sequence[str] = ()
     bcc: Sequence[str] = ()
+    waits_for_copies: bool = False  # If the mail server defers a copy, nobody gets the email yet.
     headers: Mapping[str, str] = field(default_factory=dict)
     attachments: Sequence[Attachment] = ()
     thread: str = ""  # It is the same for all the emails about one entity.

@@ -65,6 +65,9 @@ EXPLANATIONS: dict[str, Explanation] = {
     "removed": Explanation("What it is about had been removed."),
     "left_chat": Explanation("They had left the chat."),
     "summary": Explanation("It is part of a summary of several notifications."),
+    "copy_refused": Explanation(
+        "They got it, but the mail server refused an address in cc or bcc.", "The mail server's log names it."
+    ),
     "digest": Explanation("It waits for their digest.", _IN_SETTINGS),
     "unsubscribed": Explanation("They had unsubscribed from all email.", _IN_SETTINGS),
     "suppressed": Explanation(

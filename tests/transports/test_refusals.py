@@ -121,7 +121,30 @@ def test_dead_copy_is_suppressed_and_the_others_get_it(picky, code):
 
     assert picky.received[0].recipients == ["member@example.com", "files@example.org"]
     assert [row.address for row in Suppression.objects.all()] == ["gone@example.org"]
-    assert deliveries("email") == [("sent", "", 1)]
+    assert deliveries("email") == [("sent", "copy_refused", 1)]
+
+
+def test_an_email_waits_for_a_deferred_copy(picky, code, deliver):
+    picky.at_recipient["boss@example.org"] = "450 4.7.1 Greylisted"
+    code(email={"cc": ["boss@example.org"]})
+    picky.at_recipient.clear()
+
+    deliver(after=10)
+
+    assert [message.recipients for message in picky.received] == [["member@example.com", "boss@example.org"]]
+    assert deliveries("email") == [("sent", "", 2)]
+
+
+@pytest.mark.parametrize(("fields", "attempts"), [({}, 5), ({"expires_at": "2999-01-01T00:00:00Z"}, 1)])
+def test_a_copy_that_stays_deferred_does_not_cost_the_email(picky, code, deliver, fields, attempts):
+    picky.at_recipient["boss@example.org"] = "450 4.7.1 Greylisted"
+
+    code(email={"cc": ["boss@example.org"]}, **fields)
+    for _ in range(4):
+        deliver(after=HOUR)
+
+    assert [message.recipients for message in picky.received] == [["member@example.com"]]
+    assert deliveries("email") == [("sent", "copy_refused", attempts)]
 
 
 @pytest.mark.parametrize(

@@ -170,6 +170,17 @@ def flooded(stage):
         stage.send(dedupe_key=str(number))
 
 
+def refusing_a_copy(stage):
+    accept = stage.mail.handle_RCPT
+
+    async def handle_RCPT(server, session, envelope, address, options):
+        return await accept(server, session, envelope, address, options) if address == ADDRESS else "552 Full"
+
+    stage.mail.handle_RCPT = handle_RCPT
+    stage.define(email={"subject": "Shipped", "html": "<p>Shipped</p>"})
+    stage.send(email={"cc": ["boss@example.org"]})
+
+
 def unwritable(stage):
     stage.define(email={"subject": "Order", "html": "{{ 1 | divided_by: data.count }}"})
     stage.send(data={"count": 0})
@@ -260,6 +271,7 @@ STORIES = {
     "not_configured": ("push", with_setting("BELFRY_TRANSPORTS", [])),
     "outbound_off": ("email", with_setting("BELFRY_OUTBOUND", False)),
     "template_error": ("email", unwritable),
+    "copy_refused": ("email", refusing_a_copy),
     "smtp_550": ("email", before(lambda stage: stage.mail.answer(550))),
 }
 for code in sorted(FROM_PROVIDERS - {"smtp_"}):

@@ -4,12 +4,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from uuid import UUID
 
+from django.conf import settings
+
 from core.db.sql import among
 from notifications import models
 from notifications.transports.base import Attachment, Envelope, Notice, topic_for
 from notifications.transports.channels.bundles import Bundle
 
 _MAX_LOADED_BYTES = 30 * 1024 * 1024  # One claim holds no more attachments than this in memory.
+_ATTEMPTS_FOR_COPIES = 4  # By default they take about six minutes, which outlasts most greylisting.
 
 
 def beyond_memory(bundles: Sequence[Bundle]) -> list[Bundle]:
@@ -39,6 +42,7 @@ def add(
     stored = models.Envelope.objects.filter(id__in=among(send_ids, "uuid")) if send_ids else ()
     of_sends: Mapping[UUID | None, Envelope] = {row.id: _from_row(row) for row in (*stored, *unsaved)}
     tenants = models.Tenant.objects.in_bulk({notice.tenant_id for notice in notices} - {None})
+    patience = min(_ATTEMPTS_FOR_COPIES, settings.BELFRY_ALERT_ATTEMPTS - 1)
 
     def envelope(bundle: Bundle, source: Notice, notice: Notice) -> Envelope:
         tenant = tenants.get(notice.tenant_id) or models.Tenant(email_from="", email_reply_to="")
@@ -49,6 +53,7 @@ def add(
             given,
             sender=given.sender or usual.sender or tenant.email_from,
             reply_to=given.reply_to or usual.reply_to or tenant.email_reply_to,
+            waits_for_copies=usual.waits_for_copies and bundle.alerts[0].attempts < patience,
             thread=_thread(bundle),
         )
 

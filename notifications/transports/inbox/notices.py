@@ -79,7 +79,9 @@ class NoticeWriter:
         absolute = partial(destinations.for_alert, reader=user, tenant=tenant)
         return replace(
             notice,
-            envelope=Envelope(email.get("from", ""), email.get("reply_to", "")),
+            envelope=Envelope(
+                email.get("from", ""), email.get("reply_to", ""), waits_for_copies=not content.expires_at
+            ),
             template=partial(email_templates.render, email, values, absolute),
         )
 

@@ -13,7 +13,14 @@ from core.db.sql import among
 from core.db.transactions import OUTAGES, atomic
 from notifications.models import Delivery, DeliveryState
 from notifications.models.emails import is_address
-from notifications.transports.base import AccountFault, DropDevice, Retry, TransportError, UnclearRefusal
+from notifications.transports.base import (
+    Accepted,
+    AccountFault,
+    DropDevice,
+    Retry,
+    TransportError,
+    UnclearRefusal,
+)
 from notifications.transports.channels.bundles import Bundle
 from notifications.transports.channels.registry import all_channels
 from notifications.transports.dispatch import retries
@@ -174,11 +181,12 @@ def _outcomes_of(call: Call[Bundle]) -> list[Outcome]:
         again = min((failure.due_at for failure in failures if failure.due_at), default=None)
         return [failure._replace(due_at=failure.due_at and again) for failure in failures]
     newest = {row.source: row for row in rows}
+    remark = call.result.reason if isinstance(call.result, Accepted) else ""
     return [
         Outcome(
             row,
             DeliveryState.SENT,
-            "summary" if bundle.total > 1 or len(rows) > len(bundle.alerts) else "",
+            "summary" if bundle.total > 1 or len(rows) > len(bundle.alerts) else remark,
             attempted=True,
             remember=bundle.counted and row is newest[row.source] and not row.urgent,
             is_summary=bundle.total > settings.BELFRY_SUMMARY_THRESHOLD,

@@ -25,21 +25,24 @@ class Connections:
         self._lock = threading.Lock()
         self._closer: threading.Timer | None = None
 
-    def send(self, message: EmailMessage) -> Refused:
-        """Returns the addresses in cc and bcc that the server has refused."""
+    def send(self, message: EmailMessage, *, waits_for_copies: bool = False) -> Refused:
+        """Returns the addresses in cc and bcc that the server has refused.
+
+        With `waits_for_copies`, a temporary refusal of one of them counts as a refusal of the recipient.
+        """
         with self._lock:
             used = self._idle.pop() if self._idle else None
         try:
-            return self._send_on(used or _Connection(), message)
+            return self._send_on(used or _Connection(), message, waits_for_copies)
         except OSError as error:
             # The server may have dropped a used connection, or take no more on it. That costs no attempt.
             if used is None or used.may_have_sent or isinstance(error, _ABOUT_THE_MESSAGE):
                 raise
-            return self._send_on(_Connection(), message)
+            return self._send_on(_Connection(), message, waits_for_copies)
 
-    def _send_on(self, connection: "_Connection", message: EmailMessage) -> Refused:
+    def _send_on(self, connection: "_Connection", message: EmailMessage, waits_for_copies: bool) -> Refused:
         try:
-            refused = connection.send(message)
+            refused = connection.send(message, waits_for_copies)
         except BaseException:
             connection.close()
             raise
@@ -61,11 +64,11 @@ class Connections:
 class _Connection:
     def __init__(self) -> None:
         self._backend = get_connection()
-        self._is_open = self._is_smtp = False
+        self._is_open = self._is_smtp = self._waits_for_copies = False
         self.may_have_sent = False  # After an error, it says whether the server may have the message.
         self._replies: Refused = {}
 
-    def send(self, message: EmailMessage) -> Refused:
+    def send(self, message: EmailMessage, waits_for_copies: bool) -> Refused:
         if not self._is_open:
             self._backend.open()
             self._is_open = True
@@ -74,7 +77,7 @@ class _Connection:
                 self._watch_recipients(smtp)
                 self._is_smtp = True
         self.may_have_sent = not self._is_smtp
-        self._replies = {}
+        self._replies, self._waits_for_copies = {}, waits_for_copies
         self._backend.send_messages([message])
         return {address: reply for address, reply in self._replies.items() if reply[0] not in _ACCEPTED}
 
@@ -101,7 +104,8 @@ class _Connection:
 
         def rcpt(recip: str, options: Sequence[str] = ()) -> tuple[int, bytes]:
             reply = ask(recip, options)
-            if not self._replies and reply[0] not in _ACCEPTED:
+            stops_all = not self._replies or (self._waits_for_copies and reply[0] < 500)
+            if stops_all and reply[0] not in _ACCEPTED:
                 raise smtplib.SMTPRecipientsRefused({recip: reply})
             self._replies[recip] = reply
             return reply

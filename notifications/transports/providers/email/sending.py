@@ -17,11 +17,11 @@ def check() -> None:
             require(module, extra="anymail")
 
 
-def hand_over(connections: Connections, message: EmailMessage) -> Accepted:
+def hand_over(connections: Connections, message: EmailMessage, *, waits_for_copies: bool) -> Accepted:
     try:
         if settings.BELFRY_EMAIL_PROVIDER:
             return import_module("notifications.transports.providers.email.api").send(connections, message)
-        return _by_smtp(connections, message)
+        return _by_smtp(connections, message, waits_for_copies)
     except AccountFault as fault:
         # One workspace's sender, which nobody has verified, must not hold up the mail of all the others.
         is_about_sender = fault.reason == SENDER_REFUSED or fault.code.startswith("http_403")
@@ -30,10 +30,11 @@ def hand_over(connections: Connections, message: EmailMessage) -> Accepted:
         raise
 
 
-def _by_smtp(connections: Connections, message: EmailMessage) -> Accepted:
+def _by_smtp(connections: Connections, message: EmailMessage, waits_for_copies: bool) -> Accepted:
     try:
-        refused = connections.send(message)
+        refused = connections.send(message, waits_for_copies=waits_for_copies)
     except OSError as error:  # SMTP's errors are among these.
         raise refusals.of_smtp(error) from None
     dead = [copy for copy, reply in refused.items() if isinstance(refusals.of_recipient(*reply), DeadAddress)]
-    return Accepted(dead_copies=dead)
+    reason = "copy_refused" if refused else ""
+    return Accepted(dead_copies=dead, reason=reason)

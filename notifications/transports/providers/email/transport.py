@@ -32,7 +32,9 @@ class Email(Transport):
 
     def send(self, to: Address, notice: Notice) -> Accepted:
         try:
-            return sending.hand_over(self.connections, compose(to, notice))
+            return sending.hand_over(
+                self.connections, compose(to, notice), waits_for_copies=notice.envelope.waits_for_copies
+            )
         except ValueError:
             raise GiveUp("bad_address") from None
 
