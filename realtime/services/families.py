@@ -3,6 +3,7 @@
 from collections.abc import Collection
 
 from django.conf import settings
+from django.db.models import Q
 
 from core.background import bulk
 from core.db import sql
@@ -46,6 +47,19 @@ def to_move(room: str) -> dict[str, int]:
         problem = f"A room with more than {most} rooms under it cannot be moved. Move those first."
         raise Invalid.field("parent", problem, code="too_many_rooms")
     return family
+
+
+def gather(room: str, *, old_root: str, most: int) -> int:
+    """Makes a locked room the root of those under it, from the top. Returns how many, up to `most`."""
+    parents = Room.objects.filter(Q(key=room) | Q(root=room)).values("key")
+    next_level = Room.objects.filter(parent__in=parents, root=old_root).values_list("key", flat=True)
+    moved = 0
+    while moved < most and (found := list(next_level[: most - moved])):
+        log.lock_existing(found)
+        # The filter leaves out a room that has just been moved away.
+        log.change_root(list(next_level.filter(key__in=among(found))), room)
+        moved += len(found)
+    return moved
 
 
 def delete(room: Room) -> None:

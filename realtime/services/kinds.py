@@ -2,7 +2,8 @@
 
 from collections.abc import Collection
 
-from django.db.models import Q, QuerySet
+from django.conf import settings
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from core.background import bulk
 from core.db import sql
@@ -80,23 +81,23 @@ def give_rows(rooms: Collection[str]) -> None:
 
 
 def update_rooms(key: str, rooms: Collection[str]) -> list[str]:
-    """Copies a kind's definition to those of these locked rooms that need it, and returns them."""
-    kind = Room.objects.get(key=key)
-    updated = []
-    for room in _outdated(kind).filter(key__in=among(rooms)):
-        family = [room.key]
+    """Copies a kind's definition to those of these locked rooms that need it, and returns them.
+
+    If very many rooms lie under them, it does only one part, and must be called again.
+    """
+    kind, updated, left = Room.objects.get(key=key), [], settings.BELFRY_CHUNK_SIZE
+    for room in _outdated(kind).filter(key__in=among(rooms)).order_by("key"):
         if room.follows_kind:
             log.raise_family_version(room.key)
         else:
-            try:
-                log.lock_existing(families.to_move(room.key))
-                family = list(families.to_move(room.key))
-            except Invalid:  # Too many rooms lie under it, so it stays hidden from everyone.
-                continue
-            log.change_root(family, room.key)
+            # The room itself goes last. Until then it has no visibility, which hides those that have moved.
+            left -= families.gather(room.key, old_root=key, most=left)
+            if not left:
+                break
+            log.change_root([room.key], room.key)
         Room.objects.filter(key=room.key).update(follows_kind=True, **_definition(kind))
         if room.visibility != kind.visibility:
-            access.lost(family, None)
+            access.lost([room.key], None)
         updated.append(room.key)
     return updated
 
@@ -107,16 +108,18 @@ def _update_all(state: Json) -> Json | None:
     log.lock_existing([key])
     outdated = _outdated(Room.objects.get(key=key)).filter(key__gt=state["after"]).order_by("key")
     rooms = list(outdated.values_list("key", flat=True)[:_UPDATED_AT_ONCE])
-    update_rooms(key, log.lock_existing(rooms))
+    if len(update_rooms(key, log.lock_existing(rooms))) < len(rooms):
+        return state
     return {"kind": key, "after": rooms[-1]} if len(rooms) == _UPDATED_AT_ONCE else None
 
 
 def _outdated(kind: Room) -> QuerySet[Room]:
     """Returns the kind's rooms whose copy of the definition differs, or that must become their own root."""
+    unrooted = Q(root=kind.key, parent=None)
+    if kind.visibility != Visibility.MEMBERS:  # One that is halfway there must still get there.
+        unrooted &= Exists(Room.objects.filter(root=OuterRef("key")))
     outdated = Q(follows_kind=True) & ~Q(**_definition(kind))
-    if kind.visibility == Visibility.MEMBERS:
-        outdated |= Q(root=kind.key, parent=None)
-    return Room.objects.filter(outdated, key__startswith=kind.key)
+    return Room.objects.filter(outdated | unrooted, key__startswith=kind.key)
 
 
 def _definition(kind: Room) -> Json:

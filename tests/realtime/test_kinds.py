@@ -184,3 +184,28 @@ def test_rooms_follow_their_kind_into_and_out_of_privacy(key_client, owner, outs
     kinds.define_kind(kind="board", visibility="members")
     bulk.finish("board:")
     assert seers(*names) == [{owner.id}] * 4 + [set()]
+
+
+@pytest.mark.parametrize("turns_back", [False, True])
+def test_a_large_family_follows_its_kind_in_parts(owner, outsider, settings, turns_back):
+    kinds.define_kind(kind="board", visibility="public")
+    for board in ("board:large", "board:small"):
+        rooms.change_members(room=board, add=[owner.id])
+    for number in range(4):
+        rooms.define_room(room=f"card:{number}", parent="board:large")
+        rooms.define_room(room=f"thread:{number}", parent=f"card:{number}")
+    settings.BELFRY_CHUNK_SIZE = settings.BELFRY_MAX_MOVED_ROOMS = 3
+
+    def seers():
+        names = Room.objects.filter(is_kind=False, root__isnull=False).values_list("key", flat=True)
+        return [access.who_may_see(room, [owner.id, outsider.id]) for room in names]
+
+    kinds.define_kind(kind="board", visibility="members")
+    assert Room.objects.filter(root="board:large").count() == 3
+    assert not any(outsider.id in users for users in seers())
+    rooms.define_room(room="card:late", parent="board:large")
+    if turns_back:
+        kinds.define_kind(kind="board", visibility="public")
+    bulk.finish("board:")
+
+    assert seers() == [{owner.id, outsider.id} if turns_back else {owner.id}] * 11
