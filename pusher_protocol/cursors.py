@@ -27,17 +27,17 @@ def position(epoch: str, room: str, seq: int) -> str:
     return _sealed(str(seq), "position", epoch, room)
 
 
-def ticket(epoch: str, room: str, member: str, start: int, socket_ids: Sequence[str]) -> str:
-    return _sealed(",".join([str(start), *socket_ids[-_SOCKETS_REMEMBERED:]]), "ticket", epoch, room, member)
+def ticket(epoch: str, room: str, owner: str, start: int, socket_ids: Sequence[str]) -> str:
+    return _sealed(",".join([str(start), *socket_ids[-_SOCKETS_REMEMBERED:]]), "ticket", epoch, room, owner)
 
 
-def read(cursor: object, epoch: str, room: str, member: str) -> Resumed | None:
-    """Returns None unless both parts were given out for this room and member, in this history of events."""
+def read(cursor: object, epoch: str, room: str, owner: str) -> Resumed | None:
+    """Returns None unless both parts were given out for this room and owner, in this history of events."""
     if not (isinstance(cursor, str) and len(cursor) <= MAX_LENGTH):
         return None
     its_ticket, _, its_position = cursor.partition("/")
     began, seq = (
-        _opened(its_ticket, "ticket", epoch, room, member),
+        _opened(its_ticket, "ticket", epoch, room, owner),
         _opened(its_position, "position", epoch, room),
     )
     if began is None or seq is None:

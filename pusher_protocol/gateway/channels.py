@@ -54,19 +54,20 @@ class Channels:
     def find(self, connection: PusherConnection, channel: str) -> ChannelSubscription | None:
         return self.of(connection).get(names.room_of(connection.app.namespace, channel))
 
-    async def subscribe(self, connection: PusherConnection, channel: str, member: Member | None) -> None:
-        """Subscribes a socket whose signature has been checked."""
+    async def subscribe(self, connection: PusherConnection, channel: str, user: Member | None) -> None:
+        """Subscribes a socket whose signature has been checked. Its cursors will work only for that user."""
+        member, owner = user if names.is_presence(channel) else None, user.user_id if user else ""
         self._check_capacity(connection, channel, member)
         if existing := self.find(connection, channel):
             if existing.member != member:
                 self._count(existing, came=False)
-                existing.member = member
+                existing.member, existing.owner = member, owner
                 self._count(existing, came=True)
             await self._after_sync(lambda: self._greet(existing, None))
             return
         app, room = connection.app, names.room_of(connection.app.namespace, channel)
         given = connection.cursors.pop(channel, None) if connection.cursors else None
-        resumed = cursors.read(given, connection.epoch, room, member.user_id if member else "")
+        resumed = cursors.read(given, connection.epoch, room, owner)
         asking = joining.Asking(room, names.is_cache(channel), resumed.seq if resumed else None, app.history)
         if (start := await self._starts.submit(asking)) is None:
             connection.close(APP_CHANGED)
@@ -74,6 +75,7 @@ class Channels:
             return
         self._check_capacity(connection, channel, member)  # Others have joined meanwhile.
         subscription = self._attach(connection, channel, member, start, resumed.socket_ids if resumed else ())
+        subscription.owner = owner
         opening = [frames.reset(channel)] if given is not None and not start.resumed else []
         if start.cached:
             opening.append(start.cached)

@@ -33,7 +33,10 @@ async def subscribe(server: Server, connection: PusherConnection, frame: Frame) 
     try:
         name = names.clean_channel(channel)
         member = _authorize(connection, name, fields.get("auth"), shapes.signed_text(fields, "channel_data"))
-        await server.channels.subscribe(connection, name, member)
+        if names.is_signed(name):
+            server.gateway.roster.guests.vouch_for(connection)
+        if not connection.closed:
+            await server.channels.subscribe(connection, name, member)
     except Problem as problem:
         if isinstance(channel, str) and channel:
             kinds = {Unauthenticated: "AuthError", Forbidden: "LimitReached"}
@@ -65,6 +68,9 @@ async def sign_in(server: Server, connection: PusherConnection, frame: Frame) ->
     user, watchlist = shapes.user_in(user_data)
     if connection.user and connection.user.user_id != user.user_id:
         raise Unauthenticated("This socket is signed in as another user. Connect again.")
+    server.gateway.roster.guests.vouch_for(connection)
+    if connection.closed:
+        return
     opening = [frames.signed_in(user_data)]
     if len(watchlist) > shapes.MAX_WATCHLIST:
         opening.append(
@@ -114,7 +120,7 @@ def pass_on(server: Server, connection: PusherConnection, frame: Frame) -> None:
 
 
 def _authorize(connection: PusherConnection, channel: str, auth: object, channel_data: str) -> Member | None:
-    """Raises unless the socket may subscribe. For a presence channel, it returns as whom."""
+    """Raises unless the socket may subscribe. It returns as whom, if the backend has said so."""
     socket_id, user = connection.socket_id, connection.user
     if channel.startswith(names.TO_USER) and not (user and channel == names.TO_USER + user.user_id):
         raise Unauthenticated("Only a socket that has signed in as this user may subscribe.")
@@ -124,7 +130,7 @@ def _authorize(connection: PusherConnection, channel: str, auth: object, channel
         signed = f"{socket_id}:{channel}{':CHANNEL_DATA' if channel_data else ''}"
         raise Unauthenticated(f"`auth` is not KEY: and the signature of {signed}.")
     if not names.is_presence(channel):
-        return None
+        return shapes.user_named_in(channel_data) if names.is_signed(channel) else None
     if not (channel_data or user):
         raise Unauthenticated("A presence channel needs `channel_data`, or a socket that has signed in.")
     return shapes.member_in(channel_data) if channel_data else user

@@ -104,7 +104,7 @@ class PusherConsumer:
             return closes.BAD_PROTOCOL if version else closes.NO_PROTOCOL
         if not re.fullmatch(names.KEY_PATTERN, key):
             return closes.NO_APP
-        return self._server.gateway.roster.seat_guest(self._connection, address)
+        return self._server.gateway.roster.seat_guest(self._connection, address, may_wait=True)
 
     async def _serve(self, text: str | None, size: int) -> None:
         connection, largest = self._connection, FIRST_FRAME_FACTOR * settings.BELFRY_MAX_FRAME_BYTES

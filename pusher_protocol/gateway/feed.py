@@ -20,11 +20,12 @@ class _Event(NamedTuple):
 
 
 class ChannelSubscription(Subscription):
-    __slots__ = ("member", "resumable", "socket_ids")
+    __slots__ = ("member", "owner", "resumable", "socket_ids")
 
     connection: PusherConnection
     feed: "ChannelFeed"
     member: Member | None
+    owner: str  # Its cursors are for this user. It is empty if the backend has named none.
     resumable: bool
     socket_ids: tuple[str, ...]  # These are its socket's id, after those that it has resumed from.
 
@@ -41,8 +42,8 @@ class ChannelSubscription(Subscription):
             self.connection.outbox.send(self.feed.cursor_frame(seq), frames.reset(self.feed.channel))
 
     def first_cursor(self, **fields: object) -> bytes:
-        feed, user_id = self.feed, self.member.user_id if self.member else ""
-        ticket = cursors.ticket(feed.epoch, feed.room, user_id, self.cursor, self.socket_ids)
+        feed = self.feed
+        ticket = cursors.ticket(feed.epoch, feed.room, self.owner, self.cursor, self.socket_ids)
         return feed.cursor_frame(self.cursor, ticket=ticket, **fields)
 
 
@@ -76,25 +77,24 @@ class ChannelFeed(Feed):
         events = _events_in(stored, self.channel)
         left_out = {event.left_out for event in events if event.left_out}
         plain = self.frames_of(events, resumable=False)
-        # This is by `resumable`. The frames with cursors are made when the first socket needs them.
-        shared = {False: (plain, encode(plain))}
+        encoded, with_cursors = encode(plain), None  # The second is made when the first socket needs it.
         subscriptions = list(self.subscriptions.values())  # A socket that overflows leaves at once.
         for subscription in subscriptions:
             if not subscription.live:
                 subscription.fall_behind(before, stored, paced)
                 continue
             cursor, transport = subscription.cursor, subscription.wire.ready_transport
-            if paced and subscription.connection.outbox.congested:
-                subscription.live = False
-            elif cursor == before and (not left_out or left_out.isdisjoint(subscription.socket_ids)):
-                if (ready := shared.get(subscription.resumable)) is None:
-                    with_cursors = self.frames_of(events, resumable=True)
-                    ready = shared[True] = with_cursors, encode(with_cursors)
+            is_usual = cursor == before and (not left_out or left_out.isdisjoint(subscription.socket_ids))
+            if is_usual and transport is not None and not transport.is_closing():
+                # Nearly all sockets take this path, which touches no further object.
                 subscription.cursor = last
-                if transport is not None and not transport.is_closing():
-                    transport.write(ready[1])
+                if not subscription.resumable:
+                    transport.write(encoded)
                 else:
-                    subscription.connection.outbox.push(*ready)
+                    with_cursors = with_cursors or encode(self.frames_of(events, resumable=True))
+                    transport.write(with_cursors)
+            elif paced and subscription.connection.outbox.congested:
+                subscription.live = False
             elif cursor < last:
                 subscription.send(events[cursor - before :])
         metrics.broadcast.observe(time.perf_counter() - started)

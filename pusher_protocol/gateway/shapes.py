@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from core.errors import Invalid, TooLarge
+from core.errors import Invalid, Problem, TooLarge
 from core.text import jsontext
 from core.text.jsontext import Json, dumps
 from pusher_protocol import names
@@ -60,6 +60,14 @@ def signed_text(fields: Json, name: str) -> str:
 
 def member_in(channel_data: str) -> Member:
     return _member(object_in(channel_data, "channel_data"), "user_id")
+
+
+def user_named_in(channel_data: str) -> Member | None:
+    """A private channel's `channel_data` is optional, and may hold anything."""
+    try:
+        return member_in(channel_data) if channel_data else None
+    except Problem:
+        return None
 
 
 def user_in(user_data: str) -> User:

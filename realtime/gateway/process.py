@@ -95,11 +95,11 @@ class Gateway:
             return {"server": self.server_id, **answerer(question)}
         if question["about"] == "all":
             users = {user_id: len(own) for user_id, own in self.roster.by_user.items()}
-            sockets = len(self.roster.connections) - self.roster.guests
+            sockets = len(self.roster.connections) - len(self.roster.guests)
             return {
                 "server": self.server_id,
                 "sockets": sockets,
-                "guests": self.roster.guests,
+                "guests": len(self.roster.guests),
                 "users": users,
             }
         if question["about"] == "room":

@@ -3,7 +3,6 @@
 import asyncio
 import itertools
 import logging
-from collections import Counter
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 
@@ -17,6 +16,7 @@ from realtime.gateway import closes
 from realtime.gateway.batcher import Batcher
 from realtime.gateway.closes import Close
 from realtime.gateway.connection import Connection
+from realtime.gateway.guests import Guests
 from realtime.gateway.threads import Threads
 from realtime.gateway.wire import Wire
 from realtime.leases import leases
@@ -34,8 +34,7 @@ class Roster:
         self.server_id = server_id
         self.connections: dict[str, Connection] = {}
         self.by_user: dict[str, list[Connection]] = {}
-        self.guests = 0
-        self._guests_by_address: Counter[str] = Counter()
+        self.guests = Guests()
         self._on_end = on_end
         self._serials = itertools.count(1)
         self._overflow = 0
@@ -62,16 +61,11 @@ class Roster:
                 connection.close(closes.AT_CAPACITY)
         return connection
 
-    def seat_guest(self, connection: Connection, address: str) -> Close | None:
-        """Moves a new socket to the guests' places, which are counted apart from the users', or refuses."""
-        if self.guests >= settings.BELFRY_MAX_GUESTS:
-            return closes.TOO_MANY_GUESTS if settings.BELFRY_MAX_GUESTS else closes.GUESTS_OFF
-        if self._guests_by_address[address] >= settings.BELFRY_MAX_GUESTS_PER_ADDRESS:
-            return closes.TOO_MANY_GUESTS_THERE
+    def seat_guest(self, connection: Connection, address: str, *, may_wait: bool = False) -> Close | None:
+        """Moves a new socket to the guests' places, or refuses."""
         self._overflow -= connection.overflow
-        connection.overflow, connection.guest_address = False, address
-        self._count_guest(address, 1)
-        return None
+        connection.overflow = False
+        return self.guests.admit(connection, address, may_wait=may_wait)
 
     async def find_place(self, connection: Connection, user_id: str, replaces: str) -> bool:
         """Returns whether a socket that was let in above capacity may stay, in a free place or in one of its
@@ -166,14 +160,7 @@ class Roster:
             )
 
     def _is_full(self) -> bool:
-        return len(self.connections) - self._overflow - self.guests >= settings.BELFRY_MAX_CONNECTIONS
-
-    def _count_guest(self, address: str, change: int) -> None:
-        self.guests += change
-        metrics.guests.set(self.guests)
-        self._guests_by_address[address] += change
-        if not self._guests_by_address[address]:
-            del self._guests_by_address[address]
+        return len(self.connections) - self._overflow - len(self.guests) >= settings.BELFRY_MAX_CONNECTIONS
 
     def _ended(self, connection: Connection) -> None:
         del self.connections[connection.id]
@@ -181,7 +168,7 @@ class Roster:
         self._overflow -= connection.overflow
         self._unannounced.discard(connection.id)
         if connection.guest_address is not None:
-            self._count_guest(connection.guest_address, -1)
+            self.guests.leave(connection)
         own = self.by_user.get(connection.user_id, [])
         if connection in own:
             own.remove(connection)

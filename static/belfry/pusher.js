@@ -49,6 +49,7 @@ export function resumable(pusher) {
   pusher.connection.bind("state_change", ({ current }) => current === "connected" && resume());
   pusher.connection.bind("message", ({ event, channel, data }) => {
     if (event === CURSOR) {
+      if (announced) take(announced); // Its event did come, but one of the page's listeners threw.
       announced = data.now ? undefined : { name: channel, ...data };
       if (data.now) take({ name: channel, ...data });
     } else if (announced && announced.name === channel) {

@@ -48,8 +48,8 @@ class Shop(HttpStandIn):
 
     def respond(self, path, headers, body):
         if path.startswith("/static/"):
-            script = self.app.site.client().get(self.app.site.url + path)
-            return Answer(headers={"Content-Type": script.headers["Content-Type"]}, body=script.content)
+            helper = self.helper
+            return Answer(headers={"Content-Type": helper.headers["Content-Type"]}, body=helper.content)
         if path != "/broadcasting/auth":
             return Answer(headers={"Content-Type": "text/html"}, body=b"<title>Shop</title>")
         asked = dict(parse_qsl(body.decode()))
@@ -63,6 +63,7 @@ class Shop(HttpStandIn):
 def test_laravel_echo_in_chromium(site, new_page, request):
     request.addfinalizer((shop := Shop()).stop)
     app = shop.app = PusherApp(site, client_events=True, origins=[shop.url])
+    shop.helper = site.client().get(f"{site.url}/static/belfry/pusher.js").raise_for_status()
 
     def has_heard(*said):
         page.wait_for_function("(count) => heard.length >= count", arg=len(said))

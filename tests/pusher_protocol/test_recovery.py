@@ -103,6 +103,17 @@ def test_a_forged_or_borrowed_cursor_gets_nothing(app, site):
             assert event.startswith("pusher_internal:member_")
 
 
+def test_a_private_channels_cursor_is_for_the_user_whom_the_backend_has_named(app):
+    cursors = away(app, "private-a", "ada").cursors
+    trigger(app, "private-a", 1)
+
+    for user_id, first_event in (("ben", "belfry:reset"), (None, "belfry:reset"), ("ada", "n")):
+        socket = app.connect(cursors=cursors)
+        assert socket.subscribe("private-a", user_id) == {}
+        socket.expect(first_event, "private-a")
+        socket.expect_nothing_before_marker()
+
+
 def test_a_cursor_is_no_signature(app):
     first = away(app, "private-a")
     trigger(app, "private-a", 1)

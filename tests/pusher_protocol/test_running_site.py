@@ -19,6 +19,8 @@ SMALL = {
     "BELFRY_WEBHOOK_BACKOFF": 0.1,
     "BELFRY_MAX_GUESTS": 4,
     "BELFRY_MAX_CONNECTIONS": 2,
+    "BELFRY_OVERFLOW_CONNECTIONS": 1,
+    "BELFRY_AUTH_TIMEOUT": 2,
     "BELFRY_PUSHER_MAX_CHANNELS": 3,
     "BELFRY_PUSHER_MAX_MEMBERS": 2,
 }
@@ -128,6 +130,27 @@ def test_pusher_sockets_have_limits_and_leave_the_users_their_places(small_site)
         for _ in range(1000):
             flooder.connection.send("nonsense")
     assert flooder.expect_close() == 4100
+
+
+def test_a_signed_socket_takes_the_place_of_an_anonymous_one(small_site):
+    eventually(lambda: small_site.api.get("/connections").json()["guests"] == 0)
+    app = PusherApp(small_site)
+    anonymous = [app.connect() for _ in range(4)]
+    overtaken, forger = app.connect(), app.connect()
+    assert overtaken.expect_close() == 4100
+    forger.send("pusher:subscribe", {"channel": "private-a", "auth": anonymous[0].auth("private-a")})
+    forger.expect_refusal("private-a")
+
+    signed = []
+    for channel in ("private-a", "presence-b", "private-c", None):
+        signed.append(socket := app.connect())
+        socket.subscribe(channel, "ada") if channel else socket.sign_in("ada")
+        assert anonymous.pop().expect_close() == 4100
+        assert not any(other.close_code for other in anonymous)
+
+    assert (forger.expect_close(), app.socket().expect_close()) == (4100, 4100)
+    for socket in signed:
+        socket.expect_nothing_before_marker()
 
 
 def test_a_slow_reader_is_told_to_come_back_in_pushers_words(any_site):
