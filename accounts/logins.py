@@ -24,13 +24,20 @@ from accounts.people.mentions import users_named
 from core import security_log
 from core.db.batches import delete_in_batches
 from core.db.transactions import atomic
-from core.errors import RateLimited
+from core.errors import RateLimited, Unauthenticated
 from core.http.responses import problem_response
 from core.text.folding import caseless
 from core.throttling import limits, rates
 
 _LOGIN_ID = "login_id"
 _MAX_SHARING = 3  # This many accounts are tried, of those with one email or with one name in different cases.
+
+
+class Suspended(Unauthenticated):
+    """Only someone who gave the right password is told this."""
+
+    code = "suspended"
+    message = "This account is suspended."
 
 
 class NameOrEmailBackend(ModelBackend):
@@ -54,7 +61,15 @@ class NameOrEmailBackend(ModelBackend):
         if not candidates:
             # This takes as long as a wrong password, so names cannot be told by timing.
             make_password(password)
-        return next((user for user in candidates if user.check_password(password) and user.is_active), None)
+        for user in sorted(candidates, key=lambda user: not user.is_active):
+            if not user.check_password(password):
+                continue
+            if user.is_active:
+                return user
+            address = address_of(request) if request else ""
+            security_log.login_failed(way="password", reason=Suspended.code, address=address)
+            raise Suspended
+        return None
 
 
 def address_of(request: HttpRequest) -> str:

@@ -1,3 +1,4 @@
+from django.conf import settings
 from django.contrib import auth
 from django.http import HttpRequest
 from django.http.response import HttpResponseBase
@@ -16,7 +17,9 @@ _NOT_FORMS = ("/api/v1/", "/apps/", "/hooks/email/sendgrid/")
 def list_sessions(respond: Respond) -> Respond:
     """Keeps the user's list of logins up to date.
 
-    A session changes when it begins, and when it outlasts a new password or a logout of the others.
+    A session changes when it begins, and when it outlasts a new password or a logout of the others. It then
+    gets a new key. A script's request with the old key may be answered later, and Django would delete the new
+    cookie. So only a page or a logout deletes it.
     """
 
     def middleware(request: HttpRequest) -> HttpResponseBase:
@@ -27,6 +30,9 @@ def list_sessions(respond: Respond) -> Respond:
                 login_list.remember(
                     request, credential, until=session.get_expiry_date(), session_key=session.session_key
                 )
+        is_page = "text/html" in request.headers.get("Accept", "")
+        if session.is_empty() and not (is_page or request.path_info.rstrip("/").endswith("/logout")):
+            request.COOKIES.pop(settings.SESSION_COOKIE_NAME, None)
         return response
 
     return middleware

@@ -52,20 +52,23 @@ def commented(comment: Comment, mentioned: Iterable[User], answering: Comment | 
         "cancel_key": _name(comment),
     }
     replied_to = {comment_row.author_id for comment_row in (thread, answering) if comment_row}
+    quote = {"quoted_comment": str(comment)}
     if thread:
-        _send("reply", comment.author, _entity("thread", thread, url), [thread.author_id], **own)
+        _send("reply", comment.author, _entity("thread", thread, url), [thread.author_id], data=quote, **own)
         entity, others = (
             {**_entity("thread", thread, url), "title": str(comment)},
             replied_to - {thread.author_id},
         )
         _send("reply", comment.author, entity, others, data={"in_thread": True}, **own)
     named = {user.id for user in mentioned} - replied_to
-    _send("mention", comment.author, _entity("comment", comment), named, **own, **_place(post))
+    data = {"thread_id": str((thread or comment).id), **_place(post).get("data", {})}
+    _send("mention", comment.author, _entity("comment", comment), named, data=data, **own)
     _send(
         "comment",
         comment.author,
         _entity("post", post, url),
         {post.author_id} - replied_to - named,
+        data=quote,
         **own | {"within": post.room_id},
     )
 
@@ -104,9 +107,12 @@ def unfollowed(follower: User, user: User) -> None:
 
 def invited(inviter: User, group: Group, invitation: Invitation) -> None:
     # A private group's own page is not theirs to see until they accept.
-    entity = _entity("group", group, reverse("community:groups"))
+    entity = _entity("group", group, reverse("community:invitation", args=[group.id]))
     with translation.override(language_for(invitation.invitee.locale)):
-        actions = [{"id": ACCEPT, "label": _("Accept")}, {"id": DECLINE, "label": _("Decline")}]
+        actions = [
+            {"id": ACCEPT, "label": _("Accept"), "url": entity["url"]},
+            {"id": DECLINE, "label": _("Decline")},
+        ]
     notify(
         type="group_invite",
         actor=inviter.id,
@@ -116,6 +122,10 @@ def invited(inviter: User, group: Group, invitation: Invitation) -> None:
         dedupe_key=key_of(invitation),
         cancel_key=key_of(invitation),
     )
+
+
+def still_asks(invitation: Invitation) -> bool:
+    return invitation.invitee.notifications.filter(content__cancel_key=key_of(invitation)).exists()
 
 
 def answered(invitation: Invitation, action: str) -> None:

@@ -1,5 +1,6 @@
 """Fetching is the permission check: whatever a user may not see is not found."""
 
+from collections.abc import Collection
 from typing import TypeVar
 from uuid import UUID
 
@@ -10,7 +11,7 @@ from django.utils.translation import gettext as _
 from accounts.models import User
 from accounts.people.acquaintances import known_to
 from accounts.people.search import named_like
-from community.models import Comment, Follow, Group, Like, Post
+from community.models import Comment, Follow, Group, Invitation, Like, Post
 from core.errors import NotFound
 from realtime.models import Membership
 from realtime.services.access import visible_filter
@@ -89,6 +90,20 @@ def group_for(user: User, group_id: UUID) -> Group:
 
 def is_member(user: User, group: Group) -> bool:
     return user.memberships.filter(room=group.room_id).exists()
+
+
+def members_of(group: Group) -> QuerySet[User]:
+    return User.objects.filter(memberships__room=group.room_id)
+
+
+def invitations_for(user: User, group: Group) -> QuerySet[Invitation]:
+    """Returns those that the user may withdraw: all for the founder, and their own for anyone else."""
+    invitations = group.invitations.select_related("invitee", "inviter")
+    return invitations if group.founder_id == user.id else invitations.filter(inviter=user)
+
+
+def group_names(user: User, rooms: Collection[str]) -> dict[str, str]:
+    return dict(groups_for(user).filter(room__in=rooms).values_list("room", "name"))
 
 
 def people_for(user: User, search: str = "") -> QuerySet[User]:

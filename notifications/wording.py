@@ -134,6 +134,13 @@ def _built_in(content: Content, actor: str, people: int) -> str:
     values = {"actor": actor, "title": title, "thing": _thing(about, title)}
     names_group = bool(title) and about != "post"
     place = content.data.get("posted_in")
+    quoted = content.data.get("quoted_comment")
+    if people == 1 and content.type in {"comment", "reply"} and quoted and isinstance(quoted, str):
+        if content.type == "comment":
+            text = gettext("%(actor)s commented on %(thing)s")
+        else:
+            text = gettext("%(actor)s replied to %(thing)s")
+        return _then(text % (values | {"thing": _thing(about, "")}), quoted)
     match content.type:
         case "like":
             text = ngettext("%(actor)s liked %(thing)s", "%(actor)s liked %(thing)s", people)

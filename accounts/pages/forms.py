@@ -8,15 +8,17 @@ from django.contrib.auth.password_validation import validate_password
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
+from accounts.logins import Suspended
 from accounts.models import User
 from accounts.pages.base import posted, reader
 from accounts.pages.changes import ChangesForm
+from accounts.pages.refusals import reason
 from accounts.people.acquaintances import visible_to
 from accounts.people.mentions import user_named, users_named
 from accounts.validators import timezone_names
 
 NAME_TAKEN = _("Someone already has this username. Try another.")
-PASSWORD_ADVICE = _("At least 8 characters, and not a common password.")
+PASSWORD_ADVICE = _("At least 8 characters, and neither your name nor a common password.")
 
 _LONGEST_EMAIL = 254
 _LONGEST_PASSWORD = 1024
@@ -52,6 +54,12 @@ class LoginForm(auth_forms.AuthenticationForm):
         self.fields["username"].label = _("Username or email")
         self.fields["username"].widget.attrs["maxlength"] = _LONGEST_EMAIL
 
+    def clean(self) -> dict[str, Any]:
+        try:
+            return super().clean()
+        except Suspended as refusal:
+            raise forms.ValidationError(reason(refusal)) from None
+
 
 class SignUpForm(forms.Form):
     # Names are plain ASCII, so that a name can be @mentioned and cannot pose as an email or as someone
@@ -66,9 +74,7 @@ class SignUpForm(forms.Form):
     )
     display_name = _display_name()
     email = _email()
-    password = _password(
-        _("Password"), "new-password", help_text=PASSWORD_ADVICE, validators=[validate_password]
-    )
+    password = _password(_("Password"), "new-password", help_text=PASSWORD_ADVICE)
     timezone = forms.CharField(required=False, widget=forms.HiddenInput)
 
     def clean_username(self) -> str:
@@ -76,6 +82,12 @@ class SignUpForm(forms.Form):
         if users_named(username, User.objects.all()):
             raise forms.ValidationError(NAME_TAKEN)
         return username
+
+    def clean_password(self) -> str:
+        password: str = self.cleaned_data["password"]
+        names = {name: self.cleaned_data.get(name, "") for name in ("username", "display_name", "email")}
+        validate_password(password, User(**names))
+        return password
 
     def clean_timezone(self) -> str:
         """Falls back to UTC, because the value is the browser's guess, which the visitor cannot see or

@@ -10,6 +10,7 @@ def refusals() -> dict[str, str]:
     return {
         "rate_limited": _("That was too much at once. Wait a moment, then try again."),
         "too_many_logins": _("Too many wrong passwords. Wait a few minutes, then try again."),
+        "suspended": _("This account is suspended. Ask whoever runs this site."),
         "too_many_blocks": _("You cannot block any more people. Unblock someone first."),
         "busy": _("The site is unavailable just now. Try again shortly."),
         "server_error": _("Please try again. If it keeps happening, tell whoever runs this site."),

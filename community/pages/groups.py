@@ -3,7 +3,7 @@ from uuid import UUID
 from django import forms
 from django.contrib import messages
 from django.http import HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
@@ -14,6 +14,8 @@ from community.mentions import user_named
 from community.models import GROUPS_ROOM
 from community.pages.base import PAGE_SIZE, Request, action, newest, page
 from community.services import groups
+from notifications.selectors import mutes_of
+from notifications.services import mute, unmute
 from realtime.services.access import visible_rooms
 
 
@@ -37,8 +39,26 @@ def group(request: Request, group_id: UUID) -> HttpResponse:
         "members": visible_to(request.user)
         .filter(memberships__room=shown.room_id)
         .order_by("username")[:PAGE_SIZE],
+        "is_muted": mutes_of(request.user).filter(target=shown.room_id).exists(),
     }
     return render(request, "community/group.html", context)
+
+
+@page
+def invitation(request: Request, group_id: UUID) -> HttpResponse:
+    """Leads to the list of invitations while this one is open, and to the group once it is accepted."""
+    joined = selectors.groups_for(request.user).filter(id=group_id).first()
+    return redirect(joined if joined and selectors.is_member(request.user, joined) else "community:groups")
+
+
+@action
+def set_muted(request: Request, group_id: UUID) -> None:
+    room = selectors.group_for(request.user, group_id).room_id
+    if "undo" in request.POST:
+        unmute(user=request.user, target=room)
+    else:
+        mute(user=request.user, room=room)
+        messages.success(request, _("You get no more notifications from this group, not even mentions."))
 
 
 @action

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from community.pages import groups, people, posts
+from community.pages import groups, members, people, posts
 
 app_name = "community"
 
@@ -19,6 +19,12 @@ urlpatterns = [
     path("groups/<uuid:group_id>/", groups.group, name="group"),
     path("groups/<uuid:group_id>/posts/", posts.create, name="create_post"),
     path("groups/<uuid:group_id>/invite/", groups.invite, name="invite"),
+    path("groups/<uuid:group_id>/invitation/", groups.invitation, name="invitation"),
+    path("groups/<uuid:group_id>/uninvite/", members.uninvite, name="uninvite"),
+    path("groups/<uuid:group_id>/members/", members.index, name="members"),
+    path("groups/<uuid:group_id>/members/remove/", members.remove, name="remove_member"),
+    path("groups/<uuid:group_id>/hand-over/", members.hand_over, name="hand_over"),
+    path("groups/<uuid:group_id>/mute/", groups.set_muted, name="mute_group"),
     path("groups/<uuid:group_id>/join/", groups.join, name="join"),
     path("groups/<uuid:group_id>/decline/", groups.decline, name="decline"),
     path("groups/<uuid:group_id>/leave/", groups.leave, name="leave"),

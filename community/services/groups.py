@@ -11,7 +11,7 @@ from accounts.models import User
 from accounts.selectors import either_blocks
 from community import alerts
 from community.models import GROUPS_ROOM, Group, Invitation, Post
-from community.selectors import found, groups_for, is_member
+from community.selectors import found, groups_for, invitations_for, is_member, members_of
 from community.services.posts import clear_some
 from core.background import bulk
 from core.db.batches import delete_some
@@ -54,11 +54,11 @@ def invite(*, inviter: User, group: Group, invitee: User) -> None:
         raise Invalid(_("%(name)s is already a member.") % {"name": invitee})
     if either_blocks(inviter.id, invitee.id):
         raise Forbidden(_("You cannot invite this person."), code="blocked")
-    invitation, is_new = Invitation.objects.get_or_create(
-        group=group, invitee=invitee, defaults={"inviter": inviter}
-    )
-    if is_new:
-        alerts.invited(inviter, group, invitation)
+    if earlier := group.invitations.filter(invitee=invitee).first():
+        if alerts.still_asks(earlier):
+            return
+        withdraw(invitation=earlier)
+    alerts.invited(inviter, group, group.invitations.create(invitee=invitee, inviter=inviter))
 
 
 @atomic
@@ -87,6 +87,37 @@ def decline(*, user: User, group_id: UUID) -> None:
 def withdraw(*, invitation: Invitation) -> None:
     alerts.uninvited(invitation)
     invitation.delete()
+
+
+@atomic
+def uninvite(*, user: User, group: Group, invitee_id: str) -> None:
+    withdraw(invitation=found(invitations_for(user, found(_lock(group.id))).filter(invitee=invitee_id)))
+
+
+@atomic
+def remove_member(*, user: User, group: Group, member_id: str) -> User:
+    group = _as_founder(user, group)
+    if not group.is_private:
+        raise Invalid(_("Anyone can join a public group, so nobody can be removed from it."))
+    member = found(members_of(group).exclude(id=user.id).filter(id=member_id))
+    leave(user=member, group=group)
+    return member
+
+
+@atomic
+def hand_over(*, user: User, group: Group, member_id: str) -> User:
+    group = _as_founder(user, group)
+    heir = found(members_of(group).filter(id=member_id, is_active=True))
+    Group.objects.filter(id=group.id).update(founder=heir)
+    publish_event(room=group.room_id, event="group:handed_over", data={"id": str(group.id)})
+    return heir
+
+
+def _as_founder(user: User, group: Group) -> Group:
+    current = found(_lock(group.id))
+    if current.founder_id != user.id:
+        raise Forbidden(_("Only the group's founder can do this."))
+    return current
 
 
 def on_acted(notification: Notification, action: str) -> None:
@@ -127,9 +158,17 @@ def on_block_changed(blocker_id: str, blocked_id: str) -> None:
 
 @atomic
 def leave(*, user: User, group: Group) -> None:
-    if _lock(group.id) and change_members(room=group.room_id, remove=[user.id]).removed:
-        publish_event(room=group.room_id, event="group:left", data={"id": str(group.id)})
-        alerts.left(user, group)
+    """Ends a membership and the invitations that the member gave. A private group gets a new founder."""
+    current = _lock(group.id).first()
+    if not (current and change_members(room=group.room_id, remove=[user.id]).removed):
+        return
+    publish_event(room=group.room_id, event="group:left", data={"id": str(group.id)})
+    alerts.left(user, group)
+    if group.invitations.filter(inviter=user).delete()[0]:
+        alerts.invitations_withdrawn(user, group)
+    if current.is_private and current.founder_id == user.id:
+        staying = current.room.memberships.order_by("-user__is_active", "created_at")
+        Group.objects.filter(id=group.id).update(founder=staying.values_list("user", flat=True).first())
 
 
 def delete_group(*, user: User, group: Group) -> None:

@@ -54,6 +54,10 @@ PASSWORD_HASHERS = ["accounts.auth.hashers.PBKDF2PasswordHasher", *global_settin
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+    {
+        "NAME": "django.contrib.auth.password_validation.UserAttributeSimilarityValidator",
+        "OPTIONS": {"user_attributes": ["username", "display_name", "email"]},
+    },
     {"NAME": "accounts.auth.revocation.RevokeOnPasswordChange"},
 ]
 

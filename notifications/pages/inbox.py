@@ -1,5 +1,6 @@
 """The inbox page, and the list that it and the bell fetch again when something changes."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from uuid import UUID
 
@@ -21,7 +22,7 @@ from core.text.jsontext import Json
 from notifications import catalog, categories, destinations, selectors, services
 from notifications.engine import quiet
 from notifications.models import State
-from notifications.pages import rows
+from notifications.pages import rows, undoing
 from notifications.pages.tenants import tenant_in
 
 _VIEWS = {
@@ -31,6 +32,22 @@ _VIEWS = {
     "held": _("Held"),
     "archived": _("Archived"),
 }
+_COUNTED: dict[str, Json] = {
+    "unread": {"unread": True},
+    "snoozed": {"state": State.SNOOZED},
+    "archived": {"state": State.ARCHIVED},
+}
+_NOTES = {
+    "read": _("Marked as read."),
+    "unread": _("Marked as unread."),
+    "archive": _("Archived."),
+    "restore": _("Moved to the inbox."),
+    "snooze": _("Snoozed."),
+    "mute": _("Muted."),
+    "delete": _("Deleted."),
+}
+_MOST_COUNTED = 100  # A tab says 99+ beyond this.
+_MOST_SELECTED = 200
 _ROWS_A_PAGE = 30
 _ROWS_UNDER_THE_BELL = 10
 
@@ -51,7 +68,9 @@ def page(request: HttpRequest) -> HttpResponse:
         return render(request, "inbox/list.html", context)
     types = categories.with_listing(catalog.all_types(locale=reader(request).locale))
     context |= {
-        "views": _VIEWS,
+        "views": [(name, label, context["counts"].get(name)) for name, label in _VIEWS.items()],
+        "choices": rows.choices_in(context["view"] if context["view"] in State.values else State.VISIBLE),
+        "most_selected": _MOST_SELECTED,
         "tenants": selectors.tenants_of(reader(request)),
         "types": [declared for key, declared in types.items() if declared.listed and key != catalog.MESSAGE],
         "type_label": types[context["type"]].label if context["type"] in types else context["type"],
@@ -63,20 +82,42 @@ def page(request: HttpRequest) -> HttpResponse:
 @login_required
 @require_POST
 def act(request: HttpRequest, notification_id: UUID) -> HttpResponse:
-    user, action = reader(request), request.POST.get("action", "")
+    user = reader(request)
     if "choice" in request.POST:
         services.take_action(
             user=user, notification_id=notification_id, action=posted_text(request, "choice")
         )
         return _done(request)
-    note = ""
-    # Another tab, or a retraction, may have removed it already.
-    with suppress(NotFound):
-        notification = selectors.notification_for(user, notification_id)
-        members = request.GET.get("members", "")
-        rows.perform(user=user, notification=notification, members=members, action=action)
-        note = str(_("Muted. You can undo this in the settings.")) if action == "mute" else ""
-    return _done(request, note)
+    # The dot is its own undo.
+    chosen = {str(notification_id): request.GET.get("members", "")}
+    return _perform(request, chosen, is_quiet=request.POST.get("action") in {"read", "unread"})
+
+
+@login_required
+@require_POST
+def act_on_selected(request: HttpRequest) -> HttpResponse:
+    selected = request.POST.getlist("selected")
+    if not 0 < len(selected) <= _MOST_SELECTED:
+        raise Invalid(_("Select between 1 and %(limit)d notifications.") % {"limit": _MOST_SELECTED})
+    return _perform(request, dict(value.partition(":")[::2] for value in selected))
+
+
+@login_required
+@require_POST
+def undo(request: HttpRequest) -> HttpResponse:
+    undoing.undo(reader(request), posted_text(request, "undo"))
+    return _done(request)
+
+
+def _perform(request: HttpRequest, members_by_id: dict[str, str], *, is_quiet: bool = False) -> HttpResponse:
+    user, action, found = reader(request), request.POST.get("action", ""), []
+    for notification_id, members in members_by_id.items():
+        with suppress(NotFound):  # Another tab, or a retraction, may have removed it already.
+            found.append((selectors.notification_for(user, notification_id), members))
+    if not found:
+        return _done(request)
+    steps = rows.perform(user=user, rows=found, action=action)
+    return _done(request) if is_quiet else _done(request, str(_NOTES[action.partition("-")[0]]), steps)
 
 
 @login_required
@@ -92,7 +133,7 @@ def follow(request: HttpRequest, notification_id: UUID) -> HttpResponse:
     if "prefetch" in request.headers.get("Sec-Purpose", ""):
         raise NotFound  # A failed prefetch is thrown away, so the click itself still comes here.
     members = request.GET.get("members", "")
-    rows.perform(user=user, notification=notification, members=members, action="read")
+    rows.perform(user=user, rows=[(notification, members)], action="read")
     shown = selectors.describe(notification, locale=user.locale)
     tenant = destinations.sites_of([shown["tenant"]]).get(shown["tenant"])
     return _Redirect(destinations.for_own_site(shown["url"] or "", tenant) or reverse("inbox"))
@@ -105,8 +146,11 @@ def read_all(request: HttpRequest) -> HttpResponse:
     if seq is None:
         raise Invalid.field("up_to_seq", "Give the seq of the list that was shown.")
     types = [posted_text(request, "type")] if request.POST.get("type") else []
-    services.mark_all_read(user=reader(request), up_to_seq=seq, types=types, tenant=tenant_in(request.POST))
-    return _done(request)
+    user, tenant = reader(request), tenant_in(request.POST)
+    listed = selectors.inbox_rows(user, types=types, tenant=tenant).filter(seq__lte=seq)
+    steps = undoing.steps_before("read", listed)
+    services.mark_all_read(user=user, up_to_seq=seq, types=types, tenant=tenant)
+    return _done(request, str(_NOTES["read"]) if steps else "", steps)
 
 
 @login_required
@@ -143,11 +187,16 @@ def _list(request: HttpRequest) -> Json:
     following = query.copy()
     following.pop("rows", None)
     following["cursor"] = found.cursor or ""
+    items = [
+        rows.row(shown, only_unread=view == "unread", tenants=tenants, site=sites.get(shown["tenant"]))
+        for shown in found.results
+    ]
     return {
-        "items": [
-            rows.row(shown, only_unread=view == "unread", tenants=tenants, site=sites.get(shown["tenant"]))
-            for shown in found.results
-        ],
+        "items": items,
+        "days": rows.with_days(items),
+        "counts": {}
+        if compact
+        else _counts(reader(request), [type_key] if type_key else [], tenant_in(query)),
         "next_url": f"{request.path}?{following.urlencode()}" if found.cursor and not compact else "",
         "seq": str(found.seq),
         "view": view,
@@ -158,13 +207,23 @@ def _list(request: HttpRequest) -> Json:
     }
 
 
+def _counts(user: User, types: list[str], tenant: str | None) -> dict[str, int]:
+    """Held notifications are left out, since no event could keep their count true."""
+    return {
+        view: selectors.inbox_rows(user, types=types, tenant=tenant, **filters)[:_MOST_COUNTED].count()
+        for view, filters in _COUNTED.items()
+    }
+
+
 def _number(text: str) -> int | None:
     return int(text) if text.isascii() and text.isdigit() and len(text) < 19 else None
 
 
-def _done(request: HttpRequest, note: str = "") -> HttpResponse:
+def _done(request: HttpRequest, note: str = "", steps: Sequence[undoing.Step] = ()) -> HttpResponse:
     if wants_fragment(request):
-        return HttpResponse(note, content_type="text/plain; charset=utf-8")
+        return render(
+            request, "inbox/done.html", {"note": note, "undo": undoing.token_for(reader(request), steps)}
+        )
     if note:
         messages.success(request, note)
     return go_back(request, "inbox")

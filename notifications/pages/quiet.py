@@ -17,7 +17,7 @@ from accounts.pages.base import newest_page, posted_text, reader
 from core.errors import Invalid
 from notifications import catalog, selectors, services, visibility
 from notifications.models import Mute, Notification
-from notifications.pages import spans
+from notifications.pages import spans, subjects
 from notifications.pages.forms import QuietHoursForm
 from notifications.pages.preferences import edit
 from realtime.names import user_room
@@ -85,4 +85,7 @@ def _titles(user: User, mutes: Sequence[Mute]) -> dict[str, str]:
     named = about.values_list(
         "content__entity_type", "content__entity_id", "content__entity_title"
     ).distinct()
-    return {f"{entity_type}:{entity_id}": title for entity_type, entity_id, title in named}
+    titles = {f"{entity_type}:{entity_id}": title for entity_type, entity_id, title in named}
+    for source in subjects.TITLE_SOURCES:
+        titles |= source(user, [mute.target for mute in mutes])
+    return titles

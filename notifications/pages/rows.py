@@ -2,19 +2,24 @@
 
 import hashlib
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from datetime import date, timedelta
+from itertools import groupby
 from typing import TYPE_CHECKING, NamedTuple
 from uuid import UUID
 
+from django.utils import timezone
+from django.utils.formats import date_format
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
 from core.db.sql import among
 from core.errors import Invalid
 from core.text.jsontext import Json, dumps
-from notifications import destinations, services
+from notifications import destinations, selectors, services
 from notifications.models import Notification, State
-from notifications.pages import spans
+from notifications.pages import spans, subjects
+from notifications.pages.undoing import Step, steps_before
 
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
@@ -35,7 +40,7 @@ _SNOOZES = [
 ]
 _RESTORE = Choice("restore", "inbox", _("Move to the inbox"))
 _ARCHIVE = Choice("archive", "archive", _("Archive"))
-_MUTE = Choice("mute", "bell-off", _("Mute this subject"))
+_MARKS = [Choice("read", "checks", _("Mark as read")), Choice("unread", "dot", _("Mark as unread"))]
 _DELETE = Choice("delete", "trash", _("Delete"))
 _CHOICES: dict[str, list[Choice]] = {
     State.VISIBLE: [_ARCHIVE, *_SNOOZES],
@@ -55,6 +60,7 @@ _SYMBOLS = {
 }
 _SERVICES = {
     "read": services.mark_read,
+    "unread": services.mark_unread,
     "archive": services.archive,
     "restore": services.unarchive,
     "delete": services.delete,
@@ -67,6 +73,8 @@ def row(described: Json, *, only_unread: bool, tenants: Mapping[str, str], site:
     taken = (described["action_taken"] or {}).get("id")
     # A choice is about one notification, so a group offers none.
     buttons = [] if is_group or taken else described["actions"]
+    mute = [Choice("mute", "bell-off", subjects.mute_label(described))] if described["entity"] else []
+    members = ("unread" if only_unread else "all") if is_group else ""
     return described | {
         "buttons": [
             button | {"url": destinations.for_own_site(button.get("url") or "", site)} for button in buttons
@@ -75,27 +83,48 @@ def row(described: Json, *, only_unread: bool, tenants: Mapping[str, str], site:
         "tenant_name": tenants.get(described["tenant"], ""),
         "key": ("count" in described and described["group"]) or described["id"],
         "version": hashlib.sha256(dumps(described | {"seen": None})).hexdigest()[:12],
-        "scope": f"?members={'unread' if only_unread else 'all'}" if is_group else "",
+        "members": members,
+        "scope": members and f"?members={members}",
         "parts": _parts(described),
         "symbol": _SYMBOLS.get(described["type"], "bell"),
-        "choices": [*_CHOICES[described["state"]], *([_MUTE] if described["entity"] else []), _DELETE],
+        "choices": [*_CHOICES[described["state"]], *mute, _DELETE],
     }
 
 
-def perform(*, user: User, notification: Notification, members: str, action: str) -> None:
-    ids = _stood_for(notification, members)
+def with_days(shown: Sequence[Json]) -> list[tuple[date, str, list[Json]]]:
+    """Divides rows by the reader's days, each with its heading."""
+    today = timezone.localdate()
+    recent = {today: str(_("Today")), today - timedelta(days=1): str(_("Yesterday"))}
+    return [
+        (day, recent.get(day) or date_format(day), list(rows))
+        for day, rows in groupby(shown, lambda row: timezone.localdate(row["visible_at"]))
+    ]
+
+
+def choices_in(state: str) -> list[Choice]:
+    """Returns what can be done with several rows of one view at once."""
+    marks = _MARKS if state in {State.VISIBLE, State.ARCHIVED} else []
+    return [*marks, *(choice for choice in _CHOICES[state] if choice not in _SNOOZES[::2]), _DELETE]
+
+
+def perform(*, user: User, rows: Sequence[tuple[Notification, str]], action: str) -> list[Step]:
+    """Acts on rows, each a notification and which members of its group it showed. Returns how to undo it."""
+    stood_for = [_stood_for(notification, members) for notification, members in rows]
+    ids = [key for keys in stood_for for key in (_read_last(keys) if action == "unread" else keys)]
+    changing = Notification.objects.filter(id__in=among(ids, "uuid"))
+    steps = [] if action == "delete" else steps_before(action, changing)
     if action in _SERVICES:
         _SERVICES[action](user=user, ids=ids)
-    elif action == "unread":
-        services.mark_unread(user=user, ids=_read_last(ids))
     elif action in {choice.name for choice in _SNOOZES}:
         services.snooze(user=user, ids=ids, until=spans.end_of(action.removeprefix("snooze-")))
-    elif action == "mute" and notification.content.entity_id:
-        services.mute(
-            user=user, entity={"type": notification.content.entity_type, "id": notification.content.entity_id}
-        )
+    elif action == "mute" and len(rows) == 1 and (content := rows[0][0].content).entity_id:
+        subject = subjects.subject_of(content.entity_type, content.entity_id, content.data)
+        was_muted = selectors.mutes_of(user).filter(target=":".join(subject)).exists()
+        mute = services.mute(user=user, entity=subject._asdict())
+        return [] if was_muted else [Step("unmuted", [mute.target])]
     else:
         raise Invalid.field("action", "This notification has no such action.")
+    return steps
 
 
 def _parts(described: Json) -> list[tuple[str, str]]:

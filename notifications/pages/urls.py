@@ -5,6 +5,8 @@ from notifications.pages import channels, devices, inbox, preferences, quiet, un
 urlpatterns = [
     path("inbox/", inbox.page, name="inbox"),
     path("inbox/read-all/", inbox.read_all, name="inbox-read-all"),
+    path("inbox/selected/", inbox.act_on_selected, name="inbox-selected"),
+    path("inbox/undo/", inbox.undo, name="inbox-undo"),
     path("inbox/seen/", inbox.seen, name="inbox-seen"),
     path("inbox/<uuid:notification_id>/", inbox.act, name="inbox-item"),
     path("inbox/<uuid:notification_id>/open/", inbox.follow, name="inbox-open"),

@@ -1,7 +1,7 @@
 """Every read of notifications, for the REST API, the pages and the admin alike."""
 
 from notifications.describing import describe, describe_all
-from notifications.selectors.inbox import inbox_page, notification_for, unread_count
+from notifications.selectors.inbox import inbox_page, inbox_rows, notification_for, unread_count
 from notifications.selectors.preferences import (
     describe_mute,
     describe_preferences,
@@ -41,6 +41,7 @@ __all__ = [
     "describe_types",
     "describe_types_to_user",
     "inbox_page",
+    "inbox_rows",
     "mutes_of",
     "notification_for",
     "preference_of",

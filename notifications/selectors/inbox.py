@@ -102,6 +102,11 @@ def inbox_page(user: User, **options: Any) -> InboxPage:
     return inbox_pages([PageRequest(user, **options)])[0]
 
 
+def inbox_rows(user: User, **options: Any) -> QuerySet[Notification]:
+    """Returns all that pass the filters, in no order. The options are the fields of PageRequest."""
+    return _filtered(PageRequest(user, **options))
+
+
 def inbox_pages(requests: Sequence[PageRequest]) -> list[InboxPage]:
     """Returns a page for each request, newest first. They share the queries for contents, people and types.
 

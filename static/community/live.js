@@ -37,13 +37,24 @@ async function redraw() {
     watch();
   } catch (error) {
     const status = error instanceof Refusal ? error.status : 0;
-    if (status === 404) content.replaceChildren(gone.content.cloneNode(true));
+    if (status === 404) showGone();
     else if (status !== 401) setTimeout(changed, AFTER_FAILURE);
   }
 }
 
+/** The title quotes what is gone, so only the bell's count and the site's name stay in it. */
+function showGone() {
+  content.replaceChildren(gone.content.cloneNode(true));
+  const count = document.title.match(/^\(\d+\+?\) /)?.[0] ?? "";
+  document.title = `${count}${content.querySelector("h1")?.textContent} · ${document.title.split(" · ").at(-1)}`;
+}
+
 /** @type {import("../belfry/client.js").Listener} */
-const heard = (_, { event }) => void (UNSEEN.has(event) || changed());
+function heard(_, { event }) {
+  // A hidden tab does not wait with this, because its title can still be read.
+  if (event === "room:unsubscribed" && document.hidden && !leaving) redraw();
+  if (!UNSEEN.has(event)) changed();
+}
 
 function changed() {
   stale = true;

@@ -1,6 +1,7 @@
 /** Says when the page is not live. `<body data-connection>` always has the client's state. */
 
 import { leaveIfLoggedOut } from "./logout.js";
+import { reserveRoom } from "./reserve.js";
 
 const BLIP = 3000;
 
@@ -8,6 +9,7 @@ const BLIP = 3000;
 export function showConnection(belfry) {
   const banner = /** @type {HTMLElement} */ (document.getElementById("connection"));
   let waiting = 0;
+  reserveRoom(banner, "--banner-height");
 
   /** @param {string} state */
   function show(state) {

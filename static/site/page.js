@@ -4,6 +4,7 @@ import { Belfry } from "../belfry/client.js";
 import { root } from "./addresses.js";
 import "./confirm.js";
 import { showConnection } from "./connection.js";
+import { followLogin } from "./logout.js";
 import "./menus.js";
 import "./repeats.js";
 import "./times.js";
@@ -18,6 +19,10 @@ export const belfry = new Belfry({ url: root.href, userId: userId || undefined, 
 
 if (userId) {
   showConnection(belfry);
+  followLogin(() => {
+    belfry.close();
+    belfry.connect();
+  });
   // By then the page's other modules have subscribed, and their rooms are joined with the first frame.
   document.addEventListener("DOMContentLoaded", () => belfry.connect());
   addEventListener("pagehide", () => belfry.close());

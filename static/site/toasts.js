@@ -1,10 +1,13 @@
 /** Short-lived messages, for the eye and for screen readers. */
 
+import { reserveRoom } from "./reserve.js";
+
 const SHOWN_FOR = 6000;
 const MOST_AT_ONCE = 3;
 
 const toasts = /** @type {HTMLElement} */ (document.getElementById("toasts"));
 const template = /** @type {HTMLTemplateElement} */ (document.getElementById("toast"));
+reserveRoom(toasts, "--toasts-height");
 
 /**
  * @param {string} text

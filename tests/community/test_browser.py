@@ -360,3 +360,31 @@ def test_each_comment_is_told_until_a_mute_that_a_stale_tab_leaves_alone(cast, o
     stale.get_by_role("button", name="Save").click()
     expect(stale.get_by_label("Comments: Muted")).to_be_checked()
     expect(stale.get_by_label("Play a sound")).to_be_checked()
+
+
+def test_a_member_is_invited_and_removed_and_keeps_nothing_of_the_group(town, cast, open_as):
+    newcomer = town.new_user("cy", display_name="Cy O'Neil")
+    with town.orm():
+        groups.invite(inviter=cast.ada.user, group=cast.club, invitee=User.objects.get(id=newcomer.id))
+    theirs = open_as(newcomer, "/inbox/", allow="status of 404")
+    theirs.get_by_role("button", name="Accept").click()
+    expect(theirs.get_by_role("heading", name="The club")).to_be_visible()
+    with town.orm():
+        secret = posts.create_post(author=cast.ada.user, text="A secret plan", group=cast.club)
+    theirs.goto(secret.get_absolute_url())
+    theirs.locator("#bell > summary").click()
+    expect(theirs.locator("#bell")).to_contain_text("A secret plan")
+    theirs.keyboard.press("Escape")
+    theirs.evaluate("Object.defineProperty(document, 'hidden', {value: true})")
+
+    founders = open_as(cast.ada, cast.club, viewport={"width": 360, "height": 700})
+    founders.screenshot(path="/tmp/people_group.png")
+    founders.get_by_role("link", name="Members and invitations").click()
+    assert_accessible(founders)
+    founders.screenshot(path="/tmp/people_members.png")
+    founders.locator("li", has_text="Cy O'Neil").get_by_role("button", name="Remove").click()
+    expect(founders.get_by_role("dialog")).to_contain_text("Remove Cy O'Neil?")
+    founders.get_by_role("dialog").get_by_role("button", name="Remove").click()
+
+    expect(theirs).to_have_title("No longer here · Belfry")
+    expect(theirs.locator("#bell")).not_to_contain_text("A secret plan")

@@ -92,9 +92,9 @@ def test_slack_users_keep_their_names_and_zones(load, document):
 
 
 def test_a_name_from_elsewhere_is_not_taken_for_a_username(load):
-    result = load("users", [{"id": "7", "name": "Ada Lovelace"}])
+    load("users", [{"id": "7", "name": "Ada Lovelace"}])
 
-    assert "not imported: 'name'" in result.err
+    assert User.objects.get().display_name == "Ada Lovelace"
     assert User.objects.get().username == "7"
 
 

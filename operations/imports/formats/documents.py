@@ -53,7 +53,7 @@ class JsonReader:
         if not (found and (opening := _object_in(f"{start[: found.end()]}null}}"))):
             return False
         whole = _object_in(start.partition("\n")[0])
-        return not any(self._layout.fields_for(list(whole or opening)))
+        return set(self._layout.fields_for(list(whole or opening))) <= {None, *self._layout.foreign}
 
     def _lines(self, text: IO[str]) -> Iterator[Record]:
         for number, line in enumerate(lines_of(text), 1):

@@ -46,13 +46,14 @@ class Layout:
     required: Sequence[str]
     optional: Sequence[str] = ()
     aliases: Mapping[str, str] = field(default_factory=dict)
+    foreign: Sequence[str] = ()  # These are other products' fields, from which ours are worked out.
     times: Sequence[str] = ()
     prose: Sequence[str] = ()  # These are people's own words, kept as they are.
     translate: Callable[[Json], Json] | None = None  # This is for JSON rows in the shape of another product.
 
     @functools.cached_property
     def _by_spelling(self) -> dict[str, str]:
-        own = {name: name for name in (*self.required, *self.optional, REASON)}
+        own = {name: name for name in (*self.required, *self.optional, *self.foreign, REASON)}
         return {_folded(spelling): name for spelling, name in {**self.aliases, **own}.items()}
 
     def fields_for(self, headings: Sequence[str]) -> list[str | None]:

@@ -25,6 +25,7 @@ _FORMATTED_NUMBER = re.compile(
 )
 _FAILED_CELL = re.compile(r"NaN|-?Infinity|#[A-Z]+[!?]")
 _SEPARATORS = re.compile(r"[,;|\n]")
+_BREAKS = re.compile(r"[\x00-\x1f\x7f\x85\u2028\u2029]")
 
 
 def identifier(values: Json, name: str) -> str | None:
@@ -44,6 +45,12 @@ def as_id(name: str, value: object) -> str:
     except ValueError as error:
         _check_storable(name, str(value))
         raise BadRow(f"{name}: {quoted(value)} is not an id. {error}") from None
+
+
+def check_one_line(name: str, given: str) -> None:
+    """Refuses a name that would make a new user or room, when it is more likely two cells run together."""
+    if _BREAKS.search(given):
+        raise BadRow(f"{name}: {quoted(given)} has a tab, a line break or a control character. Remove it.")
 
 
 def spreadsheet_advice(given: str) -> str:

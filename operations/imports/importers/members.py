@@ -28,6 +28,7 @@ class MemberImporter(Importer[MemberRow]):
 
     def parse(self, record: Record) -> MemberRow:
         name = (values.text(record.values, "room") or "").strip()
+        values.check_one_line("room", name)
         try:
             room = clean_room(name)
         except ValueError as error:

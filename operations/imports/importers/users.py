@@ -9,7 +9,7 @@ from accounts.services import upsert_users
 from core.text.jsontext import Json, dumps, loads
 from operations.imports.formats import values
 from operations.imports.formats.records import BadRow, Layout, Record, quoted
-from operations.imports.importers import slack
+from operations.imports.importers import providers
 from operations.imports.importers.base import Done, Importer, Outcome, Run
 from operations.imports.importers.people import WOULD_EXIST
 
@@ -28,8 +28,10 @@ class UserImporter(Importer[UserRow]):
     layout = Layout(
         required=["id"],
         optional=_FIELDS,
-        aliases={"user_id": "id", "active": "is_active", "email_address": "email", "language": "locale"},
-        translate=slack.as_user,
+        foreign=providers.FIELDS,
+        aliases={"user_id": "id", "active": "is_active", "email_address": "email", "language": "locale"}
+        | providers.ID_ALIASES,
+        translate=providers.flattened,
     )
 
     def __init__(self, run: Run, *, update: bool = True) -> None:
@@ -38,19 +40,34 @@ class UserImporter(Importer[UserRow]):
         self._checks = UserSerializer().fields
 
     def parse(self, record: Record) -> UserRow:
-        user_id = values.as_id("id", record.values["id"])
-        fields: Json = {}
-        for name in _TEXTS:
-            if value := (values.text(record.values, name) or "").strip():
-                try:
-                    fields[name] = self._checks[name].run_validation(value)
-                except ValidationError as error:
-                    raise BadRow(f"{name}: {quoted(value)}: {' '.join(map(str, error.detail))}") from None
-        if (active := values.flag(record.values, "is_active")) is not None:
+        given = providers.with_whole_phone(providers.unguarded(record))
+        user_id = values.as_id("id", given.get("id"))
+        values.check_one_line("id", user_id)
+        fields: Json = {
+            name: self._checked(name, value)
+            for name in _TEXTS
+            if (value := (values.text(given, name) or "").strip())
+        }
+        for name, value in providers.profile_in(given).items():
+            try:
+                fields[name] = fields.get(name) or self._checked(name, value)
+            except BadRow:
+                if name == "email":
+                    raise
+                self.note(f"{name}: some users are imported without it, as Belfry cannot use their value.")
+        if (active := values.flag(given, "is_active")) is not None:
             fields["is_active"] = active
+        elif providers.is_disabled(given):  # No provider's file lifts a suspension that was made here.
+            fields["is_active"] = False
         # JSON and a cell such as ="12.0" both say that the id is text. A bare cell does not.
         is_bare = isinstance(record.raw, list) and user_id in map(str.strip, record.raw)
         return UserRow(user_id, fields, values.spreadsheet_advice(user_id) if is_bare else "")
+
+    def _checked(self, name: str, value: str) -> str:
+        try:
+            return str(self._checks[name].run_validation(value))
+        except ValidationError as error:
+            raise BadRow(f"{name}: {quoted(value)}: {' '.join(map(str, error.detail))}") from None
 
     def store(self, rows: list[UserRow]) -> list[Outcome]:
         ids = {row.id for row in rows}
