@@ -378,10 +378,8 @@ def test_a_member_is_invited_and_removed_and_keeps_nothing_of_the_group(town, ca
     theirs.evaluate("Object.defineProperty(document, 'hidden', {value: true})")
 
     founders = open_as(cast.ada, cast.club, viewport={"width": 360, "height": 700})
-    founders.screenshot(path="/tmp/people_group.png")
     founders.get_by_role("link", name="Members and invitations").click()
     assert_accessible(founders)
-    founders.screenshot(path="/tmp/people_members.png")
     founders.locator("li", has_text="Cy O'Neil").get_by_role("button", name="Remove").click()
     expect(founders.get_by_role("dialog")).to_contain_text("Remove Cy O'Neil?")
     founders.get_by_role("dialog").get_by_role("button", name="Remove").click()

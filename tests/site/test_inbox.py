@@ -23,7 +23,7 @@ def shown(client, query=""):
 def act(client, action, query=""):
     """Presses a button of the top row, as a browser without scripts would."""
     button = re.search(
-        rf'formaction="([^"]+)" name="action" value="{action}"', client.get(f"/inbox/{query}").text
+        rf'formaction="(/inbox/\d[^"]+)" name="action" value="{action}"', client.get(f"/inbox/{query}").text
     )
     return client.post(button[1], {"action": action, "next": f"/inbox/{query}"})
 

@@ -65,7 +65,6 @@ def test_keys_select_archive_and_undo_and_back_finds_the_row(site, new_page):
     eventually(lambda: ada.api.get("/notifications").json()["unread_count"] == 50)
     page = open_live(new_page(site, ada, viewport={"width": 1100, "height": 650}), "/inbox/")
     first, _, third = messages(page).all_inner_texts()[:3]
-    page.screenshot(path="/tmp/people_a.png")
 
     for key in "jxjx":
         page.keyboard.press(key)
@@ -74,7 +73,6 @@ def test_keys_select_archive_and_undo_and_back_finds_the_row(site, new_page):
     expect(page.get_by_role("link", name="Archived 2")).to_be_visible()
     expect(messages(page).first).to_have_text(third)
     expect(page.get_by_role("button", name="Undo")).to_be_visible()
-    page.screenshot(path="/tmp/people_b.png")
     page.keyboard.press("z")
     expect(messages(page).first).to_have_text(first)
     page.keyboard.press("r")
@@ -102,7 +100,6 @@ def test_on_a_phone_nothing_covers_a_control_or_leaves_the_screen(site, new_page
     page = open_live(new_page(site, ada, **PHONE, allow=["net::ERR_", "WebSocket"]), "/inbox/")
 
     row(page, "Number 7").get_by_label("Select").check()
-    page.screenshot(path="/tmp/people_c.png")
     page.get_by_role("group", name="Selected").get_by_label("Mark as read").click()
     page.locator(".toast").get_by_role("button", name="Undo").focus()
     eventually(
@@ -111,7 +108,6 @@ def test_on_a_phone_nothing_covers_a_control_or_leaves_the_screen(site, new_page
     row(page, "Number 0").get_by_label("More actions").click()
     expect(page.get_by_role("button", name="Mute “Order 7”")).to_be_visible()
     eventually(lambda: not page.evaluate(COVERED, ".menu[open] button"))
-    page.screenshot(path="/tmp/people_d.png")
 
     open_live(page, f"/chat/{start_chat(ada, site.new_user('ben'), title='Ringers')}/")
     tell(site, ada, "A toast")
@@ -119,5 +115,4 @@ def test_on_a_phone_nothing_covers_a_control_or_leaves_the_screen(site, new_page
     page.context.set_offline(True)
     site.api.delete(f"/users/{ada.id}/connections?reconnect=true")
     expect(banner(page)).to_be_visible()
-    page.screenshot(path="/tmp/people_e.png")
     eventually(lambda: not page.evaluate(COVERED, "main header :is(a, button), main textarea"))
