@@ -12,6 +12,7 @@ from chat.models import Attachment, Message, StreamState
 from chat.selectors import NoSuchMessage, as_uuid, member_of, message_for
 from chat.selectors.streams import texts_so_far
 from chat.services import messages
+from chat.services.policy import all_words
 from community.models import Comment, Post
 from community.services import posts
 from realtime.services.access import visible_filter
@@ -71,9 +72,9 @@ def _message(reporter: User, message_id: str) -> Evidence:
     if message.deleted_at:  # Its last text is its newest revision, until that is purged.
         content = versions.pop(0)[0] if versions else ""
     else:
-        content = (
-            texts_so_far([message.id])[message.id] if message.stream == StreamState.OPEN else message.content
-        )
+        is_open = message.stream == StreamState.OPEN
+        text = texts_so_far([message.id])[message.id] if is_open else message.content
+        content = all_words(text, message.data)
     context = [
         *(Line(sender, text, time) for sender, text, time in reversed(lines)),
         *(

@@ -62,7 +62,7 @@ def delete_message(*, actor: User | None, message: Message, staff: User | None =
             )
     if message.deleted_at:
         return
-    _keep_revision(message)
+    _keep_revision(message, policy.all_words(message.content, message.data))  # It may yet be reported.
     message.content = message.html = ""
     message.data = message.actions = None
     message.deleted_at, message.deleted_by = timezone.now(), actor or staff
@@ -112,7 +112,7 @@ def _edit(user: User, message: Message, content: str, html: str, named: mentions
         raise Forbidden("It is too late to edit this message. Send a new one.", code="edit_window_closed")
     if message.revisions.count() >= settings.BELFRY_CHAT_MAX_EDITS:
         raise Forbidden("This message has been edited too often. Send a new one.", code="too_many_edits")
-    _keep_revision(message)
+    _keep_revision(message, message.content)
     message.content, message.html, message.edited_at = content, html, timezone.now()
     message.save(update_fields=["content", "html", "edited_at"])
     indexing.replace([message])
@@ -122,9 +122,9 @@ def _edit(user: User, message: Message, content: str, html: str, named: mentions
     after_commit(metrics.messages.labels("edited").inc)
 
 
-def _keep_revision(message: Message) -> None:
+def _keep_revision(message: Message, content: str) -> None:
     written_at = message.edited_at or message.created_at
-    Revision.objects.create(message=message, content=message.content, written_at=written_at)
+    Revision.objects.create(message=message, content=content, written_at=written_at)
 
 
 def _is_older(message: Message, seconds: float) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from chat.models import Attachment, Message
 from chat.selectors import as_uuid
 from chat.services.drafts import MessageDraft
+from chat.services.policy import all_words
 from core.errors import Conflict
 from core.text.jsontext import Json
 
@@ -12,7 +13,7 @@ from core.text.jsontext import Json
 def require_same(first: Message, shown: Json, draft: MessageDraft) -> None:
     """`shown` describes the first. What a deletion has removed cannot be compared."""
     same = {
-        "content": _has_text(first, shown["content"], draft.content),
+        "content": _has_text(first, shown["content"], draft),
         "reply_to": first.reply_to_id == (draft.reply_to and as_uuid(draft.reply_to)),
         "streaming": bool(first.stream) == draft.streaming,
     }
@@ -28,13 +29,15 @@ def require_same(first: Message, shown: Json, draft: MessageDraft) -> None:
         )
 
 
-def _has_text(first: Message, present: str, content: str) -> bool:
+def _has_text(first: Message, present: str, draft: MessageDraft) -> bool:
     written: str | None = present
     if first.edited_at or first.deleted_at:
         written = first.revisions.order_by("id").values_list("content", flat=True).first()
     if written is None:
         return True
-    return written.startswith(content) if first.stream else written == content
+    if first.stream:
+        return written.startswith(draft.content)
+    return written in {draft.content, all_words(draft.content, draft.data)}  # A deletion keeps the latter.
 
 
 def _has_files(files: Sequence[Json], draft: MessageDraft) -> bool:

@@ -87,7 +87,7 @@ def _check_texts(drafts: Sequence[MessageDraft]) -> list[_Checked | Problem]:
         draft = drafts[place]
         # A repeat gets the first answer, whatever the policy would say now.
         if has_policy and draft.request_key not in earlier:
-            policy.ask_policy(sender=draft.sender, chat=draft.chat, content=draft.content)
+            policy.ask_policy(sender=draft.sender, chat=draft.chat, content=draft.content, data=draft.data)
         return _Checked(draft, markup.to_html(draft.content, rich=draft.by_backend), named[place])
 
     return try_each(check, range(len(drafts)))

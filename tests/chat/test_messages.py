@@ -82,6 +82,8 @@ def test_policy_refuses_messages_and_edits_but_not_a_repeat(group, as_owner, set
     for method, path in [("post", f"/chats/{group['id']}/messages"), ("patch", f"/messages/{message['id']}")]:
         error = as_owner(method, path, {"content": "more spam"}, status=400)["error"]
         assert (error["code"], error["message"]) == ("content_refused", "No spam, owner.")
+    card = {"content": "Look", "data": {"lines": [{"text": "more spam"}]}}
+    assert as_owner.refusal("post", f"/chats/{group['id']}/messages", card) == (400, "content_refused")
     assert as_owner.say(group, "spam", request_id="r", status=200) == message
     assert as_owner.say(group, "eggs")["seq"] == 2
 

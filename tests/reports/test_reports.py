@@ -96,6 +96,18 @@ def test_a_report_keeps_the_text_and_files_for_its_time_whatever_the_author_dele
 
 
 @pytest.mark.django_db(transaction=True)  # closing a download gives up the connection
+@pytest.mark.parametrize("deleted", [False, True])
+def test_a_report_has_the_words_of_a_card(deleted, message, victim, harasser, backend):
+    chat, fields = {"id": message["chat_id"]}, {"data": {"text": INSULT, "size": 3}, "request_id": "r"}
+    card = harasser.say(chat, "Look", **fields)
+    if deleted:
+        harasser("delete", f"/messages/{card['id']}")
+
+    assert harasser.say(chat, "Look", status=200, **fields)["id"] == card["id"]
+    kept = backend("get", f"/reports/{report(victim, 'message', card['id'])}")
+    assert kept["content"] == f"Look\nsize\ntext\n{INSULT}"
+
+
 def test_each_read_by_a_key_is_on_record(message, victim, backend):
     report_id = report(victim, "message", message["id"])
 
