@@ -1,8 +1,12 @@
 """A block covers every way in which one member of a chat reaches another."""
 
+from importlib import import_module
+
 import pytest
+from django.apps import apps
 from django.test import Client
 
+from chat.models import Chat, Member
 from realtime.events import publishing
 
 
@@ -63,3 +67,21 @@ def test_in_a_larger_chat_their_messages_arrive_folded_and_nothing_else_does(
         "Still here"
         in shown.partition("<details><summary>A message from someone you block")[2].partition("</details>")[0]
     )
+
+
+def test_an_upgrade_takes_away_a_title_that_came_after_the_block(as_owner, as_member, as_outsider):
+    chat = as_owner("post", "/chats", {"members": ["member", "outsider"]})
+    path = f"/chats/{chat['id']}"
+    as_owner("patch", path, {"title": "Ringers"})
+    as_member("put", "/blocks/owner", status=204)
+    for title in ("Nasty", "Nastier"):
+        as_owner("patch", path, {"title": title})
+    as_outsider("put", "/blocks/owner", status=204)
+    Chat.objects.update(titled_by=None)
+    Member.objects.update(kept_title=None)
+
+    import_module("chat.migrations.0012_who_wrote_titles").keep_titles_from_blockers(apps, None)
+
+    assert [caller("get", path)["title"] for caller in (as_member, as_outsider)] == ["Ringers", "Nastier"]
+    as_member("delete", "/blocks/owner", status=204)
+    assert as_member("get", path)["title"] == "Nastier"
