@@ -7878,6 +7878,10 @@ components:
         seq:
           type: integer
           description: Subscribe after it to keep the page up to date.
+        limits:
+          allOf:
+          - $ref: '#/components/schemas/MessageLimits'
+          description: Only a member gets it.
       required:
       - next
       - previous
@@ -8489,6 +8493,32 @@ components:
       - sender
       - seq
       - stream
+    MessageLimits:
+      type: object
+      description: |-
+        This describes a JSON object.
+
+        A misspelt field is an error, since ignoring `dryrun` would send for real.
+      properties:
+        length:
+          type: integer
+          description: Of a message's text, in code points.
+        files:
+          type: integer
+          description: Of one message.
+        edit_seconds:
+          type: number
+          format: double
+          description: How long its sender can edit a message.
+        delete_seconds:
+          type: number
+          format: double
+          description: How long its sender can delete it for everyone.
+      required:
+      - delete_seconds
+      - edit_seconds
+      - files
+      - length
     MessagePage:
       type: object
       properties:

@@ -1,5 +1,6 @@
 """Messages: history, sending, changes and search."""
 
+from django.conf import settings
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -42,6 +43,15 @@ _FREQUENT_SEND = Frequent(
 )
 
 
+def _limits() -> dict[str, float]:
+    return {
+        "length": settings.BELFRY_CHAT_MAX_LENGTH,
+        "files": settings.BELFRY_CHAT_MAX_ATTACHMENTS,
+        "edit_seconds": settings.BELFRY_CHAT_EDIT_WINDOW,
+        "delete_seconds": settings.BELFRY_CHAT_DELETE_WINDOW,
+    }
+
+
 class MessagesView(CreatingView):
     @extend_schema(
         summary="Read a chat's messages, newest first",
@@ -64,6 +74,7 @@ class MessagesView(CreatingView):
                 "next": link("before", found.older),
                 "previous": link("after", found.newer),
                 "seq": found.seq,
+                **({"limits": _limits()} if self.actor else {}),
             }
         )
 

@@ -70,11 +70,19 @@ class FileLinkSerializer(Shape):
     expires_at = serializers.DateTimeField()
 
 
+class MessageLimitsSerializer(Shape):
+    length = serializers.IntegerField(help_text="Of a message's text, in code points.")
+    files = serializers.IntegerField(help_text="Of one message.")
+    edit_seconds = serializers.FloatField(help_text="How long its sender can edit a message.")
+    delete_seconds = serializers.FloatField(help_text="How long its sender can delete it for everyone.")
+
+
 class HistorySerializer(Shape):
     results = MessageSerializer(many=True)
     next = serializers.URLField(allow_null=True, help_text="Older messages.")
     previous = serializers.URLField(allow_null=True, help_text="Newer messages.")
     seq = serializers.IntegerField(help_text="Subscribe after it to keep the page up to date.")
+    limits = MessageLimitsSerializer(required=False, help_text="Only a member gets it.")
 
 
 class RevisionSerializer(Shape):

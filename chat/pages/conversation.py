@@ -130,7 +130,7 @@ def _subject(user: User, chat: Chat, message_id: str | None) -> Json | None:
     if not (wanted := selectors.as_uuid(message_id)) or not found.filter(id=wanted).exists():
         return None
     (message,) = describe_messages([wanted], user)
-    return {**message, "preview": plain_text(message)}
+    return {**message, "preview": "" if message["blocked"] else plain_text(message)}
 
 
 def _why_closed(user: User, chat: Chat) -> str:

@@ -9,7 +9,7 @@ import { highlightMentions } from "./chat/mentions.js";
 import { nameOf } from "./chat/names.js";
 import { isStranded } from "./chat/outbox.js";
 import { tryAgain } from "./chat/pictures.js";
-import { extendText } from "./chat/streams.js";
+import { growTo } from "./chat/streams.js";
 import { arrange, fill, make } from "./elements/dom.js";
 
 /** @param {Scene} scene @param {Parts} parts The row's own. @param {Message} message */
@@ -44,10 +44,10 @@ export function bubbleOf(scene, parts, message) {
 }
 
 /** @param {Scene} scene @param {Parts} parts @param {Message} message */
-function textOf({ usernames, ownUsername }, parts, { stream, content, html }) {
+function textOf({ usernames, ownUsername }, parts, { stream, html }) {
   if (stream === "open") {
     const text = parts.get("stream", null, () => make("div", { className: "text streaming", dir: "auto" }));
-    extendText(text, content);
+    growTo(text, html);
     return text;
   }
   if (!html) return null;
@@ -94,7 +94,7 @@ export function letterRow({ store, words }, letter) {
   const { state, refusal, content, files, quote: quoted } = letter;
   const names = files.map(({ name }) => make("span", { className: "file" }, name));
   const bubble = make("div", { className: "bubble own" }, make("div", { className: "plain", dir: "auto" }, content), ...names);
-  if (quoted) bubble.prepend(make("p", { className: "quote", dir: "auto" }, make("b", {}, quoted.author), " ", quoted.text || words.deleted));
+  if (quoted) bubble.prepend(make("p", { className: "quote", dir: "auto" }, make("b", {}, quoted.author), " ", quoted.text || "…"));
   const row = make("li", { className: `message mine ${state}` }, make("div", { className: "line" }, bubble));
   const button = (/** @type {"retry" | "discard"} */ name, label = words[name]) =>
     make("button", { className: "link", onclick: () => store[name](letter) }, label);

@@ -10,8 +10,6 @@ import { sharedBy } from "./chat/shared.js";
 import { contentOf, isComposing, isSendKey } from "./chat/typing.js";
 import { arrange, fill, make, say } from "./elements/dom.js";
 
-const [LONGEST, MOST_FILES] = [10_000, 10];
-
 export class Composer {
   #scene;
   #onSend;
@@ -66,7 +64,7 @@ export class Composer {
     if (this.#editing && !messages.some(({ id, deleted }) => id === this.#editing?.id && !deleted)) this.#endEdit();
     const { quote, files } = this.#draft;
     this.#subject.hidden = !this.#editing && !quote;
-    say(this.#quoted, this.#editing ? words.editing : quote ? `${fill(words.replying, quote.author)}: ${quote.text}` : "");
+    say(this.#quoted, this.#editing ? words.editing : quote ? [fill(words.replying, quote.author), quote.text].filter(Boolean).join(": ") : "");
     arrange(this.#chips, this.#editing ? [] : files.map((file) => this.#chip(file)));
     Object.assign(this.#field, { placeholder: words.write, ariaLabel: words.write });
     Object.assign(this.#attach, { title: words.attach, ariaLabel: words.attach, hidden: Boolean(this.#editing) });
@@ -138,8 +136,9 @@ export class Composer {
 
   /** @param {File[]} chosen */
   #add(chosen) {
-    const files = [...this.#draft.files, ...chosen];
-    this.#keep({ files: files.slice(0, MOST_FILES) }, files.length > MOST_FILES ? this.#scene().words.tooMany : "");
+    const { store, words } = this.#scene();
+    const [files, most] = [[...this.#draft.files, ...chosen], store.state.limits?.files ?? 0];
+    this.#keep({ files: files.slice(0, most) }, files.length > most ? fill(words.tooMany, String(most)) : "");
   }
 
   /** @param {File} file */
@@ -153,9 +152,10 @@ export class Composer {
   /** @param {Event} event */
   #submit(event) {
     event.preventDefault();
-    const { store, words, attempt } = this.#scene();
+    const { store, words, language, attempt } = this.#scene();
     const [content, edited, { files, quote }] = [contentOf(this.#field), this.#editing, this.#draft];
-    if ([...content].length > LONGEST) return say(this.#problem, words.tooLong);
+    const longest = store.state.limits?.length ?? Infinity;
+    if ([...content].length > longest) return say(this.#problem, fill(words.tooLong, longest.toLocaleString(language)));
     if (edited) return void attempt(() => store.edit(edited, content).then(() => edited === this.#editing && this.#dropSubject()));
     if (!content && !files.length) return;
     store.send(content, { files, replyTo: quote });

@@ -25,6 +25,9 @@ import { ChatStore } from "./stores/chat.js";
 const LOOK_EVERY = 500;
 const HIGHLIGHT_FOR = 2500;
 
+/** In a chat of two, with or without a title, a block stops the writing. @param {ChatStore["state"]} state */
+const isBlocking = ({ chat, members }) => chat?.member_count === 2 && members.some(({ blocked }) => blocked);
+
 /**
  * What the element's parts draw from, and may ask of it.
  * @typedef {object} Scene
@@ -147,7 +150,7 @@ export class BelfryChat extends BelfryElement {
       store: this.#store,
       words,
       language,
-      mayWrite: Boolean(chat && !chat.frozen && !chat.is_request && !chat.peer?.blocked),
+      mayWrite: Boolean(chat && !chat.frozen && !chat.is_request && !isBlocking(this.#store.state)),
       usernames: [...new Set(people.map(({ username }) => username))],
       ownUsername: people.find(({ id }) => id === this.client?.userId)?.username,
       cards: this.#cards,
@@ -206,7 +209,7 @@ export class BelfryChat extends BelfryElement {
     if (!this.getAttribute("chat-id")) return "noChat";
     if (!chat) return loading ? "loading" : error?.retryable ? "failed" : "gone";
     if (chat.frozen) return "frozen";
-    if (chat.peer?.blocked) return "blocking";
+    if (isBlocking(this.#store.state)) return "blocking";
     if (error) return "failed";
     return messages.length || pending.length ? "" : "empty";
   }

@@ -24,16 +24,14 @@ export class Menu {
   /** @param {HTMLElement} button @param {Message} message */
   openFor(button, message) {
     const { store, words, mayWrite, composer } = this.#scene();
-    const { chat } = store.state;
     const mine = message.sender?.id === store.client?.userId;
     const live = mayWrite && !message.deleted;
-    const mayDelete = !message.deleted && !chat?.frozen && (mine || chat?.role === "owner");
     this.#open(button, [
       live && this.#reactions(message),
       live && this.#button({ label: words.reply, run: () => composer.reply(message) }),
-      live && mine && message.stream !== "open" && this.#button({ label: words.edit, run: () => composer.edit(message) }),
+      live && store.mayEdit(message) && this.#button({ label: words.edit, run: () => composer.edit(message) }),
       this.#button({ label: words.hide, question: words.askHide, run: () => store.hide(message) }),
-      mayDelete && this.#button({ label: words.delete, question: words.askDelete, run: () => store.remove(message) }),
+      store.mayRemove(message) && this.#button({ label: words.delete, question: words.askDelete, run: () => store.remove(message) }),
       !mine && message.sender && this.#button(this.#blocking(message.sender)),
     ]);
   }

@@ -76,17 +76,24 @@ export class Rows {
   #line(scene, row, message) {
     const { parts } = row;
     const { words, menu } = scene;
-    let body = bubbleOf(scene, parts, message);
-    if (message.blocked && !message.deleted) {
-      const folded = parts.get("folded", null, () => make("details", { className: "folded" }, make("summary", {}, words.folded)));
-      if (body.parentElement !== folded) folded.append(body);
-      body = folded;
-    }
+    const body = message.blocked && !message.deleted ? this.#folded(scene, row, message) : bubbleOf(scene, parts, message);
     const button = parts.get("menu", null, () => make("button", { className: "round", ariaLabel: words.messageActions }, "⋯"));
     button.onclick = () => menu.openFor(button, message);
     const line = parts.get("line", null, () => make("div", { className: "line" }));
     arrange(line, [body, button]);
     return line;
+  }
+
+  /**
+   * Until the user unfolds it, the browser's search finds none of it, and the host is not asked for its card.
+   * @param {Scene} scene @param {Row} row @param {Message} message
+   */
+  #folded(scene, row, message) {
+    const folded = row.parts.get("folded", null, () => make("details", { className: "folded" }));
+    const summary = row.parts.get("summary", null, () => make("summary", {}, scene.words.folded));
+    folded.ontoggle = () => this.#fill(scene, row, row.message ?? message);
+    arrange(folded, folded.hasAttribute("open") ? [summary, bubbleOf(scene, row.parts, message)] : [summary]);
+    return folded;
   }
 }
 

@@ -15,9 +15,9 @@ export const seqOf = (message) => Number(message.dataset.seq);
 /** @param {HTMLElement} message */
 export const isIncoming = (message) => !message.matches(".mine, .deleted, .chat-notice, .folded");
 
-/** @param {HTMLElement} message */
+/** It leaves out the words of someone whom the reader blocks. @param {HTMLElement} message */
 export function summaryOf(message) {
   const file = message.querySelector(".file-name")?.textContent ?? message.querySelector(".picture img")?.getAttribute("alt");
-  const text = one(".text", message).textContent?.trim().slice(0, 200) || file || "";
+  const text = one(message.matches(".folded") ? "summary" : ".text", message).textContent?.trim().slice(0, 200) || file || "";
   return { id: message.dataset.id ?? "", author: one(".author", message).textContent ?? "", text };
 }

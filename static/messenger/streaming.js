@@ -1,8 +1,8 @@
-/** Lets the text of a message grow while it streams. Its end is an edit, which brings the formatted text. */
+/** Lets the text of a message grow while it streams. Its end is an edit. */
 
 /** @import { Chat } from "./chat.js" */
 /** @import { Thread } from "./thread.js" */
-import { extendText, Streams } from "../belfry/chat/streams.js";
+import { growTo, Streams } from "../belfry/chat/streams.js";
 import { belfry } from "../site/page.js";
 import { one } from "./dom.js";
 
@@ -14,13 +14,13 @@ export function followStreams({ pane }, thread) {
   function write() {
     for (const message of open()) {
       const text = streams.textOf(message.dataset.id ?? "");
-      if (text) extendText(one(".text", message), text);
+      if (text?.content) growTo(one(".text", message), text.html);
     }
   }
 
   function follow() {
-    // The page's text is no start to count from, since parsing HTML changes line breaks.
-    streams.follow(open().map((message) => ({ id: message.dataset.id ?? "", content: "" })));
+    // The page's text is no start to count from, since it lacks the marks that format it.
+    streams.follow(open().map((message) => ({ id: message.dataset.id ?? "", content: "", html: "" })));
     write();
   }
 

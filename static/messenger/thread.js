@@ -241,7 +241,7 @@ export class Thread extends EventTarget {
     const hasEnded = message.dataset.stream === "open" && fresh?.dataset.stream !== "open";
     if (fresh) morph(message, fresh);
     else message.remove();
-    if (hasEnded) this.#announce(message);
+    if (hasEnded && fresh && isIncoming(message)) this.#announce(message);
     if (hadFocus && !scroller.contains(document.activeElement)) (fresh ? message : scroller).focus({ preventScroll: true });
   }
 }

@@ -35,6 +35,8 @@ from tests.transports.conftest import (
 EMOJI = "🦑"
 THEIRS = re.compile(f"venom[a-z]+|{EMOJI}")
 FOLDED = re.compile(r"<details[^>]*>\s*<summary>A message from someone you block.*?</details>", re.DOTALL)
+# Whoever calls this asks for the words of one message.
+ASKED_FOR = re.compile(r"/api/v1/messages/[^/]+/revisions")
 # These are the text inputs that no other user is ever shown.
 UNSHOWN = {"message:send request_id", "message:act action"}
 
@@ -158,14 +160,18 @@ def test_nothing_that_they_write_after_a_block_is_shown(
         ]
         calls = [route for route in api_calls() if route.method == "GET" and route.access.users]
         subjects = [
-            {"chat_id": chat["id"], "name": chat["room"], "message_id": harasser.neutral["id"]}
+            {"chat_id": chat["id"], "name": chat["room"], "message_id": message["id"]}
             for chat, harasser in zip(chats, harassers * 2, strict=True)
+            for message in (harasser.neutral, harasser.earlier)
         ]
         found = {}
         for client, routes in ((api, calls), (browser, pages)):
             for path in {route.path(subject) for route in routes for subject in subjects}:
                 for query in ("", "?q=findme", "?notices=true") if re.search("chat|message", path) else ("",):
                     found[path + query] = text_of(client.get(path + query))
+        reply = f"/chat/{titled['id']}/?reply={harassers[0].earlier['id']}"
+        found[reply] = text_of(browser.get(reply))
+        found = {place: text for place, text in found.items() if not ASKED_FOR.search(place)}
         rooms = [f"user:{user.id}", *(chat["room"] for chat in chats)]
         found["poll"] = text_of(api.post("/api/v1/sync", {"cursors": dict.fromkeys(rooms, 0)}))
         return found

@@ -1,5 +1,8 @@
 """<belfry-chats> beside <belfry-chat>, as a seller's page would have them."""
 
+import re
+import time
+
 import pytest
 from playwright.sync_api import expect
 
@@ -143,6 +146,11 @@ def test_messages_are_reacted_to_edited_deleted_and_folded(visit, belfry, ada, b
     choose(page, "Helo", "Edit")
     say(page, "Good day")
     expect(box(page)).to_have_value("A draft")
+    for minutes, offered in [(16, ["Delete for everyone"]), (61, []), (0, ["Edit", "Delete for everyone"])]:
+        page.clock.set_system_time(time.time() + minutes * 60)
+        choose(page, "Good day")
+        expect(page.locator("[part=menu] button", has_text=re.compile("Edit|everyone"))).to_have_text(offered)
+        page.keyboard.press("Escape")
     choose(page, "Good day", "Delete for everyone", "Delete for everyone")
     expect(bubbles(page).last).to_have_text("This message was deleted.")
     assert history(ben, chat)[-1] == ""
@@ -158,7 +166,11 @@ def test_messages_are_reacted_to_edited_deleted_and_folded(visit, belfry, ada, b
     ada.api.put(f"/blocks/{ben.id}").raise_for_status()
     expect(page.get_by_text("From someone you have blocked")).to_have_count(2)
     expect(box(page)).to_be_hidden()
+    expect(page.get_by_text("Hello")).to_have_count(0)
+    page.get_by_text("From someone you have blocked").first.click()
+    expect(page.get_by_text("Hello")).to_be_visible()
     ada.api.delete(f"/blocks/{ben.id}").raise_for_status()
+    expect(box(page)).to_be_visible()
     choose(page, "Hello", "Reply")
     ben.api.delete(f"/messages/{hello['id']}")
     expect(page.locator("belfry-chat [part=frame]")).not_to_contain_text("Hello")
@@ -218,8 +230,14 @@ def test_the_host_draws_cards_and_a_bot_streams(visit, belfry, ada, ben, chat):
             stream.append(f" {carrier} {number}")
         expect(page.locator("[part~=streaming]")).to_have_text(stream.text)
         page.reload()
+    plain = stream.text
+    expect(page.locator("[part~=streaming]")).to_have_text(plain)
+    stream.append(" **loud** and")
+    expect(page.locator("[part~=streaming] strong")).to_have_text("loud")
+    stream.append(" clear")
+    expect(page.locator("[part~=streaming] p")).to_have_text([f"{plain} loud and clear"])
     page.get_by_role("button", name="Stop").click()
-    expect(bubbles(page).last).to_have_text(f"{stream.text}Stopped")
+    expect(bubbles(page).last).to_have_text(f"{plain} loud and clearStopped")
     assert stream.append("!").status_code == 409
 
 

@@ -22,7 +22,7 @@ from tests.site.axe import assert_accessible
 
 pytestmark = pytest.mark.browser
 
-TABLE = "\n\n## Prices\n\n| Bell | Cost |\n|---|---|\n| Tenor | 9 |"
+TABLE = "\n\n## Prices\n\n| Bell | Cost |\n|---|--:|\n| Tenor | 9 |"
 
 
 def test_a_picture_is_whole_loads_after_a_failure_and_opens_in_the_viewer(site, new_page, ada, ben, chat):
@@ -123,8 +123,12 @@ def test_a_stream_is_whole_midway_after_a_reload_and_by_polling(site, new_page, 
     for page in (early, late, polling):
         expect(page.locator(".streaming")).to_have_text(stream.text)
 
-    stream.append(TABLE, done=True).raise_for_status()
-    expect(early.get_by_role("cell", name="Tenor")).to_be_visible()
+    stream.append(TABLE)
+    for page in (early, polling):
+        expect(page.locator(".streaming").get_by_role("cell", name="Tenor")).to_be_visible()
+    stream.append("\n\nThat is all", done=True).raise_for_status()
+    expect(early.get_by_role("cell", name="9")).to_have_css("text-align", "right")
+    expect(texts(early).locator("p").last).to_have_text("That is all")
     expect(late.locator("#announcer")).to_contain_text("Prices")
 
     endless = Stream(site, ben, chat)

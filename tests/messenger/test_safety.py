@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.messenger.talk import box, choose, message, say, start_chat, visit
+from tests.messenger.talk import Stream, box, choose, message, say, start_chat, visit
 from tests.site.axe import assert_accessible
 from tests.site.browsing import send
 
@@ -29,6 +29,7 @@ def test_a_request_is_read_accepted_reported_and_its_sender_folded_away(site, ad
     page.get_by_role("button", name="Send the report").click()
     expect(page.get_by_text("The moderators have your report.")).to_be_visible()
     expect(page.get_by_text("Buy my bells")).to_be_hidden()
+    expect(page.locator(".folded .text")).to_have_css("display", "none")
     page.locator(".folded summary").click()
     expect(page.get_by_text("Buy my bells")).to_be_visible()
     assert "Buy my bells" in site.api.get("/reports?state=open").text
@@ -61,3 +62,16 @@ def test_text_leaves_the_screen_with_its_reason(site, ada, ben, chat, open_chat)
     for tab in (page, other_tab):  # Chromium can hang when it closes a tab that is still loading
         expect(tab.get_by_role("button", name="Log in")).to_be_visible()
         tab.wait_for_load_state("networkidle")
+
+
+def test_a_blocked_persons_words_are_neither_announced_nor_quoted(site, ada, ben, open_chat):
+    group = start_chat(ben, ada, site.new_user("cleo"))
+    ada.api.put(f"/blocks/{ben.id}").raise_for_status()
+    stream = Stream(site, ben, group)
+    page = open_chat(ada, group)
+    stream.append("Venom", done=True).raise_for_status()
+    expect(page.locator(".folded")).to_have_attribute("data-stream", "done")
+
+    expect(page.locator("#announcer")).to_be_empty()
+    choose(page, "Venom", "Reply")
+    expect(page.locator("#subject .quoted")).to_have_text("A message from someone you block")

@@ -34,6 +34,7 @@ _ADDED = {
     **{name: [] for name in ("accepted", "declined", "choices", "people")},
     **dict.fromkeys(["archived", "blocked"], False),
     "stream": None,
+    "limits": {"length": 10_000, "files": 10, "edit_seconds": 900, "delete_seconds": 3600},
     **dict.fromkeys(["viewers", "client_events", "managed", "frozen"], False),
     "audience": None,
     **dict.fromkeys(["expires_at", "email_from", "email_reply_to"]),

@@ -116,6 +116,15 @@ export function useChat(chatId: string | null | undefined, { around }?: {
      */
     blocked: string[];
     /**
+     * What the server allows a message.
+     */
+    limits: {
+        length: number;
+        files: number;
+        edit_seconds: number;
+        delete_seconds: number;
+    } | null;
+    /**
      * Whether there are older messages.
      */
     hasMore: boolean;

@@ -355,6 +355,17 @@ class Appearance(Model):
     tenant: Branding | None
 
 
+class MessageLimits(Model):
+    length: int
+    """Of a message's text, in code points."""
+    files: int
+    """Of one message."""
+    edit_seconds: float
+    """How long its sender can edit a message."""
+    delete_seconds: float
+    """How long its sender can delete it for everyone."""
+
+
 class History(Model):
     results: list[Message]
     next: str | None
@@ -363,6 +374,8 @@ class History(Model):
     """Newer messages."""
     seq: int
     """Subscribe after it to keep the page up to date."""
+    limits: MessageLimits | None = None
+    """Only a member gets it."""
 
 
 class MessagePage(Model):

@@ -14,8 +14,9 @@ export function chatName({ kind, title, peer, people, member_count }, words) {
   return title || people.map(nameOf).join(", ") + (member_count > people.length + 1 ? ", …" : "") || words.onlyYou;
 }
 
-/** One line, without the marks that format it. @param {Message} message */
-export function previewOf({ html, content, attachments }) {
+/** One line, without the marks that format it. It is empty if the user blocks its sender. @param {Message} message */
+export function previewOf({ html, content, attachments, blocked }) {
+  if (blocked) return "";
   // The server has cleaned `html`. React Native has no document to parse it with.
   const text = globalThis.document ? make("template", { innerHTML: html }).content.textContent : content;
   return text?.trim().replace(/\s+/g, " ").slice(0, 200) || attachments.map(({ name }) => name).join(", ");

@@ -7,7 +7,7 @@ import { sharedBy } from "../chat/shared.js";
 import { Streams } from "../chat/streams.js";
 import { typingTeller } from "../chat/typing.js";
 import { isFinal } from "../jobs.js";
-import { amended, grown, inserted, reacted, replaced, without } from "./message-changes.js";
+import { amended, inserted, reacted, replaced, without } from "./message-changes.js";
 import { query, Store } from "./store.js";
 
 const WHILE_POLLING = 5000;
@@ -20,6 +20,7 @@ const WHILE_POLLING = 5000;
  * @property {Member[]} members The first 100, each with how far they have got.
  * @property {string[]} typing The ids of the others who are typing.
  * @property {string[]} blocked The ids of those here whom the user blocks, except the other person in a chat of two.
+ * @property {{length: number, files: number, edit_seconds: number, delete_seconds: number} | null} limits What the server allows a message.
  * @property {boolean} hasMore Whether there are older messages.
  * @property {boolean} hasNewer Whether there are newer ones, which is so only after opening at a message.
  */
@@ -44,13 +45,15 @@ export class ChatStore extends Store {
   #meanwhile = null;
   /** @type {Message | null} */
   #read = null;
+  /** How many milliseconds this device's clock is ahead of the server's, as its last message showed. */
+  #clockError = 0;
 
   /**
    * @param {Belfry | null} client @param {string} id
    * @param {{around?: string}} [options] Opens at a message's id or at "unread", and otherwise at the latest.
    */
   constructor(client, id, { around } = {}) {
-    super(client, { chat: null, messages: [], pending: [], members: [], typing: [], blocked: [], hasMore: false, hasNewer: false });
+    super(client, { chat: null, messages: [], pending: [], members: [], typing: [], blocked: [], limits: null, hasMore: false, hasNewer: false });
     this.#id = id;
     this.#path = `/chats/${encodeURIComponent(id)}`;
     this.#place = this.#opensAt = around;
@@ -91,6 +94,12 @@ export class ChatStore extends Store {
     this.#read = last;
     this.queue(this.#tellRead);
   };
+
+  /** Whether it is the user's own, and recent enough. @param {Message} message */
+  mayEdit = (message) => message.stream !== "open" && this.#mayChange(message, this.state.limits?.edit_seconds);
+
+  /** Whether the user may delete it for everyone. @param {Message} message */
+  mayRemove = (message) => this.#mayChange(message, this.state.limits?.delete_seconds, this.state.chat?.role === "owner");
 
   /** @param {{id: string}} message @param {string} content */
   edit = ({ id }, content) => this.#ask("PATCH", `/messages/${id}`, { content });
@@ -142,6 +151,12 @@ export class ChatStore extends Store {
   get #outbox() {
     if (!this.client?.userId) throw new Error("The chat has not loaded.");
     return sharedBy(this.client).outbox;
+  }
+
+  /** @param {Message} message */
+  #mayChange({ sender, deleted, created_at }, seconds = 0, regardless = false) {
+    const isRecent = Date.now() - this.#clockError - Date.parse(created_at) <= seconds * 1000;
+    return !deleted && !this.state.chat?.frozen && (regardless || (sender?.id === this.client?.userId && isRecent));
   }
 
   /** The change itself arrives as an event. @param {string} method @param {string} path @param {object} [body] */
@@ -208,6 +223,7 @@ export class ChatStore extends Store {
     this.#beyond = { older: page.next, newer: page.previous };
     this.#follow(/** @type {Belfry} */ (this.client), people.chat.id, page.seq);
     this.#show(page.results.reverse(), people);
+    this.set({ limits: page.limits });
   };
 
   /** @param {AbortSignal} signal @returns {Promise<{chat: Chat, members: Member[]}>} */
@@ -248,6 +264,7 @@ export class ChatStore extends Store {
   /** @param {Event} event */
   #sent = (event) => {
     const { chat, message } = /** @type {CustomEvent} */ (event).detail;
+    if (message) this.#clockError = Date.now() - Date.parse(message.created_at);
     if (message && chat === this.state.chat?.id) this.#change((messages) => this.#extended(messages, message));
   };
 
@@ -270,7 +287,10 @@ export class ChatStore extends Store {
   /** @param {Message[]} given @param {Pick<ChatState, "chat" | "members">} people */
   #show(given, { chat, members } = this.state) {
     this.#streams?.follow(given.filter(({ stream, deleted }) => stream === "open" && !deleted));
-    const messages = given.map((message) => grown(message, this.#streams?.textOf(message.id)));
+    const messages = given.map((message) => {
+      const text = this.#streams?.textOf(message.id);
+      return text && (text.content !== message.content || text.html !== message.html) ? { ...message, ...text } : message;
+    });
     const people = [...members, ...messages.flatMap(({ sender }) => sender ?? [])];
     // In a chat of two, a block stops the writing instead.
     const pair = (chat?.member_count ?? 0) > 2 ? [] : members.map(({ id }) => id);

@@ -34,13 +34,6 @@ export function reacted(messages, { message_id, emoji, user_id, active }) {
   });
 }
 
-/** Until a stream ends, its `html` is the text without formatting. @param {Message} message @param {string | undefined} text */
-export function grown(message, text = "") {
-  if (text.length <= message.content.length) return message;
-  const escaped = text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll("\n", "<br>");
-  return { ...message, content: text, html: `<p>${escaped}</p>` };
-}
-
 /** A quote that is empty for this reader stays so. @param {Message[]} messages @param {string} id @param {{deleted: boolean, content: string}} changes */
 function requoted(messages, id, changes) {
   return messages.map((message) =>

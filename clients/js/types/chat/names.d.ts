@@ -3,8 +3,8 @@ export function chatName({ kind, title, peer, people, member_count }: Chat, word
     erased: string;
     onlyYou: string;
 }): string;
-/** One line, without the marks that format it. @param {Message} message */
-export function previewOf({ html, content, attachments }: Message): string;
+/** One line, without the marks that format it. It is empty if the user blocks its sender. @param {Message} message */
+export function previewOf({ html, content, attachments, blocked }: Message): string;
 /** A picture over initials, which CSS draws so that they are neither read aloud nor copied. @param {string} name @param {string | null} [url] */
 export function avatar(name: string, url?: string | null): HTMLSpanElement;
 export function nameOf(person: Person): string;

@@ -1,19 +1,27 @@
-/** Adds only what is new, so that the reader's selection stays. @param {Element} element @param {string} text */
-export function extendText(element: Element, text: string): void;
 /** @typedef {{offset: number, text: string}} Delta Its offset counts code points. */
-/** @typedef {{text: string, length: number, early: Delta[], fetch: () => Promise<void>}} Stream */
+/** @typedef {{content: string, html: string}} Formatted */
+/**
+ * @typedef {object} Stream
+ * @property {string} text
+ * @property {number} length In code points.
+ * @property {Delta[]} early Those that wait for a gap to be filled.
+ * @property {Formatted} formatted The start of the text, as the server last gave it.
+ * @property {Formatted} shown
+ * @property {() => Promise<void>} fetch
+ * @property {ReturnType<typeof setTimeout>} [timer] It is set while a fetch for formatting is planned.
+ */
 export class Streams {
-    /** @param {Belfry} client @param {(id: string, text: string) => void} onText @param {AbortSignal} signal */
-    constructor(client: Belfry, onText: (id: string, text: string) => void, signal: AbortSignal);
-    /** Follows these messages, and no others. @param {{id: string, content: string}[]} messages */
-    follow(messages: {
+    /** @param {Belfry} client @param {() => void} onText @param {AbortSignal} signal */
+    constructor(client: Belfry, onText: () => void, signal: AbortSignal);
+    /** Follows these messages, and no others. @param {({id: string} & Formatted)[]} messages */
+    follow(messages: ({
         id: string;
-        content: string;
-    }[]): void;
+    } & Formatted)[]): void;
     /** @param {string} id */
-    textOf(id: string): string | undefined;
+    textOf(id: string): Formatted | undefined;
     #private;
 }
+export function growTo(element: Element, html: string): void;
 /**
  * Its offset counts code points.
  */
@@ -21,10 +29,29 @@ export type Delta = {
     offset: number;
     text: string;
 };
+export type Formatted = {
+    content: string;
+    html: string;
+};
 export type Stream = {
     text: string;
+    /**
+     * In code points.
+     */
     length: number;
+    /**
+     * Those that wait for a gap to be filled.
+     */
     early: Delta[];
+    /**
+     * The start of the text, as the server last gave it.
+     */
+    formatted: Formatted;
+    shown: Formatted;
     fetch: () => Promise<void>;
+    /**
+     * It is set while a fetch for formatting is planned.
+     */
+    timer?: number | undefined;
 };
 import type { Belfry } from "../client.js";

@@ -6,6 +6,7 @@
  * @property {Member[]} members The first 100, each with how far they have got.
  * @property {string[]} typing The ids of the others who are typing.
  * @property {string[]} blocked The ids of those here whom the user blocks, except the other person in a chat of two.
+ * @property {{length: number, files: number, edit_seconds: number, delete_seconds: number} | null} limits What the server allows a message.
  * @property {boolean} hasMore Whether there are older messages.
  * @property {boolean} hasNewer Whether there are newer ones, which is so only after opening at a message.
  */
@@ -40,6 +41,10 @@ export class ChatStore extends Store<ChatState> {
     showAround: (id: string) => void;
     /** Marks the chat read up to a message, by default the latest. @param {Message} [upTo] */
     markRead: (upTo?: Message) => void;
+    /** Whether it is the user's own, and recent enough. @param {Message} message */
+    mayEdit: (message: Message) => boolean;
+    /** Whether the user may delete it for everyone. @param {Message} message */
+    mayRemove: (message: Message) => boolean;
     /** @param {{id: string}} message @param {string} content */
     edit: ({ id }: {
         id: string;
@@ -112,6 +117,15 @@ export type ChatState = {
      * The ids of those here whom the user blocks, except the other person in a chat of two.
      */
     blocked: string[];
+    /**
+     * What the server allows a message.
+     */
+    limits: {
+        length: number;
+        files: number;
+        edit_seconds: number;
+        delete_seconds: number;
+    } | null;
     /**
      * Whether there are older messages.
      */

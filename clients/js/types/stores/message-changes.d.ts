@@ -13,7 +13,5 @@ export function reacted(messages: Message[], { message_id, emoji, user_id, activ
     user_id: string;
     active: boolean;
 }): Message[];
-/** Until a stream ends, its `html` is the text without formatting. @param {Message} message @param {string | undefined} text */
-export function grown(message: Message, text?: string | undefined): Message;
 export function amended(messages: Message[], id: string, changes: Partial<Message>): Message[];
 import type { Message } from "./shapes.js";
