@@ -26,7 +26,7 @@ _PEOPLE_NAMED = 3
 def messages_by_id(ids: Collection[Any]) -> dict[str, Json]:
     """Describes messages as an API key sees them. The keys are strings, as ids are in events."""
     messages = prepared.fetch(_messages, sql.among(ids, "uuid")) if ids else []
-    _fill_open([message for message in messages if message.stream == StreamState.OPEN])
+    fill_open([*messages, *(message.reply_to for message in messages if message.reply_to)])
     kept = [message for message in messages if not message.deleted_at]
     files: defaultdict[UUID | None, list[Attachment]] = defaultdict(list)
     if with_files := [message.id for message in kept if message.has_files]:
@@ -43,12 +43,12 @@ def messages_by_id(ids: Collection[Any]) -> dict[str, Json]:
     }
 
 
-def _fill_open(messages: Sequence[Message]) -> None:
+def fill_open(messages: Sequence[Message]) -> None:
     """A stream may end between the two queries. It is then shown as open and empty, and its end follows."""
-    texts = texts_so_far([message.id for message in messages])
-    for message in messages:
+    streaming = [message for message in messages if message.stream == StreamState.OPEN]
+    texts = texts_so_far({message.id for message in streaming})
+    for message in streaming:
         message.content = texts[message.id]
-        message.html = markup.to_html(message.content, rich=True)
 
 
 def _messages(ids: RawSQL) -> QuerySet[Any]:
@@ -74,13 +74,14 @@ def describe_message(message: Message, viewer: User | None = None) -> Json:
 
 def message_shape(message: Message, files: Sequence[Attachment], reactions: dict[str, list[str]]) -> Json:
     quoted = None if message.deleted_at else message.reply_to
+    is_open = message.stream == StreamState.OPEN
     return {
         "id": str(message.id),
         "seq": message.seq,
         "chat_id": str(message.chat_id),
         "sender": _person(message.sender),
         "content": message.content,
-        "html": message.html or (message.content and markup.to_html(message.content)),
+        "html": message.html or (message.content and markup.to_html(message.content, rich=is_open)),
         "data": message.data,
         "actions": message.actions or [],
         "action_taken": None,

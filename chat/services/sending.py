@@ -16,7 +16,7 @@ from chat import events, markup, metrics
 from chat.alerts import mentions
 from chat.models import Attachment, Chat, HiddenMessage, Message, Standing, StreamState
 from chat.selectors import NoSuchChat, as_uuid
-from chat.selectors.describing import message_shape, messages_by_id
+from chat.selectors.describing import fill_open, message_shape, messages_by_id
 from chat.services import archive, attachments, guards, policy, repeats, strangers, streams
 from chat.services.drafts import MessageDraft, RequestKey
 from chat.services.finishing import Whole, finish
@@ -209,6 +209,7 @@ def _sent_earlier(drafts: Sequence[MessageDraft]) -> dict[RequestKey, Message]:
 def _quotable(drafts: Sequence[MessageDraft]) -> dict[UUID | None, Message]:
     ids = {as_uuid(draft.reply_to) for draft in drafts if draft.reply_to} - {None}
     found = prepared.fetch(_quoted, sql.among(ids, "uuid")) if ids else []
+    fill_open(found)
     return {message.id: message for message in found}
 
 

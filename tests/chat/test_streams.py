@@ -101,6 +101,15 @@ def test_a_repeat_is_harmless_and_a_gap_or_other_text_is_refused(writer, as_back
     assert as_owner("get", writer.path)["content"] == "🔔 one two" + "x" * 99_991
 
 
+def test_a_reply_quotes_the_text_so_far(writer, as_member, group):
+    writer.append(2, "so far")
+
+    reply = as_member.say(group, reply_to=writer.message["id"])
+
+    assert reply["reply_to"]["content"] == "🔔 so far"
+    assert as_member("get", f"/messages/{reply['id']}") == reply
+
+
 def test_any_member_stops_it_and_the_producer_learns_so(writer, as_member, as_outsider, replayed, group):
     writer.append(2, "so far")
 
