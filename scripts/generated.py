@@ -1,4 +1,4 @@
-"""Remakes docs/openapi.yaml, docs/settings.md and the Python client's methods from the code."""
+"""Remakes docs/openapi.yaml, docs/settings.md and the clients' methods from the code."""
 
 import argparse
 import difflib
@@ -140,8 +140,8 @@ def shown(default: Any) -> str:
 def texts(python: Path) -> dict[str, str]:
     """Returns the text of every generated file, by its path."""
     api = openapi(python)
-    client = json.loads(run(python, ["-m", "scripts.python_client"], given=api))
-    return {"docs/openapi.yaml": api, "docs/settings.md": settings(python), **client}
+    clients = json.loads(run(python, ["-m", "scripts.clients"], given=api))
+    return {"docs/openapi.yaml": api, "docs/settings.md": settings(python), **clients}
 
 
 def bring_up_to_date(path: Path, text: str, *, check: bool) -> bool:

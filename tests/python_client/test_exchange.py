@@ -94,6 +94,18 @@ def test_it_gives_up_when_trying_again_cannot_help(pauses, outcomes, status, cod
     assert (raised.value.status, raised.value.code, len(requests)) == (status, code, len(outcomes))
 
 
+def test_any_text_serves_as_an_idempotency_key():
+    keys = ["order 7", "café", "caf%C3%A9", "订单", " padded ", "two\nlines", "k" * 256]
+    belfry, requests = answered_by(*[ACCEPTED] * 2 * len(keys))
+
+    for key in keys * 2:
+        belfry.notify(type="like", recipients=["7"], idempotency_key=key)
+
+    sent = [request.headers["Idempotency-Key"] for request in requests]
+    assert (sent[0], sent[: len(keys)], len(set(sent))) == ("order 7", sent[len(keys) :], len(keys))
+    assert all(re.fullmatch(r"\S[ -~]{1,253}\S", key) for key in sent)
+
+
 def test_the_key_never_follows_next_to_another_host():
     pages = [{"results": [], "next": each} for each in ("http://other.invalid/api/v1/sends?cursor=c", None)]
     belfry, requests = answered_by(*(httpx.Response(200, json=each) for each in pages))

@@ -195,6 +195,137 @@ def test_a_refused_send_that_was_retracted_is_not_sent_again(host):
     assert host.inbox() == ["3"]
 
 
+@pytest.mark.once
+def test_every_write_goes_in_order_and_user_objects_need_no_introduction(host):
+    room, name = f"board:{unique('b')}", unique("lin")
+    output = host.run(
+        f"""
+        from django.utils.functional import SimpleLazyObject
+        sender.wake = lambda: None
+        lin, max, gone = (User.objects.create(id=900 + n, username=f"{name}{{n}}") for n in range(3))
+        with transaction.atomic():
+            outbox.rooms.put("{room}", visibility="members")
+            outbox.rooms.change_members("{room}", add=User.objects.filter(id=lin.id), remove=[])
+            like("within", within="{room}", actor=SimpleLazyObject(lambda: max), recipients={{lin}})
+            outbox.chats.create(key="{name}", members=[lin, "{host.ada.id}"], idempotency_key="café")
+            outbox.on_behalf_of(lin).preferences.update(email_frequency="daily")
+            outbox.retract(entity=dict(type="post", id="other"), actor=gone)
+            outbox.users.delete(gone)
+        print(outbox.flush())
+        """
+    )
+
+    assert "refused=0, is_complete=True" in output
+    lin = host.site.client(host.site.api.post("/users/900/tokens", json={}).json()["access"])
+    [notification] = eventually(lambda: lin.get("/notifications").json()["results"])
+    assert notification["actor"]["display_name"] == f"{name}1"
+    assert lin.get("/preferences").json()["email_frequency"] == "daily"
+    assert len(lin.get("/chats").json()["results"]) == 1
+    assert host.site.api.get("/users/902").status_code == 404
+
+
+@pytest.mark.once
+def test_a_write_to_something_missing_or_forbidden_holds_up_nothing(host):
+    inactive = host.site.new_user()
+    host.site.api.put(f"/users/{inactive.id}", json={"is_active": False}).raise_for_status()
+    chat = host.site.api.post("/chats", json={"members": [host.site.new_user().id for _ in "ab"]}).json()
+    host.run(
+        f"""
+        import uuid
+        sender.wake = lambda: None
+        outbox.chats.delete(uuid.uuid4())
+        outbox.chats.add_notice(uuid.uuid4(), content="Nowhere")
+        outbox.messages.send("{chat["id"]}", sender="{host.ada.id}", content="I am no member")
+        outbox.on_behalf_of("{inactive.id}").notifications.read(all=True)
+        outbox.on_behalf_of("nobody").notifications.read(all=True)
+        outbox.notifications.send_many(sends=[dict(type="lost", cancel_key=k, everyone=True) for k in "ab"])
+        outbox.retract(cancel_key="a")
+        like("last")
+        for mistake in (
+            lambda: outbox.chats.leave("1"),
+            lambda: outbox.on_behalf_of("7").chats.delete("1"),
+            lambda: outbox.on_behalf_of(None),
+            lambda: like("unsaved", actor=User()),
+        ):
+            try:
+                mistake()
+            except (TypeError, ValueError):
+                continue
+            sys.exit("A mistake was stored.")
+        """
+    )
+
+    assert "8 have to wait" in host.manage("belfry_flush", code=1, HOST_BELFRY_URL=f"{host.site.url}/api")
+    host.run(
+        """
+        result, refused = outbox.flush(), OutboxEntry.objects.order_by("id")
+        assert (result.sent, result.refused) == (3, 5), result
+        assert [send["cancel_key"] for send in refused.last().write().fields["sends"]] == ["b"]
+        refused.delete()
+        """
+    )
+    assert host.sent() == ["last"]
+
+
+@pytest.mark.once
+def test_a_write_without_a_key_is_sent_only_by_the_flush_that_has_taken_it(host):
+    host.run(
+        """
+        from datetime import timedelta
+        from django.utils import timezone
+        from belfry_client.django import flushing
+        from belfry_client.django.testing import fake_belfry
+
+        sender.wake = lambda: None
+        outbox.rooms.put("board:1", visibility="public")
+        outbox.rooms.put("board:1", visibility="members")
+        taken = OutboxEntry.objects.filter(id=OutboxEntry.objects.earliest("id").id)
+        taken.update(taken_until=timezone.now() + timedelta(hours=1))
+        flushing.time = type("Clock", (), dict(sleep=lambda seconds: taken.delete()))
+        with fake_belfry() as fake:
+            outbox.flush()
+        assert [call.fields for call in fake.calls] == [dict(visibility="members")], fake.calls
+        """
+    )
+
+
+@pytest.mark.once
+def test_the_entries_of_version_0_2_are_still_sent(host):
+    host.run(
+        """
+        import json
+        send = dict(type="like", recipients=["old"])
+        for call, body in [
+            ("put_user", dict(id="old", display_name="Old")),
+            *(("notify", send | dict(entity=dict(type="post", id=post))) for post in "12"),
+            ("retract", dict(entity=dict(type="post", id="1"))),
+        ]:
+            OutboxEntry.objects.create(call=call, body=json.dumps(body))
+        assert outbox.flush().sent == 4
+        """
+    )
+
+    old = host.site.client(host.site.api.post("/users/old/tokens", json={}).json()["access"])
+    eventually(lambda: [row["entity"]["id"] for row in old.get("/notifications").json()["results"]] == ["2"])
+
+
+@pytest.mark.once
+def test_the_outbox_has_every_write_that_a_key_can_make(host):
+    host.run(
+        """
+        from operator import attrgetter
+        from belfry_client import operations
+        from belfry_client.base import Operation
+
+        left_out = {"attachments.upload", "types.preview", "users.token"}
+        for call in vars(operations).values():
+            if isinstance(call, Operation) and call.method != "GET" and call.name not in left_out:
+                for caller in call.callers:
+                    attrgetter(call.name)(outbox if caller == "key" else outbox.on_behalf_of("7"))
+        """
+    )
+
+
 @pytest.mark.embedded
 def test_sqlite_with_deferred_transactions_is_warned_of(host):
     assert "belfry_client.W002" in host.manage("check")

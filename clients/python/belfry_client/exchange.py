@@ -1,7 +1,9 @@
 """One call, with its parts and its retries. It does no I/O, so the sync and the async client share it."""
 
+import hashlib
 import itertools
 import random
+import re
 import uuid
 from collections.abc import Generator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -15,6 +17,7 @@ from belfry_client.errors import BelfryError, refusal_in
 
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.5, 8
 _LONGEST_RETRY_AFTER = 60
+_FITS_THE_HEADER = re.compile(r"(?! )[ -~]{1,255}(?<! )")
 
 Outcome = httpx.Response | httpx.RequestError | None
 # It yields a request to send, or seconds to sleep, and is sent what came of that.
@@ -34,7 +37,7 @@ class Caller:
         key = given.pop("idempotency_key", "") or str(uuid.uuid4()) if operation.is_idempotent else ""
         result = None
         for number, part in enumerate(parts.split(given, operation.split)):
-            keyed = {"Idempotency-Key": f"{key}/{number}" if number else key} if key else {}
+            keyed = {"Idempotency-Key": _as_header(f"{key}/{number}" if number else f"{key}")} if key else {}
             request = self.http.build_request(
                 operation.method,
                 url,
@@ -69,3 +72,8 @@ class Caller:
                 raise error
             yield asked + min(_FIRST_PAUSE * 2**attempt, _LONGEST_PAUSE) * random.uniform(0.5, 1)
         raise AssertionError
+
+
+def _as_header(key: str) -> str:
+    """Returns the key, or its digest if the header cannot carry it. The Node client does the same."""
+    return key if _FITS_THE_HEADER.fullmatch(key) else hashlib.sha256(key.encode()).hexdigest()

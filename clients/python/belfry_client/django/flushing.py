@@ -2,27 +2,32 @@
 
 Any number of flushes may run at once, and any may be killed. Each goes on to an entry only when all before it
 are accepted or refused, so the order holds. Belfry ignores an entry's key the second time, so it counts once.
+A PUT, PATCH or DELETE has no key, and a late repeat of one could undo a later entry. So only the flush that
+has taken such an entry sends it.
 """
 
-import json
 import logging
+import time
 from dataclasses import dataclass
 from datetime import timedelta
+from operator import attrgetter
 
 from django.db import router
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from belfry_client import Belfry, BelfryError
-from belfry_client.base import Json
-from belfry_client.django import configuration
-from belfry_client.django.models import OutboxEntry
+from belfry_client import Belfry, BelfryError, operations
+from belfry_client.django import configuration, retractions
+from belfry_client.django.models import OutboxEntry, Write
 
 logger = logging.getLogger("belfry_client")
 
 _TAKEN_FOR = timedelta(seconds=10)
-# These are about the key or the address, and would refuse every entry alike.
-_NOT_THE_ENTRYS_FAULT = frozenset({401, 403, "unknown_host", "not_found"})
+# A call without a key gets one attempt, which ends well before another flush may take the entry.
+_TIMEOUT_WITHOUT_KEY, _TAKEN_WITHOUT_KEY_FOR = 20, timedelta(seconds=30)
+_PAUSE_WHILE_TAKEN = 0.1
+# These are about the key or the address, and an operator can put them right.
+_NOT_THE_ENTRYS_FAULT = frozenset({"missing_scope", "unknown_host"})
 
 
 @dataclass
@@ -44,17 +49,27 @@ def flush(*, give_way: bool = False) -> Flushed:
     """
     belfry, result = configuration.client(), Flushed()
     while entry := entries().filter(refused=False).order_by("id").first():
-        row, now = entries().filter(id=entry.pk), timezone.now()
-        free = row.filter(Q(taken_until=None) | Q(taken_until__lt=now))
-        if not free.update(taken_until=now + _TAKEN_FOR) and give_way:
-            return result
-        try:
-            _send(belfry, entry)
-        except BelfryError as error:
-            row.update(error=str(error), refused=(is_refused := _is_refusal(error)), taken_until=None)
-            if not is_refused:
-                result.error = error
+        row, now, write = entries().filter(id=entry.pk), timezone.now(), entry.write()
+        has_key = write.operation.is_idempotent
+        free = row.filter(Q(taken_until=None) | Q(taken_until__lt=now), refused=False)
+        if not free.update(taken_until=now + (_TAKEN_FOR if has_key else _TAKEN_WITHOUT_KEY_FOR)):
+            if give_way:
                 return result
+            if not has_key:
+                time.sleep(_PAUSE_WHILE_TAKEN)
+                continue
+        error = _send(belfry, entry, write)
+        if error and not _is_refusal(belfry, write, error):
+            row.update(error=str(error), taken_until=None)
+            result.error = error
+            return result
+        # A retraction of an unknown type is refused, as its sends were.
+        if write.operation is operations.NOTIFICATIONS_RETRACT and (
+            not error or error.code == "unknown_type"
+        ):
+            retractions.apply_to_refused(write.fields, entries().filter(id__lt=entry.pk))
+        if error and not (write.operation.method == "DELETE" and error.status == 404):
+            row.update(error=str(error), refused=True, taken_until=None)
             logger.error("Belfry refused the outbox entry %s. %s", entry, error)
             result.refused += 1
         else:
@@ -64,54 +79,39 @@ def flush(*, give_way: bool = False) -> Flushed:
     return result
 
 
-def _send(belfry: Belfry, entry: OutboxEntry) -> None:
-    fields = json.loads(entry.body)
-    if entry.call == OutboxEntry.Call.PUT_USER:
-        belfry.users.put(fields.pop("id", None), **fields)
-    elif entry.call == OutboxEntry.Call.END_SESSION:
-        try:
-            belfry.users.revoke_tokens(fields["id"], session=fields["session"])
-        except BelfryError as error:
-            if error.code != "unknown_user":  # An unknown user has no tokens left to end.
-                raise
-    elif entry.call == OutboxEntry.Call.RETRACT:
-        try:
-            belfry.notifications.retract(**fields | {"idempotency_key": str(entry.key)})
-        except BelfryError as error:
-            if error.code == "unknown_type":  # Its sends were refused for that type too.
-                _retract_refused(fields, before=entry)
-            raise
-        _retract_refused(fields, before=entry)
+def _send(belfry: Belfry, entry: OutboxEntry, write: Write) -> BelfryError | None:
+    fields = write.fields
+    if write.operation.is_idempotent:
+        fields = fields | {"idempotency_key": fields.get("idempotency_key") or str(entry.key)}
     else:
-        belfry.notifications.send(**fields | {"idempotency_key": str(entry.key)})
+        belfry = belfry.with_options(timeout=_TIMEOUT_WITHOUT_KEY, retries=0)
+    if write.on_behalf_of is not None:
+        belfry = belfry.on_behalf_of(write.on_behalf_of)
+    try:
+        attrgetter(write.operation.name)(belfry)(*write.ids, **fields)
+    except BelfryError as error:
+        return error
+    except TypeError as error:  # The method does not take these fields, and never will.
+        return BelfryError(str(error), status=400, code="invalid")
+    return None
 
 
-def _retract_refused(retraction: Json, *, before: OutboxEntry) -> None:
-    """Removes the refused sends that a retraction names.
-
-    Belfry never saw these sends, so it would deliver them if they were sent again.
-    """
-    named = {name: value for name, value in _names_in(retraction).items() if value}
-    refused = entries().filter(refused=True, call=OutboxEntry.Call.NOTIFY, id__lt=before.pk)
-    for entry_id, body in refused.values_list("id", "body"):
-        send, row = json.loads(body), entries().filter(id=entry_id)
-        if not named.items() <= _names_in(send).items():
-            continue
-        if (only := retraction.get("recipients")) is None:
-            row.delete()
-        elif isinstance(earlier := send.pop("except", None) or send.get("except_") or [], list):
-            row.update(body=json.dumps(send | {"except_": [*earlier, *only]}))
-
-
-def _names_in(fields: Json) -> dict[str, str]:
-    """Returns what a retraction can name. A refused send may hold anything."""
-    entity = given if isinstance(given := fields.get("entity"), dict) else {}
-    names = {name: fields.get(name) for name in ("cancel_key", "type", "actor")}
-    names |= {f"entity.{name}": entity.get(name) for name in ("type", "id")}
-    return {name: "" if value is None else str(value) for name, value in names.items()}
-
-
-def _is_refusal(error: BelfryError) -> bool:
+def _is_refusal(belfry: Belfry, write: Write, error: BelfryError) -> bool:
+    """Returns whether the error is about this entry, and not about every entry alike."""
     if error.code == "unexpected_answer":
         return error.status == 413  # This is a proxy's own limit.
-    return not error.is_temporary and _NOT_THE_ENTRYS_FAULT.isdisjoint({error.status, error.code})
+    if error.is_temporary or error.code in _NOT_THE_ENTRYS_FAULT:
+        return False
+    if error.status == 401:
+        return write.on_behalf_of is not None and _is_reached(belfry)
+    # A wrong BELFRY_URL gets the same answer as a chat that does not exist.
+    return error.code != "not_found" or _is_reached(belfry)
+
+
+def _is_reached(belfry: Belfry) -> bool:
+    """Returns whether the address leads to the API, and the API knows the key."""
+    try:
+        belfry.types.get("system")
+    except BelfryError as error:
+        return error.code == "missing_scope"
+    return True

@@ -1,9 +1,16 @@
+import json
 import uuid
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db import models
 from django.utils import timezone
+
+from belfry_client import operations
+from belfry_client.base import Json, Operation
+
+# These are the names in the rows of version 0.2.0, whose body held only the fields.
+_EARLIER_CALLS = {"notify": "notifications.send", "retract": "notifications.retract", "put_user": "users.put"}
 
 
 class Encoder(DjangoJSONEncoder):
@@ -11,16 +18,21 @@ class Encoder(DjangoJSONEncoder):
         return list(o) if isinstance(o, set | frozenset | models.QuerySet) else super().default(o)
 
 
+class Write(NamedTuple):
+    operation: Operation
+    ids: list[Any]
+    fields: Json
+    on_behalf_of: Any = None
+
+    def as_columns(self) -> dict[str, str]:
+        body = {"ids": self.ids, "fields": self.fields, "on_behalf_of": self.on_behalf_of}
+        return {"call": self.operation.name, "body": json.dumps(body, cls=Encoder, allow_nan=False)}
+
+
 class OutboxEntry(models.Model):
     """This is a call that has been committed here, and that Belfry has not accepted yet."""
 
-    class Call(models.TextChoices):
-        NOTIFY = "notify"
-        RETRACT = "retract"
-        PUT_USER = "put_user"
-        END_SESSION = "end_session"
-
-    call = models.CharField(max_length=20, choices=Call.choices)
+    call = models.CharField(max_length=100)
     # This is text, since PostgreSQL's JSON would refuse some input, and so break the caller's transaction.
     body = models.TextField()
     key = models.UUIDField(default=uuid.uuid4, help_text="Makes sending it twice harmless.")
@@ -34,3 +46,9 @@ class OutboxEntry(models.Model):
 
     def __str__(self) -> str:
         return f"{self.call} #{self.pk}"
+
+    def write(self) -> Write:
+        name, body = _EARLIER_CALLS.get(self.call, self.call), json.loads(self.body)
+        if self.call in _EARLIER_CALLS:
+            body = {"ids": [body.pop("id", None)] if name == "users.put" else [], "fields": body}
+        return Write(getattr(operations, name.replace(".", "_").upper()), **body)

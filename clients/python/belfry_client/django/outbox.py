@@ -1,37 +1,34 @@
-"""Calls that commit or roll back with your data, and are sent afterwards, in order, once."""
+"""Calls that commit or roll back with your data, and are sent afterwards, in order, once.
 
-import json
-from collections.abc import Mapping
-from typing import Any, Unpack
+Every write has the client's own name here, as in `outbox.rooms.change_members(…)`.
+"""
 
-from django.db import router, transaction
+from functools import partial
+from typing import Any
 
-from belfry_client import params
-from belfry_client.django import configuration, sender
-from belfry_client.django.flushing import flush
-from belfry_client.django.models import Encoder, OutboxEntry
+from belfry_client.django import configuration, resources
+from belfry_client.django.flushing import flush as flush
+from belfry_client.django.people import Person
+from belfry_client.django.resources import *  # noqa: F403
+from belfry_client.django.storing import store
 
-__all__ = ["end_session", "flush", "notify", "put_user", "retract"]
-
-
-def notify(**send: Unpack[params.NewSendRequest]) -> None:
-    _store(OutboxEntry.Call.NOTIFY, send)
+notify = resources.notifications.send
+retract = resources.notifications.retract
 
 
-def retract(**fields: Unpack[params.RetractionRequest]) -> None:
-    _store(OutboxEntry.Call.RETRACT, fields)
+def on_behalf_of(user: Person) -> resources.OnBehalf:
+    """Takes that user's writes. The key needs the scope `tokens`."""
+    if user is None:
+        raise TypeError("Give a user, or a user's id.")
+    return resources.OnBehalf(partial(store, on_behalf_of=user))
 
 
 def put_user(user: Any) -> None:
-    """Makes one of your users known to Belfry, or updates them. Belfry skips recipients it does not know."""
-    _store(OutboxEntry.Call.PUT_USER, configuration.profile_of(user))
+    """Makes one of your users known to Belfry, or updates them."""
+    profile = dict(configuration.profile_of(user))
+    resources.users.put(profile.pop("id"), **profile)
 
 
 def end_session(user_id: str, session: str) -> None:
     """Ends the tokens that were issued for this session, with their sockets and their push."""
-    _store(OutboxEntry.Call.END_SESSION, {"id": user_id, "session": session})
-
-
-def _store(call: str, fields: Mapping[str, Any]) -> None:
-    OutboxEntry.objects.create(call=call, body=json.dumps(fields, cls=Encoder, allow_nan=False))
-    transaction.on_commit(sender.wake, using=router.db_for_write(OutboxEntry), robust=True)
+    resources.users.revoke_tokens(user_id, session=session)

@@ -13,10 +13,9 @@ from django.conf import settings
 from django.http import HttpRequest, JsonResponse
 from django.utils.crypto import salted_hmac
 
-from belfry_client import Belfry, BelfryError
+from belfry_client import Belfry, BelfryError, operations
 from belfry_client.django import outbox
 from belfry_client.django.flushing import entries
-from belfry_client.django.models import OutboxEntry
 
 _LOGIN = "belfry_login"  # This name is used in the session, and as a cookie.
 _COOKIE_AGE = 400 * 24 * 3600  # This is the most that browsers allow.
@@ -86,4 +85,4 @@ def _names(request: HttpRequest, user_id: str) -> Iterator[str]:
 
 
 def _is_ending(name: str) -> bool:
-    return entries().filter(call=OutboxEntry.Call.END_SESSION, body__contains=name).exists()
+    return entries().filter(call=operations.USERS_REVOKE_TOKENS.name, body__contains=name).exists()

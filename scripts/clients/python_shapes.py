@@ -1,12 +1,17 @@
 """OpenAPI's schemas as Python types: TypedDicts for what is sent, and models for what is answered."""
 
 import keyword
+import re
 import textwrap
 from collections.abc import Collection, Mapping
 from typing import Any
 
-Json = dict[str, Any]
+from scripts.clients.calls import CHANNELS, ID_PATTERN, Api, Json, description_of, name_of
 
+PERSON = "Person"
+
+# In the outbox these fields take user objects. `belfry_client.django.people` turns those into ids.
+_PEOPLE = {"actor", "recipients", "except", "members", "add", "remove", "creator", "sender"}
 _PLAIN = {"string": "str", "integer": "int", "number": "float", "boolean": "bool"}
 _BOUNDS = {
     "minLength": "min_length",
@@ -16,8 +21,6 @@ _BOUNDS = {
     "maximum": "le",
     "pattern": "pattern",
 }
-_ID_PATTERN = "^[^/]+$"
-_CHANNELS = "ChannelsEnum"  # The file lists the built-in ones, and a server may have more.
 
 
 def docstring(text: str, indent: str) -> str:
@@ -31,12 +34,9 @@ class Shapes:
     Each is written when it is first needed, and so before any that uses it.
     """
 
-    def __init__(self, schemas: Mapping[str, Json], *, are_sent: bool) -> None:
-        self._schemas, self._are_sent = schemas, are_sent
+    def __init__(self, api: Api, *, are_sent: bool, takes_people: bool = False) -> None:
+        self._api, self._are_sent, self._takes_people = api, are_sent, takes_people
         self.classes: dict[str, str] = {}
-
-    def resolve(self, schema: Json) -> Json:
-        return self._schemas[schema["$ref"].rpartition("/")[2]] if "$ref" in schema else schema
 
     def type_of(self, schema: Json) -> str:
         found = self._bare_type(schema)
@@ -50,18 +50,19 @@ class Shapes:
 
     def _field(self, name: str, schema: Json, is_required: bool) -> str:
         found = self.type_of(schema) if is_required else _or_none(self.type_of(schema))
+        if self._takes_people and name in _PEOPLE:
+            found = re.sub(r"\bId\b", PERSON, found).replace("Sequence[", "Iterable[")
         if keyword.iskeyword(name):
             name, found = f"{name}_", f"Annotated[{found}, Field(alias={name!r})]"
         if not is_required:
             found = f"NotRequired[{found}]" if self._are_sent else f"{found} = None"
-        about = schema.get("description", "")
-        is_useful = about and not about.startswith("* `")  # A list of the choices adds nothing to the type.
-        return f"    {name}: {found}" + (f"\n{docstring(about, '    ')}" if is_useful else "")
+        about = description_of(schema)
+        return f"    {name}: {found}" + (f"\n{docstring(about, '    ')}" if about else "")
 
     def _bare_type(self, schema: Json) -> str:
         if "$ref" in schema:
-            name, target = schema["$ref"].rpartition("/")[2], self.resolve(schema)
-            if name == _CHANNELS:
+            name, target = name_of(schema), self._api.resolve(schema)
+            if name == CHANNELS:
                 return "str"
             if "properties" not in target:
                 return self.type_of(target)
@@ -82,7 +83,7 @@ class Shapes:
             return "File" if self._are_sent else "bytes"
         if schema.get("format") == "date-time":
             return "Moment" if self._are_sent else "datetime"
-        if self._are_sent and schema.get("pattern") == _ID_PATTERN:
+        if self._are_sent and schema.get("pattern") == ID_PATTERN:
             return "Id"
         plain = _PLAIN.get(schema.get("type", ""), "Any")
         return self._bounded(plain, schema) if self._are_sent else plain

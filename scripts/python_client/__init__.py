@@ -1,1 +1,0 @@
-"""Writes the Python client's typed methods from docs/openapi.yaml and clients/python/methods.toml."""
