@@ -23,6 +23,7 @@ SEND = {"type": "system", "message": "Hello", "recipients": ["nobody"]}
 BODIES = {
     "POST /api/v1/chats/<str:chat_id>/messages": {"content": "Hello"},
     "POST /api/v1/events": {"events": [{"room": "post:1", "event": "said"}]},
+    "POST /api/v1/messages/<str:message_id>/append": {"offset": 0, "text": "Hello"},
     "POST /api/v1/notifications": SEND,
     "POST /api/v1/notifications/batch": {"sends": [SEND]},
     "POST /api/v1/rooms/<str:name>/events": {"event": "said"},
@@ -38,12 +39,14 @@ SHARED = "belfry_frequent_calls_total"
 def place(request):
     server, prefix = request.param
     env = {"BELFRY_URL_PREFIX": prefix, "BELFRY_CORS_ORIGINS": ORIGIN, "BELFRY_HSTS_SECONDS": 60}
+    env["BELFRY_CHAT_STREAM_TIMEOUT"] = 3600
     with Site(server=server, workers=0, env=env) as site, commands.http_client(site.url + prefix) as client:
         ada, bob = site.new_user("ada"), site.new_user("bob")
         site.api.put("/rooms/post:1", json={"visibility": "public"})
         chats = [{"members": [ada.id, bob.id], "title": title} for title in ("One", "Two")]
         [chat_id, _] = [site.api.post("/chats", json=chat).json()["id"] for chat in chats]
-        values = {"name": "post:1", "user_id": bob.id, "chat_id": chat_id}
+        stream = site.api.post(f"/chats/{chat_id}/messages", json={"sender": bob.id, "streaming": True})
+        values = {"name": "post:1", "user_id": bob.id, "chat_id": chat_id, "message_id": stream.json()["id"]}
         yield SimpleNamespace(site=site, client=client, ada=ada, values=values)
 
 

@@ -156,7 +156,7 @@ class State:
         return self.categories_get(user, key)
 
     def categories_get(self, user: User, key: str, /) -> Json:
-        named = {found["category"]: {} for found in self._types.values() if found.get("category")}
+        named: Json = {found["category"]: {} for found in self._types.values() if found.get("category")}
         plain = {"key": key, "label": key.replace("_", " ").capitalize(), "translations": {}}
         return plain | _found(named | self._categories, key, "unknown_category")
 
