@@ -1075,6 +1075,8 @@ export declare namespace Models {
     previous: string | null;
     /** Subscribe after it to keep the page up to date. */
     seq: number;
+    /** Only a member gets it. */
+    limits?: Models.MessageLimits;
   }
   interface KnownType {
     key: string;
@@ -1185,6 +1187,16 @@ export declare namespace Models {
     reactions: Array<Models.Reaction>;
     /** Only on a notice, which is a line from nobody. */
     notice?: Models.Notice;
+  }
+  interface MessageLimits {
+    /** Of a message's text, in code points. */
+    length: number;
+    /** Of one message. */
+    files: number;
+    /** How long its sender can edit a message. */
+    edit_seconds: number;
+    /** How long its sender can delete it for everyone. */
+    delete_seconds: number;
   }
   interface MessagePage {
     results: Array<Models.Message>;
