@@ -1,11 +1,20 @@
+import random
+import struct
+import subprocess
+import sys
+import zlib
 from io import BytesIO
 
+import pillow_heif
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
-from PIL import ExifTags, Image, ImageOps, ImageSequence, PngImagePlugin
+from PIL import ExifTags, Image, ImageCms, ImageOps, ImageSequence, PngImagePlugin
 
 from chat.services import attachments, images
-from core.errors import Invalid, TooLarge
+from core.errors import Busy, Invalid, TooLarge
+
+pillow_heif.register_heif_opener()
+pytestmark = pytest.mark.once
 
 MARK = b"Quokka"
 XMP = b'<x:xmpmeta xmlns:x="adobe:ns:meta/">Quokka Street</x:xmpmeta>'
@@ -20,8 +29,8 @@ def taken(kind, *, size=(64, 32), frames=1, mode="RGB", **options):
     text = PngImagePlugin.PngInfo()
     text.add_text("Location", MARK.decode())
     first, *rest = drawn = [Image.new("RGB", size, colour) for colour in COLOURS[:frames]]
-    for each in drawn:
-        each.paste("white", (0, 0, size[0] // 2, size[1]))
+    for frame in drawn:
+        frame.paste("white", (0, 0, size[0] // 2, size[1]))
     if rest:
         options |= {"save_all": True, "append_images": rest, "duration": [100, 200, 300], "loop": 2}
     first.convert(mode).save(
@@ -33,6 +42,28 @@ def taken(kind, *, size=(64, 32), frames=1, mode="RGB", **options):
 
 def upright(content):
     return ImageOps.exif_transpose(Image.open(BytesIO(content))).convert("RGB")
+
+
+def saved_as(kind, image, **options):
+    image.save(saved := BytesIO(), kind, **options)
+    return saved.getvalue()
+
+
+def noise(size):
+    return Image.frombytes("RGB", size, random.Random(1).randbytes(size[0] * size[1] * 3))
+
+
+def chunk(name, body):
+    return len(body).to_bytes(4) + name + body + zlib.crc32(name + body).to_bytes(4)
+
+
+def on_screen(content):
+    """Returns the colour in the middle, as an sRGB screen shows it."""
+    image = Image.open(BytesIO(content))
+    shown = ImageCms.profileToProfile(
+        image, BytesIO(image.info["icc_profile"]), ImageCms.createProfile("sRGB")
+    )
+    return shown.getpixel((image.width // 2, image.height // 2))
 
 
 def near(pixel, colour):
@@ -106,6 +137,145 @@ def test_pixels_and_frames_are_limited_and_a_damaged_picture_is_refused(settings
     settings.BELFRY_CHAT_MAX_IMAGE_FRAMES = 2
     with pytest.raises(TooLarge):
         images.clean(taken("GIF", size=(4, 4), frames=3))
+
+
+@pytest.mark.parametrize(
+    ("kind", "options"),
+    [("JPEG", {"progressive": True}), ("PNG", {}), ("GIF", {}), ("WEBP", {"lossless": True}), ("WEBP", {})],
+)
+def test_a_picture_without_metadata_is_stored_byte_for_byte(kind, options):
+    original = saved_as(kind, noise((65, 33)), **options)
+
+    assert images.clean(original).content == original
+
+
+def test_metadata_is_removed_from_between_scans_and_from_inside_frames():
+    jpeg = saved_as("JPEG", noise((64, 64)), progressive=True)
+    last_scan = jpeg.rindex(b"\xff\xda")
+    assert images.clean(jpeg[:last_scan] + b"\xff\xed\0\x08" + MARK + jpeg[last_scan:]).content == jpeg
+
+    webp = images.clean(taken("WEBP", frames=3)).content
+    start, extra = webp.index(b"ANMF") + 4, b"note\6\0\0\0" + MARK
+    length = int.from_bytes(webp[start : start + 4], "little")
+    marked = bytearray(webp[: start + 4 + length] + extra + webp[start + 4 + length :])
+    struct.pack_into("<I", marked, start, length + len(extra))
+    struct.pack_into("<I", marked, 4, len(marked) - 8)
+    assert images.clean(bytes(marked)).content == webp
+
+
+def test_a_heic_keeps_its_transparency():
+    image = Image.new("RGBA", (1000, 64))
+    image.paste("red", (0, 0, 500, 64))
+
+    picture = images.clean(saved_as("HEIF", image))
+
+    assert (picture.content_type, picture.new_suffix) == ("image/webp", ".webp")
+    for content in (picture.content, picture.thumbnail):
+        shown = Image.open(BytesIO(content))
+        assert near(shown.getpixel((5, 5)), (255, 0, 0, 255))
+        assert shown.getpixel((-5, 5))[3] == 0
+
+
+def test_a_heic_becomes_its_primary_picture():
+    first, *rest = [Image.new("RGB", (64, 64), colour) for colour in COLOURS]
+
+    picture = images.clean(saved_as("HEIF", first, save_all=True, append_images=rest, primary_index=1))
+
+    assert near(upright(picture.content).getpixel((5, 5)), COLOURS[1])
+
+
+def test_an_avif_is_turned_in_its_pixels_because_browsers_do_not_turn_a_webp():
+    assert Image.open(BytesIO(images.clean(taken("AVIF")).content)).size == (32, 64)
+
+
+@pytest.mark.parametrize(
+    ("statement", "shown"),
+    [
+        (chunk(b"gAMA", (100_000).to_bytes(4)), (229, 168, 122)),
+        (chunk(b"cICP", bytes([12, 13, 0, 1])), (215, 93, 31)),
+    ],
+    ids=["linear", "display-p3"],
+)
+def test_a_png_and_its_thumbnail_keep_what_their_colours_mean(statement, shown):
+    plain = saved_as("PNG", Image.new("RGB", (1000, 16), (200, 100, 50)))
+    original = plain[:33] + statement + plain[33:]
+
+    picture = images.clean(original)
+
+    assert picture.content == original
+    assert near(on_screen(picture.thumbnail), shown)
+
+
+@pytest.mark.parametrize("kind", ["HEIF", "AVIF"])
+def test_wide_colours_survive_a_conversion(kind):
+    codes = {
+        "color_primaries": 1,
+        "transfer_characteristics": 13,
+        "matrix_coefficients": 6,
+        "full_range_flag": 1,
+    }
+    image = Image.new("RGB", (64, 64), (200, 100, 50))
+    image.info["nclx_profile"] = codes
+    display_p3 = saved_as(kind, image).replace(b"colrnclx\0\x01", b"colrnclx\0\x0c")
+
+    assert near(on_screen(images.clean(display_p3).content), (215, 93, 31))
+
+
+@pytest.mark.parametrize("progressive", [False, True])
+def test_a_jpeg_may_lack_its_end_marker_but_no_pixels(progressive):
+    whole = taken("JPEG", progressive=progressive)
+
+    picture = images.clean(whole[:-2] + MARK)
+
+    assert MARK not in picture.content
+    assert all(
+        near(upright(picture.content).getpixel(at), upright(whole).getpixel(at)) for at in [(5, 5), (-5, -5)]
+    )
+    with pytest.raises(Invalid, match="damaged"):
+        images.clean(saved_as("JPEG", noise((64, 64)), progressive=progressive)[:-100])
+
+
+def test_a_converted_picture_is_no_larger_than_an_upload_may_be(settings):
+    original = saved_as("AVIF", noise((400, 200)), quality=20, speed=10)
+    settings.BELFRY_MAX_UPLOAD_BYTES = len(original)
+
+    content = images.clean(original).content
+
+    width, height = upright(content).size
+    assert len(content) <= len(original)
+    assert (width > 100, round(width / height)) == (True, 2)
+
+
+def test_a_very_thin_picture_is_refused():
+    with pytest.raises(TooLarge, match="65535 pixels on a side"):
+        images.clean(saved_as("PNG", Image.new("1", (1, 65_536))))
+
+
+def test_a_picture_that_needs_too_much_memory_is_refused(monkeypatch):
+    monkeypatch.setattr(images, "_MEMORY_PER_PIXEL", 0)
+    header = chunk(b"IHDR", struct.pack(">2I5B", 7168, 7168, 8, 6, 0, 0, 0))
+
+    images.clean(taken("PNG"))
+    with pytest.raises(TooLarge, match="time or memory"):
+        images.clean(b"\x89PNG\r\n\x1a\n" + header + chunk(b"IDAT", zlib.compress(bytes(100))))
+
+
+def test_a_picture_that_needs_too_much_time_is_stopped(monkeypatch):
+    jpeg = saved_as("JPEG", Image.new("L", (4000, 4000)), progressive=True)[:-2]
+    endless = jpeg + jpeg[jpeg.rindex(b"\xff\xda") :] * 50_000 + b"\xff\xd9"
+
+    monkeypatch.setattr(images, "_CPU_SECONDS", 1)
+    with pytest.raises(TooLarge, match="time or memory"):
+        images.clean(endless)
+    monkeypatch.setattr(images, "_WAIT_SECONDS", 0.05)
+    with pytest.raises(Busy):
+        images.clean(endless)
+
+
+def test_the_web_process_loads_no_decoder():
+    program = "import sys, chat.services.images; sys.exit('PIL' in sys.modules)"
+
+    assert subprocess.run([sys.executable, "-c", program], check=False).returncode == 0
 
 
 @pytest.mark.django_db(transaction=True)  # closing a download gives up the connection
