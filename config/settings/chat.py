@@ -18,7 +18,7 @@ BELFRY_CHAT_MAX_UNSENT_FILES = env.integer(
 BELFRY_CHAT_MAX_IMAGE_PIXELS = env.integer(
     "BELFRY_CHAT_MAX_IMAGE_PIXELS",
     52_000_000,
-    "Pixels of one picture, all frames together. An upload needs about 10 bytes of memory for each.",
+    "Pixels of one picture, all frames together. Cleaning it may take 16 bytes of memory for each.",
 )
 BELFRY_CHAT_MAX_IMAGE_FRAMES = env.integer("BELFRY_CHAT_MAX_IMAGE_FRAMES", 1000, "Frames of one animation.")
 BELFRY_CHAT_MAX_REACTIONS = env.integer("BELFRY_CHAT_MAX_REACTIONS", 20, "Different emoji on one message.")
