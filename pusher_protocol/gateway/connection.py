@@ -6,15 +6,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from django.conf import settings
-
 from core.text.jsontext import Json
 from pusher_protocol import frames, names
 from pusher_protocol.gateway.closes import translated
 from pusher_protocol.models import App
 from realtime.gateway import closes
 from realtime.gateway.closes import Close
-from realtime.gateway.connection import Connection
+from realtime.gateway.connection import Connection, ping_after
 from realtime.gateway.outbox import Outbox
 from realtime.gateway.wire import Wire
 
@@ -84,7 +82,8 @@ class PusherConnection(Connection):
 
     def _wait(self) -> None:
         self._timer.cancel()
-        self._timer = asyncio.get_running_loop().call_later(settings.BELFRY_PING_INTERVAL, self._tick)
+        now = time.monotonic()
+        self._timer = asyncio.get_running_loop().call_later(ping_after(now) - now, self._tick)
 
     def _tick(self) -> None:
         """Pings a socket that was silent for a whole interval, and closes it after another."""

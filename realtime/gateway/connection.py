@@ -59,7 +59,7 @@ class Connection:
     def log_in(self, credential: Credential) -> None:
         """Takes a credential, at the first login and at each renewal."""
         self.credential, self.user_id = credential, credential.user_id
-        self._next_ping = min(self._next_ping, _ping_after(time.monotonic()))
+        self._next_ping = min(self._next_ping, ping_after(time.monotonic()))
         if not self.closed:
             self._set_timer()
 
@@ -142,13 +142,13 @@ class Connection:
             self.close(closes.IDLE)
         else:
             if now >= self._next_ping:
-                self._next_ping, self._pinged_at = _ping_after(now), now
+                self._next_ping, self._pinged_at = ping_after(now), now
                 self._answer_by = min(self._answer_by, now + settings.BELFRY_PING_TIMEOUT)
                 self.outbox.jump_queue(_PING)
             self._set_timer()
 
 
-def _ping_after(now: float) -> float:
+def ping_after(now: float) -> float:
     """Sockets are pinged in rounds, since waking the process costs more than a ping does."""
     step = settings.BELFRY_PING_INTERVAL / _PING_ROUNDS
     return (now // step + _PING_ROUNDS) * step
