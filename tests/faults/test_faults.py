@@ -29,9 +29,10 @@ def test_nothing_is_lost_when_each_part_is_killed_or_cut_off():
 
 @pytest.mark.production
 def test_resumable_pusher_clients_lose_nothing_and_plain_ones_come_back():
-    rounds = [[faults.redis_killed], [faults.rolling_deploy]]
-    with cluster.production(workers=0, env={"BELFRY_LEASE_TIME": 3, "BELFRY_DRAIN_TIME": 0.2}) as running:
-        result = pusher_clients.through_faults(running, clients=12, rounds=rounds, hold=1)
+    """A web process is killed, and then Redis. `scripts/faults pusher` has the other faults and a deploy."""
+    rounds = [[faults.redis_killed]]
+    with cluster.production(workers=0, env={"BELFRY_LEASE_TIME": 3}) as running:
+        result = pusher_clients.through_faults(running, clients=24, rounds=rounds, hold=0.5)
 
     assert result["deliveries"] > 0
     assert result["missed_by_plain_clients"] > 0
