@@ -109,10 +109,10 @@ def test_another_device_is_listed_and_disconnected(site, new_page):
     ada = site.new_user("ada")
     other = open_live(new_page(site, ada), f"{site.webs[-1].url}/inbox/")
     page = open_live(new_page(site, ada), "/settings/devices/")
-    expect(page.get_by_text("This tab")).to_be_visible()
+    expect(page.locator("#connections").get_by_text("This browser")).to_be_visible()
 
     page.get_by_role("button", name="Disconnect").click()
 
     expect(banner(other)).to_contain_text("disconnected")
-    expect(page.get_by_text("This tab")).to_be_visible()
+    expect(page.locator("#connections").get_by_text("This browser")).to_be_visible()
     expect(page.get_by_role("button", name="Disconnect")).to_have_count(0)
