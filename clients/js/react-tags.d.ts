@@ -11,7 +11,7 @@ declare module "react" {
     interface IntrinsicElements {
       "belfry-chat": Props<BelfryChat> & Partial<Pick<BelfryChat, "renderCard">>;
       "belfry-chats": Props<BelfryChats> & { for?: string; badge?: boolean };
-      "belfry-inbox": Props<BelfryInbox>;
+      "belfry-inbox": Props<BelfryInbox> & { categories?: string; toasts?: boolean };
       "belfry-preferences": Props<BelfryPreferences>;
     }
   }

@@ -1,73 +1,89 @@
 /** `<belfry-inbox>`: a bell with a live count, and the inbox behind it, for a page on any origin. */
 
 /** @import { Belfry } from "./client.js" */
-/** @import { Item } from "./inbox-element.list.js" */
+/** @import { Action } from "./inbox-element.list.js" */
+/** @import { Tab } from "./inbox-element.tabs.js" */
+/** @import { Words } from "./inbox-element.words.js" */
+/** @import { Change } from "./stores/notifications.js" */
+/** @import { Category, Notification } from "./stores/shapes.js" */
 import { BelfryElement, define } from "./elements/base.js";
-import { make, say } from "./elements/dom.js";
-import { List } from "./inbox-element.list.js";
+import { Choices } from "./elements/choices.js";
+import { fill, make, say } from "./elements/dom.js";
+import { isUnread, List } from "./inbox-element.list.js";
+import { Menu } from "./inbox-element.menu.js";
+import { Settings } from "./inbox-element.settings.js";
+import { ALL, Tabs } from "./inbox-element.tabs.js";
+import { Toasts } from "./inbox-element.toasts.js";
 import { LANGUAGES } from "./inbox-element.words.js";
-import { isLive, onLive } from "./jobs.js";
-import { UnreadStore } from "./stores/notifications.js";
-import { query } from "./stores/store.js";
+import { isFinal } from "./jobs.js";
+import { CategoriesStore, NotificationsStore, UnreadStore } from "./stores/notifications.js";
 
-const PAGE = 20;
-const BETWEEN_LOADS = 300;
 const LONGEST_WAIT_TO_LEAVE = 1000;
 const EDGE = 8;
 
-/** @extends {BelfryElement<typeof LANGUAGES.en>} */
-export class BelfryInbox extends BelfryElement {
-  static observedAttributes = [...BelfryElement.observedAttributes, "tenant"];
+/** @typedef {{text: keyof Words, offer?: keyof Words, run?: () => unknown}} Notice How the last change went, and what its button does. */
 
-  /** Only with a tenant: the client keeps the whole inbox's count. @type {UnreadStore | null} */
-  #tenantCount = null;
-  /** @type {Item[]} */
-  #items = [];
-  /** The `seq` that the list reflects. Null until it has loaded. @type {number | null} */
-  #seq = null;
-  #wanted = PAGE;
-  #unreadOnly = false;
-  #hasMore = false;
-  #failed = false;
-  #stale = false;
-  #loading = false;
+/** @extends {BelfryElement<Words>} */
+export class BelfryInbox extends BelfryElement {
+  static observedAttributes = [...BelfryElement.observedAttributes, "tenant", "categories"];
+
+  #unread = new UnreadStore(null);
+  /** These two follow the server only while the panel is open. */
+  #store = new NotificationsStore(null);
+  #categories = new CategoriesStore(null);
+  #stopList = () => {};
+  #stopCategories = () => {};
+  #tab = ALL;
+  /** The group whose members are listed in place of the tab's rows. @type {string | null} */
+  #group = null;
+  /** @type {Notice | null} */
+  #notice = null;
+  #choices = new Choices();
 
   #count = make("span", { className: "count", hidden: true });
   #bell = make("button", { className: "bell" }, make("span", { className: "icon" }), this.#count);
+  #back = make("button", { className: "back", onclick: () => this.#show(this.#tab) });
   #title = make("h2", { id: "title" });
-  #readAll = make("button", { className: "link", onclick: () => this.#markRead({ all: true, up_to_seq: this.#seq, tenant: this.#tenant }) });
-  #all = make("button", { onclick: () => this.#filter(false) });
-  #unread = make("button", { onclick: () => this.#filter(true) });
-  #status = make("p", { className: "status", role: "status" });
-  #list = new List(
-    (event, id) => this.#open(event, id),
-    (id) => this.#markRead({ ids: [id] }),
-    (id, action) => this.#choose(id, action),
-  );
-  #more = make("button", { className: "link more", onclick: () => this.#reload(this.#failed ? 0 : PAGE) });
+  #readAll = make("button", { className: "link", onclick: () => this.#attempt(this.#store.markAllRead) });
+  #toSettings = make("button", { className: "settings", onclick: () => this.#showSettings() });
+  #tabs = new Tabs((tab) => this.#show(tab));
+  #status = make("span", { role: "status" });
+  #offer = make("button", { className: "link", onclick: () => this.#takeOffer() });
+  #statusLine = make("p", { className: "status" }, this.#status, this.#offer);
+  #list = new List({
+    open: (event, item) => this.#open(event, item),
+    markRead: (item) => this.#change("read", item),
+    choose: (item, action) => this.#choose(item, action),
+    showGroup: (item) => this.#show(this.#tab, item.group),
+    showMenu: (button, item) => this.#menu.open(button, item, this.words),
+  });
+  #more = make("button", { className: "link more", onclick: () => this.#store.loadMore() });
+  #rows = make("div", { className: "rows" }, this.#list.element, this.#more);
+  #menu = new Menu((change, item, until) => this.#change(change, item, until));
+  #settings = new Settings(this);
+  #toasts = new Toasts((event, item) => this.#open(event, item));
   #announcer = make("span", { className: "unseen", ariaLive: "polite" });
   #panel = make(
     "div",
     { className: "panel", popover: "auto", role: "dialog", tabIndex: -1 },
-    make("header", {}, this.#title, this.#readAll),
-    make("div", { className: "filters" }, this.#all, this.#unread),
-    this.#status,
-    this.#list.element,
-    this.#more,
+    make("header", {}, this.#back, this.#title, this.#readAll, this.#toSettings),
+    this.#tabs.element,
+    this.#rows,
+    this.#statusLine,
+    this.#settings.element,
+    this.#menu.element,
   );
 
   constructor() {
     super(LANGUAGES);
-    const frame = make("span", { className: "frame" }, this.#bell, this.#panel, this.#announcer);
+    const frame = make("span", { className: "frame" }, this.#bell, this.#panel, this.#toasts.element, this.#announcer);
     this.mount(frame, "inbox-element.css");
     this.#panel.setAttribute("aria-labelledby", "title");
     this.#bell.popoverTargetElement = this.#panel;
-    this.#panel.addEventListener("beforetoggle", () => {
-      if (this.#panel.matches(":focus-within")) this.#bell.focus();
-      this.#place();
-    });
-    this.#panel.addEventListener("toggle", () => this.#toggled());
+    this.#panel.addEventListener("beforetoggle", (event) => this.#toggling(event.newState === "open"));
+    this.#rows.addEventListener("scroll", () => this.#menu.close());
     frame.addEventListener("keydown", (event) => this.#move(event));
+    for (const part of [this.#rows, this.#statusLine, this.#toasts.element]) part.addEventListener("click", ignoreSecondClick, { capture: true });
   }
 
   get #tenant() {
@@ -82,9 +98,12 @@ export class BelfryInbox extends BelfryElement {
   start(client, signal) {
     addEventListener("resize", () => this.#isOpen && this.#place(), { signal });
     addEventListener("scroll", () => this.#isOpen && this.#place(), { signal, capture: true, passive: true });
-    const ownCount = (this.#tenantCount = this.#tenant ? new UnreadStore(client, this.#tenant) : null);
+    this.#unread = new UnreadStore(client, this.#tenant);
+    this.#categories = new CategoriesStore(client);
+    this.#store = new NotificationsStore(client);
+    this.#tab = ALL;
     this.#forget();
-    if (!client) return;
+    if (this.#isOpen) this.#follow();
     /** @type {number | null} */
     let told = null;
     const counted = (/** @type {number} */ count) => {
@@ -92,126 +111,137 @@ export class BelfryInbox extends BelfryElement {
       if (count !== told) this.tell("unread", { count: (told = count) });
     };
     const stops = [
-      ownCount ? ownCount.subscribe(() => ownCount.state.loading || counted(ownCount.state.count)) : client.on("unread", counted),
-      client.on("auth:required", () => this.#forget()),
-      onLive(client, () => this.#reload()),
-      client.on("*", (data, { event }) => {
-        if (event.startsWith("notification") || event === "room:reset") this.#reload();
-        if (event !== "notification" || (this.#tenant && data.tenant !== this.#tenant)) return;
-        this.#announcer.textContent = data.message;
-        this.tell("notification", data);
-      }),
+      this.#tenant ? this.#unread.subscribe(() => this.#unread.state.loading || counted(this.#unread.state.count)) : client?.on("unread", counted),
+      client?.on("auth:required", () => this.#forget()),
+      client?.on("*", (data, { event, room }) => room === `user:${client.userId}` && this.#heard(event, data)),
+      () => this.#stopList(),
+      () => this.#stopCategories(),
     ];
-    signal.addEventListener("abort", () => stops.forEach((stop) => stop()));
-    if (isLive(client)) this.#reload();
+    signal.addEventListener("abort", () => stops.forEach((stop) => stop?.()));
   }
 
+  /** Removes what is left of a user outside the stores. */
   #forget() {
-    this.#items = [];
-    this.#seq = null;
-    this.#hasMore = this.#failed = false;
-    this.#wanted = PAGE;
+    this.#notice = null;
     this.#announcer.textContent = "";
+    this.#menu.close();
+    this.#toasts.remove();
+    this.#settings.forget();
     this.draw();
   }
 
-  #toggled() {
-    if (this.#isOpen) this.client?.resume();
-    else this.#wanted = PAGE;
-    this.#reload();
+  /** @param {string} event @param {any} data */
+  #heard(event, data) {
+    if (event === "notifications:read" || event === "notifications:removed") this.#toasts.remove(({ id }) => data.ids?.includes(id) ?? true);
+    if (event === "notification:updated") this.#toasts.remove(({ id }) => id === data.id);
+    if (event !== "notification" || (this.#tenant && data.tenant !== this.#tenant)) return;
+    this.#announcer.textContent = data.message;
+    const wanted = this.tell("notification", data, true);
+    if (wanted && this.hasAttribute("toasts") && !this.#isOpen && !document.hidden) this.#toasts.show(data, this.words);
   }
 
-  /** @param {boolean} unreadOnly */
-  #filter(unreadOnly) {
-    this.#unreadOnly = unreadOnly;
-    this.#forget();
-    this.#reload();
+  /** @param {boolean} opening */
+  #toggling(opening) {
+    if (this.#panel.matches(":focus-within")) this.#bell.focus();
+    this.#stopList();
+    this.#stopCategories();
+    if (!opening) return;
+    this.#place();
+    this.#toasts.remove();
+    this.client?.resume();
+    this.#follow();
   }
 
-  /** Fetches again as much as is shown, so the list is always the server's. One load runs at a time. */
-  async #reload(more = 0) {
-    this.#wanted += more;
-    this.#stale = true;
-    if (this.#loading) return;
-    this.#loading = true;
-    while (this.#stale && this.#isOpen && this.client && this.client.state !== "unauthorized") {
-      this.#stale = false;
-      await this.#load(this.client, this.#unreadOnly);
+  #follow() {
+    if (this.getAttribute("categories") !== "") this.#stopCategories = this.#categories.subscribe(() => this.draw());
+    this.#show(this.#tab);
+  }
+
+  /** Each list starts empty, so a row that has gone meanwhile is never drawn. @param {Tab} tab @param {string | null} [group] */
+  #show(tab, group = null) {
+    [this.#tab, this.#group, this.#notice] = [tab, group, null];
+    this.#settings.hide();
+    this.#stopList();
+    const store = (this.#store = new NotificationsStore(this.client, { ...tab.filter, tenant: this.#tenant, ...(group ? { group } : { grouped: true }) }));
+    this.#stopList = store.subscribe(() => {
       this.draw();
-      if (this.#stale) await new Promise((resolve) => setTimeout(resolve, BETWEEN_LOADS));
-    }
-    this.#loading = false;
-  }
-
-  /** @param {Belfry} client @param {boolean} unreadOnly */
-  async #load(client, unreadOnly) {
-    const tenant = this.#tenant;
-    const filter = query({ limit: Math.min(this.#wanted, 100), unread: unreadOnly || undefined, tenant });
-    try {
-      let page = await client.api("GET", `/notifications${filter}`);
-      const { seq, results } = page;
-      while (page.next && results.length < this.#wanted) {
-        page = await client.api("GET", page.next);
-        results.push(...page.results);
-      }
-      if (client !== this.client || client.state === "unauthorized" || unreadOnly !== this.#unreadOnly || tenant !== this.#tenant) return;
-      [this.#items, this.#seq, this.#hasMore, this.#failed] = [results, seq, Boolean(page.next), false];
-    } catch (error) {
-      this.#fail(error);
-    }
-  }
-
-  /** @param {object} which */
-  async #markRead(which) {
-    try {
-      await this.client?.api("POST", "/notifications/read", which);
-      this.client?.wake();
-      this.#reload();
-    } catch (error) {
-      this.#fail(error);
-    }
-  }
-
-  /** @param {string} id @param {import("./inbox-element.list.js").Action} action */
-  async #choose(id, action) {
-    try {
-      const notification = await this.client?.api("POST", `/notifications/${id}/actions/${action.id}`);
-      this.client?.wake();
-      this.#reload();
-      if (this.tell("action", { notification, action }, true) && action.url) location.assign(action.url);
-    } catch (error) {
-      this.#fail(error);
-    }
-  }
-
-  /** @param {unknown} error */
-  #fail(error) {
-    this.#failed = true;
+      if (store.state.error) this.tell("error", store.state.error);
+    });
+    // Without this, it would wait for the socket.
+    if (this.client?.state.endsWith("connecting")) store.refresh();
     this.draw();
-    this.tell("error", error);
   }
 
-  /** @param {MouseEvent} event @param {string} id */
-  async #open(event, id) {
-    const item = this.#items.find((each) => each.id === id);
-    if (!item || event.button > 1) return;
-    const marked = item.read ? null : this.#markRead({ ids: [id] });
+  #showSettings() {
+    this.#settings.show();
+    this.draw();
+    this.#back.focus();
+  }
+
+  /** If it fails, the user is offered the same again. @param {() => Promise<unknown>} change @param {Notice | null} [done] */
+  async #attempt(change, done = null) {
+    const { client } = this;
+    /** @type {Notice | null} */
+    let notice = done;
+    try {
+      await change();
+    } catch (/** @type {any} */ error) {
+      if (error.code === "action_taken") notice = { text: "alreadyChosen" };
+      else notice = isFinal(error) ? { text: "failed" } : { text: "failed", offer: "retry", run: () => this.#attempt(change, done) };
+      this.tell("error", error);
+    }
+    if (client !== this.client) return;
+    this.#notice = notice;
+    this.draw();
+  }
+
+  #takeOffer() {
+    const run = this.#notice?.run ?? (() => this.#show(this.#tab, this.#group));
+    this.#notice = null;
+    run();
+    this.draw();
+  }
+
+  /** @param {Change} change @param {Notification} item @param {Date} [until] */
+  #change(change, item, until) {
+    const undo = (/** @type {Notification["state"]} */ state) => () => this.#change("unarchive", { ...item, state });
+    /** @type {Partial<Record<Change, Notice>>} */
+    const notices = {
+      archive: { text: "wasArchived", offer: "undo", run: undo("archived") },
+      snooze: { text: "wasSnoozed", offer: "undo", run: undo("snoozed") },
+    };
+    return this.#attempt(() => this.#store.change(change, item, until), item.state === "visible" ? notices[change] : null);
+  }
+
+  /** @param {Notification} item @param {Action} action */
+  #choose({ id, actions }, action) {
+    const choose = async () => {
+      const notification = await this.#store.takeAction(id, action.id);
+      if (this.tell("action", { notification, action }, true) && action.url) location.assign(action.url);
+    };
+    this.#attempt(() => this.#choices.make(JSON.stringify([id, actions]), choose));
+  }
+
+  /** @param {MouseEvent} event @param {Notification} item */
+  async #open(event, item) {
+    if (event.button > 1) return;
+    const marked = isUnread(item) ? this.#change("read", item) : null;
     if (event.button || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
     event.preventDefault();
     const unhandled = this.tell("open", item, true);
-    if (!unhandled || item.entity?.url) this.#panel.hidePopover();
-    if (!unhandled || !item.entity?.url) return;
+    if (this.#isOpen && (!unhandled || item.url)) this.#panel.hidePopover();
+    if (!unhandled || !item.url) return;
     // Leaving the page would cancel the request.
     await Promise.race([marked, new Promise((resolve) => setTimeout(resolve, LONGEST_WAIT_TO_LEAVE))]);
-    location.assign(item.entity.url);
+    location.assign(item.url);
   }
 
   /** @param {KeyboardEvent} event */
   #move(event) {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-    if (!step || !this.#isOpen) return;
+    if (!step || !this.#isOpen || this.#settings.isShown) return;
     event.preventDefault();
-    this.#list.moveFocus(step);
+    this.#list.focus(this.#list.focused + step);
   }
 
   /** Under the bell, or over it where there is more room, and never off the screen. */
@@ -227,35 +257,60 @@ export class BelfryInbox extends BelfryElement {
     style.bottom = below ? "auto" : `${innerHeight - bell.top + EDGE}px`;
   }
 
+  /** @returns {Category[]} Those that have a tab. */
+  get #tabCategories() {
+    const { categories } = this.#categories.state;
+    const chosen = this.getAttribute("categories")?.split(/[\s,]+/);
+    return chosen?.flatMap((key) => categories.filter((category) => category.key === key)) ?? categories;
+  }
+
+  /** @returns {Notice | null} */
+  get #shownNotice() {
+    const { notifications, loading, error } = this.#store.state;
+    if (this.#notice) return this.#notice;
+    if (this.trouble) return { text: this.trouble };
+    if (error) return { text: "failed", offer: "retry" };
+    if (loading) return { text: "loading" };
+    return notifications.length ? null : { text: this.#group ? "emptyGroup" : this.#tab.empty };
+  }
+
   /** @protected */
   draw() {
-    const { words, language, trouble } = this;
-    const state = this.client?.state ?? "unauthorized";
-    const count = state === "unauthorized" ? 0 : (this.#tenantCount?.state.count ?? this.client?.unreadCount ?? 0);
+    const { words, language } = this;
+    const { notifications, hasMore, loading } = this.#store.state;
+    const signedOut = this.trouble === "unauthorized";
+    const count = signedOut ? 0 : this.#tenant ? this.#unread.state.count : (this.client?.unreadCount ?? 0);
+    this.#bell.ariaLabel = count ? fill(words.bell, String(count)) : words.title;
+    Object.assign(this.#count, { textContent: count > 99 ? "99+" : String(count), hidden: !count });
 
-    this.#bell.ariaLabel = count ? words.bell.replace("{count}", String(count)) : words.title;
-    this.#count.textContent = count > 99 ? "99+" : String(count);
-    this.#count.hidden = !count;
-    this.#title.textContent = words.title;
-    Object.assign(this.#all, { textContent: words.all, ariaPressed: String(!this.#unreadOnly) });
-    Object.assign(this.#unread, { textContent: words.unread, ariaPressed: String(this.#unreadOnly) });
+    const [focused, focusedRow] = [this.shadowRoot?.activeElement, this.#list.focused];
+    const inSettings = this.#settings.isShown;
+    const isInner = inSettings || Boolean(this.#group);
+    const { category, snoozed, archived } = this.#tab.filter;
+    const hasUnread = category ? notifications.some(isUnread) : count > 0 && !loading && !snoozed && !archived;
+    this.#title.textContent = inSettings ? words.settings : words.title;
+    Object.assign(this.#back, { title: words.back, ariaLabel: words.back, hidden: !isInner });
+    Object.assign(this.#readAll, { textContent: words.readAll, hidden: isInner || !hasUnread });
+    Object.assign(this.#toSettings, { title: words.settings, ariaLabel: words.settings, hidden: isInner || signedOut });
+    Object.assign(this.#more, { textContent: words.more, hidden: !hasMore });
+    this.#tabs.element.hidden = isInner;
+    this.#rows.hidden = this.#statusLine.hidden = inSettings;
+    this.#tabs.draw(this.#tab, this.#tabCategories, words);
+    this.#list.draw(notifications, words, language);
+    this.#settings.draw(language);
 
-    let status = "";
-    if (trouble) status = words[trouble];
-    else if (this.#failed) status = words.failed;
-    else if (this.#seq === null) status = words.loading;
-    else if (!this.#items.length) status = this.#unreadOnly ? words.emptyUnread : words.empty;
-    say(this.#status, status);
-
-    const focused = this.shadowRoot?.activeElement;
-    const rowOfFocus = focused?.closest("li");
-    Object.assign(this.#readAll, { textContent: words.readAll, hidden: !count || this.#seq === null });
-    Object.assign(this.#more, { textContent: this.#failed ? words.retry : words.more, hidden: !this.#failed && !this.#hasMore });
-    this.#list.draw(this.#items, { ...words, language });
-    if (this.#isOpen && focused && !focused.checkVisibility()) {
-      /** @type {HTMLElement} */ (rowOfFocus?.isConnected ? rowOfFocus.firstElementChild : this.#panel).focus();
-    }
+    const notice = this.#shownNotice;
+    say(this.#status, notice ? words[notice.text] : "");
+    Object.assign(this.#offer, { textContent: notice?.offer ? words[notice.offer] : "", hidden: !notice?.offer });
+    if (this.#isOpen && focused && !focused.checkVisibility() && !this.#list.focus(focusedRow)) this.#panel.focus();
   }
+}
+
+/** The first click may have moved another row or button under the pointer. @param {MouseEvent} event */
+function ignoreSecondClick(event) {
+  if (event.detail < 2) return;
+  event.preventDefault();
+  event.stopPropagation();
 }
 
 define("belfry-inbox", BelfryInbox);

@@ -3,7 +3,8 @@
 /** @import { Belfry } from "./client.js" */
 /** @import { Category, Preferences, Type } from "./stores/shapes.js" */
 import { BelfryElement, define } from "./elements/base.js";
-import { make, say } from "./elements/dom.js";
+import { fill, make, say } from "./elements/dom.js";
+import { PushLine } from "./preferences-element.push.js";
 import { LANGUAGES } from "./preferences-element.words.js";
 import { PreferencesStore } from "./stores/preferences.js";
 
@@ -11,9 +12,11 @@ import { PreferencesStore } from "./stores/preferences.js";
 
 /** @extends {BelfryElement<Words>} */
 export class BelfryPreferences extends BelfryElement {
-  static observedAttributes = [...BelfryElement.observedAttributes, "tenant", "types"];
+  static observedAttributes = [...BelfryElement.observedAttributes, "tenant", "types", "push-worker"];
 
   #store = new PreferencesStore(null);
+  #push = new PushLine(null, null, () => {});
+  #choseZone = false;
   /** The word for how the last change went. */
   #outcome = "";
   /** What the controls were made for. They are kept while it holds, so that the focus stays. */
@@ -33,17 +36,22 @@ export class BelfryPreferences extends BelfryElement {
   /** @protected @param {Belfry | null} client @param {AbortSignal} signal */
   start(client, signal) {
     this.#store = new PreferencesStore(client, this.getAttribute("tenant") || undefined);
-    this.#outcome = "";
+    this.#push = new PushLine(client, this.getAttribute("push-worker"), () => this.draw());
+    this.#outcome = this.#layout = "";
+    this.#choseZone = false;
     signal.addEventListener("abort", this.#store.subscribe(() => this.draw()));
   }
 
   /** @protected */
   draw() {
     const { words } = this;
-    const { preferences, types, categories, error } = this.#store.state;
+    const { preferences, types, categories, error, waiting } = this.#store.state;
     this.#frame.ariaLabel = words.title;
-    say(this.#status, words[this.trouble ?? (preferences ? this.#outcome : error ? "failed" : "loading")] ?? "");
-    this.#status.classList.toggle("problem", !["", "saved"].includes(this.#outcome));
+    const outcome = this.#outcome === "savedPush" ? this.#push.obstacle || "saved" : this.#outcome;
+    const problem = waiting ? "waiting" : outcome === "saved" ? "" : outcome;
+    const status = preferences ? problem || (this.trouble ?? outcome) : (this.trouble ?? (error ? "failed" : "loading"));
+    say(this.#status, words[status] ?? "");
+    this.#status.classList.toggle("problem", Boolean(problem));
 
     const chosen = this.getAttribute("types")?.split(/[\s,]+/);
     const shown = (chosen?.flatMap((key) => types.filter((type) => type.key === key)) ?? types.filter((type) => type.listed)).filter(
@@ -55,8 +63,10 @@ export class BelfryPreferences extends BelfryElement {
     if (layout !== this.#layout) {
       [this.#layout, this.#setters] = [layout, []];
       const general = preferences && !this.getAttribute("tenant") ? [this.#general(preferences, words)] : [];
-      this.#controls.replaceChildren(...(preferences ? [this.#table(shown, headings, preferences, words)] : []), ...general);
+      this.#controls.replaceChildren(...(preferences ? [this.#table(shown, headings, preferences, words), this.#push.element] : []), ...general);
+      if (preferences) this.#push.check();
     }
+    this.#push.draw(shown.some((type) => preferences && "push" in preferences.channels[type.key]), words);
     if (preferences) for (const set of this.#setters) set(preferences);
   }
 
@@ -83,7 +93,7 @@ export class BelfryPreferences extends BelfryElement {
       return members.length ? [make("tbody", { className: "category" }, heading, ...members.map(typeRow))] : [];
     });
     const others = types.filter((type) => !categories.some((category) => category.key === type.category));
-    const head = make("thead", {}, make("tr", {}, ...heads.map((text) => make("th", { scope: "col" }, text))));
+    const head = make("thead", {}, make("tr", {}, ...heads.map((text) => make("th", { scope: "col", className: text.includes(" ") ? "" : "word" }, text))));
     return make("div", { className: "types" }, make("table", {}, head, ...sections, make("tbody", {}, ...others.map(typeRow))));
   }
 
@@ -96,7 +106,7 @@ export class BelfryPreferences extends BelfryElement {
     });
     // A choice for a type would win over this one, so those are removed.
     const following = Object.fromEntries(members.map((type) => [type.key, { [channel]: null }]));
-    box.onchange = () => this.#save({ categories: { [key]: { [channel]: box.checked } }, channels: following });
+    box.onchange = () => this.#save({ categories: { [key]: { [channel]: box.checked } }, channels: following }, box.checked && channel);
     return make("label", {}, box);
   }
 
@@ -110,10 +120,10 @@ export class BelfryPreferences extends BelfryElement {
     });
     box.onchange = () => {
       const now = /** @type {Preferences} */ (this.#store.state.preferences);
-      if (!now.muted_types.includes(key)) return this.#save({ channels: { [key]: { [channel]: box.checked } } });
+      if (!now.muted_types.includes(key)) return this.#save({ channels: { [key]: { [channel]: box.checked } } }, box.checked && channel);
       // A muted type shows as off everywhere, so only this channel may come on.
-      const row = Object.fromEntries(Object.keys(now.channels[key]).map((each) => [each, each === channel]));
-      return this.#save({ muted_types: now.muted_types.filter((each) => each !== key), channels: { [key]: row } });
+      const row = Object.fromEntries(Object.keys(now.channels[key]).map((name) => [name, name === channel]));
+      return this.#save({ muted_types: now.muted_types.filter((muted) => muted !== key), channels: { [key]: row } }, channel);
     };
     return make("label", {}, box);
   }
@@ -144,22 +154,50 @@ export class BelfryPreferences extends BelfryElement {
       });
       control.onchange = () => {
         shown = Reflect.get(control, property);
-        this.#save({ [name]: shown === "" ? null : shown });
+        this.#choseZone ||= name === "timezone";
+        this.#save(this.#inLocalTime({ [name]: shown === "" ? null : shown }));
       };
       return make("label", { className: `field ${name}` }, make("span", {}, words[name]), control);
     });
-    return make("div", { className: "general" }, ...fields);
+    return make("div", { className: "general" }, ...fields.slice(0, 2), this.#zoneOffer(words), ...fields.slice(2));
   }
 
-  /** @param {Partial<Preferences>} changes */
-  async #save(changes) {
-    const store = this.#store;
+  /** Every user starts in UTC, so that zone is taken as no choice. @param {Preferences} now */
+  #zoneToOffer(now) {
+    const { timeZone } = Intl.DateTimeFormat().resolvedOptions();
+    const isElsewhere = timeZone !== "UTC" && Intl.supportedValuesOf("timeZone").includes(timeZone);
+    return now.timezone === "UTC" && isElsewhere && !this.#choseZone ? timeZone : null;
+  }
+
+  /** @param {Words} words */
+  #zoneOffer(words) {
+    const button = make("button", { className: "link zone" });
+    this.#setters.push((now) => {
+      const timezone = this.#zoneToOffer(now);
+      Object.assign(button, { hidden: !timezone, textContent: fill(words.useZone, timezone ?? ""), onclick: () => timezone && this.#save({ timezone }) });
+    });
+    return button;
+  }
+
+  /** The first time of day that a user chooses is meant by this device's clock. @param {Partial<Preferences>} changes */
+  #inLocalTime(changes) {
+    const now = /** @type {Preferences} */ (this.#store.state.preferences);
+    const timezone = this.#zoneToOffer(now);
+    return timezone && hasTimeOfDay(changes) && !hasTimeOfDay(now) ? { ...changes, timezone } : changes;
+  }
+
+  /** @param {Partial<Preferences>} changes @param {string | false} [turnedOn] The channel that these turn on. */
+  async #save(changes, turnedOn) {
+    const [store, push] = [this.#store, this.#push];
     this.#outcome = "";
+    const enabling = turnedOn === "push" && push.enable();
     try {
       await store.update(changes);
       if (store !== this.#store) return;
-      this.#outcome = "saved";
       this.tell("saved", store.state.preferences);
+      await enabling;
+      if (store !== this.#store) return;
+      this.#outcome = enabling ? "savedPush" : "saved";
     } catch (/** @type {any} */ error) {
       if (store !== this.#store) return;
       const isHours = changes.quiet_hours_start || changes.quiet_hours_end;
@@ -168,6 +206,11 @@ export class BelfryPreferences extends BelfryElement {
     }
     this.draw();
   }
+}
+
+/** @param {Partial<Preferences>} preferences */
+function hasTimeOfDay({ quiet_hours_start, quiet_hours_end, email_frequency }) {
+  return Boolean(quiet_hours_start || quiet_hours_end) || email_frequency === "daily" || email_frequency === "weekly";
 }
 
 /** A cell is null while its removal is being saved. @param {Preferences} now @param {Type} type @param {string} channel */

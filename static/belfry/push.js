@@ -11,6 +11,7 @@ import { tokenFrom } from "./token-url.js";
  * @property {string} [url] Belfry's address. By default, the one that served this script.
  * @property {import("./client.js").Options["token"]} [token] gives a user token; without it, the cookie is used
  * @property {string} [tokenUrl] your token route, in place of `token`
+ * @property {Belfry} [client] a client to make the calls with, in place of `url` and the token
  * @property {string} [csrfToken] goes with the cookie
  * @property {string} [worker] the service worker's path, on the page's own origin
  */
@@ -29,7 +30,7 @@ export class BelfryPush {
   /** @param {PushOptions} [options] */
   constructor(options = {}) {
     this.#options = options;
-    this.#url = new URL(options.url ?? address ?? "/", location.href).href.replace(/\/$/, "");
+    this.#url = new URL(options.client?.url ?? options.url ?? address ?? "/", location.href).href.replace(/\/$/, "");
     this.#worker = new URL(options.worker ?? "/service-worker.js", location.href).href;
     this.#scope = new URL(SCOPE, this.#worker).href;
   }
@@ -96,8 +97,8 @@ export class BelfryPush {
    * @param {string} method @param {string} path @param {object} [body]
    */
   #call(method, path, body) {
-    const { tokenUrl, token = tokenUrl ? tokenFrom(tokenUrl) : undefined, csrfToken } = this.#options;
-    return new Belfry({ url: this.#url, token, csrfToken }).api(method, path, body);
+    const { tokenUrl, token = tokenUrl ? tokenFrom(tokenUrl) : undefined, csrfToken, client } = this.#options;
+    return (client ?? new Belfry({ url: this.#url, token, csrfToken })).api(method, path, body);
   }
 }
 

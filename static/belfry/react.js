@@ -7,14 +7,17 @@
 /** @import { ChatFilter } from "./stores/chats.js" */
 /** @import { Filter } from "./stores/notifications.js" */
 /** @import { Store } from "./stores/store.js" */
-import { createContext, createElement, useCallback, useContext, useEffect, useMemo, useRef, useState, useSyncExternalStore } from "react";
+import { createElement, useCallback, useContext, useEffect, useMemo, useRef, useState, useSyncExternalStore } from "react";
 import { sendUnsent } from "./chat/unsent.js";
 import { Belfry } from "./client.js";
+import { Context } from "./react-context.js";
 import { ChatStore } from "./stores/chat.js";
 import { ChatsStore } from "./stores/chats.js";
 import { NotificationsStore, UnreadStore } from "./stores/notifications.js";
 import { PreferencesStore } from "./stores/preferences.js";
 import { tokenFrom } from "./token-url.js";
+
+export { BelfryChat, BelfryChats, BelfryInbox, BelfryPreferences } from "./react-elements.js";
 
 /** @typedef {import("./stores/shapes.js").Notification} Notification */
 /** @typedef {import("./stores/shapes.js").Preferences} Preferences */
@@ -32,7 +35,6 @@ import { tokenFrom } from "./token-url.js";
  * @property {ReactNode} [children]
  */
 
-const Context = createContext(/** @type {Belfry | null | undefined} */ (undefined));
 const UNHEARD = { viewers: /** @type {Viewers | null} */ (null), refused: false, ready: false };
 const never = () => () => {};
 
@@ -81,12 +83,11 @@ function useStore(make, dependencies) {
 }
 
 /** @param {Filter} [filter] */
-export function useNotifications({ unread, type, tenant, pageSize } = {}) {
-  const [state, { loadMore, markRead, markAllRead, takeAction, remove }] = useStore(
-    (client) => new NotificationsStore(client, { unread, type, tenant, pageSize }),
-    [unread, type, tenant, pageSize],
-  );
-  return { ...state, loadMore, markRead, markAllRead, takeAction, remove };
+export function useNotifications({ unread, type, category, tenant, archived, snoozed, grouped, group, pageSize } = {}) {
+  const filter = { unread, type, category, tenant, archived, snoozed, grouped, group, pageSize };
+  const [state, store] = useStore((client) => new NotificationsStore(client, filter), Object.values(filter));
+  const { loadMore, markRead, markAllRead, change, takeAction, remove } = store;
+  return { ...state, loadMore, markRead, markAllRead, change, takeAction, remove };
 }
 
 /** @param {{tenant?: string}} [options] */

@@ -165,7 +165,7 @@ def test_a_chat_shows_breaks_refusals_blocks_and_its_end(visit, belfry, ada, ben
 def test_preferences_are_saved_as_chosen_and_a_new_user_replaces_the_old_everywhere(
     visit, belfry, host, ada, chat, new_page
 ):
-    new_page.allow("ERR_FAILED", "404")
+    new_page.allow("500", "404")
     write(ada, chat, "For Ben alone")
     ada.api.patch("/preferences", json={"muted_types": ["like"]})
     page = visit()
@@ -181,7 +181,8 @@ def test_preferences_are_saved_as_chosen_and_a_new_user_replaces_the_old_everywh
     assert (saved["muted_types"], saved["email_frequency"]) == ([], "daily")
     assert saved["channels"]["like"] == {"in_app": False, "push": False, "email": True}
 
-    page.route("**/preferences", lambda route: route.abort())
+    cors = {"Access-Control-Allow-Origin": host.url}
+    page.route("**/preferences", lambda route: route.fulfill(status=500, headers=cors))
     likes.first.click()
     expect(page.get_by_text("That was not saved")).to_be_visible()
     expect(likes.first).not_to_be_checked()

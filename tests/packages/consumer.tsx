@@ -2,6 +2,7 @@ import { Belfry } from "belfry-client";
 import { BelfryChat, BelfryChats, BelfryInbox, BelfryPreferences } from "belfry-client/elements";
 import { BelfryPush } from "belfry-client/push";
 import { BelfryProvider, useBelfry, useChat, useChats, useNotifications, usePreferences, useRoom, useUnreadChats, useUnreadCount } from "belfry-client/react";
+import * as components from "belfry-client/react";
 import { StrictMode } from "react";
 
 function Page({ chatId }: { chatId?: string }) {
@@ -37,6 +38,15 @@ export function App(props: { url?: string; user: string | null; access?: string;
 export const Chat = ({ id }: { id: string }) => <belfry-chat client={useBelfry()} chat-id={id} renderCard={({ data }) => data?.title} />;
 
 export const Badge = () => <belfry-chats client={useBelfry()} badge />;
+
+export const Bell = ({ url, access }: { url: string; access: string }) => (
+  <StrictMode>
+    <components.BelfryInbox url={url} token={async () => access} labels={{ title: "Alerts" }} toasts onOpen={({ detail }) => (document.title = detail.message)} />
+    <BelfryProvider url={url} userId="someone" token={access}>
+      <components.BelfryPreferences labels={{ email_frequency: "How often" }} />
+    </BelfryProvider>
+  </StrictMode>
+);
 
 export const findBell = (): BelfryInbox | null => document.querySelector("belfry-inbox");
 

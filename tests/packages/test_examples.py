@@ -170,6 +170,36 @@ def test_the_package_is_typed_needs_nothing_else_and_renders_on_a_server(consume
     assert '"dependencies"' not in (consumer / "node_modules/belfry-client/package.json").read_text()
 
 
+def test_components_that_a_server_rendered_get_their_token_labels_and_listeners(
+    react_page, consumer, belfry, run, new_page
+):
+    ada = belfry.new_user("ada")
+    belfry.api.post("/notifications", json={"type": "system", "message": "Hi", "recipients": [ada.id]})
+    entry = """
+        import { createElement } from "react";
+        import { hydrateRoot } from "react-dom/client";
+        import { renderToString } from "react-dom/server.browser";
+        import { Bell } from "./consumer.tsx";
+        window.hydrate = (props) => {
+          document.body.innerHTML = `<main>${renderToString(createElement(Bell, props))}</main>`;
+          hydrateRoot(document.querySelector("main"), createElement(Bell, props));
+        };"""
+    page = new_page(react_page)
+    page.goto("/")
+    page.add_script_tag(
+        content=run("node_modules/.bin/esbuild", "--bundle", "--jsx=automatic", input=entry, cwd=consumer)
+    )
+
+    page.evaluate("hydrate", {"url": belfry.url, "access": ada.token})
+
+    expect(page.get_by_label("How often")).to_have_value("immediate")
+    page.get_by_role("button", name="Notifications, 1 unread").click()
+    expect(page.get_by_role("heading", name="Alerts")).to_be_visible()
+    expect(page.locator("belfry-inbox")).to_have_attribute("toasts", "")
+    page.get_by_role("listitem").get_by_text("Hi").click()
+    expect(page).to_have_title("Hi")
+
+
 def test_the_chat_and_preference_hooks_follow_the_server_and_the_user(
     react_page, consumer, belfry, run, new_page
 ):

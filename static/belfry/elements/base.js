@@ -5,6 +5,7 @@ import { sendUnsent } from "../chat/unsent.js";
 import { address, addStyles } from "../home.js";
 import { isLive, onLive } from "../jobs.js";
 import { query } from "../stores/store.js";
+import { readableAccent } from "./accent.js";
 import { Connection } from "./connections.js";
 
 const BLIP = 3000;
@@ -37,6 +38,8 @@ export class BelfryElement extends Base {
   /** @type {HTMLElement | null} */
   #frame = null;
   #attached = false;
+  /** Whether the page has set `token` or `client`, even to null. */
+  #wasGivenLogin = false;
   #blipOver = false;
   #running = new AbortController();
 
@@ -53,6 +56,7 @@ export class BelfryElement extends Base {
 
   set token(token) {
     this.#token = token;
+    this.#wasGivenLogin = true;
     this.#reconnect();
   }
 
@@ -63,6 +67,7 @@ export class BelfryElement extends Base {
 
   set client(client) {
     this.#given = client;
+    this.#wasGivenLogin = true;
     this.#reconnect();
   }
 
@@ -86,6 +91,15 @@ export class BelfryElement extends Base {
     }
     this.#attached = true;
     this.#reconnect();
+    if (!this.client) setTimeout(() => this.#warnIfForgotten(), BLIP);
+  }
+
+  #warnIfForgotten() {
+    if (!this.#attached || this.client || this.#wasGivenLogin) return;
+    console.warn(
+      `<${this.localName}> is signed out, since it has no token-url, token or client. ` +
+        "React sets no properties on a tag that a server has rendered: use the components of belfry-client/react.",
+    );
   }
 
   disconnectedCallback() {
@@ -193,9 +207,7 @@ export class BelfryElement extends Base {
       if (value) this.#frame?.setAttribute(name, value);
       else this.#frame?.removeAttribute(name);
     }
-    this.#frame?.style.setProperty("--tenant-accent", accent);
-    // Black or white, by the accent's lightness.
-    this.#frame?.style.setProperty("--tenant-on-accent", accent && `lch(from ${accent} calc((49.4 - l) * infinity) 0 0)`);
+    this.#frame?.style.setProperty("--tenant-accent", accent && readableAccent(accent));
     this.draw();
   }
 

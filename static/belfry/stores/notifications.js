@@ -1,5 +1,5 @@
 /** @import { Belfry } from "../client.js" */
-/** @import { Notification } from "./shapes.js" */
+/** @import { Category, Notification } from "./shapes.js" */
 import { query, Store } from "./store.js";
 
 const LARGEST_PAGE = 100;
@@ -8,15 +8,25 @@ const LARGEST_PAGE = 100;
  * @typedef {object} Filter
  * @property {boolean} [unread] True for the unread alone, false for the read alone.
  * @property {string} [type] One, or several with commas.
+ * @property {string} [category] One, or several with commas.
  * @property {string} [tenant]
+ * @property {boolean} [archived] Lists the archive instead.
+ * @property {boolean} [snoozed] Lists what is snoozed instead.
+ * @property {boolean} [grouped] Lists one notification for each group.
+ * @property {string} [group] Lists the members of this group.
  * @property {number} [pageSize] 20 by default.
  */
+
+/** @typedef {"read" | "unread" | "archive" | "unarchive" | "snooze"} Change */
 
 /** @param {Belfry} client @param {() => void} listener */
 const onInboxChange = (client, listener) =>
   client.on("*", (_, { event, room }) => {
     if (room === `user:${client.userId}` && (event.startsWith("notification") || event === "room:reset")) listener();
   });
+
+/** The key of the group that a row stands for, if it stands for several. @param {Notification} row */
+const groupOf = ({ group, count = 1 }) => (group && count > 1 ? [group] : []);
 
 /**
  * The newest notifications. After each change it fetches again as many as it holds, so the list is the server's.
@@ -41,23 +51,50 @@ export class NotificationsStore extends Store {
     this.catchUp();
   };
 
-  /** @param {string[]} ids */
-  markRead = (...ids) => this.#change("POST", "/notifications/read", { ids });
+  refresh = () => this.catchUp();
 
-  /** Marks the whole inbox, or the tenant's, except what is newer than the list. */
-  markAllRead = () => this.#change("POST", "/notifications/read", { all: true, up_to_seq: this.#seq, tenant: this.#filter.tenant || undefined });
+  /** @param {string[]} ids In a grouped list, a row's id stands for its group. */
+  markRead = async (...ids) => {
+    const groups = this.state.notifications.filter((row) => ids.includes(row.id)).flatMap(groupOf);
+    await this.#call("POST", "/notifications/read", { ids, ...(groups.length ? { groups, state: this.state.notifications[0].state } : {}) });
+  };
 
-  /** @param {string} id @param {string} action */
-  takeAction = (id, action) => this.#change("POST", `/notifications/${id}/actions/${encodeURIComponent(action)}`);
+  /** Marks the whole inbox, or the tenant's or the category's part of it, except what is newer than the list. */
+  markAllRead = async () => {
+    const [{ tenant, category }, seq] = [this.#filter, this.#seq];
+    if (!category) return void (await this.#call("POST", "/notifications/read", { all: true, up_to_seq: seq, tenant: tenant || undefined }));
+    for (let next = `/notifications${query({ tenant, category, unread: true, limit: LARGEST_PAGE })}`; next; ) {
+      const page = await this.api("GET", next);
+      const ids = /** @type {Notification[]} */ (page.results).filter((row) => row.seq <= (seq ?? Infinity)).map((row) => row.id);
+      if (ids.length) await this.#call("POST", "/notifications/read", { ids });
+      next = page.next;
+    }
+  };
+
+  /**
+   * Changes a row of the list, with all that it stands for. Marking a group unread marks only its newest.
+   * @param {Change} change @param {Notification} notification @param {Date} [until] When a snooze ends.
+   */
+  change = async (change, notification, until) => {
+    const groups = change === "unread" ? [] : groupOf(notification);
+    const which = groups.length ? { groups, state: notification.state } : { ids: [notification.id] };
+    await this.#call("POST", `/notifications/${change}`, { ...which, until });
+  };
+
+  /** @param {string} id @param {string} action @returns {Promise<Notification>} */
+  takeAction = (id, action) => this.#call("POST", `/notifications/${id}/actions/${encodeURIComponent(action)}`);
 
   /** @param {string} id */
-  remove = (id) => this.#change("DELETE", `/notifications/${id}`);
+  remove = async (id) => void (await this.#call("DELETE", `/notifications/${id}`));
 
-  /** @param {string} method @param {string} path @param {object} [body] */
-  async #change(method, path, body) {
-    await this.api(method, path, body);
-    if (this.client?.state === "polling") this.client.wake();
-    this.catchUp();
+  /** It fetches the list after a refusal too, since the list may be what was wrong. @param {string} method @param {string} path @param {object} [body] */
+  async #call(method, path, body) {
+    try {
+      return await this.api(method, path, body);
+    } finally {
+      if (this.client?.state === "polling") this.client.wake();
+      this.catchUp();
+    }
   }
 
   /** @protected @param {Belfry} client */
@@ -80,6 +117,23 @@ export class NotificationsStore extends Store {
     }
     this.#seq = seq;
     this.set({ notifications: results, hasMore: Boolean(page.next) });
+  };
+}
+
+/** @extends {Store<{categories: Category[]}>} */
+export class CategoriesStore extends Store {
+  /** @param {Belfry | null} client */
+  constructor(client) {
+    super(client, { categories: [] });
+  }
+
+  /** @protected */
+  catchUp() {
+    this.queue(this.#load);
+  }
+
+  #load = async (/** @type {AbortSignal} */ signal) => {
+    this.set({ categories: (await this.api("GET", "/categories", undefined, signal)).results });
   };
 }
 

@@ -20,6 +20,12 @@
  * @property {string | null} tenant
  * @property {boolean} read
  * @property {boolean} seen
+ * @property {"visible" | "held" | "snoozed" | "archived" | "unlisted"} state
+ * @property {string | null} until When its hold or snooze ends.
+ * @property {string | null} group
+ * @property {number} seq
+ * @property {number} [count] In a grouped list, how many it stands for.
+ * @property {number} [unread] How many of those are unread.
  * @property {string} created_at
  */
 
