@@ -1,58 +1,25 @@
-/**
- * @typedef {{id: string, label: string, url?: string}} Action
- * @typedef {object} Item
- * @property {string} id
- * @property {string} message
- * @property {string | null} title
- * @property {string | null} image_url
- * @property {{avatar_url: string | null} | null} actor
- * @property {Action[]} actions
- * @property {{id: string} | null} action_taken
- * @property {boolean} read
- * @property {string} created_at
- * @property {{url?: string | null} | null} entity
- */
+/** @param {Notification} item */
+export function content({ title, message, actor }: Notification): NoInfer<HTMLSpanElement>[];
+export function isUnread(item: Notification): boolean;
 export class List {
-    /**
-     * @param {(event: MouseEvent, id: string) => void} open
-     * @param {(id: string) => void} markRead
-     * @param {(id: string, action: Action) => void} choose
-     */
-    constructor(open: (event: MouseEvent, id: string) => void, markRead: (id: string) => void, choose: (id: string, action: Action) => void);
+    /** @param {Handlers} handlers */
+    constructor(handlers: Handlers);
     element: NoInfer<HTMLUListElement>;
-    /**
-     * Rows are kept and changed in place, so that the focus stays.
-     * @param {Item[]} items
-     * @param {{read: string, language?: string}} words
-     */
-    draw(items: Item[], { read, language }: {
-        read: string;
-        language?: string;
-    }): void;
-    /** @param {number} step */
-    moveFocus(step: number): void;
+    /** Rows are kept and changed in place, so that the focus stays. @param {Notification[]} items @param {Words} words @param {string} [language] */
+    draw(items: Notification[], words: Words, language?: string): void;
+    /** The place of the row that has the focus, or -1. */
+    get focused(): number;
+    /** Past the end, the last row gets the focus. @param {number} place @returns {boolean} Whether any did. */
+    focus(place: number): boolean;
     #private;
 }
-export type Action = {
-    id: string;
-    label: string;
-    url?: string;
+export type Action = Notification["actions"][number];
+export type Handlers = {
+    open: (event: MouseEvent, item: Notification) => void;
+    markRead: (item: Notification) => void;
+    choose: (item: Notification, action: Action) => void;
+    showGroup: (item: Notification) => void;
+    showMenu: (button: HTMLElement, item: Notification) => void;
 };
-export type Item = {
-    id: string;
-    message: string;
-    title: string | null;
-    image_url: string | null;
-    actor: {
-        avatar_url: string | null;
-    } | null;
-    actions: Action[];
-    action_taken: {
-        id: string;
-    } | null;
-    read: boolean;
-    created_at: string;
-    entity: {
-        url?: string | null;
-    } | null;
-};
+import type { Notification } from "./stores/shapes.js";
+import type { Words } from "./inbox-element.words.js";

@@ -22,6 +22,15 @@ declare namespace en {
     let quiet_hours_start: string;
     let quiet_hours_end: string;
     let timezone: string;
+    let useZone: string;
+    let pushOff: string;
+    let pushEnable: string;
+    let pushBlocked: string;
+    let pushUnsupported: string;
+    let pushInstall: string;
+    let pushFailed: string;
+    let pushNoDevice: string;
+    let waiting: string;
     let loading: string;
     let saved: string;
     let notSaved: string;

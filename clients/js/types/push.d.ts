@@ -32,6 +32,10 @@ export type PushOptions = {
      */
     tokenUrl?: string | undefined;
     /**
+     * a client to make the calls with, in place of `url` and the token
+     */
+    client?: Belfry | undefined;
+    /**
      * goes with the cookie
      */
     csrfToken?: string | undefined;
@@ -40,3 +44,4 @@ export type PushOptions = {
      */
     worker?: string | undefined;
 };
+import { Belfry } from "./client.js";

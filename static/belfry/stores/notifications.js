@@ -17,7 +17,7 @@ const LARGEST_PAGE = 100;
  * @property {number} [pageSize] 20 by default.
  */
 
-/** @typedef {"read" | "unread" | "archive" | "unarchive" | "snooze"} Change */
+/** @typedef {Parameters<NotificationsStore["change"]>[0]} Change */
 
 /** @param {Belfry} client @param {() => void} listener */
 const onInboxChange = (client, listener) =>
@@ -73,7 +73,7 @@ export class NotificationsStore extends Store {
 
   /**
    * Changes a row of the list, with all that it stands for. Marking a group unread marks only its newest.
-   * @param {Change} change @param {Notification} notification @param {Date} [until] When a snooze ends.
+   * @param {"read" | "unread" | "archive" | "unarchive" | "snooze"} change @param {Notification} notification @param {Date} [until] When a snooze ends.
    */
   change = async (change, notification, until) => {
     const groups = change === "unread" ? [] : groupOf(notification);

@@ -9,14 +9,28 @@ export class NotificationsStore extends Store<{
     /** @param {Belfry | null} client @param {Filter} [filter] */
     constructor(client: Belfry | null, { pageSize, ...filter }?: Filter);
     loadMore: () => void;
-    /** @param {string[]} ids */
+    refresh: () => void;
+    /** @param {string[]} ids In a grouped list, a row's id stands for its group. */
     markRead: (...ids: string[]) => Promise<void>;
-    /** Marks the whole inbox, or the tenant's, except what is newer than the list. */
-    markAllRead: () => Promise<void>;
-    /** @param {string} id @param {string} action */
-    takeAction: (id: string, action: string) => Promise<void>;
+    /** Marks the whole inbox, or the tenant's or the category's part of it, except what is newer than the list. */
+    markAllRead: () => Promise<undefined>;
+    /**
+     * Changes a row of the list, with all that it stands for. Marking a group unread marks only its newest.
+     * @param {Change} change @param {Notification} notification @param {Date} [until] When a snooze ends.
+     */
+    change: (change: Change, notification: Notification, until?: Date) => Promise<void>;
+    /** @param {string} id @param {string} action @returns {Promise<Notification>} */
+    takeAction: (id: string, action: string) => Promise<Notification>;
     /** @param {string} id */
-    remove: (id: string) => Promise<void>;
+    remove: (id: string) => Promise<undefined>;
+    #private;
+}
+/** @extends {Store<{categories: Category[]}>} */
+export class CategoriesStore extends Store<{
+    categories: Category[];
+}> {
+    /** @param {Belfry | null} client */
+    constructor(client: Belfry | null);
     #private;
 }
 /** @extends {Store<{count: number}>} */
@@ -36,12 +50,34 @@ export type Filter = {
      * One, or several with commas.
      */
     type?: string | undefined;
+    /**
+     * One, or several with commas.
+     */
+    category?: string | undefined;
     tenant?: string | undefined;
+    /**
+     * Lists the archive instead.
+     */
+    archived?: boolean | undefined;
+    /**
+     * Lists what is snoozed instead.
+     */
+    snoozed?: boolean | undefined;
+    /**
+     * Lists one notification for each group.
+     */
+    grouped?: boolean | undefined;
+    /**
+     * Lists the members of this group.
+     */
+    group?: string | undefined;
     /**
      * 20 by default.
      */
     pageSize?: number | undefined;
 };
+export type Change = "read" | "unread" | "archive" | "unarchive" | "snooze";
 import type { Notification } from "./shapes.js";
 import { Store } from "./store.js";
 import type { Belfry } from "../client.js";
+import type { Category } from "./shapes.js";

@@ -37,6 +37,21 @@ export type Notification = {
     tenant: string | null;
     read: boolean;
     seen: boolean;
+    state: "visible" | "held" | "snoozed" | "archived" | "unlisted";
+    /**
+     * When its hold or snooze ends.
+     */
+    until: string | null;
+    group: string | null;
+    seq: number;
+    /**
+     * In a grouped list, how many it stands for.
+     */
+    count?: number | undefined;
+    /**
+     * How many of those are unread.
+     */
+    unread?: number | undefined;
     created_at: string;
 };
 export type Type = {
