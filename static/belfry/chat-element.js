@@ -16,6 +16,7 @@ import { chatName, nameOf, quoteOf } from "./chat/names.js";
 import { Viewer } from "./chat/pictures.js";
 import { bringTo, isNearBottom, keepingPlace } from "./chat/scrolling.js";
 import { BelfryElement, define } from "./elements/base.js";
+import { Choices } from "./elements/choices.js";
 import { arrange, fill, make, say } from "./elements/dom.js";
 import { Parts } from "./elements/parts.js";
 import { addStyles } from "./home.js";
@@ -52,6 +53,7 @@ export class BelfryChat extends BelfryElement {
   static observedAttributes = [...BelfryElement.observedAttributes, "chat-id"];
 
   #store = new ChatStore(null, "");
+  #choices = new Choices();
   /** @type {Rows | null} */
   #rows = null;
   /** The words that the rows were made with. */
@@ -161,10 +163,12 @@ export class BelfryChat extends BelfryElement {
       showMessage: (id) => this.#showMessage(id),
       showPicture: (id) => this.#viewer.open(this.#pictures(), id, words),
       takeAction: (message, action) =>
-        this.#attempt(async () => {
-          await this.#store.takeAction(message, action.id);
-          if (this.tell("message-action", { message, action }, true) && action.url) location.assign(action.url);
-        }),
+        this.#attempt(() =>
+          this.#choices.make(JSON.stringify([this.client?.userId, message.id, message.actions]), async () => {
+            await this.#store.takeAction(message, action.id);
+            if (this.tell("message-action", { message, action }, true) && action.url) location.assign(action.url);
+          }),
+        ),
     };
   }
 

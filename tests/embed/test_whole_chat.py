@@ -218,11 +218,13 @@ def test_the_host_draws_cards_and_a_bot_streams(visit, belfry, ada, ben, chat):
 
     expect(page.locator("belfry-chat > div > output")).to_be_visible()
     expect(page.locator("[part~=text]")).to_have_text(["No card for this", stream.text])
-    page.get_by_role("button", name="Take it").click()
+    page.evaluate("fired = 0; addEventListener('belfry:message-action', () => fired++)")
+    page.get_by_role("button", name="Take it").evaluate("(button) => [button.click(), button.click()]")
     expect(page.get_by_text("You chose: Take it")).to_be_visible()
     expect(page.locator("output")).to_have_text(["Offer: 9"])
     belfry.api.delete(f"/messages/{offer['id']}").raise_for_status()
     expect(page.locator("output")).to_have_count(0)
+    assert page.evaluate("fired") == 1
 
     page.route_web_socket("**/ws", lambda socket: socket.close())
     for carrier in ("socket", "polls"):
