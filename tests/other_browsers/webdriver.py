@@ -35,7 +35,8 @@ ROUTES = {
 FIND = """
     const [selector, text] = arguments;
     const found = selector.split(" >> ").reduce(
-      (roots, part) => roots.flatMap((root) => [...(root.shadowRoot ?? root).querySelectorAll(part)]), [document]
+      (roots, part) => roots.flatMap((root) => [...(root.shadowRoot ?? root).querySelectorAll(part)]),
+      [document],
     ).filter((element) => element.checkVisibility() && element.textContent.includes(text));
 """
 POINT = """
