@@ -124,7 +124,8 @@ export function useChat(chatId, { around } = {}) {
   const { send, retry, discard, loadMore, loadNewer, showLatest, markRead, setTyping, linkTo } = store;
   const { edit, remove, hide, react, takeAction, stop, update, accept, decline, block } = store;
   const changes = { edit, remove, hide, react, takeAction, stop, update, accept, decline, block };
-  return { ...state, ...changes, send, retry, discard, loadMore, loadNewer, showLatest, markRead, setTyping, linkTo };
+  const { mayEdit, mayRemove } = store;
+  return { ...state, ...changes, mayEdit, mayRemove, send, retry, discard, loadMore, loadNewer, showLatest, markRead, setTyping, linkTo };
 }
 
 /**

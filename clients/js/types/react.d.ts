@@ -3,12 +3,13 @@ export function BelfryProvider({ url, tokenUrl, token, userId, guest, children }
 /** The provider's client. Null on a server, and while nobody is signed in. */
 export function useBelfry(): Belfry | null;
 /** @param {Filter} [filter] */
-export function useNotifications({ unread, type, tenant, pageSize }?: Filter): {
+export function useNotifications({ unread, type, category, tenant, archived, snoozed, grouped, group, pageSize }?: Filter): {
     loadMore: () => void;
     markRead: (...ids: string[]) => Promise<void>;
-    markAllRead: () => Promise<void>;
-    takeAction: (id: string, action: string) => Promise<void>;
-    remove: (id: string) => Promise<void>;
+    markAllRead: () => Promise<undefined>;
+    change: (change: "read" | "unread" | "archive" | "unarchive" | "snooze", notification: import("./stores/shapes.js").Notification, until?: Date) => Promise<void>;
+    takeAction: (id: string, action: string) => Promise<import("./stores/shapes.js").Notification>;
+    remove: (id: string) => Promise<undefined>;
     notifications: import("./stores/shapes.js").Notification[];
     hasMore: boolean;
     loading: boolean;
@@ -26,6 +27,7 @@ export function usePreferences({ tenant }?: {
     preferences: import("./stores/shapes.js").Preferences | null;
     types: import("./stores/shapes.js").Type[];
     categories: import("./stores/shapes.js").Category[];
+    waiting: boolean;
     loading: boolean;
     error: import("./client.js").BelfryError | null;
 };
@@ -49,6 +51,8 @@ export function useUnreadChats({ tenant }?: {
 export function useChat(chatId: string | null | undefined, { around }?: {
     around?: string;
 }): {
+    mayEdit: (message: import("./stores/shapes.js").Message) => boolean;
+    mayRemove: (message: import("./stores/shapes.js").Message) => boolean;
     send: (content: string, { files, replyTo }?: {
         files?: Iterable<File>;
         replyTo?: import("./stores/shapes.js").Message | import("./chat/drafts.js").Quote | null;
@@ -187,3 +191,4 @@ import type { Frame } from "./client.js";
 import type { Viewers } from "./client.js";
 import type { Options } from "./client.js";
 import type { ReactNode } from "react";
+export { BelfryChat, BelfryChats, BelfryInbox, BelfryPreferences } from "./react-elements.js";

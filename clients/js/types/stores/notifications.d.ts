@@ -16,9 +16,9 @@ export class NotificationsStore extends Store<{
     markAllRead: () => Promise<undefined>;
     /**
      * Changes a row of the list, with all that it stands for. Marking a group unread marks only its newest.
-     * @param {Change} change @param {Notification} notification @param {Date} [until] When a snooze ends.
+     * @param {"read" | "unread" | "archive" | "unarchive" | "snooze"} change @param {Notification} notification @param {Date} [until] When a snooze ends.
      */
-    change: (change: Change, notification: Notification, until?: Date) => Promise<void>;
+    change: (change: "read" | "unread" | "archive" | "unarchive" | "snooze", notification: Notification, until?: Date) => Promise<void>;
     /** @param {string} id @param {string} action @returns {Promise<Notification>} */
     takeAction: (id: string, action: string) => Promise<Notification>;
     /** @param {string} id */
@@ -76,7 +76,7 @@ export type Filter = {
      */
     pageSize?: number | undefined;
 };
-export type Change = "read" | "unread" | "archive" | "unarchive" | "snooze";
+export type Change = Parameters<NotificationsStore["change"]>[0];
 import type { Notification } from "./shapes.js";
 import { Store } from "./store.js";
 import type { Belfry } from "../client.js";
