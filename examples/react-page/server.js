@@ -10,7 +10,7 @@ const PAGE = readFileSync("index.html", "utf8").replace("$URL", process.env.BELF
 const JSON_TYPE = "application/json";
 
 async function answer({ method, url, headers }) {
-  if (url === "/") return [200, "text/html", PAGE];
+  if (url === "/" || url.startsWith("/chats/")) return [200, "text/html", PAGE];
   if (url === "/main.js") return [200, "text/javascript", readFileSync(".data/main.js")];
   const [, user, session] = /(?:^|; )login=(\w+)\.([\w-]+)/.exec(headers.cookie ?? "") ?? [];
   if (url === "/logout" && method === "POST") {

@@ -6,6 +6,7 @@ import shutil
 import sys
 from pathlib import Path
 
+import httpx
 import pytest
 from playwright.sync_api import expect
 
@@ -43,6 +44,7 @@ def ports():
 def belfry(ports):
     origins = [f"http://127.0.0.1:{port}" for port in ports.values()]
     env = {"BELFRY_CORS_ORIGINS": ",".join(origins), "BELFRY_LINK_BASE_URL": origins[0]}
+    env |= {"BELFRY_CHAT_LINK": origins[0] + "/chats/{chat_id}/"}
     with Site(env=env | {"EMAIL_URL": "filemail://"}) as site:
         yield site
 
@@ -103,6 +105,42 @@ def test_an_order_in_the_django_shop_gives_a_notification_a_receipt_and_a_chat(
         talk(ada, sam)
         ada.close()
         sam.close()
+        follow_a_mention(belfry, new_page(shop))
+        buy_while_belfry_is_down(belfry, shop)
+
+
+def follow_a_mention(belfry, page):
+    """Its link is that of the chat's emails too, which are opened where nobody is logged in."""
+    [chat] = belfry.api.get("/chats", params={"key": "order-1"}).json()["results"]
+    belfry.api.post(f"/chats/{chat['id']}/messages", json={"sender": "1", "content": "Thanks, @2"})
+    sam = belfry.client(belfry.api.post("/users/2/tokens", json={}).json()["access"])
+    [mention] = eventually(lambda: sam.get("/notifications?type=mention").json()["results"])
+
+    page.goto(mention["url"])
+    page.get_by_role("button", name="Log in as Sam").click()
+
+    expect(page.locator("[part~=bubble]").last).to_contain_text("Thanks")
+    page.close()
+
+
+def buy_while_belfry_is_down(belfry, shop):
+    before = receipts(belfry)
+    with httpx.Client(base_url=shop.url, follow_redirects=True) as ada:
+
+        def post(path, **form):
+            return ada.post(path, data=form | {"csrfmiddlewaretoken": ada.cookies["csrftoken"]})
+
+        ada.get("/")
+        post("/login/", name="ada")
+        belfry.webs[0].kill()
+        try:
+            order = post("/orders/", product="Handbell")
+        finally:
+            belfry.webs[0].start()
+
+        assert (order.status_code, "The order is placed" in order.text) == (200, True)
+        assert "<belfry-chat " in ada.get(order.url).text
+    expect_one_more_receipt(belfry, before)
 
 
 def test_an_order_in_the_react_page_does_too_in_strict_mode_and_through_a_change_of_user(
@@ -129,7 +167,11 @@ def test_an_order_in_the_react_page_does_too_in_strict_mode_and_through_a_change
 
     expect(ada.get_by_role("listitem")).to_have_text(["Ada ordered a Handbell"])
     expect(ada.locator("belfry-chat")).to_have_count(0)
+    expect(ada.get_by_text("Sold while you watched: 0")).to_be_visible()
     eventually(lambda: ada.evaluate("1") and [each.is_closed() for each in sockets] == [True, False])
+
+    sam.goto(f"/chats/{sam.locator('belfry-chat').get_attribute('chat-id')}/")
+    expect(log_in(sam, "Sam").locator("[part~=bubble]").last).to_have_text("Today.")
 
 
 def test_the_scripted_bot_streams_a_table_and_heeds_a_stop(belfry, wheel):

@@ -7,5 +7,6 @@ urlpatterns = [
     path("login/", views.log_in),
     path("orders/", views.buy),
     path("orders/<int:pk>/", views.order),
+    path("chats/<uuid:chat_id>/", views.chat),
     path("belfry/", include("belfry_client.django.urls")),
 ]

@@ -1,3 +1,5 @@
+from uuid import UUID
+
 from django.contrib import auth
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.models import User
@@ -5,6 +7,7 @@ from django.db import transaction
 from django.db.models import Q
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST
 
 from shop import belfry
@@ -12,14 +15,17 @@ from shop.models import PRICES, Order
 
 
 def home(request: HttpRequest) -> HttpResponse:
-    return render(request, "home.html", {"prices": PRICES})
+    return render(request, "home.html", {"prices": PRICES, "next": request.GET.get("next", "")})
 
 
 @require_POST
 def log_in(request: HttpRequest) -> HttpResponse:
     """Stands in for a real login."""
     auth.login(request, get_object_or_404(User, username=request.POST.get("name")))
-    return redirect("/")
+    wanted = request.POST.get("next", "")
+    return redirect(
+        wanted if wanted.startswith("/") and url_has_allowed_host_and_scheme(wanted, None) else "/"
+    )
 
 
 @require_POST
@@ -38,3 +44,9 @@ def buy(request: HttpRequest) -> HttpResponse:
 def order(request: HttpRequest, pk: int) -> HttpResponse:
     order = get_object_or_404(Order, Q(buyer=request.user) | Q(seller=request.user), pk=pk)
     return render(request, "order.html", {"order": order, "chat_id": belfry.chat_about(order)})
+
+
+@login_required
+def chat(request: HttpRequest, chat_id: UUID) -> HttpResponse:
+    """Mentions and emails lead here, by BELFRY_CHAT_LINK. Belfry shows the chat only to its members."""
+    return render(request, "chat.html", {"chat_id": chat_id, "next": request.path})

@@ -2,6 +2,9 @@ import "belfry-client/elements";
 import { useBelfry, useNotifications, useRoom, useUnreadCount } from "belfry-client/react";
 import { useState } from "react";
 
+// Mentions and emails lead to /chats/ID/, by BELFRY_CHAT_LINK.
+const [, linkedChatId] = /^\/chats\/([\w-]+)/.exec(location.pathname) ?? [];
+
 export function Shop() {
   const belfry = useBelfry();
   const unread = useUnreadCount();
@@ -10,7 +13,7 @@ export function Shop() {
   const [sold, setSold] = useState(0);
   useRoom("shop:sales", ({ event }) => event === "sold" && setSold((count) => count + 1));
 
-  const open = notifications.find(({ id }) => id === openId);
+  const chatId = notifications.find(({ id }) => id === openId)?.data.chat_id ?? linkedChatId;
   function show(id) {
     setOpenId(id);
     markRead(id);
@@ -26,7 +29,7 @@ export function Shop() {
           </li>
         ))}
       </ul>
-      {open && <belfry-chat client={belfry} chat-id={open.data.chat_id} />}
+      {chatId && <belfry-chat client={belfry} chat-id={chatId} />}
       <h2>Notification settings</h2>
       <belfry-preferences client={belfry} types="order receipt message" />
     </>

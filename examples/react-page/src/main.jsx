@@ -19,7 +19,8 @@ function App() {
       {user !== "ada" && <button onClick={() => logIn("ada")}>Log in as Ada</button>}
       {user !== "sam" && <button onClick={() => logIn("sam")}>Log in as Sam</button>}
       {user === "ada" && <button onClick={() => fetch("/orders", { method: "POST" })}>Buy a Handbell</button>}
-      {user ? <Shop /> : <p>Ada buys, and Sam sells. To be both, open a private window too.</p>}
+      {/* With the key, each user gets a new Shop, which has none of the last one's state. */}
+      {user ? <Shop key={user} /> : <p>Ada buys, and Sam sells. To be both, open a private window too.</p>}
     </BelfryProvider>
   );
 }
