@@ -20,6 +20,7 @@ _PRIMARIES = {
     11: (0.314, 0.351, 0.68, 0.32, 0.265, 0.69, 0.15, 0.06),  # DCI-P3
     12: (0.3127, 0.329, 0.68, 0.32, 0.265, 0.69, 0.15, 0.06),  # Display P3
 }
+_PNG_CODES = re.compile(rb"\0\0\0\x04cICP(.)(.)", re.DOTALL)
 _D50 = (0.9642, 1.0, 0.8249)
 _BRADFORD = ((0.8951, -0.7502, 0.0389), (0.2664, 1.7135, -0.0685), (-0.1614, 0.0367, 1.0296))  # by column
 
@@ -52,9 +53,26 @@ def _power(exponent: float) -> _Curve:
 _CURVES = {4: _power(2.2), 5: _power(2.8), 8: _power(1), 16: _pq, 18: _hlg}
 
 
+def gamma_of(image: Image.Image, content: bytes) -> float | None:
+    """Returns a PNG's gamma, unless something that ranks higher says what its colours mean."""
+    if "gamma" not in image.info or "srgb" in image.info or image.info.get("icc_profile"):
+        return None
+    return None if _PNG_CODES.search(content) else float(image.info["gamma"])
+
+
+def without_gamma(image: Image.Image, gamma: float) -> Image.Image:
+    """Gives the pixels sRGB's curve. Under another, scaling and compression lighten the dark parts."""
+    lights = [math.pow(value / 255, 1 / gamma) for value in range(256)]
+    levels = [12.92 * light if light <= 0.0031308 else 1.055 * light ** (1 / 2.4) - 0.055 for light in lights]
+    table = [round(255 * level) for level in levels]
+    return image.point(
+        [value for band in image.getbands() for value in (range(256) if band == "A" else table)]
+    )
+
+
 def profile_of(image: Image.Image, content: bytes) -> bytes | None:
-    """Returns None for sRGB. The order is the one in which PNG ranks these statements."""
-    if image.format == "PNG" and (codes := re.search(rb"\0\0\0\x04cICP(.)(.)", content, re.DOTALL)):
+    """Returns None for sRGB. A PNG's gamma is left to `without_gamma`."""
+    if image.format == "PNG" and (codes := _PNG_CODES.search(content)):
         return _from_codes(ord(codes[1]), ord(codes[2]))
     if profile := image.info.get("icc_profile"):
         return bytes(profile)
@@ -63,11 +81,10 @@ def profile_of(image: Image.Image, content: bytes) -> bytes | None:
     # Pillow does not pass on an AVIF's code points.
     if image.format == "AVIF" and (codes := re.search(rb"colrnclx\0(.)\0(.)", content, re.DOTALL)):
         return _from_codes(ord(codes[1]), ord(codes[2]))
-    gamma, primaries = image.info.get("gamma"), image.info.get("chromaticity", _SRGB)
-    if "srgb" in image.info or not gamma:
+    if not gamma_of(image, content) or "chromaticity" not in image.info:
         return None
     try:
-        return _profile(primaries, _power(1 / gamma))
+        return _profile(image.info["chromaticity"], _srgb)
     except (ArithmeticError, ValueError, struct.error):  # Viewers ignore impossible chromaticities too.
         return None
 

@@ -29,7 +29,7 @@ def orientation_only(exif: bytes) -> bytes:
     given, kept = Image.Exif(), Image.Exif()
     with suppress(SyntaxError, ValueError, struct.error):  # Viewers ignore damaged Exif data too.
         given.load(exif)
-        if (orientation := given.get(ExifTags.Base.Orientation)) in range(2, 9):
+        if (orientation := given.get(ExifTags.Base.Orientation, 1)) in range(2, 9):
             kept[ExifTags.Base.Orientation] = int(orientation)
             return kept.tobytes().removeprefix(_EXIF)
     return b""

@@ -73,9 +73,19 @@ def _copy(original: bytes, limits: Limits) -> tuple[bytes, bytes]:
     image.load()
     if is_small:
         return content, b""
-    profile = colours.profile_of(image, content)
+    profile, gamma = colours.profile_of(image, content), colours.gamma_of(image, content)
+    if image.format == "PNG" and image.mode == "L":
+        _widen_clear_grey(image, bits=content[24])
     image = _in_eight_bits(image)
+    if gamma:
+        image = colours.without_gamma(image, gamma)
     return content, _thumbnail(image, profile)
+
+
+def _widen_clear_grey(image: Image.Image, bits: int) -> None:
+    """Pillow widens greys of two or four bits to eight, but not the number of the transparent one."""
+    if 0 < image.info.get("transparency", 0) < 2**bits:
+        image.info["transparency"] *= 255 // (2**bits - 1)
 
 
 def _with_end_marker(jpeg: bytes) -> bytes:

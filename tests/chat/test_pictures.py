@@ -60,10 +60,9 @@ def chunk(name, body):
 def on_screen(content):
     """Returns the colour in the middle, as an sRGB screen shows it."""
     image = Image.open(BytesIO(content))
-    shown = ImageCms.profileToProfile(
-        image, BytesIO(image.info["icc_profile"]), ImageCms.createProfile("sRGB")
-    )
-    return shown.getpixel((image.width // 2, image.height // 2))
+    if profile := image.info.get("icc_profile"):
+        image = ImageCms.profileToProfile(image, BytesIO(profile), ImageCms.createProfile("sRGB"))
+    return image.getpixel((image.width // 2, image.height // 2))
 
 
 def near(pixel, colour):
@@ -193,8 +192,13 @@ def test_an_avif_is_turned_in_its_pixels_because_browsers_do_not_turn_a_webp():
     [
         (chunk(b"gAMA", (100_000).to_bytes(4)), (229, 168, 122)),
         (chunk(b"cICP", bytes([12, 13, 0, 1])), (215, 93, 31)),
+        (
+            chunk(b"gAMA", (45_455).to_bytes(4))
+            + chunk(b"cHRM", struct.pack(">8I", 31270, 32900, 68000, 32000, 26500, 69000, 15000, 6000)),
+            (215, 93, 31),
+        ),
     ],
-    ids=["linear", "display-p3"],
+    ids=["linear", "code-points", "chromaticities"],
 )
 def test_a_png_and_its_thumbnail_keep_what_their_colours_mean(statement, shown):
     plain = saved_as("PNG", Image.new("RGB", (1000, 16), (200, 100, 50)))
@@ -204,6 +208,17 @@ def test_a_png_and_its_thumbnail_keep_what_their_colours_mean(statement, shown):
 
     assert picture.content == original
     assert near(on_screen(picture.thumbnail), shown)
+
+
+@pytest.mark.parametrize("bits", [4, 16])
+def test_the_thumbnail_of_a_grey_png_keeps_its_transparent_grey(bits):
+    row = b"\0" + bytes(50 * bits) + b"\xff" * 50 * bits
+    header = chunk(b"IHDR", struct.pack(">2I5B", 800, 8, bits, 0, 0, 0, 0))
+    chunks = header + chunk(b"tRNS", (2**bits - 1).to_bytes(2)) + chunk(b"IDAT", zlib.compress(row * 8))
+
+    thumbnail = Image.open(BytesIO(images.clean(b"\x89PNG\r\n\x1a\n" + chunks).thumbnail))
+
+    assert (thumbnail.getpixel((5, 2))[3], thumbnail.getpixel((-5, 2))[3]) == (255, 0)
 
 
 @pytest.mark.parametrize("kind", ["HEIF", "AVIF"])
