@@ -117,7 +117,7 @@ def _outdated(kind: Room) -> QuerySet[Room]:
     """Returns the kind's rooms whose copy of the definition differs, or that must become their own root."""
     unrooted = Q(root=kind.key, parent=None)
     if kind.visibility != Visibility.MEMBERS:  # One that is halfway there must still get there.
-        unrooted &= Exists(Room.objects.filter(root=OuterRef("key")))
+        unrooted &= Q(Exists(Room.objects.filter(root=OuterRef("key"))))
     outdated = Q(follows_kind=True) & ~Q(**_definition(kind))
     return Room.objects.filter(outdated | unrooted, key__startswith=kind.key)
 

@@ -23,7 +23,9 @@ START_ECHO = """async ({ key, port }) => {
   });
   resumable(echo.connector.pusher);
   window.heard = [];
-  echo.private("orders.7").listen("OrderShipped", ({ n }) => heard.push(n));
+  const bug = new Error("A listener that throws must not cost the channel its cursor.");
+  addEventListener("error", (event) => event.error === bug && event.preventDefault());
+  echo.private("orders.7").subscribed(() => { throw bug; }).listen("OrderShipped", ({ n }) => heard.push(n));
   window.room = echo.join("room")
     .here((users) => heard.push(`here ${users.map((user) => user.name)}`))
     .joining((user) => heard.push(`joining ${user.name}`))
