@@ -119,7 +119,7 @@ def through_faults(cluster, *, clients, rounds=ROUNDS, hold=4, seed=1):
                 for fault in together:
                     struck.enter_context(fault(cluster, chance))
                 time.sleep(hold)
-            for process in (cluster.postgres, *site.processes):
+            for process in filter(None, (cluster.postgres, *site.processes)):
                 process.wait_until_ready()
             wait_for_members(staying)
         stop.set()

@@ -5,6 +5,7 @@ import pytest
 from tests.faults import checker, cluster, faults, links, pusher_clients, scenarios
 from tests.faults.checker import Ledger, Message, Turn
 from tests.faults.run import Run
+from tests.harness import Redis, Site
 
 CLEAN = dict.fromkeys(checker.FAULTS, 0)
 
@@ -31,8 +32,13 @@ def test_nothing_is_lost_when_each_part_is_killed_or_cut_off():
 def test_resumable_pusher_clients_lose_nothing_and_plain_ones_come_back():
     """A web process is killed, and then Redis. `scripts/faults pusher` has the other faults and a deploy."""
     rounds = [[faults.redis_killed]]
-    with cluster.production(workers=0, env={"BELFRY_LEASE_TIME": 3}) as running:
-        result = pusher_clients.through_faults(running, clients=24, rounds=rounds, hold=0.5)
+    with (
+        Redis() as redis,
+        Site(web=2, workers=0, redis=redis, env={"BELFRY_LEASE_TIME": 3}) as site,
+        cluster.Proxy(site) as proxy,
+    ):
+        running = cluster.Cluster(site, proxy.url, redis=redis)
+        result = pusher_clients.through_faults(running, clients=24, rounds=rounds, hold=1)
 
     assert result["deliveries"] > 0
     assert result["missed_by_plain_clients"] > 0
