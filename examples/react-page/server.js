@@ -28,6 +28,7 @@ await belfry.prepare(USERS);
 const port = process.env.PORT ?? 3000;
 createServer(async (request, response) => {
   const [status, type, body] = await answer(request).catch((error) => {
+    if (error.code === "session_ended") return [401, JSON_TYPE, "{}"];
     console.error(error);
     return [503, JSON_TYPE, "{}"];
   });

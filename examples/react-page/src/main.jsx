@@ -10,7 +10,7 @@ function App() {
   async function logIn(name) {
     setUser(null);
     await fetch("/logout", { method: "POST" });
-    document.cookie = `login=${name}.${crypto.randomUUID()}; SameSite=Strict`;
+    document.cookie = `login=${name}.${crypto.randomUUID()}; Path=/; SameSite=Strict`;
     setUser(name);
   }
   return (
