@@ -13,10 +13,14 @@ const MORNING = 8;
 export class Menu {
   element = make("div", { className: "menu", popover: "auto", role: "group", onkeydown: (event) => this.#pressed(event) });
   #change;
+  /** @type {HTMLElement | null} */
+  #opener = null;
 
   /** @param {(change: Change, item: Notification, until?: Date) => void} change */
   constructor(change) {
     this.#change = change;
+    // Browsers give the focus back only for the outermost popover, which is the panel.
+    this.element.addEventListener("beforetoggle", () => this.element.matches(":focus-within") && this.#opener?.focus({ preventScroll: true }));
   }
 
   /** @param {HTMLElement} opener @param {Notification} item @param {Words} words */
@@ -35,6 +39,7 @@ export class Menu {
       button(words.snoozeMorning, "snooze", nextMorning),
       button(words.snoozeWeek, "snooze", () => new Date(Date.now() + 7 * 24 * HOUR)),
     ];
+    this.#opener = opener;
     this.element.ariaLabel = words.options;
     this.element.replaceChildren(
       isUnread(item) ? button(words.read, "read") : button(words.markUnread, "unread"),

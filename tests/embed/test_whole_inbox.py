@@ -281,6 +281,7 @@ def test_any_accent_is_readable_and_german_words_stay_whole_on_a_phone(belfry, a
     button(rows(page).last, "Optionen").click()
     check(page.locator("[part=menu]"))
     page.keyboard.press("Escape")
+    expect(button(rows(page).last, "Optionen")).to_be_focused()
     page.locator("belfry-inbox").evaluate("(inbox) => inbox.removeAttribute('tenant')")
     button(page, "Einstellungen").click()
     page.locator("summary").click()
