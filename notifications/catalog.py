@@ -51,7 +51,7 @@ class Type:
     digest: bool = True  # Its email waits for the digest of a user who takes one.
     category: str = ""
     listed: bool | None = None  # If it is None, `categories.with_listing` decides.
-    revision: int = 1  # It is 0 for a built-in type that has no row.
+    revision: int = 1  # It is 0 for a type that has no row.
 
     @property
     def built_in(self) -> bool:
@@ -170,7 +170,7 @@ def types_for(keys: Iterable[str], *, changed: bool = True) -> dict[str, Type]:
 
 
 def without_row(key: str) -> Type:
-    return _built_in(key) if key in BUILT_IN else Type(key, key)
+    return _built_in(key) if key in BUILT_IN else Type(key, key, revision=0)
 
 
 def label_from(key: str) -> str:

@@ -129,5 +129,7 @@ def test_people_are_found_whatever_the_case_and_the_accents(client, owner, membe
     client.force_login(owner)
 
     assert list(client.get("/people/", {"q": query}).context["people"]) == [zoe]
-    assert client.get("/chat/people/", {"q": query}).context["people"] == [zoe]
+    assert [person["id"] for person in client.get("/chat/people/", {"q": query}).context["people"]] == [
+        zoe.id
+    ]
     assert [each["name"] for each in client.get("/chat/search/", {"q": query}).context["named"]] == [str(zoe)]
