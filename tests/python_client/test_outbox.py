@@ -268,6 +268,53 @@ def test_a_write_to_something_missing_or_forbidden_holds_up_nothing(host):
 
 
 @pytest.mark.once
+def test_unsendable_text_holds_up_nothing_and_a_bad_profile_costs_no_other_recipient(host):
+    host.run(
+        """
+        from belfry_client.django import configuration
+        sender.wake = lambda: None
+        like("half an emoji", message=chr(0xD83D))
+        outbox.rooms.put("a" * 70_000, visibility="public")
+        zones = {910: "UTC", 911: "Nowhere", 912: "UTC"}
+        configuration.profile_of = lambda user: dict(id=user.id, timezone=zones[user.id])
+        like("last", recipients=[User(id=user_id) for user_id in zones])
+
+        result, refused = outbox.flush(), OutboxEntry.objects.order_by("id")
+        assert (result.sent, result.refused) == (2, 3), result
+        assert refused.last().write().fields == dict(users=[dict(id=911, timezone="Nowhere")])
+        refused.delete()
+        """
+    )
+
+    assert host.sent() == ["last"]
+    last = host.site.client(host.site.api.post("/users/912/tokens", json={}).json()["access"])
+    eventually(lambda: last.get("/notifications").json()["results"])
+
+
+@pytest.mark.once
+def test_a_write_without_a_key_that_timed_out_gets_time_to_finish(host):
+    host.run(
+        """
+        import httpx
+        from belfry_client import Belfry
+        from belfry_client.django import configuration
+
+        def too_slow(request):
+            calls.append(request)
+            raise httpx.ReadTimeout("No answer")
+
+        calls, sender.wake = [], lambda: None
+        http = httpx.Client(transport=httpx.MockTransport(too_slow))
+        configuration.stand_in = Belfry("http://belfry.test", "key", http=http)
+        outbox.rooms.put("board:1", visibility="public")
+        outbox.flush(give_way=True), outbox.flush(give_way=True)
+        OutboxEntry.objects.all().delete()
+        assert len(calls) == 1, calls
+        """
+    )
+
+
+@pytest.mark.once
 def test_a_write_without_a_key_is_sent_only_by_the_flush_that_has_taken_it(host):
     host.run(
         """

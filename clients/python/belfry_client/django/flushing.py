@@ -8,15 +8,18 @@ has taken such an entry sends it.
 
 import logging
 import time
+import uuid
 from dataclasses import dataclass
 from datetime import timedelta
 from operator import attrgetter
 
-from django.db import router
+import httpx
+from django.db import router, transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from belfry_client import Belfry, BelfryError, operations
+from belfry_client.base import Json
 from belfry_client.django import configuration, retractions
 from belfry_client.django.models import OutboxEntry, Write
 
@@ -25,6 +28,8 @@ logger = logging.getLogger("belfry_client")
 _TAKEN_FOR = timedelta(seconds=10)
 # A call without a key gets one attempt, which ends well before another flush may take the entry.
 _TIMEOUT_WITHOUT_KEY, _TAKEN_WITHOUT_KEY_FOR = 20, timedelta(seconds=30)
+# Belfry goes on with a call that has timed out. This lets it finish before a repeat clears the way.
+_TAKEN_AFTER_TIMEOUT_FOR = timedelta(seconds=60)
 _PAUSE_WHILE_TAKEN = 0.1
 # These are about the key or the address, and an operator can put them right.
 _NOT_THE_ENTRYS_FAULT = frozenset({"missing_scope", "unknown_host"})
@@ -60,9 +65,14 @@ def flush(*, give_way: bool = False) -> Flushed:
                 continue
         error = _send(belfry, entry, write)
         if error and not _is_refusal(belfry, write, error):
-            row.update(error=str(error), taken_until=None)
+            may_still_run = not has_key and (error.code == "timeout" or error.status == 504)
+            taken_until = timezone.now() + _TAKEN_AFTER_TIMEOUT_FOR if may_still_run else None
+            row.update(error=str(error), taken_until=taken_until)
             result.error = error
             return result
+        if error and write.is_divisible and _set_bad_profiles_aside(entry, write, error):
+            result.refused += 1
+            continue
         # A retraction of an unknown type is refused, as its sends were.
         if write.operation is operations.NOTIFICATIONS_RETRACT and (
             not error or error.code == "unknown_type"
@@ -85,15 +95,35 @@ def _send(belfry: Belfry, entry: OutboxEntry, write: Write) -> BelfryError | Non
         fields = fields | {"idempotency_key": fields.get("idempotency_key") or str(entry.key)}
     else:
         belfry = belfry.with_options(timeout=_TIMEOUT_WITHOUT_KEY, retries=0)
-    if write.on_behalf_of is not None:
-        belfry = belfry.on_behalf_of(write.on_behalf_of)
     try:
+        if write.on_behalf_of is not None:
+            belfry = belfry.on_behalf_of(write.on_behalf_of)
         attrgetter(write.operation.name)(belfry)(*write.ids, **fields)
     except BelfryError as error:
         return error
     except TypeError as error:  # The method does not take these fields, and never will.
         return BelfryError(str(error), status=400, code="invalid")
+    except (ValueError, httpx.InvalidURL) as error:  # No request can carry half an emoji, for example.
+        return BelfryError(ascii(str(error)), status=400, code="unsendable")
     return None
+
+
+def _set_bad_profiles_aside(entry: OutboxEntry, write: Write, error: BelfryError) -> bool:
+    """Moves the profiles that the error names to a refused entry. Returns False unless others remain."""
+    named = {".".join(path.split(".")[:2]) for path in error.fields}
+    bad: list[Json] = []
+    others: list[Json] = []
+    for place, profile in enumerate(write.fields["users"]):
+        (bad if f"users.{place}" in named else others).append(profile)
+    if not bad or not others:
+        return False
+    kept, refused = (write._replace(fields={"users": users}).as_columns() for users in (others, bad))
+    with transaction.atomic(using=entries().db):
+        # Another flush may have divided it already, and then it has another key.
+        if entries().filter(id=entry.pk, key=entry.key).update(**kept, key=uuid.uuid4(), taken_until=None):
+            aside = entries().create(**refused, refused=True, error=str(error))
+            logger.error("Belfry refused the outbox entry %s. %s", aside, error)
+    return True
 
 
 def _is_refusal(belfry: Belfry, write: Write, error: BelfryError) -> bool:
@@ -104,8 +134,8 @@ def _is_refusal(belfry: Belfry, write: Write, error: BelfryError) -> bool:
         return False
     if error.status == 401:
         return write.on_behalf_of is not None and _is_reached(belfry)
-    # A wrong BELFRY_URL gets the same answer as a chat that does not exist.
-    return error.code != "not_found" or _is_reached(belfry)
+    # A wrong BELFRY_URL fails just like a chat that does not exist, or an id that no URL can hold.
+    return error.code not in {"not_found", "unsendable"} or _is_reached(belfry)
 
 
 def _is_reached(belfry: Belfry) -> bool:

@@ -23,9 +23,11 @@ class Write(NamedTuple):
     ids: list[Any]
     fields: Json
     on_behalf_of: Any = None
+    is_divisible: bool = False  # It holds profiles, of which a bad one must not hold back the others.
 
     def as_columns(self) -> dict[str, str]:
         body = {"ids": self.ids, "fields": self.fields, "on_behalf_of": self.on_behalf_of}
+        body |= {"is_divisible": True} if self.is_divisible else {}
         return {"call": self.operation.name, "body": json.dumps(body, cls=Encoder, allow_nan=False)}
 
 

@@ -22,7 +22,8 @@ def store(
     plain, user_id = people.with_ids(fields, profiles), people.id_of(on_behalf_of, profiles)
     writes = [Write(operation, [people.id_of(given_id) for given_id in ids], plain, user_id)]
     if profiles and operation is not operations.NOTIFICATIONS_RETRACT:
-        writes.insert(0, Write(operations.USERS_PUT_MANY, [], {"users": [*profiles.values()]}))
+        users = {"users": [*profiles.values()]}
+        writes.insert(0, Write(operations.USERS_PUT_MANY, [], users, is_divisible=True))
     for columns in [write.as_columns() for write in writes]:
         OutboxEntry.objects.create(**columns)
     transaction.on_commit(sender.wake, using=router.db_for_write(OutboxEntry), robust=True)
