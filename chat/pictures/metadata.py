@@ -17,6 +17,7 @@ _EXIF = b"Exif\0\0"
 _JPEG_MARKER = re.compile(rb"\xff[^\x00\x01\xd0-\xd7\xff]")
 _JPEG_SCAN = 0xDA
 _JPEG_FRAMES_AND_TABLES = {*range(0xC0, 0xD0), 0xDB, 0xDC, 0xDD}
+_JPEG_BETWEEN_SCANS = {0xC4, 0xCC, 0xD9, _JPEG_SCAN, 0xDB, 0xDC, 0xDD, *range(0xE0, 0xF0), 0xFE}
 _PNG_PIXELS = {b"IHDR", b"PLTE", b"IDAT", b"tRNS", b"acTL", b"fcTL", b"fdAT"}
 _PNG_LOOK = {b"gAMA", b"cHRM", b"sRGB", b"iCCP", b"cICP", b"mDCV", b"cLLI", b"sBIT", b"bKGD", b"pHYs"}
 _GIF_LOOK = (b"\x21\xf9", b"\x21\xff\x0bNETSCAPE2.0", b"\x21\xff\x0bANIMEXTS1.0", b"\x21\xff\x0bICCRGBG1012")
@@ -38,8 +39,13 @@ def orientation_only(exif: bytes) -> bytes:
 def _jpeg(content: bytes) -> Iterator[bytes]:
     """What follows the first picture is a depth map, a video or the like, with metadata of its own."""
     yield content[:2]
-    position = 2
+    position, has_pixels = 2, False
     while (found := _JPEG_MARKER.search(content, position)) and found[0] != b"\xff\xd8":
+        is_stray = found[0][1] not in _JPEG_BETWEEN_SCANS or content[position : found.start()].strip(
+            b"\xff\0"
+        )
+        if has_pixels and is_stray:
+            return  # The picture has no end marker, and these bytes only look like markers.
         if found[0] == JPEG_END:
             yield JPEG_END
             return
@@ -48,6 +54,7 @@ def _jpeg(content: bytes) -> Iterator[bytes]:
         if marker == _JPEG_SCAN:
             following = _JPEG_MARKER.search(content, position)
             position = following.start() if following else len(content)
+            has_pixels = True
             yield content[found.start() : position]
         elif body := _kept_of_segment(marker, content[start + 2 : position]):
             yield found[0] + (len(body) + 2).to_bytes(2) + body

@@ -19,7 +19,8 @@ _THUMBNAIL_SIDE = 768  # That is three pixels for each of the 256 that the messe
 _LONGEST_SIDES = {"JPEG": 65_500, "WEBP": 16_383}
 _QUALITIES = (90, 75)
 _LARGEST_PROFILE = 64 * 1024
-_METADATA = re.compile(rb"exif|xmp|[iz]txt|text|8BIM", re.IGNORECASE)
+# These begin metadata, a JPEG's scan or comment, a PNG's or a WebP's pixels, and a video.
+_REAL_PARTS = re.compile(rb"exif|xmp|[iz]txt|text|8BIM|\xff[\xda\xfe]|IDAT|VP8|ftyp", re.IGNORECASE)
 _UNREADABLE = (OSError, ValueError, SyntaxError, EOFError, RuntimeError, LookupError, TypeError, struct.error)
 
 # Each thread's stack counts against the limit on memory, and a picture should take one core at most.
@@ -44,7 +45,7 @@ def clean(content: bytes, limits: Limits) -> tuple[bytes, bytes]:
 
 def _only_starts_like_a_picture(content: bytes) -> bool:
     """Such a file has nothing to decode and nothing to remove."""
-    if format_of(content) not in metadata.NEEDED_PARTS or _METADATA.search(content):
+    if format_of(content) not in metadata.NEEDED_PARTS or _REAL_PARTS.search(content):
         return False
     try:
         _open(content)

@@ -250,6 +250,18 @@ def test_a_jpeg_may_lack_its_end_marker_but_no_pixels(progressive):
         images.clean(saved_as("JPEG", noise((64, 64)), progressive=progressive)[:-100])
 
 
+@pytest.mark.parametrize("stray", [b"\xff\x42\0\2", b"\xff\xe5\0\2video"])
+def test_what_follows_a_jpeg_without_an_end_marker_is_not_kept_as_its_pixels(stray):
+    assert MARK not in images.clean(taken("JPEG")[:-2] + MARK + stray + b"\xff\xd9").content
+
+
+def test_a_picture_that_cannot_be_decoded_is_not_stored_with_its_comment():
+    jpeg = saved_as("JPEG", noise((8, 8)), comment=MARK)
+
+    with pytest.raises(Invalid, match="damaged"):
+        images.clean(jpeg.replace(b"\xff\xc0\0\x11\x08", b"\xff\xc1\0\x11\x0c"))  # It has twelve bits.
+
+
 def test_a_converted_picture_is_no_larger_than_an_upload_may_be(settings):
     original = saved_as("AVIF", noise((400, 200)), quality=20, speed=10)
     settings.BELFRY_MAX_UPLOAD_BYTES = len(original)
