@@ -20,6 +20,8 @@ import { CategoriesStore, NotificationsStore, UnreadStore } from "./stores/notif
 
 const LONGEST_WAIT_TO_LEAVE = 1000;
 const EDGE = 8;
+/** @type {Partial<Record<Change, keyof Words>>} */
+const PUT_AWAY = { archive: "wasArchived", snooze: "wasSnoozed" };
 
 /** @typedef {{text: keyof Words, offer?: keyof Words, run?: () => unknown}} Notice How the last change went, and what its button does. */
 
@@ -178,16 +180,16 @@ export class BelfryInbox extends BelfryElement {
     this.#back.focus();
   }
 
-  /** If it fails, the user is offered the same again. @param {() => Promise<unknown>} change @param {Notice | null} [done] */
-  async #attempt(change, done = null) {
+  /** If it fails, the user is offered the same again. @param {() => Promise<Notice | void>} change */
+  async #attempt(change) {
     const { client } = this;
     /** @type {Notice | null} */
-    let notice = done;
+    let notice;
     try {
-      await change();
+      notice = (await change()) ?? null;
     } catch (/** @type {any} */ error) {
       if (error.code === "action_taken") notice = { text: "alreadyChosen" };
-      else notice = isFinal(error) ? { text: "failed" } : { text: "failed", offer: "retry", run: () => this.#attempt(change, done) };
+      else notice = isFinal(error) ? { text: "failed" } : { text: "failed", offer: "retry", run: () => this.#attempt(change) };
       this.tell("error", error);
     }
     if (client !== this.client) return;
@@ -204,13 +206,12 @@ export class BelfryInbox extends BelfryElement {
 
   /** @param {Change} change @param {Notification} item @param {Date} [until] */
   #change(change, item, until) {
-    const undo = (/** @type {Notification["state"]} */ state) => () => this.#change("unarchive", { ...item, state });
-    /** @type {Partial<Record<Change, Notice>>} */
-    const notices = {
-      archive: { text: "wasArchived", offer: "undo", run: undo("archived") },
-      snooze: { text: "wasSnoozed", offer: "undo", run: undo("snoozed") },
-    };
-    return this.#attempt(() => this.#store.change(change, item, until), item.state === "visible" ? notices[change] : null);
+    const text = item.state === "visible" && PUT_AWAY[change];
+    return this.#attempt(async () => {
+      if (!text) return this.#store.change(change, item, until);
+      const undo = await this.#store.putAway(change, item, until);
+      return undo ? { text, offer: "undo", run: () => this.#attempt(undo) } : { text };
+    });
   }
 
   /** @param {Notification} item @param {Action} action */

@@ -140,6 +140,21 @@ def test_a_group_is_one_row_that_is_archived_snoozed_and_read_as_a_whole(belfry,
     expect(page).to_have_url(f"{host.url}/post/{post['id']}")
 
 
+def test_undo_leaves_what_was_archived_of_a_group_before(belfry, ada, visit):
+    like_three_times(belfry, ada)
+    oldest = ada.api.get("/notifications").json()["results"][2]["id"]
+    ada.api.post("/notifications/archive", json={"ids": [oldest]}).raise_for_status()
+    page = visit()
+    bell(page).click()
+
+    choose(page, "Cleo", "Archive")
+    expect(rows(page)).to_have_count(0)
+    button(page, "Undo").click()
+
+    expect(button(page, "Show all 2")).to_be_visible()
+    assert [row["id"] for row in ada.api.get("/notifications?archived=true").json()["results"]] == [oldest]
+
+
 def test_a_categorys_tab_lists_and_reads_only_its_own(belfry, ada, visit):
     tell(belfry, ada, "Welcome")
     for number in range(2):

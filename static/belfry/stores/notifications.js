@@ -81,6 +81,20 @@ export class NotificationsStore extends Store {
     await this.#call("POST", `/notifications/${change}`, { ...which, until });
   };
 
+  /**
+   * Archives or snoozes a row of the inbox. A group is taken by its ids, since others of it may have been put away before.
+   * @param {Change} change @param {Notification} notification @param {Date} [until]
+   * @returns {Promise<(() => Promise<void>) | void>} What undoes it, unless the group is longer than a page.
+   */
+  putAway = async (change, notification, until) => {
+    const [group] = groupOf(notification);
+    const members = group ? await this.api("GET", `/notifications${query({ group, limit: LARGEST_PAGE })}`) : { results: [] };
+    if (members.next) return this.change(change, notification, until);
+    const ids = [...new Set([notification, ...members.results].map(({ id }) => id))];
+    await this.#call("POST", `/notifications/${change}`, { ids, until });
+    return async () => void (await this.#call("POST", "/notifications/unarchive", { ids }));
+  };
+
   /** @param {string} id @param {string} action @returns {Promise<Notification>} */
   takeAction = (id, action) => this.#call("POST", `/notifications/${id}/actions/${encodeURIComponent(action)}`);
 
