@@ -10,6 +10,7 @@ import zipfile
 from pathlib import Path
 
 import pytest
+from PIL import Image
 
 from scripts.environment import ROOT
 from tests.harness import commands, require_program
@@ -108,6 +109,13 @@ def test_installed_command_serves_the_demo_from_another_folder(way, source, whee
         assert "Log in" in english
         assert "Log in" not in german
         assert (elsewhere / "belfry-data" / "belfry.sqlite3").exists()
+
+    script = (
+        "from chat.services import images; print(images.clean(open('a.png', 'rb').read()).thumbnail[8:12])"
+    )
+    Image.new("RGB", (800, 8)).save(elsewhere / "a.png")
+    shell, env = [belfry, "shell", "-v0", "-c", script], commands.child_environment({"PYTHONPATH": None})
+    assert subprocess.check_output(shell, cwd=elsewhere, env=env) == b"b'WEBP'\n"
 
     script = "import config, importlib.util as u; print(config.OWNER, bool(u.find_spec('notifications')))"
     imported = subprocess.run([belfry.with_name("python"), "-c", script], cwd=elsewhere, capture_output=True)

@@ -160,7 +160,8 @@ def test_an_order_in_the_react_page_does_too_in_strict_mode_and_through_a_change
     ada.get_by_role("button", name="Thank you for ordering").click()
     expect_one_more_receipt(belfry, before)
     talk(ada, sam)
-    expect(sam.get_by_text("Sold while you watched: 1")).to_be_visible()
+    for page in (ada, sam):
+        expect(page.get_by_text("Sold while you watched: 1")).to_be_visible()
     expect(sam.locator("[part~=own]")).to_have_css("background-color", "rgb(79, 70, 200)")
 
     log_in(ada, "Sam")

@@ -19,6 +19,12 @@ export class NotificationsStore extends Store<{
      * @param {"read" | "unread" | "archive" | "unarchive" | "snooze"} change @param {Notification} notification @param {Date} [until] When a snooze ends.
      */
     change: (change: "read" | "unread" | "archive" | "unarchive" | "snooze", notification: Notification, until?: Date) => Promise<void>;
+    /**
+     * Archives or snoozes a row of the inbox. A group is taken by its ids, since others of it may have been put away before.
+     * @param {Change} change @param {Notification} notification @param {Date} [until]
+     * @returns {Promise<(() => Promise<void>) | void>} What undoes it, unless the group is longer than a page.
+     */
+    putAway: (change: Change, notification: Notification, until?: Date) => Promise<(() => Promise<void>) | void>;
     /** @param {string} id @param {string} action @returns {Promise<Notification>} */
     takeAction: (id: string, action: string) => Promise<Notification>;
     /** @param {string} id */
