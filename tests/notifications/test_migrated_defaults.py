@@ -9,6 +9,7 @@ from django.apps import apps
 from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 
+from core.db import sql
 from notifications import catalog
 from notifications.models import Notification, NotificationType
 from realtime.models import Room
@@ -30,6 +31,8 @@ def test_child_rooms_that_handed_their_sends_up_go_on_doing_so(backend, monkeypa
         rooms.define_room(room=room, parent=parent)
     for room in ("team:1", "task:watched"):
         rooms.change_members(room=room, add=["owner"])
+    if connection.vendor == "sqlite":  # A later migration rebuilds the table without the unused column.
+        sql.execute("ALTER TABLE realtime_room ADD own_audience bool NOT NULL DEFAULT 0")
     before = MigrationLoader(connection).project_state(("realtime", "0006_audience")).apps
     before.get_model("realtime", "Room").objects.filter(key="task:own").update(own_audience=True)
 
