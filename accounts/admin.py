@@ -5,7 +5,6 @@ from django.contrib import admin
 from django.contrib.auth import admin as auth_admin
 from django.contrib.auth import forms as auth_forms
 from django.contrib.auth.models import Group
-from django.contrib.auth.password_validation import validate_password
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
@@ -42,9 +41,14 @@ class NewUserForm(_NamedForm):
         required=False,
         strip=False,
         widget=forms.PasswordInput({"autocomplete": "new-password"}),
-        validators=[validate_password],
         help_text="Only for someone who logs in to Belfry's own site.",
     )
+
+    def clean_new_password(self) -> str:
+        password: str = self.cleaned_data["new_password"]
+        if password:
+            services.check_password_for(User(), password, self.cleaned_data)
+        return password
 
 
 class UserForm(_NamedForm):
@@ -94,6 +98,9 @@ class UserAdmin(LargeTableAdmin, auth_admin.UserAdmin):
 
     def has_export_permission(self, request: HttpRequest) -> bool:
         return _is_superuser(request)
+
+    def offers(self, action: str, row: User) -> bool:
+        return action != ("activate" if row.is_active else "deactivate")
 
     def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
         columns = [*_PROFILE, "is_active", "is_staff", "is_superuser"]

@@ -6,6 +6,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX, make_password
+from django.contrib.auth.password_validation import validate_password
+from django.core.exceptions import ValidationError
 from django.db import IntegrityError
 
 from accounts import hooks
@@ -29,11 +31,25 @@ class _Hashed(str):
     __slots__ = ()
 
 
-def with_hashed_password(fields: Fields) -> Fields:
-    """Returns the fields with the password hashed.
+def check_password_for(user: User, password: str, fields: Fields) -> None:
+    """Raises a ValidationError if the password is weak, or like a name that `user` has with these fields."""
+    names = {name: fields.get(name, getattr(user, name)) for name in ("username", "display_name", "email")}
+    validate_password(password, User(**names))
 
-    Hashing is slow, so it happens before any lock is taken. A caller with a transaction does it first.
-    """
+
+def with_checked_password(user_id: str, fields: Fields) -> Fields:
+    """Returns the fields of an API call with the password checked and hashed, ahead of any transaction."""
+    if (password := fields.get("password")) and not isinstance(password, _Hashed):
+        user = User.objects.filter(id=user_id).first() or User(username=user_id)
+        try:
+            check_password_for(user, password, fields)
+        except ValidationError as error:
+            raise Invalid.field("password", f"{' '.join(error.messages)} The user is {user_id}.") from None
+    return _with_hashed_password(fields)
+
+
+def _with_hashed_password(fields: Fields) -> Fields:
+    """Hashing is slow, so it happens before any lock is taken."""
     if "password" not in fields or isinstance(fields["password"], _Hashed):
         return fields
     return {**fields, "password": _Hashed(make_password(fields["password"]))}
@@ -63,7 +79,7 @@ def upsert_users(*, users: Mapping[str, Fields]) -> set[str]:
 
     A `password` is plain text, or None for none. Returns the ids that were new.
     """
-    users = {user_id: with_hashed_password(fields) for user_id, fields in users.items()}
+    users = {user_id: _with_hashed_password(fields) for user_id, fields in users.items()}
     try:
         return _upsert(users)
     except IntegrityError:

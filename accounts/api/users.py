@@ -55,7 +55,7 @@ class UserView(ApiView):
         fields = UserSerializer.parse(call.data)
         if str(call.data.get("id", user_id)) != user_id:
             raise Invalid.field("id", "An id cannot be changed. Leave it out, or give the one in the path.")
-        return user_id, services.with_hashed_password(fields)
+        return user_id, services.with_checked_password(user_id, fields)
 
     @extend_schema(summary="Erase a user and all that they wrote", responses={204: None})
     @allow(key=Scope.USERS)
@@ -76,7 +76,9 @@ class BulkUsersView(ApiView):
         users: defaultdict[str, Json] = defaultdict(dict)
         for fields in BulkUsersSerializer.parse(request.data)["users"]:
             users[fields.pop("id")].update(fields)
-        self._users = {user_id: services.with_hashed_password(fields) for user_id, fields in users.items()}
+        self._users = {
+            user_id: services.with_checked_password(user_id, fields) for user_id, fields in users.items()
+        }
 
     @extend_schema(
         summary="Create or change many users, all or nothing",

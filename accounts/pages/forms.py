@@ -4,7 +4,6 @@ from django import forms
 from django.conf import settings
 from django.contrib import auth
 from django.contrib.auth import forms as auth_forms
-from django.contrib.auth.password_validation import validate_password
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
@@ -15,6 +14,7 @@ from accounts.pages.changes import ChangesForm
 from accounts.pages.refusals import reason
 from accounts.people.acquaintances import visible_to
 from accounts.people.mentions import user_named, users_named
+from accounts.services import check_password_for
 from accounts.validators import timezone_names
 
 NAME_TAKEN = _("Someone already has this username. Try another.")
@@ -85,8 +85,7 @@ class SignUpForm(forms.Form):
 
     def clean_password(self) -> str:
         password: str = self.cleaned_data["password"]
-        names = {name: self.cleaned_data.get(name, "") for name in ("username", "display_name", "email")}
-        validate_password(password, User(**names))
+        check_password_for(User(), password, self.cleaned_data)
         return password
 
     def clean_timezone(self) -> str:

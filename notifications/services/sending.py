@@ -7,7 +7,7 @@ from uuid import UUID
 from django.conf import settings
 
 from accounts.api.serializers import MAX_BULK_PASSWORDS
-from accounts.services import with_hashed_password
+from accounts.services import with_checked_password
 from core.db.group_commit import run_alone
 from core.errors import Invalid, Problem
 from core.http import request_id
@@ -49,8 +49,9 @@ def submission(drafts: Mapping[str, Draft], request: str) -> Submission:
             raise Invalid.field("sends", f"At most {MAX_STORED_USERS} recipients with fields in one call.")
         if sum(bool(fields.get("password")) for fields in users) > MAX_BULK_PASSWORDS:
             raise Invalid.field("recipients", f"At most {MAX_BULK_PASSWORDS} with a password in one call.")
-        for fields in users:
-            fields.update(with_hashed_password(fields))
+        for draft in drafts.values():
+            for user_id, fields in draft.users.items():
+                fields.update(with_checked_password(user_id, fields))
     return Submission(drafts, request)
 
 

@@ -101,3 +101,25 @@ def test_an_id_in_another_encoding_is_refused(site):
     answer = site.api.put("/users/Jos%E9", json={})
 
     assert (answer.status_code, list(answer.json()["error"]["fields"])) == (400, ["id"])
+
+
+def test_a_name_is_no_password(key_client):
+    def call(method, path, body):
+        return getattr(key_client, method)(f"/api/v1{path}", body, content_type="application/json")
+
+    call("put", "/users/known", {"username": "marigold_77"})
+    password = {"password": "Marigold_77"}
+    answers = [
+        call("put", "/users/known", password),
+        call("put", "/users/Marigold_77", password),
+        call(
+            "post", "/users/bulk", {"users": [{"id": "new", "email": "marigold_77@example.com", **password}]}
+        ),
+        call(
+            "post",
+            "/notifications",
+            {"type": "system", "message": "Hi", "recipients": [{"id": "known", **password}]},
+        ),
+    ]
+
+    assert [(answer.status_code, "too similar" in answer.text) for answer in answers] == [(400, True)] * 4
