@@ -15,6 +15,12 @@ from core.errors import Conflict, Invalid
 from reports import evidence, selectors, services
 from reports.models import MAX_COMMENT_LENGTH, ContextLine, Outcome, Report, ReportedFile, ReportState
 
+_OUTCOMES = {
+    "remove": (Outcome.REMOVED,),
+    "suspend": (Outcome.SUSPENDED,),
+    "remove_and_suspend": (Outcome.REMOVED, Outcome.SUSPENDED),
+}
+
 
 @admin.register(Report)
 class ReportAdmin(ReadOnlyAdmin):
@@ -102,16 +108,15 @@ class ReportAdmin(ReadOnlyAdmin):
 
 def _why_not(action: str, report: Report) -> str:
     """Says why the action would not do what its name promises, or returns an empty text."""
-    if action in {"remove", "remove_and_suspend"}:
-        if report.entity_type == "user":
-            return "A person cannot be removed. Suspend them, or erase them under Users."
-        if not (evidence.is_removable(report.entity_type) and (report.author_id or report.author_erased)):
-            return (
-                "Belfry does not hold what was reported. Remove it in your product, and dismiss the report."
-            )
-    if action in {"suspend", "remove_and_suspend"} and not report.author_id:
-        known = "The author has been erased" if report.author_erased else "Belfry does not know the author"
-        return f"{known}, so nobody can be suspended."
+    outcomes = _OUTCOMES.get(action, ())
+    for outcome in outcomes:
+        if reason := services.why_impossible(outcome, report):
+            return reason
+    is_known = report.author_id or report.author_erased
+    if Outcome.REMOVED in outcomes and not (is_known and evidence.is_removable(report.entity_type)):
+        return "Belfry does not hold what was reported. Remove it in your product, and dismiss the report."
+    if Outcome.SUSPENDED in outcomes and not is_known:
+        return "Belfry does not know the author, so nobody can be suspended."
     return ""
 
 

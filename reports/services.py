@@ -67,6 +67,22 @@ def resolve_report(*, report: Report, outcome: str, note: str = "", staff: User 
     return report
 
 
+def why_impossible(outcome: str, report: Report) -> str:
+    """Says why Belfry could not do what the outcome claims, or returns an empty text.
+
+    If it never knew the author, the outcome only records what the backend has done.
+    """
+    if (
+        outcome == Outcome.REMOVED
+        and report.entity_type == "user"
+        and (report.author_id or report.author_erased)
+    ):
+        return "A person cannot be removed. Suspend them, or erase them."
+    if outcome == Outcome.SUSPENDED and report.author_erased:
+        return "The author has been erased, so nobody can be suspended."
+    return ""
+
+
 def remove_reported(*, report: Report, staff: User | None) -> None:
     # Without an author, the reporter saw nothing under that id, and neither did whoever decides.
     if report.author_id:
@@ -106,6 +122,8 @@ def _resolve(report: Report, outcome: str, note: str, staff: User | None) -> Rep
         if report.outcome != outcome:
             raise Conflict(f"This report is resolved already, as {report.outcome}.", code="already_resolved")
         return report
+    if reason := why_impossible(outcome, report):
+        raise Conflict(reason, code="impossible_outcome")
     if outcome == Outcome.REMOVED:
         remove_reported(report=report, staff=staff)
     if outcome == Outcome.SUSPENDED and (author := report.author):

@@ -153,6 +153,7 @@ def test_resolving_removes_or_suspends_once(message, victim, backend, member):
     resolve(backend, report(victim, "post", post.id), "removed")
     assert not Post.objects.exists()
     about_them = report(victim, "user", member.id)
+    assert resolve(backend, about_them, "removed", status=409)["error"]["code"] == "impossible_outcome"
     User.objects.filter(id=member.id).update(is_staff=True)
     resolve(backend, about_them, "suspended", status=403)
     User.objects.filter(id=member.id).update(is_staff=False)
@@ -180,6 +181,7 @@ def test_erasure_spares_the_evidence_only_while_the_report_is_open(
     assert [kept[name] for name in ("content", "author", "reporter", "comment")] == [INSULT, None, None, ""]
     assert [(line["author"], line["content"]) for line in kept["context"]] == [(None, "Much worse")]
     assert len(stored()) == 1
+    resolve(backend, still_open, "suspended", status=409)
     resolved = resolve(backend, still_open, "dismissed")
     assert (resolved["content"], resolved["context"]) == (None, [])
     assert stored() == []
