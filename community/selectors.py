@@ -4,7 +4,7 @@ from collections.abc import Collection
 from typing import TypeVar
 from uuid import UUID
 
-from django.db.models import Count, Exists, Model, OuterRef, Prefetch, Q, QuerySet, Subquery
+from django.db.models import Count, Exists, F, Model, OuterRef, Prefetch, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 from django.utils.translation import gettext as _
 
@@ -96,9 +96,14 @@ def members_of(group: Group) -> QuerySet[User]:
     return User.objects.filter(memberships__room=group.room_id)
 
 
+def open_invitations() -> QuerySet[Invitation]:
+    """An invitation holds while its giver is a member. Staff or a backend may have removed them."""
+    return Invitation.objects.filter(inviter__memberships__room=F("group__room"))
+
+
 def invitations_for(user: User, group: Group) -> QuerySet[Invitation]:
     """Returns those that the user may withdraw: all for the founder, and their own for anyone else."""
-    invitations = group.invitations.select_related("invitee", "inviter")
+    invitations = open_invitations().filter(group=group).select_related("invitee", "inviter")
     return invitations if group.founder_id == user.id else invitations.filter(inviter=user)
 
 

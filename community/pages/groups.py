@@ -113,9 +113,10 @@ def _index(request: Request, form: GroupForm, status: int = 200) -> HttpResponse
         # The address of a refused form cannot be fetched again, so that page is not live.
         "rooms": {} if form.is_bound else visible_rooms(request.user, watched),
         "follows_inbox": not form.is_bound,
-        "invitations": request.user.invitations.select_related("group", "inviter").order_by("-id")[
-            :PAGE_SIZE
-        ],
+        "invitations": selectors.open_invitations()
+        .filter(invitee=request.user)
+        .select_related("group", "inviter")
+        .order_by("-id")[:PAGE_SIZE],
         "page": newest(request, listed),
         "form": form,
     }

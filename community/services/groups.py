@@ -11,7 +11,7 @@ from accounts.models import User
 from accounts.selectors import either_blocks
 from community import alerts
 from community.models import GROUPS_ROOM, Group, Invitation, Post
-from community.selectors import found, groups_for, invitations_for, is_member, members_of
+from community.selectors import found, groups_for, invitations_for, is_member, members_of, open_invitations
 from community.services.posts import clear_some
 from core.background import bulk
 from core.db.batches import delete_some
@@ -55,7 +55,7 @@ def invite(*, inviter: User, group: Group, invitee: User) -> None:
     if either_blocks(inviter.id, invitee.id):
         raise Forbidden(_("You cannot invite this person."), code="blocked")
     if earlier := group.invitations.filter(invitee=invitee).first():
-        if alerts.still_asks(earlier):
+        if is_member(earlier.inviter, group) and alerts.still_asks(earlier):
             return
         withdraw(invitation=earlier)
     alerts.invited(inviter, group, group.invitations.create(invitee=invitee, inviter=inviter))
@@ -68,7 +68,7 @@ def join(*, user: User, group_id: UUID) -> Group:
     A private group is found only by its members and those whom they have invited.
     """
     group = found(_lock(group_id))
-    invitation = group.invitations.filter(invitee=user).first()
+    invitation = open_invitations().filter(group=group, invitee=user).first()
     if invitation is None:
         found(groups_for(user).filter(id=group_id))
     if change_members(room=group.room_id, add=[user.id]).added:

@@ -5,6 +5,7 @@ from community.selectors import is_member
 from community.services import groups, posts
 from core.errors import NotFound
 from notifications.tasks import drain
+from realtime.services.rooms import change_members
 
 
 def messages_of(browser):
@@ -20,6 +21,21 @@ def test_a_removed_members_invitation_admits_nobody(club, owner, member, outside
     assert (is_member(member, club), inbox(outsider)) == (False, [])
     with pytest.raises(NotFound):
         groups.join(user=outsider, group_id=club.id)
+
+
+def test_an_invitation_ends_when_a_backend_removes_its_giver(club, owner, member, outsider, visit):
+    groups.invite(inviter=member, group=club, invitee=outsider)
+    drain()
+
+    change_members(room=club.room_id, remove=[member.id])
+
+    assert not visit(outsider).get("/groups/").context["invitations"]
+    assert visit(outsider).get(f"/groups/{club.id}/members/").status_code == 404
+    with pytest.raises(NotFound):
+        groups.join(user=outsider, group_id=club.id)
+    groups.invite(inviter=owner, group=club, invitee=outsider)
+    groups.join(user=outsider, group_id=club.id)
+    assert is_member(outsider, club)
 
 
 def test_only_the_founder_manages_the_group_until_they_hand_it_over(club, owner, member, outsider, visit):
