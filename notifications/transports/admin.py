@@ -146,8 +146,15 @@ class WebhookCallAdmin(ReadOnlyAdmin):
     actions = ["replay"]
 
     def get_exclude(self, request: HttpRequest, obj: WebhookCall | None = None) -> list[str]:
-        """A call of another protocol stores its whole event, which may hold what a user wrote."""
+        """A call of another protocol stores its whole event. A report's call names its reporter."""
+        if obj and scope_of(obj.event) == Scope.REPORTS:
+            return ["user_id"]
         return ["ref"] if obj and not services.own_webhooks().filter(id=obj.webhook_id).exists() else []
+
+    def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> tuple[Any, bool]:
+        """A search for a user does not tell that they reported someone."""
+        queryset = queryset.exclude(event__startswith="report.", user_id=search_term.strip())
+        return super().get_search_results(request, queryset, search_term)
 
     def render_change_form(self, request: HttpRequest, context: Any, *args: Any, **kwargs: Any) -> Any:
         call = context["original"]

@@ -4,7 +4,7 @@ import pytest
 from django.contrib.admin.models import LogEntry
 
 from accounts.models import ApiKey, User
-from accounts.services import upsert_user
+from accounts.services import block, upsert_user
 from chat.models import Chat, Member, Message, Revision
 from core.admin import PRIVATE_READ
 from notifications import services, tasks
@@ -39,6 +39,24 @@ def test_a_user_is_added_under_the_given_id(staff):
     assert User.objects.get(id="a_1?").check_password("a long enough phrase")
     assert page.context["original"].id == "a_1?"
     assert "already exists" in staff().post(url(User, "add"), form | {"username": "other"}).text
+
+
+def test_a_new_users_name_is_no_password(staff):
+    form = {**PROFILE, "id": "new", "username": "marigold_77", "new_password": "Marigold_77"}
+
+    assert "too similar" in staff().post(url(User, "add"), form).text
+    assert not User.objects.filter(id="new").exists()
+
+
+def test_the_timeline_shows_blocks_and_mutes_only_to_those_who_may_view_them(staff, owner):
+    block(blocker=owner, blocked="a-rival")
+    services.mute(user=owner, entity={"type": "post", "id": "a-secret"})
+
+    def shown(*more):
+        page = staff("view_user", "view_delivery", *more).get("/admin/timeline/", {"person": owner.id}).text
+        return "a-rival" in page, "a-secret" in page
+
+    assert (shown(), shown("view_block", "view_mute")) == ((False, False), (True, True))
 
 
 def test_staff_cannot_raise_themselves_or_touch_other_staff(staff, owner):

@@ -18,7 +18,7 @@ from notifications.transports.models import Webhook, WebhookCall
 from operations.sections import SECTIONS
 from reports import services as reports
 from reports.models import Report
-from tests.operations.admin_pages import act, url
+from tests.operations.admin_pages import act, found, url
 
 pytestmark = pytest.mark.once
 
@@ -95,6 +95,9 @@ def test_a_payload_does_not_show_staff_a_report_about_themselves(staff, member):
     page = url(WebhookCall, "change", WebhookCall.objects.get().pk)
 
     assert [browser.get(page).status_code for browser in (reported, colleague)] == [403, 200]
+    assert "field-user_id" not in staff("view_webhookcall").get(page).text
+    assert [found(reported, WebhookCall, term) for term in (member.id, member.username)] == [[], []]
+    assert len(found(reported, WebhookCall, "report.created")) == 1
 
 
 @pytest.mark.parametrize(
