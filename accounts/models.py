@@ -86,10 +86,10 @@ class User(AbstractBaseUser, PermissionsMixin):
 
 
 class Scope(models.TextChoices):
-    USERS = "users", "Create, change, export and erase users"
+    USERS = "users", "Create, change, export and erase users, and manage suppressions"
     TOKENS = "tokens", "Issue and revoke user tokens"
     NOTIFICATIONS = "notifications", "Send, retract and inspect notifications"
-    ROOMS = "rooms", "Define rooms, manage members and publish events"
+    ROOMS = "rooms", "Define rooms and Pusher apps, manage members and publish events"
     CHAT = "chat", "Create, read and govern chats, and post on a user's behalf"
     CONNECTIONS = "connections", "List and close connections"
     WEBHOOKS = "webhooks", "Manage webhooks"

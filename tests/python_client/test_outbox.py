@@ -408,6 +408,8 @@ def test_the_token_route_the_tag_and_the_fake(host):
         engine = Engine(libraries={{"belfry": "belfry_client.django.templatetags.belfry"}})
         page = engine.from_string("{{% load belfry %}}{{% belfry_inbox tenant=t %}}")
         print(page.render(Context(dict(t='"><'))))
+        chats = engine.from_string("{{% load belfry %}}{{% belfry_chats %}}").render(Context())
+        assert "/static/belfry/chats-element.js" in chats and "<belfry-chats " in chats
 
         with fake_belfry() as fake:
             outbox.put_user(user)

@@ -21,6 +21,11 @@ def belfry_preferences(**attributes: object) -> str:
 
 
 @register.simple_tag
+def belfry_chats(**attributes: object) -> str:
+    return _element("chats", attributes)
+
+
+@register.simple_tag
 def belfry_chat(chat_id: object, **attributes: object) -> str:
     return _element("chat", {"chat_id": chat_id, **attributes})
 
