@@ -32,7 +32,10 @@ IN_A_NEW_DATABASE = """
     CREATE TABLE reference (id int);
     ALTER EXTENSION citext ADD TABLE reference;
 """
-SHAPE = """SELECT indexdef FROM pg_indexes WHERE schemaname = 'public'
+# PostgreSQL moves the casts and brackets of an IN list when it reads its own dump.
+SHAPE = """SELECT CASE WHEN indexdef NOT LIKE '% ANY %' THEN indexdef
+           ELSE regexp_replace(indexdef, '[()]|::(text|character varying)([[][]])?', '', 'g') END
+           FROM pg_indexes WHERE schemaname = 'public'
            UNION ALL SELECT conname FROM pg_constraint WHERE connamespace = 'public'::regnamespace
            UNION ALL SELECT line FROM notes UNION ALL SELECT username FROM accounts_user ORDER BY 1"""
 
