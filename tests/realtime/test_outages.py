@@ -48,7 +48,8 @@ def layer_works(site, socket, room):
 @pytest.mark.parametrize(("fault", "cure"), [("kill", "start"), ("freeze", "thaw")])
 def test_delivery_limits_and_revocation_go_on_without_redis(start_site, fault, cure):
     with Redis() as redis:
-        site = start_site(web=2, workers=0, redis=redis, env={"BELFRY_COMMAND_RATE": 2})
+        limits = {"BELFRY_COMMAND_RATE": 2, "BELFRY_SUBSCRIBE_COST": 25}
+        site = start_site(web=2, workers=0, redis=redis, env=limits)
         ada, bob, room = site.new_user("ada"), site.new_user("bob"), new_room(site)
         socket = site.connect(ada, {room: None}, web=1)
 
