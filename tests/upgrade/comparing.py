@@ -76,6 +76,10 @@ def differences(old, new, where=""):
                 continue  # A send counts its deliveries, which are compared one by one.
             elif name == "missing" and name in new and "finished_at" in new:
                 continue  # It is worked out from the type and the content, and is not stored.
+            elif name == "people" and name not in old and new[name]:
+                # The one group without a title has these two members, and is named by the other one.
+                named = [person["id"] for person in new[name]]
+                yield from differences(True, named in (["buyer"], ["seller"]), f"{where}.{name} is the other")
             elif name in old or name not in added or new[name] != added[name]:
                 yield _line(f"{where}.{name}", _shown(old, name), _shown(new, name))
     elif isinstance(old, list) and isinstance(new, list):

@@ -54,7 +54,9 @@ def test_every_released_name_is_still_offered_or_has_an_upgrade_step(version, th
 def test_only_later_versions_give_upgrade_steps():
     assert "`BELFRY_MAX_GUESTS`" in upgrade_steps_since("0.1.0")
     assert "`BELFRY_MAX_GUESTS`" not in upgrade_steps_since("0.2.0")
-    assert "`import_users`" not in upgrade_steps_since("0.1.0")  # It is only under "What you gain".
+    gain = "reads Slack's `users.json`"
+    assert gain in (ROOT / "CHANGELOG.md").read_text()
+    assert gain not in upgrade_steps_since("0.1.0")
 
 
 def test_every_released_call_is_still_offered_and_needs_no_more_input(version, release):
