@@ -48,7 +48,7 @@ function acknowledge(peer, frame) {
 
 // The members of a presence channel count as viewers.
 function heardFromPusher(peer, frame) {
-  if (frame.latin1Slice(26, 38) === "member_added") return void peer.viewers++;
+  if (frame.toString("latin1", 26, 38) === "member_added") return void peer.viewers++;
   const { event, data } = JSON.parse(frame);
   const { key, secret, channel, member } = peer.plan.pusher;
   if (event === "pusher:connection_established") {
