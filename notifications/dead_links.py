@@ -12,7 +12,7 @@ from core.text.jsontext import Json
 from notifications import catalog, destinations, email_templates, wording
 from notifications.models import Content, Notification
 from notifications.transports.inbox.missing import made_up_reader
-from notifications.transports.inbox.notices import NoticeWriter
+from notifications.transports.inbox.notice_writer import NoticeWriter
 
 SET_LINK_BASE = "Set BELFRY_LINK_BASE_URL to your product's site, or send whole addresses."
 _MAX_NAMED = 5

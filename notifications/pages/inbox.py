@@ -116,8 +116,8 @@ def _perform(request: HttpRequest, members_by_id: dict[str, str], *, is_quiet: b
             found.append((selectors.notification_for(user, notification_id), members))
     if not found:
         return _done(request)
-    steps = rows.perform(user=user, rows=found, action=action)
-    return _done(request) if is_quiet else _done(request, str(_NOTES[action.partition("-")[0]]), steps)
+    reversals = rows.perform(user=user, rows=found, action=action)
+    return _done(request) if is_quiet else _done(request, str(_NOTES[action.partition("-")[0]]), reversals)
 
 
 @login_required
@@ -148,9 +148,9 @@ def read_all(request: HttpRequest) -> HttpResponse:
     types = [posted_text(request, "type")] if request.POST.get("type") else []
     user, tenant = reader(request), tenant_in(request.POST)
     listed = selectors.inbox_rows(user, types=types, tenant=tenant).filter(seq__lte=seq)
-    steps = undoing.steps_before("read", listed)
+    reversals = undoing.reversals_of("read", listed)
     services.mark_all_read(user=user, up_to_seq=seq, types=types, tenant=tenant)
-    return _done(request, str(_NOTES["read"]) if steps else "", steps)
+    return _done(request, str(_NOTES["read"]) if reversals else "", reversals)
 
 
 @login_required
@@ -219,10 +219,10 @@ def _number(text: str) -> int | None:
     return int(text) if text.isascii() and text.isdigit() and len(text) < 19 else None
 
 
-def _done(request: HttpRequest, note: str = "", steps: Sequence[undoing.Step] = ()) -> HttpResponse:
+def _done(request: HttpRequest, note: str = "", reversals: Sequence[undoing.Reversal] = ()) -> HttpResponse:
     if wants_fragment(request):
         return render(
-            request, "inbox/done.html", {"note": note, "undo": undoing.token_for(reader(request), steps)}
+            request, "inbox/done.html", {"note": note, "undo": undoing.token_for(reader(request), reversals)}
         )
     if note:
         messages.success(request, note)

@@ -19,7 +19,7 @@ from core.text.jsontext import Json, dumps
 from notifications import destinations, selectors, services
 from notifications.models import Notification, State
 from notifications.pages import spans, subjects
-from notifications.pages.undoing import Step, steps_before
+from notifications.pages.undoing import Reversal, reversals_of
 
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
@@ -107,12 +107,12 @@ def choices_in(state: str) -> list[Choice]:
     return [*marks, *(choice for choice in _CHOICES[state] if choice not in _SNOOZES[::2]), _DELETE]
 
 
-def perform(*, user: User, rows: Sequence[tuple[Notification, str]], action: str) -> list[Step]:
+def perform(*, user: User, rows: Sequence[tuple[Notification, str]], action: str) -> list[Reversal]:
     """Acts on rows, each a notification and which members of its group it showed. Returns how to undo it."""
     stood_for = [_stood_for(notification, members) for notification, members in rows]
     ids = [key for keys in stood_for for key in (_read_last(keys) if action == "unread" else keys)]
     changing = Notification.objects.filter(id__in=among(ids, "uuid"))
-    steps = [] if action == "delete" else steps_before(action, changing)
+    reversals = [] if action == "delete" else reversals_of(action, changing)
     if action in _SERVICES:
         _SERVICES[action](user=user, ids=ids)
     elif action in {choice.name for choice in _SNOOZES}:
@@ -121,10 +121,10 @@ def perform(*, user: User, rows: Sequence[tuple[Notification, str]], action: str
         subject = subjects.subject_of(content.entity_type, content.entity_id, content.data)
         was_muted = selectors.mutes_of(user).filter(target=":".join(subject)).exists()
         mute = services.mute(user=user, entity=subject._asdict())
-        return [] if was_muted else [Step("unmuted", [mute.target])]
+        return [] if was_muted else [Reversal("unmuted", [mute.target])]
     else:
         raise Invalid.field("action", "This notification has no such action.")
-    return steps
+    return reversals
 
 
 def _parts(described: Json) -> list[tuple[str, str]]:

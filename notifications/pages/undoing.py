@@ -25,13 +25,13 @@ _SERVICES = {
 }
 
 
-class Step(NamedTuple):
+class Reversal(NamedTuple):
     back_to: str  # This is a state, "read", "unread" or "unmuted".
     keys: Sequence[str]
     until: str = ""
 
 
-def steps_before(action: str, rows: QuerySet[Notification]) -> list[Step]:
+def reversals_of(action: str, rows: QuerySet[Notification]) -> list[Reversal]:
     """Notes how the rows are before an action changes them. Too many at once cannot be undone."""
     is_marking = action in {"read", "unread"}
     if is_marking:
@@ -44,19 +44,21 @@ def steps_before(action: str, rows: QuerySet[Notification]) -> list[Step]:
         back_to = ("unread" if action == "read" else "read") if is_marking else state
         until = due_at.isoformat() if due_at and back_to == State.SNOOZED else ""
         alike[back_to, until].append(notification_id.hex)
-    return [Step(back_to, keys, until) for (back_to, until), keys in alike.items()]
+    return [Reversal(back_to, keys, until) for (back_to, until), keys in alike.items()]
 
 
-def token_for(user: User, steps: Sequence[Step]) -> str:
-    return signing.dumps(steps, salt=_salt(user), compress=True) if steps else ""
+def token_for(user: User, reversals: Sequence[Reversal]) -> str:
+    return signing.dumps(reversals, salt=_salt(user), compress=True) if reversals else ""
 
 
 def undo(user: User, token: str) -> None:
     try:
-        steps = [Step(*step) for step in signing.loads(token, salt=_salt(user), max_age=_LIFETIME)]
+        reversals = [
+            Reversal(*reversal) for reversal in signing.loads(token, salt=_salt(user), max_age=_LIFETIME)
+        ]
     except signing.BadSignature:
         raise Invalid(_("This can no longer be undone.")) from None
-    for back_to, keys, until in steps:
+    for back_to, keys, until in reversals:
         if back_to == "unmuted":
             services.unmute(user=user, target=keys[0])
         elif back_to in _SERVICES:

@@ -20,7 +20,7 @@ from notifications.schedules import audience, definitions, recurrence
 from notifications.schedules.selectors import describe_schedule, schedule_by_key
 from notifications.schedules.timetable import MAX_PASSED, Timetable, TooFarBack, moment_of, rule_of
 from notifications.schedules.work import schedules
-from notifications.services import previews
+from notifications.services import dry_runs
 from notifications.services.sending import submission
 
 _NAME = """
@@ -46,7 +46,7 @@ def dry_run(key: str, given: Any) -> Json:
     send = fields["send"]
     if schedule.upcoming and not schedule.is_by_recipient:
         send = send | {"send_at": moment_of(datetime.fromisoformat(schedule.upcoming[0]), schedule.timezone)}
-    return described | {"dry_run": previews.dry_run(**{"dedupe_key": f"schedule:{key}"[:255]} | send)}
+    return described | {"dry_run": dry_runs.dry_run(**{"dedupe_key": f"schedule:{key}"[:255]} | send)}
 
 
 @atomic

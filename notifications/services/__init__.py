@@ -3,6 +3,7 @@
 from notifications.services.actions import take_action
 from notifications.services.cancelling import cancel_send, replay_send
 from notifications.services.categories import define_category, delete_category
+from notifications.services.dry_runs import dry_run
 from notifications.services.importing import Imported, insert_imported
 from notifications.services.inbox import (
     archive,
@@ -15,7 +16,6 @@ from notifications.services.inbox import (
     unarchive,
 )
 from notifications.services.preferences import mute, unmute, update_preferences
-from notifications.services.previews import dry_run
 from notifications.services.recounting import miscounted, recount
 from notifications.services.retracting import retract
 from notifications.services.sending import notify, notify_many

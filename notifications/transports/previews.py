@@ -25,7 +25,7 @@ from notifications.transports.channels.bundles import Bundle
 from notifications.transports.channels.email import EmailChannel
 from notifications.transports.channels.registry import all_channels
 from notifications.transports.inbox import missing
-from notifications.transports.inbox.notices import NoticeWriter
+from notifications.transports.inbox.notice_writer import NoticeWriter
 from notifications.transports.models import INBOX, Addressee, Alert
 from notifications.transports.providers.email import layout
 

@@ -20,7 +20,7 @@ from notifications.models import Channel, Content, Delivery, Notification
 from notifications.selectors import notification_for
 from notifications.services import mark_read, take_action
 from notifications.transports import links
-from notifications.transports.inbox.notices import NoticeWriter
+from notifications.transports.inbox.notice_writer import NoticeWriter
 
 
 @csrf_exempt  # The link is the proof, and a push's button posts here from the adopter's own origin.

@@ -14,7 +14,7 @@ from notifications import catalog, email_templates, revisions, wording
 from notifications.engine.drafts import Draft
 from notifications.models import AddressRecipient, Content, Notification, Send
 from notifications.selectors.addresses import addresses_among
-from notifications.transports.inbox.notices import NoticeWriter
+from notifications.transports.inbox.notice_writer import NoticeWriter
 
 _MAX_READERS = 20
 _UNKNOWN_OF_NOBODY = ("user.avatar_url", "user.data", "user.phone")

@@ -11,7 +11,7 @@ from notifications import visibility
 from notifications.engine.retract import retracted_among
 from notifications.models import Acknowledgement, Notification, Reason, State
 from notifications.transports.base import Notice
-from notifications.transports.inbox.notices import NoticeWriter
+from notifications.transports.inbox.notice_writer import NoticeWriter
 from notifications.transports.models import Alert
 
 
