@@ -1,11 +1,11 @@
-"""The page behind an email's unsubscribe link."""
+"""The pages behind an email's unsubscribe link. A GET only asks, because mail scanners follow every link."""
 
 from collections.abc import Sequence
 
 from django.core import signing
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
-from django.utils import translation
+from django.utils import timezone, translation
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_http_methods
@@ -20,14 +20,18 @@ from notifications.models import Category, EmailFrequency
 from notifications.selectors import preference_of
 from notifications.services import unsubscribing, update_preferences
 from notifications.services.unsubscribing import Cell
-from notifications.transports import links
+from notifications.transports import links, suppressions
+from notifications.transports.models import Suppression
+
+_TEMPLATE = "transports/unsubscribe.html"
+_UNSUBSCRIBED = Suppression.Reason.UNSUBSCRIBED
 
 
 @csrf_exempt  # A mailbox posts here with no cookie (RFC 8058), so the link itself is the proof.
 @never_cache
 @require_http_methods(["GET", "HEAD", "POST"])
-def page(request: HttpRequest, token: str) -> HttpResponse:
-    """A GET only asks, because mail scanners follow every link. A link that names nothing stops all email."""
+def for_user(request: HttpRequest, token: str) -> HttpResponse:
+    """A link that names nothing stops all email."""
     form = request.POST if request.method == "POST" else None
     try:
         user, named = links.to_unsubscribe(token)
@@ -37,9 +41,32 @@ def page(request: HttpRequest, token: str) -> HttpResponse:
         if subscriptions:
             context |= _some_email(user, subscriptions, None if is_for_all else form)
     except (NotFound, signing.BadSignature):
-        return render(request, "transports/unsubscribe.html", {"is_broken": True}, status=404)
+        return render(request, _TEMPLATE, {"is_broken": True}, status=404)
     with translation.override(language_for(user.locale)):
-        return render(request, "transports/unsubscribe.html", context | {"address": user.email})
+        return render(request, _TEMPLATE, context | {"address": user.email})
+
+
+@csrf_exempt
+@never_cache
+@require_http_methods(["GET", "HEAD", "POST"])
+def for_address(request: HttpRequest, token: str) -> HttpResponse:
+    """With no user, it suppresses the address. It can undo no other kind of suppression."""
+    try:
+        address, locale = links.address_to_unsubscribe(token)
+    except NotFound:
+        return render(request, _TEMPLATE, {"is_broken": True, "is_for_address": True}, status=404)
+    if request.method == "POST" and "undo" not in request.POST:
+        suppressions.learn([suppressions.Finding(address, _UNSUBSCRIBED, timezone.now())])
+    elif request.method == "POST" and _reason(address) == _UNSUBSCRIBED:
+        suppressions.lift(address=address)
+    reason = _reason(address)
+    context = {"unsubscribed": bool(reason), "undo": int(reason == _UNSUBSCRIBED), "is_for_address": True}
+    with translation.override(language_for(locale)):
+        return render(request, _TEMPLATE, context | {"address": address})
+
+
+def _reason(address: str) -> str:
+    return next((row.reason for row in suppressions.among_addresses([address]).values()), "")
 
 
 def _all_email(user: User, form: QueryDict | None) -> Json:
