@@ -9,13 +9,14 @@ class TransportsConfig(AppConfig):
 
     def ready(self) -> None:
         from accounts.hooks import mail_is_stopped, session_left
-        from accounts.personal_data import privacy
+        from accounts.personal_data.privacy import add_eraser, add_export
         from core.background import schedule
         from notifications import channels, hooks
         from notifications.transports import (
             alerts,
             devices,
             follow_ups,
+            privacy,
             retention,
             status,
             suppressions,
@@ -41,8 +42,8 @@ class TransportsConfig(AppConfig):
         session_left.add(devices.on_session_left)
         mail_is_stopped.add(suppressions.stops_all_mail)
         presence_changed.add(events.on_presence_changed)
-        privacy.add_export("push_email_and_webhooks", retention.export)
-        privacy.add_eraser(retention.erase)
+        add_export("push_email_and_webhooks", privacy.export)
+        add_eraser(privacy.erase)
         schedule.add_sweep("outbound", tasks.sweep, every=1)
         schedule.add_sweep("expo_receipts", expo_receipts.wake_if_due, every=60)
         schedule.add_periodic_task("prune_outbound", retention.prune, every=600)
