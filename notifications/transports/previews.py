@@ -20,7 +20,7 @@ from notifications.engine.envelopes import as_row
 from notifications.engine.recipients import RECIPIENTS
 from notifications.models import AddressRecipient, Channel, Envelope, Notification, Preference
 from notifications.transports.base import Address, Notice, TransportError
-from notifications.transports.channels import envelopes, reasons
+from notifications.transports.channels import addressing, reasons
 from notifications.transports.channels.bundles import Bundle
 from notifications.transports.channels.email import EmailChannel
 from notifications.transports.channels.registry import all_channels
@@ -81,7 +81,8 @@ def preview(key: str, /, *, locale: Any = None, **send: Any) -> Preview:
         alert.notice = replace(notice, actions=[replace(button, choice_url="#") for button in notice.actions])
         try:
             bundle, unsaved = Bundle([alert]), Envelope(**as_row(content.id, draft.email))
-            [notice] = envelopes.add([bundle], [EmailChannel().write(bundle, alert.addressee)], [unsaved])
+            written = EmailChannel().write(bundle, alert.addressee)
+            [notice] = addressing.with_envelopes([bundle], [written], [unsaved])
             # A test goes to its author alone.
             notice = replace(notice, envelope=replace(notice.envelope, cc=(), bcc=())).rendered()
         except TemplateError as error:

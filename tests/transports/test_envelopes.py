@@ -19,7 +19,7 @@ from notifications.retention import expiry
 from notifications.services.expiring import expiries
 from notifications.tasks import drain, sends
 from notifications.transports import retention
-from notifications.transports.channels import envelopes
+from notifications.transports.channels import addressing
 from tests.transports.records import prefer
 from tests.transports.standins import Answer
 
@@ -354,9 +354,11 @@ def test_a_duplicate_with_a_key_brings_its_attachment(post, work, mail, member):
 
 
 def test_attachments_beyond_one_claims_memory_go_in_the_next(post, work, mail, monkeypatch):
-    monkeypatch.setattr(envelopes, "_MAX_LOADED_BYTES", len(FILE))
-    load, loaded = envelopes.add, []
-    monkeypatch.setattr(envelopes, "add", lambda *given: loaded.append(len(given[0])) or load(*given))
+    monkeypatch.setattr(addressing, "_MAX_LOADED_BYTES", len(FILE))
+    load, loaded = addressing.with_envelopes, []
+    monkeypatch.setattr(
+        addressing, "with_envelopes", lambda *given: loaded.append(len(given[0])) or load(*given)
+    )
     for number in range(3):
         post({"email": f"{number}@example.org"}, email={"attachments": [attached()]})
 

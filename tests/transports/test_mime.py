@@ -9,7 +9,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from notifications.transports.base import Attachment, Envelope
-from notifications.transports.providers.email import envelope
+from notifications.transports.providers.email import composing
 from notifications.transports.providers.email.mime import HtmlMessage
 
 pytestmark = pytest.mark.once
@@ -29,7 +29,7 @@ def test_any_bodies_come_back(text, html, file):
     message = HtmlMessage("Hello", f"Hi {text}", to=["ada@example.com"])
     message.attach_alternative(html, "text/html")
     attachment = Attachment("a.bin", "application/octet-stream", base64.encodebytes(file).decode())
-    envelope.address(message, Envelope(attachments=[attachment]), domain="example.com")
+    composing.address(message, Envelope(attachments=[attachment]), domain="example.com")
 
     raw = message.message().as_bytes(linesep="\r\n")
 

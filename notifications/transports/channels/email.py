@@ -16,7 +16,7 @@ from notifications.models import Channel, EmailFrequency
 from notifications.models.emails import ADDRESS_PREFIX
 from notifications.transports import suppressions
 from notifications.transports.base import Accepted, DeadAddress, Notice
-from notifications.transports.channels import copies, digests, envelopes, notices
+from notifications.transports.channels import addressing, digests, notices
 from notifications.transports.channels.base import AccountChannel, Query
 from notifications.transports.channels.bundles import Bundle
 from notifications.transports.dispatch.dispatcher import Call
@@ -97,10 +97,11 @@ class EmailChannel(AccountChannel):
         return [Bundle(alerts) for alerts in emails.values()]
 
     def put_off(self, bundles: Sequence[Bundle]) -> list[Bundle]:
-        return envelopes.beyond_memory(bundles)
+        return addressing.beyond_memory(bundles)
 
     def write_all(self, bundles: Sequence[Bundle]) -> list[Notice]:
-        return copies.without_suppressed(bundles, envelopes.add(bundles, super().write_all(bundles)))
+        written = addressing.with_envelopes(bundles, super().write_all(bundles))
+        return addressing.without_suppressed_copies(bundles, written)
 
     def write(self, bundle: Bundle, addressee: Addressee) -> Notice:
         first = bundle.alerts[0]

@@ -1,21 +1,24 @@
-"""Sends email, as text and HTML, through Django's mail backend."""
+"""Hands an email to the mail server or to a provider's API, and says how that went."""
 
-from email.utils import parseaddr
-from unicodedata import category
+from importlib import import_module
 
 from django.conf import settings
-from django.core.mail import EmailMultiAlternatives
-from django.utils.text import Truncator
+from django.core.mail import EmailMessage
 
-from accounts.people.email_addresses import ascii_domain, with_ascii_domain
-from notifications.transports import links
-from notifications.transports.base import Accepted, Address, GiveUp, Notice, Transport
-from notifications.transports.providers.email import envelope, sending
+from notifications.transports.base import (
+    SENDER_REFUSED,
+    Accepted,
+    AccountFault,
+    Address,
+    DeadAddress,
+    GiveUp,
+    Notice,
+    Transport,
+)
+from notifications.transports.providers.email import refusals
+from notifications.transports.providers.email.composing import compose
 from notifications.transports.providers.email.connections import Connections
-from notifications.transports.providers.email.layout import lay_out
-from notifications.transports.providers.email.mime import HtmlMessage
-
-_MAX_SUBJECT = 150
+from notifications.transports.providers.extras import require
 
 
 class Email(Transport):
@@ -28,39 +31,32 @@ class Email(Transport):
         return settings.BELFRY_EMAIL_CONFIGURED
 
     def check(self) -> None:
-        sending.check()
+        if settings.BELFRY_EMAIL_PROVIDER:
+            for module in ("anymail", "boto3"):
+                require(module, extra="anymail")
 
     def send(self, to: Address, notice: Notice) -> Accepted:
         try:
-            return sending.hand_over(
-                self.connections, compose(to, notice), waits_for_copies=notice.envelope.waits_for_copies
-            )
+            message = compose(to, notice)
+            if settings.BELFRY_EMAIL_PROVIDER:
+                api = import_module("notifications.transports.providers.email.api")
+                return api.send(self.connections, message)
+            return _by_smtp(self.connections, message, notice.envelope.waits_for_copies)
         except ValueError:
             raise GiveUp("bad_address") from None
+        except AccountFault as fault:
+            # One workspace's sender, which nobody has verified, must not hold up the mail of all the others.
+            is_about_sender = fault.reason == SENDER_REFUSED or fault.code.startswith("http_403")
+            if is_about_sender and message.from_email != settings.DEFAULT_FROM_EMAIL:
+                raise AccountFault(fault.reason, fault.code, for_everybody=False) from None
+            raise
 
 
-def compose(to: Address, notice: Notice) -> EmailMultiAlternatives:
-    unsubscribe = links.unsubscribe_url(to.user, notice.subscriptions)
-    subject, html, text = lay_out(to.user, notice, unsubscribe_url=unsubscribe)
-    domain = ascii_domain(parseaddr(settings.DEFAULT_FROM_EMAIL)[1].rpartition("@")[2])
-    headers = {
-        # The same at every attempt, so that a mailbox can tell a repeat.
-        "Message-ID": f"<{notice.id}@{domain}>",
-        "Auto-Submitted": "auto-generated",
-    }
-    if not notice.required:
-        headers |= {
-            "List-Unsubscribe": f"<{unsubscribe}>",
-            "List-Unsubscribe-Post": "List-Unsubscribe=One-Click",
-        }
-    # Encoded here, because BELFRY_EMAIL_BACKEND may name a backend that would do it as Django does.
-    message = HtmlMessage(_subject(subject), text, to=[with_ascii_domain(to.token)], headers=headers)
-    message.attach_alternative(html, "text/html")
-    envelope.address(message, notice.envelope, domain=domain)
-    return message
-
-
-def _subject(title: str) -> str:
-    """Returns one line. A mail program would decode `=?…?=` in it, line breaks included."""
-    line = " ".join("".join(" " if category(character) == "Cc" else character for character in title).split())
-    return Truncator(line.replace("=?", "= ?")).chars(_MAX_SUBJECT)
+def _by_smtp(connections: Connections, message: EmailMessage, waits_for_copies: bool) -> Accepted:
+    try:
+        refused = connections.send(message, waits_for_copies=waits_for_copies)
+    except OSError as error:  # SMTP's errors are among these.
+        raise refusals.of_smtp(error) from None
+    dead = [copy for copy, reply in refused.items() if isinstance(refusals.of_recipient(*reply), DeadAddress)]
+    reason = "copy_refused" if refused else ""
+    return Accepted(dead_copies=dead, reason=reason)

@@ -6,8 +6,10 @@ from uuid import UUID
 
 from django.conf import settings
 
+from accounts.people.email_addresses import canonical
 from core.db.sql import among
 from notifications import models
+from notifications.transports import suppressions
 from notifications.transports.base import Attachment, Envelope, Notice, topic_for
 from notifications.transports.channels.bundles import Bundle
 
@@ -33,7 +35,7 @@ def beyond_memory(bundles: Sequence[Bundle]) -> list[Bundle]:
     return [bundle for bundle, send_id in zip(bundles, send_ids, strict=True) if send_id in left_out]
 
 
-def add(
+def with_envelopes(
     bundles: Sequence[Bundle], notices: Sequence[Notice], unsaved: Sequence[models.Envelope] = ()
 ) -> list[Notice]:
     """Takes two queries at most. The emails of one send share one copy of its attachments."""
@@ -60,6 +62,30 @@ def add(
     return [
         replace(notice, envelope=envelope(bundle, source, notice))
         for bundle, source, notice in zip(bundles, sources, notices, strict=True)
+    ]
+
+
+def without_suppressed_copies(bundles: Sequence[Bundle], notices: Sequence[Notice]) -> list[Notice]:
+    """Also leaves out an address that is named twice, for which SendGrid would refuse the whole email."""
+    listed = suppressions.among_addresses(
+        {copy for notice in notices for copy in (*notice.envelope.cc, *notice.envelope.bcc)}
+    )
+
+    def cleared(notice: Notice, recipient: str) -> Notice:
+        named = {canonical(recipient)}
+        cc: list[str] = []
+        bcc: list[str] = []
+        for kept, copies in ((cc, notice.envelope.cc), (bcc, notice.envelope.bcc)):
+            for copy in copies:
+                is_stopped = copy in listed and listed[copy].stops(required=notice.required)
+                if not is_stopped and (address := canonical(copy)) not in named:
+                    named.add(address)
+                    kept.append(copy)
+        return replace(notice, envelope=replace(notice.envelope, cc=cc, bcc=bcc))
+
+    return [
+        cleared(notice, bundle.alerts[0].user.email) if notice.envelope.cc or notice.envelope.bcc else notice
+        for bundle, notice in zip(bundles, notices, strict=True)
     ]
 
 
