@@ -71,7 +71,7 @@ def isolate(
     except Exception as error:
         if isinstance(error, OUTAGES) or not claimed:
             raise
-        outcomes = narrow_down(lambda keys: [advance([], keys)] * len(keys), claimed, error)
+        outcomes = list(narrow_down(lambda keys: [advance([], keys)] * len(keys), claimed, error))
     for key, outcome in zip(claimed, outcomes, strict=True):
         if isinstance(outcome, Exception):
             fail(key, outcome)

@@ -5,6 +5,7 @@ from typing import TypeVar
 
 from psycopg.errors import LockNotAvailable
 
+from core.background.isolation import each_outcome
 from core.db import sql
 from core.db.transactions import OUTAGES, atomic
 
@@ -27,22 +28,24 @@ def run(service: Service[T, R], items: Sequence[T], *, patience: float | None) -
     `patience` is the longest wait for a lock, in seconds. None is for a service that only reads, and so
     needs no transaction.
     """
-    outcomes: list[R | Exception] = []
-    parts = [items] if items else []
-    while parts:
-        part = parts.pop()
+
+    def attempt(part: Sequence[T]) -> Sequence[R | Exception]:
+        nonlocal patience
         try:
-            outcomes += service(part) if patience is None else _commit(service, part, patience)
+            return service(part) if patience is None else _commit(service, part, patience)
         except Exception as error:
-            is_locked = isinstance(error.__cause__, LockNotAvailable)
-            if isinstance(error, OUTAGES) and not is_locked:
-                return outcomes + [error] * (len(items) - len(outcomes))
-            if len(part) == 1:
-                outcomes.append(LockedError() if is_locked else error)
-            else:
-                parts += [part[len(part) // 2 :], part[: len(part) // 2]]
-            if is_locked and patience is not None:
+            if not isinstance(error.__cause__, LockNotAvailable):
+                raise
+            if patience is not None:
                 patience = _LEAST_PATIENCE  # The others have waited for this lock once already.
+            raise LockedError from None
+
+    outcomes: list[R | Exception] = []
+    try:
+        for outcome in each_outcome(attempt, items):
+            outcomes.append(outcome)
+    except OUTAGES as error:
+        outcomes += [error] * (len(items) - len(outcomes))
     return outcomes
 
 
