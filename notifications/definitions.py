@@ -7,6 +7,7 @@ from typing import Any
 from core.text import languages
 from core.text.jsontext import Json
 from notifications import channels, email_templates, inputs, mailboxes
+from notifications.email_templates.limits import MAX_BODY_LENGTH, MAX_SUBJECT_LENGTH
 from notifications.inputs import FieldError, Input, Object
 from notifications.models import Channel
 from notifications.models.content import MAX_HEADING_LENGTH
@@ -107,9 +108,9 @@ _WORDS: dict[str, Input | Object] = {
     "email": Object(
         "EmailTemplate",
         {
-            "subject": _liquid(email_templates.MAX_SUBJECT_LENGTH),
-            "html": _liquid(email_templates.MAX_BODY_LENGTH),
-            "text": _liquid(email_templates.MAX_BODY_LENGTH),
+            "subject": _liquid(MAX_SUBJECT_LENGTH),
+            "html": _liquid(MAX_BODY_LENGTH),
+            "text": _liquid(MAX_BODY_LENGTH),
             "from": mailboxes.MAILBOX,
             "reply_to": mailboxes.MAILBOX,
         },

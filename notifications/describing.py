@@ -11,7 +11,7 @@ from accounts import selectors as accounts
 from accounts.models import User
 from core.db import sql
 from core.text.jsontext import Json
-from core.text.languages import language_for as language_for
+from core.text.languages import language_for
 from notifications import catalog, revisions, wording
 from notifications.models import Content, Notification, State
 

@@ -1,3 +1,4 @@
+# ruff: noqa: F401
 from notifications.admin import (
     categories,
     contents,
@@ -9,15 +10,3 @@ from notifications.admin import (
     tenants,
     types,
 )
-
-__all__ = [
-    "categories",
-    "contents",
-    "emails",
-    "inboxes",
-    "revisions",
-    "schedules",
-    "sends",
-    "tenants",
-    "types",
-]

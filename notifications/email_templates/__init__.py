@@ -9,18 +9,7 @@ from typing import NamedTuple
 from core.text.jsontext import Json
 from notifications.email_templates import engine, shapes
 from notifications.email_templates.engine import TemplateError
-from notifications.email_templates.limits import MAX_BODY_LENGTH, MAX_SUBJECT_LENGTH, Budget, Output
-
-__all__ = [
-    "MAX_BODY_LENGTH",
-    "MAX_SUBJECT_LENGTH",
-    "UNSUBSCRIBE_URL",
-    "Letter",
-    "TemplateError",
-    "check",
-    "missing",
-    "render",
-]
+from notifications.email_templates.limits import Budget, Output
 
 # A template gets this for its reader's link, which the layout puts in its place. Nobody can guess it, so no
 # user's text can have the link written into an address of their own.

@@ -1,13 +1,9 @@
 """Every read of notifications, for the REST API, the pages and the admin alike."""
 
+# ruff: noqa: F401
 from notifications.describing import describe, describe_all
 from notifications.selectors.inbox import inbox_page, inbox_rows, notification_for, unread_count
-from notifications.selectors.preferences import (
-    describe_mute,
-    describe_preferences,
-    mutes_of,
-    preference_of,
-)
+from notifications.selectors.preferences import describe_mute, describe_preferences, mutes_of, preference_of
 from notifications.selectors.sends import deliveries, describe_delivery, describe_send, send_by_id
 from notifications.selectors.tenants import (
     describe_branding,
@@ -24,31 +20,3 @@ from notifications.selectors.types import (
     describe_types,
     describe_types_to_user,
 )
-
-__all__ = [
-    "category_by_key",
-    "deliveries",
-    "describe",
-    "describe_all",
-    "describe_branding",
-    "describe_category",
-    "describe_delivery",
-    "describe_mute",
-    "describe_preferences",
-    "describe_send",
-    "describe_tenant",
-    "describe_type",
-    "describe_types",
-    "describe_types_to_user",
-    "inbox_page",
-    "inbox_rows",
-    "mutes_of",
-    "notification_for",
-    "preference_of",
-    "send_by_id",
-    "tenant_by_id",
-    "tenant_for",
-    "tenant_names",
-    "tenants_of",
-    "unread_count",
-]

@@ -1,5 +1,6 @@
 """Every change to notifications. The REST API, the pages, the admin and the commands all call these."""
 
+# ruff: noqa: F401
 from notifications.services.actions import take_action
 from notifications.services.cancelling import cancel_send, replay_send
 from notifications.services.categories import define_category, delete_category
@@ -21,35 +22,3 @@ from notifications.services.retracting import retract
 from notifications.services.sending import notify, notify_many
 from notifications.services.tenants import define_tenant, delete_tenant, update_tenant_preferences
 from notifications.services.types import define_type, delete_type
-
-__all__ = [
-    "Imported",
-    "archive",
-    "cancel_send",
-    "define_category",
-    "define_tenant",
-    "define_type",
-    "delete",
-    "delete_category",
-    "delete_tenant",
-    "delete_type",
-    "dry_run",
-    "insert_imported",
-    "mark_all_read",
-    "mark_read",
-    "mark_seen",
-    "mark_unread",
-    "miscounted",
-    "mute",
-    "notify",
-    "notify_many",
-    "recount",
-    "replay_send",
-    "retract",
-    "snooze",
-    "take_action",
-    "unarchive",
-    "unmute",
-    "update_preferences",
-    "update_tenant_preferences",
-]

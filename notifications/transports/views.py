@@ -13,7 +13,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 from accounts.models import User
 from core.errors import Conflict, NotFound
 from core.http.paths import path_to, under_prefix
-from notifications.describing import language_for
+from core.text.languages import language_for
 from notifications.engine.drafts import says_the_same
 from notifications.engine.retract import retracted_among
 from notifications.models import Channel, Content, Delivery, Notification

@@ -9,7 +9,7 @@ from django.utils import translation
 
 from accounts.models import User
 from core.db import sql
-from notifications.describing import language_for
+from core.text.languages import language_for
 from notifications.engine.rules import Obstacle
 from notifications.transports.base import Address, Notice, Transport
 from notifications.transports.channels import notices
