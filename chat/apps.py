@@ -35,4 +35,4 @@ class ChatConfig(AppConfig):
         add_export("chat", privacy.export)
         add_eraser(privacy.erase)
         schedule.add_sweep("chat_receipts", receipts.tell, every=receipts.SWEEP_INTERVAL)
-        schedule.add_periodic_task("purge_chat", retention.purge, every=3600)
+        schedule.add_purge("purge_chat", retention.purge, every=3600)

@@ -46,7 +46,7 @@ class NotificationsConfig(AppConfig):
         schedule.add_sweep("overload", tasks.watch_overload, every=every)
         schedule.add_periodic_task("partitions", partitions.make_ahead, every=3600)
         schedule.add_periodic_task("retention", expiry.apply, every=24 * 3600)
-        schedule.add_periodic_task("ended_schedules", schedule_work.forget_old, every=24 * 3600)
+        schedule.add_purge("ended_schedules", schedule_work.forget_old, every=24 * 3600)
         post_migrate.connect(_make_partitions, sender=self)
         post_migrate.connect(implied_rows.reserve_delivery_ids, sender=self)
 

@@ -11,5 +11,5 @@ class PusherProtocolConfig(AppConfig):
         from pusher_protocol.services import retention, webhooks
 
         sending.signers[webhooks.PROTOCOL] = webhooks.signer_for
-        schedule.add_periodic_task("prune_pusher_events", retention.prune, every=60)
+        schedule.add_purge("prune_pusher_events", retention.prune, every=60)
         schedule.add_periodic_task("find_vacated_channels", webhooks.reconcile_all, every=30)

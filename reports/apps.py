@@ -13,4 +13,4 @@ class ReportsConfig(AppConfig):
         webhooks.renderers[services.WEBHOOK] = selectors.describe_webhooks
         add_export("reports", privacy.export)
         add_eraser(privacy.erase)
-        schedule.add_periodic_task("purge_reports", retention.purge, every=3600)
+        schedule.add_purge("purge_reports", retention.purge, every=3600)

@@ -28,6 +28,7 @@ class Job:
 
 sweeps: dict[str, Job] = {}
 periodic_tasks: dict[str, Job] = {}
+purges: list[Callable[[], object]] = []
 
 
 def add_sweep(name: str, run: Callable[[], object], *, every: float) -> None:
@@ -38,6 +39,12 @@ def add_sweep(name: str, run: Callable[[], object], *, every: float) -> None:
 def add_periodic_task(name: str, run: Callable[[], object], *, every: float) -> None:
     """Rare and perhaps slow. One worker runs it each time, and it must bear being run twice."""
     periodic_tasks[name] = Job(name, every, run)
+
+
+def add_purge(name: str, run: Callable[[], object], *, every: float) -> None:
+    """Adds a periodic task that deletes what is past its retention. `belfry retention` runs it too."""
+    add_periodic_task(name, run, every=every)
+    purges.append(run)
 
 
 def run_periodic_tasks() -> None:

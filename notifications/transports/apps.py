@@ -46,7 +46,7 @@ class TransportsConfig(AppConfig):
         add_eraser(privacy.erase)
         schedule.add_sweep("outbound", tasks.sweep, every=1)
         schedule.add_sweep("expo_receipts", expo_receipts.wake_if_due, every=60)
-        schedule.add_periodic_task("prune_outbound", retention.prune, every=600)
+        schedule.add_purge("prune_outbound", retention.prune, every=600)
         schedule.add_periodic_task("forget_wake_ups", waking.forget_wake_ups, every=600)
         checks.register(registry.check_transports)
         checks.register(check_channels)

@@ -11,14 +11,17 @@ from django.core.files.storage import FileSystemStorage
 from django.core.management import CommandError, call_command
 
 from accounts.personal_data.privacy import erase_user
+from chat.models import Attachment
 from core.db import sql
 from core.ids import new_id
 from notifications import services, writes
-from notifications.models import Delivery, Inbox, Notification, Send
+from notifications.models import Delivery, Inbox, Notification, Send, ZoneChange
 from notifications.retention import expiry, partitions
 from notifications.services import Imported
 from notifications.tasks import drain
+from notifications.transports.models import Receipt
 from realtime.models import Event
+from reports.models import Report
 from tests.notifications.old_rows import store_old
 
 pytestmark = pytest.mark.usefixtures("owner", "member", "clock")
@@ -64,6 +67,20 @@ def test_a_recount_repairs_and_tells_the_devices(backend, reader):
     Inbox.objects.update(unread_count=9)
     assert services.miscounted() == services.recount() == {"owner": (9, 1)}
     assert (reader.count, reader.frames()[-1]["data"]["unread_count"], services.recount()) == (1, 1, {})
+
+
+def test_the_command_also_purges_what_the_workers_other_tasks_do(owner, member, clock):
+    ZoneChange.objects.create(user=owner, timezone="Asia/Tokyo")
+    Receipt.objects.create(key="sent")
+    Report.objects.create(entity_type="user", entity_id=member.id, resolved_at=datetime.now(UTC))
+    Attachment.objects.create(uploader=owner, name="unsent.txt", size=0)
+    models = ZoneChange, Receipt, Report, Attachment
+    clock.shift(91 * 86400)
+
+    retention("--dry-run")
+    assert [model.objects.count() for model in models] == [1] * 4
+    retention()
+    assert [model.objects.count() for model in models] == [0] * 4
 
 
 def test_old_months_are_archived_then_dropped_and_can_be_imported_again(reader, folder, settings):
