@@ -8,12 +8,14 @@ from unicodedata import category
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
 
-from accounts.people.email_addresses import with_ascii_domain
+from accounts.people.email_addresses import canonical, with_ascii_domain
+from core.text.jsontext import Json
 from notifications import inputs
 from notifications.inputs import Input
 from notifications.models.emails import MAX_ADDRESS_LENGTH
 
 MAX_LENGTH = 400
+COPIES = ["cc", "bcc"]
 
 _NAMED = re.compile(r'\s*(?P<name>"(?:[^"\\]|\\.)*"\s*|[^<>@"]*)<(?P<address>[^<>]*)>\s*')
 
@@ -48,6 +50,15 @@ def clean_mailbox(value: Any) -> str:
 
 def address_of(mailbox: str) -> str:
     return (named["address"] if (named := _NAMED.fullmatch(mailbox)) else mailbox).strip()
+
+
+def without_copies_to(address: str, email: Json) -> Json:
+    """Returns a send's `email` with the address taken out of its cc and bcc."""
+    return email | {
+        name: [mailbox for mailbox in email[name] if canonical(mailbox) != canonical(address)]
+        for name in COPIES
+        if email.get(name)
+    }
 
 
 def for_header(mailbox: str) -> str:

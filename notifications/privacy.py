@@ -16,7 +16,7 @@ from core.db.sql import among
 from core.db.transactions import atomic
 from core.ids import new_id
 from core.text.jsontext import Json
-from notifications import catalog, events, removal, selectors, visibility, writes
+from notifications import catalog, events, mailboxes, removal, selectors, visibility, writes
 from notifications.engine import retract
 from notifications.models import (
     AddressRecipient,
@@ -125,6 +125,7 @@ def erase(user: User) -> None:
         pass
     _leave_lists(user.id)
     _erase_address(id_for_address(user.email))
+    _leave_copies(user.email)
     delete_in_batches(Envelope.objects.filter(id__in=Content.objects.filter(actor=user).values("id")))
 
     # What was taken back goes first, while the actor's id still finds it.
@@ -151,6 +152,20 @@ def _erase_address(recipient_id: str) -> None:
         _remove(Notification.objects.filter(user=recipient_id))
         delete_in_batches(Delivery.objects.filter(user=recipient_id))
         delete_in_batches(named)
+
+
+def _leave_copies(address: str) -> None:
+    copying = Envelope.objects.filter(fields__has_any_keys=mailboxes.COPIES)
+    for send_id, email in one_by_one(copying.values_list("id", "fields")):
+        if mailboxes.without_copies_to(address, email) != email:
+            _leave_envelope(send_id, address)
+
+
+@atomic
+def _leave_envelope(send_id: UUID, address: str) -> None:
+    for envelope in Envelope.objects.select_for_update().filter(id=send_id).only("fields"):
+        envelope.fields = mailboxes.without_copies_to(address, envelope.fields)
+        envelope.save(update_fields=["fields"])
 
 
 def _leave_lists(user_id: str) -> None:

@@ -8,6 +8,7 @@ from accounts.models import User
 from core.db.batches import one_by_one
 from core.db.transactions import atomic
 from core.text.jsontext import Json
+from notifications import mailboxes
 from notifications.models import Schedule, ScheduleRecipient
 from notifications.models.emails import id_for_address
 
@@ -38,6 +39,10 @@ def erase(user: User) -> None:
     theirs = ScheduleRecipient.objects.filter(recipient_id__in=[user.id, id_for_address(user.email)])
     for row in one_by_one(theirs):
         _leave(row)
+    copying = Schedule.objects.filter(send__email__has_any_keys=mailboxes.COPIES)
+    for schedule_id, send in one_by_one(copying.values_list("id", "send"), size=100):
+        if mailboxes.without_copies_to(user.email, send["email"]) != send["email"]:
+            _leave_copies(schedule_id, user.email)
 
 
 def _naming(recipient_ids: list[str]) -> Iterator[tuple[str, Json]]:
@@ -59,3 +64,10 @@ def _leave(row: ScheduleRecipient) -> None:
     for schedule in Schedule.objects.select_for_update().filter(id=row.schedule_id):
         if row.delete()[0] and (row.left_out or not schedule.audience):
             Schedule.objects.filter(id=schedule.id).update(size=F("size") - 1)
+
+
+@atomic
+def _leave_copies(schedule_id: int, address: str) -> None:
+    for schedule in Schedule.objects.select_for_update().filter(id=schedule_id, send__has_key="email"):
+        schedule.send["email"] = mailboxes.without_copies_to(address, schedule.send["email"])
+        schedule.save(update_fields=["send"])

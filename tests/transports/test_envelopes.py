@@ -470,6 +470,23 @@ def test_export_and_erasure_cover_what_went_to_a_users_address(post, work, mail,
     assert [model.objects.count() for model in (AddressRecipient, Notification, Delivery)] == [0] * 3
 
 
+def test_erasure_takes_a_users_address_out_of_the_copies_that_wait(post, work, mail, key_client):
+    upsert_user(user_id="ada", fields={"email": "ada@example.org"})
+    email = {"cc": ["Ada <ADA@example.org>", "ben@example.org"], "bcc": ["ada@example.org"]}
+    post(GUEST, email=email, send_at=(timezone.now() + timedelta(seconds=60)).isoformat())
+    send = {"type": "code", "recipients": [GUEST], "email": email}
+    key_client.put("/api/v1/schedules/later", {"send": send, "start": "2999-01-01T09:00", "timezone": "UTC"})
+
+    key_client.delete("/api/v1/users/ada")
+    work(after=61)
+    work()
+
+    [message] = mail.received
+    assert message.recipients == ["guest@example.org", "ben@example.org"]
+    stored = key_client.get("/api/v1/schedules/later").json()["send"]["email"]
+    assert stored == {"cc": ["ben@example.org"], "bcc": []}
+
+
 def test_a_preview_reads_as_its_first_recipient_would_and_stores_nobody(key_client):
     def html(recipient):
         send = {"recipients": [recipient], "data": {"code": "1"}}
