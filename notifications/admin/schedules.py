@@ -1,8 +1,8 @@
 from typing import Any
 
 from django.contrib import admin
-from django.db.models import QuerySet
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.http import urlencode
@@ -49,9 +49,11 @@ class ScheduleAdmin(ReadOnlyAdmin):
     def delete_model(self, request: HttpRequest, obj: Schedule) -> None:
         services.delete_schedule(key=obj.key)
 
-    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Schedule]) -> None:
-        for schedule in queryset:
-            self.delete_model(request, schedule)
+    def response_delete(self, request: HttpRequest, obj_display: str, obj_id: Any) -> HttpResponse:
+        """Django would send those who cannot change a schedule, which is everyone, to the dashboard."""
+        response = super().response_delete(request, obj_display, obj_id)
+        may_list = self.has_view_permission(request)
+        return redirect("admin:notifications_schedule_changelist") if may_list else response
 
 
 @admin.register(ScheduleRecipient)

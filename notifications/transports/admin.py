@@ -242,14 +242,16 @@ class SuppressionForm(forms.ModelForm):
 @admin.register(Suppression)
 class SuppressionAdmin(LargeTableAdmin):
     form = SuppressionForm
-    fields = ["address", "reason", "created_at"]
     list_display = ["address", "reason", "created_at"]
     list_filter = ["reason"]
     ordering = ["address"]
     search_fields = ["=address", "address"]
 
+    def get_fields(self, request: HttpRequest, obj: Any = None) -> list[Any]:
+        return ["address", "reason", "created_at"] if obj else ["address", "reason"]
+
     def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
-        return ["address", "created_at"] if obj else ["created_at"]
+        return ["address", "created_at"] if obj else []
 
     def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> tuple[Any, bool]:
         """A whole address also finds the hash that an erasure has left of it."""

@@ -378,7 +378,7 @@ def test_the_admin_shows_a_schedule_with_its_sends_and_deletes_it(staff, put, ru
     assert "2031-06-30 09:00:00" in browser.get(url(Schedule, "change", pk)).text
     assert str(Send.objects.get().id) in browser.get(url(Send, "changelist"), {"q": "weekly"}).text
     assert browser.get(url(Schedule, "delete", pk)).status_code == 200
-    browser.post(url(Schedule, "delete", pk), {"post": "yes"})
+    assert browser.post(url(Schedule, "delete", pk), {"post": "yes"}).url == url(Schedule)
     assert not Schedule.objects.exists()
 
 
