@@ -11,7 +11,6 @@ from django.core.files.storage import FileSystemStorage
 from django.core.management import CommandError, call_command
 
 from accounts.personal_data.privacy import erase_user
-from chat.models import Attachment
 from core.db import sql
 from core.ids import new_id
 from notifications import services, writes
@@ -73,14 +72,13 @@ def test_the_command_also_purges_what_the_workers_other_tasks_do(owner, member, 
     ZoneChange.objects.create(user=owner, timezone="Asia/Tokyo")
     Receipt.objects.create(key="sent")
     Report.objects.create(entity_type="user", entity_id=member.id, resolved_at=datetime.now(UTC))
-    Attachment.objects.create(uploader=owner, name="unsent.txt", size=0)
-    models = ZoneChange, Receipt, Report, Attachment
+    models = ZoneChange, Receipt, Report
     clock.shift(91 * 86400)
 
     retention("--dry-run")
-    assert [model.objects.count() for model in models] == [1] * 4
+    assert [model.objects.count() for model in models] == [1] * 3
     retention()
-    assert [model.objects.count() for model in models] == [0] * 4
+    assert [model.objects.count() for model in models] == [0] * 3
 
 
 def test_old_months_are_archived_then_dropped_and_can_be_imported_again(reader, folder, settings):

@@ -130,6 +130,7 @@ def test_an_admin_finds_and_lifts_that_of_an_erased_user(staff, key_client, memb
 
 def test_an_admin_adds_and_lifts_one(staff, key_client):  # noqa: F811
     browser, form = staff(), {"address": "Member@Example.com", "reason": "manual"}
+    assert "Created at" not in browser.get(url(Suppression, "add")).text
 
     assert browser.post(url(Suppression, "add"), form).status_code == 302
     assert "already exists" in browser.post(url(Suppression, "add"), form).text
