@@ -4,6 +4,7 @@ from notifications.admin import (
     contents,
     emails,
     inboxes,
+    plain_lists,
     revisions,
     schedules,
     sends,

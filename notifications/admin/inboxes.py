@@ -8,7 +8,7 @@ from accounts.models import User
 from core.admin import ReadOnlyAdmin
 from notifications import services
 from notifications.admin.contents import WithContentAdmin
-from notifications.models import Acknowledgement, Inbox, Mute, Notification, Preference, TenantInbox
+from notifications.models import Inbox, Notification
 
 
 @admin.register(Notification)
@@ -58,27 +58,3 @@ class InboxAdmin(ReadOnlyAdmin):
         chosen = self.selected(queryset)
         services.recount([inbox.user_id for inbox in chosen])
         self.report(request, chosen, "Recounted")
-
-
-@admin.register(TenantInbox)
-class TenantInboxAdmin(ReadOnlyAdmin):
-    list_display = ["id", "user", "tenant", "unread_count"]
-    search_fields = ["=user", "=tenant"]
-
-
-@admin.register(Acknowledgement)
-class AcknowledgementAdmin(ReadOnlyAdmin):
-    list_display = ["user", "seq"]
-    search_fields = ["=user"]
-
-
-@admin.register(Preference)
-class PreferenceAdmin(ReadOnlyAdmin):
-    list_display = ["user", "in_app_enabled", "quiet_hours_start", "quiet_hours_end", "paused_until"]
-    search_fields = ["=user"]
-
-
-@admin.register(Mute)
-class MuteAdmin(ReadOnlyAdmin):
-    list_display = ["id", "user", "kind", "target", "except_types", "until"]
-    search_fields = ["=user", "target"]

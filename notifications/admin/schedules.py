@@ -8,7 +8,7 @@ from django.utils.html import format_html
 from django.utils.http import urlencode
 
 from core.admin import ReadOnlyAdmin
-from notifications.models import Schedule, ScheduleRecipient, ZoneChange
+from notifications.models import Schedule, ScheduleRecipient
 from notifications.models.schedules import EVERYONE
 from notifications.schedules import services
 
@@ -61,9 +61,3 @@ class ScheduleRecipientAdmin(ReadOnlyAdmin):
     list_display = ["recipient_id", "schedule", "left_out", "last"]
     search_fields = ["=recipient_id", "=schedule__key"]
     search_help_text = "The id of a user, or the key of a schedule."
-
-
-@admin.register(ZoneChange)
-class ZoneChangeAdmin(ReadOnlyAdmin):
-    list_display = ["user", "timezone", "created_at"]
-    search_fields = ["=user"]

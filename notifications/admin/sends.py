@@ -16,12 +16,8 @@ from notifications import channels, selectors, services
 from notifications.admin.broadcast import BroadcastForm
 from notifications.admin.contents import WithContentAdmin
 from notifications.models import (
-    AccessLoss,
     AddressRecipient,
     Delivery,
-    Expiry,
-    RecipientPage,
-    Retraction,
     Send,
     SendStatus,
 )
@@ -187,21 +183,3 @@ class DeliveryAdmin(ReadOnlyAdmin):
 
     def outcome(self, delivery: Any) -> str:
         return str(delivery.outcome)
-
-
-@admin.register(RecipientPage)
-class RecipientPageAdmin(ReadOnlyAdmin):
-    list_display = ["id", "send_id"]
-    search_fields = ["=send"]
-
-
-@admin.register(Retraction)
-class RetractionAdmin(ReadOnlyAdmin):
-    list_display = ["id", "entity_type", "entity_id", "cancel_key", "type", "actor_id", "due_at"]
-    search_fields = ["=entity_id", "=cancel_key"]
-
-
-@admin.register(AccessLoss, Expiry)
-class DueWorkAdmin(ReadOnlyAdmin):
-    list_display = ["id", "due_at"]
-    search_fields = ["=id"]

@@ -4,11 +4,11 @@ from django import forms
 from django.contrib import admin
 from django.http import HttpRequest
 
-from core.admin import LargeTableAdmin, ReadOnlyAdmin
+from core.admin import LargeTableAdmin
 from core.admin_forms import RehearsedForm
 from core.text.jsontext import Json
 from notifications import services
-from notifications.models import Tenant, TenantPreference
+from notifications.models import Tenant
 
 
 class TenantForm(RehearsedForm):
@@ -58,9 +58,3 @@ class TenantAdmin(LargeTableAdmin):
 
     def delete_model(self, request: HttpRequest, obj: Tenant) -> None:
         services.delete_tenant(tenant_id=obj.id)
-
-
-@admin.register(TenantPreference)
-class TenantPreferenceAdmin(ReadOnlyAdmin):
-    list_display = ["id", "user", "tenant"]
-    search_fields = ["=user", "tenant"]

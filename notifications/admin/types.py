@@ -11,13 +11,14 @@ from django.urls import path
 from django.views.decorators.http import require_POST
 
 from accounts.pages.base import reader
-from core.admin import LargeTableAdmin, ReadOnlyAdmin
+from core.admin import LargeTableAdmin
 from core.admin_forms import show_problem
 from core.errors import Conflict, Problem
 from core.ids import new_text_id
 from notifications import catalog, channels, services
 from notifications.admin.type_forms import EMAIL_PARTS, ExampleForm, TypeForm
-from notifications.models import NotificationType, Priority, Throttle
+from notifications.models import NotificationType, Priority
+from notifications.services.types import original_of
 from notifications.transports import previews
 
 # The email is shown in a sandboxed frame, which inherits this page's policy.
@@ -87,7 +88,8 @@ class NotificationTypeAdmin(LargeTableAdmin):
 
     def get_object(self, request: HttpRequest, object_id: str, from_field: Any = None) -> Any:
         if object_id in catalog.BUILT_IN:
-            return NotificationType.objects.filter(key=object_id).first() or _unchanged_row(object_id)
+            unchanged = NotificationType(key=object_id, revision=0, **original_of(object_id))
+            return NotificationType.objects.filter(key=object_id).first() or unchanged
         return super().get_object(request, object_id, from_field)
 
     def has_delete_permission(self, request: HttpRequest, obj: NotificationType | None = None) -> bool:
@@ -159,14 +161,6 @@ class NotificationTypeAdmin(LargeTableAdmin):
         return JsonResponse({"html": html, "message": message, "errors": errors})
 
 
-def _unchanged_row(key: str) -> NotificationType:
-    """Returns an unsaved row for a built-in type that nobody has changed."""
-    plain = catalog.BUILT_IN[key]
-    return NotificationType(
-        key=key, revision=0, title="", channels=None, priority=plain.priority, grouped=plain.grouped
-    )
-
-
 def _rehearse(
     request: HttpRequest, key: str, form: TypeForm | None, example: ExampleForm
 ) -> previews.Preview:
@@ -191,9 +185,3 @@ def _send_test(
     own = {"type": form.key, "recipients": [me.id], "dedupe_key": new_text_id()}
     services.notify(**example.cleaned_data["send"] | own)
     return "It is on its way. Your preferences and the type's timing apply."
-
-
-@admin.register(Throttle)
-class ThrottleAdmin(ReadOnlyAdmin):
-    list_display = ["id", "user", "type", "expires_at"]
-    search_fields = ["=user", "type"]

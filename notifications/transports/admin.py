@@ -20,13 +20,9 @@ from notifications.transports import devices, suppressions
 from notifications.transports.models import (
     Alert,
     AlertQuerySet,
-    Badge,
     Device,
-    LastOutcome,
     ProviderPause,
     Receipt,
-    RecentSms,
-    Reinstatement,
     Suppression,
     VapidKey,
     Webhook,
@@ -263,34 +259,10 @@ class SuppressionAdmin(LargeTableAdmin):
         suppressions.lift(address=obj.address)
 
 
-@admin.register(Reinstatement)
-class ReinstatementAdmin(ReadOnlyAdmin):
-    list_display = ["digest", "at"]
-    search_fields = ["=digest"]
-
-
 @admin.register(Receipt)
 class ReceiptAdmin(ReadOnlyAdmin):
     list_display = ["created_at", "user_id", "channel", "verdict", "reason", "code", "due_at"]
     ordering = ["-created_at"]
-    search_fields = ["=user_id"]
-
-
-@admin.register(Badge)
-class BadgeAdmin(ReadOnlyAdmin):
-    list_display = ["device_id", "user_id", "count", "due_at"]
-    search_fields = ["=user_id"]
-
-
-@admin.register(LastOutcome)
-class LastOutcomeAdmin(ReadOnlyAdmin):
-    list_display = ["user_id", "channel", "state", "reason", "at"]
-    search_fields = ["=user_id"]
-
-
-@admin.register(RecentSms)
-class RecentSmsAdmin(ReadOnlyAdmin):
-    list_display = ["user_id", "at", "stopped_number"]
     search_fields = ["=user_id"]
 
 
