@@ -16,7 +16,6 @@ from notifications import catalog, selectors, services
 from notifications.models import Channel, DeliveryState
 from notifications.transports import status
 from notifications.transports.channels import reasons
-from notifications.transports.models import CallState
 
 
 @login_required
@@ -38,19 +37,8 @@ def try_out(request: HttpRequest) -> HttpResponse:
     return redirect("settings")
 
 
-def statuses(user: User) -> list[Json]:
-    outward = [
-        {
-            "channel": channel_status.channel,
-            "label": channel_status.label,
-            "problem": channel_status.problem,
-            "outcome": channel_status.last.sentence if channel_status.last else "",
-            "at": channel_status.last.at if channel_status.last else None,
-            "waiting": channel_status.last is not None and channel_status.last.state == CallState.QUEUED,
-        }
-        for channel_status in status.status_of(user)
-    ]
-    return [_in_app(user), *outward]
+def statuses(user: User) -> list[Json | status.ChannelStatus]:
+    return [_in_app(user), *status.status_of(user)]
 
 
 def _in_app(user: User) -> Json:
@@ -65,7 +53,7 @@ def _in_app(user: User) -> Json:
         return shown
     state = DeliveryState(selectors.describe_delivery(last)["state"])
     outcome = ": ".join(filter(None, (str(state.label), reasons.sentence(last.reason, Channel.IN_APP))))
-    return shown | {"outcome": outcome, "at": last.updated_at}
+    return shown | {"outcome": outcome, "last": {"at": last.updated_at}}
 
 
 def _send_test(user: User, channel: str) -> None:

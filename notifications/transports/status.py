@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime
 
 from django.conf import settings
 from django.utils.translation import gettext as _
@@ -24,29 +23,10 @@ from notifications.transports.queue import outcomes
 
 
 @dataclass(frozen=True)
-class Last:
-    channel: str
-    state: str  # It is queued, sent, skipped or failed.
-    reason: str
-    at: datetime
-
-    @property
-    def sentence(self) -> str:
-        states: dict[str, str] = {
-            CallState.QUEUED: _("Will be tried again") if self.reason else _("On its way"),
-            CallState.SENT: _("Sent"),
-            CallState.SKIPPED: _("Not sent"),
-            CallState.FAILED: _("Failed"),
-        }
-        why = "" if self.state == CallState.SENT else reasons.sentence(self.reason, self.channel)
-        return ": ".join(filter(None, (states[self.state], why)))
-
-
-@dataclass(frozen=True)
 class ChannelStatus:
     channel: str
     reason: str  # It says why nothing can be sent, and is empty when something can.
-    last: Last | None
+    last: LastOutcome | None
 
     @property
     def label(self) -> str:
@@ -56,11 +36,23 @@ class ChannelStatus:
     def problem(self) -> str:
         return reasons.sentence(self.reason, self.channel)
 
+    @property
+    def outcome(self) -> str:
+        if self.last is None:
+            return ""
+        states: dict[str, str] = {
+            CallState.QUEUED: _("Will be tried again") if self.last.reason else _("On its way"),
+            CallState.SENT: _("Sent"),
+            CallState.SKIPPED: _("Not sent"),
+            CallState.FAILED: _("Failed"),
+        }
+        why = "" if self.last.state == CallState.SENT else reasons.sentence(self.last.reason, self.channel)
+        return ": ".join(filter(None, (states[self.last.state], why)))
+
 
 def status_of(user: User) -> list[ChannelStatus]:
     """Leaves out a channel that this server has not taken up."""
-    rows = LastOutcome.objects.filter(user_id=user.id)
-    last = {row.channel: Last(row.channel, row.state, row.reason, row.at) for row in rows}
+    last = {row.channel: row for row in LastOutcome.objects.filter(user_id=user.id)}
     return [
         ChannelStatus(name, _obstacle(user, channel), last.get(name))
         for name, channel in all_channels().items()

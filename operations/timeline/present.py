@@ -13,7 +13,7 @@ from notifications.selectors.addresses import addresses_among
 from notifications.transports import status, suppressions
 from notifications.transports.base import Notice
 from notifications.transports.channels.registry import all_channels
-from notifications.transports.models import Addressee, Alert
+from notifications.transports.models import Addressee, Alert, LastOutcome
 from operations.timeline.explanations import Explanation, explain
 from realtime.services import directory
 
@@ -32,7 +32,7 @@ class ChannelToday(NamedTuple):
     reason_if_required: str
     remedy: str
     note: str
-    last: status.Last | None
+    last: LastOutcome | None
 
     @property
     def last_explained(self) -> Explanation:

@@ -166,7 +166,7 @@ def test_each_channel_has_a_test_and_shows_its_outcome(member, subscribe, push, 
     push.answer(503)
 
     assert {client.post(f"/api/v1/channels/{name}/test").status_code for name in ("push", "email")} == {202}
-    assert [each.last.sentence for each in status.status_of(member)] == ["On its way"] * 2
+    assert [each.outcome for each in status.status_of(member)] == ["On its way"] * 2
     deliver()
 
     shown = client.get("/api/v1/channels").json()["results"]
