@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import datetime, timedelta
+from itertools import islice
 from uuid import UUID
 
 from django.conf import settings
@@ -10,7 +11,7 @@ from django.db.models import Exists, Max, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from core.api import idempotency
-from core.db.batches import batched, delete_in_batches
+from core.db.batches import batched, delete_in_batches, in_batches, one_by_one
 from core.db.sql import among
 from core.ids import first_id_at
 from core.text.jsontext import Json
@@ -96,13 +97,9 @@ def archive_notifications() -> int:
 
 def _one_file(rows: QuerySet[Notification], ids: list[UUID]) -> Iterator[Json]:
     """Adds to `ids` each row that it gives."""
-    limit = settings.BELFRY_ARCHIVE_FILE_ROWS
-    rows = after = rows.select_related("content").order_by("id")
-    while limit and (batch := list(after[: min(limit, _READ_SIZE)])):
-        ids += [notification.id for notification in batch]
-        yield from map(archives.row_of, batch)
-        limit -= len(batch)
-        after = rows.filter(id__gt=batch[-1].id)
+    for notification in islice(one_by_one(rows.select_related("content")), settings.BELFRY_ARCHIVE_FILE_ROWS):
+        ids.append(notification.id)
+        yield archives.row_of(notification)
 
 
 def _expired_notifications() -> QuerySet[Notification]:
@@ -131,11 +128,8 @@ def _prune_deliveries() -> int:
 
 def _drop_forgotten_contents() -> None:
     """When two transactions remove a content's last two users, each leaves it to the other."""
-    old = Content.objects.filter(id__lt=first_id_at(cutoff())).order_by("id").values_list("id", flat=True)
-    rest = old
-    while ids := list(rest[:_READ_SIZE]):
+    for ids in in_batches(Content.objects.filter(id__lt=first_id_at(cutoff())).values_list("id", flat=True)):
         removal.drop_unused_contents(ids)
-        rest = old.filter(id__gt=ids[-1])
 
 
 def _expired_sends() -> QuerySet[Send]:

@@ -3,9 +3,11 @@
 import base64
 import hashlib
 from abc import ABC, abstractmethod
+from bisect import bisect
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from functools import partial
 from typing import NamedTuple, Protocol
 from uuid import UUID
 
@@ -260,15 +262,8 @@ def fit(notice: Notice, size: Callable[[Notice], int], limit: int) -> Notice:
     for name in ("body", "title"):
         if size(notice) <= limit:
             return notice
-        text = getattr(notice, name)
-        fits, too_long = 0, len(text)
-        while too_long - fits > 1:
-            middle = (fits + too_long) // 2
-            if size(_cut(notice, name, middle)) <= limit:
-                fits = middle
-            else:
-                too_long = middle
-        notice = _cut(notice, name, fits)
+        lengths, cut = range(1, len(getattr(notice, name))), partial(_cut, notice, name)
+        notice = cut(bisect(lengths, limit, key=lambda length: size(cut(length))))  # noqa: B023
     if size(notice) > limit:
         raise GiveUp("too_large")
     return notice

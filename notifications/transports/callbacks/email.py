@@ -1,7 +1,6 @@
 """Takes an email provider's callback, which django-anymail verifies and parses. It needs that extra."""
 
 from collections.abc import Callable
-from itertools import islice
 from typing import Any
 
 from anymail.exceptions import AnymailConfigurationError, AnymailError
@@ -11,6 +10,7 @@ from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
+from core.db.batches import batched
 from core.db.transactions import atomic
 from core.errors import Forbidden, Invalid
 from core.http import thread_pools
@@ -53,10 +53,10 @@ def take(request: HttpRequest) -> None:
     except (*_MALFORMED, RecursionError):
         raise Forbidden("The callback's password or signature is wrong.", code="unverified") from None
     try:
-        news = iter([_read(event, provider) for event in view.parse_events(request) if event.recipient])
+        news = [_read(event, provider) for event in view.parse_events(request) if event.recipient]
     except _MALFORMED:
         raise Invalid(f"This is not a tracking event of {view.esp_name}.") from None
-    while part := list(islice(news, _EVENTS_AT_ONCE)):
+    for part in batched(news, _EVENTS_AT_ONCE):
         _store(part)
         if len(part) == _EVENTS_AT_ONCE:
             thread_pools.move_to(thread_pools.BULK)
