@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Iterator
-from itertools import chain
 from typing import NamedTuple
 from uuid import UUID
 
@@ -81,14 +80,11 @@ def export_deliveries(user: User) -> Iterator[Json]:
     return map(selectors.describe_delivery, one_by_one(selectors.deliveries(user=user), ["-id"]))
 
 
-def export_deliveries_to_address(user: User) -> Iterator[Json]:
-    """These were sent to their address, and not to them. Nothing proves that the address is theirs."""
+def export_all_deliveries(user: User) -> Iterator[Json]:
+    """Adds those that were sent to their address, and not to them. Nothing proves that it is theirs."""
+    yield from export_deliveries(user)
     for batch in in_batches(selectors.deliveries(user=id_for_address(user.email)), ["-id"]):
         yield from describe_deliveries(batch)
-
-
-def export_all_deliveries(user: User) -> Iterator[Json]:
-    return chain(export_deliveries(user), export_deliveries_to_address(user))
 
 
 def export_sends(user: User) -> Iterator[Json]:

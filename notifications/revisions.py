@@ -37,7 +37,9 @@ def types_at(
     source, rows = sql.table(wanted, type="text", number="bigint")
     found = sql.annotated(NotificationType, _NOW_AND_THEN.format(asked=source), [rows])
     today = {row.key: catalog.from_row(row) for row, _ in found if row.key}
-    earlier = [_type_from(loads(definition)) for _, definition in found if definition]
+    earlier = [
+        catalog.from_row(NotificationType(**loads(definition))) for _, definition in found if definition
+    ]
     kept: dict[Revision, catalog.Type] = {(old.key, old.revision): old for old in earlier}
 
     def type_at(key: str, number: int | None) -> catalog.Type:
@@ -54,7 +56,3 @@ def types_at(
 
 def definition_of(row: NotificationType) -> Json:
     return {field.name: getattr(row, field.name) for field in NotificationType._meta.fields}
-
-
-def _type_from(definition: Json) -> catalog.Type:
-    return catalog.from_row(NotificationType(**definition))

@@ -9,6 +9,7 @@ from core.text.jsontext import Json
 from notifications import definitions, inputs, revisions
 from notifications.models import Category, NotificationType, Priority
 from notifications.services import types
+from notifications.services.categories import define_category
 
 MAX_PROBLEMS = 20  # A refusal names this many at most.
 
@@ -80,7 +81,7 @@ def _apply(changes: list[Change], rows: Mapping[str, Json]) -> None:
             if after is None:
                 Category.objects.filter(key=key).delete()
             else:
-                Category.objects.update_or_create(key=key, defaults={"label": "", "translations": {}} | after)
+                define_category(key=key, **after)
         elif after is None:
             types.delete_type(key=key)
         else:

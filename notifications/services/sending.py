@@ -34,7 +34,7 @@ def notify_many(sends: Sequence[Mapping[str, Any]]) -> list[UUID]:
 
 
 def notify_each(submissions: Sequence[Submission]) -> list[list[UUID] | Problem]:
-    """The same for many calls, each of which gets its own ids or its own refusal."""
+    """Accepts the sends of many calls, each of which gets its own ids or its own refusal."""
     outcomes = accept(submissions)
     accepted = [outcome for outcome in outcomes if not isinstance(outcome, Problem)]
     if priorities := [priority for sends in accepted for priority in sends.values()]:

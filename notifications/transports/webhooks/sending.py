@@ -101,7 +101,7 @@ def record(calls: Sequence[Call[WebhookCall]]) -> None:
 
 
 def payloads_of(rows: Sequence[WebhookCall]) -> dict[UUID, Json | None]:
-    """What each call would send now."""
+    """Returns what each call would send now."""
     by_event = defaultdict(list)
     for row in rows:
         by_event[row.event].append(row)

@@ -1,4 +1,4 @@
-"""Managing webhooks, for the REST API and the admin."""
+"""Manages webhooks, for the REST API and the admin."""
 
 import base64
 import secrets
@@ -54,20 +54,16 @@ def check_url(url: str) -> None:
         raise Invalid.field("url", f"{error} {hint}", code="url_refused") from None
 
 
-def check_room_for_another() -> None:
-    if own_webhooks().count() >= settings.BELFRY_MAX_WEBHOOKS:
-        raise Conflict(
-            f"There may be {settings.BELFRY_MAX_WEBHOOKS} webhooks. Delete one first.",
-            code="too_many_webhooks",
-        )
-
-
 @atomic
 def create_webhook(
     *, url: str, events: list[str] | None = None, description: str = "", enabled: bool = True
 ) -> Webhook:
     check_url(url)
-    check_room_for_another()
+    if own_webhooks().count() >= settings.BELFRY_MAX_WEBHOOKS:
+        raise Conflict(
+            f"There may be {settings.BELFRY_MAX_WEBHOOKS} webhooks. Delete one first.",
+            code="too_many_webhooks",
+        )
     return Webhook.objects.create(
         url=url, events=events, description=description, enabled=enabled, secret=_new_secret()
     )
@@ -111,7 +107,7 @@ def rotate_secret(*, webhook: Webhook, overlap: float | None = None) -> Webhook:
 
 
 def send_test(*, webhook: Webhook) -> WebhookCall:
-    """One attempt, also to a webhook that is disabled."""
+    """Makes one attempt, also to a webhook that is disabled."""
     ref = {"webhook_id": str(webhook.id)}
     call = WebhookCall.objects.create(webhook=webhook, event=TEST_EVENT, ref=ref, due_at=timezone.now())
     _call_now(webhook)
