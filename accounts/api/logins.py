@@ -1,5 +1,7 @@
 """A user's own logins."""
 
+from functools import partial
+
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -27,17 +29,11 @@ class LoginsView(ApiView):
     )
     @allow(users=True)
     def get(self, request: Request) -> Response:
-        query = paging.PageQuery.parse(request.query_params)
-        rows, cursor = paging.page(
-            login_list.logins_of(self.user),
-            order=["-created_at", "-id"],
-            limit=query["limit"],
-            cursor=query.get("cursor"),
-        )
         auth: object = request.auth
-        current = auth if isinstance(auth, Credential) else None
-        results = [login_list.describe_login(login, current) for login in rows]
-        return Response({"results": results, "next": paging.next_url(request, cursor)})
+        describe = partial(login_list.describe_login, current=auth if isinstance(auth, Credential) else None)
+        return paging.respond(
+            request, login_list.logins_of(self.user), describe, order=["-created_at", "-id"]
+        )
 
 
 class LoginView(ApiView):

@@ -9,6 +9,8 @@ from django.core.exceptions import EmptyResultSet, ValidationError
 from django.db.models import Model, QuerySet
 from drf_spectacular.utils import inline_serializer
 from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 
 from core.api.fields import Query
@@ -60,6 +62,15 @@ def prepared_page(
     if cursor:
         return page(build(*arguments), order=order, limit=limit, cursor=cursor)
     return _cut(prepared.fetch(_ordered, build, tuple(order), *arguments, limit=limit + 1), order, limit)
+
+
+def respond(
+    request: Request, rows: QuerySet[M], describe: Callable[[M], object], *, order: Sequence[str]
+) -> Response:
+    """Answers a call that lists rows, with the page that its `limit` and `cursor` ask for."""
+    query = PageQuery.parse(request.query_params)
+    found, cursor = page(rows, order=order, limit=query["limit"], cursor=query.get("cursor"))
+    return Response({"results": [describe(row) for row in found], "next": next_url(request, cursor)})
 
 
 def next_url(request: Addressed, cursor: str | None) -> str | None:

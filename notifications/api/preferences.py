@@ -53,13 +53,7 @@ class MutesView(ApiView):
     )
     @allow(users=True)
     def get(self, request: Request) -> Response:
-        query = paging.PageQuery.parse(request.query_params)
-        mutes, cursor = paging.page(
-            selectors.mutes_of(self.user), order=["-id"], limit=query["limit"], cursor=query.get("cursor")
-        )
-        return Response(
-            {"results": [*map(selectors.describe_mute, mutes)], "next": paging.next_url(request, cursor)}
-        )
+        return paging.respond(request, selectors.mutes_of(self.user), selectors.describe_mute, order=["-id"])
 
     @extend_schema(summary="Mute an entity or a room", request=MuteSerializer, responses=MuteSerializer)
     @allow(users=True)

@@ -19,11 +19,8 @@ class AppsView(ApiView):
     )
     @allow(key=Scope.ROOMS)
     def get(self, request: Request) -> Response:
-        query = paging.PageQuery.parse(request.query_params)
         rows = App.objects.select_related("webhook")
-        found, cursor = paging.page(rows, order=["id"], limit=query["limit"], cursor=query.get("cursor"))
-        shown = [PusherAppSerializer.describe(app) for app in found]
-        return Response({"results": shown, "next": paging.next_url(request, cursor)})
+        return paging.respond(request, rows, PusherAppSerializer.describe, order=["id"])
 
     @extend_schema(
         summary="Make a Pusher app",

@@ -29,12 +29,7 @@ class KindsView(ApiView):
     )
     @allow(key=Scope.ROOMS)
     def get(self, request: Request) -> Response:
-        query = paging.PageQuery.parse(request.query_params)
-        rows = RoomKind.objects.all()
-        found, cursor = paging.page(rows, order=["key"], limit=query["limit"], cursor=query.get("cursor"))
-        return Response(
-            {"results": [_describe(kind) for kind in found], "next": paging.next_url(request, cursor)}
-        )
+        return paging.respond(request, RoomKind.objects.all(), _describe, order=["key"])
 
 
 class KindView(ApiView):

@@ -99,15 +99,8 @@ class MembersView(ApiView):
     )
     @allow(key=Scope.ROOMS)
     def get(self, request: Request, name: str) -> Response:
-        query = paging.PageQuery.parse(request.query_params)
         rows = access.defined_room(callers_room(name)).memberships.select_related("user")
-        members, cursor = paging.page(rows, order=["-id"], limit=query["limit"], cursor=query.get("cursor"))
-        return Response(
-            {
-                "results": [describe(member.user) for member in members],
-                "next": paging.next_url(request, cursor),
-            }
-        )
+        return paging.respond(request, rows, lambda member: describe(member.user), order=["-id"])
 
     @extend_schema(
         summary="Add and remove members",
@@ -129,12 +122,8 @@ class UserRoomsView(ApiView):
     @allow(key=Scope.ROOMS)
     def get(self, request: Request, user_id: str) -> Response:
         """Lists the user's rooms by name. The rooms of the user's chats are among them."""
-        query = paging.PageQuery.parse(request.query_params)
         rows = access.defined_memberships(user_by_id(user_id)).select_related("room__root")
-        found, cursor = paging.page(rows, order=["room_id"], limit=query["limit"], cursor=query.get("cursor"))
-        return Response(
-            {"results": [_describe(event.room) for event in found], "next": paging.next_url(request, cursor)}
-        )
+        return paging.respond(request, rows, lambda member: _describe(member.room), order=["room_id"])
 
 
 class EventsView(ApiView):

@@ -116,13 +116,7 @@ class ChannelTestView(ApiView):
 
 
 def _list(request: Request, user: User) -> Response:
-    query = paging.PageQuery.parse(request.query_params)
-    rows, cursor = paging.page(
-        devices.devices_of(user), order=["-id"], limit=query["limit"], cursor=query.get("cursor")
-    )
-    return Response(
-        {"results": DeviceSerializer(rows, many=True).data, "next": paging.next_url(request, cursor)}
-    )
+    return paging.respond(request, devices.devices_of(user), DeviceSerializer.describe, order=["-id"])
 
 
 def _register(request: Request, user: User) -> Response:

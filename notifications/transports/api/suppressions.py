@@ -32,12 +32,7 @@ class SuppressionsView(ApiView):
     )
     @allow(key=Scope.USERS)
     def get(self, request: Request) -> Response:
-        query = paging.PageQuery.parse(request.query_params)
-        rows, cursor = paging.page(
-            suppressions.listed(), order=["address"], limit=query["limit"], cursor=query.get("cursor")
-        )
-        results = [suppressions.describe(row) for row in rows]
-        return Response({"results": results, "next": paging.next_url(request, cursor)})
+        return paging.respond(request, suppressions.listed(), suppressions.describe, order=["address"])
 
 
 class SuppressionView(ApiView):

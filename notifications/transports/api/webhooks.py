@@ -42,12 +42,7 @@ class WebhooksView(ApiView):
     )
     @allow(key=Scope.WEBHOOKS)
     def get(self, request: Request) -> Response:
-        query = paging.PageQuery.parse(request.query_params)
-        rows, cursor = paging.page(
-            services.own_webhooks(), order=["-id"], limit=query["limit"], cursor=query.get("cursor")
-        )
-        shown = WebhookSerializer(rows, many=True).data
-        return Response({"results": shown, "next": paging.next_url(request, cursor)})
+        return paging.respond(request, services.own_webhooks(), WebhookSerializer.describe, order=["-id"])
 
     @extend_schema(
         summary="Add a webhook", request=WebhookSerializer, responses={201: WebhookWithSecretSerializer}
