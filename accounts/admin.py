@@ -137,17 +137,15 @@ class UserAdmin(LargeTableAdmin, auth_admin.UserAdmin):
         return exporting.as_response(users[0], filename="export.json")
 
     @admin.action(description="Erase", permissions=["erase"])
-    def erase(self, request: HttpRequest, queryset: QuerySet[User]) -> HttpResponse | None:
+    def erase(self, request: HttpRequest, queryset: QuerySet[User]) -> None:
         users = self._others(request, queryset)
         warning = "These users and all that they wrote will be erased. It cannot be undone."
-        if page := self.confirmation(request, users, warning):
-            return page
+        self.confirm(request, users, warning)
         for user in users:
             privacy.erase_user(user=user)
             # The entry is under the id's digest, so that the admin's log does not keep the name.
             self.log_addition(request, Erasure(digest=privacy.digest_of(user.id)), "Erased")
         self.message_user(request, f"Erased: {len(users)}.")
-        return None
 
     def _others(self, request: HttpRequest, queryset: QuerySet[User]) -> list[User]:
         users = self.selected(queryset)
@@ -222,14 +220,12 @@ class ApiKeyAdmin(LargeTableAdmin):
         )
 
     @admin.action(description="Revoke", permissions=["operate"])
-    def revoke(self, request: HttpRequest, queryset: QuerySet[ApiKey]) -> HttpResponse | None:
+    def revoke(self, request: HttpRequest, queryset: QuerySet[ApiKey]) -> None:
         chosen = self.selected(queryset)
-        if page := self.confirmation(request, chosen, "These keys will stop working at once, for good."):
-            return page
+        self.confirm(request, chosen, "These keys will stop working at once, for good.")
         for key in chosen:
             keys.revoke_key(key=key)
         self.report(request, chosen, "Revoked")
-        return None
 
 
 @admin.register(Block)
@@ -248,15 +244,13 @@ class BlockAdmin(ReadOnlyAdmin):
         return str(getattr(block, "blocked", block.blocked_id))
 
     @admin.action(description="Lift the block", permissions=["operate"])
-    def lift(self, request: HttpRequest, queryset: QuerySet[Block]) -> HttpResponse | None:
+    def lift(self, request: HttpRequest, queryset: QuerySet[Block]) -> None:
         blocks = self.selected(queryset)
         self.protect_staff(request, [block.blocker_id for block in blocks])
-        if page := self.confirmation(request, blocks, "Only whoever made a block can put it back."):
-            return page
+        self.confirm(request, blocks, "Only whoever made a block can put it back.")
         for block in blocks:
             services.unblock(blocker=block.blocker, blocked_id=block.blocked_id)
         self.report(request, blocks, "Lifted")
-        return None
 
 
 @admin.register(Login)

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.contrib import admin
 from django.db.models import QuerySet
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.html import format_html_join
 from django.utils.http import urlencode
@@ -93,14 +93,12 @@ class MemberAdmin(ReadOnlyAdmin):
     actions = ["remove"]
 
     @admin.action(description="Remove from the chat", permissions=["operate"])
-    def remove(self, request: HttpRequest, queryset: QuerySet[Member]) -> HttpResponse | None:
+    def remove(self, request: HttpRequest, queryset: QuerySet[Member]) -> None:
         chosen = self.selected(queryset)
-        if page := self.confirmation(request, chosen, "They lose the chat. The admin cannot add them again."):
-            return page
+        self.confirm(request, chosen, "They lose the chat. The admin cannot add them again.")
         for member in chosen:
             members.change_members(actor=None, chat=member.chat, remove=[member.user_id])
         self.report(request, chosen, "Removed")
-        return None
 
 
 @admin.register(Message)
@@ -139,15 +137,13 @@ class MessageAdmin(ReadOnlyAdmin):
         )
 
     @admin.action(description="Delete for everyone", permissions=["operate"])
-    def remove(self, request: HttpRequest, queryset: QuerySet[Message]) -> HttpResponse | None:
+    def remove(self, request: HttpRequest, queryset: QuerySet[Message]) -> None:
         chosen = self.selected(queryset)
-        if page := self.confirmation(request, chosen, "Nobody in their chats will see these again."):
-            return page
+        self.confirm(request, chosen, "Nobody in their chats will see these again.")
         assert isinstance(request.user, User)
         for message in chosen:
             messages.delete_message(actor=None, message=message, staff=request.user)
         self.report(request, chosen, "Deleted")
-        return None
 
 
 @admin.register(Revision)

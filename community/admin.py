@@ -4,7 +4,7 @@ from typing import Any
 
 from django.contrib import admin
 from django.db.models import Q, QuerySet
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest
 
 from community.models import Comment, Follow, Group, Invitation, Like, Post
 from community.services import follows, groups, posts
@@ -17,16 +17,14 @@ class ModeratedAdmin(ReadOnlyAdmin):
     warning = "This cannot be undone."
 
     @admin.action(description="Remove", permissions=["operate"])
-    def remove(self, request: HttpRequest, queryset: QuerySet[Any]) -> HttpResponse | None:
+    def remove(self, request: HttpRequest, queryset: QuerySet[Any]) -> None:
         rows = self.selected(queryset)
-        if question := self.confirmation(request, rows, self.warning):
-            if self.private:  # It quotes them.
-                self.log_private_read(request, rows)
-            return question
+        if self.private and not request.POST.get("confirmed"):  # The page that asks quotes them.
+            self.log_private_read(request, rows)
+        self.confirm(request, rows, self.warning)
         for row in rows:
             self.remove_one(row)
         self.report(request, rows, "Removed")
-        return None
 
     def remove_one(self, row: Any) -> None:
         raise NotImplementedError

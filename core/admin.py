@@ -31,6 +31,11 @@ _MAX_TEXT_MATCHES = 1000
 _MAX_SELECTED = 1000
 
 
+class UnconfirmedError(Exception):
+    def __init__(self, page: HttpResponse) -> None:
+        self.page = page
+
+
 class CappedPaginator(Paginator):
     """Stops counting at BELFRY_ADMIN_LIST_ROWS. Rows beyond are reached by a search or a filter."""
 
@@ -181,15 +186,15 @@ class LargeTableAdmin(OnlyChangesAdmin):
             raise Invalid(f"Select at most {_MAX_SELECTED} rows at a time.")
         return rows
 
-    def confirmation(
+    def confirm(
         self, request: HttpRequest, rows: Sequence[Any], warning: str, *, note_length: int = 0
-    ) -> HttpResponse | None:
-        """Returns the page that asks before an action goes ahead, and perhaps asks for a `note`.
+    ) -> None:
+        """Returns once the admin has said yes. Until then it ends the action with a page that asks.
 
-        After a yes, it returns None.
+        With a `note_length`, the page also asks for a `note`.
         """
         if request.POST.get("confirmed"):
-            return None
+            return
         action = request.POST["action"]
         context = {
             **self.admin_site.each_context(request),
@@ -200,7 +205,7 @@ class LargeTableAdmin(OnlyChangesAdmin):
             "warning": warning,
             "note_length": note_length,
         }
-        return TemplateResponse(request, "admin/belfry/confirm.html", context)
+        raise UnconfirmedError(TemplateResponse(request, "admin/belfry/confirm.html", context))
 
     def report(self, request: HttpRequest, rows: Sequence[Any], done: str) -> None:
         """Puts what an action did into each row's history, and tells the admin."""
@@ -252,6 +257,8 @@ def _showing_problems(
 ) -> HttpResponse:
     try:
         return view(request, *args, **kwargs)
+    except UnconfirmedError as question:
+        return question.page
     except Problem as problem:
         if request.method != "POST":
             raise

@@ -147,16 +147,12 @@ class AppAdmin(LargeTableAdmin):
         self.report(request, chosen, "Webhook enabled")
 
     @admin.action(description="Delete", permissions=["remove"])
-    def remove(self, request: HttpRequest, queryset: QuerySet[App]) -> HttpResponse | None:
+    def remove(self, request: HttpRequest, queryset: QuerySet[App]) -> None:
         chosen = self.selected(queryset)
-        if page := self.confirmation(
-            request, chosen, "Their sockets will be closed, and their events deleted."
-        ):
-            return page
+        self.confirm(request, chosen, "Their sockets will be closed, and their events deleted.")
         for app in chosen:
             apps.delete_app(app_id=app.id)
         self.report(request, chosen, "Deleted")
-        return None
 
     def get_urls(self) -> list[URLPattern]:
         pages = {"channels": self.channels_view, "console": self.console_view}

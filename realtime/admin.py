@@ -4,7 +4,7 @@ from typing import Any
 from django import forms
 from django.contrib import admin
 from django.db.models import QuerySet
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest
 
 from core.admin import LargeTableAdmin, ReadOnlyAdmin
 from core.errors import Invalid
@@ -98,17 +98,15 @@ class RoomAdmin(LargeTableAdmin):
         )
 
     @admin.action(description="Delete", permissions=["operate"])
-    def remove(self, request: HttpRequest, queryset: QuerySet[Room]) -> HttpResponse | None:
+    def remove(self, request: HttpRequest, queryset: QuerySet[Room]) -> None:
         chosen = self.selected(queryset)
         _refuse_reserved([room.key for room in chosen])
         warning = "These rooms and all under them will lose their members and their events."
-        if page := self.confirmation(request, chosen, warning):
-            return page
+        self.confirm(request, chosen, warning)
         for room in chosen:
             with suppress(NoSuchRoom):  # It went with its parent.
                 rooms.delete_room(room=room.key)
         self.report(request, chosen, "Deleted")
-        return None
 
 
 @admin.register(RoomKind)
@@ -132,15 +130,13 @@ class RoomKindAdmin(LargeTableAdmin):
         )
 
     @admin.action(description="Delete", permissions=["operate"])
-    def remove(self, request: HttpRequest, queryset: QuerySet[RoomKind]) -> HttpResponse | None:
+    def remove(self, request: HttpRequest, queryset: QuerySet[RoomKind]) -> None:
         chosen = self.selected(queryset)
         warning = "Their rooms will be closed, except those that have a definition of their own."
-        if page := self.confirmation(request, chosen, warning):
-            return page
+        self.confirm(request, chosen, warning)
         for kind in chosen:
             kinds.delete_kind(kind=str(kind))
         self.report(request, chosen, "Deleted")
-        return None
 
 
 @admin.register(Membership)

@@ -88,8 +88,7 @@ class ReportAdmin(ReadOnlyAdmin):
         for report in chosen:
             if reason := _why_not(request.POST["action"], report):
                 raise Conflict(f"{reason} No report was resolved.")
-        if page := self.confirmation(request, chosen, warning, note_length=MAX_COMMENT_LENGTH):
-            return page
+        self.confirm(request, chosen, warning, note_length=MAX_COMMENT_LENGTH)
         if len(note := request.POST.get("note", "").strip()) > MAX_COMMENT_LENGTH:
             raise Invalid(f"A note has at most {MAX_COMMENT_LENGTH} characters.")
         resolved = []

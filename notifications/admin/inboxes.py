@@ -2,7 +2,7 @@ from collections.abc import Callable
 
 from django.contrib import admin
 from django.db.models import QuerySet
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest
 
 from accounts.models import User
 from core.admin import ReadOnlyAdmin
@@ -29,12 +29,10 @@ class NotificationAdmin(WithContentAdmin):
         self._for_each_user(request, self.selected(queryset), services.mark_unread, "Marked as unread")
 
     @admin.action(description="Delete", permissions=["operate"])
-    def remove(self, request: HttpRequest, queryset: QuerySet[Notification]) -> HttpResponse | None:
+    def remove(self, request: HttpRequest, queryset: QuerySet[Notification]) -> None:
         chosen = self.selected(queryset)
-        if page := self.confirmation(request, chosen, "These will leave their inboxes for good."):
-            return page
+        self.confirm(request, chosen, "These will leave their inboxes for good.")
         self._for_each_user(request, chosen, services.delete, "Deleted")
-        return None
 
     def _for_each_user(
         self, request: HttpRequest, chosen: list[Notification], change: Callable[..., int], done: str

@@ -126,8 +126,7 @@ class SendAdmin(WithContentAdmin):
         unfinished = self.selected(queryset.exclude(status__in=[SendStatus.DONE, SendStatus.CANCELLED]))
         if not unfinished:
             raise Conflict("There is nothing to cancel: that is done, or already cancelled.")
-        if page := self.confirmation(request, unfinished, "Nobody else will get these. It cannot be undone."):
-            return page
+        self.confirm(request, unfinished, "Nobody else will get these. It cannot be undone.")
         self.report(request, [services.cancel_send(send_id=send.id) for send in unfinished], "Cancelled")
         return self.back_to(unfinished)
 

@@ -117,8 +117,7 @@ class WebhookAdmin(LargeTableAdmin):
     def rotate_secret(self, request: HttpRequest, queryset: QuerySet[Webhook]) -> HttpResponse:
         webhooks = self.selected(queryset)
         warning = "The old secret signs too for BELFRY_WEBHOOK_SECRET_OVERLAP, and then stops working."
-        if page := self.confirmation(request, webhooks, warning):
-            return page
+        self.confirm(request, webhooks, warning)
         rotated = [services.rotate_secret(webhook=webhook) for webhook in webhooks]
         self.report(request, rotated, "Secret rotated")
         return self._secrets(request, rotated)
@@ -191,15 +190,13 @@ class DeviceAdmin(ReadOnlyAdmin):
     actions = ["remove"]
 
     @admin.action(description="Remove", permissions=["operate"])
-    def remove(self, request: HttpRequest, queryset: QuerySet[Device]) -> HttpResponse | None:
+    def remove(self, request: HttpRequest, queryset: QuerySet[Device]) -> None:
         chosen = self.selected(queryset.select_related("user"))
-        if page := self.confirmation(request, chosen, "These get nothing more, unless they register again."):
-            return page
+        self.confirm(request, chosen, "These get nothing more, unless they register again.")
         self.protect_staff(request, [device.user_id for device in chosen])
         for device in chosen:
             devices.remove_device(user=device.user, device_id=device.id)
         self.report(request, chosen, "Removed")
-        return None
 
 
 @admin.register(Alert)
