@@ -4,7 +4,6 @@ Every read is also a declaration, from which docs/settings.md is made.
 """
 
 import difflib
-import math
 import os
 import re
 from collections.abc import Callable, Sequence
@@ -58,8 +57,16 @@ class Reader:
     def text(self, name: str, default: str, doc: str) -> str:
         return self.parsed(name, default, doc, str, "text")
 
+    def matching(self, name: str, doc: str, pattern: str, expected: str) -> str:
+        def parse(raw: str) -> str:
+            if not re.fullmatch(pattern, raw, re.ASCII):
+                raise ValueError(raw)
+            return raw
+
+        return self.parsed(name, "", doc, parse, expected)
+
     def items(self, name: str, default: list[str], doc: str) -> list[str]:
-        return self.parsed(name, default, doc, _split, "a list with commas between its items")
+        return self.parsed(name, default, doc, split, "a list with commas between its items")
 
     def flag(self, name: str, default: bool, doc: str) -> bool:
         return self.parsed(name, default, doc, parse_flag, "true or false")
@@ -109,7 +116,7 @@ def refuse_near_misses() -> None:
             raise BadSettingError(name, f"is not a setting. Did you mean {meant}? Correct it or unset it.")
 
 
-def _split(raw: str) -> list[str]:
+def split(raw: str) -> list[str]:
     return [item.strip() for item in raw.split(",") if item.strip()]
 
 
@@ -122,6 +129,6 @@ def parse_flag(raw: str) -> bool:
 
 
 def _at_least(value: float, minimum: float) -> float:
-    if not (minimum <= value < 2**53 and math.isfinite(value)):
+    if not minimum <= value < 2**53:  # This refuses NaN too.
         raise ValueError(value)
     return value

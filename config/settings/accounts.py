@@ -1,10 +1,10 @@
 """Logins, tokens and request limits."""
 
 from datetime import timedelta
-from urllib.parse import urlsplit
 
 from django.conf import global_settings
 
+from config import addresses
 from config.env import BadSettingError, Reader
 from config.settings.base import SECRET_KEY_MIN_LENGTH
 
@@ -74,18 +74,6 @@ _SECRET_ALGORITHMS = ["HS256", "HS384", "HS512"]
 _KEY_ALGORITHMS = [f"{family}{bits}" for family in ("RS", "PS", "ES") for bits in (256, 384, 512)] + ["EdDSA"]
 
 
-def _jwks_url(raw: str) -> str:
-    """Accepts only an address that is safe from tampering.
-
-    Whoever can change the keys on their way can log in as anyone.
-    """
-    url = urlsplit(raw)
-    local = url.hostname in {"localhost", "127.0.0.1", "::1"}
-    if not url.hostname or not (url.scheme == "https" or (url.scheme == "http" and local)):
-        raise ValueError(raw)
-    return raw
-
-
 BELFRY_JWT_SECRET = env.text("BELFRY_JWT_SECRET", "", "Accept your own JWTs, signed with this shared secret.")
 BELFRY_JWT_PREVIOUS_SECRET = env.text(
     "BELFRY_JWT_PREVIOUS_SECRET",
@@ -96,7 +84,7 @@ BELFRY_JWT_JWKS_URL = env.parsed(
     "BELFRY_JWT_JWKS_URL",
     "",
     "Accept your own JWTs, signed with a key that is published here.",
-    _jwks_url,
+    addresses.secure,
     "an https:// address, or an http:// one on localhost",
 )
 BELFRY_JWT_ISSUER = env.text("BELFRY_JWT_ISSUER", "", "The `iss` that your JWTs must have.")

@@ -89,7 +89,7 @@ if len(SECRET_KEY) < SECRET_KEY_MIN_LENGTH:
 
 DEBUG = env.flag("BELFRY_DEBUG", False, "Django's debug pages. Never turn it on where others can reach it.")
 
-INSTALLED_APPS = [
+OWN_APPS = [
     "config",
     "operations",
     "reports",
@@ -101,6 +101,9 @@ INSTALLED_APPS = [
     "realtime",
     "accounts",
     "core",
+]
+INSTALLED_APPS = [
+    *OWN_APPS,
     "operations.admin_config.BelfryAdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",

@@ -87,8 +87,8 @@ BELFRY_CHAT_LINK = env.parsed(
     "Where alerts about a chat lead, with `{chat_id}` and `{message_id}`. Unset: Belfry's own messenger "
     "for a user with a password, and the page of `BELFRY_INBOX_URL` for the others.",
     _chat_link,
-    "a full address, with only"
-    "  the placeholders {chat_id} and {message_id}. BELFRY_LINK_SCHEMES allows other schemes",
+    "a full address, with only the placeholders {chat_id} and {message_id}. "
+    "BELFRY_LINK_SCHEMES allows other schemes",
 )
 BELFRY_CHAT_FILE_LINK_LIFETIME = env.seconds(
     "BELFRY_CHAT_FILE_LINK_LIFETIME", 300, "How long a signed link to an attachment works.", minimum=1

@@ -3,6 +3,7 @@
 import os
 
 from config.env import Reader
+from config.settings.base import OWN_APPS
 
 env = Reader(__name__)
 
@@ -20,19 +21,7 @@ BELFRY_LOG_REQUESTS = env.flag(
     "BELFRY_LOG_REQUESTS", True, "With JSON logs, a line for each request but probes and static files."
 )
 
-_OWN = [
-    "accounts",
-    "belfry",
-    "chat",
-    "community",
-    "config",
-    "core",
-    "notifications",
-    "operations",
-    "pusher_protocol",
-    "realtime",
-    "reports",
-]
+_OWN = ["belfry", *(app for app in OWN_APPS if "." not in app)]
 
 LOGGING = {
     "version": 1,

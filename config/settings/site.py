@@ -1,26 +1,15 @@
 """The site, and pages on other origins."""
 
-import re
 from pathlib import Path
 
 from corsheaders.defaults import default_headers
 
-from config.env import Reader
+from config.env import Reader, split
 from config.settings.base import BASE_DIR
 from config.settings.web import BELFRY_URL_PREFIX
+from core.http.origins import clean_origin
 
 env = Reader(__name__)
-
-_ORIGIN = re.compile(r"[a-z][a-z0-9+.-]*://([a-z0-9_.-]+|\[[0-9a-f:]+\])(:\d{1,5})?")
-
-
-def _origins(raw: str) -> list[str]:
-    """Returns the origins as a browser writes them: in lower case, with no slash and no default port."""
-    origins = [item.strip().lower().rstrip("/") for item in raw.split(",") if item.strip()]
-    if not all(map(_ORIGIN.fullmatch, origins)):
-        raise ValueError(raw)
-    return [origin.removesuffix(":443" if origin.startswith("https:") else ":80") for origin in origins]
-
 
 BELFRY_SIGNUP = env.flag(
     "BELFRY_SIGNUP", False, "Lets visitors make an account. Unset: on only with `--demo`."
@@ -44,7 +33,7 @@ BELFRY_CORS_ORIGINS: list[str] = env.parsed(
     "BELFRY_CORS_ORIGINS",
     [],
     "Origins whose pages may call the API and load the scripts, such as `https://app.example.com`.",
-    _origins,
+    lambda raw: [*map(clean_origin, split(raw))],
     "a list of origins without paths or wildcards, such as https://app.example.com,http://localhost:3000",
 )
 

@@ -1,8 +1,6 @@
 """SMS and Slack."""
 
-import re
-from collections.abc import Callable
-
+from config.addresses import api_origin
 from config.env import BadSettingError, Reader
 
 env = Reader(__name__)
@@ -11,35 +9,16 @@ _API = "an https:// address without a path"
 _MOST_IN_AN_SMS = 1600
 
 
-def _like(pattern: str) -> Callable[[str], str]:
-    def parse(raw: str) -> str:
-        if not re.fullmatch(pattern, raw, re.ASCII):
-            raise ValueError(raw)
-        return raw
-
-    return parse
-
-
-def _api(raw: str) -> str:
-    """Checks a provider's address.
-
-    The password goes with each call, so only this machine may be called without TLS.
-    """
-    return _like(r"(https://[\w.-]+|http://(localhost|127\.0\.0\.1))(:\d+)?")(raw.rstrip("/"))
-
-
-BELFRY_TWILIO_ACCOUNT = env.parsed(
+BELFRY_TWILIO_ACCOUNT = env.matching(
     "BELFRY_TWILIO_ACCOUNT",
-    "",
     "Twilio's account SID. It turns SMS on, and needs the extra `sms`.",
-    _like("AC[0-9a-fA-F]{32}"),
+    "AC[0-9a-fA-F]{32}",
     "an account SID, which begins with AC",
 )
-BELFRY_TWILIO_KEY = env.parsed(
+BELFRY_TWILIO_KEY = env.matching(
     "BELFRY_TWILIO_KEY",
-    "",
     "The SID of an API key to log in with. Unset: the account's own login is used.",
-    _like("SK[0-9a-fA-F]{32}"),
+    "SK[0-9a-fA-F]{32}",
     "the SID of an API key, which begins with SK",
 )
 BELFRY_TWILIO_SECRET = env.text(
@@ -50,15 +29,14 @@ BELFRY_TWILIO_AUTH_TOKEN = env.text(
     "",
     "The account's auth token, which verifies Twilio's callbacks. Needed only with `BELFRY_TWILIO_KEY`.",
 ) or ("" if BELFRY_TWILIO_KEY else BELFRY_TWILIO_SECRET)
-BELFRY_TWILIO_FROM = env.parsed(
+BELFRY_TWILIO_FROM = env.matching(
     "BELFRY_TWILIO_FROM",
-    "",
     "The sender: a number such as `+15551234567`, a sender name, or the SID of a Messaging Service.",
-    _like(r"\+[1-9]\d{1,14}|MG[0-9a-fA-F]{32}|[\w &+.-]{1,11}"),
+    r"\+[1-9]\d{1,14}|MG[0-9a-fA-F]{32}|[\w &+.-]{1,11}",
     "a number like +15551234567, a name of up to 11 letters, or a SID that begins with MG",
 )
 BELFRY_TWILIO_API = env.parsed(
-    "BELFRY_TWILIO_API", "https://api.twilio.com", "Twilio's address, for another region.", _api, _API
+    "BELFRY_TWILIO_API", "https://api.twilio.com", "Twilio's address, for another region.", api_origin, _API
 )
 BELFRY_SMS_PER_DAY = env.integer("BELFRY_SMS_PER_DAY", 10, "Most SMS to one user in any 24 hours.")
 BELFRY_SMS_LENGTH = env.integer(
@@ -67,15 +45,14 @@ BELFRY_SMS_LENGTH = env.integer(
     "Most characters of an SMS, up to 1,600. The default is two billed segments of plain Latin text.",
     minimum=70,
 )
-BELFRY_SLACK_TOKEN = env.parsed(
+BELFRY_SLACK_TOKEN = env.matching(
     "BELFRY_SLACK_TOKEN",
-    "",
     "A Slack app's bot token, with the scope `chat:write`. It turns Slack on, and needs the extra `slack`.",
-    _like(r"xox[\w.-]+"),
+    r"xox[\w.-]+",
     "a token, which begins with xoxb-",
 )
 BELFRY_SLACK_API = env.parsed(
-    "BELFRY_SLACK_API", "https://slack.com", "Slack's address, for GovSlack.", _api, _API
+    "BELFRY_SLACK_API", "https://slack.com", "Slack's address, for GovSlack.", api_origin, _API
 )
 
 _twilio = (BELFRY_TWILIO_ACCOUNT, BELFRY_TWILIO_SECRET, BELFRY_TWILIO_FROM)

@@ -1,13 +1,12 @@
 """Push, email and webhooks."""
 
-import ipaddress
 import json
 from email.utils import parseaddr
 from typing import Any
 from urllib.parse import urlsplit
 
 from accounts.people.email_addresses import with_ascii_domain
-from config import email_providers, mail_url
+from config import addresses, email_providers, mail_url
 from config.env import BadSettingError, Reader
 from config.settings.base import BELFRY_DATA_DIR
 from config.settings.web import ALLOWED_HOSTS, LOOPBACK_HOSTS
@@ -18,42 +17,10 @@ _DAY = 24 * 3600
 _NETWORKS = "addresses or networks, such as 10.1.0.0/16, with commas between them"
 
 
-def _origin(raw: str) -> str:
-    url = urlsplit(raw)
-    if url.scheme not in {"http", "https"} or not url.hostname or url.port == 0 or url.username:
-        raise ValueError(raw)
-    if url.path.strip("/") or url.query or url.fragment or not raw.isascii():
-        raise ValueError(raw)
-    return f"{url.scheme}://{url.netloc}"
-
-
-def _page(raw: str) -> str:
-    url = urlsplit(raw)
-    _origin(f"{url.scheme}://{url.netloc}")
-    return raw
-
-
-def _networks(raw: str) -> list[str]:
-    return [str(ipaddress.ip_network(item.strip())) for item in raw.split(",") if item.strip()]
-
-
 def _sender(raw: str) -> str:
     if "@" not in parseaddr(raw)[1] or not raw.isprintable():
         raise ValueError(raw)
     return with_ascii_domain(raw)
-
-
-def _api(raw: str) -> str:
-    """A key goes with each call, so only this machine may be called without TLS."""
-    if urlsplit(_page(raw)).scheme != "https" and urlsplit(raw).hostname not in LOOPBACK_HOSTS:
-        raise ValueError(raw)
-    return raw.rstrip("/")
-
-
-def _login(raw: str) -> str:
-    if len(raw.partition(":")[2]) < 16:
-        raise ValueError(raw)
-    return raw
 
 
 def _object(raw: str) -> dict[str, Any]:
@@ -62,19 +29,13 @@ def _object(raw: str) -> dict[str, Any]:
     return found
 
 
-def _contact(raw: str) -> str:
-    if not raw.startswith(("mailto:", "https://")):
-        raise ValueError(raw)
-    return raw
-
-
 _public_hosts = [host.lstrip(".") for host in ALLOWED_HOSTS if host not in {*LOOPBACK_HOSTS, "*"}]
 BELFRY_PUBLIC_URL = env.parsed(
     "BELFRY_PUBLIC_URL",
     "",
     "Where people reach Belfry, for links in email and push. Unset: `https://` and the first of "
     "`BELFRY_ALLOWED_HOSTS` that is not loopback, or else the address that an embedded server listens on.",
-    _origin,
+    addresses.origin,
     "a scheme and a host, such as https://belfry.example.com",
 ) or (f"https://{_public_hosts[0]}" if _public_hosts else "http://127.0.0.1:8000")
 BELFRY_LINK_BASE_URL = env.parsed(
@@ -82,7 +43,7 @@ BELFRY_LINK_BASE_URL = env.parsed(
     "",
     "Your product's site, to which a relative `url` is joined. Unset: the only one of "
     "`BELFRY_CORS_ORIGINS`, or under a URL prefix `BELFRY_PUBLIC_URL`. Failing those, alerts leave it out.",
-    _origin,
+    addresses.origin,
     "a scheme and a host, such as https://www.example.com",
 )
 BELFRY_INBOX_URL = env.parsed(
@@ -90,7 +51,7 @@ BELFRY_INBOX_URL = env.parsed(
     "",
     "The page that a summary, or a notification without a link, opens. Unset: Belfry's own inbox for a user "
     "with a password, and the front page of your product's site for the others.",
-    _page,
+    addresses.page,
     "a full URL, such as https://www.example.com/notifications",
 )
 
@@ -171,7 +132,7 @@ BELFRY_WEB_PUSH_PRIVATE_NETWORKS = env.parsed(
     "BELFRY_WEB_PUSH_PRIVATE_NETWORKS",
     list[str](),
     "Private addresses or networks at which a push service of your own may be reached.",
-    _networks,
+    addresses.networks,
     _NETWORKS,
 )
 BELFRY_FCM_CREDENTIALS_FILE = env.text(
@@ -191,7 +152,11 @@ BELFRY_EXPO_ACCESS_TOKEN = env.text(
     "BELFRY_EXPO_ACCESS_TOKEN", "", "An access token, for an Expo project with enhanced push security."
 )
 BELFRY_EXPO_API = env.parsed(
-    "BELFRY_EXPO_API", "https://exp.host", "The address of Expo's push service.", _api, "an https:// address"
+    "BELFRY_EXPO_API",
+    "https://exp.host",
+    "The address of Expo's push service.",
+    addresses.api,
+    "an https:// address",
 )
 
 _mail = (
@@ -219,11 +184,10 @@ BELFRY_EMAIL_PROVIDER = env.choice(
     "A provider whose API sends email in place of `EMAIL_URL`'s server. It needs the extra `anymail`.",
     among=email_providers.NAMES,
 )
-BELFRY_EMAIL_CALLBACK_LOGIN = env.parsed(
+BELFRY_EMAIL_CALLBACK_LOGIN = env.matching(
     "BELFRY_EMAIL_CALLBACK_LOGIN",
-    "",
     "The `user:password` that the provider's callbacks must have in their address.",
-    _login,
+    "[^:]*:.{16,}",
     "like user:password, with a password of at least 16 characters",
 )
 _provider: dict[str, Any] = {
@@ -236,7 +200,7 @@ _provider: dict[str, Any] = {
         "BELFRY_EMAIL_API",
         "",
         "The address of the provider's API, such as `https://api.eu.mailgun.net/v3`. Unset: its usual one.",
-        _api,
+        addresses.api,
         "an https:// address",
     ),
     "options": env.parsed(
@@ -301,11 +265,10 @@ BELFRY_EMAIL_ITEMS = env.integer("BELFRY_EMAIL_ITEMS", 10, "Items listed in one 
 BELFRY_DIGEST_ITEMS = env.integer(
     "BELFRY_DIGEST_ITEMS", 50, "Items listed in a daily or weekly digest. The rest are counted."
 )
-BELFRY_VAPID_SUBJECT = env.parsed(
+BELFRY_VAPID_SUBJECT = env.matching(
     "BELFRY_VAPID_SUBJECT",
-    "",
     "How a push service can reach you, as `mailto:` or `https:`. Unset: the address of `BELFRY_EMAIL_FROM`.",
-    _contact,
+    "(mailto:|https://).*",
     "a mailto: or https: address",
 ) or ("mailto:" + parseaddr(DEFAULT_FROM_EMAIL)[1])
 
@@ -314,7 +277,7 @@ BELFRY_WEBHOOK_PRIVATE_NETWORKS = env.parsed(
     "BELFRY_WEBHOOK_PRIVATE_NETWORKS",
     list[str](),
     "Private addresses or networks that webhooks may call. Only these may be called over plain HTTP.",
-    _networks,
+    addresses.networks,
     _NETWORKS,
 )
 BELFRY_WEBHOOK_ATTEMPTS = env.integer("BELFRY_WEBHOOK_ATTEMPTS", 12, "Attempts at one webhook call.")

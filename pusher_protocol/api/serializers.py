@@ -1,4 +1,3 @@
-import re
 from typing import Any
 
 from django.conf import settings
@@ -6,12 +5,11 @@ from django.core.validators import RegexValidator
 from rest_framework import serializers
 
 from core.api.fields import Flag, List, Shape, Text, Whole
+from core.http.origins import clean_origin
 from pusher_protocol.models import MAX_EVENT_BYTES
 from pusher_protocol.names import KEY_PATTERN
 
 _MAX_ORIGINS = 100
-_ORIGIN = re.compile(r"[a-z][a-z0-9+.-]*://([a-z0-9._-]+|\[[0-9a-f:]+\])(:[0-9]{1,5})?")
-_DEFAULT_PORT = re.compile(r"(http://.+):80|(https://.+):443")
 
 
 def _matching(pattern: str, message: str, **options: Any) -> Text:
@@ -48,13 +46,10 @@ class PusherAppSerializer(Shape):
         return seconds
 
     def validate_origins(self, origins: list[str]) -> list[str]:
-        """Returns them as browsers send them."""
-        cleaned = []
-        for origin in (origin.lower().removesuffix("/") for origin in origins):
-            if not _ORIGIN.fullmatch(origin):
-                raise serializers.ValidationError(f"{origin} is not an origin, such as https://example.com.")
-            cleaned.append(origin.rpartition(":")[0] if _DEFAULT_PORT.fullmatch(origin) else origin)
-        return list(dict.fromkeys(cleaned))
+        try:
+            return list(dict.fromkeys(map(clean_origin, origins)))
+        except ValueError as error:
+            raise serializers.ValidationError(str(error)) from None
 
 
 class PusherAppWithSecretSerializer(PusherAppSerializer):
