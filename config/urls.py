@@ -4,6 +4,7 @@ from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitVie
 from rest_framework.negotiation import DefaultContentNegotiation
 
 from config import views
+from operations.api.metrics import MetricsView
 
 api = [
     path("", include("accounts.api.urls")),
@@ -24,10 +25,11 @@ urlpatterns = [
     ),
     path("api/docs", SpectacularSwaggerSplitView.as_view(url_name="schema"), name="api-docs"),
     path("readyz", views.ready),
-    path("", include("operations.api.urls")),
+    path("metrics", MetricsView.as_view()),
     path("", include("pusher_protocol.http.urls")),
     path("admin/", admin.site.urls),
-    path("", include("config.site_urls")),
+    path("", include("accounts.pages.urls")),
+    path("", include("notifications.pages.urls")),
     path("", include("notifications.transports.urls")),
     path("", include("chat.pages.urls")),
     path("", include("reports.pages.urls")),

@@ -94,19 +94,11 @@ class AppAdmin(LargeTableAdmin):
     actions = ["enable_webhook", "remove"]
 
     def get_fields(self, request: HttpRequest, obj: App | None = None) -> list[Any]:
+        options = ["client_events", "history", "max_event_bytes"]
         if obj and not self.has_change_permission(request, obj):
-            return [
-                "name",
-                "id",
-                "key",
-                "client_events",
-                "history",
-                "max_event_bytes",
-                "origins",
-                "webhook_state",
-            ]
-        options = ["client_events", "history", "max_event_bytes", "origin_lines", "webhook_url"]
-        return ["name", "id", "key", "new_secret", *options, *(["webhook_state"] if obj else [])]
+            return ["name", "id", "key", *options, "origins", "webhook_state"]
+        state = ["webhook_state"] if obj else []
+        return ["name", "id", "key", "new_secret", *options, "origin_lines", "webhook_url", *state]
 
     def get_readonly_fields(self, request: HttpRequest, obj: App | None = None) -> list[str]:
         return ["id", "webhook_state"] if obj else []

@@ -2,6 +2,7 @@
 
 import functools
 import logging
+import resource
 import sys
 import threading
 from contextlib import suppress
@@ -86,10 +87,6 @@ def start() -> Any:
 
 
 def _raise_open_file_limit() -> None:
-    try:
-        import resource  # noqa: PLC0415
-    except ImportError:  # Windows has no such limit.
-        return
     needed = settings.BELFRY_MAX_CONNECTIONS + settings.BELFRY_MAX_GUESTS + _FILES_BESIDES_SOCKETS
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     if soft == resource.RLIM_INFINITY or soft >= needed:

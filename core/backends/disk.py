@@ -1,5 +1,6 @@
 """Files on a local disk: they outlast a power cut, and no other account can read them."""
 
+import fcntl
 import os
 import stat
 import sys
@@ -24,13 +25,11 @@ class DiskStorage(FileSystemStorage):
 
 def sync(file: Path) -> None:
     """Writes the file to disk, and then its name."""
-    for path in (file,) if sys.platform == "win32" else (file, file.parent):  # Windows opens no folder.
-        descriptor = os.open(path, os.O_RDWR if sys.platform == "win32" else os.O_RDONLY)
+    for path in (file, file.parent):
+        descriptor = os.open(path, os.O_RDONLY)
         try:
             os.fsync(descriptor)
             if sys.platform == "darwin":
-                import fcntl  # noqa: PLC0415
-
                 # There, fsync stops at the drive's cache. A network share does not know this request.
                 with suppress(OSError):
                     fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)

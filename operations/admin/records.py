@@ -60,11 +60,6 @@ class HeartbeatAdmin(ReadOnlyAdmin):
     search_fields = ["=id"]
 
 
-@admin.register(ImportedRow)
-class ImportedRowAdmin(ReadOnlyAdmin):
-    search_fields = ["=digest"]
-
-
-@admin.register(ImportedChat)
-class ImportedChatAdmin(ReadOnlyAdmin):
+@admin.register(ImportedRow, ImportedChat)
+class ImportedAdmin(ReadOnlyAdmin):
     search_fields = ["=digest"]

@@ -22,15 +22,12 @@ _OF_THE_PLACE = ("heartbeat/", "revocations/site-")
 @contextmanager
 def without_server(folder: Path) -> Iterator[None]:
     """Holds the embedded server's own lock, so that none starts meanwhile."""
-    lock = FileLock(folder / "server.lock")
     try:
-        lock.acquire(timeout=1)
+        held = FileLock(folder / "server.lock").acquire(timeout=1)
     except Timeout:
         raise Conflict(f"A Belfry server is using {folder}. Stop it first.") from None
-    try:
+    with held:
         yield
-    finally:
-        lock.release()
 
 
 def open_database(path: Path) -> closing[sqlite3.Connection]:
@@ -38,10 +35,6 @@ def open_database(path: Path) -> closing[sqlite3.Connection]:
     return closing(
         sqlite3.connect(f"{path.resolve().as_uri()}?mode=rw", uri=True, isolation_level=None, timeout=20)
     )
-
-
-def applied_migrations(database: sqlite3.Connection) -> set[tuple[str, str]]:
-    return set(database.execute("SELECT app, name FROM django_migrations"))
 
 
 def kept_files(folder: Path) -> Iterator[Path]:

@@ -32,9 +32,8 @@ def move_to_postgresql(source: Path) -> Iterator[tuple[str, int]]:
         raise Invalid(f"There is no embedded database in {source}. Name its folder with --from.")
     with folder.without_server(source), folder.open_database(source / folder.DATABASE) as embedded:
         embedded.execute("BEGIN IMMEDIATE")  # This keeps a command from writing what would be left behind.
-        if folder.applied_migrations(embedded) != set(
-            MigrationLoader(None, replace_migrations=False).graph.nodes
-        ):
+        applied = set(embedded.execute("SELECT app, name FROM django_migrations"))
+        if applied != set(MigrationLoader(None, replace_migrations=False).graph.nodes):
             raise Invalid(
                 "The embedded database is from another version. "
                 "Run `belfry migrate` on it first, without DATABASE_URL and REDIS_URL."

@@ -38,11 +38,12 @@ def _calm_garbage_collector() -> Iterator[None]:
 
 
 class ImportCommand(commands.Command):
+    importer_class: type[Importer[Any]]
     has_times = False
     batch_size = 2000
 
     def importer_for(self, run: Run, source: Source, options: dict[str, Any]) -> Importer[Any]:
-        raise NotImplementedError
+        return self.importer_class(run)
 
     def add_arguments(self, parser: CommandParser) -> None:
         add = parser.add_argument

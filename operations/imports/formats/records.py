@@ -2,9 +2,9 @@
 
 import functools
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Protocol
+from typing import Any
 
 from core.errors import Invalid
 from core.text.jsontext import Json
@@ -30,13 +30,6 @@ class Record:
     # This is as the file has it: a table's cells, a JSON value, or the text of a line that is not JSON.
     raw: Any
     problem: str = ""
-
-
-class RecordReader(Protocol):
-    header: list[str] | None  # This is a table's header, or None for JSON.
-    ignored: set[str]
-
-    def __iter__(self) -> Iterator[Record]: ...
 
 
 @dataclass(frozen=True)

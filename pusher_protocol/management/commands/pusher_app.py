@@ -10,18 +10,6 @@ from pusher_protocol.api.serializers import PusherAppSerializer, PusherAppWithSe
 from pusher_protocol.models import App
 from pusher_protocol.services import apps
 
-_FIELDS = (
-    "id",
-    "name",
-    "key",
-    "secret",
-    "client_events",
-    "history",
-    "origins",
-    "webhook_url",
-    "max_event_bytes",
-)
-
 
 class Command(commands.Command):
     help = "Creates, lists, changes and deletes the apps that Pusher's libraries connect to."
@@ -58,15 +46,13 @@ class Command(commands.Command):
         actions.add_parser("delete", help="Delete an app, and close its sockets.").add_argument("id")
 
     def handle(self, *, action: str, **options: Any) -> None:
-        given = {name: options[name] for name in _FIELDS if name in options}
+        given = {name: options[name] for name in PusherAppSerializer().fields if name in options}
         if action == "create":
-            self.show(
-                PusherAppWithSecretSerializer.describe(apps.create_app(**PusherAppSerializer.parse(given)))
-            )
+            app = apps.create_app(**PusherAppSerializer.parse(given))
+            self.show(PusherAppWithSecretSerializer.describe(app))
         elif action == "change":
-            app = apps.change_app(
-                app_id=given.pop("id"), fields=PusherAppSerializer.parse(given, partial=True)
-            )
+            app_id = given.pop("id")
+            app = apps.change_app(app_id=app_id, fields=PusherAppSerializer.parse(given, partial=True))
             self.show(PusherAppSerializer.describe(app))
         elif action == "delete":
             apps.delete_app(app_id=given["id"])
