@@ -18,11 +18,13 @@ def clean_id(value: object) -> str:
     """Checks a caller's id for a user or an entity, and raises ValueError for a bad one."""
     if type(value) is int:
         value = str(value)
-    if not (
-        isinstance(value, str) and 0 < len(value) <= MAX_ID_LENGTH and "/" not in value and is_storable(value)
-    ):
+    if not (isinstance(value, str) and is_id(value)):
         raise ValueError(ID_RULE)
     return value
+
+
+def is_id(text: str) -> bool:
+    return 0 < len(text) <= MAX_ID_LENGTH and "/" not in text and is_storable(text)
 
 
 def new_id() -> uuid.UUID:

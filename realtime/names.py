@@ -2,7 +2,7 @@
 
 import re
 
-from core.ids import MAX_ID_LENGTH, clean_id
+from core.ids import MAX_ID_LENGTH, is_id
 
 MAX_KIND_LENGTH = 32
 MAX_ROOM_LENGTH = MAX_KIND_LENGTH + 1 + MAX_ID_LENGTH
@@ -29,23 +29,13 @@ _PROTOCOL_EVENT = re.compile(
 
 
 def clean_room(value: object) -> str:
-    """Raises ValueError."""
-    if isinstance(value, str) and is_kind(kind_of(value)):
-        try:
-            clean_id(id_of(value))
-        except ValueError:
-            pass
-        else:
-            return value
-    raise ValueError(ROOM_RULE)
+    if not (isinstance(value, str) and is_room(value)):
+        raise ValueError(ROOM_RULE)
+    return value
 
 
 def is_room(value: object) -> bool:
-    try:
-        clean_room(value)
-    except ValueError:
-        return False
-    return True
+    return isinstance(value, str) and is_kind(kind_of(value)) and is_id(id_of(value))
 
 
 def is_kind(value: str) -> bool:

@@ -79,9 +79,11 @@ class Query(Shape):
 
 @extend_schema_field(ID_SCHEMA)
 class Id(serializers.Field[str, Any, str, Any]):
+    clean = staticmethod(clean_id)
+
     def to_internal_value(self, data: Any) -> str:
         try:
-            return clean_id(data)
+            return self.clean(data)
         except ValueError as error:
             raise serializers.ValidationError(str(error)) from None
 

@@ -32,12 +32,15 @@ class Addressed(Protocol):
     def build_absolute_uri(self) -> Callable[[], str]: ...
 
 
-class PageQuery(Query):
+class LimitQuery(Query):
     limit = serializers.IntegerField(min_value=1, default=DEFAULT_LIMIT, help_text=f"Up to {MAX_LIMIT}.")
-    cursor = serializers.CharField(required=False, help_text="From the `next` of the page before.")
 
     def validate_limit(self, limit: int) -> int:
         return min(limit, MAX_LIMIT)
+
+
+class PageQuery(LimitQuery):
+    cursor = serializers.CharField(required=False, help_text="From the `next` of the page before.")
 
 
 def page(

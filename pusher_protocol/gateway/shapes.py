@@ -25,16 +25,9 @@ class Frame(NamedTuple):
 
     def text(self) -> str:
         """Returns the data as the string in which it is passed on."""
-        return (
-            self.data
-            if isinstance(self.data, str)
-            else dumps({} if self.data is None else self.data).decode()
-        )
-
-
-class User(NamedTuple):
-    member: Member
-    watchlist: list[str]
+        if isinstance(self.data, str):
+            return self.data
+        return "{}" if self.data is None else dumps(self.data).decode()
 
 
 def parse(text: str | None) -> Frame:
@@ -70,13 +63,14 @@ def user_named_in(channel_data: str) -> Member | None:
         return None
 
 
-def user_in(user_data: str) -> User:
+def user_in(user_data: str) -> tuple[Member, list[str]]:
+    """Returns who signs in, and their watchlist."""
     given = object_in(user_data, "user_data")
     if not isinstance(watchlist := given.get("watchlist") or [], list):
         raise Invalid.field("watchlist", "Send a list of users' ids.")
     # One more than the limit shows that the list has to be cut.
     user_ids = [names.clean_user_id(user_id, "watchlist") for user_id in watchlist[: MAX_WATCHLIST + 1]]
-    return User(_member(given, "id"), user_ids)
+    return _member(given, "id"), user_ids
 
 
 def _member(given: Json, id_field: str) -> Member:

@@ -4,21 +4,14 @@ from django.conf import settings
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from core.api.fields import MAX_SEQ
+from core.api.fields import MAX_SEQ, Id
 from realtime.events.replay import MAX_LAST
 from realtime.names import ROOM_SCHEMA, clean_room
 
 
 @extend_schema_field(ROOM_SCHEMA)
-class RoomName(serializers.Field[str, Any, str, Any]):
-    def to_internal_value(self, data: Any) -> str:
-        try:
-            return clean_room(data)
-        except ValueError as error:
-            raise serializers.ValidationError(str(error)) from None
-
-    def to_representation(self, value: str) -> str:
-        return value
+class RoomName(Id):
+    clean = staticmethod(clean_room)
 
 
 @extend_schema_field(

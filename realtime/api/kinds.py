@@ -12,12 +12,7 @@ from realtime.services import kinds
 
 
 def _describe(kind: RoomKind) -> Json:
-    return {
-        "kind": str(kind),
-        "visibility": kind.visibility,
-        "viewers": kind.viewers,
-        "client_events": kind.client_events,
-    }
+    return {"kind": str(kind), **kinds.definition_of(kind)}
 
 
 class KindsView(ApiView):

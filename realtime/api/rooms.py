@@ -19,7 +19,7 @@ from realtime.api import serializers
 from realtime.events import replay
 from realtime.events.frames import for_reader
 from realtime.models import Room
-from realtime.names import ADMIN, CHAT, RESERVED_KINDS, USER, clean_room, is_room, kind_of
+from realtime.names import ADMIN, CHAT, RESERVED_KINDS, ROOM_RULE, USER, is_room, kind_of
 from realtime.registry import Span
 from realtime.services import access, rooms
 from realtime.services.events import Publication, publish_lists
@@ -28,10 +28,8 @@ from realtime.services.joining import is_own
 
 def callers_room(name: str, *, field: str = "name") -> str:
     """Checks that the room is of one of the caller's own kinds, and not one that Belfry manages."""
-    try:
-        clean_room(name)
-    except ValueError as error:
-        raise Invalid.field(field, str(error)) from None
+    if not is_room(name):
+        raise Invalid.field(field, ROOM_RULE)
     if kind_of(name) in RESERVED_KINDS:
         raise Invalid.field(field, f"Belfry manages {kind_of(name)} rooms itself.", code="reserved_kind")
     return name

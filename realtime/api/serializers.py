@@ -7,7 +7,7 @@ from rest_framework import serializers
 from rest_framework.fields import empty
 
 from core.api.fields import MAX_SEQ, Data, Flag, Id, Ids, List, Query, Shape, Text
-from core.api.paging import DEFAULT_LIMIT, MAX_LIMIT
+from core.api.paging import MAX_LIMIT, LimitQuery
 from realtime.api.fields import Cursors, Lasts, RoomName
 from realtime.models import MAX_ORIGIN_LENGTH, Audience, Visibility
 from realtime.names import MAX_EVENT_LENGTH
@@ -99,12 +99,8 @@ class PublishedBatchSerializer(Shape):
     )
 
 
-class EventsQuery(Query):
+class EventsQuery(LimitQuery):
     after = serializers.IntegerField(min_value=0, max_value=MAX_SEQ, default=0, help_text="A seq.")
-    limit = serializers.IntegerField(min_value=1, default=DEFAULT_LIMIT, help_text=f"Up to {MAX_LIMIT}.")
-
-    def validate_limit(self, limit: int) -> int:
-        return min(limit, MAX_LIMIT)
 
 
 class StoredEventSerializer(Shape):

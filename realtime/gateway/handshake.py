@@ -53,9 +53,7 @@ class Handshake:
 
     @classmethod
     def of(cls, scope: Json) -> "Handshake":
-        headers = {
-            name: value.decode("latin-1") for name, value in ((n.lower(), v) for n, v in scope["headers"])
-        }
+        headers = {name.lower(): value.decode("latin-1") for name, value in scope["headers"]}
         agent = headers.get(b"user-agent", "")
         return cls(
             address=scope["client"][0] if scope.get("client") else "",

@@ -31,7 +31,7 @@ _BEAT_INTERVAL = 1
 _DRAIN_STEP = 0.05
 _ANSWER_PAUSE = 0.25
 
-# Another protocol adds itself here, from its `ready()`. These take messages from the layer, by their type.
+# Another protocol adds itself here when the web process starts. These take messages from the layer, by their type.
 receivers: dict[str, Callable[[Json], None]] = {}
 # These give this server's part of the answer to a question, by what it is about.
 answerers: dict[str, Callable[[Json], Json]] = {}
@@ -56,15 +56,12 @@ class Gateway:
         self.guest_admission = GuestAdmission()
         self.acks = acks.Acks(self.threads)
         beat_interval = min(_BEAT_INTERVAL, settings.BELFRY_LEASE_TIME / 4)
-        self._tasks = [
-            spawn(self.listener.run()),
-            *self.hub.start(),
-            spawn(repeat("storing acks", self.acks.store_batch, pause=acks.PAUSE_BETWEEN_BATCHES)),
-            spawn(repeat("renewing leases", self.roster.beat, pause=beat_interval)),
-            spawn(repeat("announcing presence", self.roster.announce_presence, pause=0.2)),
-            spawn(repeat("sweeping", self.roster.sweep, pause=settings.BELFRY_SWEEP_INTERVAL)),
-            spawn(repeat("logging statistics", self._log_statistics, pause=settings.BELFRY_STATS_INTERVAL)),
-        ]
+        self._tasks = [spawn(self.listener.run()), *self.hub.start()]
+        self.repeat("storing acks", self.acks.store_batch, pause=acks.PAUSE_BETWEEN_BATCHES)
+        self.repeat("renewing leases", self.roster.beat, pause=beat_interval)
+        self.repeat("announcing presence", self.roster.announce_presence, pause=0.2)
+        self.repeat("sweeping", self.roster.sweep, pause=settings.BELFRY_SWEEP_INTERVAL)
+        self.repeat("logging statistics", self._log_statistics, pause=settings.BELFRY_STATS_INTERVAL)
 
     async def drain(self) -> None:
         """Sends the clients away a few at a time, so that they do not all reach the other servers at once."""
@@ -82,7 +79,7 @@ class Gateway:
         await self.roster.retire()
 
     def repeat(self, doing: str, step: Callable[[], Awaitable[object]], *, pause: float) -> None:
-        """Repeats another protocol's step until the gateway stops."""
+        """Repeats a step until the gateway stops."""
         self._tasks.append(spawn(repeat(doing, step, pause=pause)))
 
     def stop(self) -> None:
@@ -90,28 +87,21 @@ class Gateway:
             task.cancel()
 
     def answer(self, question: Json) -> Json:
-        """Returns this server's part of a call in `realtime.directory`."""
-        if answerer := answerers.get(question["about"]):
-            return {"server": self.server_id, **answerer(question)}
-        if question["about"] == "all":
-            users = {user_id: len(own) for user_id, own in self.roster.by_user.items()}
-            sockets = len(self.roster.connections) - len(self.roster.guests)
-            return {
-                "server": self.server_id,
-                "sockets": sockets,
-                "guests": len(self.roster.guests),
-                "users": users,
-            }
-        if question["about"] == "room":
-            feed = self.hub.feeds.get(question["room"])
-            return {
-                "server": self.server_id,
-                "users": [
-                    subscription.user_id for subscription in feed.subscriptions if not subscription.is_guest
-                ]
-                if feed
-                else [],
-            }
+        """Returns this server's part of a call in `realtime.services.directory`."""
+        own = {"all": self._count_all, "room": self._users_in_room}
+        answerer = (own | answerers).get(question["about"], self._find_connections)
+        return {"server": self.server_id, **answerer(question)}
+
+    def _count_all(self, question: Json) -> Json:
+        users = {user_id: len(own) for user_id, own in self.roster.by_user.items()}
+        guests = len(self.roster.guests)
+        return {"sockets": len(self.roster.connections) - guests, "guests": guests, "users": users}
+
+    def _users_in_room(self, question: Json) -> Json:
+        connections = feed.subscriptions if (feed := self.hub.feeds.get(question["room"])) else ()
+        return {"users": [connection.user_id for connection in connections if not connection.is_guest]}
+
+    def _find_connections(self, question: Json) -> Json:
         user_id, connection_id = question["user_id"], question["connection_id"]
         among = self.roster.connections.values() if user_id is None else self.roster.by_user.get(user_id, [])
         found = [connection for connection in among if connection_id in (None, connection.id)]
@@ -119,7 +109,7 @@ class Gateway:
         if question["about"] == "disconnect":
             for connection in found:
                 connection.close(closes.ASKED_TO_RECONNECT if question["reconnect"] else closes.DISCONNECTED)
-        return {"server": self.server_id, "connections": described}
+        return {"connections": described}
 
     def _receive(self, message: Json) -> None:
         if message["type"] == "items":

@@ -1,6 +1,5 @@
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from core.text.jsontext import Json
@@ -27,16 +26,14 @@ class Releasing(NamedTuple):
     user_id: str
 
 
-@dataclass(frozen=True)
-class Claim:
+class Claim(NamedTuple):
     evicted: Sequence[str] = ()  # connection ids
     came_online: bool = False
 
 
-@dataclass(frozen=True)
-class Beat:
+class Beat(NamedTuple):
     forgotten: bool = False  # The store did not know this server, so it has none of its leases.
-    went_offline: Sequence[str] = field(default=())
+    went_offline: Sequence[str] = ()
 
 
 def server_of(connection_id: str) -> str:

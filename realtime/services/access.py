@@ -4,7 +4,7 @@ A hidden room and a missing one look alike.
 """
 
 from collections.abc import Collection, Iterable, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 from django.db.models import Q, QuerySet
 
@@ -52,15 +52,6 @@ _OWN_CHATS = """
 lost: Hook[[Sequence[str], Sequence[str] | None], object] = Hook()
 
 
-class _Visible(NamedTuple):
-    user_id: str
-    room: str
-    seq: int
-    version: int
-    viewers: int | None  # SQLite's flags are numbers.
-    client_events: int | None
-
-
 class NoSuchRoom(NotFound):
     code = "room_not_found"
     message = "There is no such room, or it is hidden from you."
@@ -78,10 +69,8 @@ def visible_pairs(
         params.append(user_ids)
     found = sql.fetch(_VISIBLE.format(asked=source, kind=log.kind_key_of("asked.room")), params)
     return {
-        (row.user_id, row.room): Head(
-            row.room, row.seq, row.version, bool(row.viewers), bool(row.client_events)
-        )
-        for row in map(_Visible._make, found)
+        (user_id, room): Head(room, seq, version, bool(viewers), bool(client_events))  # SQLite gives numbers.
+        for user_id, room, seq, version, viewers, client_events in found
     }
 
 

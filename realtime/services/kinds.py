@@ -95,7 +95,7 @@ def update_rooms(key: str, rooms: Collection[str]) -> list[str]:
             if not left:
                 break
             log.change_root([room.key], room.key)
-        Room.objects.filter(key=room.key).update(follows_kind=True, **_definition(kind))
+        Room.objects.filter(key=room.key).update(follows_kind=True, **definition_of(kind))
         if room.visibility != kind.visibility:
             access.lost([room.key], None)
         updated.append(room.key)
@@ -118,9 +118,9 @@ def _outdated(kind: Room) -> QuerySet[Room]:
     unrooted = Q(root=kind.key, parent=None)
     if kind.visibility != Visibility.MEMBERS:  # One that is halfway there must still get there.
         unrooted &= Q(Exists(Room.objects.filter(root=OuterRef("key"))))
-    outdated = Q(follows_kind=True) & ~Q(**_definition(kind))
+    outdated = Q(follows_kind=True) & ~Q(**definition_of(kind))
     return Room.objects.filter(outdated | unrooted, key__startswith=kind.key)
 
 
-def _definition(kind: Room) -> Json:
+def definition_of(kind: Room) -> Json:
     return {"visibility": kind.visibility, "viewers": kind.viewers, "client_events": kind.client_events}
