@@ -126,7 +126,7 @@ class LargeTableAdmin(OnlyChangesAdmin):
             list_filter[0] if isinstance(list_filter, tuple) else list_filter
             for list_filter in self.list_filter
         ]
-        names = {getattr(action, "parameter_name", action) for action in offered}
+        names = {getattr(choice, "parameter_name", choice) for choice in offered}
         return lookup.partition(LOOKUP_SEP)[0] in names and super().lookup_allowed(lookup, value, request)
 
     def get_actions(self, request: HttpRequest) -> dict[str, Any]:

@@ -77,9 +77,8 @@ class BelfryAdminSite(admin.AdminSite):
     def each_context(self, request: HttpRequest) -> dict[str, Any]:
         """Adds `place`, for the breadcrumbs of a model's pages."""
         context = super().each_context(request)
-        if model_admin := request.resolver_match and getattr(
-            request.resolver_match.func, "model_admin", None
-        ):
+        view = request.resolver_match and request.resolver_match.func
+        if model_admin := getattr(view, "model_admin", None):
             section, opts = section_of(model_admin.model), model_admin.opts
             listing = reverse(f"admin:{opts.app_label}_{opts.model_name}_changelist")
             context["place"] = {

@@ -36,10 +36,8 @@ def read(cursor: object, epoch: str, room: str, owner: str) -> Resumed | None:
     if not (isinstance(cursor, str) and len(cursor) <= MAX_LENGTH):
         return None
     its_ticket, _, its_position = cursor.partition("/")
-    began, seq = (
-        _opened(its_ticket, "ticket", epoch, room, owner),
-        _opened(its_position, "position", epoch, room),
-    )
+    began = _opened(its_ticket, "ticket", epoch, room, owner)
+    seq = _opened(its_position, "position", epoch, room)
     if began is None or seq is None:
         return None
     start, *socket_ids = began.split(",")

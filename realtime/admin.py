@@ -160,7 +160,7 @@ class MembershipAdmin(LargeTableAdmin):
     @admin.action(description="Remove from the room", permissions=["operate"])
     def remove(self, request: HttpRequest, queryset: QuerySet[Membership]) -> None:
         chosen = self.selected(queryset)
-        _refuse_reserved([room.room_id for room in chosen])
+        _refuse_reserved([membership.room_id for membership in chosen])
         for membership in chosen:
             rooms.change_members(room=membership.room_id, remove=[membership.user_id])
         self.report(request, chosen, "Removed")

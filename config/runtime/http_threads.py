@@ -175,9 +175,7 @@ def _next_chunk(chunks: Iterator[bytes]) -> bytes | None:
 def _refusal(scope: Message, problem: Problem) -> HttpResponse:
     headers = dict(scope["headers"])
     if _route(scope).startswith(refused_calls.API_PATHS):
-        authorization, body = (
-            headers.get(b"authorization", b"").decode("latin-1"),
-            {"error": problem.describe()},
-        )
+        authorization = headers.get(b"authorization", b"").decode("latin-1")
+        body = {"error": problem.describe()}
         refused_calls.note(scope["method"], "(before routing)", problem.status, body, authorization)
     return early_refusal(problem, origin=headers.get(b"origin", b"").decode("latin-1"))

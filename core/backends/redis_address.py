@@ -64,13 +64,10 @@ class RedisAddress:
 
     def broker_url(self) -> str:
         if not self.sentinels:
-            unverified = self.url.startswith("rediss:") and "ssl_cert_reqs" not in self.url
-            # Celery checks no certificate unless it is told to.
-            return (
-                f"{self.url}{'&' if '?' in self.url else '?'}ssl_cert_reqs=required"
-                if unverified
-                else self.url
-            )
+            if self.url.startswith("rediss:") and "ssl_cert_reqs" not in self.url:
+                # Celery checks no certificate unless it is told to.
+                return f"{self.url}{'&' if '?' in self.url else '?'}ssl_cert_reqs=required"
+            return self.url
         login = (
             f"{quote(self.username or '', safe='')}:{quote(self.password, safe='')}@" if self.password else ""
         )

@@ -49,10 +49,8 @@ def matches_in(text: str, query: str) -> Iterator[tuple[int, int]]:
     origins = [at for at, piece in enumerate(pieces) for _ in piece] + [len(text)]
     done = 0
     for found in re.finditer("|".join(map(re.escape, words)), "".join(pieces)):
-        start, end = (
-            max(origins[found.start()], done),
-            max(origins[found.end() - 1] + 1, origins[found.end()]),
-        )
+        start = max(origins[found.start()], done)
+        end = max(origins[found.end() - 1] + 1, origins[found.end()])
         if start < end:
             yield start, (done := end)
 

@@ -60,9 +60,8 @@ class PusherConsumer:
             await self._open(scope)
             while (message := await receive())["type"] == "websocket.receive":
                 if not connection.closed:
-                    await self._serve(
-                        message.get("text"), len(message.get("text") or message.get("bytes") or "")
-                    )
+                    text = message.get("text")
+                    await self._serve(text, len(text or message.get("bytes") or ""))
                     await asyncio.sleep(0)  # `receive` does not yield while more frames are waiting.
         except Exception as error:
             # Clients do not repeat a subscribe that has failed, but they do after a reconnect.
@@ -123,9 +122,8 @@ class PusherConsumer:
             self._server.journal.show(
                 connection.app, Line("Error", connection.socket_id, detail=problem.message)
             )
-            if not isinstance(
-                problem, RateLimited
-            ):  # A page may well send a client event for each mouse move.
+            # A page may well send a client event for each mouse move.
+            if not isinstance(problem, RateLimited):
                 self._count_refusal()
         finally:
             connection.busy = False

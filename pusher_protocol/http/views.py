@@ -67,10 +67,8 @@ def trigger(call: Call, app: App) -> Json:
 
 @_signed("GET")
 def channels(call: Call, app: App) -> Json:
-    info, prefix = (
-        occupancy.clean_info(call.params.get("info"), "info"),
-        call.params.get("filter_by_prefix", ""),
-    )
+    info = occupancy.clean_info(call.params.get("info"), "info")
+    prefix = call.params.get("filter_by_prefix", "")
     if prefix:
         names.clean_channel(prefix, "filter_by_prefix")
     if "user_count" in info and not names.is_presence(prefix):

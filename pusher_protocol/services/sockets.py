@@ -25,7 +25,6 @@ def of_app(app: App) -> Sockets:
 
 
 def terminate(app: App, user_id: str) -> None:
-    if not directory.ask({"about": TERMINATE, "namespace": app.namespace, "user_id": user_id}).gaps[
-        "complete"
-    ]:
+    survey = directory.ask({"about": TERMINATE, "namespace": app.namespace, "user_id": user_id})
+    if not survey.gaps["complete"]:
         raise Unavailable("A server did not answer, and may still hold a socket of this user. Try again.")

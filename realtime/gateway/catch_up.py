@@ -144,8 +144,8 @@ def _reader(threads: Threads, *, parallel: int) -> Batcher[_Wanted, _Read]:
 
 
 def _read(wanted: Sequence[_Wanted]) -> list[_Read]:
-    found = replay.read_for_each([subscription.spans for subscription in wanted], limit=_PAGE_EVENTS)
-    theirs = [(subscription.user_id, pages) for subscription, pages in zip(wanted, found, strict=True)]
+    found = replay.read_for_each([reader.spans for reader in wanted], limit=_PAGE_EVENTS)
+    theirs = [(reader.user_id, pages) for reader, pages in zip(wanted, found, strict=True)]
     # Access is checked afterwards, so that nothing read can have been committed after access was lost.
     visible = visible_pairs({(user_id, room) for user_id, pages in theirs for room in pages})
     # Another protocol has checked its subscriber itself.

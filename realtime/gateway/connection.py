@@ -119,9 +119,8 @@ class Connection:
         """Returns the seconds until the credential expires, and until the socket counts as idle."""
         assert self.credential is not None
         now = time.time()
-        return self.credential.expires_at - now, self.active_at + (
-            settings.BELFRY_IDLE_TIMEOUT or math.inf
-        ) - now
+        idle_at = self.active_at + (settings.BELFRY_IDLE_TIMEOUT or math.inf)
+        return self.credential.expires_at - now, idle_at - now
 
     def _set_timer(self) -> None:
         self._timer.cancel()

@@ -133,12 +133,8 @@ class GatewayConsumer(AsyncConsumer):
         if command.event == "auth" and self.connection.credential is None:
             limit *= FIRST_FRAME_FACTOR
         if text is not None and 4 * len(text) > limit and len(text.encode()) > limit:
-            return Command(
-                "",
-                {},
-                command.reply_to,
-                TooLarge(f"A frame is at most {limit} bytes.", code="frame_too_large"),
-            )
+            problem = TooLarge(f"A frame is at most {limit} bytes.", code="frame_too_large")
+            return Command("", {}, command.reply_to, problem)
         return command
 
     async def _run(self, command: Command) -> None:

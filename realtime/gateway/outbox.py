@@ -100,9 +100,8 @@ class Outbox:
         self._closed = True
         self._queue = []
         self.wire.on_writable = None
-        self._on_overflow = (
-            _nothing  # It refers to the connection, which should not need the garbage collector.
-        )
+        # The callback refers to the connection, which should not need the garbage collector.
+        self._on_overflow = _nothing
         self._wake()
 
     def _enforce_limits(self) -> None:

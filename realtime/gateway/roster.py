@@ -95,10 +95,9 @@ class Roster:
             # The limit holds for this server alone until the leases are restored.
             self._leases_in_doubt = True
             self._unannounced.add(connection.id)
-            staying = [connection.id for connection in own if connection.id != replaces][
-                -settings.BELFRY_MAX_CONNECTIONS_PER_USER :
-            ]
-            claim = Claim(evicted=[connection.id for connection in own if connection.id not in staying])
+            others = [held.id for held in own if held.id != replaces]
+            staying = others[-settings.BELFRY_MAX_CONNECTIONS_PER_USER :]
+            claim = Claim(evicted=[held.id for held in own if held.id not in staying])
         self._apply(connection.user_id, claim)
 
     def evict(self, connection_ids: Iterable[str]) -> None:
@@ -133,9 +132,8 @@ class Roster:
         changes, self._presence = self._presence, {}
         try:
             for online in (True, False):
-                for user_ids in batched(
-                    [change for change in changes if changes[change] is online], _ANNOUNCED_AT_ONCE
-                ):
+                alike = [user_id for user_id in changes if changes[user_id] is online]
+                for user_ids in batched(alike, _ANNOUNCED_AT_ONCE):
                     await self._presence_thread.query(presence.announce, user_ids, online=online)
                     for user_id in user_ids:
                         del changes[user_id]
@@ -207,12 +205,8 @@ class Roster:
                 connection for connection in enrolled if connection.id not in held and not connection.closed
             ]
             metrics.swept.labels("missing_lease").inc(len(missing))
-            claims = await asyncio.gather(
-                *(
-                    self._lease_writer.submit(Claiming(connection.lease(), restoring=True))
-                    for connection in missing
-                )
-            )
+            claimings = [Claiming(connection.lease(), restoring=True) for connection in missing]
+            claims = await asyncio.gather(*map(self._lease_writer.submit, claimings))
             for connection, claim in zip(missing, claims, strict=True):
                 # Peers heard long ago of those whose leases were merely lost.
                 news = claim.came_online and connection.id in self._unannounced

@@ -78,7 +78,7 @@ class Viewers:
             for listing in await self._thread.query(self._list, own, self._others):
                 watched = self._rooms[listing.room]
                 watched.listing, watched.refresh_at = listing, time.monotonic() + _REFRESH
-                watched.owed = sorted(watched.told, key=lambda user_id: watched.told.get(user_id, _NEVER)[0])
+                watched.owed = sorted(watched.told, key=lambda reader: watched.told[reader][0])
         self._stale.clear()
         await self._tell_all()
 
@@ -90,17 +90,10 @@ class Viewers:
             feed, before = self._feeds.get(room), self._rooms.pop(room, None)
             if feed and feed.head.viewers:
                 user_ids = [connection.user_id for connection in feed.subscriptions]
-                share = Share(
-                    [user_id for user_id in dict.fromkeys(user_ids) if user_id], user_ids.count(GUEST)
-                )
-                told = before.told if before else {}
-                self._rooms[room] = _Watched(
-                    share,
-                    {
-                        subscription: told.get(subscription, _NEVER)
-                        for subscription in feed.subscriptions.values()
-                    },
-                )
+                users = [user_id for user_id in dict.fromkeys(user_ids) if user_id != GUEST]
+                earlier = before.told if before else {}
+                told = {reader: earlier.get(reader, _NEVER) for reader in feed.subscriptions.values()}
+                self._rooms[room] = _Watched(Share(users, user_ids.count(GUEST)), told)
 
     async def _exchange(self) -> None:
         """Stores this server's changes, and finds the rooms whose listings are out of date."""

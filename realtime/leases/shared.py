@@ -162,6 +162,11 @@ def _servers_by_user(user_ids: Collection[str], *, with_leaving: bool) -> dict[s
     return found
 
 
+def _claim_arguments(claiming: Claiming) -> tuple[str, str, str, str, bool]:
+    lease, replaces, restoring = claiming
+    return lease.connection_id, lease.user_id, dumps(lease._asdict()).decode(), replaces, restoring
+
+
 class RedisLeases(Leases):
     def servers_of(self, user_ids: Collection[str]) -> dict[str, set[str]]:
         return {user: set(found) for user, found in _servers_by_user(user_ids, with_leaving=False).items()}
@@ -173,18 +178,7 @@ class RedisLeases(Leases):
         return bool(_run(_polled, user_id, settings.BELFRY_POLL_PRESENCE))
 
     def change(self, changes: Sequence[Claiming | Releasing]) -> list[Claim]:
-        asked = [
-            change
-            if isinstance(change, Releasing)
-            else (
-                change.lease.connection_id,
-                change.lease.user_id,
-                dumps(change.lease._asdict()).decode(),
-                change.replaces,
-                change.restoring,
-            )
-            for change in changes
-        ]
+        asked = [change if isinstance(change, Releasing) else _claim_arguments(change) for change in changes]
         results = _run(_change, settings.BELFRY_MAX_CONNECTIONS_PER_USER, dumps(asked))
         return [Claim(list(evicted), came_online) for evicted, came_online in orjson.loads(results)]
 

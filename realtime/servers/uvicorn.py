@@ -185,9 +185,8 @@ class AdmissionProtocol(BoundedProtocol):
             super().handle_websocket_upgrade()
             return
         metrics.closes.labels(refusal.cause).inc()
-        closing = Frame(Opcode.CLOSE, CloseFrame(refusal.code, refusal.cause).serialize()).serialize(
-            mask=False
-        )
+        reason = CloseFrame(refusal.code, refusal.cause).serialize()
+        closing = Frame(Opcode.CLOSE, reason).serialize(mask=False)
         accepted = _SWITCHING % accept_key(key.decode("latin-1")).encode()
         self.transport.write(accepted + on_the_wire(refusal.error_frame()) + closing)
         self.transport.close()

@@ -44,9 +44,8 @@ def presence_of(user_ids: Collection[str], *, viewer: User | None) -> list[Json]
                 AND theirs.user_id = %s AND mine.user_id IN {source}""",
             [viewer.id, ids],
         )
-        shown = {user_id for (user_id,) in sharing if user_id not in stored or not stored[user_id].hidden} | {
-            viewer.id
-        }
+        hidden = {user_id for user_id, presence in stored.items() if presence.hidden}
+        shown = ({user_id for (user_id,) in sharing} - hidden) | {viewer.id}
         user_ids = [user_id for user_id in user_ids if user_id in shown]
     online = leases().online_among(user_ids)
     return [

@@ -58,9 +58,7 @@ class Listing:
             return False
         if self.shared_rooms is None or user_id == to:
             return True
-        return (own := self.shared_rooms.get(to)) is not None and not own.isdisjoint(
-            self.shared_rooms.get(user_id, ())
-        )
+        return not self.shared_rooms.get(to, set()).isdisjoint(self.shared_rooms.get(user_id, ()))
 
     def _frame(self, people: list[Json]) -> bytes:
         return room_notice("room:viewers", self.room, count=self.count, users=people)

@@ -50,11 +50,10 @@ class TableReader:
         self._columns = [(at, name, name in layout.prose) for at, name in enumerate(self._names) if name]
 
     def __iter__(self) -> Iterator[Record]:
-        first_heading = self._headings[0]
         for line, cells, problem in self._rows():
             if not "".join(cells).strip():
                 continue
-            if cells[0].lstrip("\ufeff") == first_heading and cells[1:] == self._headings[1:]:
+            if cells[0].lstrip("\ufeff") == self._headings[0] and cells[1:] == self._headings[1:]:
                 continue  # Files that were joined end to end repeat the header.
             if self._reason_at is not None:
                 cells = self._as_first_written(cells)
