@@ -15,7 +15,7 @@ from accounts.models import User
 from accounts.selectors import UnknownUser, users_by_id
 from chat.api import inputs
 from chat.models import Attachment, Chat, Message
-from chat.selectors import NoSuchChat, attachment_for, chat_for, chats_for, message_for
+from chat.selectors.access import NoSuchChat, attachment_for, chat_for, chats_for, message_for
 from chat.selectors.describing import describe_attachment, describe_chat, describe_message
 from chat.selectors.notices import describe_notice
 from chat.selectors.sight import as_seen_by

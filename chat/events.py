@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Sequence
 
-from chat import selectors
 from chat.models import Chat, Choice, Message, Notice, Reaction
 from chat.selectors import describing
 from chat.selectors.notices import notice_as_seen, notices_by_id
 from chat.selectors.sight import Sight, blocks_within, describe_choice
+from chat.selectors.unread import views_of
 from core.text.jsontext import Json
 from realtime.events.log import NewEvent
 from realtime.names import id_of, user_room
@@ -115,7 +115,7 @@ def _render_reactions(events: Sequence[StoredEvent]) -> list[Json | None]:
 def _render_views(events: Sequence[StoredEvent]) -> list[Json | None]:
     keys = [(id_of(event.room), event.data["chat_id"]) for event in events]
     user_ids, chat_ids = map(set, zip(*keys, strict=True))
-    rows = selectors.views_of(user_ids, chat_ids)
+    rows = views_of(user_ids, chat_ids)
     views = {
         (row.user_id, view["id"]): view
         for row, view in zip(rows, describing.describe_chats(rows), strict=True)

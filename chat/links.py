@@ -8,7 +8,7 @@ from django.core import signing
 
 from accounts.models import User
 from chat.models import Attachment
-from chat.selectors import NoSuchAttachment, attachment_for
+from chat.selectors.access import NoSuchAttachment, attachment_for
 from core.errors import Forbidden
 
 

@@ -13,7 +13,7 @@ from django.utils.html import format_html
 
 from accounts.models import User
 from accounts.pages.refusals import reason
-from chat.selectors import unread_chat_count
+from chat.selectors.unread import unread_chat_count
 
 register = template.Library()
 

@@ -9,7 +9,7 @@ from django.utils import timezone
 from accounts.models import User
 from accounts.people.acquaintances import visible_to
 from chat.models import Attachment, Message, StreamState
-from chat.selectors import NoSuchMessage, as_uuid, member_of, message_for
+from chat.selectors.access import NoSuchMessage, as_uuid, member_of, message_for
 from chat.selectors.streams import texts_so_far
 from chat.services import messages
 from chat.services.policy import all_words

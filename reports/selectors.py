@@ -8,7 +8,7 @@ from django.urls import reverse
 
 from accounts.models import User
 from accounts.selectors import describe
-from chat.selectors import as_uuid
+from chat.selectors.access import as_uuid
 from core.errors import NotFound
 from core.http import downloads
 from core.text.jsontext import Json

@@ -14,7 +14,7 @@ from chat.api.base import ChatApiView, performs
 from chat.api.inputs import FileQuery, UploadSerializer
 from chat.api.outputs import AttachmentSerializer, FileLinkSerializer
 from chat.models import Attachment
-from chat.selectors import attachment_for
+from chat.selectors.access import attachment_for
 from chat.services import attachments, guards, images
 from chat.uploads import UploadParser
 from core.errors import Invalid

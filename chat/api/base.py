@@ -10,7 +10,7 @@ from accounts.api.base import ApiView, Handler, allow
 from accounts.models import Scope, User
 from chat.actions import Action, Result
 from chat.models import Chat, Message
-from chat.selectors import chat_for, message_for
+from chat.selectors.access import chat_for, message_for
 from core.text.jsontext import Json
 
 

@@ -8,10 +8,11 @@ from rest_framework.response import Response
 from accounts.api.base import allow, note_read
 from accounts.api.frequent import Call, Frequent, call_of
 from accounts.models import Scope
-from chat import actions, selectors
+from chat import actions
 from chat.api import inputs
 from chat.api.base import ChatApiView, CreatingView, performs
 from chat.api.outputs import ChatMemberChangesSerializer, ChatMemberSerializer, ChatSerializer
+from chat.selectors.access import chat_for
 from chat.selectors.describing import describe_chat, describe_members
 from chat.selectors.listing import ChatList, ListRequest, chat_lists, chats_for_backend
 from core.api.answers import Answer
@@ -85,7 +86,7 @@ class ChatsView(CreatingView):
         return self.answer(self.perform())
 
     def describe(self, created_id: str) -> Json:
-        return describe_chat(selectors.chat_for(self.actor, created_id), self.actor)
+        return describe_chat(chat_for(self.actor, created_id), self.actor)
 
 
 class ChatView(ChatApiView):

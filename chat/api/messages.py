@@ -12,7 +12,7 @@ from chat import actions
 from chat.api import inputs
 from chat.api.base import ChatApiView, CreatingView, performs, private_rows
 from chat.api.outputs import HistorySerializer, MessageSerializer, RevisionSerializer
-from chat.selectors import chat_for, message_for
+from chat.selectors.access import chat_for, message_for
 from chat.selectors.describing import describe_message, describe_revisions
 from chat.selectors.history import history
 from chat.selectors.notices import describe_notice

@@ -12,11 +12,11 @@ from django.shortcuts import render
 from django.views.decorators.http import require_POST
 
 from accounts.pages.base import reader, wants_fragment
-from chat import selectors
 from chat.actions import Action
 from chat.pages.chat_rows import chat_page
 from chat.pages.refusals import reason
 from chat.pages.words import words
+from chat.selectors.access import NoSuchChat, as_uuid, chat_for, message_for
 from chat.services import guards
 from core.api.paging import MAX_LIMIT
 from core.errors import Invalid, Problem
@@ -43,7 +43,7 @@ def asked_ids(request: HttpRequest) -> list[UUID]:
     given = request.GET.getlist("id")
     if len(given) > MAX_LIMIT:
         raise Invalid.field("id", f"At most {MAX_LIMIT} at once.")
-    return [valid_id for valid_id in map(selectors.as_uuid, given) if valid_id]
+    return [valid_id for valid_id in map(as_uuid, given) if valid_id]
 
 
 def require_may_gather(request: HttpRequest) -> None:
@@ -79,16 +79,14 @@ def button(action: Action, *, back: Callable[..., str]) -> Callable[[Callable[..
             request: HttpRequest, chat_id: UUID | None = None, message_id: UUID | None = None
         ) -> HttpResponse:
             user = reader(request)
-            subject = (
-                selectors.chat_for(user, chat_id) if chat_id else selectors.message_for(user, message_id)
-            )
+            subject = chat_for(user, chat_id) if chat_id else message_for(user, message_id)
             by_script, target = wants_fragment(request), None
             try:
                 action.spend(user)
                 target = act(request, subject)
             except Problem as problem:
                 problem.message, problem.fields = reason(problem), None
-                if by_script or isinstance(problem, selectors.NoSuchChat):
+                if by_script or isinstance(problem, NoSuchChat):
                     raise
                 messages.error(request, problem.message)
             return HttpResponse() if by_script else HttpResponseRedirect(target or back(subject))

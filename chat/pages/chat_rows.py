@@ -6,9 +6,11 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import User
-from chat import markup, selectors
+from chat import markup
 from chat.models import Chat, Kind, Member
+from chat.selectors.access import NoSuchChat
 from chat.selectors.describing import describe_chats
+from chat.selectors.unread import page_of_chats, requests_to, views_of
 from core.text.jsontext import Json
 from realtime.services.presence import presence_of
 
@@ -16,19 +18,19 @@ CHATS_A_PAGE = 30
 
 
 def chat_page(user: User, *, cursor: str | None = None) -> Json:
-    views, more = selectors.page_of_chats(user, limit=CHATS_A_PAGE, cursor=cursor)
+    views, more = page_of_chats(user, limit=CHATS_A_PAGE, cursor=cursor)
     return {
         "chats": chat_rows(user, views),
         "more_chats": more,
-        "request_count": selectors.requests_to(user).count(),
+        "request_count": requests_to(user).count(),
         "has_archived": user.chat_memberships.filter(archived=True).exists(),
     }
 
 
 def chat_row(user: User, chat: Chat) -> Json:
-    views = selectors.views_of([user.id], [chat.id])
+    views = views_of([user.id], [chat.id])
     if not views:
-        raise selectors.NoSuchChat
+        raise NoSuchChat
     return chat_rows(user, views)[0]
 
 

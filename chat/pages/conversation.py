@@ -10,15 +10,16 @@ from django.shortcuts import render
 from accounts.models import User
 from accounts.pages.base import reader
 from accounts.selectors import describe_for
-from chat import selectors
 from chat.api.inputs import HistoryQuery
 from chat.models import Chat
 from chat.pages.base import asked_ids, render_pane
 from chat.pages.chat_rows import chat_row, name_of, plain_text
 from chat.pages.message_rows import BLANK, RUN, furthest_receipts, message_rows
+from chat.selectors.access import as_uuid, chat_for
 from chat.selectors.describing import describe_messages
 from chat.selectors.history import UNREAD, history
 from chat.selectors.notices import notices_by_id
+from chat.selectors.unread import messages_seen_by
 from chat.services import guards
 from core.errors import Forbidden
 from core.ids import new_id
@@ -30,23 +31,23 @@ _MOST_NAMES = 250  # The script names those who type, and highlights mentions, f
 
 @login_required
 def show(request: HttpRequest, chat_id: UUID) -> HttpResponse:
-    chat = selectors.chat_for(reader(request), chat_id)
+    chat = chat_for(reader(request), chat_id)
     return render_chat(request, chat, reply=request.GET.get("reply"), edit=request.GET.get("edit"))
 
 
 @login_required
 def header(request: HttpRequest, chat_id: UUID) -> HttpResponse:
     user = reader(request)
-    return render(request, "messenger/header.html", _header(user, selectors.chat_for(user, chat_id)))
+    return render(request, "messenger/header.html", _header(user, chat_for(user, chat_id)))
 
 
 @login_required
 def messages(request: HttpRequest, chat_id: UUID) -> HttpResponse:
     """Renders a page of history, or the messages named by `id`."""
     user = reader(request)
-    chat = selectors.chat_for(user, chat_id)
+    chat = chat_for(user, chat_id)
     if "id" in request.GET:
-        found = selectors.messages_seen_by(user).filter(chat=chat, id__in=asked_ids(request))
+        found = messages_seen_by(user).filter(chat=chat, id__in=asked_ids(request))
         lines = describe_messages(list(found.values_list("id", flat=True)), user)
         notice_ids = list(chat.notices.filter(id__in=asked_ids(request)).values_list("id", flat=True))
         lines += notices_by_id(notice_ids, user).values()
@@ -126,8 +127,8 @@ def _header(user: User, chat: Chat) -> Json:
 
 def _subject(user: User, chat: Chat, message_id: str | None) -> Json | None:
     """Returns the message that is being answered or edited, while it is still there."""
-    found = selectors.messages_seen_by(user).filter(chat=chat, deleted_at=None)
-    if not (wanted := selectors.as_uuid(message_id)) or not found.filter(id=wanted).exists():
+    found = messages_seen_by(user).filter(chat=chat, deleted_at=None)
+    if not (wanted := as_uuid(message_id)) or not found.filter(id=wanted).exists():
         return None
     (message,) = describe_messages([wanted], user)
     return {**message, "preview": "" if message["blocked"] else plain_text(message)}

@@ -7,10 +7,11 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 
 from accounts.pages.base import reader
-from chat import actions, selectors
+from chat import actions
 from chat.models import MAX_TITLE_LENGTH, Chat, Role
 from chat.pages.base import button, render_pane
 from chat.pages.chat_rows import chat_row
+from chat.selectors.access import chat_for
 from chat.selectors.describing import describe_members
 from core.api import paging
 
@@ -22,7 +23,7 @@ def details_url(chat: Chat) -> str:
 @login_required
 def show(request: HttpRequest, chat_id: UUID) -> HttpResponse:
     user = reader(request)
-    chat = selectors.chat_for(user, chat_id)
+    chat = chat_for(user, chat_id)
     row = chat_row(user, chat)
     members, cursor = paging.page(
         chat.members.select_related("user"),

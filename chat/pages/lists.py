@@ -7,9 +7,9 @@ from django.shortcuts import get_object_or_404, redirect, render
 from accounts.pages.base import reader
 from accounts.people.acquaintances import known_to
 from accounts.selectors import describe_for
-from chat import selectors
 from chat.pages.base import asked_ids, render_pane, require_may_gather
 from chat.pages.chat_rows import CHATS_A_PAGE, chat_page, chat_rows
+from chat.selectors.unread import chats_of, page_of_chats
 from chat.services.chats import pair_of
 
 
@@ -30,9 +30,7 @@ def home(request: HttpRequest) -> HttpResponse:
 @login_required
 def archived(request: HttpRequest) -> HttpResponse:
     user = reader(request)
-    views, cursor = selectors.page_of_chats(
-        user, archived=True, limit=CHATS_A_PAGE, cursor=request.GET.get("cursor")
-    )
+    views, cursor = page_of_chats(user, archived=True, limit=CHATS_A_PAGE, cursor=request.GET.get("cursor"))
     return render_pane(request, "archived", {"archived": chat_rows(user, views), "cursor": cursor})
 
 
@@ -41,6 +39,6 @@ def rows(request: HttpRequest) -> HttpResponse:
     """Gives the page's script a page of the list, or the chats named by `id`."""
     user = reader(request)
     if "id" in request.GET:
-        views = list(selectors.chats_of(user).filter(chat__in=asked_ids(request), archived=False))
+        views = list(chats_of(user).filter(chat__in=asked_ids(request), archived=False))
         return render(request, "messenger/chats.html", {"chats": chat_rows(user, views)})
     return render(request, "messenger/chats.html", chat_page(user, cursor=request.GET.get("chats")))

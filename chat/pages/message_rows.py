@@ -10,7 +10,7 @@ from django.utils import timezone
 from accounts.models import User
 from chat import markup
 from chat.models import Chat, NoticeKind, Role
-from chat.selectors import member_of
+from chat.selectors.access import member_of
 from chat.selectors.notices import wording
 from core.text.jsontext import Json
 from notifications import destinations

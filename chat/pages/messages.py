@@ -13,13 +13,15 @@ from django.views.decorators.http import require_POST
 
 from accounts.pages.base import reader
 from accounts.selectors import describe_for
-from chat import actions, selectors
+from chat import actions
 from chat.models import Attachment, Chat, Message
 from chat.pages.base import button, performs, render_pane
 from chat.pages.chat_rows import chat_row
 from chat.pages.conversation import render_chat
 from chat.pages.refusals import reason
+from chat.selectors.access import NoSuchMessage, as_uuid, chat_for, message_for
 from chat.selectors.describing import describe_message, describe_revisions
+from chat.selectors.unread import messages_seen_by
 from chat.services import attachments, positions
 from core.errors import Invalid, Problem
 
@@ -47,7 +49,7 @@ def _request_id(request: HttpRequest) -> str | None:
 @require_POST
 def send(request: HttpRequest, chat_id: UUID) -> HttpResponse:
     user = reader(request)
-    chat = selectors.chat_for(user, chat_id)
+    chat = chat_for(user, chat_id)
     content, reply_to = _content(request), request.POST.get("reply_to") or None
     uploaded: list[Attachment] = []
     try:
@@ -68,7 +70,7 @@ def send(request: HttpRequest, chat_id: UUID) -> HttpResponse:
         attachments.destroy(
             Attachment.objects.filter(id__in=[attachment.id for attachment in uploaded], message=None)
         )
-    seen = selectors.as_uuid(request.POST.get("seen"))
+    seen = as_uuid(request.POST.get("seen"))
     if seen and (last_seen := chat.messages.filter(id=seen).first()):
         positions.mark_read(user=user, chat=chat, message=last_seen)
     return HttpResponseRedirect(f"{chat_url(chat.id)}?latest")
@@ -79,7 +81,7 @@ def send(request: HttpRequest, chat_id: UUID) -> HttpResponse:
 @require_POST
 def edit(request: HttpRequest, message_id: UUID) -> HttpResponse:
     user, content = reader(request), _content(request)
-    message = selectors.message_for(user, message_id)
+    message = message_for(user, message_id)
     try:
         actions.EDIT.spend(user)
         actions.EDIT.run(user, message, {"content": content})
@@ -127,9 +129,9 @@ def read(request: HttpRequest, message: Message) -> None:
 def info(request: HttpRequest, message_id: UUID) -> HttpResponse:
     """Shows who has the message, who reacted to it, and what it said before."""
     user = reader(request)
-    message = selectors.message_for(user, message_id)
-    if not selectors.messages_seen_by(user).filter(id=message.id).exists():
-        raise selectors.NoSuchMessage
+    message = message_for(user, message_id)
+    if not messages_seen_by(user).filter(id=message.id).exists():
+        raise NoSuchMessage
     others = message.chat.members.exclude(user=message.sender_id).select_related("user").order_by("id")
     states = {
         "read": Q(seen_seq__gte=message.seq),

@@ -8,10 +8,12 @@ from django.utils.translation import gettext as _
 
 from accounts import services
 from accounts.pages.base import reader
-from chat import actions, selectors
+from chat import actions
 from chat.models import Chat
 from chat.pages.base import button, render_pane
 from chat.pages.chat_rows import CHATS_A_PAGE, chat_rows
+from chat.selectors.access import member_of
+from chat.selectors.unread import page_of_chats
 
 
 def _chat_url(chat: Chat) -> str:
@@ -21,9 +23,7 @@ def _chat_url(chat: Chat) -> str:
 @login_required
 def show(request: HttpRequest) -> HttpResponse:
     user = reader(request)
-    views, cursor = selectors.page_of_chats(
-        user, requests=True, limit=CHATS_A_PAGE, cursor=request.GET.get("cursor")
-    )
+    views, cursor = page_of_chats(user, requests=True, limit=CHATS_A_PAGE, cursor=request.GET.get("cursor"))
     return render_pane(request, "requests", {"requests": chat_rows(user, views), "cursor": cursor})
 
 
@@ -42,7 +42,7 @@ def decline(request: HttpRequest, chat: Chat) -> str:
 def block(request: HttpRequest, chat: Chat) -> str:
     """Declines the request, and blocks whoever made it."""
     user = reader(request)
-    if asker := selectors.member_of(chat, user).asked_by:
+    if asker := member_of(chat, user).asked_by:
         services.block(blocker=user, blocked=asker)
         messages.success(request, _("You have blocked this person."))
     actions.DECLINE.run(user, chat, {})

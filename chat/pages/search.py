@@ -7,11 +7,13 @@ from django.http import HttpRequest, HttpResponse
 
 from accounts.models import User
 from accounts.pages.base import reader
-from chat import markup, selectors
+from chat import markup
 from chat.pages.base import render_pane
 from chat.pages.chat_rows import chat_row, chat_rows, file_names
+from chat.selectors.access import chat_for
 from chat.selectors.listing import chats_named
 from chat.selectors.search import search
+from chat.selectors.unread import CHAT_ORDER, chats_of
 from core.text.folding import matches_in
 from core.text.jsontext import Json
 
@@ -24,11 +26,11 @@ _BEFORE, _AFTER = 40, 160  # characters around the first match
 @login_required
 def results(request: HttpRequest) -> HttpResponse:
     user, query = reader(request), request.GET.get("q", "").strip()[:MAX_QUERY_LENGTH]
-    chat = selectors.chat_for(user, request.GET["chat"]) if request.GET.get("chat") else None
+    chat = chat_for(user, request.GET["chat"]) if request.GET.get("chat") else None
     messages, cursor = search(
         user=user, query=query, chat=chat, limit=_HITS_A_PAGE, cursor=request.GET.get("cursor")
     )
-    views = selectors.chats_of(user).filter(chat__in={message["chat_id"] for message in messages})
+    views = chats_of(user).filter(chat__in={message["chat_id"] for message in messages})
     names = {row["id"]: row["name"] for row in chat_rows(user, list(views))}
     context = {
         "query": query,
@@ -44,7 +46,7 @@ def results(request: HttpRequest) -> HttpResponse:
 
 
 def _chats_named(user: User, query: str) -> list[Json]:
-    views = chats_named(user, query).order_by(*selectors.CHAT_ORDER)
+    views = chats_named(user, query).order_by(*CHAT_ORDER)
     return chat_rows(user, list(views[:_MOST_CHATS]))
 
 

@@ -15,12 +15,13 @@ from accounts.people.acquaintances import known_to
 from accounts.people.mentions import user_named
 from accounts.people.search import named_like
 from accounts.selectors import describe_for
-from chat import actions, selectors
+from chat import actions
 from chat.models import MAX_TITLE_LENGTH, Chat, Member
 from chat.pages.base import performs, render_pane, require_may_gather
 from chat.pages.chat_rows import chat_row
 from chat.pages.details import details_url
 from chat.pages.refusals import reason
+from chat.selectors.access import chat_for
 from chat.services import guards
 from core.errors import Invalid, Problem
 from core.text.jsontext import UNSTORABLE_TEXT, Json, is_storable
@@ -46,7 +47,7 @@ def new_chat(request: HttpRequest) -> HttpResponse:
 @login_required
 def add_members(request: HttpRequest, chat_id: UUID) -> HttpResponse:
     user = reader(request)
-    chat = selectors.chat_for(user, chat_id)
+    chat = chat_for(user, chat_id)
     guards.require_owner(chat, user)
 
     def add(user_ids: list[str]) -> str:
@@ -62,7 +63,7 @@ def people(request: HttpRequest) -> HttpResponse:
     """Gives the page's script the people who match, as someone types a name."""
     require_may_gather(request)
     user, query = reader(request), request.GET.get("q", "")
-    chat = selectors.chat_for(user, request.GET["chat"]) if request.GET.get("chat") else None
+    chat = chat_for(user, request.GET["chat"]) if request.GET.get("chat") else None
     found = describe_for(user, find_people(user, query, chat))
     return render(request, "messenger/people.html", {"people": found, "query": query})
 

@@ -7,10 +7,11 @@ from typing import Any
 from django.db.models import QuerySet
 
 from accounts.models import User
-from chat import selectors
 from chat.models import Chat, Message
+from chat.selectors.access import NoSuchMessage, member_of, message_for
 from chat.selectors.describing import describe_messages
 from chat.selectors.notices import notices_by_id
+from chat.selectors.unread import messages_seen_by
 from core.errors import Invalid
 from core.text.jsontext import Json
 from realtime.services.access import defined_room, room_for
@@ -41,7 +42,7 @@ def history(
     A backend, with no user, also gets those that a member has deleted for themselves.
     """
     head = (room_for(user, chat.room_id) if user else defined_room(chat.room_id)).seq
-    messages = selectors.messages_seen_by(user) if user else Message.objects.all()
+    messages = messages_seen_by(user) if user else Message.objects.all()
     sources: list[QuerySet[Any]] = [messages.filter(chat=chat).values("seq", "id")]
     if notices:
         sources.append(chat.notices.values("seq", "id", "kind"))
@@ -78,8 +79,8 @@ def _seq_of(around: str, user: User | None, chat: Chat) -> int:
     if around == UNREAD:
         if user is None:
             raise Invalid.field("around", "Nothing is unread for an API key. Give a message's id.")
-        return selectors.member_of(chat, user).read_seq + 1
-    message = selectors.message_for(user, around)
+        return member_of(chat, user).read_seq + 1
+    message = message_for(user, around)
     if message.chat_id != chat.id:
-        raise selectors.NoSuchMessage
+        raise NoSuchMessage
     return message.seq

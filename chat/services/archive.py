@@ -5,7 +5,7 @@ from collections.abc import Collection
 from accounts.models import Block, User
 from chat import events
 from chat.models import Chat, Standing
-from chat.selectors import member_of
+from chat.selectors.access import member_of
 from chat.services import announcing, guards
 from core.db.sql import among
 from core.db.transactions import atomic

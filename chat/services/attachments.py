@@ -15,7 +15,7 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from chat.models import MAX_FILE_NAME_LENGTH, Attachment, Chat, Message
-from chat.selectors import as_uuid
+from chat.selectors.access import as_uuid
 from chat.services import guards, images, locations
 from core.db.batches import one_by_one
 from core.db.transactions import atomic

@@ -14,7 +14,7 @@ from accounts.models import User
 from accounts.selectors import either_blocks
 from chat import events
 from chat.models import MAX_TITLE_LENGTH, Chat, Kind, NoticeKind, Standing
-from chat.selectors import member_of
+from chat.selectors.access import member_of
 from chat.services import announcing, guards, members, notices, strangers, titles
 from core.db.transactions import atomic
 from core.errors import Invalid

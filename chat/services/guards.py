@@ -8,7 +8,7 @@ from django.conf import settings
 
 from accounts.models import User
 from chat.models import Chat, Role, Standing
-from chat.selectors import NoSuchChat, member_of
+from chat.selectors.access import NoSuchChat, member_of
 from chat.services.strangers import NotAccepting, accept
 from core.db import sql
 from core.errors import Forbidden, Invalid

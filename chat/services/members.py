@@ -9,7 +9,7 @@ from accounts.models import Block, User
 from accounts.people.acquaintances import everyone_is_known, known_to
 from chat import events
 from chat.models import Chat, Member, NoticeKind, Role, Standing
-from chat.selectors import chat_for, member_of
+from chat.selectors.access import chat_for, member_of
 from chat.services import announcing, guards, notices, strangers, titles
 from core.db import sql
 from core.db.sql import among

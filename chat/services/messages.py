@@ -11,7 +11,7 @@ from accounts.selectors import blocked_among
 from chat import events, markup, metrics
 from chat.alerts import jobs, mentions
 from chat.models import Chat, HiddenMessage, Message, Revision, Role, StreamState
-from chat.selectors import member_of
+from chat.selectors.access import member_of
 from chat.services import guards, indexing, policy, streams
 from chat.services.drafts import MessageDraft
 from chat.services.sending import Sent, send_messages

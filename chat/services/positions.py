@@ -10,7 +10,7 @@ from accounts.models import User
 from chat import events
 from chat.alerts import mentions
 from chat.models import Chat, Member, Message, Standing
-from chat.selectors import NoSuchMessage, member_of
+from chat.selectors.access import NoSuchMessage, member_of
 from chat.services import receipts
 from core.db import sql
 from core.db.transactions import after_commit, atomic

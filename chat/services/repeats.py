@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from chat.models import Attachment, Message
-from chat.selectors import as_uuid
+from chat.selectors.access import as_uuid
 from chat.services.drafts import MessageDraft
 from chat.services.policy import all_words
 from core.errors import Conflict

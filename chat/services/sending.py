@@ -15,7 +15,7 @@ from accounts.models import Block, User
 from chat import events, markup, metrics
 from chat.alerts import mentions
 from chat.models import Attachment, Chat, HiddenMessage, Message, Standing, StreamState
-from chat.selectors import NoSuchChat, as_uuid
+from chat.selectors.access import NoSuchChat, as_uuid
 from chat.selectors.describing import fill_open, message_shape, messages_by_id
 from chat.services import archive, attachments, guards, policy, repeats, strangers, streams
 from chat.services.drafts import MessageDraft, RequestKey

@@ -12,7 +12,7 @@ from accounts.models import User
 from accounts.people.acquaintances import shares_a_room_with
 from chat import events
 from chat.models import Acceptance, Chat, Decline, Member, Message, Standing
-from chat.selectors import member_of
+from chat.selectors.access import member_of
 from core.db.sql import among
 from core.db.transactions import atomic
 from core.errors import Forbidden

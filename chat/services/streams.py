@@ -16,7 +16,7 @@ from accounts.models import User
 from chat import events, markup
 from chat.alerts import mentions
 from chat.models import Message, Stream, StreamState
-from chat.selectors import NoSuchChat, as_uuid, message_for
+from chat.selectors.access import NoSuchChat, as_uuid, message_for
 from chat.selectors.sight import blocks_within
 from chat.selectors.streams import DELTA, delta, texts_so_far
 from chat.services import guards, policy

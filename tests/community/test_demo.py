@@ -12,7 +12,7 @@ from accounts.models import ApiKey, User
 from accounts.personal_data.privacy import erase_user
 from accounts.services import upsert_user
 from chat.models import Message
-from chat.selectors import CHAT_ORDER, chats_of
+from chat.selectors.unread import CHAT_ORDER, chats_of
 from community.models import Comment, Group, Post
 from notifications import catalog
 from notifications.models import Notification, Send
