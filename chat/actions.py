@@ -14,7 +14,7 @@ from django.db.models import Model
 from accounts.models import User
 from accounts.selectors import UnknownUser, users_by_id
 from chat.api import inputs
-from chat.models import Attachment, Chat, Message
+from chat.models import Chat, Message
 from chat.selectors.access import NoSuchChat, attachment_for, chat_for, chats_for, message_for
 from chat.selectors.describing import describe_attachment, describe_chat, describe_message
 from chat.selectors.notices import describe_notice
@@ -71,7 +71,7 @@ class Action:
     name: str  # of its socket command, and of its bucket
     subject: Subject | None
     shape: type[Shape] | None  # of its body. Without one, it takes no fields
-    perform: Callable[[Any, Any, Json], Result | None]
+    perform: Callable[..., Result | None]  # It takes the actor, the subject, and the body's fields by name.
     for_backends: bool = False
     for_users: bool = True
     on_sockets: bool = True
@@ -83,10 +83,10 @@ class Action:
         limits.spend(self.limit(), user.id)
 
     def run(self, actor: User | None, subject: Model | None, body: Json) -> Result:
-        return self.perform(actor, subject, (self.shape or Shape).parse(body)) or Result()
+        return self.perform(actor, subject, **(self.shape or Shape).parse(body)) or Result()
 
 
-def _create(actor: User | None, _: None, given: Json) -> Result:
+def _create(actor: User | None, _: None, **given: Any) -> Result:
     key = given["key"] or ""
     terms = chats.Terms(
         key=key,
@@ -114,7 +114,7 @@ def _create(actor: User | None, _: None, given: Json) -> Result:
     return Result(describe_chat(chat, actor), created)
 
 
-def _update(actor: User | None, chat: Chat, given: Json) -> Result:
+def _update(actor: User | None, chat: Chat, **given: Any) -> Result:
     _change(actor, chat, given)
     return Result(describe_chat(chat, actor))
 
@@ -139,44 +139,27 @@ def _change(actor: User | None, chat: Chat, given: Json) -> None:
         chats.mute_chat(user=actor, chat=chat, muted=given["muted"])
 
 
-def _delete_chat(actor: None, chat: Chat, given: Json) -> None:
+def _delete_chat(actor: None, chat: Chat) -> None:
     deleting.delete_chat(chat=chat)
 
 
-def _members(actor: User | None, chat: Chat, given: Json) -> Result:
+def _members(actor: User | None, chat: Chat, **given: Any) -> Result:
     changes = members.change_members(actor=actor, chat=chat, **given)
     return Result({"added": changes.added, "removed": changes.removed})
 
 
-def _set_role(actor: User | None, chat: Chat, given: Json) -> None:
-    members.set_role(actor=actor, chat=chat, **given)
-
-
-def _leave(user: User, chat: Chat, given: Json) -> None:
-    members.leave_chat(user=user, chat=chat)
-
-
-def _accept(user: User, chat: Chat, given: Json) -> Result:
+def _accept(user: User, chat: Chat) -> Result:
     strangers.accept(user=user, chat=chat)
     return Result(describe_chat(chat, user))
 
 
-def _decline(user: User, chat: Chat, given: Json) -> None:
-    members.decline(user=user, chat=chat)
-
-
-def _read(user: User, chat: Chat, given: Json) -> Result:
-    positions.mark_read(user=user, chat=chat, message=message_for(user, given["message_id"]))
+def _read(user: User, chat: Chat, message_id: str) -> Result:
+    positions.mark_read(user=user, chat=chat, message=message_for(user, message_id))
     return Result({"chat_id": str(chat.id), **describe_chat(chat, user)})
 
 
-def _set_typing(user: User, chat: Chat, given: Json) -> None:
-    typing.set_typing(user=user, chat=chat, **given)
-
-
-def _send(actor: User | None, chat: Chat, given: Json) -> Result:
-    sender = _acting(actor, given.get("sender"), "sender")
-    return run_alone(_send_drafts, _draft(actor, sender, chat if actor else chat_for(sender, chat.id), given))
+def _send(actor: User | None, chat: Chat, **given: Any) -> Result:
+    return run_alone(send_all, SendCall(actor, str(chat.id), given))
 
 
 def send_all(calls: Sequence[SendCall]) -> list[Result | Problem]:
@@ -234,49 +217,28 @@ def _send_drafts(drafts: Sequence[MessageDraft]) -> list[Result | Problem]:
     )
 
 
-def _notice(actor: None, chat: Chat, given: Json) -> Result:
+def _notice(actor: None, chat: Chat, **given: Any) -> Result:
     return Result(describe_notice(notices.post_notice(chat=chat, **given).id), created=True)
 
 
-def _edit(user: User, message: Message, given: Json) -> Result:
-    messages.edit_message(user=user, message=message, **given)
-    return Result(describe_message(message, user))
+def _message_change(
+    name: str, shape: type[Shape] | None, change: Callable[..., None], **options: bool
+) -> Action:
+    """Makes an action that changes a message, and answers with it."""
+
+    def perform(actor: User | None, message: Message, **given: Any) -> Result:
+        change(actor, message, **given)
+        return Result(describe_message(message, actor))
+
+    return Action(name, _MESSAGE, shape, perform, **options)
 
 
-def _delete(actor: User | None, message: Message, given: Json) -> Result:
-    messages.delete_message(actor=actor, message=message)
-    return Result(describe_message(message, actor))
-
-
-def _append(actor: None, message: Message, given: Json) -> Result:
+def _append(actor: None, message: Message, **given: Any) -> Result:
     return Result(streams.append_one(message=message, **given))
 
 
-def _stop(actor: User | None, message: Message, given: Json) -> Result:
-    streams.stop(actor=actor, message=message)
-    return Result(describe_message(message, actor))
-
-
-def _act(user: User, message: Message, given: Json) -> Result:
-    choices.take_action(user=user, message=message, **given)
-    return Result(describe_message(message, user))
-
-
-def _hide(user: User, message: Message, given: Json) -> None:
-    messages.hide_message(user=user, message=message)
-
-
-def _react(user: User, message: Message, given: Json) -> Result:
-    reactions.react(user=user, message=message, **given)
-    return Result(describe_message(message, user))
-
-
-def _upload(user: User, chat: Chat, given: Json) -> Result:
+def _upload(user: User, chat: Chat, **given: Any) -> Result:
     return Result(describe_attachment(attachments.upload(user=user, chat=chat, **given)), created=True)
-
-
-def _discard(user: User, attachment: Attachment, given: Json) -> None:
-    attachments.discard(attachment=attachment)
 
 
 def _acting(
@@ -304,22 +266,22 @@ ACTIONS = (
     CREATE := Action("chat:create", None, inputs.NewChatSerializer, _create, for_backends=True),
     UPDATE := Action("chat:update", _CHAT, inputs.ChatChangeSerializer, _update, for_backends=True),
     MEMBERS := Action("chat:members", _CHAT, inputs.ChatMembersSerializer, _members, for_backends=True),
-    ROLE := Action("chat:role", _CHAT, inputs.MemberRoleSerializer, _set_role, for_backends=True),
-    LEAVE := Action("chat:leave", _CHAT, None, _leave),
+    ROLE := Action("chat:role", _CHAT, inputs.MemberRoleSerializer, members.set_role, for_backends=True),
+    LEAVE := Action("chat:leave", _CHAT, None, members.leave_chat),
     ACCEPT := Action("chat:accept", _CHAT, None, _accept),
-    DECLINE := Action("chat:decline", _CHAT, None, _decline),
+    DECLINE := Action("chat:decline", _CHAT, None, members.decline),
     READ := Action("chat:read", _CHAT, inputs.ChatReadSerializer, _read),
-    TYPING := Action("typing", _CHAT, inputs.TypingSerializer, _set_typing),
+    TYPING := Action("typing", _CHAT, inputs.TypingSerializer, typing.set_typing),
     SEND := Action("message:send", _CHAT, inputs.NewMessageSerializer, _send, for_backends=True),
-    EDIT := Action("message:edit", _MESSAGE, inputs.MessageChangeSerializer, _edit),
-    DELETE := Action("message:delete", _MESSAGE, None, _delete, for_backends=True),
-    HIDE := Action("message:hide", _MESSAGE, None, _hide),
-    REACT := Action("message:react", _MESSAGE, inputs.ReactSerializer, _react),
-    ACT := Action("message:act", _MESSAGE, inputs.ChoiceOfActionSerializer, _act),
-    STOP := Action("message:stop", _MESSAGE, None, _stop, for_backends=True),
+    EDIT := _message_change("message:edit", inputs.MessageChangeSerializer, messages.edit_message),
+    DELETE := _message_change("message:delete", None, messages.delete_message, for_backends=True),
+    HIDE := Action("message:hide", _MESSAGE, None, messages.hide_message),
+    REACT := _message_change("message:react", inputs.ReactSerializer, reactions.react),
+    ACT := _message_change("message:act", inputs.ChoiceOfActionSerializer, choices.take_action),
+    STOP := _message_change("message:stop", None, streams.stop, for_backends=True),
     APPEND := _for_backends("message:append", _MESSAGE, inputs.AppendSerializer, _append),
     NOTICE := _for_backends("chat:notice", _CHAT, inputs.NewNoticeSerializer, _notice),
     DELETE_CHAT := _for_backends("chat:delete", _CHAT, None, _delete_chat),
     UPLOAD := Action("file:upload", _CHAT, inputs.UploadSerializer, _upload, on_sockets=False),
-    DISCARD := Action("file:discard", _FILE, None, _discard, on_sockets=False),
+    DISCARD := Action("file:discard", _FILE, None, attachments.discard, on_sockets=False),
 )

@@ -37,7 +37,7 @@ class UploadView(ChatApiView):
     )
     @performs(actions.UPLOAD)
     def post(self, request: Request, chat_id: str) -> Response:
-        return Response(self.perform(lambda: {"file": self._file}).shown, status=201)
+        return self.perform(lambda: {"file": self._file})
 
 
 class AttachmentView(ChatApiView):
@@ -50,8 +50,7 @@ class AttachmentView(ChatApiView):
     @extend_schema(summary="Remove a file that you have not sent", responses={204: None})
     @performs(actions.DISCARD)
     def delete(self, request: Request, attachment_id: str) -> Response:
-        self.perform(dict)
-        return Response(status=204)
+        return self.perform()
 
 
 class ThumbnailView(ChatApiView):

@@ -8,7 +8,7 @@ from rest_framework.response import Response
 
 from accounts.api.base import ApiView, Handler, allow
 from accounts.models import Scope, User
-from chat.actions import Action, Result
+from chat.actions import Action
 from chat.models import Chat, Message
 from chat.selectors.access import chat_for, message_for
 from core.text.jsontext import Json
@@ -61,15 +61,18 @@ class ChatApiView(ApiView):
         self.note_read(*private_rows(shown, is_new=is_new))
         return shown
 
-    def perform(self, body: Callable[[], Json] | None = None) -> Result:
+    def perform(self, body: Callable[[], Json] | None = None) -> Response:
         """Runs the method's action. `body` stands in for the request's, and is read after the checks."""
         action, actor, subject = self._action, self.actor, None
         assert action is not None
         if action.subject:
             subject = action.subject.fetch(actor, self.kwargs[action.subject.id_name])
-        answer = action.run(actor, subject, body() if body else self.request.data)
-        self.note_shown(answer.shown or {}, is_new=answer.created)
-        return answer
+        shown, created = action.run(
+            actor, subject, body() if body else self.request.data if action.shape else {}
+        )
+        if shown is None:
+            return Response(status=204)
+        return Response(self.note_shown(shown, is_new=created), status=201 if created else 200)
 
 
 class CreatingView(ChatApiView):
@@ -81,10 +84,10 @@ class CreatingView(ChatApiView):
         """Returns the answer to a repeat."""
         raise NotImplementedError
 
-    def answer(self, answer: Result) -> Response:
-        assert answer.shown is not None
-        self._shown = answer.shown
-        return Response({"id": answer.shown["id"]}, status=201 if answer.created else 200)
+    def perform(self, body: Callable[[], Json] | None = None) -> Response:
+        response = super().perform(body)
+        self._shown, response.data = response.data, {"id": response.data["id"]}
+        return response
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)

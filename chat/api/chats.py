@@ -83,7 +83,7 @@ class ChatsView(CreatingView):
     )
     @performs(actions.CREATE)
     def post(self, request: Request) -> Response:
-        return self.answer(self.perform())
+        return self.perform()
 
     def describe(self, created_id: str) -> Json:
         return describe_chat(chat_for(self.actor, created_id), self.actor)
@@ -102,13 +102,12 @@ class ChatView(ChatApiView):
     )
     @performs(actions.UPDATE)
     def patch(self, request: Request, chat_id: str) -> Response:
-        return Response(self.perform().shown)
+        return self.perform()
 
     @extend_schema(summary="Delete a chat, with its messages and files", responses={204: None})
     @performs(actions.DELETE_CHAT)
     def delete(self, request: Request, chat_id: str) -> Response:
-        self.perform(dict)
-        return Response(status=204)
+        return self.perform()
 
 
 class MembersView(ChatApiView):
@@ -131,15 +130,14 @@ class MembersView(ChatApiView):
     )
     @performs(actions.MEMBERS)
     def post(self, request: Request, chat_id: str) -> Response:
-        return Response(self.perform().shown)
+        return self.perform()
 
 
 class MemberView(ChatApiView):
     @extend_schema(summary="Change a member's role", request=inputs.RoleSerializer, responses={204: None})
     @performs(actions.ROLE)
     def patch(self, request: Request, chat_id: str, user_id: str) -> Response:
-        self.perform(lambda: inputs.RoleSerializer.parse(request.data) | {"user_id": user_id})
-        return Response(status=204)
+        return self.perform(lambda: inputs.RoleSerializer.parse(request.data) | {"user_id": user_id})
 
     @extend_schema(summary="Remove a member", responses={204: None})
     @performs(actions.MEMBERS)
@@ -152,23 +150,21 @@ class LeaveView(ChatApiView):
     @extend_schema(summary="Leave a group", request=None, responses={204: None})
     @performs(actions.LEAVE)
     def post(self, request: Request, chat_id: str) -> Response:
-        self.perform(dict)
-        return Response(status=204)
+        return self.perform()
 
 
 class AcceptView(ChatApiView):
     @extend_schema(summary="Accept a stranger's chat request", request=None, responses=ChatSerializer)
     @performs(actions.ACCEPT, idempotent=False)
     def post(self, request: Request, chat_id: str) -> Response:
-        return Response(self.perform(dict).shown)
+        return self.perform()
 
 
 class DeclineView(ChatApiView):
     @extend_schema(summary="Decline a stranger's chat request", request=None, responses={204: None})
     @performs(actions.DECLINE)
     def post(self, request: Request, chat_id: str) -> Response:
-        self.perform(dict)
-        return Response(status=204)
+        return self.perform()
 
 
 class ReadView(ChatApiView):
@@ -179,7 +175,7 @@ class ReadView(ChatApiView):
     )
     @performs(actions.READ, idempotent=False)
     def post(self, request: Request, chat_id: str) -> Response:
-        return Response(self.perform().shown)
+        return self.perform()
 
 
 class TypingView(ChatApiView):
@@ -190,5 +186,4 @@ class TypingView(ChatApiView):
     )
     @performs(actions.TYPING, idempotent=False)
     def post(self, request: Request, chat_id: str) -> Response:
-        self.perform()
-        return Response(status=204)
+        return self.perform()

@@ -86,7 +86,7 @@ class MessagesView(CreatingView):
     @performs(actions.SEND)
     @_FREQUENT_SEND.beside
     def post(self, request: Request, chat_id: str) -> Response:
-        return self.answer(self.perform())
+        return self.perform()
 
     def describe(self, created_id: str) -> Json:
         return describe_message(message_for(self.actor, created_id), self.actor)
@@ -101,7 +101,7 @@ class NoticesView(CreatingView):
     @performs(actions.NOTICE)
     def post(self, request: Request, chat_id: str) -> Response:
         """It is never unread, and alerts nobody."""
-        return self.answer(self.perform())
+        return self.perform()
 
     def describe(self, created_id: str) -> Json:
         return describe_notice(created_id)
@@ -119,27 +119,26 @@ class MessageView(ChatApiView):
     )
     @performs(actions.EDIT)
     def patch(self, request: Request, message_id: str) -> Response:
-        return Response(self.perform().shown)
+        return self.perform()
 
     @extend_schema(summary="Delete a message for everyone", responses={200: MessageSerializer})
     @performs(actions.DELETE)
     def delete(self, request: Request, message_id: str) -> Response:
-        return Response(self.perform(dict).shown)
+        return self.perform()
 
 
 class HideView(ChatApiView):
     @extend_schema(summary="Delete a message for yourself", request=None, responses={204: None})
     @performs(actions.HIDE)
     def post(self, request: Request, message_id: str) -> Response:
-        self.perform(dict)
-        return Response(status=204)
+        return self.perform()
 
 
 class ActionView(ChatApiView):
     @extend_schema(summary="Choose one of a message's actions", request=None, responses=MessageSerializer)
     @performs(actions.ACT, idempotent=False)
     def post(self, request: Request, message_id: str, action: str) -> Response:
-        return Response(self.perform(lambda: {"action": action}).shown)
+        return self.perform(lambda: {"action": action})
 
 
 class RevisionsView(ChatApiView):
@@ -154,15 +153,12 @@ class ReactionView(ChatApiView):
     @extend_schema(summary="React to a message", request=None, responses=MessageSerializer)
     @performs(actions.REACT)
     def put(self, request: Request, message_id: str, emoji: str) -> Response:
-        return self._react(emoji, active=True)
+        return self.perform(lambda: {"emoji": emoji})
 
     @extend_schema(summary="Take a reaction back", responses={200: MessageSerializer})
     @performs(actions.REACT)
     def delete(self, request: Request, message_id: str, emoji: str) -> Response:
-        return self._react(emoji, active=False)
-
-    def _react(self, emoji: str, *, active: bool) -> Response:
-        return Response(self.perform(lambda: {"emoji": emoji, "active": active}).shown)
+        return self.perform(lambda: {"emoji": emoji, "active": False})
 
 
 class SearchView(ChatApiView):

@@ -36,7 +36,7 @@ class AppendView(ChatApiView):
     @_FREQUENT_APPEND.beside
     def post(self, request: Request, message_id: str) -> Response:
         """A repeat is harmless. After a stop, the answer is 409 `stream_stopped`."""
-        return Response(self.perform().shown)
+        return self.perform()
 
 
 class StopView(ChatApiView):
@@ -44,4 +44,4 @@ class StopView(ChatApiView):
     @performs(actions.STOP, idempotent=False)
     def post(self, request: Request, message_id: str) -> Response:
         """It keeps the text so far."""
-        return Response(self.perform(dict).shown)
+        return self.perform()

@@ -1,18 +1,20 @@
 """What the messenger's views share."""
 
 from collections.abc import Callable
-from functools import wraps
+from typing import Any
 from uuid import UUID
 
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
-from django.shortcuts import render
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from accounts.pages.base import reader, wants_fragment
 from chat.actions import Action
+from chat.models import Chat
 from chat.pages.chat_rows import chat_page
 from chat.pages.refusals import reason
 from chat.pages.words import words
@@ -65,32 +67,44 @@ def performs(action: Action) -> Callable[[View], View]:
     return mark
 
 
-def button(action: Action, *, back: Callable[..., str]) -> Callable[[Callable[..., str | None]], View]:
-    """Makes a button's view. It leads `back`, with any refusal, or on success to where the function says.
+def button(
+    action: Action,
+    body: Callable[[QueryDict], Json] = lambda form: {},
+    *,
+    back: Callable[[Any], str],
+    then: str = "",
+    act: Callable[[HttpRequest, Any], object] | None = None,
+) -> View:
+    """Makes a button's view, which runs the action with the `body` of its form, or calls `act` instead.
 
-    Both functions get the chat or the message that the address names.
+    It leads `back`, with any refusal, or on success to the route `then`. Both `back` and `act` get the chat
+    or the message that the address names.
     """
 
-    def decorate(act: Callable[..., str | None]) -> View:
-        @login_required
-        @require_POST
-        @wraps(act)
-        def view(
-            request: HttpRequest, chat_id: UUID | None = None, message_id: UUID | None = None
-        ) -> HttpResponse:
-            user = reader(request)
-            subject = chat_for(user, chat_id) if chat_id else message_for(user, message_id)
-            by_script, target = wants_fragment(request), None
-            try:
-                action.spend(user)
-                target = act(request, subject)
-            except Problem as problem:
-                problem.message, problem.fields = reason(problem), None
-                if by_script or isinstance(problem, NoSuchChat):
-                    raise
-                messages.error(request, problem.message)
-            return HttpResponse() if by_script else HttpResponseRedirect(target or back(subject))
+    @performs(action)
+    @login_required
+    @require_POST
+    def view(
+        request: HttpRequest, chat_id: UUID | None = None, message_id: UUID | None = None
+    ) -> HttpResponse:
+        user = reader(request)
+        subject = chat_for(user, chat_id) if chat_id else message_for(user, message_id)
+        by_script, target = wants_fragment(request), then
+        try:
+            action.spend(user)
+            if act:
+                act(request, subject)
+            else:
+                action.run(user, subject, body(request.POST))
+        except Problem as problem:
+            problem.message, problem.fields, target = reason(problem), None, ""
+            if by_script or isinstance(problem, NoSuchChat):
+                raise
+            messages.error(request, problem.message)
+        return HttpResponse() if by_script else redirect(target or back(subject))
 
-        return performs(action)(view)
+    return view
 
-    return decorate
+
+def chat_url(chat: Chat) -> str:
+    return reverse("chat:chat", args=[chat.id])

@@ -8,9 +8,9 @@ from django.utils.translation import gettext as _
 from accounts.models import User
 from chat import markup
 from chat.models import Chat, Kind, Member
-from chat.selectors.access import NoSuchChat
 from chat.selectors.describing import describe_chats
-from chat.selectors.unread import page_of_chats, requests_to, views_of
+from chat.selectors.listing import ListRequest, page_of_chats
+from chat.selectors.unread import requests_to, view_of
 from core.text.jsontext import Json
 from realtime.services.presence import presence_of
 
@@ -18,7 +18,7 @@ CHATS_A_PAGE = 30
 
 
 def chat_page(user: User, *, cursor: str | None = None) -> Json:
-    views, more = page_of_chats(user, limit=CHATS_A_PAGE, cursor=cursor)
+    views, more = page_of_chats(ListRequest(user, CHATS_A_PAGE, cursor))
     return {
         "chats": chat_rows(user, views),
         "more_chats": more,
@@ -28,10 +28,7 @@ def chat_page(user: User, *, cursor: str | None = None) -> Json:
 
 
 def chat_row(user: User, chat: Chat) -> Json:
-    views = views_of([user.id], [chat.id])
-    if not views:
-        raise NoSuchChat
-    return chat_rows(user, views)[0]
+    return chat_rows(user, [view_of(user, chat)])[0]
 
 
 def chat_rows(user: User, views: Sequence[Member]) -> list[Json]:

@@ -1,5 +1,6 @@
 """A chat's members and settings."""
 
+from functools import partial
 from uuid import UUID
 
 from django.contrib.auth.decorators import login_required
@@ -41,33 +42,11 @@ def show(request: HttpRequest, chat_id: UUID) -> HttpResponse:
     return render_pane(request, "details", context)
 
 
-@button(actions.UPDATE, back=details_url)
-def rename(request: HttpRequest, chat: Chat) -> None:
-    actions.UPDATE.run(reader(request), chat, {"title": request.POST.get("title")})
+_button = partial(button, back=details_url)
 
-
-@button(actions.UPDATE, back=details_url)
-def mute(request: HttpRequest, chat: Chat) -> None:
-    actions.UPDATE.run(reader(request), chat, {"muted": request.POST.get("muted") == "on"})
-
-
-@button(actions.UPDATE, back=details_url)
-def archive(request: HttpRequest, chat: Chat) -> None:
-    actions.UPDATE.run(reader(request), chat, {"archived": request.POST.get("archived") == "on"})
-
-
-@button(actions.MEMBERS, back=details_url)
-def remove(request: HttpRequest, chat: Chat) -> None:
-    actions.MEMBERS.run(reader(request), chat, {"remove": request.POST.getlist("user")})
-
-
-@button(actions.ROLE, back=details_url)
-def set_role(request: HttpRequest, chat: Chat) -> None:
-    body = {"user_id": request.POST.get("user"), "role": request.POST.get("role")}
-    actions.ROLE.run(reader(request), chat, body)
-
-
-@button(actions.LEAVE, back=details_url)
-def leave(request: HttpRequest, chat: Chat) -> str:
-    actions.LEAVE.run(reader(request), chat, {})
-    return reverse("chat:home")
+rename = _button(actions.UPDATE, lambda form: {"title": form.get("title")})
+mute = _button(actions.UPDATE, lambda form: {"muted": form.get("muted") == "on"})
+archive = _button(actions.UPDATE, lambda form: {"archived": form.get("archived") == "on"})
+remove = _button(actions.MEMBERS, lambda form: {"remove": form.getlist("user")})
+set_role = _button(actions.ROLE, lambda form: {"user_id": form.get("user"), "role": form.get("role")})
+leave = _button(actions.LEAVE, then="chat:home")

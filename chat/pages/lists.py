@@ -1,5 +1,7 @@
 """The list of chats."""
 
+from typing import Literal
+
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -9,7 +11,8 @@ from accounts.people.acquaintances import known_to
 from accounts.selectors import describe_for
 from chat.pages.base import asked_ids, render_pane, require_may_gather
 from chat.pages.chat_rows import CHATS_A_PAGE, chat_page, chat_rows
-from chat.selectors.unread import chats_of, page_of_chats
+from chat.selectors.listing import ListRequest, page_of_chats
+from chat.selectors.unread import chats_of
 from chat.services.chats import pair_of
 
 
@@ -28,10 +31,13 @@ def home(request: HttpRequest) -> HttpResponse:
 
 
 @login_required
-def archived(request: HttpRequest) -> HttpResponse:
-    user = reader(request)
-    views, cursor = page_of_chats(user, archived=True, limit=CHATS_A_PAGE, cursor=request.GET.get("cursor"))
-    return render_pane(request, "archived", {"archived": chat_rows(user, views), "cursor": cursor})
+def set_aside(request: HttpRequest, name: Literal["archived", "requests"]) -> HttpResponse:
+    """Shows one of the two lists of chats that the main list leaves out."""
+    user, cursor = reader(request), request.GET.get("cursor")
+    views, cursor = page_of_chats(
+        ListRequest(user, CHATS_A_PAGE, cursor, archived=name == "archived", requests=name == "requests")
+    )
+    return render_pane(request, name, {name: chat_rows(user, views), "cursor": cursor})
 
 
 @login_required

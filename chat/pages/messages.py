@@ -6,8 +6,7 @@ from uuid import UUID
 from django.conf import settings
 from django.contrib.auth.decorators import login_required
 from django.db.models import Count, Q
-from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
-from django.urls import reverse
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect, QueryDict
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
@@ -15,7 +14,7 @@ from accounts.pages.base import reader
 from accounts.selectors import describe_for
 from chat import actions
 from chat.models import Attachment, Chat, Message
-from chat.pages.base import button, performs, render_pane
+from chat.pages.base import button, chat_url, performs, render_pane
 from chat.pages.chat_rows import chat_row
 from chat.pages.conversation import render_chat
 from chat.pages.refusals import reason
@@ -24,16 +23,13 @@ from chat.selectors.describing import describe_message, describe_revisions
 from chat.selectors.unread import messages_seen_by
 from chat.services import attachments, positions
 from core.errors import Invalid, Problem
+from core.text.jsontext import Json
 
 _MOST_NAMES = 100
 
 
-def chat_url(chat_id: UUID) -> str:
-    return reverse("chat:chat", args=[chat_id])
-
-
 def _at(message: Message) -> str:
-    return f"{chat_url(message.chat_id)}?message={message.id}"
+    return f"{chat_url(message.chat)}?message={message.id}"
 
 
 def _request_id(request: HttpRequest) -> str | None:
@@ -73,7 +69,7 @@ def send(request: HttpRequest, chat_id: UUID) -> HttpResponse:
     seen = as_uuid(request.POST.get("seen"))
     if seen and (last_seen := chat.messages.filter(id=seen).first()):
         positions.mark_read(user=user, chat=chat, message=last_seen)
-    return HttpResponseRedirect(f"{chat_url(chat.id)}?latest")
+    return HttpResponseRedirect(f"{chat_url(chat)}?latest")
 
 
 @performs(actions.EDIT)
@@ -93,36 +89,21 @@ def edit(request: HttpRequest, message_id: UUID) -> HttpResponse:
     return HttpResponseRedirect(_at(message))
 
 
-@button(actions.REACT, back=_at)
-def react(request: HttpRequest, message: Message) -> None:
-    active = "remove" not in request.POST
-    emoji = request.POST.get("add" if active else "remove", "")
-    actions.REACT.run(reader(request), message, {"emoji": emoji, "active": active})
+def _reaction(form: QueryDict) -> Json:
+    active = "remove" not in form
+    return {"emoji": form.get("add" if active else "remove", ""), "active": active}
 
 
-@button(actions.DELETE, back=_at)
-def delete(request: HttpRequest, message: Message) -> None:
-    actions.DELETE.run(reader(request), message, {})
-
-
-@button(actions.HIDE, back=_at)
-def hide(request: HttpRequest, message: Message) -> None:
-    actions.HIDE.run(reader(request), message, {})
-
-
-@button(actions.ACT, back=_at)
-def act(request: HttpRequest, message: Message) -> None:
-    actions.ACT.run(reader(request), message, {"action": request.POST.get("choice")})
-
-
-@button(actions.STOP, back=_at)
-def stop(request: HttpRequest, message: Message) -> None:
-    actions.STOP.run(reader(request), message, {})
-
-
-@button(actions.READ, back=lambda message: chat_url(message.chat_id))
-def read(request: HttpRequest, message: Message) -> None:
+def _read(request: HttpRequest, message: Message) -> None:
     actions.READ.run(reader(request), message.chat, {"message_id": str(message.id)})
+
+
+react = button(actions.REACT, _reaction, back=_at)
+delete = button(actions.DELETE, back=_at)
+hide = button(actions.HIDE, back=_at)
+act = button(actions.ACT, lambda form: {"action": form.get("choice")}, back=_at)
+stop = button(actions.STOP, back=_at)
+read = button(actions.READ, act=_read, back=lambda message: chat_url(message.chat))
 
 
 @login_required

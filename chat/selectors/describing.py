@@ -14,10 +14,9 @@ from accounts.models import User
 from accounts.selectors import describe, describe_for
 from chat import markup
 from chat.models import Attachment, Chat, Member, Message, Reaction, Standing, StreamState
-from chat.selectors.access import NoSuchChat
 from chat.selectors.sight import Sight, as_seen_by
 from chat.selectors.streams import texts_so_far
-from chat.selectors.unread import views_of
+from chat.selectors.unread import view_of
 from core.db import prepared, sql
 from core.text.jsontext import Json
 from realtime.services.presence import presence_of
@@ -179,9 +178,7 @@ def describe_chat(chat: Chat, viewer: User | None) -> Json:
     """A backend, with no viewer, gets what is the same for every member."""
     if viewer is None:
         return describe_for_backend(Chat.objects.select_related("room").get(id=chat.id))
-    if not (views := views_of([viewer.id], [chat.id])):
-        raise NoSuchChat
-    return describe_chats(views)[0]
+    return describe_chats([view_of(viewer, chat)])[0]
 
 
 def describe_for_backend(chat: Chat) -> Json:

@@ -1,4 +1,4 @@
-"""The answer to `GET /chats`, for many users at once, or for a backend."""
+"""Lists of chats, for many users at once or for a backend."""
 
 from collections.abc import Sequence
 from itertools import islice
@@ -6,12 +6,13 @@ from typing import NamedTuple
 from uuid import UUID
 
 from django.db.models import QuerySet
+from django.db.models.expressions import RawSQL
 
 from accounts.models import User
 from accounts.people.search import named_like
 from chat.models import Chat, Member
 from chat.selectors.describing import describe_chats, describe_for_backend
-from chat.selectors.unread import chats_of, page_of_chats, unread_chat_counts
+from chat.selectors.unread import CHAT_ORDER, chats_of, requests_to, unread_chat_counts
 from core.api import paging
 from core.db import sql
 from core.text.folding import folded, search_words
@@ -22,9 +23,9 @@ from realtime.services.access import room_for, visible_pairs
 
 class ListRequest(NamedTuple):
     user: User
-    requests: bool
     limit: int
     cursor: str | None = None
+    requests: bool = False
     archived: bool = False
     tenant: str | None = None
     q: str | None = None
@@ -48,7 +49,7 @@ def chat_lists(asked: Sequence[ListRequest]) -> list[ChatList]:
         user_id: (heads.get((user_id, user_room(user_id))) or room_for(user, user_room(user_id))).seq
         for user_id, user in users.items()
     }
-    pages = [_page(request) for request in asked]
+    pages = [page_of_chats(request) for request in asked]
     described = iter(describe_chats([view for views, _ in pages for view in views]))
     unread = {
         tenant: unread_chat_counts({request.user.id for request in asked if request.tenant == tenant}, tenant)
@@ -91,10 +92,22 @@ def chats_for_backend(
     return [describe_for_backend(chat) for chat in found], following
 
 
-def _page(request: ListRequest) -> tuple[list[Member], str | None]:
-    options = request._asdict()
-    query = options.pop("q")
-    return page_of_chats(**options, among=None if query is None else _ids_named(request.user, query))
+def page_of_chats(request: ListRequest) -> tuple[list[Member], str | None]:
+    """Returns a page of the user's chats or requests, the most recently active first, and the next cursor."""
+    chat_ids = None if request.q is None else sql.among(_ids_named(request.user, request.q), "uuid")
+    filters = (request.user, request.requests, request.archived, request.tenant, chat_ids)
+    return paging.prepared_page(
+        _listed, *filters, order=CHAT_ORDER, limit=request.limit, cursor=request.cursor
+    )
+
+
+def _listed(
+    user: User, requests: bool, archived: bool, tenant: str | None, chat_ids: RawSQL | None
+) -> QuerySet[Member]:
+    listed = (requests_to(user) if requests else chats_of(user)).filter(archived=archived)
+    if tenant is not None:
+        listed = listed.filter(chat__tenant=tenant)
+    return listed if chat_ids is None else listed.filter(chat__in=chat_ids)
 
 
 def _ids_named(user: User, query: str) -> set[UUID]:

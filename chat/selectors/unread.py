@@ -10,8 +10,8 @@ from django.db.models.expressions import RawSQL
 from django.db.models.functions import Coalesce
 
 from accounts.models import Block, User
-from chat.models import HiddenMessage, Member, Message, Standing
-from core.api import paging
+from chat.models import Chat, HiddenMessage, Member, Message, Standing
+from chat.selectors.access import NoSuchChat
 from core.db import prepared, sql
 
 CHAT_ORDER = ("-active_at", "-id")
@@ -33,17 +33,13 @@ def unread_messages() -> QuerySet[Message]:
     )
 
 
-def views() -> QuerySet[Member]:
-    """Returns members, each with their view of the chat, for `describe_chats`.
-
-    It is one statement, so the count and the preview are as of the room's `seq`.
-    """
-    return _views().all()
-
-
 @functools.cache
 def _views() -> QuerySet[Member]:
-    """Building this queryset takes longer than running it."""
+    """Returns members, each with their view of the chat, for `describe_chats`. Callers must filter it.
+
+    It is one statement, so the count and the preview are as of the room's `seq`. It is built once, because
+    that takes longer than running it.
+    """
     latest = messages_seen_by(OuterRef(OuterRef("user"))).filter(chat=OuterRef("chat")).order_by("-seq")
     count = unread_messages().values("chat").annotate(count=Count("*")).values("count")
     return Member.objects.select_related("chat__room").annotate(
@@ -59,32 +55,21 @@ def views_of(user_ids: Collection[str], chat_ids: Collection[UUID | str]) -> lis
     return prepared.fetch(_views_of, sql.among(user_ids), sql.among(chat_ids, "uuid"))
 
 
+def view_of(user: User, chat: Chat) -> Member:
+    if not (views := views_of([user.id], [chat.id])):
+        raise NoSuchChat
+    return views[0]
+
+
 def chats_of(user: User) -> QuerySet[Member]:
     """Returns the user's views of the chats that they have joined, archived or not."""
-    return views().filter(user=user, standing=Standing.JOINED)
+    return _views().filter(user=user, standing=Standing.JOINED)
 
 
 def requests_to(user: User) -> QuerySet[Member]:
     """Returns the user's views of strangers' requests. Blocking whoever asked takes theirs off the list."""
     blocked = Block.objects.filter(blocker=user).values("blocked")
-    return views().filter(user=user, standing=Standing.ASKED).exclude(asked_by__in=blocked)
-
-
-def page_of_chats(
-    user: User,
-    *,
-    requests: bool = False,
-    archived: bool = False,
-    tenant: str | None = None,
-    among: Collection[UUID] | None = None,
-    limit: int,
-    cursor: str | None = None,
-) -> tuple[list[Member], str | None]:
-    """Returns a page of the user's chats or requests, the most recently active first, and the next cursor."""
-    chat_ids = None if among is None else sql.among(among, "uuid")
-    return paging.prepared_page(
-        _listed, user, requests, archived, tenant, chat_ids, order=CHAT_ORDER, limit=limit, cursor=cursor
-    )
+    return _views().filter(user=user, standing=Standing.ASKED).exclude(asked_by__in=blocked)
 
 
 def unread_chat_count(user: User) -> int:
@@ -96,17 +81,8 @@ def unread_chat_counts(user_ids: Collection[str], tenant: str | None = None) -> 
     return dict(prepared.tuples(_unread_chat_counts, sql.among(user_ids), tenant))
 
 
-def _listed(
-    user: User, requests: bool, archived: bool, tenant: str | None, chat_ids: RawSQL | None
-) -> QuerySet[Member]:
-    listed = (requests_to(user) if requests else chats_of(user)).filter(archived=archived)
-    if tenant is not None:
-        listed = listed.filter(chat__tenant=tenant)
-    return listed if chat_ids is None else listed.filter(chat__in=chat_ids)
-
-
 def _views_of(user_ids: RawSQL, chat_ids: RawSQL) -> QuerySet[Member]:
-    return views().filter(user__in=user_ids, chat__in=chat_ids)
+    return _views().filter(user__in=user_ids, chat__in=chat_ids)
 
 
 def _unread_chat_counts(user_ids: RawSQL, tenant: str | None) -> QuerySet[Member, Any]:

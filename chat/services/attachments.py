@@ -122,9 +122,9 @@ def save_taken(files: Sequence[Attachment]) -> None:
         Attachment.objects.bulk_update(files, ["message"])
 
 
-def discard(*, attachment: Attachment) -> None:
+def discard(user: User, attachment: Attachment) -> None:
     """Deletes a file that its uploader no longer means to send."""
-    if not destroy(Attachment.objects.filter(id=attachment.id, message=None)):
+    if not destroy(Attachment.objects.filter(id=attachment.id, uploader=user, message=None)):
         raise Conflict("This file has been sent. Delete its message.", code="attachment_sent")
 
 

@@ -14,7 +14,7 @@ WEBHOOK = "message.action"
 
 
 @atomic
-def take_action(*, user: User, message: Message, action: str) -> None:
+def take_action(user: User, message: Message, *, action: str) -> None:
     """The first choice stands. The same again is harmless, and another raises Conflict."""
     chat = message.chat
     guards.lock(chat, [user.id])

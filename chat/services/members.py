@@ -70,12 +70,12 @@ def change_members(
     return rooms.MemberChanges(added=joining, removed=leaving, unknown=[])
 
 
-def leave_chat(*, user: User, chat: Chat) -> None:
+def leave_chat(user: User, chat: Chat) -> None:
     change_members(actor=user, chat=chat, remove=[user.id])
 
 
 @atomic
-def decline(*, user: User, chat: Chat) -> None:
+def decline(user: User, chat: Chat) -> None:
     """They leave a group. A direct chat leaves their lists, and the other can write in it no more."""
     guards.lock(chat, [user.id])
     member = member_of(chat, user)
@@ -90,7 +90,7 @@ def decline(*, user: User, chat: Chat) -> None:
 
 
 @atomic
-def set_role(*, actor: User | None, chat: Chat, user_id: str, role: str) -> None:
+def set_role(actor: User | None, chat: Chat, *, user_id: str, role: str) -> None:
     guards.lock(chat)
     guards.require_owner(chat, actor)
     member = chat.members.filter(user=user_id).first()

@@ -28,7 +28,7 @@ def send_message(*, sender: User, chat: Chat, content: str, **options: Any) -> S
     return run_alone(send_messages, MessageDraft(sender, chat, content, **options))
 
 
-def edit_message(*, user: User, message: Message, content: str) -> None:
+def edit_message(user: User, message: Message, *, content: str) -> None:
     if message.sender_id != user.id:
         raise Forbidden("Only its sender may edit a message.", code="sender_required")
     if message.stream == StreamState.OPEN:
@@ -42,7 +42,7 @@ def edit_message(*, user: User, message: Message, content: str) -> None:
 
 
 @atomic
-def delete_message(*, actor: User | None, message: Message, staff: User | None = None) -> None:
+def delete_message(actor: User | None, message: Message, *, staff: User | None = None) -> None:
     """Deletes it for everyone. Without an actor, a backend did so, or `staff`, who goes on record."""
     guards.lock(message.chat)
     guards.require_unfrozen(message.chat, actor)
@@ -78,7 +78,7 @@ def delete_message(*, actor: User | None, message: Message, staff: User | None =
 
 
 @atomic
-def hide_message(*, user: User, message: Message) -> None:
+def hide_message(user: User, message: Message) -> None:
     """Deletes it for this user alone, on all of their devices."""
     member_of(message.chat, user)
     # This comes first, because it may wait for a send, which needs the user's room.

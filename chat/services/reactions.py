@@ -27,7 +27,7 @@ _SELECTORS = re.compile("[\ufe0e\ufe0f]")
 
 
 @atomic
-def react(*, user: User, message: Message, emoji: str, active: bool = True) -> None:
+def react(user: User, message: Message, *, emoji: str, active: bool = True) -> None:
     """Adds the user's reaction, or takes it back."""
     if len(emoji) > MAX_EMOJI_LENGTH or not _EMOJI.fullmatch(emoji):
         raise Invalid.field("emoji", _("Send one emoji."))

@@ -127,7 +127,7 @@ def append_one(*, message: Message, offset: int, text: str, done: bool) -> Json:
 
 
 @atomic
-def stop(*, actor: User | None, message: Message) -> None:
+def stop(actor: User | None, message: Message) -> None:
     """Keeps the text so far. Stopping a stream that has ended changes nothing."""
     if not message.stream:
         raise NotAStream

@@ -9,7 +9,7 @@ from realtime.events import publishing
 from realtime.services.access import room_for
 
 
-def set_typing(*, user: User, chat: Chat, active: bool) -> None:
+def set_typing(user: User, chat: Chat, *, active: bool) -> None:
     """One that comes too soon is dropped quietly, and so is one in a request that they have not accepted."""
     if guards.require_voice(chat, user) != Standing.JOINED:
         return
