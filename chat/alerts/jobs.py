@@ -5,13 +5,14 @@ Mentions and small chats are the inbox processes' work. Large chats take turns i
 
 from bisect import bisect
 from collections.abc import Iterable, Sequence
+from datetime import datetime
 from itertools import accumulate, groupby
-from operator import attrgetter
+from operator import itemgetter
 from typing import NamedTuple
 from uuid import UUID
 
 from django.conf import settings
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from chat.alerts import content, mentions
@@ -32,11 +33,29 @@ _BEHIND = """
     WHERE member.user_id > job.reached AND member.read_seq < job.seq AND member.standing = 'joined'
     ORDER BY job.id, member.user_id LIMIT %s
 """
+_OF_ITS_MESSAGE = {
+    **{name: F(f"message__{name}") for name in ("chat_id", "seq", "sender_id", "deleted_at")},
+    "tenant": F("message__chat__tenant"),
+    "room": F("message__chat__room"),
+    "member_count": F("message__chat__room__member_count"),
+}
 
 
-class _Behind(NamedTuple):
-    job_id: int
-    user_id: str
+class _Job(NamedTuple):
+    """A job, with what it needs of its message. Loading it as four models took half of a worker's time."""
+
+    pk: int
+    is_mention: bool
+    mentioned: list[str]
+    reached: str
+    message_id: UUID
+    chat_id: UUID
+    seq: int
+    sender_id: str | None
+    deleted_at: datetime | None
+    tenant: str
+    room: str
+    member_count: int
 
 
 class _Channels(NamedTuple):
@@ -67,13 +86,15 @@ class ChatAlerts(runner.LockedWork):
     def due(self) -> QuerySet[AlertJob]:
         return AlertJob.objects.filter(_quick(), due_at__lte=timezone.now())
 
-    def claim(self, due: QuerySet[AlertJob], limit: int) -> list[AlertJob]:
-        free = due.select_for_update(of=["self"], skip_locked=True).select_related("message__chat__room")
-        return list(free.order_by("-is_mention", "due_at", "id")[:_JOBS_AT_ONCE])
+    def claim(self, due: QuerySet[AlertJob], limit: int) -> list[_Job]:
+        free = due.select_for_update(of=["self"], skip_locked=True).order_by("-is_mention", "due_at", "id")
+        return list(
+            map(_Job._make, free.annotate(**_OF_ITS_MESSAGE).values_list(*_Job._fields)[:_JOBS_AT_ONCE])
+        )
 
-    def step(self, rows: list[AlertJob], limit: int) -> int:
+    def step(self, rows: list[_Job], limit: int) -> int:
         """Deals with about one chunk of members, from one job or several."""
-        sizes = [len(job.mentioned) if job.is_mention else job.message.chat.room.member_count for job in rows]
+        sizes = [len(job.mentioned) if job.is_mention else job.member_count for job in rows]
         _advance(rows[: max(1, bisect(list(accumulate(sizes)), limit))])
         return limit if len(rows) == _JOBS_AT_ONCE else max(1, sum(sizes))
 
@@ -113,21 +134,21 @@ def _quick() -> Q:
     return Q(is_mention=True) | Q(message__chat__room__member_count__lte=settings.BELFRY_FIRST_PART_SIZE)
 
 
-def _advance(jobs: Sequence[AlertJob]) -> None:
-    wanted = {job.id: job for job in jobs if not job.message.deleted_at}
+def _advance(jobs: Sequence[_Job]) -> None:
+    wanted = {job.pk: job for job in jobs if not job.deleted_at}
     for job in wanted.values():
         if job.is_mention:
-            mentions.notify(job.message, job.mentioned)
+            mentions.notify(Message.objects.select_related("chat").get(id=job.message_id), job.mentioned)
     behind = _members_behind(wanted.values())
     channels = _Channels(*(alerts.channels_of(catalog.MESSAGE, instant_only=only) for only in (False, True)))
     alerts.raise_alerts(
         [
             request
-            for job_id, rows in groupby(behind, attrgetter("job_id"))
-            for request in _requests(wanted[job_id], {row.user_id for row in rows}, channels)
+            for job_id, rows in groupby(behind, itemgetter(0))
+            for request in _requests(wanted[job_id], {user_id for _, user_id in rows}, channels)
         ]
     )
-    finished = AlertJob.objects.filter(id__in=[job.id for job in jobs])
+    finished = AlertJob.objects.filter(id__in=[job.pk for job in jobs])
     if len(behind) == settings.BELFRY_CHUNK_SIZE:
         job_id, user_id = behind[-1]
         AlertJob.objects.filter(id=job_id).update(reached=user_id)
@@ -135,43 +156,41 @@ def _advance(jobs: Sequence[AlertJob]) -> None:
     finished.delete()
 
 
-def _members_behind(jobs: Iterable[AlertJob]) -> list[_Behind]:
+def _members_behind(jobs: Iterable[_Job]) -> list[tuple[int, str]]:
     """Returns up to a chunk of job ids, each with a member who has not read its message."""
     source, rows = sql.table(
-        ((job.id, job.message.chat_id, job.message.seq, job.reached) for job in jobs if not job.is_mention),
+        ((job.pk, job.chat_id, job.seq, job.reached) for job in jobs if not job.is_mention),
         id="bigint",
         chat_id="uuid",
         seq="bigint",
         reached="text",
     )
-    found = sql.fetch(_BEHIND.format(jobs=source), [rows, settings.BELFRY_CHUNK_SIZE])
-    return list(map(_Behind._make, found))
+    return sql.fetch(_BEHIND.format(jobs=source), [rows, settings.BELFRY_CHUNK_SIZE])
 
 
-def _requests(job: AlertJob, user_ids: set[str], channels: _Channels) -> list[alerts.Request]:
-    message, room = job.message, job.message.chat.room
-    small = room.member_count <= settings.BELFRY_CHAT_EMAIL_GROUP_SIZE
+def _requests(job: _Job, user_ids: set[str], channels: _Channels) -> list[alerts.Request]:
+    small = job.member_count <= settings.BELFRY_CHAT_EMAIL_GROUP_SIZE
     return [
         alerts.Request(
             user_id,
             content.SOURCE,
-            str(message.id),
+            str(job.message_id),
             catalog.MESSAGE,
             channels.all if small else channels.instant,
-            room=room.key,
-            seq=message.seq,
+            room=job.room,
+            seq=job.seq,
         )
         for user_id in sorted(user_ids - _alerted_by_mention(job, channels.instant))
-        if user_id != message.sender_id
+        if user_id != job.sender_id
     ]
 
 
-def _alerted_by_mention(job: AlertJob, instant: frozenset[str]) -> set[str]:
+def _alerted_by_mention(job: _Job, instant: frozenset[str]) -> set[str]:
     """Returns those whose phone the mention reaches, so that one message does not alert them twice."""
     if not job.mentioned:
         return set()
     candidates = [
-        rules.Candidate(user_id, mentions.TYPE, job.message.sender_id, tenant=job.message.chat.tenant or None)
+        rules.Candidate(user_id, mentions.TYPE, job.sender_id, tenant=job.tenant or None)
         for user_id in job.mentioned
     ]
     decisions = rules.decide(candidates, now=timezone.now())
