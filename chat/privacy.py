@@ -20,13 +20,16 @@ from chat.models import (
     StreamState,
 )
 from chat.selectors.streams import texts_so_far
-from chat.services import attachments, guards, indexing, members, streams
-from core.db.batches import one_by_one
+from chat.services import attachments, indexing, members, streams
+from core.db.batches import in_batches, one_by_one
 from core.db.transactions import atomic
 from core.text.jsontext import Json
 from realtime.events import log
+from realtime.names import user_room
+from realtime.services import rooms
 
-_BATCH = 500
+_CHATS_AT_ONCE = 20  # Nobody can write in them until their transaction ends.
+_MESSAGES_AT_ONCE = 500
 _MESSAGE_FIELDS = (
     "id",
     "chat_id",
@@ -81,11 +84,13 @@ def export(user: User) -> Json:
 def erase(user: User) -> None:
     """Their messages become markers with no sender, and nothing is kept for staff."""
     # Leaving comes first, so that nothing more of theirs can be written.
-    for chat in one_by_one(Chat.objects.filter(members__user=user)):
-        _leave(chat, user)
+    for chats in in_batches(Chat.objects.filter(members__user=user), size=_CHATS_AT_ONCE):
+        _leave(chats, user)
     attachments.destroy(Attachment.objects.filter(uploader=user))
-    for chat in one_by_one(Chat.objects.filter(id__in=user.chat_messages.values("chat"))):
-        while _blank_some(chat, user):
+    for chats in in_batches(
+        Chat.objects.filter(id__in=user.chat_messages.values("chat")), size=_CHATS_AT_ONCE
+    ):
+        while _blank_some(chats, user) == _MESSAGES_AT_ONCE:
             pass
 
 
@@ -96,24 +101,30 @@ def _with_text_so_far(message: Json) -> Json:
 
 
 @atomic
-def _leave(chat: Chat, user: User) -> None:
-    pair = list(chat.members.values_list("user", flat=True)) if chat.is_direct else []
-    guards.lock(chat, [user.id, *pair])
-    members.dismiss(chat, [user.id])
-    members.keep_an_owner(chat)
-    Chat.objects.filter(id=chat.id).update(pair="")
+def _leave(chats: list[Chat], user: User) -> None:
+    """The user is logged out, and their own room is about to go, so only the others are told."""
+    direct = [chat for chat in chats if chat.is_direct]
+    peers = list(Member.objects.filter(chat__in=direct).exclude(user=user).select_related("chat"))
+    log.lock([*(chat.room_id for chat in chats), *(user_room(peer.user_id) for peer in peers)])
+    Member.objects.filter(chat__in=chats, user=user).delete()
+    Chat.objects.filter(id__in=[chat.id for chat in direct]).update(pair="")
+    for chat in chats:
+        rooms.change_members(room=chat.room_id, remove=[user.id])
+        members.keep_an_owner(chat)
     log.append(
-        [
-            events.members_changed(chat),
-            *(events.updated(chat, user_id) for user_id in pair if user_id != user.id),
-        ]
+        [*map(events.members_changed, chats), *(events.updated(peer.chat, peer.user_id) for peer in peers)]
     )
 
 
 @atomic
-def _blank_some(chat: Chat, user: User) -> bool:
-    guards.lock(chat)
-    batch = list(chat.messages.filter(sender=user).only("id", "chat", "stream")[:_BATCH])
+def _blank_some(chats: list[Chat], user: User) -> int:
+    log.lock([chat.room_id for chat in chats])
+    left = (
+        user.chat_messages.filter(chat__in=chats)
+        .select_related("chat")
+        .only("sender", "stream", "chat__room")
+    )
+    batch = list(left[:_MESSAGES_AT_ONCE])
     streams.cut_off([message.id for message in batch if message.stream], StreamState.STOPPED)
     AlertJob.objects.filter(message__in=batch).delete()
     Revision.objects.filter(message__in=batch).delete()
@@ -130,4 +141,4 @@ def _blank_some(chat: Chat, user: User) -> bool:
     )
     indexing.remove(batch)
     log.append([events.about_message(events.DELETED, message) for message in batch])
-    return bool(batch)
+    return len(batch)

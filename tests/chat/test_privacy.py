@@ -1,5 +1,8 @@
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
 from accounts.personal_data.privacy import erase_user
-from chat.models import Revision
+from chat.models import Message, Revision
 from realtime.models import Event
 from tests.harness.fixtures.cast import make_user
 
@@ -43,3 +46,23 @@ def test_erasure_leaves_no_name_and_no_text(as_user, as_member, replayed):
     )
     make_user("zebulon")
     assert as_member("post", "/chats", {"members": ["zebulon"]})["id"] != chats[0]["id"]
+
+
+def test_erasure_shares_its_queries_between_chats(as_user, as_member, replayed):
+    def queries_to_erase(name, chat_count):
+        caller = as_user(user := make_user(name))
+        chats = [
+            as_member("post", "/chats", {"members": [name], "title": "Group"}) for _ in range(chat_count)
+        ]
+        for chat in chats:
+            caller.say(chat, "secret")
+        with CaptureQueriesContext(connection) as queries:
+            erase_user(user=user)
+        count = len(queries)
+        for chat in chats:
+            left, blanked = replayed(chat["room"])[-2:]
+            assert (left["data"]["member_count"], blanked["event"]) == (1, "message:deleted")
+        return count
+
+    assert queries_to_erase("busy", 41) - queries_to_erase("quiet", 1) < 40 * 18
+    assert set(Message.objects.values_list("sender", "content")) == {(None, "")}
