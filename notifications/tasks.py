@@ -74,8 +74,8 @@ def help_with_sends() -> None:
 
 def drain() -> None:
     """Does all that is due in the inbox, here and now, for commands and tests that have no worker."""
-    steps = [runner.retry_failures, *(work.take for work in runner.locked_kinds().values()), sends.run]
-    while sum(step() for step in steps):
+    kinds = runner.locked_kinds().values()
+    while runner.retry_failures() + sum(work.take() for work in kinds) + sends.run():
         pass
 
 

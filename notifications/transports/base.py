@@ -263,7 +263,7 @@ def fit(notice: Notice, size: Callable[[Notice], int], limit: int) -> Notice:
         if size(notice) <= limit:
             return notice
         lengths, cut = range(1, len(getattr(notice, name))), partial(_cut, notice, name)
-        notice = cut(bisect(lengths, limit, key=lambda length: size(cut(length))))  # noqa: B023
+        notice = cut(bisect(lengths, limit, key=lambda length: size(cut(length))))
     if size(notice) > limit:
         raise GiveUp("too_large")
     return notice

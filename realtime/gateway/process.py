@@ -31,7 +31,8 @@ _BEAT_INTERVAL = 1
 _DRAIN_STEP = 0.05
 _ANSWER_PAUSE = 0.25
 
-# Another protocol adds itself here when the web process starts. These take messages from the layer, by their type.
+# Another protocol adds itself here when the web process starts.
+# These take messages from the layer, by their type.
 receivers: dict[str, Callable[[Json], None]] = {}
 # These give this server's part of the answer to a question, by what it is about.
 answerers: dict[str, Callable[[Json], Json]] = {}

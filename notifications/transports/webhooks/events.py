@@ -51,7 +51,7 @@ class _NewCall(NamedTuple):
 
 
 def scope_of(event: str) -> Scope | None:
-    """Returns the scope that may read an event's private text, if it has any. A webhook must name such an event."""
+    """Returns the scope that may read the event's private text, if any. A webhook must name such an event."""
     return _PRIVATE.get(event.partition(".")[0])
 
 

@@ -46,7 +46,7 @@ class Command(commands.Command):
         actions.add_parser("delete", help="Delete an app, and close its sockets.").add_argument("id")
 
     def handle(self, *, action: str, **options: Any) -> None:
-        given = {name: options[name] for name in PusherAppSerializer().fields if name in options}
+        given = {name: value for name, value in options.items() if name in PusherAppSerializer().fields}
         if action == "create":
             app = apps.create_app(**PusherAppSerializer.parse(given))
             self.show(PusherAppWithSecretSerializer.describe(app))
