@@ -16,11 +16,14 @@ class Program:
     aliases: tuple[str, ...] = ()
 
 
+_BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+
 PROGRAMS = {
     "initdb": Program("postgresql", "the production mode"),
     "redis-server": Program("redis-server", "the production mode"),
     "pgbouncer": Program("pgbouncer", "the pooler tests"),
-    "chromium": Program("chromium", "the browser tests", ("chromium-browser", "google-chrome")),
+    "chromium": Program("chromium", "the browser tests of push", _BROWSERS),
+    "chromium-headless-shell": Program("chromium-headless-shell", "the browser tests", _BROWSERS),
     "node": Program("nodejs", "the JavaScript tests"),
     "npm": Program("npm", "the JavaScript checks"),
     "nginx": Program("nginx", "the proxy tests"),
@@ -68,7 +71,8 @@ def advice(name: str) -> str:
 
 def install(names: Iterable[str]) -> None:
     """Installs what can be installed here. The caller looks again to learn what is still missing."""
-    install_packages([PROGRAMS[name].package for name in names])
+    if packages := [PROGRAMS[name].package for name in names]:
+        install_packages(packages)
 
 
 def install_packages(packages: Iterable[str]) -> None:

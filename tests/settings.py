@@ -32,6 +32,8 @@ else:
 BELFRY_METRICS_INTERVAL = 0
 # Django's test client speaks plain HTTP to a name that is not loopback.
 SECURE_SSL_REDIRECT = False
+# Each test client loads the middleware anew. Without this, WhiteNoise would index every file each time.
+WHITENOISE_AUTOREFRESH = True
 
 PASSWORD_HASHERS = [
     "django.contrib.auth.hashers.MD5PasswordHasher",
