@@ -25,6 +25,7 @@ from core import security_log
 from core.db.batches import delete_in_batches
 from core.db.transactions import atomic
 from core.errors import RateLimited, Unauthenticated
+from core.http import addresses
 from core.http.responses import problem_response
 from core.text.folding import caseless
 from core.throttling import limits, rates
@@ -76,8 +77,12 @@ def address_of(request: HttpRequest) -> str:
     return str(request.META.get("REMOTE_ADDR", ""))
 
 
+def address_for_limits(request: HttpRequest) -> str:
+    return addresses.for_limits(address_of(request))
+
+
 def limit_address(request: HttpRequest) -> None:
-    limits.spend(rates.address(), address_of(request))
+    limits.spend(rates.address(), address_for_limits(request))
 
 
 def session_credential(session: SessionBase, user: User) -> Credential:
@@ -127,6 +132,11 @@ def attempted_name(request: HttpRequest, credentials: dict[str, str] | None) -> 
     Names match in any case, so a spelling must not get attempts of its own.
     """
     return _counted_as((credentials or {}).get("username") or request.POST.get("username", ""))
+
+
+def attempted_from(request: HttpRequest) -> str | None:
+    """Returns the address under which django-axes counts an attempt. It would never find an empty one."""
+    return address_for_limits(request) or None
 
 
 def end_lockouts(user: User) -> None:

@@ -12,7 +12,7 @@ from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 
 from accounts import services
-from accounts.logins import address_of
+from accounts.logins import address_for_limits
 from accounts.pages import addresses
 from accounts.pages.base import after_logout, posted
 from accounts.pages.forms import NAME_TAKEN, LoginForm, SignUpForm
@@ -46,7 +46,7 @@ def sign_up(request: HttpRequest) -> HttpResponse:
         raise NotFound
     form = SignUpForm(posted(request))
     if form.is_valid():
-        limits.spend(rates.signup(), address_of(request))
+        limits.spend(rates.signup(), address_for_limits(request))
         fields = {**form.cleaned_data, "locale": get_language()}
         try:
             user, _new = services.upsert_user(user_id=new_text_id(), fields=fields)

@@ -11,7 +11,7 @@ from django.urls import reverse_lazy
 from django.utils.translation import gettext_lazy as _
 
 from accounts import hooks
-from accounts.logins import address_of, end_lockouts
+from accounts.logins import address_for_limits, end_lockouts
 from accounts.pages.forms import ChangePasswordForm, NewPasswordForm
 from core.http import thread_pools
 from core.throttling import limits, rates
@@ -43,7 +43,7 @@ class AskForReset(views.PasswordResetView):
         any_host = any(host.startswith(("*", ".")) for host in settings.ALLOWED_HOSTS)
         origin = settings.BELFRY_PUBLIC_URL if any_host else self.request.build_absolute_uri("/")
         self.extra_email_context = {"origin": origin.rstrip("/")}
-        for who in (address_of(self.request), form.cleaned_data["email"].lower()):
+        for who in (address_for_limits(self.request), form.cleaned_data["email"].lower()):
             limits.spend(rates.password_reset(), who)
         if any(hooks.mail_is_stopped(form.cleaned_data["email"])):
             return HttpResponseRedirect(self.get_success_url())

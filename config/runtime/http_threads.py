@@ -26,7 +26,7 @@ from config.runtime.request_bodies import Body, Message, Receive
 from core.db import timeouts
 from core.db.transactions import borrowed_connection
 from core.errors import Busy, Problem, Unavailable
-from core.http import bodies, thread_pools
+from core.http import addresses, bodies, thread_pools
 from core.http.responses import early_refusal
 from core.throttling import limits
 from operations import refused_calls
@@ -110,7 +110,7 @@ class ThreadedHandler(ASGIHandler):
         if timeouts.gave_up_since(arrived):
             # It has waited in line behind requests that waited in vain, and would only wait as long again.
             return _refusal(scope, Unavailable(retry_after=2))
-        with thread_pools.request(request_bodies.address_of(scope), on_moving=on_moving):
+        with thread_pools.request(addresses.for_limits(addresses.in_scope(scope)), on_moving=on_moving):
             try:
                 if body.size > bodies.SMALL_BYTES:
                     thread_pools.move_to(

@@ -11,7 +11,7 @@ from typing import IO, Any, NamedTuple
 from django.conf import settings
 
 from core.errors import HeadersTooLarge, Problem, TimedOut, Unavailable
-from core.http import bodies
+from core.http import addresses, bodies
 
 Message = dict[str, Any]
 Receive = Callable[[], Awaitable[Message]]
@@ -23,17 +23,13 @@ class Body(NamedTuple):
     is_upload: bool
 
 
-def address_of(scope: Message) -> str:
-    return scope["client"][0] if scope.get("client") else ""
-
-
 @asynccontextmanager
 async def read(scope: Message, receive: Receive) -> AsyncIterator[Body]:
     """Raises a Problem, or ConnectionResetError if the client has gone."""
     _check_head(scope)
     headers = dict(scope["headers"])
     meter = bodies.Meter(
-        address=address_of(scope),
+        address=addresses.in_scope(scope),
         content_type=headers.get(b"content-type", b""),
         may_attach=b"authorization" in headers and scope["path"].endswith(bodies.ROUTES_WITH_ATTACHMENTS),
     )
@@ -58,7 +54,7 @@ async def read_small(scope: Message, receive: Receive) -> bytes:
         raise TimedOut from None
     if not more:
         return first
-    file, meter = io.BytesIO(), bodies.Meter(address=address_of(scope), content_type=b"")
+    file, meter = io.BytesIO(), bodies.Meter(address=addresses.in_scope(scope), content_type=b"")
     try:
         meter.add(file.write(first), is_last=False)
         await _copy(receive, file, meter)

@@ -41,6 +41,7 @@ BELFRY_LOGIN_PAUSE = env.seconds(
 )
 AXES_COOLOFF_TIME = timedelta(seconds=BELFRY_LOGIN_PAUSE)
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_CLIENT_IP_CALLABLE = "accounts.logins.attempted_from"
 AXES_LOCKOUT_CALLABLE = "accounts.logins.locked_out"
 AXES_USERNAME_CALLABLE = "accounts.logins.attempted_name"
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False

@@ -7,6 +7,7 @@ from collections import Counter
 from django.conf import settings
 
 from core.errors import Busy, TooLarge
+from core.http import addresses
 from core.throttling import limits
 
 # Larger ones need a login, wait on disk, and are answered on threads of their own.
@@ -43,7 +44,7 @@ class Meter:
         self.is_upload = content_type.lower().startswith(b"multipart/")
         self.size = 0
         self._extra = _FORM_OVERHEAD_BYTES if self.is_upload else _SPACE_FOR_ATTACHMENTS if may_attach else 0
-        self._address = address
+        self._address = addresses.for_limits(address)
         self._deadline = time.monotonic() + settings.BELFRY_REQUEST_TIMEOUT
 
     @property

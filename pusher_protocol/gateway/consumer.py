@@ -11,6 +11,7 @@ from urllib.parse import parse_qsl
 from django.conf import settings
 
 from core.errors import Invalid, Problem, RateLimited, Unauthenticated
+from core.http import addresses
 from core.text.jsontext import Json
 from core.throttling import limits, rates
 from pusher_protocol import frames, names
@@ -91,7 +92,7 @@ class PusherConsumer:
         )
 
     def _refusal(self, scope: Json, key: str) -> Close | None:
-        address = scope["client"][0] if scope.get("client") else ""
+        address = addresses.for_limits(addresses.in_scope(scope))
         if lifecycle.stopping.is_set():
             return closes.STOPPING
         try:

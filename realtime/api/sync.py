@@ -7,7 +7,7 @@ from rest_framework.views import APIView
 
 from accounts.api.base import ApiView, allow
 from accounts.auth import body_limits
-from accounts.logins import address_of
+from accounts.logins import address_for_limits
 from core.api import unread_input
 from core.http import thread_pools
 from core.throttling import limits, rates
@@ -22,7 +22,7 @@ class SyncView(ApiView):
             super().initial(request, *args, **kwargs)
             return
         APIView.initial(self, request, *args, **kwargs)  # A cookie that comes along is not looked at.
-        limits.spend(rates.guests(), address_of(request))
+        limits.spend(rates.guests(), address_for_limits(request))
         unread_input.refuse(self, request)
         thread_pools.move_to(thread_pools.GUESTS)
 

@@ -57,7 +57,7 @@ async def _join(
 ) -> tuple[Credential, Joined, list[Subscription]] | None:
     auth = await gateway.parser.read(command.size, Auth.parse, command.data)
     as_guest = auth.get("guest") and not connection.closed
-    if as_guest and (refusal := gateway.roster.seat_guest(connection, handshake.address)):
+    if as_guest and (refusal := gateway.roster.seat_guest(connection, handshake.address_for_limits)):
         connection.close(refusal, **command.reply_to)
         return None
     credential, joined = await line.enter(handshake, auth)

@@ -83,7 +83,7 @@ class GatewayConsumer(AsyncConsumer):
 
     async def _serve_stranger(self, receive: Receive) -> None:
         """Serves the socket until it has logged in, or has been closed."""
-        address = self.handshake.address
+        address = self.handshake.address_for_limits
         self.unauthenticated_size = 0
         has_capacity = self.gateway.admission.arrive(address)
         try:
@@ -211,7 +211,7 @@ class GatewayConsumer(AsyncConsumer):
     def _pay_as_stranger(self, cost: int) -> bool:
         with suppress(RateLimited):
             limit = rates.handshake()
-            limits.spend_locally(limit, self.handshake.address, min(cost, limit.burst))
+            limits.spend_locally(limit, self.handshake.address_for_limits, min(cost, limit.burst))
             return True
         return False
 
@@ -221,7 +221,7 @@ class GatewayConsumer(AsyncConsumer):
             cost, limit = _cost_of(event), rates.command("guest")
             if wait := self.guest_commands.take(limit.burst, limit.per_second, cost):
                 raise RateLimited(retry_after=round(wait + 0.0005, 3))
-            limits.spend_locally(rates.guests(), self.handshake.address, cost)
+            limits.spend_locally(rates.guests(), self.handshake.address_for_limits, cost)
 
     def _refuse(self, command: Command, problem: Problem) -> None:
         if isinstance(problem, Unauthenticated) and (command.event == "auth" or self.connection.credential):

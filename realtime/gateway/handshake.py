@@ -15,6 +15,7 @@ from accounts.auth.credentials import BadToken, Credential, Revoked, TokenExpire
 from core import security_log
 from core.api.fields import Flag, Text
 from core.errors import Unauthenticated
+from core.http import addresses
 from core.text.jsontext import Json
 from realtime.api.fields import Cursors
 from realtime.gateway import closes
@@ -56,7 +57,7 @@ class Handshake:
         headers = {name.lower(): value.decode("latin-1") for name, value in scope["headers"]}
         agent = headers.get(b"user-agent", "")
         return cls(
-            address=scope["client"][0] if scope.get("client") else "",
+            address=addresses.in_scope(scope),
             authorization=headers.get(b"authorization", ""),
             session_key=parse_cookie(headers.get(b"cookie", "")).get(settings.SESSION_COOKIE_NAME, ""),
             same_origin=_same_origin(headers.get(b"origin", ""), headers.get(b"host", "")),
@@ -72,6 +73,10 @@ class Handshake:
                 Linux="Linux",
             ),
         )
+
+    @property
+    def address_for_limits(self) -> str:
+        return addresses.for_limits(self.address)
 
     def is_outside(self, token: str | None) -> bool:
         return outside_tokens.is_outside(token or self.authorization.strip().rpartition(" ")[2])

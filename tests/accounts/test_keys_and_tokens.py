@@ -76,6 +76,29 @@ def test_wrong_passwords_pause_logins(member, settings):
     )
 
 
+@pytest.mark.parametrize(
+    ("guessers", "neighbour"),
+    [
+        (["2001:db8:0:1::1", "2001:db8:0:1::2", "2001:db8:0:1:ffff::3"], "2001:db8:0:2::1"),
+        (["::ffff:192.0.2.1"] * 3, "::ffff:192.0.2.2"),
+        (["64:ff9b::192.0.2.1"] * 3, "64:ff9b::192.0.2.2"),
+        ([""] * 3, "192.0.2.1"),
+    ],
+)
+def test_a_pause_covers_all_addresses_of_one_client_and_no_other(member, settings, guessers, neighbour):
+    settings.AXES_FAILURE_LIMIT = 2
+    upsert_user(user_id=member.id, fields={"password": PASSWORD})
+
+    def status(address, password):
+        body = {"username": member.username, "password": password}
+        return APIClient(REMOTE_ADDR=address).post("/api/v1/auth/token", body, format="json").status_code
+
+    for address in guessers[:2]:
+        status(address, "wrong")
+
+    assert (status(guessers[2], PASSWORD), status(neighbour, PASSWORD)) == (429, 200)
+
+
 def test_old_tokens_stay_dead_after_reactivation(member):
     token = issue_tokens(member)["access"]
 

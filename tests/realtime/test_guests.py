@@ -58,6 +58,26 @@ def test_closing_a_room_ends_a_guests_access_even_if_the_news_is_lost(site):
     assert before_marker(site, guest, kept) == []
 
 
+def test_an_ipv6_network_has_the_places_and_polls_of_one_address(start_site):
+    limits = {"BELFRY_MAX_GUESTS_PER_ADDRESS": 1, "BELFRY_GUEST_BURST": 4, "BELFRY_GUEST_RATE": 0.01}
+    site = start_site(workers=0, env=limits)
+    room = new_room(site, visibility="open")
+
+    def code_at(address):
+        socket = site.socket(headers={"X-Forwarded-For": address})
+        socket.send("auth", {"guest": True})
+        return socket.next()["data"].get("code")
+
+    def poll_at(address):
+        body, headers = {"guest": True, "cursors": {room: None}}, {"X-Forwarded-For": address}
+        return site.client().post("/sync", json=body, headers=headers).status_code
+
+    addresses = ["2001:db8:0:1::1", "2001:db8:0:1::2", "2001:db8:0:2::1"]
+    assert [*map(code_at, addresses)] == [None, "rate_limited", None]
+    assert [poll_at(f"2001:db8:0:3::{host}") for host in range(1, 6)] == [200] * 4 + [429]
+    assert poll_at("2001:db8:0:4::1") == 200
+
+
 def test_guests_have_places_of_their_own(start_site):
     site = start_site(
         workers=0,

@@ -11,7 +11,7 @@ from tests.site.people import PASSWORD
 @pytest.fixture
 def visitor(db):
     """From an address of its own, since limits outlive a test."""
-    return Client(REMOTE_ADDR=f"2001:db8::{unique('a')[-4:]}")
+    return Client(REMOTE_ADDR=f"2001:db8:{unique('a')[-4:]}::1")
 
 
 @pytest.fixture

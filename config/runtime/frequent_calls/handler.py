@@ -20,7 +20,7 @@ from config.runtime.request_bodies import Message, Receive
 from core.api.answers import Answer
 from core.db.transactions import OUTAGES
 from core.errors import Problem, Unauthenticated
-from core.http import bodies, request_id
+from core.http import addresses, bodies, request_id
 from core.http.middleware import outage_problem
 from core.text.jsontext import dumps
 from operations import refused_calls
@@ -146,7 +146,7 @@ class FrequentCalls:
                 route.view_name,
                 scope.get("scheme", "http"),
                 status,
-                request_bodies.address_of(scope),
+                addresses.in_scope(scope),
                 job.request_id,
                 len(job.body),
                 size,

@@ -12,7 +12,7 @@ from config.runtime.http_threads import Send, ThreadedHandler
 from config.runtime.request_bodies import Message, Receive
 from core.db.transactions import OUTAGES
 from core.errors import Problem
-from core.http import bodies, request_id
+from core.http import addresses, bodies, request_id
 from core.http.middleware import outage_problem
 from core.text.jsontext import Json, dumps, loads
 from operations import refused_calls
@@ -58,7 +58,7 @@ class WithPusherTriggers(ThreadedHandler):
         except Problem as problem:
             await self.refuse(problem, scope, receive, send)
             return
-        started, address = time.perf_counter(), request_bodies.address_of(scope)
+        started, address = time.perf_counter(), addresses.in_scope(scope)
         call = Call("POST", path, scope["query_string"].decode("latin1"), body, address, found["app_id"])
         try:
             status, answer, own_headers = 200, dumps(await self._queue.submit(call, subject=call)), {}
