@@ -19,9 +19,6 @@ class Command(BaseCommand):
     The database is ready when it runs, and a refusal is one line without a traceback.
     """
 
-    # The checks load every view and provider. `serve`, `worker` and `doctor` run them.
-    requires_system_checks: list[str] = []
-
     def execute(self, *args: Any, **options: Any) -> Any:
         try:
             ensure_migrated()
