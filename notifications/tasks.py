@@ -8,9 +8,12 @@ from django.conf import settings
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from core.background import runner
+from core.background import bulk, runner
 from notifications import events
 from notifications.engine import lanes, overload, queue
+from notifications.engine.losses import access_losses
+from notifications.engine.release import releases
+from notifications.engine.retract import retractions
 from notifications.models import Priority, Send, SendStatus
 
 logger = logging.getLogger(__name__)
@@ -74,8 +77,8 @@ def help_with_sends() -> None:
 
 def drain() -> None:
     """Does all that is due in the inbox, here and now, for commands and tests that have no worker."""
-    kinds = runner.locked_kinds().values()
-    while runner.retry_failures() + sum(work.take() for work in kinds) + sends.run():
+    steps = bulk.jobs.sweep, retractions.sweep, access_losses.sweep, sends.run, releases.sweep
+    while sum(step() for step in (runner.retry_failures, runner.kinds["expiries"].sweep, *steps)):
         pass
 
 

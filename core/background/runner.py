@@ -207,7 +207,7 @@ class LockedWork(Work):
 
 def retry_failures() -> bool:
     """Gives each row whose backoff has ended another attempt. Returns whether there was any."""
-    locked = locked_kinds()
+    locked = _locked_kinds()
     due = Failure.objects.filter(kind__in=locked, retry_at__lte=timezone.now()).order_by("retry_at")
     failures = list(due[: settings.BELFRY_CHUNK_SIZE])
     for failure in failures:
@@ -222,11 +222,11 @@ def replay(failures: QuerySet[Failure]) -> None:
 
 def forget_settled_failures() -> None:
     """Forgets those whose rows have since been deleted or put off, as by an erasure or a new snooze."""
-    for work in locked_kinds().values():
+    for work in _locked_kinds().values():
         due = work.due().annotate(as_key=Cast("pk", TextField())).values("as_key")
         if work.failed().exists():
             work.failed().exclude(key__in=due).delete()
 
 
-def locked_kinds() -> dict[str, LockedWork]:
+def _locked_kinds() -> dict[str, LockedWork]:
     return {name: work for name, work in kinds.items() if isinstance(work, LockedWork)}
