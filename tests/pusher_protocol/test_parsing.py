@@ -45,7 +45,7 @@ def test_signed_data_and_triggers(fields, event):
     with suppress(Problem):
         json.loads(frames.subscribed("presence-a", dict([shapes.member_in(text)])))
     with suppress(Problem):
-        json.loads(frames.member_added("presence-a", *shapes.user_in(text).member))
+        json.loads(frames.member_added("presence-a", *shapes.user_in(text)[0]))
     for read, body in ((triggers.read, event | fields), (triggers.read_batch, fields)):
         with suppress(Problem, orjson.JSONDecodeError):
             read(APP, orjson.loads(json.dumps(body)))
