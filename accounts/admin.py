@@ -85,10 +85,11 @@ class UserAdmin(LargeTableAdmin, auth_admin.UserAdmin):
         fixed = ["id", "created_at", "last_login", "revoked_at"] if obj else []
         if obj == request.user:  # Nobody can lock themselves out, so one superuser always remains.
             fixed += ["is_active", "is_staff", "is_superuser"]
-        return fixed if _is_superuser(request) else [*fixed, *_ROLES]
+        return fixed if request.user.is_superuser else [*fixed, *_ROLES]
 
     def has_change_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
-        return super().has_change_permission(request, obj) and (obj is None or _may_touch(request, obj))
+        is_protected = obj is not None and (obj.is_staff or obj.is_superuser)
+        return super().has_change_permission(request, obj) and (request.user.is_superuser or not is_protected)
 
     def has_delete_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
         return False
@@ -97,7 +98,7 @@ class UserAdmin(LargeTableAdmin, auth_admin.UserAdmin):
         return request.user.has_perm("accounts.delete_user")
 
     def has_export_permission(self, request: HttpRequest) -> bool:
-        return _is_superuser(request)
+        return request.user.is_superuser
 
     def offers(self, action: str, row: User) -> bool:
         return action != ("activate" if row.is_active else "deactivate")
@@ -153,14 +154,6 @@ class UserAdmin(LargeTableAdmin, auth_admin.UserAdmin):
             raise Invalid("You are among the selected users. Leave yourself out.")
         self.protect_staff(request, [user.id for user in users])
         return users
-
-
-def _is_superuser(request: HttpRequest) -> bool:
-    return isinstance(request.user, User) and request.user.is_superuser
-
-
-def _may_touch(request: HttpRequest, user: User) -> bool:
-    return _is_superuser(request) or not (user.is_staff or user.is_superuser)
 
 
 admin.site.unregister(Group)

@@ -9,7 +9,6 @@ from rest_framework.response import Response
 
 from accounts.api.base import ApiView, allow
 from accounts.auth import login_list
-from accounts.auth.credentials import Credential
 from core.api import paging
 from core.api.fields import Shape, Text
 
@@ -29,11 +28,8 @@ class LoginsView(ApiView):
     )
     @allow(users=True)
     def get(self, request: Request) -> Response:
-        auth: object = request.auth
-        describe = partial(login_list.describe_login, current=auth if isinstance(auth, Credential) else None)
-        return paging.respond(
-            request, login_list.logins_of(self.user), describe, order=["-created_at", "-id"]
-        )
+        describe = partial(login_list.describe_login, current=self.credential)
+        return paging.respond(request, login_list.logins_of(self.user), describe, order=login_list.ORDER)
 
 
 class LoginView(ApiView):

@@ -15,6 +15,8 @@ from core.db.transactions import atomic
 from core.errors import NotFound
 from core.text.jsontext import Json
 
+ORDER = ("-created_at", "-id")
+
 # Browsers claim each other's names, so the most specific is tried first.
 _BROWSERS = {"Edg/": "Edge", "OPR/": "Opera", "Firefox": "Firefox", "Chrome": "Chrome", "Safari": "Safari"}
 _SYSTEMS = {"Android": "Android", "like Mac": "iOS", "Mac": "macOS", "Windows": "Windows", "Linux": "Linux"}
@@ -29,12 +31,12 @@ def logins_of(user: User) -> QuerySet[Login]:
     return valid_logins().filter(user=user)
 
 
-def describe_login(login: Login, current: Credential | None = None) -> Json:
+def describe_login(login: Login, current: Credential) -> Json:
     return {
         "id": login.id,
         "platform": login.platform or None,
         "created_at": login.created_at,
-        "current": current is not None and current.login_id == login.id,
+        "current": current.login_id == login.id,
     }
 
 

@@ -1,5 +1,6 @@
 """What the site's views share."""
 
+from collections.abc import Sequence
 from typing import TypeVar
 
 from django.conf import settings
@@ -39,8 +40,10 @@ def posted_text(request: HttpRequest, name: str) -> str:
     return value
 
 
-def newest_page(request: HttpRequest, rows: QuerySet[M]) -> tuple[list[M], str | None]:
-    return paging.page(rows, order=["-id"], limit=paging.DEFAULT_LIMIT, cursor=request.GET.get("cursor"))
+def newest_page(
+    request: HttpRequest, rows: QuerySet[M], order: Sequence[str] = ("-id",)
+) -> tuple[list[M], str | None]:
+    return paging.page(rows, order=order, limit=paging.DEFAULT_LIMIT, cursor=request.GET.get("cursor"))
 
 
 def wants_fragment(request: HttpRequest) -> bool:
@@ -48,13 +51,15 @@ def wants_fragment(request: HttpRequest) -> bool:
     return "X-Fragment" in request.headers
 
 
-def go_back(request: HttpRequest, otherwise: str) -> HttpResponseRedirect:
-    """Redirects to the form's `next`, if that is a page of this site."""
+def posted_next(request: HttpRequest) -> str | None:
+    """Returns the form's `next`, if that is a page of this site."""
     target = request.POST.get("next", "")
     is_ours = target.startswith("/") and target.isprintable()
-    if is_ours and url_has_allowed_host_and_scheme(target, allowed_hosts=None):
-        return HttpResponseRedirect(target)
-    return HttpResponseRedirect(reverse(otherwise))
+    return target if is_ours and url_has_allowed_host_and_scheme(target, allowed_hosts=None) else None
+
+
+def go_back(request: HttpRequest, otherwise: str) -> HttpResponseRedirect:
+    return HttpResponseRedirect(posted_next(request) or reverse(otherwise))
 
 
 def after_logout(request: HttpRequest, farewell: str) -> HttpResponseRedirect:

@@ -12,11 +12,10 @@ from django.contrib.auth.views import redirect_to_login
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST, require_safe
 
 from accounts.models import User
-from accounts.pages.base import wants_fragment
+from accounts.pages.base import posted_next, wants_fragment
 from accounts.pages.refusals import reason
 from core.errors import Invalid, Problem
 from core.http.paths import under_prefix
@@ -48,6 +47,9 @@ def action(change: Callable[..., str | HttpResponse | None]) -> View:
 
     @wraps(change)
     def view(request: Request, **ids: Any) -> HttpResponse:
+        if not request.user.is_authenticated:
+            # Logging in leads to the form's page, because the form's target answers only a POST.
+            return redirect_to_login(_back(request))
         by_script = wants_fragment(request)
         try:
             limits.spend(rates.community(), request.user.id)
@@ -66,7 +68,7 @@ def action(change: Callable[..., str | HttpResponse | None]) -> View:
             return destination
         return HttpResponse(status=204) if by_script else redirect(destination or _back(request))
 
-    return _when_on(require_POST(_back_after_login(view)))
+    return _when_on(require_POST(view))
 
 
 def newest(request: Request, rows: QuerySet[Any]) -> Page:
@@ -81,18 +83,7 @@ def newest(request: Request, rows: QuerySet[Any]) -> Page:
 
 
 def _back(request: HttpRequest) -> str:
-    back = request.POST.get("next", "")
-    return back if back.startswith("/") and url_has_allowed_host_and_scheme(back, None) else under_prefix("/")
-
-
-def _back_after_login(view: View) -> View:
-    """Makes logging in lead to the form's page, because the form's target answers only a POST."""
-
-    @wraps(view)
-    def checked(request: HttpRequest, **ids: Any) -> HttpResponse:
-        return view(request, **ids) if request.user.is_authenticated else redirect_to_login(_back(request))
-
-    return checked
+    return posted_next(request) or under_prefix("/")
 
 
 def _when_on(view: View) -> View:

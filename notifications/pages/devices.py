@@ -12,8 +12,7 @@ from django.views.decorators.http import require_POST
 from accounts.auth import login_list
 from accounts.auth.revocation import revoke_all
 from accounts.logins import session_credential
-from accounts.pages.base import posted_text, reader
-from core.api import paging
+from accounts.pages.base import newest_page, posted_text, reader
 from core.errors import NotFound
 from notifications.transports import devices
 from realtime.services import directory
@@ -23,12 +22,7 @@ from realtime.services import directory
 def page(request: HttpRequest) -> HttpResponse:
     user = reader(request)
     current, push_devices = session_credential(request.session, user), list(devices.devices_of(user))
-    logins, cursor = paging.page(
-        login_list.logins_of(user),
-        order=["-created_at", "-id"],
-        limit=paging.DEFAULT_LIMIT,
-        cursor=request.GET.get("cursor"),
-    )
+    logins, cursor = newest_page(request, login_list.logins_of(user), login_list.ORDER)
     context = {
         **directory.connections_of(user.id),
         "logins": [login_list.describe_login(login, current) for login in logins],
