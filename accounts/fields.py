@@ -23,7 +23,6 @@ class FoldedField(models.TextField):
         return name, path, args, {**options, "source": self.source}
 
     def pre_save(self, model_instance: models.Model, add: bool) -> str:
-        setattr(
-            model_instance, self.attname, value := folded(getattr(model_instance, self.source))[:_LONGEST]
-        )
+        value = folded(getattr(model_instance, self.source))[:_LONGEST]
+        setattr(model_instance, self.attname, value)
         return value

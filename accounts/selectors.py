@@ -1,6 +1,7 @@
 from collections.abc import Collection, Sequence
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet, Value
+from django.db.models.functions import Upper
 
 from accounts.models import Block, User
 from accounts.people.acquaintances import visible_to
@@ -27,6 +28,11 @@ def users_by_id(user_ids: Collection[str]) -> dict[str, User]:
     source, ids = sql.column(user_ids)
     found = sql.instances(User, f"SELECT {{columns}} FROM accounts_user WHERE id IN {source}", [ids])
     return {user.id: user for user in found}
+
+
+def users_with_email(address: str) -> QuerySet[User]:
+    """Returns the users who have this address in any case, by the index `user_by_email`."""
+    return User.objects.alias(folded=Upper("email")).filter(folded=Upper(Value(address)))
 
 
 def describe(user: User) -> Json:

@@ -122,25 +122,22 @@ def _upsert(users: Mapping[str, Fields]) -> set[str]:
             if users[user_id].get(name, getattr(user, name)) != getattr(user, name)
         ]
 
+    def losing(flag: str) -> list[str]:
+        return [user_id for user_id in changing(flag) if getattr(existing[user_id], flag)]
+
     usernames = _usernames(users, existing)
-    deactivated = [user_id for user_id in changing("is_active") if existing[user_id].is_active]
+    deactivated = losing("is_active")
+    reactivated = [user_id for user_id in changing("is_active") if users[user_id]["is_active"]]
     logged_out = {*deactivated, *changing("password")}
     if affected := logged_out.union(*map(changing, _ROLES)):
         hooks.access_changing(affected)
     if logged_out:
         revoke_all(user_ids=logged_out)
-    for kind, user_ids in {
-        hooks.Revoked.DEACTIVATED: deactivated,
-        hooks.Revoked.REACTIVATED: [
-            user_id for user_id in changing("is_active") if users[user_id]["is_active"]
-        ],
-        hooks.Revoked.PASSWORD: changing("password"),
-        hooks.Revoked.STAFF: [user_id for user_id in changing("is_staff") if existing[user_id].is_staff],
-        hooks.Revoked.SUPERUSER: [
-            user_id for user_id in changing("is_superuser") if existing[user_id].is_superuser
-        ],
-    }.items():
-        hooks.revoked(kind, user_ids, None)
+    hooks.revoked(hooks.Revoked.DEACTIVATED, deactivated, None)
+    hooks.revoked(hooks.Revoked.REACTIVATED, reactivated, None)
+    hooks.revoked(hooks.Revoked.PASSWORD, changing("password"), None)
+    hooks.revoked(hooks.Revoked.STAFF, losing("is_staff"), None)
+    hooks.revoked(hooks.Revoked.SUPERUSER, losing("is_superuser"), None)
     if moved := changing("timezone"):
         hooks.timezone_changing({user_id: existing[user_id].timezone for user_id in moved})
         after_commit(hooks.timezone_changed, moved)

@@ -4,7 +4,7 @@ import zoneinfo
 
 from django.core.exceptions import ValidationError
 
-from core.ids import clean_id
+from core.ids import ID_RULE, is_id
 from core.text import link_schemes
 
 _LANGUAGE_TAG = re.compile(r"[A-Za-z]{2,3}([-_][A-Za-z0-9]{2,8})*")
@@ -17,10 +17,8 @@ def timezone_names() -> frozenset[str]:
 
 
 def validate_id(value: str) -> None:
-    try:
-        clean_id(value)
-    except ValueError as error:
-        raise ValidationError(str(error)) from None
+    if not is_id(value):
+        raise ValidationError(ID_RULE)
 
 
 def validate_timezone(value: str) -> None:

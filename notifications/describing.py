@@ -134,11 +134,8 @@ class Describer:
 
     @cached_property
     def _people(self) -> dict[str, User]:
-        if not (wanted := {*(content.actor_id for content in self._contents), *self._more_people} - {None}):
-            return {}
-        source, ids = sql.column(wanted)
-        found = sql.instances(User, f"SELECT {{columns}} FROM accounts_user WHERE id IN {source}", [ids])
-        return {user.id: user for user in found}
+        wanted = set(filter(None, [*(content.actor_id for content in self._contents), *self._more_people]))
+        return accounts.users_by_id(wanted) if wanted else {}
 
     @cached_property
     def _types(self) -> Mapping[revisions.Revision, catalog.Type]:

@@ -11,7 +11,7 @@ from accounts.api.serializers import BlockedSerializer, MeSerializer, ProfileSer
 from accounts.selectors import describe_blocked
 from core.api import paging
 from core.errors import Forbidden, Invalid
-from core.ids import clean_id
+from core.ids import ID_RULE, is_id
 
 
 class MeView(ApiView):
@@ -50,10 +50,8 @@ class BlockView(ApiView):
     @allow(users=True)
     def put(self, request: Request, user_id: str) -> Response:
         """Blocks a user. It succeeds for any id, so that it does not tell which ids exist."""
-        try:
-            clean_id(user_id)
-        except ValueError as error:
-            raise Invalid.field("user_id", str(error)) from None
+        if not is_id(user_id):
+            raise Invalid.field("user_id", ID_RULE)
         services.block(blocker=self.user, blocked=user_id)
         return Response(status=204)
 

@@ -12,17 +12,13 @@ from rest_framework.response import Response
 from accounts import services
 from accounts.api.base import ApiView, allow
 from accounts.api.frequent import Call, frequent
-from accounts.api.serializers import (
-    BulkResultSerializer,
-    BulkUsersSerializer,
-    UserSerializer,
-)
+from accounts.api.serializers import BulkResultSerializer, BulkUsersSerializer, UserSerializer
 from accounts.models import Scope, User
 from accounts.personal_data import exporting, privacy
 from accounts.selectors import user_by_id
 from core.api.answers import Answer
 from core.errors import Invalid
-from core.ids import clean_id
+from core.ids import ID_RULE, is_id
 from core.text.jsontext import Json
 
 
@@ -48,10 +44,8 @@ class UserView(ApiView):
     def put(call: Call, user_id: str) -> tuple[str, services.Fields]:
         if "\N{REPLACEMENT CHARACTER}" in user_id:  # The server puts it for any bad byte, so ids would merge.
             raise Invalid.field("id", "Percent-encode an id as UTF-8.")
-        try:
-            clean_id(user_id)
-        except ValueError as error:
-            raise Invalid.field("id", str(error)) from None
+        if not is_id(user_id):
+            raise Invalid.field("id", ID_RULE)
         fields = UserSerializer.parse(call.data)
         if str(call.data.get("id", user_id)) != user_id:
             raise Invalid.field("id", "An id cannot be changed. Leave it out, or give the one in the path.")

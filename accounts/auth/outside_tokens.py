@@ -39,11 +39,10 @@ def is_outside(token: str) -> bool:
     if not settings.BELFRY_JWT_ISSUER:
         return False
     try:
-        return bool(
-            jwt.decode(token, options={"verify_signature": False})["iss"] == settings.BELFRY_JWT_ISSUER
-        )
-    except (jwt.PyJWTError, KeyError, UnicodeError):
+        claims = jwt.decode(token, options={"verify_signature": False})
+    except (jwt.PyJWTError, UnicodeError):
         return False
+    return bool(claims.get("iss") == settings.BELFRY_JWT_ISSUER)
 
 
 def authenticate(token: str) -> tuple[User, Credential]:

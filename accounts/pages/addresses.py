@@ -4,14 +4,13 @@ from contextlib import suppress
 
 from django.conf import settings
 from django.core.mail import send_mail
-from django.db.models import Value
-from django.db.models.functions import Upper
 from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils import translation
 
 from accounts import hooks
 from accounts.models import User
+from accounts.selectors import users_with_email
 from core.errors import Busy, RateLimited
 from core.http import thread_pools
 from core.throttling import limits, rates
@@ -24,8 +23,8 @@ def tell_owner(newcomer: User) -> None:
     """
     if not (newcomer.email and settings.BELFRY_EMAIL_CONFIGURED):
         return
-    sharing = User.objects.alias(folded=Upper("email")).filter(folded=Upper(Value(newcomer.email)))
-    owner = sharing.filter(is_active=True).exclude(id=newcomer.id).order_by("created_at").first()
+    sharing = users_with_email(newcomer.email).exclude(id=newcomer.id)
+    owner = sharing.filter(is_active=True).order_by("created_at").first()
     if owner is None or any(hooks.mail_is_stopped(owner.email)):
         return
     site = settings.BELFRY_PUBLIC_URL

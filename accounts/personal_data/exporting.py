@@ -22,17 +22,13 @@ def as_response(user: User, *, filename: str = "", for_self: bool = False) -> Ht
     """
     thread_pools.move_to(thread_pools.BULK)
     headers = {"Content-Disposition": f'attachment; filename="{filename}"'} if filename else {}
-    chunks = _chunks(_pieces(privacy.sections_of(user, for_self=for_self)))
+    pieces = _pieces(privacy.sections_of(user, for_self=for_self))
+    chunks = iter(lambda: _next_chunk(pieces), b"")
     if len(first := next(chunks)) < _CHUNK_BYTES:
         return HttpResponse(first, "application/json", headers=headers)
     # Without this, nginx would read it all at full speed, into a file of its own.
     headers["X-Accel-Buffering"] = "no"
     return StreamingHttpResponse(chain([first], chunks), "application/json", headers=headers)
-
-
-def _chunks(pieces: Iterator[bytes]) -> Iterator[bytes]:
-    while chunk := _next_chunk(pieces):
-        yield chunk
 
 
 def _next_chunk(pieces: Iterator[bytes]) -> bytes:

@@ -9,13 +9,13 @@ from typing import NamedTuple
 
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
-from django.db.models import QuerySet, Value
-from django.db.models.functions import Upper
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
 from accounts.models import User
 from accounts.people.email_addresses import canonical
+from accounts.selectors import users_with_email
 from core.db.batches import delete_in_batches
 from core.db.sql import among
 from core.db.transactions import atomic
@@ -129,8 +129,7 @@ def export(user: User) -> list[Json]:
 @atomic
 def erase(user: User) -> None:
     """Keeps only a hash of the address, unless another account has it. No late report brings it back."""
-    sharing = User.objects.alias(folded=Upper("email")).filter(folded=Upper(Value(user.email)))
-    if user.email and not sharing.exclude(id=user.id).exists():
+    if user.email and not users_with_email(user.email).exclude(id=user.id).exists():
         address, hashed = _keys_of(user.email)
         reinstate(address, timezone.now())
         for row in Suppression.objects.filter(address=address):
