@@ -15,7 +15,9 @@ from core.errors import Conflict, Invalid
 from reports import evidence, selectors, services
 from reports.models import MAX_COMMENT_LENGTH, ContextLine, Outcome, Report, ReportedFile, ReportState
 
+# These are what each action does. The report records the last.
 _OUTCOMES = {
+    "dismiss": (Outcome.DISMISSED,),
     "remove": (Outcome.REMOVED,),
     "suspend": (Outcome.SUSPENDED,),
     "remove_and_suspend": (Outcome.REMOVED, Outcome.SUSPENDED),
@@ -53,51 +55,42 @@ class ReportAdmin(ReadOnlyAdmin):
 
     @admin.action(description="Dismiss", permissions=["operate"])
     def dismiss(self, request: HttpRequest, queryset: QuerySet[Report]) -> HttpResponse:
-        return self._resolve(request, queryset, Outcome.DISMISSED, "Dismissed", "Nothing else changes.")
+        return self._resolve(request, queryset, "dismiss", "Dismissed", "Nothing else changes.")
 
     @admin.action(description="Remove what was reported", permissions=["operate"])
     def remove(self, request: HttpRequest, queryset: QuerySet[Report]) -> HttpResponse:
         warning = "The messages, posts and comments are deleted for everyone. This cannot be undone."
-        return self._resolve(request, queryset, Outcome.REMOVED, "Removed", warning)
+        return self._resolve(request, queryset, "remove", "Removed", warning)
 
     @admin.action(description="Suspend the author", permissions=["operate"])
     def suspend(self, request: HttpRequest, queryset: QuerySet[Report]) -> HttpResponse:
         warning = "The authors are logged out and deactivated, until someone activates them under Users."
-        return self._resolve(request, queryset, Outcome.SUSPENDED, "Suspended", warning)
+        return self._resolve(request, queryset, "suspend", "Suspended", warning)
 
     @admin.action(description="Remove and suspend", permissions=["operate"])
     def remove_and_suspend(self, request: HttpRequest, queryset: QuerySet[Report]) -> HttpResponse:
         warning = "What was reported is deleted for everyone, and its authors are deactivated."
-        return self._resolve(
-            request, queryset, Outcome.SUSPENDED, "Removed and suspended", warning, remove=True
-        )
+        return self._resolve(request, queryset, "remove_and_suspend", "Removed and suspended", warning)
 
     def _resolve(
-        self,
-        request: HttpRequest,
-        queryset: QuerySet[Report],
-        outcome: str,
-        done: str,
-        warning: str,
-        *,
-        remove: bool = False,
+        self, request: HttpRequest, queryset: QuerySet[Report], action: str, done: str, warning: str
     ) -> HttpResponse:
         assert isinstance(request.user, User)
         if not (chosen := self.selected(queryset.filter(state=ReportState.OPEN))):
             raise Conflict("That is resolved already.")
         for report in chosen:
-            if reason := _why_not(request.POST["action"], report):
+            if reason := _why_not(action, report):
                 raise Conflict(f"{reason} No report was resolved.")
         self.confirm(request, chosen, warning, note_length=MAX_COMMENT_LENGTH)
         if len(note := request.POST.get("note", "").strip()) > MAX_COMMENT_LENGTH:
             raise Invalid(f"A note has at most {MAX_COMMENT_LENGTH} characters.")
-        resolved = []
+        outcome, resolved = _OUTCOMES[action][-1], []
         try:
             for report in chosen:
                 resolved.append(
                     services.resolve_report(report=report, outcome=outcome, note=note, staff=request.user)
                 )
-                if remove:
+                if action == "remove_and_suspend":
                     services.remove_reported(report=report, staff=request.user)
         finally:
             if resolved:  # This includes those before one that was refused.
@@ -112,7 +105,7 @@ def _why_not(action: str, report: Report) -> str:
         if reason := services.why_impossible(outcome, report):
             return reason
     is_known = report.author_id or report.author_erased
-    if Outcome.REMOVED in outcomes and not (is_known and evidence.is_removable(report.entity_type)):
+    if Outcome.REMOVED in outcomes and not (is_known and report.entity_type in evidence.REMOVABLE):
         return "Belfry does not hold what was reported. Remove it in your product, and dismiss the report."
     if Outcome.SUSPENDED in outcomes and not is_known:
         return "Belfry does not know the author, so nobody can be suspended."

@@ -1,6 +1,6 @@
 """What a report keeps of each type of entity that Belfry stores itself, and how that entity is removed."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
@@ -16,6 +16,8 @@ from chat.services.policy import all_words
 from community.models import Comment, Post
 from community.services import posts
 from realtime.services.access import visible_filter
+
+REMOVABLE = {"message", "post", "comment"}
 
 _LINES_BEFORE = 5
 _EARLIER_VERSIONS = 10
@@ -38,26 +40,24 @@ class Evidence(NamedTuple):
     is_gone: bool = False  # The reporter can see it no more, so only moderators may see this copy.
 
 
-class _Type(NamedTuple):
-    gather: Callable[[User, str], Evidence]
-    remove: Callable[[str, User | None], None] | None = None
-
-
 def gather(reporter: User, entity_type: str, entity_id: str) -> Evidence:
     """Copies only what the reporter may see.
 
     Any other entity is a backend's own, of which Belfry has no text.
     """
-    return _TYPES[entity_type].gather(reporter, entity_id) if entity_type in _TYPES else Evidence()
-
-
-def is_removable(entity_type: str) -> bool:
-    return entity_type in _TYPES and _TYPES[entity_type].remove is not None
+    gatherers = {"message": _message, "post": _post, "comment": _comment, "user": _person}
+    return gatherers[entity_type](reporter, entity_id) if entity_type in gatherers else Evidence()
 
 
 def remove(entity_type: str, entity_id: str, *, staff: User | None) -> None:
-    if entity_type in _TYPES and (remover := _TYPES[entity_type].remove):
-        remover(entity_id, staff)
+    """Deletes the entity, if its type is among `REMOVABLE` and it is still there."""
+    ids = [as_uuid(entity_id)]
+    if entity_type == "message" and (message := Message.objects.filter(id__in=ids).first()):
+        messages.delete_message(actor=None, message=message, staff=staff)
+    elif entity_type == "post" and (post := Post.objects.filter(id__in=ids).first()):
+        posts.remove_post(post=post)
+    elif entity_type == "comment" and (comment := Comment.objects.filter(id__in=ids).first()):
+        posts.remove_comment(comment=comment)
 
 
 def _message(reporter: User, message_id: str) -> Evidence:
@@ -110,26 +110,3 @@ def _comment(reporter: User, comment_id: str) -> Evidence:
 def _person(reporter: User, user_id: str) -> Evidence:
     user = visible_to(reporter).filter(id=user_id).first()
     return Evidence(user.id, f"{user} (@{user.username})") if user else Evidence()
-
-
-def _remove_message(message_id: str, staff: User | None) -> None:
-    for message in Message.objects.filter(id__in=[as_uuid(message_id)]):
-        messages.delete_message(actor=None, message=message, staff=staff)
-
-
-def _remove_post(post_id: str, staff: User | None) -> None:
-    for post in Post.objects.filter(id__in=[as_uuid(post_id)]):
-        posts.remove_post(post=post)
-
-
-def _remove_comment(comment_id: str, staff: User | None) -> None:
-    for comment in Comment.objects.filter(id__in=[as_uuid(comment_id)]):
-        posts.remove_comment(comment=comment)
-
-
-_TYPES = {
-    "message": _Type(_message, _remove_message),
-    "post": _Type(_post, _remove_post),
-    "comment": _Type(_comment, _remove_comment),
-    "user": _Type(_person),
-}

@@ -72,11 +72,8 @@ def why_impossible(outcome: str, report: Report) -> str:
 
     If it never knew the author, the outcome only records what the backend has done.
     """
-    if (
-        outcome == Outcome.REMOVED
-        and report.entity_type == "user"
-        and (report.author_id or report.author_erased)
-    ):
+    is_known = report.author_id or report.author_erased
+    if outcome == Outcome.REMOVED and report.entity_type == "user" and is_known:
         return "A person cannot be removed. Suspend them, or erase them."
     if outcome == Outcome.SUSPENDED and report.author_erased:
         return "The author has been erased, so nobody can be suspended."
@@ -130,11 +127,7 @@ def _resolve(report: Report, outcome: str, note: str, staff: User | None) -> Rep
         if (author.is_staff or author.is_superuser) and not (staff and staff.is_superuser):
             raise Forbidden("Only a superuser may suspend staff.", code="superuser_required")
         upsert_user(user_id=author.id, fields={"is_active": False})
-    report.state, report.outcome, report.note, report.resolved_at = (
-        ReportState.RESOLVED,
-        outcome,
-        note,
-        timezone.now(),
-    )
+    report.state, report.resolved_at = ReportState.RESOLVED, timezone.now()
+    report.outcome, report.note = outcome, note
     report.save(update_fields=["state", "outcome", "note", "resolved_at"])
     return report

@@ -8,7 +8,7 @@ from reports.models import MAX_COMMENT_LENGTH, Outcome, ReportReason, ReportStat
 
 
 class Remark(Text):
-    def __init__(self, **options: object) -> None:
+    def __init__(self) -> None:
         super().__init__(max_length=MAX_COMMENT_LENGTH, default="", allow_blank=True, allow_null=True)
 
     def run_validation(self, data: object = serializers.empty) -> str:
