@@ -51,14 +51,12 @@ def commented(comment: Comment, mentioned: Iterable[User], answering: Comment | 
         "dedupe_key": _name(comment),
         "cancel_key": _name(comment),
     }
-    replied_to = {comment_row.author_id for comment_row in (thread, answering) if comment_row}
+    replied_to = {earlier.author_id for earlier in (thread, answering) if earlier}
     quote = {"quoted_comment": str(comment)}
     if thread:
         _send("reply", comment.author, _entity("thread", thread, url), [thread.author_id], data=quote, **own)
-        entity, others = (
-            {**_entity("thread", thread, url), "title": str(comment)},
-            replied_to - {thread.author_id},
-        )
+        entity = {**_entity("thread", thread, url), "title": str(comment)}
+        others = replied_to - {thread.author_id}
         _send("reply", comment.author, entity, others, data={"in_thread": True}, **own)
     named = {user.id for user in mentioned} - replied_to
     data = {"thread_id": str((thread or comment).id), **_place(post).get("data", {})}
@@ -75,8 +73,8 @@ def commented(comment: Comment, mentioned: Iterable[User], answering: Comment | 
 
 def comments_deleted(comment: Comment, gone: QuerySet[Comment]) -> None:
     """Retracts what was sent about `gone`, which holds the comment or some of its replies."""
-    for notification in gone:
-        retract(cancel_key=_name(notification))
+    for deleted in gone:
+        retract(cancel_key=_name(deleted))
     # What 0.1.0 sent has no key. It goes with its actor's last comment.
     staying = comment.post.comments.exclude(id__in=gone)
     _retract_mentions(gone)

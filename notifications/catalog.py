@@ -65,9 +65,9 @@ class Type:
     @cached_property
     def cap(self) -> tuple[int, int] | None:
         """Returns the limit and the window of the throttle that is in force."""
-        return (
-            (self.throttle["limit"], self.throttle["window"]) if self.throttle and not self.required else None
-        )
+        if self.required or not self.throttle:
+            return None
+        return self.throttle["limit"], self.throttle["window"]
 
     def duplicates_within(self, *, has_key: bool) -> float:
         """Returns seconds.
@@ -144,11 +144,7 @@ def all_types(*, locale: str = "") -> dict[str, Type]:
     """Returns every type. With a locale, they are in that reader's words."""
     found = {key: _built_in(key) for key in BUILT_IN}
     found |= {row.key: from_row(row) for row in NotificationType.objects.order_by("key")}
-    return (
-        {key: notification_type.in_language(locale) for key, notification_type in found.items()}
-        if locale
-        else found
-    )
+    return {key: found[key].in_language(locale) for key in found} if locale else found
 
 
 def defined_among(keys: Iterable[str], *, changed: bool = True) -> dict[str, Type]:
@@ -178,12 +174,9 @@ def label_from(key: str) -> str:
 
 
 def _built_in(key: str) -> Type:
-    notification_type = BUILT_IN[key]
-    return replace(
-        notification_type,
-        channels=channels.for_every_type() if notification_type.reaches_out else notification_type.channels,
-        revision=0,
-    )
+    declared = BUILT_IN[key]
+    usual = channels.for_every_type() if declared.reaches_out else declared.channels
+    return replace(declared, channels=usual, revision=0)
 
 
 def _has_email(row: NotificationType) -> bool:

@@ -51,9 +51,9 @@ def warnings_for(content: Content, alerted: Collection[str]) -> list[str]:
 
 
 def _in_its_email(content: Content, site: Json | None) -> list[str]:
-    if destinations.product_site(site) or not (
-        email := catalog.types_for([content.type])[content.type].email
-    ):
+    if destinations.product_site(site):
+        return []
+    if not (email := catalog.types_for([content.type])[content.type].email):
         return []
     relative: list[str] = []
 

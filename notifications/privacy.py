@@ -131,11 +131,8 @@ def erase(user: User) -> None:
 
     _remove(Notification.objects.filter(user=user))
     # Without their words an announcement says nothing, and what nobody has seen yet need not arrive.
-    _remove(
-        Notification.objects.filter(
-            by_them, Q(type=catalog.SYSTEM) | Q(state__in=[State.HELD, State.UNLISTED])
-        )
-    )
+    pointless = Q(type=catalog.SYSTEM) | Q(state__in=[State.HELD, State.UNLISTED])
+    _remove(Notification.objects.filter(by_them, pointless))
     _blank(Content.objects.filter(entity_type="user", entity_id=user.id), _NO_ENTITY)
     _blank(Content.objects.filter(actor=user), _ANONYMOUS)
     delete_in_batches(Delivery.objects.filter(user=user))

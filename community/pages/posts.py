@@ -52,17 +52,14 @@ def thread(request: Request, comment_id: UUID) -> HttpResponse:
     first = selectors.found(comments.filter(id=comment_id))
     if first.parent_id:
         return redirect(_page_with(first, comments))
+    post_room = f"post:{first.post_id}"
     context = {
-        "rooms": (heads := visible_rooms(request.user, [f"post:{first.post_id}", first.room_id])),
+        "rooms": (heads := visible_rooms(request.user, [post_room, first.room_id])),
         "post": selectors.post_for(request.user, first.post_id),
         "thread": first,
         "page": newest(request, comments.filter(parent=first)),
     }
-    return render(
-        request,
-        "community/thread.html",
-        context | _readers(request, heads, f"post:{first.post_id}"),
-    )
+    return render(request, "community/thread.html", context | _readers(request, heads, post_room))
 
 
 @action

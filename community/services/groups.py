@@ -126,9 +126,8 @@ def on_acted(notification: Notification, action: str) -> None:
         return
     for invitation in Invitation.objects.filter(invitee=notification.user_id).select_related("invitee"):
         if alerts.key_of(invitation) == notification.content.cancel_key:
-            (join if action == alerts.ACCEPT else decline)(
-                user=invitation.invitee, group_id=invitation.group_id
-            )
+            answer = join if action == alerts.ACCEPT else decline
+            answer(user=invitation.invitee, group_id=invitation.group_id)
 
 
 def _end_invitation(user: User, group_id: UUID, action: str) -> None:

@@ -42,9 +42,6 @@ def _greeting(arrival: Arrival, count: int, acknowledged: int) -> Greeting:
         )
         if found := list(rows.order_by(*ORDER)[: MAX_PENDING + 1]):
             pending = describe_all(found[:MAX_PENDING], locale=user.locale)
-            frames = [
-                frame(
-                    "notifications:pending", {"notifications": pending, "has_more": len(found) > MAX_PENDING}
-                )
-            ]
+            has_more = len(found) > MAX_PENDING
+            frames = [frame("notifications:pending", {"notifications": pending, "has_more": has_more})]
     return Greeting({"unread_count": count}, frames)

@@ -36,9 +36,8 @@ def render(events: Sequence[StoredEvent]) -> list[Json | None]:
         notification = found.get(event.data["id"])
         if notification is None or (notification.seq > event.seq and event.name == "notification"):
             return None  # It is gone, or it left and came back, which a later event tells.
-        return _shown(
-            describer, notification, {name: value for name, value in event.data.items() if name != "id"}
-        )
+        counts = {name: value for name, value in event.data.items() if name != "id"}
+        return _shown(describer, notification, counts)
 
     return [shown(event) for event in events]
 
@@ -54,11 +53,9 @@ def implied_events(spans: Sequence[Span], oldest: datetime) -> list[Appended]:
     describer, lost = _describer(found), visibility.lost_among(found)
 
     def shown(notification: Notification) -> Json | None:
-        return (
-            None
-            if notification.id in lost
-            else _shown(describer, notification, implied_rows.counts_of(notification))
-        )
+        if notification.id in lost:
+            return None
+        return _shown(describer, notification, implied_rows.counts_of(notification))
 
     return [
         implied_rows.event_of(notification)._replace(shown=partial(shown, notification))

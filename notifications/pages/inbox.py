@@ -167,17 +167,18 @@ def _quiet(user: User) -> Json:
 
 
 def _list(request: HttpRequest) -> Json:
-    query = request.GET
+    user, query = reader(request), request.GET
     view = query.get("view", "")
     view = view if view in _VIEWS else "all"
     type_key, grouped, compact = query.get("type", ""), query.get("grouped") != "no", "compact" in query
+    types, tenant = [type_key] if type_key else [], tenant_in(query)
     wanted = min(max(_number(query.get("rows", "")) or 0, _ROWS_A_PAGE), paging.MAX_LIMIT)
     found = selectors.inbox_page(
-        reader(request),
+        user,
         state=view if view in State.values else State.VISIBLE,
         unread=True if view == "unread" else None,
-        types=[type_key] if type_key else [],
-        tenant=tenant_in(query),
+        types=types,
+        tenant=tenant,
         grouped=grouped,
         limit=_ROWS_UNDER_THE_BELL if compact else wanted,
         cursor=query.get("cursor"),
@@ -194,14 +195,12 @@ def _list(request: HttpRequest) -> Json:
     return {
         "items": items,
         "days": rows.with_days(items),
-        "counts": {}
-        if compact
-        else _counts(reader(request), [type_key] if type_key else [], tenant_in(query)),
+        "counts": {} if compact else _counts(user, types, tenant),
         "next_url": f"{request.path}?{following.urlencode()}" if found.cursor and not compact else "",
         "seq": str(found.seq),
         "view": view,
         "type": type_key,
-        "tenant": tenant_in(query) or "",
+        "tenant": tenant or "",
         "grouped": grouped,
         "compact": compact,
     }

@@ -86,14 +86,12 @@ def advance(schedule: Schedule, now: datetime, limit: int) -> int:
     until = schedule.checking_until
     if until is None or now - until > _LONGEST_PASS:
         until, schedule.reached = max(now, schedule.checked_at), ""
-    timetable, count = Timetable(schedule, until), 0
+    timetable, zone, count = Timetable(schedule, until), schedule.timezone, 0
     try:
         with transaction.atomic():
             if schedule.is_by_recipient:
                 count = _send_by_zone(schedule, timetable, limit * _CHUNKS_IN_A_SEND)
-            elif (local := timetable.latest(schedule.timezone)) and timetable.was_waiting(
-                local, schedule.timezone
-            ):
+            elif (local := timetable.latest(zone)) and timetable.was_waiting(local, zone):
                 count = _send(schedule, parse_send(sends_of([schedule])[0]))
     except (Invalid, NotFound) as problem:
         # Its type or its room has gone. Either may be back by the next time.

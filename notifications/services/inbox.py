@@ -6,6 +6,7 @@ list shows, which are those in `state`: deleting it from the inbox must spare wh
 """
 
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from datetime import datetime
 from uuid import UUID
 
@@ -84,8 +85,6 @@ def _change(action: str, user: User, ids: Keys, groups: Keys, state: str, *, unt
 def _uuids(keys: Keys) -> list[UUID]:
     valid = []
     for key in keys:
-        try:
+        with suppress(ValueError):
             valid.append(UUID(str(key)))
-        except ValueError:
-            continue
     return valid

@@ -61,10 +61,8 @@ def update_preferences(*, user: User, changes: Mapping[str, Any]) -> Preference:
         changes["categories"] = merged_categories(preference.categories, changes["categories"])
     for name, value in changes.items():
         setattr(preference, name, value)
-    if (
-        preference.quiet_hours_start is not None
-        and preference.quiet_hours_start == preference.quiet_hours_end
-    ):
+    start = preference.quiet_hours_start
+    if start is not None and start == preference.quiet_hours_end:
         raise Invalid.field("quiet_hours_end", "Quiet hours must end at another time than they start.")
     preference.save()
     if _QUIET & changes.keys():
@@ -86,21 +84,15 @@ def reschedule(user_ids: Collection[str]) -> None:
 @bulk.kind("reschedule_held")
 def _move_held(state: Json) -> Json | None:
     """It reads the preferences for each part, so a later change of them wins."""
-    asked_at, now, size = (
-        datetime.fromisoformat(state["asked_at"]),
-        timezone.now(),
-        settings.BELFRY_CHUNK_SIZE,
-    )
+    asked_at = datetime.fromisoformat(state["asked_at"])
+    now, size = timezone.now(), settings.BELFRY_CHUNK_SIZE
     log.lock_existing([*map(user_room, state["user_ids"])])
     preferences = Preference.objects.filter(user__in=among(state["user_ids"])).select_related("user")
-    source, rows = sql.table(
-        (
-            (preference.user_id, quiet.hold(preference, preference.user.timezone, now)[1] or asked_at)
-            for preference in preferences
-        ),
-        user_id="text",
-        due_at="timestamptz",
-    )
+    ends = [
+        (preference.user_id, quiet.hold(preference, preference.user.timezone, now)[1] or asked_at)
+        for preference in preferences
+    ]
+    source, rows = sql.table(ends, user_id="text", due_at="timestamptz")
     moved = sql.execute(_MOVE_HELD.format(new=source, size=size), [rows, now, now])
     if moved:
         releases.wake()

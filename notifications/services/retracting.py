@@ -70,8 +70,6 @@ def _forget_titles(taken_back: Retraction) -> bool:
     if taken_back.type or taken_back.actor_id or taken_back.recipients:
         return False
     later = Send.objects.filter(id=OuterRef("send_id"), number__gt=taken_back.last_send)
-    quoting, size = (
-        scope(taken_back).filter(~Exists(later)).exclude(entity_title=""),
-        settings.BELFRY_CHUNK_SIZE,
-    )
+    quoting = scope(taken_back).filter(~Exists(later)).exclude(entity_title="")
+    size = settings.BELFRY_CHUNK_SIZE
     return update_some(quoting, {"entity_title": ""}, size=size) == size

@@ -95,6 +95,5 @@ def _reading_signature(notification_id: str, target: str) -> str:
 
 
 def _signature(user: User, purpose: str = "") -> str:
-    return salted_hmac(purpose + _SALT, f"{user.id}/{user.email.lower()}", algorithm="sha256").hexdigest()[
-        :32
-    ]
+    signed = f"{user.id}/{user.email.lower()}"
+    return salted_hmac(purpose + _SALT, signed, algorithm="sha256").hexdigest()[:32]

@@ -87,10 +87,8 @@ def _read(event: Any, provider: str) -> tuple[Report | None, Finding | None]:
         return report(Verdict.BOUNCED, BOUNCED), finding(Reason.BOUNCED)
     if name == EventType.BOUNCED:
         return report(Verdict.FAILED, BOUNCED), None
-    if name in {EventType.REJECTED, EventType.FAILED} or raw.get("type") in {
-        "email.failed",
-        "email.suppressed",
-    }:
+    is_refused = raw.get("type") in {"email.failed", "email.suppressed"}
+    if is_refused or name in {EventType.REJECTED, EventType.FAILED}:
         return report(Verdict.FAILED, "rejected"), None
     # SendGrid's groups are lists of some other sender's, and SES also passes on "this is not spam".
     if raw.get("event") in {"group_unsubscribe", "group_resubscribe"} or event.description == "not-spam":

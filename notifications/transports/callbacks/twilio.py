@@ -61,10 +61,8 @@ def _take_status(key: str, form: QueryDict) -> None:
 @atomic
 def _take_answer(key: str, form: QueryDict) -> None:
     """The answer gets a receipt of its own, by which a repeat is known."""
-    word, number = (
-        str(form.get("OptOutType") or form.get("Body", "")).strip().upper(),
-        str(form.get("From", "")),
-    )
+    word = str(form.get("OptOutType") or form.get("Body", "")).strip().upper()
+    number = str(form.get("From", ""))
     if word in _STOP_WORDS | _START_WORDS and receipts.hear([Report(key, Verdict.DELIVERED)]):
         if word in _STOP_WORDS:
             sms.stop(number)

@@ -22,11 +22,8 @@ def beyond_memory(bundles: Sequence[Bundle]) -> list[Bundle]:
     send_ids = [bundle.alerts[0].notice.send_id for bundle in bundles]
     if not any(bundle.alerts[0].notice.has_enclosures for bundle in bundles):
         return []
-    sizes: dict[UUID | None, int] = dict(
-        models.Envelope.objects.filter(id__in=among({*filter(None, send_ids)}, "uuid")).values_list(
-            "id", "size"
-        )
-    )
+    envelopes = models.Envelope.objects.filter(id__in=among({*filter(None, send_ids)}, "uuid"))
+    sizes: dict[UUID | None, int] = dict(envelopes.values_list("id", "size"))
     total, left_out = 0, set()
     for send_id in dict.fromkeys(send_ids):
         total += sizes.get(send_id, 0)

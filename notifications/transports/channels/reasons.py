@@ -36,8 +36,6 @@ def sentence(reason: str, channel: str) -> str:
         return str(known.sentences[reason])
     if not reason or reason in _SENTENCES:
         return str(_SENTENCES.get(reason, ""))
-    return (
-        f"{_REFUSED} ({reason})"
-        if reason.startswith(("http_", "smtp_"))
-        else reason.replace("_", " ").capitalize()
-    )
+    if reason.startswith(("http_", "smtp_")):
+        return f"{_REFUSED} ({reason})"
+    return reason.replace("_", " ").capitalize()

@@ -29,9 +29,8 @@ class NoticeWriter:
     def __init__(self, notifications: Collection[Notification]) -> None:
         self._describer = Describer(contents := contents_of(notifications))
         named = {content.tenant for content in contents if content.tenant}
-        self._tenants = {tenant_id: Tenant(id=tenant_id) for tenant_id in named} | Tenant.objects.in_bulk(
-            named
-        )
+        described = Tenant.objects.in_bulk(named)
+        self._tenants = {tenant_id: Tenant(id=tenant_id) for tenant_id in named} | described
 
     def write(self, notification: Notification, user: User, batch: Sequence[Notification] = ()) -> Notice:
         """`batch` has all the notifications that it stands for, oldest first, if there are several."""
