@@ -127,13 +127,12 @@ CATEGORY = Object(
             _LABEL, Object("CategoryTranslation", {"label": _LABEL}, required=("label",))
         ).explained("By language: a label, or an object that holds one."),
     },
-    required=(),
 )
 TYPE = Object(
     "Type",
     {
         **_WORDS,
-        "translations": _translations(_TEMPLATE, Object("Translation", _WORDS, required=())).explained(
+        "translations": _translations(_TEMPLATE, Object("Translation", _WORDS)).explained(
             "By language: a template, or an object with other words too."
         ),
         "category": KEY.explained("People can choose for all the types of a category at once."),
@@ -159,5 +158,4 @@ TYPE = Object(
             required=("limit", "window"),
         ),
     },
-    required=(),
 )

@@ -40,7 +40,7 @@ class Input(NamedTuple):
 class Object(NamedTuple):
     name: str  # Its schema in OpenAPI has this name.
     fields: Mapping[str, "Input | Object"]
-    required: tuple[str, ...]
+    required: tuple[str, ...] = ()
 
     @property
     def schema(self) -> Json:

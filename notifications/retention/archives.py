@@ -14,7 +14,7 @@ from django.conf import settings
 from django.core.files import File
 from django.core.files.base import ContentFile
 from django.core.files.storage import FileSystemStorage, Storage, storages
-from django.db.models import Min
+from django.db.models import Min, QuerySet
 from django.utils import timezone
 
 from accounts.models import Erasure
@@ -79,12 +79,12 @@ def apply_erasures() -> None:
     storage = _storage()
     unfinished = Erasure.objects.filter(unfinished_id__gt="").aggregate(first=Min("requested_at"))["first"]
     now = unfinished or timezone.now()
-    if not (names := _files(storage)) or not Erasure.objects.filter(**_since_last_time(storage)).exists():
+    if not (names := _files(storage)) or not _new_erasures(storage).exists():
         return
     for name in names:
         path = f"{FOLDER}/{name}"
-        if any(_names_erased(row, erased) for row, erased in _read(path)):
-            write(name[:7], (row for row, erased in _read(path) if not _names_erased(row, erased)))
+        if any(names_erased for _row, names_erased in _read(path)):
+            write(name[:7], (row for row, names_erased in _read(path) if not names_erased))
             storage.delete(path)
     storage.delete(_MARKER)
     storage.save(_MARKER, ContentFile(now.isoformat().encode()))
@@ -106,33 +106,28 @@ def _files(storage: Storage) -> list[str]:
         return []
 
 
-def _since_last_time(storage: Storage) -> dict[str, datetime]:
+def _new_erasures(storage: Storage) -> QuerySet[Erasure]:
     try:
         with storage.open(_MARKER) as marker:
-            return {"requested_at__gte": datetime.fromisoformat(marker.read().decode())}
+            return Erasure.objects.filter(requested_at__gte=datetime.fromisoformat(marker.read().decode()))
     except (FileNotFoundError, ValueError):
-        return {}
+        return Erasure.objects.all()
 
 
-def _read(path: str) -> Iterator[tuple[Json, set[str]]]:
-    """Yields each row, with the erased users among those in its part of the file."""
+def _read(path: str) -> Iterator[tuple[Json, bool]]:
+    """Yields each row, and whether it names an erased user."""
     try:
         with _storage().open(path) as stored:
             for rows in batched(map(orjson.loads, _lines(stored)), 2000):
                 erased = erased_among({user_id for row in rows for user_id in _people(row)})
-                yield from ((row, erased) for row in rows)
+                yield from ((row, not erased.isdisjoint(_people(row))) for row in rows)
     except (gzip.BadGzipFile, EOFError, zlib.error, ValueError) as error:
         raise ArchiveError(f"{path} is damaged. Repair it, or move it away.") from error
 
 
 def _people(row: Json) -> set[str]:
-    return {row["recipient"], row["actor"], row["entity_id"] if row["entity_type"] == "user" else None} - {
-        None
-    }
-
-
-def _names_erased(row: Json, erased: set[str]) -> bool:
-    return not erased.isdisjoint(_people(row))
+    subject = row["entity_id"] if row["entity_type"] == "user" else None
+    return {row["recipient"], row["actor"], subject} - {None}
 
 
 def _digest_of(stored: IO[bytes]) -> bytes | None:

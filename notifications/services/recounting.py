@@ -1,7 +1,6 @@
 """Finds and repairs unread counts that differ from the notifications that they count."""
 
 from collections.abc import Collection
-from typing import NamedTuple
 
 from accounts.models import User
 from core.db import sql
@@ -30,19 +29,12 @@ _MISCOUNTED_FOR_TENANTS = """
 """
 
 
-class _Miscount(NamedTuple):
-    user_id: str
-    tenant: str
-    kept: int
-    actual: int
-
-
 def miscounted(user_ids: Collection[str] | None = None) -> dict[str, tuple[int, int]]:
     """Returns the stored and the true count of each user who has a wrong one. None checks all users."""
     chosen = one_by_one(User.objects.values_list("id", flat=True)) if user_ids is None else user_ids
     wrong: dict[str, tuple[int, int]] = {}
     for batch in batched(chosen, 1000):
-        wrong |= {count.user_id: (count.kept, count.actual) for count in _wrong_for_tenants(batch)}
+        wrong |= {user_id: (kept, actual) for user_id, _tenant, kept, actual in _wrong_for_tenants(batch)}
         wrong |= _wrong_in_all(batch)
     return wrong
 
@@ -60,8 +52,8 @@ def _repair(user_ids: list[str]) -> dict[str, tuple[int, int]]:
     events.lock(user_ids)
     wrong, in_all = miscounted(user_ids), _wrong_in_all(user_ids)
     tenants: dict[str, dict[str, int]] = {user_id: {} for user_id in wrong}
-    for count in _wrong_for_tenants(user_ids):
-        tenants[count.user_id][count.tenant] = count.actual - count.kept
+    for user_id, tenant, kept, actual in _wrong_for_tenants(user_ids):
+        tenants[user_id][tenant] = actual - kept
     missing = {user_id: actual - kept for user_id, (kept, actual) in in_all.items()}
     events.emit(
         [
@@ -80,6 +72,6 @@ def _wrong_in_all(user_ids: Collection[str]) -> dict[str, tuple[int, int]]:
     return {user_id: (kept, actual) for user_id, kept, actual in found}
 
 
-def _wrong_for_tenants(user_ids: Collection[str]) -> list[_Miscount]:
+def _wrong_for_tenants(user_ids: Collection[str]) -> list[tuple[str, str, int, int]]:
     source, ids = sql.column(user_ids)
-    return [*map(_Miscount._make, sql.fetch(_MISCOUNTED_FOR_TENANTS.format(ids=source), [ids, ids]))]
+    return sql.fetch(_MISCOUNTED_FOR_TENANTS.format(ids=source), [ids, ids])

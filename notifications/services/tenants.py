@@ -38,7 +38,6 @@ BRANDING = Object(
         "accent": Input(_clean_accent, {"type": "string", "pattern": f"^({_COLOUR.pattern})?$"}),
         "link_base_url": _ADDRESS.explained("What relative links in push and email are joined to."),
     },
-    required=(),
 )
 SENDERS = Object(
     "Senders",
@@ -48,7 +47,6 @@ SENDERS = Object(
         ),
         "email_reply_to": mailboxes.MAILBOX_OR_BLANK.explained("Where answers to its email go."),
     },
-    required=(),
 )
 _TENANT = BRANDING._replace(fields={**BRANDING.fields, **SENDERS.fields})
 

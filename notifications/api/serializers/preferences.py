@@ -93,7 +93,6 @@ ToPreviewSerializer = serializer_for(
     inputs.Object(
         "ToPreview",
         {**drafts.SEND.fields, "locale": inputs.text(35).explained("By default, the first recipient's.")},
-        required=(),
     )
 )
 

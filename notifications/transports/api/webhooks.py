@@ -131,12 +131,10 @@ class CallsView(ApiView):
     )
     @allow(key=Scope.WEBHOOKS)
     def get(self, request: Request, webhook_id: UUID) -> Response:
-        filters = CallQuery.parse(request.query_params)
-        limit, cursor = filters.pop("limit"), filters.pop("cursor", None)
+        query = CallQuery.parse(request.query_params)
+        filters = {name: query[name] for name in ("state", "event") if name in query}
         calls = webhook_by_id(webhook_id).calls.filter(**filters)
-        rows, cursor = paging.page(calls, order=["-id"], limit=limit, cursor=cursor)
-        shown = WebhookCallSerializer(rows, many=True).data
-        return Response({"results": shown, "next": paging.next_url(request, cursor)})
+        return paging.respond(request, calls, WebhookCallSerializer.describe, order=["-id"])
 
 
 class CallView(ApiView):

@@ -88,22 +88,16 @@ def parse_retry_after(header: str | None) -> float | None:
 
 def _discard_body(response: urllib3.BaseHTTPResponse) -> None:
     """A connection serves again only once its answer has been read. A long one is not worth it."""
-    with (
-        suppress(exceptions.HTTPError, OSError),
-        _deadline(getattr(response.connection, "sock", None)) as read,
-    ):
-        if read:
+    if sock := getattr(response.connection, "sock", None):
+        with suppress(exceptions.HTTPError, OSError), _deadline(sock):
             response.read(_MAX_ANSWER_BYTES)
     response.close()
     response.release_conn()
 
 
 @contextmanager
-def _deadline(sock: socket.socket | None) -> Iterator[bool]:
+def _deadline(sock: socket.socket) -> Iterator[None]:
     """A socket's own timeout starts afresh with every byte, so it never ends an answer that trickles."""
-    if sock is None:
-        yield False
-        return
     expired = threading.Event()
 
     def cut() -> None:
@@ -115,7 +109,7 @@ def _deadline(sock: socket.socket | None) -> Iterator[bool]:
     timer.daemon = True
     timer.start()
     try:
-        yield True
+        yield
     finally:
         timer.cancel()
         if expired.is_set():
