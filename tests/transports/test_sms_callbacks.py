@@ -105,6 +105,17 @@ def test_stop_and_start_are_obeyed_once(text, stop, more):
     assert [state for state, *_ in deliveries("sms")] == ["failed", "sent", "skipped", "sent"]
 
 
+@pytest.mark.parametrize("email_login", ["", "belfry:secret"])
+def test_refused_callbacks_count_against_their_address(twilio, member, settings, email_login):
+    settings.BELFRY_EMAIL_CALLBACK_LOGIN = email_login
+    settings.BELFRY_ADDRESS_BURST, settings.BELFRY_ADDRESS_RATE = 2, 0.001
+    stranger = Client(REMOTE_ADDR="192.0.2.77")
+
+    answers = [stranger.post("/hooks/sms/twilio", {"MessageSid": "SM-a"}).status_code for _ in range(3)]
+
+    assert answers == [403, 403, 429]
+
+
 def test_only_twilio_is_believed(twilio, text, settings):
     form = {"MessageSid": text(), "MessageStatus": "delivered"}
     assert call_back("another-token", **form).status_code == 403

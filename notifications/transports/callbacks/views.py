@@ -8,7 +8,7 @@ from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_http_methods, require_POST
 
 from accounts.logins import limit_address
-from core.errors import Forbidden, NotFound, Problem
+from core.errors import Forbidden, NotFound
 from core.http.responses import problem_response
 from notifications.transports import metrics
 from notifications.transports.callbacks import twilio
@@ -24,10 +24,14 @@ def email(request: HttpRequest, provider: str) -> HttpResponse:
     try:
         import_module("notifications.transports.callbacks.email").take(request)
     except Forbidden as refusal:
-        response = _refused(request, "email", refusal)
+        metrics.callbacks.labels("email", "refused").inc()
+        response = problem_response(request, refusal)
         if settings.BELFRY_EMAIL_CALLBACK_LOGIN and "Authorization" not in request.headers:
-            # Amazon's notification service sends the password only after it has been asked for it.
+            # Amazon's notification service sends the password only after it has been asked for it. So its
+            # first try of each callback must not count against its address.
             response.status_code, response["WWW-Authenticate"] = 401, 'Basic realm="Belfry"'
+        else:
+            limit_address(request)
         return response
     metrics.callbacks.labels("email", "taken").inc()
     return HttpResponse()
@@ -41,14 +45,8 @@ def sms(request: HttpRequest) -> HttpResponse:
     try:
         twilio.take(request)
     except Forbidden as refusal:
-        return _refused(request, "twilio", refusal)
+        metrics.callbacks.labels("twilio", "refused").inc()
+        limit_address(request)
+        return problem_response(request, refusal)
     metrics.callbacks.labels("twilio", "taken").inc()
     return HttpResponse("<Response/>", content_type="text/xml")  # Twilio then sends no reply of Belfry's.
-
-
-def _refused(request: HttpRequest, transport: str, refusal: Problem) -> HttpResponse:
-    metrics.callbacks.labels(transport, "refused").inc()
-    # Amazon's first try of each callback has no password, and must not count against its address.
-    if "Authorization" in request.headers or not settings.BELFRY_EMAIL_CALLBACK_LOGIN:
-        limit_address(request)
-    return problem_response(request, refusal)
