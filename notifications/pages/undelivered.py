@@ -36,16 +36,17 @@ _TOLD = _REMEDIES.keys() - {Reason.BLOCKED}
 
 @login_required
 def page(request: HttpRequest) -> HttpResponse:
+    user = reader(request)
     # A delivery that a notification implies has arrived, so those need not be read.
-    own = implied_rows.all_deliveries(with_implied=False).filter(user=reader(request))
+    own = implied_rows.all_deliveries(with_implied=False).filter(user=user)
     rows = own.filter(_NOT_DELIVERED & ~_NOT_MISSED)
     deliveries, cursor = newest_page(request, rows)
     types, labels = catalog.types_for(delivery.type for delivery in deliveries), channels.labels()
-    said = _wording(reader(request), deliveries)
+    said = _wording(user, deliveries)
     misses = [
         {
             "delivery": delivery,
-            "type": types[delivery.type].label,
+            "type": types[delivery.type].in_language(user.locale).label,
             "what": said.get(delivery.id, ""),
             "channel": labels.get(delivery.channel, delivery.channel),
             "reason": reasons.sentence(delivery.reason, delivery.channel),

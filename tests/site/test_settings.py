@@ -86,6 +86,17 @@ def test_not_delivered_lists_own_misses_with_their_reason(as_ada, ada, tell, mem
     assert [(miss["type"], miss["reason"]) for miss in misses] == [("New followers", "You muted this type")]
 
 
+def test_not_delivered_names_a_type_in_the_readers_language(as_ada, ada, tell):
+    services.define_type(key="receipt", template="Paid", translations={"pl": {"label": "Paragony"}})
+    upsert_user(user_id=ada.id, fields={"locale": "pl"})
+    services.update_preferences(user=ada, changes={"muted_types": ["receipt"]})
+    tell(type="receipt")
+
+    [miss] = as_ada.get("/settings/undelivered/").context["misses"]
+
+    assert miss["type"] == "Paragony"
+
+
 def test_tests_in_the_app_arrive_each_time_within_a_limit(as_ada, settings):
     settings.BELFRY_TEST_BURST = 2
     answers = [as_ada.post("/settings/channels/", {"channel": "in_app"}).status_code for _ in range(3)]
