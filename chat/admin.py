@@ -168,35 +168,11 @@ class AttachmentAdmin(ReadOnlyAdmin):
         return str(attachment.file.name)
 
 
-@admin.register(Reaction)
-class ReactionAdmin(ReadOnlyAdmin):
-    list_display = ["id", "message_id", "user", "active"]
-    search_fields = ["=message", "=user"]
-
-
-@admin.register(HiddenMessage)
-class HiddenMessageAdmin(ReadOnlyAdmin):
-    list_display = ["id", "message_id", "user"]
-    search_fields = ["=message", "=user"]
-
-
 @admin.register(SearchText)
 class SearchTextAdmin(ReadOnlyAdmin):
     list_display = ["id", "message_id", "created_at"]
     fields = ["message", "chat", "created_at"]
     search_fields = ["=message"]
-
-
-@admin.register(Choice)
-class ChoiceAdmin(ReadOnlyAdmin):
-    list_display = ["id", "message_id", "user", "action", "created_at"]
-    search_fields = ["=message", "=user"]
-
-
-@admin.register(Stream)
-class StreamAdmin(ReadOnlyAdmin):
-    list_display = ["message_id", "chat_id", "sender", "length", "due_at"]
-    search_fields = ["=chat", "=sender"]
 
 
 @admin.register(StreamPart)
@@ -206,18 +182,17 @@ class StreamPartAdmin(ReadOnlyAdmin):
     search_fields = ["=id"]
 
 
-@admin.register(Acceptance, Decline)
-class AnsweredRequestAdmin(ReadOnlyAdmin):
-    list_display = ["id", "user", "other"]
-    search_fields = ["=user", "=other"]
+# These are only lists. Each has its columns, and the fields that a search looks in.
+_LISTS = {
+    Acceptance: (["id", "user", "other"], ["=user", "=other"]),
+    AlertJob: (["__str__"], ["=message"]),
+    Choice: (["id", "message_id", "user", "action", "created_at"], ["=message", "=user"]),
+    Decline: (["id", "user", "other"], ["=user", "=other"]),
+    HiddenMessage: (["id", "message_id", "user"], ["=message", "=user"]),
+    Reaction: (["id", "message_id", "user", "active"], ["=message", "=user"]),
+    ReceiptClock: (["id", "chat_id", "event", "told_at"], ["=chat"]),
+    Stream: (["message_id", "chat_id", "sender", "length", "due_at"], ["=chat", "=sender"]),
+}
 
-
-@admin.register(ReceiptClock)
-class ReceiptClockAdmin(ReadOnlyAdmin):
-    list_display = ["id", "chat_id", "event", "told_at"]
-    search_fields = ["=chat"]
-
-
-@admin.register(AlertJob)
-class AlertJobAdmin(ReadOnlyAdmin):
-    search_fields = ["=message"]
+for model, (columns, searched) in _LISTS.items():
+    admin.site.register(model, ReadOnlyAdmin, list_display=columns, search_fields=searched)
