@@ -5,7 +5,6 @@ Each is an empty file among the stored files, named by its time and by the SHA-2
 
 import os
 import re
-from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
@@ -16,7 +15,7 @@ from django.core.files.storage import default_storage
 from accounts.models import Erasure, User
 from accounts.personal_data import privacy
 from core.db.batches import batched, one_by_one
-from operations.backup.folder import FILES
+from operations.backup.folder import FILES, names_in
 
 FOLDER = "erasures"
 _NAME = re.compile(r"(\d{8}T\d{6}\.\d{6}Z)-([0-9a-f]{64})")
@@ -45,22 +44,18 @@ def record_all() -> None:
             _write(erasure)
 
 
-def read(*copies: Path) -> dict[str, datetime]:
-    """Returns when each digest was last erased, by the stored files and by these copies of their folder."""
-    names = [name for copy in copies for name in os.listdir(copy)]
-    with suppress(FileNotFoundError):
-        names += default_storage.listdir(FOLDER)[1]
+def read(old_place: Path | None = None) -> dict[str, datetime]:
+    """Returns when each digest was last erased, by the stored files and by an old place's copy of them."""
+    names = names_in(default_storage, FOLDER) + (copy_in(old_place) if old_place else [])
     found = filter(None, map(_NAME.match, sorted(names)))
     return {erasure[2]: datetime.fromisoformat(erasure[1]) for erasure in found}
 
 
-def copies_in(place: Path) -> list[Path]:
-    """Finds copies of the record in a data folder, in its `files`, or in the record's own folder under any
-    name.
-    """
+def copy_in(place: Path) -> list[str]:
+    """Lists the record in a data folder, in its `files`, or in the record's own folder under any name."""
     for path in (place / FILES / FOLDER, place / FOLDER, place):
-        if path.is_dir() and any(map(_NAME.match, os.listdir(path))):
-            return [path]
+        if path.is_dir() and any(map(_NAME.match, names := os.listdir(path))):
+            return names
     return []
 
 

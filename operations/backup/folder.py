@@ -7,7 +7,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from django.conf import settings
-from django.core.files.storage import default_storage
+from django.core.files.storage import Storage, default_storage
 from filelock import FileLock, Timeout
 
 from core.errors import Conflict
@@ -35,6 +35,14 @@ def open_database(path: Path) -> closing[sqlite3.Connection]:
     return closing(
         sqlite3.connect(f"{path.resolve().as_uri()}?mode=rw", uri=True, isolation_level=None, timeout=20)
     )
+
+
+def names_in(storage: Storage, folder: str) -> list[str]:
+    """Lists one folder of stored files. On a disk, a folder exists only once it has had a file."""
+    try:
+        return storage.listdir(folder)[1]
+    except FileNotFoundError:
+        return []
 
 
 def kept_files(folder: Path) -> Iterator[Path]:

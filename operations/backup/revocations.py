@@ -30,7 +30,7 @@ from core.errors import Invalid
 from core.text.jsontext import dumps
 from notifications.transports.models import Device, Webhook
 from notifications.transports.webhooks import services as webhooks
-from operations.backup.folder import FILES
+from operations.backup.folder import FILES, names_in
 from operations.models import Revocation
 from pusher_protocol.services import apps as pusher_apps
 
@@ -83,7 +83,7 @@ def sites_in(storage: Storage) -> set[str]:
 
     A site has had one name for each of its secret keys.
     """
-    return {name.removeprefix(MARK) for name in _names_in(storage) if name.startswith(MARK)}
+    return {name.removeprefix(MARK) for name in names_in(storage, FOLDER) if name.startswith(MARK)}
 
 
 def storage_in(place: Path) -> Storage:
@@ -170,15 +170,8 @@ def _name_of(revocation_id: UUID) -> str:
     return f"{FOLDER}/{revocation_id.hex}.json"
 
 
-def _names_in(storage: Storage) -> list[str]:
-    try:
-        return storage.listdir(FOLDER)[1]
-    except FileNotFoundError:
-        return []
-
-
 def _ids_in(storage: Storage) -> Iterator[UUID]:
-    for name in _names_in(storage):
+    for name in names_in(storage, FOLDER):
         with suppress(ValueError):
             yield UUID(name.removesuffix(".json"))
 

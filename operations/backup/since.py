@@ -13,7 +13,7 @@ class Since:
     """
 
     def __init__(self, old_place: Path | None) -> None:
-        self.recorded_erasures = erasures.read(*(erasures.copies_in(old_place) if old_place else []))
+        self.recorded_erasures = erasures.read(old_place)
         self.erased = erasures.missing(self.recorded_erasures)
         old_storages = [revocations.storage_in(old_place)] if old_place else []
         self.revoked = revocations.missing(default_storage, *old_storages)

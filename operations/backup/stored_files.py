@@ -13,6 +13,7 @@ from django.db.models import FileField, QuerySet, Value
 from django.db.models.functions import Concat
 
 from core.db.batches import batched
+from operations.backup.folder import names_in
 
 ADVICE = (
     "Set BELFRY_DATA_DIR and BELFRY_STORAGE_URL as they are for the server, or bring the files back. "
@@ -45,7 +46,7 @@ def compare() -> Comparison:
         unlisted = []
         names = rows.order_by(column).values_list(column, flat=True).iterator()
         for folder, in_folder in groupby(names, dirname):
-            listed = _listing(folder)
+            listed = set(names_in(default_storage, folder))
             for name in in_folder:
                 named += 1
                 if basename(name) not in listed:
@@ -75,10 +76,3 @@ def _columns() -> Iterator[tuple[QuerySet[Any], str]]:
             for column in sorted({found.name for found in present}.intersection(columns)):
                 rows = model._base_manager.exclude(**{column: ""})
                 yield rows.exclude(**{f"{column}__startswith": _LOST}), column
-
-
-def _listing(folder: str) -> set[str]:
-    try:
-        return set(default_storage.listdir(folder)[1])
-    except FileNotFoundError:
-        return set()

@@ -24,7 +24,7 @@ class Command(commands.Command):
     def handle(self, *, source: Path | None, dry_run: bool, **options: Any) -> None:
         try:
             if source and not (
-                erasures.copies_in(source) or revocations.storage_in(source).exists(revocations.FOLDER)
+                erasures.copy_in(source) or revocations.storage_in(source).exists(revocations.FOLDER)
             ):
                 raise CommandError(f"There is no record of erasures in {source}, nor one of revocations.")
             since = Since(source)
