@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from accounts.models import User
 from chat import markup
 from chat.models import Chat, Kind, Member
-from chat.selectors.describing import describe_chats
+from chat.selectors.describing import describe_chats, name_of
 from chat.selectors.listing import ListRequest, page_of_chats
 from chat.selectors.unread import requests_to, view_of
 from core.text.jsontext import Json
@@ -68,7 +68,3 @@ def _name(chat: Json) -> str:
         return _("Deleted account")
     more = ", …" if chat["member_count"] > len(chat["people"]) + 1 else ""
     return chat["title"] or ", ".join(map(name_of, chat["people"])) + more or _("Only you")
-
-
-def name_of(person: Json) -> str:
-    return str(person["display_name"] or person["username"])

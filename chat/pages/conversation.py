@@ -13,10 +13,10 @@ from accounts.selectors import describe_for
 from chat.api.inputs import HistoryQuery
 from chat.models import Chat
 from chat.pages.base import asked_ids, render_pane
-from chat.pages.chat_rows import chat_row, name_of, plain_text
+from chat.pages.chat_rows import chat_row, plain_text
 from chat.pages.message_rows import BLANK, RUN, furthest_receipts, message_rows
 from chat.selectors.access import as_uuid, chat_for
-from chat.selectors.describing import describe_messages
+from chat.selectors.describing import describe_messages, name_of
 from chat.selectors.history import UNREAD, history
 from chat.selectors.notices import notices_by_id
 from chat.selectors.unread import messages_seen_by

@@ -205,6 +205,10 @@ def describe_members(members: Sequence[Member], viewer: User | None) -> list[Jso
     ]
 
 
+def name_of(person: Json) -> str:
+    return str(person["display_name"] or person["username"])
+
+
 def _chat_shape(chat: Chat) -> Json:
     return {
         "id": str(chat.id),

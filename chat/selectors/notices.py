@@ -12,7 +12,7 @@ from django.utils.translation import ngettext
 from accounts.models import User
 from accounts.selectors import describe
 from chat.models import Message, Notice, NoticeKind
-from chat.selectors.describing import message_shape
+from chat.selectors.describing import message_shape, name_of
 from chat.selectors.sight import Sight
 from core.text.jsontext import Json
 
@@ -47,7 +47,7 @@ def describe_notice(notice_id: Any) -> Json:
 def wording(about: Json) -> str:
     """Words a built-in notice in the active language, from its `notice` field."""
     words = {
-        "actor": about["actor"] and _name(about["actor"]),
+        "actor": about["actor"] and name_of(about["actor"]),
         "title": about["title"],
         "names": _names(about),
     }
@@ -88,7 +88,7 @@ def _shape(notice: Notice) -> Json:
     about = {
         "kind": notice.kind,
         "actor": notice.actor and describe(notice.actor),
-        "users": sorted(map(describe, notice.users.all()), key=_name),
+        "users": sorted(map(describe, notice.users.all()), key=name_of),
         "count": notice.count,
         "title": notice.content if notice.kind == NoticeKind.RENAMED else None,
     }
@@ -110,7 +110,7 @@ def _worded(about: Json, custom: str = "") -> Json:
 
 
 def _names(about: Json) -> str:
-    names = [_name(person) for person in about["users"]]
+    names = [name_of(person) for person in about["users"]]
     if (rest := about["count"] - len(names)) and names:
         names.append(ngettext("%(count)d other", "%(count)d others", rest) % {"count": rest})
     elif rest:
@@ -118,7 +118,3 @@ def _names(about: Json) -> str:
     if len(names) < 2:
         return "".join(names)
     return _("%(first)s and %(last)s") % {"first": ", ".join(names[:-1]), "last": names[-1]}
-
-
-def _name(person: Json) -> str:
-    return str(person["display_name"] or person["username"])

@@ -8,6 +8,7 @@ from uuid import UUID
 
 from chat.models import Attachment, Message, SearchText, StreamState
 from core.db import sql
+from core.db.batches import in_batches
 from core.db.transactions import atomic
 from core.text.folding import search_words
 
@@ -45,19 +46,16 @@ def remove(messages: list[Message]) -> None:
 
 def index_again() -> int:
     """Indexes all messages again, in transactions of its own."""
-    count, last = 0, None
-    while batch := _index_after(last):
-        count, last = count + len(batch), batch[-1].id
-    return count
+    return sum(map(_index, in_batches(Message.objects.values_list("id", flat=True), size=_BATCH)))
 
 
 @atomic
-def _index_after(message_id: UUID | None) -> list[Message]:
+def _index(message_ids: list[UUID]) -> int:
     """An edit or a deletion writes its message before the index, so this lock keeps the two apart."""
-    left = Message.objects.filter(id__gt=message_id) if message_id else Message.objects.all()
-    locked = left.order_by("id").select_for_update(no_key=True).prefetch_related("attachments")
-    replace(batch := list(locked[:_BATCH]))
-    return batch
+    locked = Message.objects.filter(id__in=message_ids).order_by("id").select_for_update(no_key=True)
+    messages = list(locked.prefetch_related("attachments"))
+    replace(messages)
+    return len(messages)
 
 
 def entry_for(message: Message, files: Iterable[Attachment]) -> Entry:

@@ -23,6 +23,7 @@ from chat.services import guards, policy
 from chat.services.finishing import Whole, finish
 from core.background import runner
 from core.db import sql
+from core.db.group_commit import run_alone
 from core.db.transactions import after_commit, atomic
 from core.errors import Conflict, Invalid, Problem
 from core.outcomes import try_each
@@ -196,9 +197,7 @@ silent_streams = runner.register(SilentStreams())
 def _append_alone(message: Message, append: Append, done: bool) -> Json:
     if done:
         guards.lock(message.chat)
-    [answer] = append_all([append])
-    if isinstance(answer, Problem):
-        raise answer
+    answer = run_alone(append_all, append)
     if not done:
         return answer
     if answer["offset"] != append.offset + len(append.text):
