@@ -33,9 +33,6 @@ class Cursors(serializers.Field[dict[str, int | None], Any, Any, Any]):
                 raise serializers.ValidationError({room: "A seq is a whole number, 0 or more."})
         return data
 
-    def to_representation(self, value: Any) -> Any:
-        return value
-
 
 @extend_schema_field(
     {"type": "object", "additionalProperties": {"type": "integer", "minimum": 0, "maximum": MAX_LAST}}
@@ -51,6 +48,3 @@ class Lasts(serializers.Field[dict[str, int], Any, Any, Any]):
             if not (type(count) is int and 0 <= count <= MAX_LAST):
                 raise serializers.ValidationError({room: f"Use a whole number from 0 to {MAX_LAST}."})
         return data
-
-    def to_representation(self, value: Any) -> Any:
-        return value

@@ -155,10 +155,9 @@ def _root_under(parent: str, room: str, *, height: int) -> str | None:
         raise NoSuchRoom(problem, fields={"parent": [problem]}) from None
 
 
-def _lock_growing(find: Callable[[], set[str]]) -> set[str]:
+def _lock_growing(find: Callable[[], set[str]]) -> None:
     """Locks a set of rooms that others may add to until all of it is held."""
     held: set[str] = set()
-    while missing := (wanted := find()) - held:
+    while missing := find() - held:
         log.lock_existing(missing)
         held |= missing
-    return wanted
