@@ -19,8 +19,6 @@ class Publication(NamedTuple):
     event: str
     data: Json
     ephemeral: bool = False  # Such an event has no seq, and reaches only those who are connected now.
-    # With a source, the data holds references, and that renderer in `realtime.registry` makes the frame.
-    source: str = ""
     place: str = ""  # What precedes its fields' names in an error, such as `events.3.`.
     origin: str | None = None  # This names the client that caused it, which has shown the change already.
 
@@ -81,10 +79,7 @@ def _store(events: Sequence[Publication], roots: Mapping[str, tuple[str, bool]])
     kinds.give_rows([room for room in defined if not roots[room][1]])
     log.lock_for_events({room: roots[room][0] for room in defined})
     return log.append(
-        [
-            log.NewEvent(event.room, event.event, event.data, event.source, origin=event.origin or "")
-            for event in events
-        ]
+        [log.NewEvent(event.room, event.event, event.data, origin=event.origin or "") for event in events]
     )
 
 

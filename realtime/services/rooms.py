@@ -105,11 +105,9 @@ def change_members(*, room: str, add: Collection[str] = (), remove: Collection[s
 
 
 @atomic
-def publish_event(
-    *, room: str, event: str, data: Json, ephemeral: bool = False, source: str = ""
-) -> int | None:
-    """Returns the event's seq. `Publication` explains the arguments."""
-    return run_alone(publish_lists, [Publication(room, event, data, ephemeral, source)])[0]
+def publish_event(*, room: str, event: str, data: Json) -> int | None:
+    """Returns the event's seq."""
+    return run_alone(publish_lists, [Publication(room, event, data)])[0]
 
 
 def recheck_users(user_ids: Collection[str]) -> None:
