@@ -12,8 +12,6 @@ from django.contrib.auth.backends import ModelBackend
 from django.contrib.auth.hashers import make_password
 from django.contrib.sessions.backends import db
 from django.contrib.sessions.backends.base import SessionBase
-from django.db.models import Value
-from django.db.models.functions import Upper
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 
@@ -21,6 +19,7 @@ from accounts.auth.credentials import Credential, Revoked, user_for
 from accounts.auth.revocation import end_login
 from accounts.models import User
 from accounts.people.mentions import users_named
+from accounts.selectors import users_with_email
 from core import security_log
 from core.db.batches import delete_in_batches
 from core.db.transactions import atomic
@@ -56,8 +55,8 @@ class NameOrEmailBackend(ModelBackend):
         named = users_named(username, User.objects.exclude(password__startswith="!"))
         candidates = [user for user in named if user.username == username] or named[:_MAX_SHARING]
         if "@" in username:
-            by_email = User.objects.alias(folded=Upper("email")).filter(folded=Upper(Value(username)))
-            candidates += by_email.exclude(password__startswith="!").order_by("created_at")[:_MAX_SHARING]
+            by_email = users_with_email(username).exclude(password__startswith="!")
+            candidates += by_email.order_by("created_at")[:_MAX_SHARING]
         candidates = [user for user in candidates if user.has_usable_password()]
         if not candidates:
             # This takes as long as a wrong password, so names cannot be told by timing.

@@ -43,7 +43,6 @@ RETRACTION = Object(
         "actor": inputs.ID,
         "recipients": inputs.ids(MAX_RETRACTED_FOR).explained("Takes it back only from these users."),
     },
-    required=(),
 )
 SEND = Object(
     "NewSend",

@@ -121,7 +121,6 @@ ENVELOPE = Object(
         ),
         "attachments": Input(_clean_attachments, _ATTACHMENTS.schema).explained("10 MB in all."),
     },
-    required=(),
 )
 
 
