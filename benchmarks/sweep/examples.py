@@ -16,6 +16,7 @@ from chat import links as file_links
 from chat.services import chats
 from core.text.jsontext import Json
 from notifications.models import AddressRecipient, Notification
+from notifications.pages import undoing
 from notifications.transports import links, suppressions
 from pusher_protocol.models import App
 
@@ -39,15 +40,16 @@ _STRANGER = {"user_id": "stranger"}
 _NEW_PASSWORD = "another long password"
 
 
+def _twenty_ids() -> list[str]:
+    return [*map(str, Notification.objects.filter(user="me").values_list("id", flat=True)[:20])]
+
+
 def _some_ids(subjects: Subjects) -> Ask:
-    return Ask(
-        {
-            "ids": [
-                str(found)
-                for found in Notification.objects.filter(user="me").values_list("id", flat=True)[:20]
-            ]
-        }
-    )
+    return Ask({"ids": _twenty_ids()})
+
+
+def _undo(subjects: Subjects) -> Ask:
+    return Ask({"undo": undoing.token_for(subjects.me, [undoing.Reversal("archived", _twenty_ids())])})
 
 
 def _linked_file(subjects: Subjects) -> Ask:
@@ -205,6 +207,8 @@ ROUTES: dict[str, Example] = {
     "POST /settings/blocked/remove/": Ask({"user": "p1"}),
     "POST /inbox/read-all/": Ask({"up_to_seq": 10**9}),
     "POST /inbox/seen/": Ask({"up_to_seq": 10**9}),
+    "POST /inbox/selected/": lambda it: Ask({"action": "archive", "selected": _twenty_ids()}),
+    "POST /inbox/undo/": _undo,
     "POST /inbox/<notification_id>/": Ask({"action": "read"}),
     "POST /settings/": Ask({"email_frequency": "never", "digest_time": "08:00", "digest_weekday": 0}),
     "POST /settings/privacy/": Ask({"strangers": "allow"}),
