@@ -48,15 +48,18 @@ def describe_send(send: Send) -> Json:
 
 def deliveries(**filters: Any) -> QuerySet[Delivery]:
     """Each has an `outcome`: its state, or `acknowledged` once a device has confirmed its event."""
-    if filters.get("outcome", DeliveryState.ACKNOWLEDGED) != DeliveryState.ACKNOWLEDGED:
-        filters["state"] = filters["outcome"]  # An index can serve this.
+    outcome = filters.pop("outcome", None)
+    if outcome and outcome != DeliveryState.ACKNOWLEDGED:
+        filters["state"] = outcome  # An index can serve this.
     unusual = [name for name, usual in _USUAL.items() if filters.get(name, usual) != usual]
     is_implied = filters.get("state", DeliveryState.STORED) in {DeliveryState.SENT, DeliveryState.STORED}
     rows = implied_rows.all_deliveries(with_implied=is_implied and not {"reason", "channel"} & {*unusual})
     if unusual and not filters.keys() & {"user", "send", "notification"}:
         # SQLite uses a partial index only for a query that repeats its condition.
         rows = rows.exclude(**{unusual[0]: _USUAL[unusual[0]]})
-    return with_outcomes(rows).filter(**filters)
+    found = with_outcomes(rows).filter(**filters)
+    # PostgreSQL expects a plain comparison to match almost nothing, and would read and sort every row.
+    return found.filter(Case(When(outcome=outcome, then=True), default=False)) if outcome else found
 
 
 def sends_with(
