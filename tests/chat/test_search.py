@@ -18,6 +18,7 @@ from chat.models import SearchText
 from chat.selectors import search
 from chat.services.importing import OldMessage, import_messages
 from core.ids import new_id
+from tests.harness.plans import fresh_statistics
 
 TEXTS = {
     "see https://docs.example.com/setup/proxy": ["proxy", "docs.example", "PROXY see"],
@@ -108,11 +109,12 @@ def test_pages_hold_every_match_once_in_order(group, as_owner, monkeypatch):
 @pytest.mark.parametrize("query", ["carillon", "鐘楼"])
 def test_no_step_of_a_search_reads_the_whole_table(group, as_owner, monkeypatch, query):
     monkeypatch.setattr(search, "NEWEST", 50)
-    backfill(group, ["the carillon 鐘楼", *(f"meeting number {number}" for number in range(2000))])
     is_postgresql = connection.vendor == "postgresql"
+    with fresh_statistics(SearchText):
+        backfill(group, ["the carillon 鐘楼", *(f"meeting number {number}" for number in range(2000))])
     with connection.cursor() as cursor:
         if is_postgresql:
-            cursor.execute("SELECT gin_clean_pending_list('search_text_trigrams'); ANALYZE chat_searchtext")
+            cursor.execute("SELECT gin_clean_pending_list('search_text_trigrams')")
         with CaptureQueriesContext(connection) as queries:
             assert found(as_owner, query) == ["the carillon 鐘楼"]
         plans = []

@@ -6,24 +6,37 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from core.db import sql
 from notifications import services
+from notifications.models import Content, Delivery, Notification, Send
+from notifications.tasks import drain
+from tests.harness.plans import fresh_statistics
 
 pytestmark = pytest.mark.usefixtures("owner", "member")
 
 
+@pytest.fixture
+def _history(owner):
+    """Hundreds of sends and deliveries went as usual."""
+    with fresh_statistics(Content, Send, Notification, Delivery):
+        services.notify_many(
+            [{"type": "system", "message": f"{n}", "recipients": [owner.id]} for n in range(500)]
+        )
+        drain()
+        Delivery.objects.bulk_create(
+            Delivery(user_id="member", type="system", channel="in_app", state="sent") for _ in range(500)
+        )
+
+
 def plan_of(backend, path, **filters):
-    """Returns the plan of the list's query. The tables are tiny, so PostgreSQL is told to use indexes."""
     with CaptureQueriesContext(connection) as captured:
         backend.call("get", path, filters)
     [query] = [query["sql"] for query in captured if re.search(r"ORDER BY .* DESC", query["sql"])]
     with connection.cursor() as cursor:
-        if sql.is_postgresql():
-            cursor.execute("SET LOCAL enable_seqscan = off")
         cursor.execute(f"{connection.ops.explain_prefix} {query}")
         return str(cursor.fetchall())
 
 
+@pytest.mark.usefixtures("_history")
 @pytest.mark.parametrize(
     ("filters", "index"),
     [
@@ -40,6 +53,7 @@ def test_unusual_deliveries_are_listed_from_an_index_without_reading_notificatio
     assert "notifications_notification" not in plan
 
 
+@pytest.mark.usefixtures("_history")
 def test_sends_are_listed_by_status_from_an_index(backend):
     assert "send_by_status" in plan_of(backend, "/sends", status="cancelled")
 

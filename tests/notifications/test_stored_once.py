@@ -19,6 +19,7 @@ from operations.doctor.data import gaps
 from realtime.events import replay
 from realtime.models import Event
 from scripts.environment import ROOT
+from tests.harness.plans import fresh_statistics
 from tests.notifications.acting import make_users
 
 pytestmark = pytest.mark.usefixtures("owner", "member", "clock")
@@ -120,7 +121,8 @@ def test_a_derived_delivery_ends_with_the_deliveries_period(backend, reader, clo
 
 @pytest.mark.parametrize("only", [{}, {"user": "user0001"}, {"send": new_id()}])
 def test_a_page_of_deliveries_is_read_through_indexes(backend, only):
-    backend.send(recipients=make_users(50))
+    with fresh_statistics(Notification, Delivery):
+        backend.send(recipients=make_users(50))
     if sql.is_postgresql():
         sql.execute("SET LOCAL enable_seqscan = off")
         sql.execute(f"SET LOCAL enable_sort = {'user' in only}")
