@@ -5,7 +5,7 @@ user whom an earlier one of those still lists, and puts the send back behind tha
 changes in the same commit as its notifications, so this takes no lock.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
@@ -23,6 +23,8 @@ from notifications.models import Send
 _SECONDS_FOR_A_RECIPIENT, _SECONDS_FOR_A_SEND, _LONGEST_PAUSE = 4e-5, 5e-4, 1.0
 # A worker that has had one chunk for this long may be frozen, so those behind it make way for others.
 _PATIENCE, _PAUSE_BEHIND_FROZEN = timedelta(seconds=1), 0.25
+# A hundred busy users mean that another batch has them, which should be done within a few claims.
+_CROWD, _CLAIMS_BEHIND_A_CROWD = 100, 8
 
 # A send to a room or to everyone has `reached` by the time that it lists anyone.
 _UNFINISHED = """
@@ -93,6 +95,8 @@ class _Ahead(NamedTuple):
 
 # For each lane, this is the send that this process last found in its way, and since when.
 _in_the_way: dict[int, tuple[int, datetime]] = {}
+# For each lane, this counts this process's claims in a row that found a crowd busy.
+_crowded_claims: dict[int, int] = {}
 
 
 def waits(parts: Sequence[Part]) -> dict[int, Wait]:
@@ -118,6 +122,16 @@ def waits(parts: Sequence[Part]) -> dict[int, Wait]:
     if found:
         _make_way_if_frozen(found, listed[0].send.lane, min(theirs.first for theirs in ahead.values()))
     return found
+
+
+def may_keep_place(sends: Sequence[Send], busy: Collection[str]) -> bool:
+    """Returns whether the sends for busy users stay at the head of their lane.
+
+    If a crowd's sends went to its end, each later send for those users would have to follow them there.
+    """
+    lane, is_crowd = sends[0].lane, len(sends) > 1 and len(busy) >= _CROWD
+    _crowded_claims[lane] = _crowded_claims.get(lane, 0) + 1 if is_crowd else 0
+    return 0 < _crowded_claims[lane] <= _CLAIMS_BEHIND_A_CROWD
 
 
 def _ahead_of(parts: Sequence[Part], is_scheduled: bool) -> dict[tuple[_Queue, str], _Ahead]:

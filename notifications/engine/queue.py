@@ -105,16 +105,18 @@ def _advance(claim_size: int, lanes: Sequence[int], claimed: list[int], numbers:
         outcomes, busy = store.deliver([_without(part, waits.get(part.send.number)) for part in parts])
 
     now, postponed, stuck = timezone.now(), [], 0
+    keeps_place = ordering.may_keep_place(taken, busy)
     for send, user_ids in parts:
         wait, is_last = waits.get(send.number), send.number in finished
         if left := _left_over(user_ids, busy, wait):
             audience.put_back(send, left, are_last=is_last)
-        was_due_at = send.due_at
+        was_due_at = send.due_at or now
         _count(send, outcomes, now, is_done=is_last and not left)
         if left and (is_last or len(left) == len(user_ids)):  # It has nobody else to go on with.
-            _postpone(send, wait, now, is_busy=not busy.isdisjoint(left))
+            makes_way = not (keeps_place or busy.isdisjoint(left))
+            _postpone(send, wait, now + timedelta(seconds=events.BUSY_PAUSE) if makes_way else was_due_at)
             postponed.append(send.due_at or now)
-            stuck += send.due_at == was_due_at if wait else len(taken) == claim_size
+            stuck += send.due_at == was_due_at or (not wait and len(taken) == claim_size)
     _save_progress(taken)
     after_commit(_report, taken, started, outcomes)
     return Step(
@@ -203,13 +205,10 @@ def _count(send: Send, outcomes: Counter[tuple[int, str]], now: datetime, *, is_
         send.total = max(send.total, send.processed)
 
 
-def _postpone(send: Send, wait: Wait | None, now: datetime, *, is_busy: bool) -> None:
-    after_pause = now + timedelta(seconds=events.BUSY_PAUSE)
-    if wait is None:
-        send.due_at = after_pause
-    else:
-        send.lane = max(send.lane, wait.lane)
-        send.due_at = max(wait.due_at, after_pause) if is_busy else wait.due_at
+def _postpone(send: Send, wait: Wait | None, earliest: datetime) -> None:
+    send.due_at = earliest
+    if wait:
+        send.lane, send.due_at = max(send.lane, wait.lane), max(earliest, wait.due_at)
 
 
 def _save_progress(sends: Sequence[Send]) -> None:

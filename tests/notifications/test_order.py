@@ -30,6 +30,17 @@ def people():
     return ids
 
 
+@pytest.fixture
+def crowd():
+    """Each of a hundred users has two sends waiting."""
+    ordering._crowded_claims.clear()
+    ids = make_users(100, "crowd")
+    log.create_implicit([f"user:{user_id}" for user_id in ids])
+    for message in ("First", "Second"):
+        services.notify_many([{"type": "comment", "message": message, "recipients": [each]} for each in ids])
+    return ids
+
+
 def send(message, recipients, **fields):
     return services.notify(**{"type": "comment", "message": message, "recipients": recipients, **fields})
 
@@ -184,6 +195,27 @@ def test_a_send_waits_for_one_that_was_postponed(people, clock, holding):  # noq
 
     work(clock)
     assert got(people[0]) == ["First", "Second"]
+
+
+@pytest.mark.production
+def test_a_backlog_keeps_its_place_while_another_batch_has_its_users(clock, crowd, holding):  # noqa: F811
+    with holding(*(f"user:{user_id}" for user_id in crowd)):
+        assert queue.step(claim_size=100).crowded
+
+    assert [queue.step(claim_size=100).postponed for _ in range(2)] == [0, 0]
+    assert [got(user_id) for user_id in crowd] == [["First", "Second"]] * 100
+
+
+@pytest.mark.production
+def test_a_backlog_whose_users_stay_busy_makes_way(people, clock, crowd, holding):  # noqa: F811
+    send("Other", people[:1])
+    with holding(*(f"user:{user_id}" for user_id in crowd)):
+        for _ in range(11):
+            queue.step(claim_size=100)
+        assert got(people[0]) == ["Other"]
+
+    work(clock)
+    assert [got(user_id) for user_id in crowd] == [["First", "Second"]] * 100
 
 
 @pytest.mark.production
