@@ -1140,6 +1140,7 @@ class Rooms {
 
 /** @typedef {{socket?: WebSocket, cursors: Cursors, heard: boolean, opening: Frame[] | null}} Link */
 
+const CLOSING = 2; // a WebSocket's `readyState`
 const FRAME_BYTES = 64 * 1024;
 const WAKE_PING_GAP = 1000; // a flapping network must not use up the pings that five devices share
 
@@ -1229,7 +1230,9 @@ class Socket {
     if (text.length > FRAME_BYTES / 3 && byteLength(text) > FRAME_BYTES) {
       throw new BelfryError({ status: 413, code: "frame_too_large", message: "A frame holds at most 64 KB." });
     }
-    this.link?.socket?.send(text);
+    // A socket that is closing would drop the frame too, with an error in the page's console.
+    const socket = this.link?.socket;
+    if (socket && !(socket.readyState >= CLOSING)) socket.send(text);
   }
 
   /** @param {string} event @param {object} data @returns {Promise<any>} */

@@ -200,6 +200,15 @@ test("a token function that gives null means signed out", async (t) => {
   deepEqual([w.client.state, w.sockets.length], ["unauthorized", 0]);
 });
 
+test("nothing is written to a socket that has begun to close", async (t) => {
+  const w = await connected(t);
+  const socket = Object.assign(w.sockets[0], { readyState: 2, sent: [] });
+  const cut = rejects(w.client.request("typing"), { code: "connection_lost" });
+  await w.drop();
+  await cut;
+  deepEqual(socket.sent, []);
+});
+
 test("a request says whether it was refused, never sent or left unanswered", async (t) => {
   const w = await connected(t);
   const answered = w.client.request("message:send");
