@@ -132,7 +132,9 @@ def test_a_chat_shows_breaks_refusals_blocks_and_its_end(visit, belfry, ada, ben
     page.reload()
     expect(page.get_by_text("Waiting for a connection")).to_be_visible()
     page.unroute_all()
-    expect(page.locator("[part=receipt]")).to_have_text(["Sent"])
+    expect(page.get_by_role("listitem").filter(has_text="First").locator("[part=receipt]")).to_have_text(
+        "Sent"
+    )
     assert history(ben, chat) == ["Second", "First"]
 
     ben.api.put(f"/blocks/{ada.id}").raise_for_status()

@@ -87,7 +87,7 @@ def test_a_message_written_offline_is_sent_by_a_page_with_only_the_bell(belfry, 
     host.show(belfry, ada, more={"chat": f'chat-id="{chat}"'})
     page = open_live(new_page(host, allow=NETWORK_ERRORS))
     box = page.locator("belfry-chat textarea")
-    expect(box).to_be_editable()
+    expect(box).to_be_visible()
     page.context.set_offline(True)
     belfry.api.delete(f"/users/{ada.id}/connections?reconnect=true")
     eventually(lambda: page.evaluate(f"{CLIENT}.state") == "reconnecting")

@@ -122,7 +122,7 @@ def test_a_waiting_message_is_never_sent_as_the_next_person_to_log_in(site, open
 
 def test_a_refusal_is_in_the_readers_language_and_logging_out_forgets_it(site, open_chat, ada, ben, chat):
     site.api.put(f"/users/{ada.id}", json={"locale": "de"})
-    page = open_chat(ada, chat)
+    page = open_chat(ada, chat, allow="401.*/api/v1/")  # A call may cross with the logout.
     ben.api.put(f"/blocks/{ada.id}").raise_for_status()
     page.locator("#message-text").fill("Verzeihung")
     page.keyboard.press("Enter")

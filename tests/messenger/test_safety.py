@@ -39,7 +39,7 @@ def test_text_leaves_the_screen_with_its_reason(site, ada, ben, chat, open_chat)
     insult = say(ben, chat, "An insult")
     say(ben, chat, "As I said", reply_to=insult["id"])
     mine = say(ada, chat, "A regret")
-    page = open_chat(ada, chat)
+    page = open_chat(ada, chat, allow="401.*/api/v1/")  # A call may cross with the logout.
     other_tab = visit(page.context.new_page(), f"/chat/{chat}/")
 
     choose(page, "A regret", "Edit")

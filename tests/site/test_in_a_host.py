@@ -118,6 +118,7 @@ def test_an_older_login_lasts_and_the_hosts_cookies_are_left_alone(host, new_pag
         "href", re.compile("^/notify/inbox/")
     )
 
+    new_page.allow("401.*/api/v1/")  # A call may cross with the logout.
     page.request.post("logout/", headers={"X-CSRFToken": _cookies(page)["belfry_csrftoken"]}, max_redirects=0)
     page.wait_for_url("**/notify/login/**")
     page.get_by_label("Username").fill(ben.username)
