@@ -17,6 +17,7 @@ from accounts.personal_data.privacy import erase_user
 from chat.models import SearchText
 from chat.selectors import search
 from chat.services.importing import OldMessage, import_messages
+from core.db import sql
 from core.ids import new_id
 from tests.harness.plans import fresh_statistics
 
@@ -109,24 +110,23 @@ def test_pages_hold_every_match_once_in_order(group, as_owner, monkeypatch):
 @pytest.mark.parametrize("query", ["carillon", "鐘楼"])
 def test_no_step_of_a_search_reads_the_whole_table(group, as_owner, monkeypatch, query):
     monkeypatch.setattr(search, "NEWEST", 50)
-    is_postgresql = connection.vendor == "postgresql"
     with fresh_statistics(SearchText):
         backfill(group, ["the carillon 鐘楼", *(f"meeting number {number}" for number in range(2000))])
     with connection.cursor() as cursor:
-        if is_postgresql:
+        if sql.is_postgresql():
             cursor.execute("SELECT gin_clean_pending_list('search_text_trigrams')")
         with CaptureQueriesContext(connection) as queries:
             assert found(as_owner, query) == ["the carillon 鐘楼"]
         plans = []
         for each in [each["sql"] for each in queries if "chat_searchtext" in each["sql"]]:
-            cursor.execute(f"EXPLAIN {'' if is_postgresql else 'QUERY PLAN'} {each}")
+            cursor.execute(f"EXPLAIN {'' if sql.is_postgresql() else 'QUERY PLAN'} {each}")
             plans.append("\n".join(row[-1] for row in cursor.fetchall()))
 
     start, newest, indexed = plans
     assert "search_text_by_time" in start
     assert "search_text_by_time" in newest
     assert "search_text_by_time" not in indexed
-    assert ("search_text_trigrams" if is_postgresql else "USING INTEGER PRIMARY KEY") in indexed
+    assert ("search_text_trigrams" if sql.is_postgresql() else "USING INTEGER PRIMARY KEY") in indexed
 
 
 def test_the_page_marks_matches_as_they_were_written(group, as_owner, client, owner):

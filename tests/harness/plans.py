@@ -4,6 +4,8 @@ from contextlib import contextmanager
 
 from django.db import connection
 
+from core.db import sql
+
 
 @contextmanager
 def fresh_statistics(*models):
@@ -19,6 +21,6 @@ def fresh_statistics(*models):
 
 
 def _on_postgresql(statements):
-    if connection.vendor == "postgresql":
+    if sql.is_postgresql():
         with connection.cursor() as cursor:
             cursor.execute(statements)
